@@ -1,0 +1,102 @@
+"""Start the simulator: open a scene, load the plug-ins, and run the frame loop."""
+
+import argparse
+import gc
+import io
+import os
+import signal
+import sys
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+
+from .api.install import install
+from .api.objects import wrap_all
+from .api.strict import activity
+from .controls import Controls, open_scene
+from .plugins import Plugins
+from .session import session
+from .terminal import Terminal
+
+_BUSY_PAUSE = 0.0001
+_IDLE_PAUSE = 0.001
+_QUIET_SECONDS = 0.5
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="simulator", description="A stand-in for VRED's Python API.")
+    parser.add_argument("scene", nargs="?", help="a .gltf or .glb file (default: the built-in car)")
+    parser.add_argument("--port", type=int, help="the bridge's port; 0 picks a free one")
+    parser.add_argument("--fps", type=float, default=60, help="frames a second; 0 is uncapped")
+    parser.add_argument("--vred", choices=["2027.0", "2027.2"], default="2027.2")
+    parser.add_argument("--plugins", type=Path, help="load every .py below this folder, not the bridge")
+    parser.add_argument("--exit-with-stdin", action="store_true", help="stop when standard input ends")
+    return parser.parse_args()
+
+
+def _run_frames(fps: float, terminal: Terminal, times: deque[float], stopped: Callable[[], bool]) -> None:
+    start = last_activity = time.perf_counter()
+    while not stopped():
+        terminal.run_pending()
+        session.run_frame()
+        now = time.perf_counter()
+        if activity.seen:
+            activity.seen, last_activity = False, now
+        if fps > 0:
+            time.sleep(max(start + 1 / fps - now, _BUSY_PAUSE))
+        else:
+            time.sleep(_BUSY_PAUSE if now - last_activity < _QUIET_SECONDS else _IDLE_PAUSE)
+        previous, start = start, time.perf_counter()
+        times.append(start - previous)
+
+
+def main() -> int:
+    arguments = _parse_arguments()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    if arguments.port is not None:
+        os.environ["VRED_PORT"] = str(arguments.port)
+    signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda received, _: signals.append(received))
+
+    session.version = arguments.vred
+    preloaded, names = install(arguments.vred)
+    plugins = Plugins(arguments.plugins, preloaded)
+    times: deque[float] = deque(maxlen=100_000)
+    session.names = names | {"sim": Controls(plugins, times)}
+    gc.disable()  # Collecting while a large scene is built doubles the time it takes.
+    try:
+        open_scene(arguments.scene)
+    except (OSError, ValueError) as error:
+        print(f"Cannot load {arguments.scene}: {error}", file=sys.stderr)
+        return 1
+    wrap_all(session.scene.nodes())
+    gc.freeze()
+    gc.enable()
+
+    try:
+        plugins.load()
+    except (Exception, SystemExit) as error:
+        expected = isinstance(error, SystemExit) or type(error).__name__ in ("SettingsError", "StartError")
+        print(error if expected else traceback.format_exc().rstrip(), file=sys.stderr)
+        plugins.unload()
+        return 1
+    terminal = Terminal()
+    try:
+        _run_frames(
+            arguments.fps,
+            terminal,
+            times,
+            lambda: bool(signals) or (arguments.exit_with_stdin and terminal.ended()),
+        )
+    finally:
+        plugins.unload()
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,62 @@
+"""VRED's enums. A member is reached through its enum, or directly on the class that holds the enum."""
+
+from enum import Enum, Flag
+
+EulerRotationOrder = Enum("EulerRotationOrder", "XYZ XZY YXZ YZX ZXY ZYX")
+FovMode = Enum("FovMode", "Vertical Horizontal")
+CameraProjectionMode = Enum(
+    "CameraProjectionMode",
+    "ProjectionPerspective ProjectionOrthographic ProjectionSphericalMap ProjectionPetersMap",
+)
+LightType = Enum("LightType", "Directional Point Spot Rectangular Disk Spherical Ray")
+MaterialType = Enum(
+    "MaterialType",
+    "Phong Plastic ReflectivePlastic Chrome BrushedMetal UnicolorCarpaint MetallicCarpaint "
+    "FlipflopCarpaint Glass Switch SphereEnvironment EnvironmentSwitch",
+)
+NodeType = Enum("NodeType", "TransformNode MaterialNode MatrixTransformNode SwitchNode")
+Action = Enum(
+    "Action",
+    "Rename ShowHide AddSubChild MoveTo ApplyMaterial Delete Clone Edit ChangeTransformation "
+    "ChangeSwitchChoice EditLightProperties SwitchLightOnOff EditCameraProperties",
+)
+FileState = Enum("FileState", "Unknown Current Outdated Missing Unsaved")
+JobState = Enum("JobState", "kSucceeded kFailed kAborted kIncomplete kRunning kUnknown")
+PrimitiveType = Enum("PrimitiveType", "Unknown Points Lines LineStrip Triangles")
+SearchMethod = Enum("SearchMethod", "Name Uuid Tag")
+StateValidity = Enum("StateValidity", "InvalidTarget InvalidState Valid")
+TargetType = Enum(
+    "TargetType",
+    "None_ Scenegraph Material Transform Light Sceneplate Animation Viewpoint RenderLayer Annotation",
+)
+
+
+class ExecuteFlag(Flag):
+    None_ = 0
+    ExcludeViewpoints = 1
+    NoAnimationsAndScripts = 2
+    InstantaneousAnimations = 4
+
+
+def _holder(name: str, *enums: type[Enum]) -> type:
+    members = {key: member for enum in reversed(enums) for key, member in enum.__members__.items()}
+    return type(name, (), members | {enum.__name__: enum for enum in enums})
+
+
+HOLDERS = [
+    _holder("vrTransformTypes", EulerRotationOrder),
+    _holder("vrCameraTypes", FovMode, CameraProjectionMode),
+    _holder("vrLightTypes", LightType),
+    _holder("vrMaterialTypes", MaterialType),
+    _holder("vrScenegraphTypes", NodeType, Action),
+    _holder("vrReferenceTypes", FileState),
+    _holder("vrCADFileTypes", JobState),
+    _holder("vrGeometryTypes", PrimitiveType),
+]
+
+_STATES = "Enable Disable Toggle Activate Play Stop Next NextLoop Previous PreviousLoop None All Fly Jump"
+
+VARIANT_HOLDERS = [
+    _holder("vrVariantTypes", ExecuteFlag, SearchMethod, StateValidity, TargetType),
+    type("vrVariantStates", (), {name: "!" + name.replace("Loop", "(Loop)") for name in _STATES.split()}),
+]

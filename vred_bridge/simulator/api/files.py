@@ -1,0 +1,109 @@
+"""vrFileIOService."""
+
+import itertools
+from contextlib import suppress
+from pathlib import Path
+
+from .. import storage
+from ..model import Node
+from ..scene import Scene
+from ..session import Signal, session
+from .enums import JobState
+from .nodes import vrdNode
+from .objects import item_or, unwrap, wrap
+from .strict import Service
+
+_SUPPORTED = (".vpb", ".vpe", ".vpf", ".osb", ".obj", ".fbx", ".stl", ".jt", ".stp", ".step", ".wire", ".py")
+_JOB_FRAMES = 3
+
+
+def open_file(file: str) -> bool:
+    try:
+        scene = storage.load(Path(file))
+    except (OSError, ValueError):
+        session.project_loaded.emit(file, False)
+        return False
+    session.replace_scene(scene, file)
+    return True
+
+
+def merge_file(file: str, parent: Node) -> Node:
+    """Add a file's model and materials to the open scene, under one new node."""
+    content = storage.load(Path(file)).content()
+    scene, top = session.scene, Node("transform", Path(file).name).add(*content)
+    nodes = top.walk()
+    for node in nodes:
+        node.cached_world = node.cached_box = None
+    scene.add_materials(storage.materials_of(nodes))
+    scene.attach(parent, top)
+    for twin in (node.twin(True) for node in nodes):
+        if twin.in_editor:
+            scene.attach(scene.camera_root if twin.kind == "camera" else scene.light_root, twin)
+    return top
+
+
+class vrFileIOService(Service):
+    def __init__(self) -> None:
+        self.newScene = session.new_scene
+        self.projectLoadFinished = session.project_loaded
+        self.importFinished = Signal()
+        self.fileAddedToScene = Signal()
+        self.fileLoadingFailed = Signal()
+        self.fileConversionFailed = Signal()
+        self.fileLoadingFinished = Signal()
+        self._ids = itertools.count(1)
+        self._imports: dict[int, int] = {}
+
+    def getFileName(self) -> str:
+        return session.file_name
+
+    def isSupportedFile(self, file: str) -> bool:
+        return file.lower().endswith((*_SUPPORTED, ".gltf", ".glb"))
+
+    def getImageWriteFilter(self) -> str:
+        return "*.png"
+
+    def newFile(self) -> None:
+        session.replace_scene(Scene().finish())
+
+    def saveFile(self, file: str) -> bool:
+        try:
+            storage.save(session.scene, Path(file))
+        except OSError:
+            return False
+        session.file_name = file
+        return True
+
+    def exportNodes(self, file: str, nodes: list[vrdNode], synchronousConversion: bool = False) -> int:
+        def write() -> None:
+            with suppress(OSError):  # VRED returns no outcome, so a caller must look for the file.
+                storage.export(unwrap(nodes), Path(file))
+
+        if synchronousConversion:
+            write()
+            return 0
+        session.later(_JOB_FRAMES, write)
+        return next(self._ids)
+
+    def importFiles(self, files: list[str], parent: vrdNode) -> int:
+        import_id = next(self._ids)
+
+        def run() -> None:
+            for file in files:
+                job = next(self._ids)
+                self._imports[job] = import_id
+                try:
+                    node = merge_file(file, item_or(parent, session.scene.root))
+                except (OSError, ValueError) as error:
+                    self.fileLoadingFailed.emit(job, file, str(error))
+                    self.fileLoadingFinished.emit(job, file, JobState["kFailed"])
+                else:
+                    self.fileAddedToScene.emit(job, file, wrap(node))
+                    self.fileLoadingFinished.emit(job, file, JobState["kSucceeded"])
+            self.importFinished.emit(import_id, 0.0)
+
+        session.later(_JOB_FRAMES, run)
+        return import_id
+
+    def jobBelongsToImport(self, job_id: int, import_id: int) -> bool:
+        return self._imports.get(job_id) == import_id

@@ -1,0 +1,68 @@
+"""Put VRED's names where VRED puts them."""
+
+import builtins
+import sys
+from types import ModuleType
+from typing import Any
+
+from . import (
+    annotations,
+    cameras,
+    enums,
+    files,
+    lights,
+    material_service,
+    materials,
+    metadata,
+    node_services,
+    nodes,
+    objects,
+    undo,
+    v1,
+    v1_variants,
+    variant_service,
+)
+from .qt import QMatrix4x4, QVector3D
+from .timer import vrTimer
+
+
+def _module(name: str, members: dict[str, Any]) -> ModuleType:
+    module = sys.modules[name] = ModuleType(name)
+    vars(module).update(members)
+    return module
+
+
+def _classes(*modules: ModuleType) -> dict[str, Any]:
+    return {
+        name: value
+        for module in modules
+        for name, value in vars(module).items()
+        if name.startswith("vr") and value.__module__ == module.__name__
+    }
+
+
+def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Returns the names that a plug-in's entry file starts with, and those of the Terminal."""
+    kernel = _classes(objects, nodes, node_services, materials, material_service, cameras, lights)
+    kernel |= _classes(annotations, metadata, undo, files) | {each.__name__: each for each in enums.HOLDERS}
+    if version != "2027.0":
+        kernel |= _classes(variant_service) | {each.__name__: each for each in enums.VARIANT_HOLDERS}
+    # The module holds a service's class, on which calls fail; the working instance is a built-in.
+    _module("vrKernelServices", kernel)
+    services = {name: cls() for name, cls in kernel.items() if name.endswith("Service")}
+    for name, service in services.items():
+        setattr(builtins, name, service)
+    preloaded = {name: value for name, value in kernel.items() if name not in services}
+
+    qt = {"QVector3D": QVector3D, "QMatrix4x4": QMatrix4x4}
+    _module("PySide6", {"__path__": [], "QtGui": _module("PySide6.QtGui", qt)})
+    # source: the reference for Pnt3f and Vec3f, which are imported from the vrOSGTypes module
+    modules: dict[str, dict[str, Any]] = {"vrOSGTypes": {"Pnt3f": v1.Pnt3f, "Vec3f": v1.Vec3f}}
+    for name, cls in _classes(v1, v1_variants).items():
+        instance = cls()
+        modules[name] = {key: getattr(instance, key) for key in vars(cls) if not key.startswith("_")}
+    modules["vrTimer"] = {"vrTimer": vrTimer}
+    terminal = preloaded | qt
+    for name, members in modules.items():
+        terminal |= {name: _module(name, members)} | members
+    return preloaded, terminal

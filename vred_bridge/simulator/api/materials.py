@@ -1,0 +1,137 @@
+"""Materials. As in VRED, each class has a colour accessor of its own, and only some have roughness."""
+
+from .objects import rounded, unwrap, vrdSceneObject, wrap, wrap_all
+from .qt import QVector3D, to_vector
+
+
+class vrdImage(vrdSceneObject, kinds=["image"]):
+    def getAbsolutePath(self) -> str:
+        return self._item.props.path
+
+    def getInline(self) -> bool:
+        return not self._item.props.path
+
+    def getInternal(self) -> bool:
+        return False
+
+
+class vrdTexture(vrdSceneObject, kinds=["texture"]):
+    def getImage(self) -> vrdImage:
+        return wrap(self._item.props.link, vrdImage)
+
+    def getUseTexture(self) -> bool:
+        return True
+
+
+class vrdMaterial(vrdSceneObject, kinds=["other material"]):
+    def getTextures(self) -> list[vrdTexture]:
+        return wrap_all(member for member in self._item.props.members if member.kind == "texture")
+
+    def isEditable(self) -> bool:
+        return True
+
+
+class vrdBRDFMaterial(vrdMaterial):
+    pass
+
+
+class _Diffuse(vrdBRDFMaterial):
+    def getDiffuseColor(self) -> QVector3D:
+        return to_vector(self._item.props.color)
+
+    def setDiffuseColor(self, color: QVector3D) -> None:
+        self._set("color", color.toTuple())
+
+
+class _Rough(vrdBRDFMaterial):
+    def getRoughness(self) -> float:
+        return self._item.props.roughness
+
+    def setRoughness(self, roughness: float) -> None:
+        self._set("roughness", rounded(roughness))
+
+
+class _Carpaint(vrdBRDFMaterial):
+    def getBaseColor(self) -> QVector3D:
+        return to_vector(self._item.props.color)
+
+    def setBaseColor(self, color: QVector3D) -> None:
+        self._set("color", color.toTuple())
+
+
+class vrdPlasticMaterial(_Diffuse, _Rough, kinds=["Plastic"]):
+    pass
+
+
+class vrdPhongMaterial(_Diffuse, _Rough, kinds=["Phong"]):
+    pass
+
+
+class vrdReflectivePlasticMaterial(_Diffuse, kinds=["ReflectivePlastic"]):
+    pass
+
+
+class vrdBrushedMetalMaterial(_Diffuse, kinds=["BrushedMetal"]):
+    pass
+
+
+class vrdUnicolorCarpaintMaterial(_Carpaint, kinds=["UnicolorCarpaint"]):
+    pass
+
+
+class vrdMetallicCarpaintMaterial(_Carpaint, kinds=["MetallicCarpaint"]):
+    pass
+
+
+class vrdFlipflopCarpaintMaterial(_Carpaint, kinds=["FlipflopCarpaint"]):
+    pass
+
+
+class vrdChromeMaterial(_Rough, kinds=["Chrome"]):
+    def getReflectionColor(self) -> QVector3D:
+        return to_vector(self._item.props.color)
+
+    def setReflectionColor(self, color: QVector3D) -> None:
+        self._set("color", color.toTuple())
+
+    def getUseRoughness(self) -> bool:
+        return self._item.props.use_roughness
+
+    def setUseRoughness(self, use: bool) -> None:
+        self._set("use_roughness", bool(use))
+
+
+class vrdGlassMaterial(vrdBRDFMaterial, kinds=["Glass"]):
+    def getExteriorColor(self) -> QVector3D:
+        return to_vector(self._item.props.color)
+
+    def setExteriorColor(self, color: QVector3D) -> None:
+        self._set("color", color.toTuple())
+
+
+class vrdEnvironmentMaterial(vrdMaterial, kinds=["SphereEnvironment"]):
+    pass
+
+
+class vrdMultiMaterial(vrdMaterial):
+    def getMaterials(self) -> list[vrdMaterial]:
+        return wrap_all(self._item.props.members)
+
+    def setMaterials(self, materials: list[vrdMaterial]) -> None:
+        self._set("members", tuple(unwrap(materials)))
+
+
+class vrdSwitchMaterial(vrdMultiMaterial, kinds=["Switch"]):
+    def getChoice(self) -> int:
+        return self._item.props.choice
+
+    def setChoice(self, index: int) -> None:
+        if 0 <= index < len(self._item.props.members):
+            self._set("choice", index)
+
+    def getStateNames(self) -> list[str]:
+        return [member.props.name for member in self._item.props.members]
+
+
+class vrdEnvironmentSwitchMaterial(vrdSwitchMaterial, kinds=["EnvironmentSwitch"]):
+    pass

@@ -1,0 +1,209 @@
+"""vrNodeService, vrScenegraphService and vrReferenceService."""
+
+import re
+from collections.abc import Callable
+
+from .. import maths
+from ..model import Node, Props
+from ..session import session
+from ..variants import set_visible
+from .enums import Action, NodeType
+from .nodes import NO_NODE, vrdNode, vrdReferenceNode
+from .objects import item_or, to_box, unwrap, vrdBoundingBox, wrap, wrap_all
+from .strict import Service
+
+_KINDS = {"TransformNode": "transform", "MaterialNode": "material", "MatrixTransformNode": "matrix"}
+
+
+class vrdFindOptions(Service):
+    def setIncludeComponents(self, value: bool) -> None:
+        """No simulated geometry has components."""
+
+
+class vrdNodeInfo(Service):
+    def __init__(self, nodes: list[Node] | None = None) -> None:
+        self._totals = [node.totals() for node in nodes or []]
+        self._box = maths.union([node.box() for node in nodes or []])
+
+    def getNodes(self) -> int:
+        return sum(totals[0] for totals in self._totals)
+
+    def getTriangles(self) -> int:
+        return sum(totals[1] for totals in self._totals)
+
+    def getVertices(self) -> int:
+        return sum(totals[2] for totals in self._totals)
+
+    def getSurfaces(self) -> int:
+        return 0
+
+    def getTextureMemory(self) -> int:
+        return 0
+
+    def getBoundingBox(self) -> vrdBoundingBox:
+        return to_box(self._box)
+
+
+_NO_OPTIONS = vrdFindOptions()
+
+
+def _below(root: vrdNode) -> list[Node]:
+    """A null root means the scene's."""
+    return session.scene.nodes(root._item if root._item.id else None)
+
+
+def _find(names: list[str], wildcard: bool, root: vrdNode, case_sensitive: bool) -> list[Node]:
+    scene = session.scene
+    index = scene.names()
+    if wildcard or not case_sensitive:
+        patterns = [re.escape(name) for name in names]
+        if wildcard:
+            patterns = [re.sub(r"(\\\*)+", ".*", pattern).replace(r"\?", ".") for pattern in patterns]
+        expression = re.compile("|".join(patterns), re.DOTALL | (0 if case_sensitive else re.IGNORECASE))
+        names = list(filter(expression.fullmatch, index)) if names else []
+    if root._item.id and root._item is not scene.root:
+        wanted = set(names)
+        return [node for node in _below(root) if node.props.name in wanted]
+    return [node for name in dict.fromkeys(names) for node in index.get(name, ())]
+
+
+def unique_name(name: str, taken: Callable[[str], bool]) -> str:
+    number = 0
+    while taken(candidate := f"{name}{number or ''}"):
+        number += 1
+    return candidate
+
+
+def _remove(nodes: list[vrdNode]) -> None:
+    for node in unwrap(nodes):
+        session.scene.remove(node)
+
+
+class vrNodeService(Service):
+    def getRootNode(self) -> vrdNode:
+        return wrap(session.scene.root)
+
+    def getAllNodes(self, root: vrdNode, options: vrdFindOptions = _NO_OPTIONS) -> list[vrdNode]:
+        return wrap_all(_below(root))
+
+    def getNodeFromId(self, node_id: int) -> vrdNode:
+        item = session.scene.items.get(node_id)
+        return wrap(item if isinstance(item, Node) else None, vrdNode)
+
+    def getSelectedNodes(self) -> list[vrdNode]:
+        return wrap_all(session.scene.selection)
+
+    def findNode(
+        self,
+        name: str,
+        wildcard: bool = False,
+        includeComponents: bool = False,
+        root: vrdNode = NO_NODE,
+        caseSensitive: bool = True,
+    ) -> vrdNode:
+        return wrap(next(iter(_find([name], wildcard, root, caseSensitive)), None), vrdNode)
+
+    def findNodes(
+        self,
+        name: str | list[str],
+        wildcard: bool = False,
+        includeComponents: bool = False,
+        root: vrdNode = NO_NODE,
+        caseSensitive: bool = True,
+    ) -> list[vrdNode]:
+        return wrap_all(_find([name] if isinstance(name, str) else name, wildcard, root, caseSensitive))
+
+    def findNodeWithUniquePath(self, path: str) -> vrdNode:
+        node, start = session.scene.root, 0
+        while start < len(path):
+            digits = path[start : path.find(":", start)]
+            if not digits.isdecimal() or int(digits) >= len(node.children):
+                return vrdNode()
+            node = node.children[int(digits)]
+            level = f"{digits}:{node.props.name}"
+            end = start + len(level)
+            if path[start:end] != level or path[end : end + 1] not in ("", "/"):
+                return vrdNode()
+            start = end + 1
+        return wrap(node)
+
+    def removeNodes(self, nodes: list[vrdNode]) -> None:
+        _remove(nodes)
+
+
+class vrScenegraphService(Service):
+    def getRootNode(self) -> vrdNode:
+        return wrap(session.scene.root)
+
+    def getAllNodes(self, root: vrdNode = NO_NODE, options: vrdFindOptions = _NO_OPTIONS) -> list[vrdNode]:
+        return wrap_all(_below(root))
+
+    def getSelectedNodes(self) -> list[vrdNode]:
+        return wrap_all(session.scene.selection)
+
+    def setSelection(self, nodes: list[vrdNode]) -> None:
+        session.scene.set(session.scene, "selection", list(dict.fromkeys(unwrap(nodes))))
+
+    def clearSelection(self) -> None:
+        session.scene.set(session.scene, "selection", [])
+
+    def getNodeInfo(self, nodes: list[vrdNode]) -> vrdNodeInfo:
+        return vrdNodeInfo(unwrap(nodes))
+
+    def getMirroredNodes(self, node: vrdNode = NO_NODE) -> list[vrdNode]:
+        def mirrors(props: Props) -> bool:
+            x, y, z = props.transform.scale
+            return maths.determinant(props.matrix) < 0 if props.matrix else x * y * z < 0
+
+        return wrap_all(each for each in _below(node) if mirrors(each.props))
+
+    def getNodesWithAnyTag(self, tags: list[str], root: vrdNode = NO_NODE) -> list[vrdNode]:
+        wanted = set(tags)
+        return wrap_all(
+            node for node in _below(root) if node.props.tags and wanted.intersection(node.props.tags)
+        )
+
+    def isAllowed(self, node: vrdNode, action: Action) -> bool:
+        fixed = (Action.Rename, Action.Delete, Action.Clone, Action.MoveTo)
+        return node._item.alive and not (node._item is session.scene.root and action in fixed)
+
+    def setNodeVisibility(self, nodes: list[vrdNode], visible: bool, recursive: bool = False) -> None:
+        for top in unwrap(nodes):
+            for node in top.walk() if recursive else [top]:
+                set_visible(node, bool(visible))
+
+    def getSyncShowHide(self) -> bool:
+        return session.sync_show_hide
+
+    # source: Vperezmunoz/Vred, skills/vred-python-api/data/19.2/blocks/vrScenegraphService.txt
+    def setSyncShowHide(self, value: bool) -> None:
+        session.sync_show_hide = bool(value)
+
+    def createNode(
+        self, kind: NodeType, parent: vrdNode = NO_NODE, name: str = "", forceUniqueName: bool = True
+    ) -> vrdNode:
+        scene = session.scene
+        name = name or kind.name.removesuffix("Node")
+        if forceUniqueName:
+            name = unique_name(name, scene.names().__contains__)
+        above = item_or(parent, scene.root)
+        node = scene.attach(above, Node(_KINDS.get(kind.name, "switch"), name))
+        relatives = [n for n in scene.nodes() if n.family is above.family] if above.family else above.clones()
+        for relative in relatives:
+            if relative is not above:
+                scene.attach(relative, node.clone())
+        return wrap(node)
+
+    def cloneNodes(self, nodes: list[vrdNode]) -> list[vrdNode]:
+        return wrap_all(session.scene.attach(n.parent, n.clone()) for n in unwrap(nodes) if n.parent)
+
+    def deleteNodes(self, nodes: list[vrdNode], keepChildren: bool = False) -> None:
+        for node in unwrap(nodes) if keepChildren else []:
+            for child in node.children if node.parent else []:
+                session.scene.attach(node.parent, child)
+        _remove(nodes)
+
+
+class vrReferenceService(Service):
+    def getSceneReferences(self) -> list[vrdReferenceNode]:
+        return wrap_all(n for n in session.scene.nodes() if n.kind == "reference" and n.props.nodes[0] is n)

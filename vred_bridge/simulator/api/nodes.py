@@ -1,0 +1,323 @@
+"""The nodes of the scene graph."""
+
+from pathlib import Path
+
+from .. import maths
+from ..model import Item, Mesh, Node
+from ..session import session
+from ..variants import set_visible
+from .enums import EulerRotationOrder, FileState, PrimitiveType
+from .materials import vrdMaterial
+from .objects import first_named, to_box, view_of, vrdBoundingBox, vrdObject, vrdSceneObject, wrap, wrap_all
+from .qt import QMatrix4x4, QVector3D, to_matrix, to_vector
+
+
+def apply_material(node: Node, material: vrdMaterial) -> None:
+    for each in node.walk():
+        session.scene.set(each.props, "material", material._item if material._item.alive else None)
+
+
+class vrdNode(vrdSceneObject, kinds=["group"]):
+    _item: Node
+
+    @property
+    def children(self) -> "vrdNodeList":
+        return view_of(self._item, vrdNodeList)
+
+    def getParent(self) -> "vrdNode":
+        return wrap(self._item.parent, vrdNode)
+
+    def hasParent(self, parent: "vrdNode") -> bool:
+        return parent._item is not self._item and parent._item in self._item.lineage()
+
+    def getChildCount(self) -> int:
+        return len(self._item.children)
+
+    def getChild(self, index: int) -> "vrdNode":
+        children = self._item.children
+        return wrap(children[index] if 0 <= index < len(children) else None, vrdNode)
+
+    def getChildIndex(self, child: "vrdNode") -> int:
+        return child._item.index() if child._item.alive and child._item.parent is self._item else -1
+
+    def getChildren(self) -> "list[vrdNode]":
+        children = self._item.children
+        return wrap_all(children) if children else []
+
+    def getChildrenRecursive(
+        self, includeSelf: bool = True, includeComponents: bool = True
+    ) -> "list[vrdNode]":
+        return wrap_all(session.scene.nodes(self._item)[0 if includeSelf else 1 :])
+
+    def getPath(self) -> str:
+        return "/" + "/".join([node.props.name for node in self._item.lineage()][::-1])
+
+    def getUniquePath(self) -> str:
+        return self._item.unique_path()
+
+    def getVisibilityFlag(self) -> bool:
+        return self._item.visible
+
+    def setVisibilityFlag(self, visible: bool) -> None:
+        set_visible(self._item, bool(visible))
+
+    def isVisible(self) -> bool:
+        node = self._item
+        while node and node.visible:
+            node = node.parent
+        return node is None
+
+    def getMaterial(self) -> vrdMaterial:
+        return wrap(self._item.props.material, vrdMaterial)
+
+    def applyMaterial(self, material: vrdMaterial) -> None:
+        apply_material(self._item, material)
+
+    def getWorldTransform(self) -> QMatrix4x4:
+        return to_matrix(self._item.world())
+
+    def getWorldBoundingBox(self) -> vrdBoundingBox:
+        return to_box(self._item.box())
+
+    def getBoundingBox(self) -> vrdBoundingBox:
+        return to_box(maths.map_box(maths.invert(self._item.parent_world()), self._item.box()))
+
+    def isShared(self) -> bool:
+        node = self._item
+        others = node.props.nodes
+        return len(others) > 1 and any(
+            n is not node and n.alive and n.in_editor == node.in_editor for n in others
+        )
+
+    def getSharedNodes(self) -> "list[vrdNode]":
+        return wrap_all(self._item.clones())
+
+    def isSharedWith(self, node: "vrdNode") -> bool:
+        return node._item is not self._item and node._item.props is self._item.props
+
+    def isSynchronized(self) -> bool:
+        return self._item.family is not None
+
+    def getSynchronizedNodes(self) -> "list[vrdNode]":
+        node = self._item
+        nodes = session.scene.nodes() if node.family else []
+        return wrap_all(other for other in nodes if other.family is node.family and other is not node)
+
+
+NO_NODE = vrdNode()
+
+
+class vrdNodeList(vrdObject):
+    def append(self, value: vrdNode) -> None:
+        if value._item.alive and value._item not in self._item.lineage():
+            session.scene.attach(self._item, value._item)
+
+
+class vrdSwitchNode(vrdNode, kinds=["switch"]):
+    def getChoice(self) -> int:
+        return self._item.props.choice
+
+    def setChoice(self, choice: int) -> None:
+        if -2 <= choice < len(self._item.children):
+            self._set("choice", choice)
+
+
+# source: Autodesk's example convertAllMaterialGroups, which finds material groups by this class
+class vrdMaterialNode(vrdNode, kinds=["material"]):
+    pass
+
+
+# source: Vperezmunoz/Vred, skills/vred-python-api/data/19.1/blocks/vrdEnvironmentNode.txt
+class vrdEnvironmentNode(vrdNode, kinds=["environment"]):
+    pass
+
+
+class vrdMatrixTransformNode(vrdNode, kinds=["matrix"]):
+    def getTransform(self) -> QMatrix4x4:
+        return to_matrix(self._item.local())
+
+    def setTransform(self, matrix: QMatrix4x4) -> None:
+        self._set("matrix", matrix.copyDataTo()[:12])
+
+
+class vrdTransformNodeVariant(vrdSceneObject, kinds=["pose"]):
+    def apply(self) -> None:
+        session.scene.set_transform(self._item.props.link, self._item.props.transform)
+
+    def getTranslation(self) -> QVector3D:
+        return to_vector(self._item.props.transform.translation)
+
+    def getRotationAsEuler(self) -> QVector3D:
+        return to_vector(self._item.props.transform.rotation)
+
+    def getScale(self) -> QVector3D:
+        return to_vector(self._item.props.transform.scale)
+
+
+class vrdTransformNode(vrdNode, kinds=["transform"]):
+    def _read(self, component: str) -> QVector3D:
+        return to_vector(getattr(self._item.props.transform, component))
+
+    def _write(self, component: str, value: QVector3D | str) -> None:
+        stored = value if isinstance(value, str) else value.toTuple()
+        session.scene.set_transform(self._item, self._item.props.transform._replace(**{component: stored}))
+
+    def _fit(self, matrix: maths.Matrix) -> None:
+        session.scene.set_transform(self._item, self._item.props.transform.fitted(matrix))
+
+    def _variants(self) -> list[Item]:
+        return [Item("pose", name, transform=pose, link=self._item) for name, pose in self._item.props.poses]
+
+    def getTranslation(self) -> QVector3D:
+        return self._read("translation")
+
+    def setTranslation(self, value: QVector3D) -> None:
+        self._write("translation", value)
+
+    def getRotationAsEuler(self) -> QVector3D:
+        return self._read("rotation")
+
+    def setRotationAsEuler(self, value: QVector3D) -> None:
+        self._write("rotation", value)
+
+    def getScale(self) -> QVector3D:
+        return self._read("scale")
+
+    def setScale(self, value: QVector3D) -> None:
+        self._write("scale", value)
+
+    def getShear(self) -> QVector3D:
+        return self._read("shear")
+
+    def setShear(self, value: QVector3D) -> None:
+        self._write("shear", value)
+
+    def getRotationOrientationAsEuler(self) -> QVector3D:
+        return self._read("orientation")
+
+    def setRotationOrientationAsEuler(self, value: QVector3D) -> None:
+        self._write("orientation", value)
+
+    def getRotatePivot(self) -> QVector3D:
+        return self._read("rotate_pivot")
+
+    def setRotatePivot(self, value: QVector3D) -> None:
+        self._write("rotate_pivot", value)
+
+    def getRotatePivotTranslation(self) -> QVector3D:
+        return self._read("rotate_pivot_translation")
+
+    def setRotatePivotTranslation(self, value: QVector3D) -> None:
+        self._write("rotate_pivot_translation", value)
+
+    def getScalePivot(self) -> QVector3D:
+        return self._read("scale_pivot")
+
+    def setScalePivot(self, value: QVector3D) -> None:
+        self._write("scale_pivot", value)
+
+    def getScalePivotTranslation(self) -> QVector3D:
+        return self._read("scale_pivot_translation")
+
+    def setScalePivotTranslation(self, value: QVector3D) -> None:
+        self._write("scale_pivot_translation", value)
+
+    def getEulerRotationOrder(self) -> EulerRotationOrder:
+        return EulerRotationOrder[self._item.props.transform.order]
+
+    def setEulerRotationOrder(self, order: EulerRotationOrder) -> None:
+        self._write("order", order.name)
+
+    def getTransform(self) -> QMatrix4x4:
+        return to_matrix(self._item.local())
+
+    def setTransform(self, matrix: QMatrix4x4) -> None:
+        self._fit(matrix.copyDataTo()[:12])
+
+    def setWorldTransform(self, matrix: QMatrix4x4) -> None:
+        self._fit(maths.multiply(maths.invert(self._item.parent_world()), matrix.copyDataTo()[:12]))
+
+    def getWorldTranslation(self) -> QVector3D:
+        return to_vector(maths.map_point(self._item.parent_world(), self._item.props.transform.translation))
+
+    def setWorldTranslation(self, value: QVector3D) -> None:
+        local = maths.map_point(maths.invert(self._item.parent_world()), value.toTuple())
+        self._write("translation", to_vector(local))
+
+    def getWorldRotatePivot(self) -> QVector3D:
+        parts = self._item.props.transform
+        pivot = maths.add(parts.rotate_pivot, maths.add(parts.translation, parts.rotate_pivot_translation))
+        return to_vector(maths.map_point(self._item.parent_world(), pivot))
+
+    def getTransformVariants(self) -> list[vrdTransformNodeVariant]:
+        return wrap_all(self._variants())
+
+    def findTransformVariant(self, name: str) -> vrdTransformNodeVariant:
+        return first_named(self._variants(), name, vrdTransformNodeVariant)
+
+    def captureTransformVariant(self, name: str) -> None:
+        props = self._item.props
+        self._set("poses", tuple((dict(props.poses) | {name: props.transform}).items()))
+
+
+class vrdGeometryNode(vrdTransformNode, kinds=["geometry"]):
+    def _mesh(self) -> Mesh:
+        return self._item.props.mesh or Mesh()
+
+    def getPositions(self) -> list[float]:
+        return [value for point in self._mesh().points for value in point]
+
+    def getIndices(self) -> list[int]:
+        return [index for triangle in self._mesh().triangles for index in triangle]
+
+    def getVertexCount(self) -> int:
+        return len(self._mesh().points)
+
+    def getPrimitiveCount(self) -> int:
+        return len(self._mesh().triangles)
+
+    def getPrimitiveType(self) -> PrimitiveType:
+        return PrimitiveType.Triangles
+
+    def getObjectBoundingBox(self) -> vrdBoundingBox:
+        return to_box(self._mesh().box)
+
+    def isShell(self) -> bool:
+        return False
+
+    def isComponent(self) -> bool:
+        return False
+
+
+class vrdReferenceNode(vrdTransformNode, kinds=["reference"]):
+    """A path that ends in .vpb is a smart reference; any other is a source reference."""
+
+    def _path(self, smart: bool) -> str:
+        path = self._item.props.path
+        return path if path.endswith(".vpb") == smart else ""
+
+    def _state(self, smart: bool) -> FileState:
+        if path := self._path(smart):
+            return FileState.Current if Path(path).exists() else FileState.Missing
+        return FileState.Unknown
+
+    def hasSmartReference(self) -> bool:
+        return bool(self._path(True))
+
+    def hasSourceReference(self) -> bool:
+        return bool(self._path(False))
+
+    def getSmartPath(self) -> str:
+        return self._path(True)
+
+    def getSourcePath(self) -> str:
+        return self._path(False)
+
+    def getSmartFileState(self) -> FileState:
+        return self._state(True)
+
+    def getSourceFileState(self) -> FileState:
+        return self._state(False)
+
+    def isLoaded(self) -> bool:
+        return self._item.props.loaded

@@ -1,0 +1,181 @@
+"""The v1 modules for the application, files, pictures and clipping. Each class becomes a module."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .. import maths
+from ..canvas import Canvas
+from ..model import Item, Node
+from ..render import render
+from ..scene import Scene
+from ..session import WINDOW, session
+from .files import merge_file, open_file
+from .objects import NULL
+from .strict import Module
+
+
+class _Triple:
+    def __init__(self, x: float = 0, y: float = 0, z: float = 0) -> None:
+        self._values = maths.single((x, y, z))
+
+    def x(self) -> float:
+        return self._values[0]
+
+    def y(self) -> float:
+        return self._values[1]
+
+    def z(self) -> float:
+        return self._values[2]
+
+
+class Pnt3f(_Triple):
+    pass
+
+
+class Vec3f(_Triple):
+    pass
+
+
+class Pointer(Module):
+    """A v1 node."""
+
+    def __init__(self, item: Item = NULL) -> None:
+        self._item = item
+
+    def getID(self) -> int:
+        return self._item.id
+
+    def isValid(self) -> bool:
+        return self._item.alive
+
+
+class vrNodePtr(Module):
+    def toNode(self, id: int) -> Pointer:
+        return Pointer(session.scene.items.get(id, NULL))
+
+
+class vrController(Module):
+    def getVredVersion(self) -> str:
+        return session.version.replace("2027", "19")
+
+    def getVredVersionYear(self) -> str:
+        return session.version
+
+    def getVredBuildDate(self) -> str:
+        return "simulated"
+
+    def getUnitScale(self) -> float:
+        return 1.0
+
+    def updateRender(self, force: bool = False) -> None:
+        if force:
+            session.scene.undrawn.clear()
+
+    def newScene(self) -> None:
+        session.replace_scene(Scene().finish())
+
+    def vrLogInfo(self, text: str) -> None:
+        # `vred-mcp simulate` promises the bare line.
+        print(text.replace("vred-mcp bridge listening on", "listening on"), flush=True)
+
+    def vrLogWarning(self, text: str) -> None:
+        print(text, flush=True)
+
+    def vrLogError(self, text: str) -> None:
+        print(text, flush=True)
+
+
+class vrFileIO(Module):
+    def load(self, filenames: list[str], parent: Pointer, newFile: bool, showImportOptions: bool) -> bool:
+        if showImportOptions:
+            raise RuntimeError("load() would wait for the artist to close the import dialog")
+        if newFile and not open_file(filenames[0]):
+            return False
+        try:
+            for file in filenames[1:] if newFile else filenames:
+                above = parent._item
+                merge_file(file, above if isinstance(above, Node) and above.alive else session.scene.root)
+        except (OSError, ValueError):
+            return False
+        return True
+
+
+def _capture(filename: str, width: int, height: int) -> None:
+    """As in VRED, a failure shows only as a missing file."""
+    if not filename.lower().endswith(".png") or min(width, height) < 1:
+        return
+    if session.blank:
+        canvas = Canvas(width, [b"\0\0\0"] * height)
+    else:
+        with session.scene.as_last_drawn():
+            canvas = render(session.scene, width, height)
+    with suppress(OSError):
+        Path(filename).write_bytes(canvas.png())
+
+
+class vrOSGWidget(Module):
+    def getRenderWindowWidth(self, index: int) -> int:
+        return WINDOW[0]
+
+    def getRenderWindowHeight(self, index: int) -> int:
+        return WINDOW[1]
+
+    def createScreenshot(self, filename: str) -> None:
+        _capture(filename, *WINDOW)
+
+
+class vrMovieExport(Module):
+    _size: tuple[int, int] | None = None
+    _no_viewer = _no_sound = False
+
+    def createSnapshotFastInit(self, width: int, height: int) -> None:
+        self._size = (width, height)
+
+    def createSnapshotFast(self, filename: str) -> None:
+        if self._size:
+            _capture(filename, *self._size)
+
+    def createSnapshotFastTerminate(self) -> None:
+        self._size = None
+
+    def getSnapshotNoShowImage(self) -> bool:
+        return self._no_viewer
+
+    def setSnapshotNoShowImage(self, state: bool) -> None:
+        self._no_viewer = bool(state)
+
+    def getSnapshotNoSound(self) -> bool:
+        return self._no_sound
+
+    def setSnapshotNoSound(self, state: bool) -> None:
+        self._no_sound = bool(state)
+
+
+class vrClippingModule(Module):
+    def _adjust(self, **values: Any) -> None:
+        session.scene.set(session.scene, "clipping", session.scene.clipping._replace(**values))
+
+    def getClippingPlaneState(self) -> bool:
+        return session.scene.clipping.enabled
+
+    def enableClippingPlane(self, state: bool) -> None:
+        self._adjust(enabled=bool(state))
+
+    def getClippingPlanePosition(self) -> Pnt3f:
+        return Pnt3f(*session.scene.clipping.position)
+
+    def getClippingPlaneNormal(self) -> Vec3f:
+        return Vec3f(*session.scene.clipping.normal)
+
+    def getClippingPlaneInvertDirection(self) -> bool:
+        return session.scene.clipping.flipped
+
+    def setClippingPlane(self, position: Pnt3f, normal: Vec3f, flipped: bool) -> None:
+        self._adjust(position=position._values, normal=normal._values, flipped=bool(flipped))
+
+    def getClippingShowManipulator(self) -> bool:
+        return session.scene.clipping.manipulator
+
+    def setClippingShowManipulator(self, state: bool) -> None:
+        self._adjust(manipulator=bool(state))

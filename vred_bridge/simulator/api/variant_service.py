@@ -1,0 +1,172 @@
+"""vrVariantService and its classes, which VRED 2027.0 may lack."""
+
+from .. import variants
+from ..model import Item, Node, new_state
+from ..session import session
+from .enums import ExecuteFlag, SearchMethod, StateValidity, TargetType
+from .nodes import NO_NODE, vrdNode
+from .objects import first_named, item_or, unwrap, view_of, vrdSceneObject, wrap, wrap_all
+from .strict import Service
+
+
+def _available(state: Item) -> list[str]:
+    kind = state.props.target_type
+    return list(
+        dict.fromkeys(v for target in variants.targets(state) for v in variants.available(kind, target))
+    )
+
+
+def _apply(state: Item, value: str) -> None:
+    for target in variants.targets(state):
+        variants.apply(state.props.target_type, target, value)
+
+
+def _execute(node: Node, flags: ExecuteFlag) -> None:
+    viewpoints = ExecuteFlag.ExcludeViewpoints not in flags
+    variants.execute(node, viewpoints, scripts=ExecuteFlag.NoAnimationsAndScripts not in flags)
+
+
+def _of_kind(nodes: list[Node], kind: str) -> list[Node]:
+    return [node for node in nodes if node.kind == kind]
+
+
+class vrdVariant(vrdSceneObject):
+    def getTargetType(self) -> TargetType:
+        return TargetType[self._item.props.target_type]
+
+    def getTargetName(self) -> str:
+        return (self._item.props.link or self._item).props.name
+
+    def getSearchMethod(self) -> SearchMethod:
+        return SearchMethod[self._item.props.search]
+
+    def hasTarget(self) -> bool:
+        return bool(variants.targets(self._item))
+
+    def resolveTargets(self) -> list[vrdSceneObject]:
+        return wrap_all(variants.targets(self._item))
+
+    def getAvailableStates(self) -> list[str]:
+        return _available(self._item)
+
+    def getCurrentState(self) -> list[str]:
+        return [
+            variants.current(self._item.props.target_type, target) for target in variants.targets(self._item)
+        ]
+
+    def execute(self, state: str) -> None:
+        _apply(self._item, state)
+
+
+class vrdVariantState(vrdSceneObject, kinds=["state"]):
+    def getVariant(self) -> vrdVariant:
+        return view_of(self._item, vrdVariant)
+
+    def getState(self) -> str:
+        return self._item.props.text
+
+    def setState(self, state: str) -> None:
+        self._set("text", state)
+
+    def getAvailableStates(self) -> list[str]:
+        return _available(self._item)
+
+    def validate(self) -> StateValidity:
+        if not variants.targets(self._item):
+            return StateValidity.InvalidTarget
+        known = self._item.props.text in _available(self._item)
+        return StateValidity.Valid if known else StateValidity.InvalidState
+
+    def execute(self) -> None:
+        _apply(self._item, self._item.props.text)
+
+
+class _Grouped(vrdNode):
+    def getParentGroup(self) -> "vrdVariantSetGroupNode":
+        parent = self._item.parent
+        return wrap(parent if parent and parent.kind == "set_group" else None, vrdVariantSetGroupNode)
+
+
+class vrdVariantSetNode(_Grouped, kinds=["set"]):
+    def getStates(self) -> list[vrdVariantState]:
+        return wrap_all(self._item.props.members)
+
+    def getScript(self) -> str:
+        return self._item.props.script
+
+    def setScript(self, script: str) -> None:
+        self._set("script", script)
+
+    def getComment(self) -> str:
+        return self._item.props.text
+
+    def setComment(self, comment: str) -> None:
+        self._set("text", comment)
+
+    def execute(self, flags: ExecuteFlag = ExecuteFlag.None_) -> None:
+        _execute(self._item, flags)
+
+    def addReference(self, other: "vrdVariantSetNode") -> "vrdVariantSetReferenceNode":
+        return wrap(
+            session.scene.attach(self._item, Node("set_reference", other._item.props.name, link=other._item))
+        )
+
+    def addState(
+        self,
+        kind: TargetType,
+        target: str | vrdSceneObject,
+        state: str = "",
+        searchMethod: SearchMethod = SearchMethod.Name,
+    ) -> vrdVariantState:
+        name = target if isinstance(target, str) else target._item.props.name
+        added = new_state(kind.name, name, state, searchMethod.name)
+        if searchMethod is SearchMethod.Uuid and not isinstance(target, str):
+            added.props.link = target._item
+        session.scene.register([added])
+        self._set("members", (*self._item.props.members, added))
+        return wrap(added)
+
+
+class vrdVariantSetReferenceNode(vrdNode, kinds=["set_reference"]):
+    def getVariantSet(self) -> vrdVariantSetNode:
+        return wrap(self._item.props.link, vrdVariantSetNode)
+
+
+class vrdVariantSetGroupNode(_Grouped, kinds=["set_group"]):
+    def getVariantSets(self) -> list[vrdVariantSetNode]:
+        return wrap_all(_of_kind(self._item.children, "set"))
+
+    def getAllVariantSets(self) -> list[vrdVariantSetNode]:
+        return wrap_all(_of_kind(self._item.walk(), "set"))
+
+    def getGroups(self) -> "list[vrdVariantSetGroupNode]":
+        return wrap_all(_of_kind(self._item.children, "set_group"))
+
+
+class vrVariantService(Service):
+    def getVariantSetRoot(self) -> vrdNode:
+        return wrap(session.scene.set_root)
+
+    def getAllVariantSets(self) -> list[vrdVariantSetNode]:
+        return wrap_all(variants.all_sets())
+
+    def getGroups(self) -> list[vrdVariantSetGroupNode]:
+        return wrap_all(_of_kind(session.scene.set_root.children, "set_group"))
+
+    def findVariantSet(self, name: str) -> vrdVariantSetNode:
+        return first_named(variants.all_sets(), name, vrdVariantSetNode)
+
+    def findVariantSetGroup(self, name: str) -> vrdVariantSetGroupNode:
+        return first_named(_of_kind(session.scene.set_root.walk(), "set_group"), name, vrdVariantSetGroupNode)
+
+    def execute(self, variant_set: vrdVariantSetNode, flags: ExecuteFlag = ExecuteFlag.None_) -> None:
+        _execute(variant_set._item, flags)
+
+    def createVariantSet(self, name: str, group: vrdNode = NO_NODE) -> vrdVariantSetNode:
+        return wrap(session.scene.attach(item_or(group, session.scene.set_root), Node("set", name)))
+
+    def createVariantSetGroup(self, name: str, group: vrdNode = NO_NODE) -> vrdVariantSetGroupNode:
+        return wrap(session.scene.attach(item_or(group, session.scene.set_root), Node("set_group", name)))
+
+    def deleteNodes(self, nodes: list[vrdNode]) -> None:
+        variants.delete(unwrap(nodes))

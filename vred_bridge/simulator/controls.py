@@ -1,0 +1,144 @@
+"""The Terminal's `sim` object, with which tests read the truth and make VRED misbehave."""
+
+import json
+from collections import deque
+from pathlib import Path
+from typing import Any
+
+from . import storage
+from .api.strict import Fault, call_names, faults
+from .car import build_car
+from .model import LIGHT_KINDS, Item, Node, shown_material
+from .plugins import Plugins
+from .session import session
+
+
+def open_scene(path: str | None) -> None:
+    if path is None:
+        session.replace_scene(build_car())
+    else:
+        file = Path(path).absolute()
+        session.replace_scene(storage.load(file), str(file))
+
+
+def _inject(name: str, fault: Fault) -> None:
+    if name not in call_names:
+        raise ValueError(f"the simulator has no call named {name}")
+    faults[name] = fault
+
+
+def _values(item: Item, *keys: str) -> dict[str, Any]:
+    props = item.props
+    values = {"name": props.name} | {key: getattr(props, key) for key in keys}
+    if props.tags or props.metadata is not None:
+        values |= {"tags": props.tags, "metadata": props.metadata}
+    return values
+
+
+def _variant_set(node: Node) -> dict[str, Any]:
+    return _values(node, "script") | {
+        "comment": node.props.text,
+        "group": node.parent.props.name if node.parent and node.parent.parent else None,
+        "states": [[s.props.target_type, s.props.name, s.props.text] for s in node.props.members],
+        "references": [child.props.name for child in node.children],
+    }
+
+
+class Controls:
+    def __init__(self, plugins: Plugins, frame_times: deque[float]) -> None:
+        self._plugins, self._frame_times = plugins, frame_times
+
+    @property
+    def blank(self) -> bool:
+        """While true, every picture is one colour."""
+        return session.blank
+
+    @blank.setter
+    def blank(self, value: bool) -> None:
+        session.blank = value
+
+    def state(self) -> str:
+        """Everything that an artist could lose, as JSON without object ids."""
+        scene = session.scene
+        labels: dict[Item | None, str] = {}
+        counts: dict[str, int] = {}
+        for material in scene.materials:  # The second material of a name is "name#2".
+            name = material.props.name
+            counts[name] = counts.get(name, 0) + 1
+            labels[material] = name if counts[name] == 1 else f"{name}#{counts[name]}"
+
+        def node_values(node: Node) -> dict[str, Any]:
+            props = node.props
+            return _values(node) | {
+                "kind": node.kind,
+                "visible": node.visible,
+                "transform": {"matrix": props.matrix} if props.matrix else props.transform._asdict(),
+                "transform_variants": dict(props.poses),
+                "choice": props.choice if node.kind == "switch" else None,
+                "material": labels.get(props.material),
+            }
+
+        def editor(*kinds: str) -> list[Node]:
+            return [node for graph in scene.graphs()[1:] for node in graph.walk() if node.kind in kinds]
+
+        light_keys = ("on", "intensity", "color", "glossy_color", "temperature", "use_temperature")
+        return json.dumps(
+            {
+                "nodes": {node.unique_path(): node_values(node) for node in scene.nodes()},
+                "materials": [
+                    _values(each, "color", "roughness", "use_roughness", "choice")
+                    | {"kind": each.kind, "choices": [labels[m] for m in each.props.members if m in labels]}
+                    for each in scene.materials
+                ],
+                "cameras": [_values(node) | node.props.lens._asdict() for node in editor("camera")],
+                "active_camera": scene.camera.props.name,
+                "tracks": [node.props.name for node in editor("track")],
+                "viewpoints": [_values(node) | node.props.lens._asdict() for node in editor("viewpoint")],
+                "lights": [_values(node, *light_keys) for node in editor(*LIGHT_KINDS)],
+                "annotations": [
+                    _values(node, "text", "position", "anchored") | {"visible": node.visible}
+                    for node in editor("annotation")
+                ],
+                "variant_sets": [_variant_set(node) for node in editor("set")],
+                "variant_set_groups": [node.props.name for node in editor("set_group")],
+                "animations_and_sceneplates": [
+                    _values(node) | {"playing": node.props.on, "visible": node.visible}
+                    for node in scene.other_root.children
+                ],
+                "selection": [node.unique_path() for node in scene.selection],
+                "clipping": scene.clipping._asdict(),
+                "environment": labels.get(shown_material(scene.environment)),
+            }
+        )
+
+    def undo_steps(self) -> list[str]:
+        return [name for name, _ in session.undo_stack]
+
+    def frame_times(self) -> list[float]:
+        """Milliseconds from the start of each frame to the next, since the last call."""
+        times = [round(seconds * 1000, 3) for seconds in self._frame_times]
+        self._frame_times.clear()
+        return times
+
+    def fail(self, name: str, after: int = 0, times: float = 1) -> None:
+        """Make the API call of that name raise, once `after` calls have passed."""
+        _inject(name, Fault(True, after, times))
+
+    def ignore(self, name: str, after: int = 0, times: float = 1) -> None:
+        """Make the API call of that name silently do nothing."""
+        _inject(name, Fault(False, after, times))
+
+    def heal(self) -> None:
+        faults.clear()
+        session.blank = False
+
+    def reload_plugins(self, destroy: bool = True) -> None:
+        self._plugins.unload(destroy)
+        self._plugins.load()
+
+    def timer_count(self) -> int:
+        return len(session.timers)
+
+    def open(self, path: str | None = None) -> None:
+        """The artist opens a file, or the built-in car anew."""
+        open_scene(path)

@@ -1,0 +1,28 @@
+"""Script plug-ins, loaded as VRED loads them."""
+
+from pathlib import Path
+from typing import Any
+
+from .session import run_guarded
+
+_BRIDGE = Path(__file__).resolve().parent.parent / "vred_mcp_plugin.py"
+
+
+class Plugins:
+    def __init__(self, folder: Path | None, preloaded: dict[str, Any]) -> None:
+        self._folder, self._preloaded = folder, preloaded
+        self._loaded: list[dict[str, Any]] = []
+
+    def load(self) -> None:
+        for file in sorted(self._folder.rglob("*.py")) if self._folder else [_BRIDGE]:
+            names = self._preloaded | {"__name__": file.stem}
+            if not self._folder:  # Whether VRED sets it is not confirmed, so an installed plug-in gets none.
+                names["__file__"] = str(file)
+            exec(compile(file.read_text(encoding="utf-8-sig"), str(file), "exec"), names)
+            self._loaded.append(names)
+
+    def unload(self, destroy: bool = True) -> None:
+        loaded, self._loaded = self._loaded, []
+        for names in loaded:
+            if destroy and (hook := names.get("onDestroyVREDScriptPlugin")):
+                run_guarded(hook)

@@ -1,0 +1,110 @@
+"""The running application: the open scene, and what outlives it."""
+
+import gc
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+from .model import Node
+from .scene import Edit, Scene
+
+WINDOW = (1280, 720)
+_TRANSITION_FRAMES = 20
+
+
+def run_guarded(callback: Callable[..., object], *args: Any) -> None:
+    """An error in a script only reaches the Terminal."""
+    try:
+        callback(*args)
+    except (Exception, SystemExit):
+        print(traceback.format_exc(), end="", flush=True)
+
+
+class Signal:
+    def __init__(self) -> None:
+        self._slots: list[Callable[..., object]] = []
+
+    def connect(self, slot: Callable[..., object]) -> None:
+        self._slots.append(slot)
+
+    def disconnect(self, slot: Callable[..., object]) -> None:
+        if slot not in self._slots:
+            raise RuntimeError("Failed to disconnect signal")
+        self._slots.remove(slot)
+
+    def emit(self, *args: Any) -> None:
+        for slot in list(self._slots):
+            # Like Qt, drop the arguments that a slot does not take.
+            code = getattr(slot, "__code__", None)
+            takes_all = code is None or code.co_flags & 0x04
+            count = len(args) if code is None or takes_all else code.co_argcount - hasattr(slot, "__self__")
+            run_guarded(slot, *args[:count])
+
+
+class Session:
+    def __init__(self) -> None:
+        self.version = "2027.2"
+        self.scene = Scene()
+        self.file_name = ""
+        self.names: dict[str, Any] = {}
+        self.terminal: dict[str, Any] = {}
+        self.timers: dict[object, Callable[[], None]] = {}
+        self.undo_stack: list[tuple[str, list[Edit]]] = []
+        self.sync_show_hide = False
+        self.blank = False
+        self.frame = 0
+        self.new_scene = Signal()
+        self.project_loaded = Signal()
+        self._later: list[tuple[int, Callable[[], None]]] = []
+        self._flight: Node | None = None
+
+    def replace_scene(self, scene: Scene, file_name: str = "") -> None:
+        for item in self.scene.items.values():
+            item.alive = False
+        self.scene, self.file_name = scene, file_name
+        self.terminal = dict(self.names)
+        self.timers.clear()
+        self.undo_stack.clear()
+        self._flight = None
+        scene.open()
+        # A collection over a large scene would stall a frame, which VRED's native objects never do.
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+        self.new_scene.emit()
+        if file_name:
+            self.project_loaded.emit(file_name, True)
+
+    def later(self, frames: int, action: Callable[[], None]) -> None:
+        self._later.append((self.frame + frames, action))
+
+    def go_to(self, viewpoint: Node, at_once: bool) -> None:
+        def arrive() -> None:
+            if self._flight is viewpoint:
+                self._flight = None
+                self.scene.set_view(viewpoint.props.lens)
+
+        self._flight = viewpoint
+        if at_once:
+            arrive()
+        else:
+            self.later(_TRANSITION_FRAMES, arrive)
+
+    def run_script(self, script: str) -> None:
+        run_guarded(exec, script, self.terminal)
+
+    def run_frame(self) -> None:
+        self.frame += 1
+        if self._later:
+            due = [action for frame, action in self._later if frame <= self.frame]
+            self._later = [entry for entry in self._later if entry[0] > self.frame]
+            for action in due:
+                run_guarded(action)
+        self.scene.undrawn.clear()
+        for timer, tick in list(self.timers.items()):
+            if timer in self.timers:
+                tick()
+        self.scene.undrawn.clear()
+
+
+session = Session()
