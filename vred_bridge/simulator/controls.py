@@ -86,7 +86,7 @@ class Controls:
             {
                 "nodes": {node.unique_path(): node_values(node) for node in scene.nodes()},
                 "materials": [
-                    _values(each, "color", "roughness", "use_roughness", "choice")
+                    _values(each, "color", "roughness", "use_roughness", "exposure", "choice")
                     | {"kind": each.kind, "choices": [labels[m] for m in each.props.members if m in labels]}
                     for each in scene.materials
                 ],

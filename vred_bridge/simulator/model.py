@@ -94,6 +94,7 @@ class Props:
     glossy_color: Vec = maths.ONE
     roughness = 0.5
     use_roughness = False
+    exposure = 1.0
     members: "tuple[Item, ...]" = ()  # A switch's materials, a material's textures or a set's states.
     text = ""
     position = maths.ZERO
@@ -179,7 +180,8 @@ class Node(Item):
         return copies[self]
 
     def clones(self) -> "list[Node]":
-        return [n for n in self.props.nodes if n is not self and n.alive and n.in_editor == self.in_editor]
+        """The other node of a camera or light counts as one."""
+        return [node for node in self.props.nodes if node is not self and node.alive]
 
     def twin(self, in_editor: bool) -> "Node":
         return next((node for node in self.props.nodes if node.in_editor == in_editor), self)

@@ -74,7 +74,7 @@ def _shade(material: Item | None, normal: Vec, sky: Vec, exposure: float) -> byt
 
 def render(scene: Scene, width: int, height: int) -> Canvas:
     environment = shown_material(scene.environment)
-    sky = environment.props.color if environment else _GREY
+    sky = maths.times(environment.props.color, environment.props.exposure) if environment else _GREY
     canvas = Canvas(width, [_encode(maths.times(sky, 1 - 0.4 * row / height)) for row in range(height)])
     lights = [light.props for light in scene.light_root.children]
     power = sum(min(light.intensity, 3.0) for light in lights if light.on) / len(lights) if lights else 1

@@ -45,6 +45,7 @@ class Scene:
             ),
         )
         self.selection: list[Node] = []
+        self.material_selection: list[Item] = []
         self.clipping = Clipping()
 
         self.items: dict[int, Item] = {}

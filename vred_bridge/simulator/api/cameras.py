@@ -108,9 +108,6 @@ class vrdCameraBaseNode(vrdTransformNode):
     def setFarClippingDistance(self, value: float) -> None:
         self._adjust(far=rounded(value))
 
-    def isEqual(self, camera: "vrdCameraBaseNode") -> bool:
-        return camera._item.props is self._item.props
-
 
 class vrdViewpointNode(vrdCameraBaseNode, kinds=["viewpoint"]):
     def activate(self, disableTransition: bool = False, blockForAnimation: bool = False) -> None:
@@ -129,9 +126,6 @@ class vrdCameraNode(vrdCameraBaseNode, kinds=["camera"]):
     def isActive(self) -> bool:
         return session.scene.camera.props is self._item.props
 
-    def getModuleNode(self) -> "vrdCameraNode":
-        return wrap(self._item.twin(True))
-
     def getCameraTracks(self) -> list[vrdCameraTrackNode]:
         return wrap_all(self._item.twin(True).children)
 
@@ -148,9 +142,6 @@ _NO_TRACK = vrdCameraTrackNode()
 
 
 class vrCameraService(Service):
-    def getCameraRoot(self) -> vrdNode:
-        return wrap(session.scene.camera_root)
-
     def getActiveCamera(self, useCameraGraph: bool = False) -> vrdCameraNode:
         return wrap(session.scene.camera.twin(bool(useCameraGraph)))
 

@@ -15,11 +15,6 @@ MaterialType = Enum(
     "FlipflopCarpaint Glass Switch SphereEnvironment EnvironmentSwitch",
 )
 NodeType = Enum("NodeType", "TransformNode MaterialNode MatrixTransformNode SwitchNode")
-Action = Enum(
-    "Action",
-    "Rename ShowHide AddSubChild MoveTo ApplyMaterial Delete Clone Edit ChangeTransformation "
-    "ChangeSwitchChoice EditLightProperties SwitchLightOnOff EditCameraProperties",
-)
 FileState = Enum("FileState", "Unknown Current Outdated Missing Unsaved")
 JobState = Enum("JobState", "kSucceeded kFailed kAborted kIncomplete kRunning kUnknown")
 PrimitiveType = Enum("PrimitiveType", "Unknown Points Lines LineStrip Triangles")
@@ -48,13 +43,16 @@ HOLDERS = [
     _holder("vrCameraTypes", FovMode, CameraProjectionMode),
     _holder("vrLightTypes", LightType),
     _holder("vrMaterialTypes", MaterialType),
-    _holder("vrScenegraphTypes", NodeType, Action),
+    _holder("vrScenegraphTypes", NodeType),
     _holder("vrReferenceTypes", FileState),
     _holder("vrCADFileTypes", JobState),
     _holder("vrGeometryTypes", PrimitiveType),
 ]
 
-_STATES = "Enable Disable Toggle Activate Play Stop Next NextLoop Previous PreviousLoop None All Fly Jump"
+_STATES = (
+    "Enable Disable Toggle ToggleIsolate Activate Play Stop Next NextLoop Previous PreviousLoop "
+    "None All Fly Jump"
+)
 
 VARIANT_HOLDERS = [
     _holder("vrVariantTypes", ExecuteFlag, SearchMethod, StateValidity, TargetType),

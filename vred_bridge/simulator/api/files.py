@@ -46,6 +46,7 @@ class vrFileIOService(Service):
     def __init__(self) -> None:
         self.newScene = session.new_scene
         self.projectLoadFinished = session.project_loaded
+        self.exportedFile = Signal()
         self.importFinished = Signal()
         self.fileAddedToScene = Signal()
         self.fileLoadingFailed = Signal()
@@ -56,6 +57,9 @@ class vrFileIOService(Service):
 
     def getFileName(self) -> str:
         return session.file_name
+
+    def isReadOnly(self) -> bool:
+        return False
 
     def isSupportedFile(self, file: str) -> bool:
         return file.lower().endswith((*_SUPPORTED, ".gltf", ".glb"))
@@ -78,6 +82,7 @@ class vrFileIOService(Service):
         def write() -> None:
             with suppress(OSError):  # VRED returns no outcome, so a caller must look for the file.
                 storage.export(unwrap(nodes), Path(file))
+            self.exportedFile.emit(file)
 
         if synchronousConversion:
             write()

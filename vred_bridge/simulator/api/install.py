@@ -56,8 +56,7 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
 
     qt = {"QVector3D": QVector3D, "QMatrix4x4": QMatrix4x4}
     _module("PySide6", {"__path__": [], "QtGui": _module("PySide6.QtGui", qt)})
-    # source: the reference for Pnt3f and Vec3f, which are imported from the vrOSGTypes module
-    modules: dict[str, dict[str, Any]] = {"vrOSGTypes": {"Pnt3f": v1.Pnt3f, "Vec3f": v1.Vec3f}}
+    modules: dict[str, dict[str, Any]] = {}
     for name, cls in _classes(v1, v1_variants).items():
         instance = cls()
         modules[name] = {key: getattr(instance, key) for key in vars(cls) if not key.startswith("_")}

@@ -10,9 +10,6 @@ from .strict import Service
 
 
 class vrdBaseLightNode(vrdTransformNode, kinds=LIGHT_KINDS):
-    def getModuleNode(self) -> "vrdBaseLightNode":
-        return wrap(self._item.twin(True))
-
     def getOn(self) -> bool:
         return self._item.props.on
 

@@ -26,14 +26,6 @@ class vrMaterialService(Service):
     def getAllMaterials(self) -> list[vrdMaterial]:
         return wrap_all(session.scene.materials)
 
-    def getNumberOfMaterials(self) -> int:
-        return len(session.scene.materials)
-
-    def getNumberOfTextures(self) -> int:
-        return sum(
-            member.kind == "texture" for each in session.scene.materials for member in each.props.members
-        )
-
     def getMaterials(self, root: vrdNode) -> list[vrdMaterial]:
         return wrap_all(materials_of(session.scene.nodes(root._item)))
 
@@ -59,6 +51,12 @@ class vrMaterialService(Service):
             m for state in states if state.props.target_type == "Material" for m in variants.targets(state)
         )
         return wrap_all(dict.fromkeys(m for switch in switches for m in (switch, *switch.props.members)))
+
+    def getMaterialSelection(self) -> list[vrdMaterial]:
+        return wrap_all(session.scene.material_selection)
+
+    def setMaterialSelection(self, materials: list[vrdMaterial], scrollTo: bool = False) -> None:
+        session.scene.set(session.scene, "material_selection", unwrap(materials))
 
     def getDefaultEnvironmentSwitchMaterial(self) -> vrdEnvironmentSwitchMaterial:
         return wrap(session.scene.environment)

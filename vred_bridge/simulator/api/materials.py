@@ -110,7 +110,11 @@ class vrdGlassMaterial(vrdBRDFMaterial, kinds=["Glass"]):
 
 
 class vrdEnvironmentMaterial(vrdMaterial, kinds=["SphereEnvironment"]):
-    pass
+    def getExposure(self) -> float:
+        return self._item.props.exposure
+
+    def setExposure(self, exposure: float) -> None:
+        self._set("exposure", rounded(exposure))
 
 
 class vrdMultiMaterial(vrdMaterial):

@@ -29,6 +29,9 @@ class vrdMetadataEntryList(vrdObject):
 
 
 class vrdMetadataSet(vrdObject):
+    def getName(self) -> str:
+        return self._item.props.name
+
     def getEntries(self) -> vrdMetadataEntryList:
         return view_of(self._item, vrdMetadataEntryList)
 

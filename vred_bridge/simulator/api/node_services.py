@@ -7,7 +7,7 @@ from .. import maths
 from ..model import Node, Props
 from ..session import session
 from ..variants import set_visible
-from .enums import Action, NodeType
+from .enums import NodeType
 from .nodes import NO_NODE, vrdNode, vrdReferenceNode
 from .objects import item_or, to_box, unwrap, vrdBoundingBox, wrap, wrap_all
 from .strict import Service
@@ -33,12 +33,6 @@ class vrdNodeInfo(Service):
 
     def getVertices(self) -> int:
         return sum(totals[2] for totals in self._totals)
-
-    def getSurfaces(self) -> int:
-        return 0
-
-    def getTextureMemory(self) -> int:
-        return 0
 
     def getBoundingBox(self) -> vrdBoundingBox:
         return to_box(self._box)
@@ -162,10 +156,6 @@ class vrScenegraphService(Service):
         return wrap_all(
             node for node in _below(root) if node.props.tags and wanted.intersection(node.props.tags)
         )
-
-    def isAllowed(self, node: vrdNode, action: Action) -> bool:
-        fixed = (Action.Rename, Action.Delete, Action.Clone, Action.MoveTo)
-        return node._item.alive and not (node._item is session.scene.root and action in fixed)
 
     def setNodeVisibility(self, nodes: list[vrdNode], visible: bool, recursive: bool = False) -> None:
         for top in unwrap(nodes):

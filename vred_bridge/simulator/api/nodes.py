@@ -79,29 +79,14 @@ class vrdNode(vrdSceneObject, kinds=["group"]):
     def getWorldBoundingBox(self) -> vrdBoundingBox:
         return to_box(self._item.box())
 
-    def getBoundingBox(self) -> vrdBoundingBox:
-        return to_box(maths.map_box(maths.invert(self._item.parent_world()), self._item.box()))
-
     def isShared(self) -> bool:
-        node = self._item
-        others = node.props.nodes
-        return len(others) > 1 and any(
-            n is not node and n.alive and n.in_editor == node.in_editor for n in others
-        )
+        return any(node is not self._item and node.alive for node in self._item.props.nodes)
 
     def getSharedNodes(self) -> "list[vrdNode]":
         return wrap_all(self._item.clones())
 
-    def isSharedWith(self, node: "vrdNode") -> bool:
-        return node._item is not self._item and node._item.props is self._item.props
-
     def isSynchronized(self) -> bool:
         return self._item.family is not None
-
-    def getSynchronizedNodes(self) -> "list[vrdNode]":
-        node = self._item
-        nodes = session.scene.nodes() if node.family else []
-        return wrap_all(other for other in nodes if other.family is node.family and other is not node)
 
 
 NO_NODE = vrdNode()
@@ -244,11 +229,6 @@ class vrdTransformNode(vrdNode, kinds=["transform"]):
         local = maths.map_point(maths.invert(self._item.parent_world()), value.toTuple())
         self._write("translation", to_vector(local))
 
-    def getWorldRotatePivot(self) -> QVector3D:
-        parts = self._item.props.transform
-        pivot = maths.add(parts.rotate_pivot, maths.add(parts.translation, parts.rotate_pivot_translation))
-        return to_vector(maths.map_point(self._item.parent_world(), pivot))
-
     def getTransformVariants(self) -> list[vrdTransformNodeVariant]:
         return wrap_all(self._variants())
 
@@ -269,9 +249,6 @@ class vrdGeometryNode(vrdTransformNode, kinds=["geometry"]):
 
     def getIndices(self) -> list[int]:
         return [index for triangle in self._mesh().triangles for index in triangle]
-
-    def getVertexCount(self) -> int:
-        return len(self._mesh().points)
 
     def getPrimitiveCount(self) -> int:
         return len(self._mesh().triangles)

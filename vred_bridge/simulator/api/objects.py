@@ -114,9 +114,6 @@ class vrdBoundingBox:
     def getSize(self) -> QVector3D:
         return to_vector(maths.subtract(self._box[3:], self._box[:3]) if self.isValid() else maths.ZERO)
 
-    def extendBy(self, other: "vrdBoundingBox", /) -> None:
-        self._box = maths.union([self._box, other._box])
-
 
 def to_box(box: maths.Box) -> vrdBoundingBox:
     result = vrdBoundingBox()

@@ -37,8 +37,13 @@ class Vec3f(_Triple):
     pass
 
 
+# source: EduardtAlbergII/vred-python-typings:vrOSGTypes.pyi
+class vrOSGTypes:
+    Pnt3f, Vec3f = Pnt3f, Vec3f
+
+
 class Pointer(Module):
-    """A v1 node."""
+    """A v1 node or material."""
 
     def __init__(self, item: Item = NULL) -> None:
         self._item = item
@@ -52,6 +57,12 @@ class Pointer(Module):
 
 class vrNodePtr(Module):
     def toNode(self, id: int) -> Pointer:
+        return Pointer(session.scene.items.get(id, NULL))
+
+
+class vrMaterialPtr(Module):
+    # source: Vperezmunoz/Vred, skills/vred-python-api/data/19.2/blocks/vrMaterialPtr.txt
+    def toMaterial(self, id: int) -> Pointer:
         return Pointer(session.scene.items.get(id, NULL))
 
 

@@ -26,10 +26,6 @@ def _current(kind: str, name: str) -> str:
     return next((variants.current(kind, target) for target in _targets(kind, name)), "")
 
 
-def _states(kind: str, name: str) -> list[str]:
-    return next((variants.available(kind, target) for target in _targets(kind, name)), [])
-
-
 class VariantSet(Module):
     def __init__(self, node: Node = NULL) -> None:
         self._node = node
@@ -55,6 +51,9 @@ class VariantSet(Module):
 
     def addGeometry(self, node: Pointer, state: str) -> None:
         self._add("Scenegraph", node._item.props.name, state)
+
+    def addMaterial(self, material: Pointer, state: str) -> None:
+        self._add("Material", material._item.props.name, state)
 
     def addTransform(self, node: Pointer, state: str) -> None:
         self._add("Transform", node._item.props.name, state)
@@ -97,12 +96,6 @@ class vrVariantSets(Module):
     def getMaterialVariantCurrent(self, name: str) -> str:
         return _current("Material", name)
 
-    def getNodeVariantStates(self, name: str) -> list[str]:
-        return _states("Scenegraph", name)
-
-    def getMaterialVariantStates(self, name: str) -> list[str]:
-        return _states("Material", name)
-
     def createVariantSet(self, name: str) -> VariantSet:
         return VariantSet(session.scene.attach(session.scene.set_root, Node("set", name)))
 
@@ -112,6 +105,20 @@ class vrVariantSets(Module):
     def moveVariantSetToGroup(self, set_name: str, group_name: str) -> None:
         if (node := _find(set_name)) and (group := _find(group_name, "set_group")):
             session.scene.attach(group, node)
+
+    def deleteVariantSetGroup(self, name: str) -> None:
+        if group := _find(name, "set_group"):
+            for member in group.children:
+                session.scene.attach(session.scene.set_root, member)
+            variants.delete([group])
+
+    def selectVariantSetDefault(self, name: str) -> None:
+        """A simulated variant's default is its first state."""
+        for state in (_find(name) or NULL).props.members:
+            kind = state.props.target_type
+            for target in variants.targets(state) if kind not in ("Viewpoint", "Animation") else []:
+                for default in variants.available(kind, target)[:1]:
+                    variants.apply(kind, target, default)
 
     def deleteVariantSet(self, name: str) -> None:
         if node := _find(name):

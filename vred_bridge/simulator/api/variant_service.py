@@ -37,11 +37,8 @@ class vrdVariant(vrdSceneObject):
     def getTargetName(self) -> str:
         return (self._item.props.link or self._item).props.name
 
-    def getSearchMethod(self) -> SearchMethod:
-        return SearchMethod[self._item.props.search]
-
-    def hasTarget(self) -> bool:
-        return bool(variants.targets(self._item))
+    def getTargetQuery(self) -> str:
+        return self._item.props.name
 
     def resolveTargets(self) -> list[vrdSceneObject]:
         return wrap_all(variants.targets(self._item))
@@ -68,17 +65,11 @@ class vrdVariantState(vrdSceneObject, kinds=["state"]):
     def setState(self, state: str) -> None:
         self._set("text", state)
 
-    def getAvailableStates(self) -> list[str]:
-        return _available(self._item)
-
     def validate(self) -> StateValidity:
         if not variants.targets(self._item):
             return StateValidity.InvalidTarget
         known = self._item.props.text in _available(self._item)
         return StateValidity.Valid if known else StateValidity.InvalidState
-
-    def execute(self) -> None:
-        _apply(self._item, self._item.props.text)
 
 
 class _Grouped(vrdNode):
@@ -135,12 +126,6 @@ class vrdVariantSetReferenceNode(vrdNode, kinds=["set_reference"]):
 class vrdVariantSetGroupNode(_Grouped, kinds=["set_group"]):
     def getVariantSets(self) -> list[vrdVariantSetNode]:
         return wrap_all(_of_kind(self._item.children, "set"))
-
-    def getAllVariantSets(self) -> list[vrdVariantSetNode]:
-        return wrap_all(_of_kind(self._item.walk(), "set"))
-
-    def getGroups(self) -> "list[vrdVariantSetGroupNode]":
-        return wrap_all(_of_kind(self._item.children, "set_group"))
 
 
 class vrVariantService(Service):
