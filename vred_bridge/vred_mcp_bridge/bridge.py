@@ -1,0 +1,105 @@
+"""Ties the listener, the queue and VRED's frame timer together, and knows which scene is open."""
+
+import platform
+import secrets
+import time
+from types import GeneratorType
+from typing import Any
+
+from . import PROTOCOL, VERSION
+from .errors import Refusal
+from .jobs import Job, JobQueue
+from .listener import Listener
+from .operations import OPERATIONS, Operation, permitted
+from .settings import load_settings
+from .values import Json, Sliced
+from .variants import VARIANT_API
+from .vred import vrController, vrFileIOService, vrNodeService, vrTimer
+
+
+class Bridge:
+    def __init__(self, home: str) -> None:
+        self.settings = load_settings(home)
+        self.jobs = JobQueue()
+        self.listener = Listener(self.settings, self.health, self.rpc)
+        self.port = self.listener.server_address[1]
+        self.vred_version = vrController.getVredVersion()
+        self.identity: Json = {
+            "version": VERSION,
+            "protocol": PROTOCOL,
+            "port": self.port,
+            "run": secrets.token_hex(8),
+            "mutations": self.settings.allow_mutations,
+            "save": self.settings.allow_save and bool(self.settings.save_dir),
+        }
+        self.timer: Any = None
+        self.on_new_scene()
+        self.signals = [vrFileIOService.newScene, vrFileIOService.projectLoadFinished]
+        for signal in self.signals:
+            signal.connect(self.on_new_scene)
+        self.listener.start()
+        vrController.vrLogInfo(f"vred-mcp bridge listening on http://127.0.0.1:{self.port}")
+
+    def stop(self) -> None:
+        for signal in self.signals:
+            signal.disconnect(self.on_new_scene)
+        self.timer.setActive(False)
+        self.timer.removeConnections()
+        self.listener.stop()
+        self.jobs.close()
+
+    def on_new_scene(self, *_: Any) -> None:
+        self.epoch = secrets.token_hex(8)
+        self.root_id = vrNodeService.getRootNode().getObjectId()
+        # Whether a timer or its callback outlives the scene is not confirmed, so both are set again.
+        self.timer = self.timer or vrTimer.vrTimer()
+        self.timer.removeConnections()
+        self.timer.connect(self.jobs.on_frame)
+        self.timer.setActive(True)
+
+    def current_epoch(self) -> str:
+        if vrNodeService.getRootNode().getObjectId() != self.root_id:
+            self.on_new_scene()
+        return self.epoch
+
+    def health(self) -> Json:
+        return {
+            "bridge": self.identity,
+            "result": {
+                "operations": list(OPERATIONS),
+                "vred_version": self.vred_version,
+                "python_version": platform.python_version(),
+                "variant_api": VARIANT_API,
+                "save_dir": self.settings.save_dir,
+                **self.jobs.status(),
+            },
+        }
+
+    def rpc(self, request: Json) -> Json:
+        """Called on an HTTP thread."""
+        if request["op"] == "settle":
+            return {"bridge": self.identity, "result": self.jobs.settle(str(request["args"].get("id")))}
+        try:
+            operation = permitted(request["op"], self.settings)
+        except Refusal as refusal:
+            return {"bridge": self.identity, **refusal.answer()}
+        deadline = time.monotonic() + request["timeout_ms"] / 1000
+        job = Job(request["id"], self.steps(operation, request), deadline, operation.repeatable)
+        return {"bridge": self.identity, **self.jobs.run(job)}
+
+    def steps(self, operation: Operation, request: Json) -> Sliced[Json]:
+        epoch = self.current_epoch()
+        is_bound = operation.mutates or not operation.repeatable or "epoch" in request
+        if is_bound and request.get("epoch") != epoch:
+            raise Refusal("CONFLICT", "Another scene has been opened in VRED since this call began.")
+        try:
+            result = operation.run(request["args"], self.settings)
+            if isinstance(result, GeneratorType):
+                result = yield from result
+        finally:
+            if operation.replaces_scene:
+                self.on_new_scene()
+        if operation.repeatable and self.current_epoch() != epoch:
+            raise Refusal("CONFLICT", "Another scene was opened in VRED while this one was being read.")
+        scene = {"epoch": self.epoch, "file": vrFileIOService.getFileName(), "port": self.port}
+        return {"scene": scene, "result": result}

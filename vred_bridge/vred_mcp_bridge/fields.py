@@ -1,0 +1,192 @@
+"""The values that a read can ask of an object, beside the editable properties."""
+
+import base64
+from array import array
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from . import hierarchy, materials, variant_effects
+from .creations import get_annotation
+from .properties import PROPERTIES
+from .targets import describe, type_of
+from .transforms import transform_variants
+from .values import Json, from_box, from_matrix
+from .vred import (
+    kernel,
+    vrController,
+    vrFileIOService,
+    vrMaterialService,
+    vrMetadataService,
+    vrNodeService,
+    vrOSGWidget,
+    vrScenegraphService,
+)
+
+
+class Memo:
+    """Answers that the rows of one read share. It ends with the read: scene values are never cached."""
+
+    def __init__(self) -> None:
+        self.by_node: dict[str, dict[int, Any]] = defaultdict(dict)
+
+    @cached_property
+    def unused_materials(self) -> set[int]:
+        unused = {material.getObjectId() for material in vrMaterialService.findUnusedMaterials()}
+        return unused - {
+            material.getObjectId() for material in vrMaterialService.findMaterialsUsedInVariants()
+        }
+
+
+Field = Callable[[Any, Memo], Any]
+
+
+def plain(get: Callable[[Any], Any]) -> Field:
+    return lambda item, _: get(item)
+
+
+def handed_down(name: str, step: Callable[[Any, Any, Any], Any]) -> Field:
+    return lambda node, memo: hierarchy.inherited(node, memo.by_node[name], step)
+
+
+def shown(node: Any, parent: Any, parent_shown: Any) -> bool:
+    return node.getVisibilityFlag() and (
+        parent is None or (parent_shown and hierarchy.is_chosen(node, parent))
+    )
+
+
+def material_group(_: Any, parent: Any, outer: Json | None) -> Json | None:
+    """The outermost material group above a node: its material is the one displayed."""
+    if outer or parent is None or type_of(parent) != "MaterialGroup" or not parent.getMaterial().isValid():
+        return outer
+    return describe("node", parent) | {"material": materials.get_material(parent)}
+
+
+def clones(node: Any, memo: Memo) -> Json | None:
+    if not node.isShared():
+        return None
+    known = memo.by_node["clones"]
+    if node.getObjectId() not in known:
+        ids = [each.getObjectId() for each in (node, *node.getSharedNodes())]
+        known.update(dict.fromkeys(ids, {"group": min(ids), "count": len(ids)}))
+    # A light or a camera is shared with its own node in its editor, which is no clone.
+    is_editor_pair = node.isType(kernel.vrdBaseLightNode) or node.isType(kernel.vrdCameraNode)
+    return None if is_editor_pair else known[node.getObjectId()]
+
+
+def of_parent(get: Callable[[Any, Any], Any]) -> Field:
+    return lambda node, _: None if (parent := hierarchy.parent_of(node)) is None else get(parent, node)
+
+
+def of_geometry(get: Callable[[Any], Any]) -> Field:
+    return lambda node, _: get(node) if hierarchy.is_geometry(node) else None
+
+
+def choices(item: Any) -> list[str] | None:
+    if item.isType(kernel.vrdSwitchMaterial):
+        return item.getStateNames()
+    return [child.getName() for child in item.getChildren()] if item.isType(kernel.vrdSwitchNode) else None
+
+
+def triangles(geometry: Any) -> int:
+    if geometry.isShell():
+        return vrScenegraphService.getNodeInfo([geometry]).getTriangles()
+    return geometry.getPrimitiveCount() if geometry.getPrimitiveType().name == "Triangles" else 0
+
+
+def mesh(geometry: Any) -> Json | None:
+    if geometry.isShell() or not triangles(geometry):
+        return None
+    packed = {"positions": array("f", geometry.getPositions()), "indices": array("I", geometry.getIndices())}
+    return {key: base64.b64encode(values).decode() for key, values in packed.items()}
+
+
+def totals(node: Any) -> Json:
+    info = vrScenegraphService.getNodeInfo([node])
+    return {"nodes": info.getNodes(), "triangles": info.getTriangles()}
+
+
+def metadata(node: Any) -> list[Json]:
+    if not vrMetadataService.hasMetadata(node):
+        return []
+    data = vrMetadataService.getMetadata(node)
+    # getObjectSet() creates the set when it is missing.
+    sets = [data.getObjectSet(), *data.getSets()] if data.hasObjectEntries() else data.getSets()
+    return [
+        {"key": entry.getKey(), "value": as_json(entry.getValue()), "set": each.getName()}
+        for each in sets
+        for entry in each.getEntries().data()
+        if not entry.isTag()
+    ]
+
+
+def as_json(value: Any) -> Any:
+    return value if value is None or isinstance(value, (str, int, float, bool)) else str(value)
+
+
+def reference(node: Any) -> Json | None:
+    if not node.isType(kernel.vrdReferenceNode):
+        return None
+    if node.hasSmartReference():
+        kind, file, state = "smart", node.getSmartPath(), node.getSmartFileState()
+    else:
+        kind, file, state = "source", node.getSourcePath(), node.getSourceFileState()
+    return {"kind": kind, "file": file, "state": state.name, "loaded": node.isLoaded()}
+
+
+def about_vred(_: Any) -> Json:
+    return {
+        "version": vrController.getVredVersion(),
+        "year": vrController.getVredVersionYear(),
+        "build_date": vrController.getVredBuildDate(),
+        "unit_scale": vrController.getUnitScale(),
+    }
+
+
+FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.items()} | {
+    # Nodes
+    "parent": of_parent(lambda parent, _: parent.getObjectId()),
+    "index": of_parent(lambda parent, node: parent.getChildIndex(node)),
+    "parent_world": of_parent(lambda parent, _: from_matrix(parent.getWorldTransform())),
+    "children": plain(
+        lambda node: 0 if type_of(node) == "Geometry" and node.isShell() else node.getChildCount()
+    ),
+    "choices": plain(choices),
+    "world": plain(lambda node: from_matrix(node.getWorldTransform())),
+    "shown": handed_down("shown", shown),
+    "in_environment": handed_down(
+        "environment", lambda node, _, above: above or hierarchy.is_environment(node)
+    ),
+    "material_group": handed_down("material_group", material_group),
+    "shown_box": plain(lambda node: hierarchy.shown_box([node])),
+    "own_box": of_geometry(hierarchy.own_box),
+    "object_box": of_geometry(lambda node: from_box(node.getObjectBoundingBox())),
+    "triangles": of_geometry(triangles),
+    "mesh": of_geometry(mesh),
+    "totals": plain(totals),
+    "clones": clones,
+    "tags": plain(lambda node: vrMetadataService.getTags([node])),
+    "metadata": plain(metadata),
+    "transform_variants": plain(transform_variants),
+    "reference": plain(reference),
+    # Materials
+    "members": plain(lambda material: [describe("material", each) for each in materials.members(material)]),
+    "textures": plain(materials.textures),
+    "used": lambda material, memo: material.getObjectId() not in memo.unused_materials,
+    "node_count": plain(lambda material: len(vrMaterialService.findNodesWithMaterial(material))),
+    # Annotations
+    "note": plain(get_annotation),
+    # Variant sets
+    "group": plain(lambda variant_set: variant_set.group()),
+    "states": plain(variant_effects.describe_states),
+    "references": plain(lambda variant_set: [other.getName() for other in variant_set.references()]),
+    "hazards": plain(variant_effects.hazards),
+    "effects": plain(variant_effects.describe_slots),
+    "adds_box": plain(lambda variant_set: hierarchy.shown_box(variant_effects.shown_nodes(variant_set))),
+    # The scene
+    "vred": plain(about_vred),
+    "read_only": plain(lambda _: vrFileIOService.isReadOnly()),
+    "window": plain(lambda _: [vrOSGWidget.getRenderWindowWidth(0), vrOSGWidget.getRenderWindowHeight(0)]),
+    "root": plain(lambda _: describe("node", vrNodeService.getRootNode())),
+}

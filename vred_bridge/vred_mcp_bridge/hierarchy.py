@@ -1,0 +1,123 @@
+"""Walks of the scene graph. VRED's own visibility and boxes are not known to respect switches."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .targets import type_of
+from .values import Sliced, from_box
+from .vred import kernel, vrNodeService
+
+SHOW_ALL = -2
+
+Box = list[float]
+
+
+def parent_of(node: Any) -> Any:
+    """None for the root, although VRED has hidden nodes above it."""
+    if node.getObjectId() == vrNodeService.getRootNode().getObjectId():
+        return None
+    parent = node.getParent()
+    return None if parent.isNull() else parent
+
+
+def is_geometry(node: Any) -> bool:
+    return node.isType(kernel.vrdGeometryNode)
+
+
+def is_environment(node: Any) -> bool:
+    if type_of(node) == "Environment":
+        return True
+    return is_geometry(node) and node.getMaterial().isType(kernel.vrdEnvironmentMaterial)
+
+
+def is_chosen(node: Any, parent: Any) -> bool:
+    if not parent.isType(kernel.vrdSwitchNode):
+        return True
+    return parent.getChoice() in (SHOW_ALL, parent.getChildIndex(node))
+
+
+def chosen_children(node: Any) -> list[Any]:
+    if not node.isType(kernel.vrdSwitchNode) or (choice := node.getChoice()) == SHOW_ALL:
+        return node.getChildren()
+    return [node.getChild(choice)] if 0 <= choice < node.getChildCount() else []
+
+
+def inherited(node: Any, known: dict[int, Any], step: Callable[[Any, Any, Any], Any]) -> Any:
+    """A value handed down from the root, as `step(node, parent, parent's value)`, each computed once."""
+    chain: list[Any] = []
+    while node is not None and node.getObjectId() not in known:
+        chain.append(node)
+        node = parent_of(node)
+    value = None if node is None else known[node.getObjectId()]
+    for child in reversed(chain):
+        value = known[child.getObjectId()] = step(child, node, value)
+        node = child
+    return value
+
+
+def shown_geometry(root: Any, enter: Callable[[Any], bool] = lambda _: True) -> Sliced[None]:
+    """Yields the geometry that is drawn when `root` is, environments aside, and None between."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        wanted = (node is root or node.getVisibilityFlag()) and enter(node) and not is_environment(node)
+        if wanted:
+            waiting += reversed(chosen_children(node))
+        yield node if wanted and is_geometry(node) and not node.isShell() else None
+
+
+def own_box(geometry: Any) -> Box | None:
+    if geometry.getChildCount() == 0:
+        return from_box(geometry.getWorldBoundingBox())
+    local = from_box(geometry.getObjectBoundingBox())
+    if local is None:
+        return None
+    matrix = geometry.getWorldTransform().data()
+    spans = [
+        [(matrix[4 * j + i] * local[j], matrix[4 * j + i] * local[j + 3]) for j in range(3)] for i in range(3)
+    ]
+    return [matrix[12 + i] + sum(map(pick, spans[i])) for pick in (min, max) for i in range(3)]
+
+
+def shown_box(roots: list[Any]) -> Sliced[Box | None]:
+    """The world box of the shown geometry. A branch that cannot widen it is never entered."""
+    total: Box = []
+
+    def may_widen(node: Any) -> bool:
+        box = from_box(node.getWorldBoundingBox()) if total and node.getChildCount() else None
+        return box is None or any(box[i] < total[i] or box[i + 3] > total[i + 3] for i in range(3))
+
+    for root in roots:
+        for geometry in shown_geometry(root, may_widen):
+            if geometry is not None and (box := own_box(geometry)):
+                total[:] = [*map(min, total[:3], box[:3]), *map(max, total[3:], box[3:])] if total else box
+            yield
+    return total or None
+
+
+def subtree(roots: list[Any], depth: int | None) -> Sliced[list[Any]]:
+    if depth is None:
+        return [node for root in roots for node in root.getChildrenRecursive(True, False)]
+    nodes, level = list(roots), roots
+    for _ in range(depth):
+        below: list[Any] = []
+        for node in level:
+            below += children_of(node)
+            yield
+        nodes += below
+        level = below
+    return nodes
+
+
+def children_of(node: Any) -> list[Any]:
+    """Without a shell's surfaces, which are parts of one geometry."""
+    return [] if is_geometry(node) and node.isShell() else node.getChildren()
+
+
+def ancestors(nodes: list[Any]) -> Sliced[list[Any]]:
+    found: dict[int, Any] = {}
+    for node in nodes:
+        while (node := parent_of(node)) is not None and node.getObjectId() not in found:
+            found[node.getObjectId()] = node
+        yield
+    return list(found.values())

@@ -1,0 +1,110 @@
+"""Pictures. A staged one sets the scene up, captures it and puts it back, all in one job."""
+
+import base64
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from .apply import slot_of, with_outcome
+from .cameras import get_camera
+from .errors import Refusal
+from .targets import SCENE, locate
+from .values import Json
+from .variant_effects import execute
+from .vred import (
+    vrCameraService,
+    vrController,
+    vrFileIOService,
+    vrMovieExport,
+    vrNodeService,
+    vrOSGWidget,
+    vrUndoService,
+)
+from .watch import Slot, Watch, separate_visibility, write_all
+
+
+def capture(write: Callable[[str], Any]) -> str:
+    extension = "png" if "png" in vrFileIOService.getImageWriteFilter().lower() else "jpg"
+    vrController.updateRender(True)
+    with tempfile.TemporaryDirectory(prefix="vred-mcp-") as folder:
+        path = Path(folder, f"picture.{extension}")
+        write(path.as_posix())
+        if not path.is_file():
+            raise Refusal("VRED_ERROR", "VRED wrote no image. Is its render window open?")
+        return base64.b64encode(path.read_bytes()).decode()
+
+
+def screenshot(_: Json) -> Json:
+    return {"image": capture(vrOSGWidget.createScreenshot)}
+
+
+def snapshot(path: str, width: int, height: int) -> None:
+    with ExitStack() as undo:
+        undo.callback(vrMovieExport.setSnapshotNoShowImage, vrMovieExport.getSnapshotNoShowImage())
+        undo.callback(vrMovieExport.setSnapshotNoSound, vrMovieExport.getSnapshotNoSound())
+        vrMovieExport.setSnapshotNoShowImage(True)
+        vrMovieExport.setSnapshotNoSound(True)
+        vrMovieExport.createSnapshotFastInit(width, height)
+        undo.callback(vrMovieExport.createSnapshotFastTerminate)
+        vrMovieExport.createSnapshotFast(path)
+
+
+@contextmanager
+def outside_undo_stack() -> Iterator[None]:
+    vrUndoService.beginBlockUndo()
+    try:
+        yield
+    finally:
+        vrUndoService.endBlockUndo()
+
+
+def aim(view: Json, watch: Watch, borrowed: list[Any]) -> None:
+    camera = Slot("camera", vrCameraService.getActiveCamera(), "camera")
+    active = Slot("scene", SCENE, "active_camera")
+    watch.add([active, camera])
+    if "viewpoint" in view:
+        # A viewpoint overwrites about a hundred camera values, some of which have no setter.
+        # It gets a camera of its own, so that the artist's keeps them all.
+        borrowed.append(vrCameraService.createCamera("vred-mcp picture"))
+        borrowed[0].activate()
+        locate(view["viewpoint"]).activate(True)
+    elif "camera" in view:
+        write_all([(active, view["camera"])])
+    elif "pose" in view:
+        write_all([(camera, view["pose"])])
+
+
+def give_back(borrowed: list[Any]) -> list[str]:
+    if not borrowed:
+        return []
+    with suppress(Exception):
+        vrNodeService.removeNodes(borrowed)
+    return ["the camera 'vred-mcp picture', which can be deleted"] if borrowed[0].isValid() else []
+
+
+def staged_picture(args: Json) -> Json:
+    watch = Watch()
+    borrowed: list[Any] = []
+    failure: Exception | None = None
+    result: Json = {}
+    with outside_undo_stack(), separate_visibility():
+        try:
+            values = [(slot_of(change), change["after"]) for change in args.get("changes", [])]
+            watch.add(slot for slot, _ in values)
+            if "execute" in args:
+                execute(args["execute"], watch)
+            if args.get("report_changes"):
+                result["changes"] = watch.changes(leave_out=[])
+            write_all(values)
+            aim(args.get("view", {}), watch, borrowed)
+            result["camera"] = get_camera(vrCameraService.getActiveCamera())
+            result["image"] = capture(lambda path: snapshot(path, args["width"], args["height"]))
+        except Exception as error:
+            failure = error
+        finally:
+            not_restored = watch.put_back() + give_back(borrowed)
+    if failure or not_restored:
+        raise with_outcome(failure or Refusal("VRED_ERROR", "The picture was taken."), not_restored)
+    return result

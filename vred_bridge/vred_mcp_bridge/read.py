@@ -1,0 +1,148 @@
+"""The one read operation: several queries in, rows out, spread over frames."""
+
+from collections.abc import Callable
+from types import GeneratorType
+from typing import Any
+
+from . import hierarchy, search
+from .creations import CREATIONS
+from .errors import Refusal
+from .fields import FIELDS, Memo
+from .properties import PROPERTIES
+from .targets import LISTS, SCENE, describe, find_by_id, find_by_path, locate
+from .values import Json, Sliced
+from .vred import (
+    vrCameraService,
+    vrLightService,
+    vrMaterialService,
+    vrNodeService,
+    vrReferenceService,
+    vrScenegraphService,
+)
+
+COLLECTIONS: dict[str, tuple[str, Callable[[], list[Any]]]] = {
+    "scene": ("scene", lambda: [SCENE]),
+    "nodes": ("node", lambda: [vrNodeService.getRootNode()]),
+    "selection": ("node", lambda: vrScenegraphService.getSelectedNodes()),
+    "mirrored": ("node", lambda: vrScenegraphService.getMirroredNodes()),
+    "lights": ("node", lambda: vrLightService.getAllLights(True)),
+    "references": ("node", lambda: vrReferenceService.getSceneReferences()),
+    "materials": ("material", LISTS["material"]),
+    "selected_materials": ("material", lambda: vrMaterialService.getMaterialSelection()),
+    "environment": ("material", lambda: [vrMaterialService.getDefaultEnvironmentSwitchMaterial()]),
+    "cameras": ("camera", LISTS["camera"]),
+    "active_camera": ("camera", lambda: [vrCameraService.getActiveCamera()]),
+    "viewpoints": ("viewpoint", LISTS["viewpoint"]),
+    "annotations": ("annotation", LISTS["annotation"]),
+    "variant_sets": ("variant_set", LISTS["variant_set"]),
+}
+
+
+def offered(table: dict[str, Any], name: str) -> Any:
+    if name not in table:
+        raise Refusal("UNSUPPORTED_OPERATION", f"The bridge cannot read '{name}'.")
+    return table[name]
+
+
+def unique(items: list[Any]) -> Sliced[list[Any]]:
+    found: dict[int, Any] = {}
+    for item in items:
+        found.setdefault(item.getObjectId(), item)
+        yield
+    return list(found.values())
+
+
+def select(query: Json) -> Sliced[tuple[str, list[Any]]]:
+    kind, everything = offered(COLLECTIONS, query["from"])
+    if "targets" in query:
+        return kind, [locate(target) for target in query["targets"]]
+    if "refs" in query or "where" in query:
+        nodes = yield from search.resolve(query.get("refs", []))
+        if "where" in query:
+            found = yield from search.where(query["where"])
+            nodes = (yield from unique(nodes + found)) if nodes else found
+        return kind, nodes
+    if "named" in query:
+        # A set's name may come with its id, as `name#id`.
+        wanted = {part.casefold() for name in query["named"] for part in (name, name.rpartition("#")[0])}
+        return kind, [item for item in everything() if item.getName().casefold() in wanted]
+    return kind, everything()
+
+
+def expand(query: Json, kind: str, items: list[Any]) -> Sliced[tuple[str, list[Any], list[int]]]:
+    """For `shown`, the last result gives the id of the node that each geometry was found under."""
+    how = query.get("expand")
+    if how is None:
+        return kind, items, []
+    if how == "shown":
+        found: list[Any] = []
+        owners: list[int] = []
+        for root in (yield from unique(items)):
+            for geometry in hierarchy.shown_geometry(root):
+                if geometry is not None:
+                    found.append(geometry)
+                    owners.append(root.getObjectId())
+                yield
+        return kind, found, owners
+    if how == "materials":
+        used = [material for node in items for material in vrMaterialService.getMaterials(node)]
+        return "material", (yield from unique(used)), []
+    if how == "subtree":
+        nodes = yield from hierarchy.subtree(items, query.get("depth"))
+        return kind, nodes if len(items) == 1 else (yield from unique(nodes)), []
+    above = yield from hierarchy.ancestors(items)
+    if how == "surroundings":
+        above = yield from hierarchy.subtree(above, 1)
+    return kind, (yield from unique(above)), []
+
+
+def within_triangles(items: list[Any], most: int, memo: Memo) -> Sliced[bool]:
+    for item in items:
+        most -= FIELDS["triangles"](item, memo) or 0
+        if most < 0:
+            return False
+        yield
+    return True
+
+
+def read_rows(query: Json, memo: Memo) -> Sliced[Json]:
+    kind, items, owners = yield from expand(query, *(yield from select(query)))
+    names: list[str] = query.get("fields", [])
+    if "mesh" in names and not (yield from within_triangles(items, query["max_triangles"], memo)):
+        names = [name for name in names if name != "mesh"]
+    fields = [(name, offered(FIELDS, name)) for name in names]
+    start = query.get("offset", 0)
+    rows: list[Json] = []
+    for index, item in enumerate(items[start:][: query.get("limit")], start):
+        row = describe(kind, item)
+        for name, get in fields:
+            value = get(item, memo)
+            if isinstance(value, GeneratorType):
+                value = yield from value
+            if value is not None:
+                row[name] = value
+        if owners:
+            row["under"] = owners[index]
+        rows.append(row)
+        yield
+    return {"total": len(items), "rows": rows}
+
+
+def read_values(query: Json) -> Sliced[Json]:
+    """Recorded targets as they are now, each with one property's value; None for one that is gone."""
+    find = find_by_path if query.get("by_path") else find_by_id
+    rows: list[Json | None] = []
+    for slot in query["slots"]:
+        kind, name, item = slot["target"]["kind"], slot["property"], find(slot["target"])
+        get = CREATIONS[kind].get if name == "exists" else offered(PROPERTIES, name).get
+        rows.append(None if item is None else {"target": describe(kind, item), "value": get(item)})
+        yield
+    return {"total": len(rows), "rows": rows}
+
+
+def read(queries: Json) -> Sliced[Json]:
+    memo = Memo()
+    tables: Json = {}
+    for name, query in queries.items():
+        tables[name] = yield from read_values(query) if "slots" in query else read_rows(query, memo)
+    return tables

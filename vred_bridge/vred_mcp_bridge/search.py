@@ -1,0 +1,116 @@
+"""Finds nodes by path, name or filter, with VRED's native searches doing the walking."""
+
+import fnmatch
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from .errors import Refusal
+from .targets import node_at, type_of
+from .values import Json, Sliced
+from .vred import vrMaterialService, vrNodeService, vrScenegraphService
+
+MOST_CANDIDATES = 20
+
+
+def resolve(references: list[str]) -> Sliced[list[Any]]:
+    """One node for each reference: a unique path, or a name that only one node has."""
+    found: dict[str, Any] = {}
+    for reference in references:
+        if (node := node_at(reference) if reference else None) is not None:
+            found[reference] = node
+        yield
+    names = [name for name in dict.fromkeys(references) if name not in found]
+    similar: dict[str, list[Any]] = defaultdict(list)
+    for node in (
+        vrNodeService.findNodes(names, False, False, vrNodeService.getRootNode(), False) if names else []
+    ):
+        similar[node.getName().casefold()].append(node)
+        yield
+    if missing := [name for name in names if name.casefold() not in similar]:
+        raise Refusal(
+            "NODE_NOT_FOUND", f"No node is called '{missing[0]}'.", missing=missing[:MOST_CANDIDATES]
+        )
+    for name in names:
+        nodes = [node for node in similar[name.casefold()] if node.getName() == name] or similar[
+            name.casefold()
+        ]
+        if len(nodes) > 1:
+            raise Refusal(
+                "AMBIGUOUS_NAME",
+                f"{len(nodes)} nodes are called '{name}'. Give the unique path of the one you mean.",
+                name=name,
+                total=len(nodes),
+                candidates=[node.getUniquePath() for node in nodes[:MOST_CANDIDATES]],
+            )
+        found[name] = nodes[0]
+    return [found[reference] for reference in references]
+
+
+def name_test(patterns: list[str], match: str) -> Callable[[str], bool]:
+    folded = [pattern.casefold() for pattern in patterns]
+    if match == "exact":
+        return lambda name: name.casefold() in folded
+    if match == "contains":
+        return lambda name: any(part in name.casefold() for part in folded)
+    # fnmatch never backtracks, whatever the pattern. Brackets are ordinary characters in CAD names.
+    tests = [re.compile(fnmatch.translate(pattern.replace("[", "[[]"))).match for pattern in folded]
+    return lambda name: any(test(name.casefold()) for test in tests)
+
+
+def by_name(patterns: list[str], match: str, root: Any) -> Sliced[list[Any]]:
+    if match == "exact":
+        return vrNodeService.findNodes(patterns, False, False, root, False)
+    # VRED's wildcard rules are not documented, so it gets only a plain run of each pattern.
+    runs = [max(re.split(r"[^\w ]", pattern), key=len) for pattern in patterns]
+    nodes = vrNodeService.findNodes([f"*{run}*" for run in runs], True, False, root, False)
+    if match == "contains" and runs == patterns:
+        return nodes
+    test = name_test(patterns, match)
+    return (yield from keep(nodes, lambda node: test(node.getName())))
+
+
+def by_material(reference: str) -> list[Any]:
+    materials = [
+        material
+        for material in vrMaterialService.getAllMaterials()
+        if reference.casefold() == material.getName().casefold()
+        or reference == f"{material.getName()}#{material.getObjectId()}"
+    ]
+    if not materials:
+        raise Refusal("NOT_FOUND", f"No material is called '{reference}'.")
+    return [node for material in materials for node in vrMaterialService.findNodesWithMaterial(material)]
+
+
+def keep(nodes: list[Any], test: Callable[[Any], bool]) -> Sliced[list[Any]]:
+    kept: list[Any] = []
+    for node in nodes:
+        if test(node):
+            kept.append(node)
+        yield
+    return kept
+
+
+def where(conditions: Json) -> Sliced[list[Any]]:
+    """The nodes that meet every condition."""
+    under = conditions.get("under")
+    root = vrNodeService.getRootNode() if under is None else (yield from resolve([under]))[0]
+    lists: list[list[Any]] = []
+    if "names" in conditions:
+        lists.append((yield from by_name(conditions["names"], conditions.get("match", "contains"), root)))
+    if "tag" in conditions:
+        lists.append(vrScenegraphService.getNodesWithAnyTag([conditions["tag"]], root))
+    if "material" in conditions:
+        users = by_material(conditions["material"])
+        root_id = root.getObjectId()
+        inside = keep(users, lambda node: node.getObjectId() == root_id or node.hasParent(root))
+        lists.append(users if under is None else (yield from inside))
+    nodes = lists.pop(0) if lists else root.getChildrenRecursive(True, False)
+    for others in lists:
+        ids = {node.getObjectId() for node in others}
+        nodes = yield from keep(nodes, lambda node, ids=ids: node.getObjectId() in ids)
+    if "type" in conditions:
+        wanted = conditions["type"].casefold()
+        nodes = yield from keep(nodes, lambda node: type_of(node).casefold().endswith(wanted))
+    return nodes

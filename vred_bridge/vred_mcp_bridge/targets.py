@@ -1,0 +1,81 @@
+"""Names VRED's objects for the server, and finds them again."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from .errors import Refusal
+from .values import Json
+from .variants import all_variant_sets
+from .vred import vrAnnotationService, vrCameraService, vrMaterialService, vrNodeService
+
+# The target of properties that belong to no object, such as the selection.
+SCENE: Json = {"kind": "scene", "id": 0, "path": "", "name": "", "type": "Scene"}
+
+LISTS: dict[str, Callable[[], list[Any]]] = {
+    "material": lambda: vrMaterialService.getAllMaterials(),
+    "camera": lambda: vrCameraService.getCameras(),
+    "viewpoint": lambda: vrCameraService.getAllViewpoints(),
+    "annotation": lambda: vrAnnotationService.getAnnotations(),
+    "variant_set": all_variant_sets,
+}
+
+
+@cache
+def class_label(cls: type) -> str:
+    name = cls.__name__.removeprefix("vrd")
+    return {"Node": "Group", "MaterialNode": "MaterialGroup"}.get(name) or (
+        name.removesuffix("Node").removesuffix("Material") or "Material"
+    )
+
+
+def type_of(item: Any) -> str:
+    return class_label(type(item))
+
+
+def describe(kind: str, item: Any) -> Json:
+    if kind == "scene":
+        return dict(SCENE)
+    name = item.getName()
+    path = item.getUniquePath() if kind == "node" else name
+    label = "VariantSet" if kind == "variant_set" else type_of(item)
+    return {"kind": kind, "id": item.getObjectId(), "path": path, "name": name, "type": label}
+
+
+def find_by_id(target: Json) -> Any:
+    kind, wanted = target["kind"], target["id"]
+    if kind == "scene":
+        return SCENE
+    if kind == "node":
+        item = vrNodeService.getNodeFromId(wanted)
+    elif kind == "material":
+        item = vrMaterialService.getMaterialFromId(wanted)
+    else:
+        return next((item for item in LISTS[kind]() if item.getObjectId() == wanted), None)
+    return item if item.isValid() and type_of(item) == target["type"] else None
+
+
+def find_by_path(target: Json) -> Any:
+    """For a target from another load of the same file, where ids mean nothing."""
+    kind = target["kind"]
+    if kind == "scene":
+        return SCENE
+    items = [node_at(target["path"])] if kind == "node" else LISTS[kind]()
+    described = [(item, describe(kind, item)) for item in items if item is not None]
+    found = [
+        item for item, now in described if (now["path"], now["type"]) == (target["path"], target["type"])
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def node_at(path: str) -> Any:
+    node = vrNodeService.findNodeWithUniquePath(path)
+    return node if node.isValid() and node.getUniquePath() == path else None
+
+
+def locate(target: Json) -> Any:
+    item = find_by_id(target)
+    if item is None:
+        label = target.get("path") or f"with id {target['id']}"
+        raise Refusal("CONFLICT", f"The {target['kind']} {label} is no longer in the scene.")
+    return item

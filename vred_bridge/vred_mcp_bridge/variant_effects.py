@@ -1,0 +1,122 @@
+"""What executing a variant set can touch, and what about it cannot be taken back."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from .errors import Refusal
+from .targets import SCENE, describe, locate
+from .values import Json
+from .variant_model import State, VariantSet
+from .vred import kernel, vrCameraService, vrVariantSets
+from .watch import Slot, Watch
+
+RESTORABLE = {"Scenegraph", "Transform", "Light", "Material", "Annotation"}
+SKIPPABLE = {"Viewpoint", "Animation"}
+
+
+def with_references(variant_set: VariantSet) -> list[VariantSet]:
+    found = {variant_set.getObjectId(): variant_set}
+    waiting = [variant_set]
+    while waiting:
+        for other in waiting.pop().references():
+            if found.setdefault(other.getObjectId(), other) is other:
+                waiting.append(other)
+    return list(found.values())
+
+
+def state_slots(state: State) -> Iterator[Slot]:
+    for item in state.items if state.type in RESTORABLE else []:
+        if state.type == "Material":
+            yield Slot("material", item, "choice")
+        elif state.type == "Annotation":
+            yield Slot("annotation", item, "visible")
+        else:
+            # Only the scene-graph node of a light can be found again by its id.
+            nodes = [item, *item.getSharedNodes()] if state.type == "Light" else [item]
+            for node in nodes:
+                yield from (Slot("node", node, name) for name in ("visible", "choice", "transform", "light"))
+            if state.type == "Scenegraph":
+                yield from (Slot("node", child, "visible") for child in item.getChildren())
+
+
+def slots(variant_set: VariantSet) -> list[Slot]:
+    states = [state for each in with_references(variant_set) for state in each.states()]
+    found = [slot for state in states + variant_set.unlisted_states() for slot in state_slots(state)]
+    return [slot for slot in found if slot.read() is not None] + [Slot("scene", SCENE, "clipping")]
+
+
+def hazards(variant_set: VariantSet) -> Json:
+    """`code` runs only when asked for; `certain` cannot be avoided or undone."""
+    code: list[str] = []
+    certain: list[str] = []
+    relative: list[str] = []
+    for each in with_references(variant_set):
+        name, states = each.getName(), each.states()
+        runs = [f"the script of '{name}'"] if each.has_script() else []
+        runs += [f"the animation '{state.target}'" for state in states if state.type == "Animation"]
+        # Whether the no-scripts flag reaches a referenced set is not confirmed.
+        (code if each is variant_set and each.can_skip_scripts else certain).extend(runs)
+        certain += [
+            f"the {state.type.lower()} '{state.target}'"
+            for state in states
+            if state.type not in RESTORABLE | SKIPPABLE
+            or (state.type == "Material" and not all(is_switch_material(item) for item in state.items))
+        ]
+        relative += [state.target for state in states if state.relative and state.type not in SKIPPABLE]
+    return {"code": code, "certain": certain, "relative": relative}
+
+
+def is_switch_material(item: Any) -> bool:
+    return item.isType(kernel.vrdSwitchMaterial)
+
+
+def shown_nodes(variant_set: VariantSet) -> list[Any]:
+    """The nodes that the set may bring into view."""
+    nodes: list[Any] = []
+    for state in (state for each in with_references(variant_set) for state in each.states()):
+        for node in state.items if state.type == "Scenegraph" else []:
+            if node.isType(kernel.vrdSwitchNode):
+                children = node.getChildren()
+                nodes += [child for child in children if child.getName() == state.value] or children
+            elif not node.getVisibilityFlag():
+                nodes.append(node)
+    return nodes
+
+
+def describe_states(variant_set: VariantSet) -> list[Json]:
+    return [
+        {
+            "type": state.type,
+            "target": state.target,
+            "value": state.value,
+            "valid": state.valid,
+            "ids": [item.getObjectId() for item in state.items],
+        }
+        for state in variant_set.states()
+    ]
+
+
+def describe_slots(variant_set: VariantSet) -> list[Json]:
+    return [
+        {"target": describe(slot.kind, slot.item), "property": slot.name, "before": slot.read()}
+        for slot in {slot.key: slot for slot in slots(variant_set)}.values()
+    ]
+
+
+def execute(order: Json, watch: Watch) -> None:
+    """Executes sets in turn, after putting all that they can touch under watch."""
+    variant_sets: list[VariantSet] = [locate(target) for target in order["sets"]]
+    scripts, defaults = order.get("scripts", False), order.get("defaults", False)
+    for variant_set in variant_sets:
+        found = hazards(variant_set)
+        risks = found["certain"] + (found["code"] if scripts or defaults else [])
+        if unconfirmed := [risk for risk in risks if risk not in order.get("confirmed", [])]:
+            raise Refusal("CONFLICT", f"The variant set has changed, and now involves {unconfirmed[0]}.")
+        watch.add(slots(variant_set))
+    for variant_set in variant_sets:
+        if defaults:
+            # This call has no way to leave viewpoints out.
+            watch.add([Slot("camera", vrCameraService.getActiveCamera(), "camera")])
+            vrVariantSets.selectVariantSetDefault(variant_set.getName())
+        else:
+            variant_set.execute(scripts)

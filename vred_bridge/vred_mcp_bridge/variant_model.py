@@ -1,0 +1,30 @@
+"""The small interface that both of VRED's variant APIs are put behind."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+
+class State(NamedTuple):
+    type: str  # a vrVariantTypes.TargetType name
+    target: str
+    value: str | None  # the v1 API cannot tell
+    items: list[Any]
+    valid: bool = True
+    relative: bool = False
+
+
+class VariantSet(Protocol):
+    can_skip_scripts: bool
+
+    def getObjectId(self) -> int: ...
+    def getName(self) -> str: ...
+    def group(self) -> str | None: ...
+    def has_script(self) -> bool: ...
+    def states(self) -> list[State]: ...
+    def references(self) -> Sequence["VariantSet"]: ...
+    def execute(self, scripts: bool) -> None: ...
+    def delete(self, with_empty_group: bool) -> None: ...
+
+    def unlisted_states(self) -> list[State]:
+        """What the set may reach through references that the API does not show."""
+        ...

@@ -1,0 +1,35 @@
+"""VRED's names, gathered in one place. They exist only inside VRED, so they have no static types."""
+
+import builtins
+from importlib import import_module
+from typing import Any
+
+kernel: Any = import_module("vrKernelServices")
+qt: Any = import_module("PySide6.QtGui")
+
+vrClippingModule: Any = import_module("vrClippingModule")
+vrController: Any = import_module("vrController")
+vrFileIO: Any = import_module("vrFileIO")
+vrMaterialPtr: Any = import_module("vrMaterialPtr")
+vrMovieExport: Any = import_module("vrMovieExport")
+vrNodePtr: Any = import_module("vrNodePtr")
+# source: EduardtAlbergII/vred-python-typings vrOSGTypes.pyi
+vrOSGTypes: Any = import_module("vrOSGTypes")
+vrOSGWidget: Any = import_module("vrOSGWidget")
+vrTimer: Any = import_module("vrTimer")
+vrVariants: Any = import_module("vrVariants")
+vrVariantSets: Any = import_module("vrVariantSets")
+
+# Importing a service from vrKernelServices yields its class before 2027.2; the instances are builtins.
+_services: Any = builtins
+vrAnnotationService: Any = _services.vrAnnotationService
+vrCameraService: Any = _services.vrCameraService
+vrFileIOService: Any = _services.vrFileIOService
+vrLightService: Any = _services.vrLightService
+vrMaterialService: Any = _services.vrMaterialService
+vrMetadataService: Any = _services.vrMetadataService
+vrNodeService: Any = _services.vrNodeService
+vrReferenceService: Any = _services.vrReferenceService
+vrScenegraphService: Any = _services.vrScenegraphService
+vrUndoService: Any = _services.vrUndoService
+vrVariantService: Any = getattr(_services, "vrVariantService", None)

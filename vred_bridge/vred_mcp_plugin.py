@@ -1,0 +1,39 @@
+"""The script plug-in that VRED runs: it starts the vred-mcp bridge, replacing any running one."""
+
+import builtins
+import importlib
+import os
+import sys
+
+# `vred-mcp install` fills these in, since VRED may run this file without `__file__`.
+PACKAGE_PATH = ""
+HOME = ""
+
+PACKAGE = "vred_mcp_bridge"
+
+
+def stop_vred_mcp_bridge() -> None:
+    running = builtins.__dict__.pop("vred_mcp_running_bridge", None)
+    if running:
+        running.stop()
+
+
+def start_vred_mcp_bridge() -> None:
+    stop_vred_mcp_bridge()
+    path = PACKAGE_PATH or os.path.dirname(os.path.abspath(__file__))
+    if path not in sys.path:
+        sys.path.append(path)
+    # Forget the old modules, so that an upgrade runs without restarting VRED.
+    for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
+        del sys.modules[name]
+    importlib.invalidate_caches()
+    bridge = importlib.import_module(f"{PACKAGE}.bridge").Bridge(os.environ.get("VRED_MCP_HOME") or HOME)
+    # This file's globals die with a reload or a new scene; builtins do not.
+    builtins.__dict__["vred_mcp_running_bridge"] = bridge
+
+
+def onDestroyVREDScriptPlugin() -> None:
+    stop_vred_mcp_bridge()
+
+
+start_vred_mcp_bridge()
