@@ -33,6 +33,7 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("--vred", choices=["2027.0", "2027.2"], default="2027.2")
     parser.add_argument("--plugins", type=Path, help="load every .py below this folder, not the bridge")
     parser.add_argument("--exit-with-stdin", action="store_true", help="stop when standard input ends")
+    parser.add_argument("--exit-with-parent", action="store_true", help="stop when the parent is killed")
     return parser.parse_args()
 
 
@@ -54,6 +55,7 @@ def _run_frames(fps: float, terminal: Terminal, times: deque[float], stopped: Ca
 
 def main() -> int:
     arguments = _parse_arguments()
+    parent = os.getppid()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
@@ -86,13 +88,13 @@ def main() -> int:
         plugins.unload()
         return 1
     terminal = Terminal()
+
+    def stopped() -> bool:
+        orphaned = arguments.exit_with_parent and os.getppid() != parent
+        return bool(signals) or orphaned or (arguments.exit_with_stdin and terminal.ended())
+
     try:
-        _run_frames(
-            arguments.fps,
-            terminal,
-            times,
-            lambda: bool(signals) or (arguments.exit_with_stdin and terminal.ended()),
-        )
+        _run_frames(arguments.fps, terminal, times, stopped)
     finally:
         plugins.unload()
     return 0

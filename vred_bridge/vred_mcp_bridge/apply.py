@@ -42,15 +42,16 @@ def took(wanted: Json, found: Json) -> bool:
     return all(same(wanted[key], found[key]) for key in ("text", "position"))
 
 
-def create(change: Json, created: list[tuple[Json, Json]]) -> Json:
+def create(change: Json, created: list[Json]) -> Json:
     kind = change["target"]["kind"]
+    groups = CREATIONS[kind].count_groups()
     item = CREATIONS[kind].create(change["after"])
-    target = describe(kind, item)
-    created.append((target, change))
+    made = {"target": describe(kind, item), "owns_group": CREATIONS[kind].count_groups() > groups}
+    created.append(made)
     found = CREATIONS[kind].get(item)
     if not took(change["after"], found):
-        raise Refusal("VRED_ERROR", f"VRED did not take the values of the new {kind} '{target['name']}'.")
-    return {"target": target, "after": found}
+        raise Refusal("VRED_ERROR", f"VRED did not take the values of the new {kind} '{item.getName()}'.")
+    return made | {"after": found}
 
 
 def check_removable(change: Json) -> None:
@@ -61,13 +62,13 @@ def check_removable(change: Json) -> None:
         raise Refusal("CONFLICT", f"The {kind} '{item.getName()}' is in use, so it stays.")
 
 
-def roll_back(watch: Watch, created: list[tuple[Json, Json]]) -> list[str]:
+def roll_back(watch: Watch, created: list[Json]) -> list[str]:
     left = watch.put_back()
-    for target, change in reversed(created):
+    for made in reversed(created):
         try:
-            remove(target, change)
+            remove(made)
         except Exception:
-            left.append(f"the new {target['kind']} '{target['name']}'")
+            left.append(f"the new {made['target']['kind']} '{made['target']['name']}'")
     return left
 
 
@@ -83,7 +84,7 @@ def apply_changes(args: Json) -> Json:
     removals = {index: change for index, change in existence.items() if change["after"] is None}
     watch = Watch()
     watch.add(slots.values())
-    created: list[tuple[Json, Json]] = []
+    created: list[Json] = []
     read_back: dict[int, Any] = {}
     with undo_step(args["label"]), separate_visibility():
         try:
@@ -104,7 +105,7 @@ def apply_changes(args: Json) -> Json:
             for change in removals.values():
                 check_removable(change)
             for index, change in removals.items():
-                remove(change["target"], change)
+                remove(change)
                 read_back[index] = {"after": None}
         except Exception as error:
             removed = [

@@ -9,7 +9,7 @@ from .errors import Refusal
 from .materials import get_look, members, set_look, textures
 from .targets import describe, find_by_id, locate, type_of
 from .values import Json, from_vector, to_vector
-from .variants import all_variant_sets, create_variant_set
+from .variants import all_variant_sets, count_variant_groups, create_variant_set
 from .vred import kernel, vrAnnotationService, vrCameraService, vrMaterialService, vrNodeService
 
 
@@ -18,6 +18,8 @@ class Creation(NamedTuple):
     get: Callable[[Any], Json]
     remove: Callable[[Any, Json], Any]
     in_use: Callable[[Any], bool] = lambda _: False
+    # Creating may also add a group to hold the new thing.
+    count_groups: Callable[[], int] = lambda: 0
 
 
 @contextmanager
@@ -61,6 +63,13 @@ def create_viewpoint(value: Json) -> Any:
     with removed_on_failure(lambda: vrNodeService.removeNodes([viewpoint])):
         set_camera(viewpoint, value["camera"])
     return viewpoint
+
+
+def remove_viewpoint(viewpoint: Any, change: Json) -> None:
+    track = viewpoint.getParent()
+    vrNodeService.removeNodes([viewpoint])
+    if change.get("owns_group") and track.isType(kernel.vrdCameraTrackNode) and not track.getViewpoints():
+        vrNodeService.removeNodes([track])
 
 
 def viewpoint_in_use(viewpoint: Any) -> bool:
@@ -122,19 +131,25 @@ CREATIONS = {
     "viewpoint": Creation(
         create_viewpoint,
         lambda item: {"name": item.getName(), "camera": get_camera(item)},
-        lambda item, _: vrNodeService.removeNodes([item]),
+        remove_viewpoint,
         viewpoint_in_use,
+        lambda: len(vrCameraService.getAllCameraTracks()),
     ),
     "annotation": Creation(
         create_annotation, get_annotation, lambda item, _: vrAnnotationService.deleteAnnotation(item)
     ),
     "variant_set": Creation(
-        create_set, get_set, lambda item, change: item.delete(change.get("owns_group", False)), set_in_use
+        create_set,
+        get_set,
+        lambda item, change: item.delete(change.get("owns_group", False)),
+        set_in_use,
+        count_variant_groups,
     ),
 }
 
 
-def remove(target: Json, change: Json) -> None:
+def remove(change: Json) -> None:
+    target = change["target"]
     CREATIONS[target["kind"]].remove(locate(target), change)
     if find_by_id(target) is not None:
         raise Refusal("VRED_ERROR", f"VRED did not remove the {target['kind']} with id {target['id']}.")

@@ -160,6 +160,7 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     ),
     "material_group": handed_down("material_group", material_group),
     "shown_box": plain(lambda node: hierarchy.shown_box([node])),
+    "holds_geometry": plain(hierarchy.holds_geometry),
     "own_box": of_geometry(hierarchy.own_box),
     "object_box": of_geometry(lambda node: from_box(node.getObjectBoundingBox())),
     "triangles": of_geometry(triangles),

@@ -66,6 +66,19 @@ def shown_geometry(root: Any, enter: Callable[[Any], bool] = lambda _: True) -> 
         yield node if wanted and is_geometry(node) and not node.isShell() else None
 
 
+def holds_geometry(root: Any) -> Sliced[bool]:
+    """Whether a branch has any geometry, shown or not, other than environments and lights."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        if not (is_environment(node) or node.isType(kernel.vrdBaseLightNode)):
+            if is_geometry(node):
+                return True
+            waiting += node.getChildren()
+        yield
+    return False
+
+
 def own_box(geometry: Any) -> Box | None:
     if geometry.getChildCount() == 0:
         return from_box(geometry.getWorldBoundingBox())
@@ -98,14 +111,14 @@ def shown_box(roots: list[Any]) -> Sliced[Box | None]:
 def subtree(roots: list[Any], depth: int | None) -> Sliced[list[Any]]:
     if depth is None:
         return [node for root in roots for node in root.getChildrenRecursive(True, False)]
-    nodes, level = list(roots), roots
-    for _ in range(depth):
-        below: list[Any] = []
-        for node in level:
-            below += children_of(node)
-            yield
-        nodes += below
-        level = below
+    nodes: list[Any] = []
+    waiting = [(root, depth) for root in reversed(roots)]
+    while waiting:
+        node, levels_left = waiting.pop()
+        nodes.append(node)
+        if levels_left:
+            waiting += [(child, levels_left - 1) for child in reversed(children_of(node))]
+        yield
     return nodes
 
 

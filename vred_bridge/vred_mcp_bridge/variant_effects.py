@@ -7,7 +7,7 @@ from .errors import Refusal
 from .targets import SCENE, describe, locate
 from .values import Json
 from .variant_model import State, VariantSet
-from .vred import kernel, vrCameraService, vrVariantSets
+from .vred import kernel, vrCameraService, vrNodeService, vrVariantSets
 from .watch import Slot, Watch
 
 RESTORABLE = {"Scenegraph", "Transform", "Light", "Material", "Annotation"}
@@ -32,8 +32,9 @@ def state_slots(state: State) -> Iterator[Slot]:
             yield Slot("annotation", item, "visible")
         else:
             # Only the scene-graph node of a light can be found again by its id.
-            nodes = [item, *item.getSharedNodes()] if state.type == "Light" else [item]
-            for node in nodes:
+            root = vrNodeService.getRootNode()
+            shared = item.getSharedNodes() if state.type == "Light" and not item.hasParent(root) else []
+            for node in shared or [item]:
                 yield from (Slot("node", node, name) for name in ("visible", "choice", "transform", "light"))
             if state.type == "Scenegraph":
                 yield from (Slot("node", child, "visible") for child in item.getChildren())

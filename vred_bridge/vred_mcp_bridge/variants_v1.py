@@ -82,6 +82,10 @@ def all_variant_sets() -> list[VariantSet]:
     return [NamedSet(name, library) for name in vrVariantSets.getVariantSets()]
 
 
+def count_variant_groups() -> int:
+    return len(set(Library().groups.values()))
+
+
 def create_variant_set(name: str, group: str | None, states: list[tuple[str, Any, str]]) -> VariantSet:
     created = vrVariantSets.createVariantSet(name)
     variant_set = NamedSet(created.getName(), Library())

@@ -72,6 +72,10 @@ def all_variant_sets() -> list[VariantSet]:
     return [ServiceSet(node) for node in vrVariantService.getAllVariantSets()]
 
 
+def count_variant_groups() -> int:
+    return len(vrVariantService.getGroups())
+
+
 def create_variant_set(name: str, group: str | None, states: list[tuple[str, Any, str]]) -> VariantSet:
     parent = vrVariantService.findVariantSetGroup(group) if group else kernel.vrdNode()
     is_new_group = bool(group) and not parent.isValid()
