@@ -1,0 +1,101 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { ToolError } from "./errors.ts";
+import { namesIn, readTextIfThere } from "./files.ts";
+
+const FORMAT_VERSION = 1;
+const ID = /^[a-z0-9_-]{1,80}$/;
+
+let lastTick = 0;
+
+/** Sorts by the time it was made, and cannot be guessed. */
+export function newId(prefix: string): string {
+  lastTick = Math.max(lastTick + 1, Date.now() * 36);
+  return `${prefix}_${lastTick.toString(36).padStart(10, "0")}${randomBytes(5).toString("hex")}`;
+}
+
+/**
+ * A folder with one JSON file a record. Several servers share it, so every write is atomic and
+ * nothing is held in memory.
+ */
+export class Records<T extends { id: string }> {
+  constructor(
+    readonly folder: string,
+    /** `required` tells a record from other JSON. `durable` waits for the disk, to outlast a power cut. */
+    private readonly options: { required: (keyof T & string)[]; durable?: boolean },
+  ) {}
+
+  file(id: string): string {
+    return join(this.folder, `${id}.json`);
+  }
+
+  has(id: string): boolean {
+    return ID.test(id) && existsSync(this.file(id));
+  }
+
+  write(record: T): void {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    const text = JSON.stringify({ version: FORMAT_VERSION, ...record });
+    writeFileAtomic.sync(this.file(record.id), text, { fsync: this.options.durable ?? false, mode: 0o600 });
+  }
+
+  /** Undefined if there is none; an error that names the file if it is damaged. */
+  read(id: string): T | undefined {
+    const text = ID.test(id) ? readTextIfThere(this.file(id)) : undefined;
+    if (text === undefined) return undefined;
+    const { version, ...record } = parseObject(text);
+    if (
+      version === FORMAT_VERSION &&
+      record.id === id &&
+      this.options.required.every((key) => key in record)
+    ) {
+      return record as T;
+    }
+    const state = Number(version) > FORMAT_VERSION ? "is from a newer vred-mcp" : "is damaged";
+    throw new ToolError("STORAGE_ERROR", `${this.file(id)} ${state}. It has been left as it is.`);
+  }
+
+  /** Skips what cannot be read, and adds its file to `damaged`. */
+  *readEach(ids: Iterable<string>, damaged: string[] = []): Generator<T> {
+    for (const id of ids) {
+      let record: T | undefined;
+      try {
+        record = this.read(id);
+      } catch {
+        damaged.push(this.file(id));
+      }
+      if (record) yield record;
+    }
+  }
+
+  /** Oldest first. */
+  ids(): string[] {
+    const files = namesIn(this.folder).filter((name) => name.endsWith(".json"));
+    return files.map((name) => name.slice(0, -".json".length)).sort();
+  }
+
+  ageMs(id: string): number {
+    return Date.now() - (statSync(this.file(id), { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+  }
+
+  remove(id: string): void {
+    rmSync(this.file(id), { force: true });
+  }
+
+  /** Removes the sound records that nobody has written for that long, and returns them. */
+  prune(maxAgeMs: number): T[] {
+    const old = [...this.readEach(this.ids().filter((id) => this.ageMs(id) > maxAgeMs))];
+    for (const record of old) this.remove(record.id);
+    return old;
+  }
+}
+
+function parseObject(text: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(text) };
+  } catch {
+    return {};
+  }
+}
