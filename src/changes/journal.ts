@@ -1,0 +1,136 @@
+import { appendFileSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Change, SceneStamp } from "../bridge/protocol.ts";
+import type { ErrorCode } from "../core/errors.ts";
+import { readTextIfThere } from "../core/files.ts";
+import { unique } from "../core/lists.ts";
+import { hasDied, type Owner, SELF } from "../core/owner.ts";
+import { Records } from "../core/records.ts";
+
+/** `pending` has been sent to VRED and not answered; `unknown` could not be settled afterwards. */
+export const STATUSES = ["applied", "pending", "failed", "refused", "unknown"] as const;
+
+export interface ChangeRecord {
+  id: string;
+  time: string;
+  client: string;
+  tool: string;
+  summary: string;
+  status: (typeof STATUSES)[number];
+  changes: Change[];
+  scene?: SceneStamp;
+  flow?: { id: string; goal: string; run?: string };
+  /** A bridge operation, such as `save`, that left no changes to take back. */
+  operation?: string;
+  /** What the user confirmed. */
+  confirmed?: string[];
+  undoes?: string[];
+  error?: { code: ErrorCode; message: string };
+}
+
+export interface PendingRecord extends ChangeRecord {
+  scene: SceneStamp;
+  sent: { bridge: string; call: string; until: number; owner?: Owner };
+}
+
+const required: (keyof ChangeRecord)[] = ["time", "tool", "status", "changes"];
+
+/**
+ * What was changed, on disk. A record is written to `pending/` before VRED is touched and moves up
+ * once the outcome is known. It never changes again: an undo leaves a marker in `undone/`.
+ */
+export class Journal {
+  private readonly settled: Records<ChangeRecord>;
+  private readonly pending: Records<PendingRecord>;
+  private readonly undone: Records<{ id: string; by: string }>;
+  private readonly inFlight = new Set<string>();
+  private readonly byFlow: string;
+
+  constructor(home: string) {
+    const folder = join(home, "journal");
+    this.settled = new Records(folder, { required });
+    this.pending = new Records(join(folder, "pending"), { required: [...required, "sent", "scene"] });
+    this.undone = new Records(join(folder, "undone"), { required: ["by"] });
+    this.byFlow = join(folder, "by-flow");
+  }
+
+  open(record: PendingRecord): void {
+    this.index(record);
+    this.pending.write(record);
+    this.inFlight.add(record.id);
+  }
+
+  /** This process no longer waits for the answer, so anyone may settle the record. */
+  release(record: PendingRecord): void {
+    this.inFlight.delete(record.id);
+    if (this.pending.has(record.id))
+      this.pending.write({ ...record, sent: { ...record.sent, owner: undefined } });
+  }
+
+  close({ sent: _, ...record }: ChangeRecord & Partial<Pick<PendingRecord, "sent">>): void {
+    this.inFlight.delete(record.id);
+    this.settled.write(record);
+    for (const id of record.status === "applied" ? (record.undoes ?? []) : []) this.markUndone(id, record.id);
+    this.pending.remove(record.id);
+  }
+
+  /** Records what never reached VRED. */
+  add(record: ChangeRecord): void {
+    this.index(record);
+    this.close(record);
+  }
+
+  /** The pending records that no living server is waiting on. */
+  orphans(): PendingRecord[] {
+    const ids = this.pending.ids().filter((id) => !this.inFlight.has(id));
+    return [...this.pending.readEach(ids)].filter(
+      ({ sent: { owner, until } }) =>
+        !owner || owner.run === SELF.run || until < Date.now() || hasDied(owner),
+    );
+  }
+
+  read(id: string): ChangeRecord | undefined {
+    return this.settled.read(id) ?? this.pending.read(id) ?? this.settled.read(id);
+  }
+
+  *readEach(ids: Iterable<string>, damaged: string[] = []): Generator<ChangeRecord> {
+    for (const id of ids) yield* (this.settled.has(id) ? this.settled : this.pending).readEach([id], damaged);
+  }
+
+  /** Oldest first. */
+  ids(flowId?: string): string[] {
+    if (flowId === undefined) return unique([...this.pending.ids(), ...this.settled.ids()]).sort();
+    const listed = /^\w+$/.test(flowId) ? readTextIfThere(join(this.byFlow, flowId)) : undefined;
+    return (listed ?? "").split("\n").filter((id) => this.settled.has(id) || this.pending.has(id));
+  }
+
+  undoneBy(id: string): string | undefined {
+    return this.undone.has(id) ? [...this.undone.readEach([id])][0]?.by : undefined;
+  }
+
+  /** A flow's changes that are in the scene now, as far as the journal knows; oldest first. */
+  standing(flowId: string): ChangeRecord[] {
+    const records = this.ids(flowId).flatMap((id) => this.read(id) ?? []);
+    return records.filter(({ id, status, undoes }) => status === "applied" && !undoes && !this.undoneBy(id));
+  }
+
+  prune(maxAgeMs: number): void {
+    for (const { id, flow } of [...this.settled.prune(maxAgeMs), ...this.pending.prune(maxAgeMs)]) {
+      this.undone.remove(id);
+      if (flow && this.ids(flow.id).length === 0) rmSync(join(this.byFlow, flow.id), { force: true });
+    }
+  }
+
+  /** Undoing an undo brings back what that one undid, and so on down. */
+  private markUndone(id: string, by: string | undefined): void {
+    if (by) this.undone.write({ id, by });
+    else this.undone.remove(id);
+    for (const earlier of this.settled.read(id)?.undoes ?? []) this.markUndone(earlier, by ? undefined : id);
+  }
+
+  private index({ id, flow }: ChangeRecord): void {
+    if (!flow) return;
+    mkdirSync(this.byFlow, { recursive: true, mode: 0o700 });
+    appendFileSync(join(this.byFlow, flow.id), `\n${id}`);
+  }
+}

@@ -1,0 +1,78 @@
+import { ToolError } from "../core/errors.ts";
+import type { Settings } from "../core/settings.ts";
+import type { Session } from "./session.ts";
+import { TOKEN_LIFE_MS } from "./tokens.ts";
+
+export interface Intent {
+  summary: string;
+  /** False for work that leaves the scene alone, such as saving it. */
+  mutates?: boolean;
+  /** Why the call needs confirmation, each as a sentence. */
+  confirm?: string[];
+}
+
+const ALWAYS = "VRED_CONFIRM=always asks before every edit.";
+
+/** Makes the MCP layer ask the person. Its token never reaches the model. */
+export class AskThePerson extends ToolError {
+  constructor(
+    question: string,
+    readonly token: string,
+  ) {
+    super("CONFIRMATION_REQUIRED", question);
+  }
+}
+
+export function requireFiles(settings: Settings): void {
+  if (settings.VRED_ALLOW_SAVE) return;
+  const remedy =
+    "The user can allow them with `vred-mcp install --allow-save DIR` and a restart of VRED and the server.";
+  throw new ToolError("SAVE_DISABLED", `File operations are off (VRED_ALLOW_SAVE). ${remedy}`);
+}
+
+/** Why an edit would be refused, once the bridge has answered. */
+export function editBlocker({ settings, vred }: Pick<Session, "settings" | "vred">): string | undefined {
+  if (settings.VRED_ALLOW_MUTATIONS && vred.bridge.mutations) return undefined;
+  const side = settings.VRED_ALLOW_MUTATIONS ? "the bridge in VRED" : "the server";
+  return (
+    `Edits, even passing ones, are off in ${side} (VRED_ALLOW_MUTATIONS). Dry runs work. ` +
+    "The user can allow edits with `vred-mcp install --allow-mutations` and a restart of VRED and the server."
+  );
+}
+
+export function reasonsToConfirm(settings: Settings, intent: Intent): string[] {
+  return [...(intent.confirm ?? []), ...(settings.VRED_CONFIRM === "always" ? [ALWAYS] : [])];
+}
+
+/** Returns only if the call may go ahead. */
+export function authorize(session: Session, intent: Intent): void {
+  const blocker = intent.mutates === false ? undefined : editBlocker(session);
+  if (blocker) throw new ToolError("MUTATIONS_DISABLED", blocker);
+  const reasons = reasonsToConfirm(session.settings, intent).filter(
+    (reason) => !session.confirmed.has(reason),
+  );
+  if (reasons.length > 0) confirm(session, intent.summary, reasons);
+  for (const reason of reasons) session.confirmed.add(reason);
+}
+
+function confirm(session: Session, what: string, reasons: string[]): void {
+  const { tokens, tool, args, vred, caller } = session;
+  const { elicitation } = caller;
+  const subject = { tool, args, reasons, epoch: vred.scene.epoch, byPerson: elicitation !== undefined };
+  const summary = `${what}. ${reasons.join(" ")}`;
+  const token = elicitation ? elicitation.token : session.confirmToken;
+  if (token === undefined && elicitation) throw new AskThePerson(summary, tokens.issue(subject));
+  if (token === undefined) {
+    const message = "Show the user this summary. If they agree, repeat the call with confirm_token.";
+    const details = { summary, confirm_token: tokens.issue(subject), expires_in_s: TOKEN_LIFE_MS / 1000 };
+    throw new ToolError("CONFIRMATION_REQUIRED", message, details);
+  }
+  const fault = tokens.redeem(token, subject);
+  if (elicitation && !elicitation.accepted) {
+    throw new ToolError("CONFIRMATION_INVALID", "The user did not agree. Nothing was changed.");
+  }
+  if (fault) {
+    const message = `The confirmation ${fault}. Nothing was changed. Call again without it for a new one.`;
+    throw new ToolError("CONFIRMATION_INVALID", message, undefined, { tool, arguments: args });
+  }
+}

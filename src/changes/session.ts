@@ -1,0 +1,34 @@
+import type { Vred } from "../bridge/vred.ts";
+import type { Json } from "../core/errors.ts";
+import type { Settings } from "../core/settings.ts";
+import type { ChangeRecord, Journal } from "./journal.ts";
+import type { Tokens } from "./tokens.ts";
+
+/** The MCP client behind a call. */
+export interface Caller {
+  name: string;
+  signal: AbortSignal;
+  progress(done: number, total: number, message?: string): void;
+  /** Present if the client can put a question to its user; filled in once they have answered. */
+  elicitation?: { token?: string; accepted?: boolean };
+}
+
+/** What the change mechanism needs to know about one call. */
+export interface Session {
+  settings: Settings;
+  vred: Vred;
+  journal: Journal;
+  tokens: Tokens;
+  caller: Caller;
+  tool: string;
+  /** As given, without `flow_id`, `dry_run` and `confirm_token`. */
+  args: Json;
+  dryRun: boolean;
+  confirmToken?: string;
+  /** `run` names one run of a macro, and stays the same when that run is resumed. */
+  flow?: { id: string; goal: string; run?: string };
+  /** The reasons for confirmation that this call has already been cleared for. */
+  confirmed: Set<string>;
+  /** What this call has written to the journal. */
+  records: ChangeRecord[];
+}

@@ -1,0 +1,63 @@
+import type { Answer } from "../bridge/connection.ts";
+import type { Applied, Change } from "../bridge/protocol.ts";
+import { same } from "../scene/values.ts";
+import type { ChangeRecord, PendingRecord } from "./journal.ts";
+import type { Session } from "./session.ts";
+
+type Outcome = { state: "running" } | { state: "done"; succeeded: boolean; answer: Answer<Applied> | null };
+type Services = Pick<Session, "vred" | "journal">;
+
+/** The changes as VRED read them back, with those that came along. */
+export function asApplied(planned: Change[], { read_back, side_effects }: Applied): Change[] {
+  const changes = planned.map((change, index) => ({ ...change, ...read_back[index] }));
+  return [...changes.filter(({ before, after }) => !same(before, after)), ...side_effects];
+}
+
+/** Finds out what became of edits whose answer was lost, and completes their records. */
+export async function settle(services: Services): Promise<PendingRecord[]> {
+  const { vred, journal } = services;
+  const orphans = journal.orphans();
+  if (orphans.length === 0) return [];
+  await vred.health();
+  const settled: PendingRecord[] = [];
+  for (const record of orphans.filter(({ scene }) => scene.port === vred.bridge.port)) {
+    const isSameBridge = record.sent.bridge === vred.bridge.run;
+    const found = await (isSameBridge ? askBridge(services, record) : readTargets(services, record));
+    if (!found) continue;
+    settled.push({ ...record, ...found });
+    journal.close({ ...record, ...found });
+  }
+  return settled;
+}
+
+async function askBridge(
+  services: Services,
+  record: PendingRecord,
+): Promise<Partial<ChangeRecord> | undefined> {
+  const outcome = await services.vred.request<Outcome>("settle", { id: record.id });
+  if (outcome.state === "running") return undefined;
+  const { error, result } = outcome.answer ?? {};
+  if (!outcome.succeeded) {
+    const status = error?.details.not_restored ? "unknown" : "failed";
+    return { status, error: error && { code: error.code, message: error.message } };
+  }
+  if (record.operation) return { status: "applied" };
+  return result
+    ? { status: "applied", changes: asApplied(record.changes, result) }
+    : readTargets(services, record);
+}
+
+/** For when the bridge no longer remembers the request. */
+async function readTargets({ vred }: Services, record: PendingRecord): Promise<Partial<ChangeRecord>> {
+  const { changes, scene } = record;
+  const { byId, byPath } = await vred.read({
+    byId: { slots: changes },
+    byPath: { slots: changes, by_path: true },
+  });
+  const { rows } = vred.scene.epoch === scene.epoch ? byId : byPath;
+  const all = (side: "before" | "after") =>
+    vred.scene.file === scene.file &&
+    changes.length > 0 &&
+    changes.every((change, index) => side in change && same(rows[index]?.value, change[side]));
+  return { status: all("after") ? "applied" : all("before") ? "failed" : "unknown" };
+}

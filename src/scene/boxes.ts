@@ -1,0 +1,40 @@
+import { Box3, Vector3 } from "three";
+import type { Box, Vec3 } from "../bridge/protocol.ts";
+
+export function vector(values: readonly number[]): Vector3 {
+  return new Vector3().fromArray(values);
+}
+
+/** The box around all that are given; empty if none is. */
+export function union(boxes: (Box | undefined)[]): Box3 {
+  const total = new Box3();
+  for (const box of boxes) if (box) total.union(new Box3().setFromArray(box));
+  return total;
+}
+
+export function centerOf(box: Box3): Vector3 {
+  return box.getCenter(new Vector3());
+}
+
+export function sizeOf(box: Box3): Vector3 {
+  return box.getSize(new Vector3());
+}
+
+export function cornersOf({ min, max }: Box3): Vector3[] {
+  return [min.x, max.x].flatMap((x) =>
+    [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector3(x, y, z))),
+  );
+}
+
+/** A length for a reply, to a hundredth of a millimetre. */
+export function mm(length: number): number {
+  return Math.round(length * 100) / 100 + 0;
+}
+
+export function mm3({ x, y, z }: Vector3): Vec3 {
+  return [mm(x), mm(y), mm(z)];
+}
+
+export function describeBox(box: Box3): { size?: Vec3; center?: Vec3 } {
+  return box.isEmpty() ? {} : { size: mm3(sizeOf(box)), center: mm3(centerOf(box)) };
+}

@@ -1,0 +1,99 @@
+import { type Box3, MathUtils, Vector3 } from "three";
+import type { Box, Camera } from "../bridge/protocol.ts";
+import { centerOf, cornersOf, sizeOf, union, vector } from "./boxes.ts";
+
+export const STANDARD_VIEWS = ["front", "rear", "left", "right", "top", "three_quarter"] as const;
+export type StandardView = (typeof STANDARD_VIEWS)[number];
+
+export const FORWARD_AXES = ["-x", "+x", "-y", "+y"] as const;
+export type Forward = (typeof FORWARD_AXES)[number];
+
+export const PERSPECTIVE = "ProjectionPerspective";
+export const ORTHOGRAPHIC = "ProjectionOrthographic";
+
+const UP = new Vector3(0, 0, 1);
+const HEADING: Record<Forward, number> = { "+x": 0, "+y": 90, "-x": 180, "-y": 270 };
+const MARGIN = 1.12;
+
+/** Degrees around the model, from its nose toward its left side, and above the ground. */
+const ORBIT: Record<StandardView, [azimuth: number, elevation: number]> = {
+  front: [0, 0],
+  left: [90, 0],
+  rear: [180, 0],
+  right: [270, 0],
+  top: [90, 90],
+  three_quarter: [40, 16],
+};
+
+/** Half the view's width and height: one unit away in perspective, or everywhere if orthographic. */
+export function halfExtent(camera: Camera, aspect: number): [width: number, height: number] {
+  if (camera.projection === ORTHOGRAPHIC) return [(camera.ortho_size / 2) * aspect, camera.ortho_size / 2];
+  const half = Math.tan(MathUtils.degToRad(camera.fov / 2));
+  return camera.fov_mode === "Horizontal" ? [half, half / aspect] : [half * aspect, half];
+}
+
+/** Unit vectors: to the right and up in the picture, and from the subject back to the eye. */
+export function axesOf(camera: Pick<Camera, "from" | "at" | "up">): Record<"right" | "up" | "back", Vector3> {
+  const back = vector(camera.from).sub(vector(camera.at)).normalize();
+  const right = vector(camera.up).cross(back).normalize();
+  return { right, up: back.clone().cross(right), back };
+}
+
+/** Keeps the camera's direction and lens, and moves it until the box fills the picture. */
+export function framed(camera: Camera, box: Box3, aspect: number): Camera {
+  const { right, up, back } = axesOf(camera);
+  const center = centerOf(box);
+  const corners = cornersOf(box).map((corner) => corner.sub(center));
+  const radius = Math.max(sizeOf(box).length() / 2, 1e-3);
+  const [halfWidth, halfHeight] = halfExtent(camera, aspect);
+  const reach = (corner: Vector3) =>
+    MARGIN * Math.max(Math.abs(corner.dot(right)) / halfWidth, Math.abs(corner.dot(up)) / halfHeight);
+  const isFlat = camera.projection === ORTHOGRAPHIC;
+  const distance = isFlat
+    ? 3 * radius
+    : Math.max(1.2 * radius, ...corners.map((corner) => reach(corner) + corner.dot(back)));
+  return {
+    ...camera,
+    from: center.clone().addScaledVector(back, distance).toArray(),
+    at: center.toArray(),
+    up: up.toArray(),
+    ortho_size: isFlat ? camera.ortho_size * Math.max(1e-6, ...corners.map(reach)) : camera.ortho_size,
+    near: Math.min(camera.near, (distance - radius) / 2),
+    far: Math.max(camera.far, 2 * (distance + radius)),
+  };
+}
+
+export interface Subject {
+  box: Box3;
+  forward: Forward;
+  aspect: number;
+}
+
+/** A view of the subject through a long lens, as car photographs have it. `base` gives the rest. */
+export function orbitView(base: Camera, subject: Subject, azimuth: number, elevation: number): Camera {
+  const heading = MathUtils.degToRad(HEADING[subject.forward] + azimuth);
+  const level = new Vector3(Math.cos(heading), Math.sin(heading), 0);
+  const [cos, sin] = [Math.cos(MathUtils.degToRad(elevation)), Math.sin(MathUtils.degToRad(elevation))];
+  const from = level.clone().multiplyScalar(cos).addScaledVector(UP, sin).toArray();
+  const up = level.clone().multiplyScalar(-sin).addScaledVector(UP, cos).toArray();
+  const lens = { projection: PERSPECTIVE, fov_mode: "Vertical", fov: 20 } as const;
+  return framed({ ...base, ...lens, from, at: [0, 0, 0], up }, subject.box, subject.aspect);
+}
+
+export function standardView(base: Camera, subject: Subject, view: StandardView): Camera {
+  return orbitView(base, subject, ...ORBIT[view]);
+}
+
+/** Which way the model faces, if its front and rear parts clearly lie apart along its longer side. */
+export function forwardFrom(
+  model: Box3,
+  front: (Box | undefined)[],
+  rear: (Box | undefined)[],
+): Forward | undefined {
+  const [nose, tail] = [union(front), union(rear)];
+  if (nose.isEmpty() || tail.isEmpty()) return undefined;
+  const size = sizeOf(model);
+  const axis = size.x >= size.y ? "x" : "y";
+  const lead = centerOf(nose)[axis] - centerOf(tail)[axis];
+  return Math.abs(lead) > size[axis] / 4 ? `${lead > 0 ? "+" : "-"}${axis}` : undefined;
+}

@@ -1,0 +1,75 @@
+import * as z from "zod";
+import type { Query, Vec3, Where } from "../bridge/protocol.ts";
+import { invalid } from "../core/errors.ts";
+import { FORWARD_AXES } from "../scene/framing.ts";
+
+/** Inputs that several tools share. */
+
+export const text = z.string().max(4000);
+export const name = z.string().min(1).max(1000);
+// A path grows with the depth of its node.
+export const uniquePath = z.string().max(100_000).describe("Unique path, or a name that only one node has");
+export const uniquePaths = z
+  .array(z.string().max(100_000))
+  .min(1)
+  .max(20_000)
+  .describe("Unique paths, or names that only one node has");
+
+export const length = z.number().min(-1e9).max(1e9);
+
+// Some clients reject tuples in a schema.
+const triple = (item: z.ZodNumber) => z.array(item).length(3) as unknown as z.ZodType<Vec3, number[]>;
+export const vec3 = triple(length);
+export const color = triple(z.number().min(0).max(1)).describe("Red, green and blue, each 0 to 1");
+
+export const force = z.boolean().optional().describe("Overwrite what was changed since. Ask the user first");
+
+export const forward = z
+  .string()
+  .toLowerCase()
+  .overwrite((axis) => axis.replace("−", "-").replace(/^[xy]$/, "+$&"))
+  .pipe(z.enum(FORWARD_AXES))
+  .meta({ enum: [...FORWARD_AXES] })
+  .optional()
+  .describe("Where the model's nose points. Default: as its front and rear parts lie, else -x");
+
+export const match = z.enum(["contains", "exact", "wildcard"]);
+
+export const filter = {
+  name: text.optional().describe("Letter case is ignored"),
+  match: match.optional().describe("Default: wildcard if the name has * or ?, else contains"),
+  subtree: uniquePath.optional(),
+  type: name.optional().describe("Such as Geometry, Transform, Switch, Group or Light"),
+  material: name.optional(),
+  tag: name.optional(),
+};
+const where = z.strictObject(filter);
+export type Filter = z.output<typeof where>;
+
+export const nodeSelection = {
+  unique_paths: uniquePaths.optional(),
+  where: where.optional().describe("The nodes that meet all of these"),
+};
+export interface NodeSelection {
+  unique_paths?: string[];
+  where?: Filter;
+}
+
+export function whereOf({ name, match, subtree, ...rest }: Filter): Where {
+  const names = name === undefined ? undefined : [name];
+  return {
+    ...rest,
+    names,
+    match: match ?? (/[*?]/.test(name ?? "") ? "wildcard" : "contains"),
+    under: subtree,
+  };
+}
+
+export function selecting({ unique_paths, where }: NodeSelection): Pick<Query, "from" | "refs" | "where"> {
+  const { match: _, ...conditions } = where ?? {};
+  // An empty filter would match the whole scene.
+  if (where ? !Object.values(conditions).some(Boolean) && where.match !== "exact" : !unique_paths) {
+    throw invalid("Give unique_paths, or where with at least one condition.");
+  }
+  return { from: "nodes", refs: unique_paths, where: where && whereOf(where) };
+}

@@ -1,0 +1,63 @@
+import * as z from "zod";
+import { commit } from "../changes/commit.ts";
+import type { Plan } from "../changes/plan.ts";
+import type { Session } from "../changes/session.ts";
+import type { Call, Json } from "../core/errors.ts";
+import type { Image } from "../scene/images.ts";
+
+export type Effect = "read" | "edit" | "write_file" | "irreversible";
+
+/** What a handler works with during one call. */
+export interface Context extends Session {
+  /** Adds a picture to the reply. One with a `file` is shown again when a flow's result is fetched later. */
+  attach(image: Image & { file?: string }): void;
+  /** A call as this client must make it, for a reply. */
+  callTo(tool: string, args: Json): Call;
+}
+
+/** All that there is to say about a tool. Lists, search, policy and the reference derive from it. */
+export interface Tool<Input extends z.ZodObject = z.ZodObject, C extends Context = Context> {
+  name: string;
+  /** What it does and when to use it. */
+  description: string;
+  /** How people ask for it. */
+  phrases: string[];
+  input: Input;
+  /** The most that a call does without saying so in its plan. */
+  effect: Effect;
+  /** It honours `context.dryRun`. */
+  previews?: boolean;
+  /** An edit that needs no goal, because it goes back or leaves nothing behind. */
+  goalFree?: boolean;
+  run(args: z.output<Input>, context: C): Promise<Json>;
+}
+
+export type Input<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$strict>;
+export type Args<Shape extends z.ZodRawShape> = z.output<Input<Shape>>;
+
+export type Declaration<Shape extends z.ZodRawShape, C extends Context = Context> = Omit<
+  Tool<Input<Shape>, C>,
+  "input" | "effect"
+> & { input: Shape; effect?: Effect };
+
+/** A read, unless it declares another effect. Unknown arguments are refused: a mistyped `dry_run` must not edit. */
+export function tool<Shape extends z.ZodRawShape, C extends Context = Context>(
+  declaration: Declaration<Shape, C>,
+): Tool<Input<Shape>, C> {
+  return { effect: "read", ...declaration, input: z.strictObject(declaration.input) };
+}
+
+/** A tool that only plans. The change mechanism gives it dry run, confirmation, journal and undo. */
+export function editTool<Shape extends z.ZodRawShape>({
+  plan,
+  ...declaration
+}: Omit<Declaration<Shape>, "run"> & { plan(args: Args<Shape>, context: Context): Promise<Plan> }): Tool<
+  Input<Shape>
+> {
+  return tool<Shape>({
+    effect: "edit",
+    previews: true,
+    ...declaration,
+    run: async (args, context) => commit(context, await plan(args, context)),
+  });
+}
