@@ -1,0 +1,241 @@
+import type { Box3 } from "three";
+import * as z from "zod";
+import type { Camera, Row, Target } from "../bridge/protocol.ts";
+import type { Vred } from "../bridge/vred.ts";
+import { change, creation, type PlannedChange } from "../changes/plan.ts";
+import { invalid, type Json, ToolError } from "../core/errors.ts";
+import { first } from "../core/lists.ts";
+import { matching, pick, referencesFor } from "../core/names.ts";
+import { mm3, union, vector } from "../scene/boxes.ts";
+import { axesOf, framed, ORTHOGRAPHIC, PERSPECTIVE, STANDARD_VIEWS, standardView } from "../scene/framing.ts";
+import { round } from "../scene/values.ts";
+import { forward, name, nodeSelection, selecting, vec3 } from "../tool/inputs.ts";
+import { pageOf, paging } from "../tool/paging.ts";
+import { editTool, tool } from "../tool/tool.ts";
+import { atLeastOne, labelsOf } from "./nodes.ts";
+import { forwardOf, HEADING_QUERIES, LENS_QUERIES, windowAspect } from "./views.ts";
+
+export function describeCamera(camera: Camera): Json {
+  const lens =
+    camera.projection === ORTHOGRAPHIC
+      ? { ortho_size: round(camera.ortho_size) }
+      : { fov: round(camera.fov), fov_mode: camera.fov_mode.toLowerCase() };
+  const projection = camera.projection.replace("Projection", "").toLowerCase();
+  return {
+    from: mm3(vector(camera.from)),
+    at: mm3(vector(camera.at)),
+    up: mm3(vector(camera.up)),
+    projection,
+    ...lens,
+  };
+}
+
+/** The box around the parts' shown geometry, which must exist. */
+export function boxToFrame(parts: Row<"shown_box">[]): Box3 {
+  const box = union(parts.map((part) => part.shown_box));
+  if (box.isEmpty())
+    throw new ToolError(
+      "NOT_FOUND",
+      `There is no visible geometry to frame in ${labelsOf(parts) || "the scene"}.`,
+    );
+  return box;
+}
+
+export function planViewpoint(name: string, camera: Camera, existing: Target[]): PlannedChange {
+  if (matching(existing, name).length > 0) {
+    throw new ToolError("CONFLICT", `A viewpoint called '${name}' already exists. Choose another name.`);
+  }
+  return creation("viewpoint", { name, camera });
+}
+
+const pose = {
+  from: vec3.optional().describe("The eye, in world millimetres"),
+  at: vec3.optional().describe("The point looked at"),
+  up: vec3.optional(),
+  fov: z.number().min(1).max(170).optional().describe("Degrees, along the camera's fov_mode"),
+  projection: z.enum(["perspective", "orthographic"]).optional(),
+  ortho_size: z.number().positive().max(1e9).optional(),
+};
+
+function posed(camera: Camera, { projection, ...given }: z.output<z.ZodObject<typeof pose>>): Camera {
+  const mode = projection && { perspective: PERSPECTIVE, orthographic: ORTHOGRAPHIC }[projection];
+  const next = { ...camera, ...given, projection: mode ?? camera.projection };
+  if (!given.from && !given.at && !given.up) return next;
+  if (vector(next.from).distanceTo(vector(next.at)) < 1e-3) throw invalid("from and at are the same point.");
+  // A camera that has moved stands upright again, unless it looks straight up or down.
+  const ups = given.up ? [given.up] : [[0, 0, 1], camera.up, [0, 1, 0]];
+  const up = ups
+    .map((each) => axesOf({ ...next, up: vector(each).toArray() }).up)
+    .find((each) => each.length() > 0.5);
+  if (!up) throw invalid("up must not lie along the line of sight.");
+  return { ...next, up: up.toArray() };
+}
+
+async function activeCamera(vred: Vred): Promise<Row<"camera">> {
+  return first(await vred.rows(LENS_QUERIES.camera));
+}
+
+export const cameraTools = [
+  tool({
+    name: "get_cameras",
+    description: "Lists the scene's cameras, and which is active. Use it to find a camera's name.",
+    phrases: ["which cameras are there", "list all cams"],
+    input: paging,
+    async run(args, { vred }) {
+      const { cameras, active } = await vred.read({
+        cameras: { from: "cameras", fields: ["camera"] },
+        active: { from: "active_camera" },
+      });
+      const reference = referencesFor(cameras.rows);
+      return pageOf("cameras", cameras.rows, args, (row) => ({
+        name: reference(row),
+        active: row.id === first(active.rows).id,
+        ...describeCamera(row.camera),
+      }));
+    },
+  }),
+
+  tool({
+    name: "get_active_camera",
+    description: "Gives the active camera's position, aim and lens. Use it to learn where the view is now.",
+    phrases: ["where is the camera", "current field of view", "which camera am I looking through"],
+    input: {},
+    async run(_, { vred }) {
+      const { name, camera } = await activeCamera(vred);
+      return { name, ...describeCamera(camera), near: round(camera.near), far: round(camera.far) };
+    },
+  }),
+
+  editTool({
+    name: "activate_camera",
+    description: "Makes another camera the active one. Use it to look through a named camera.",
+    phrases: ["switch to the other camera", "look through the driver cam", "use the side camera"],
+    input: { name },
+    async plan({ name }, { vred }) {
+      const { cameras, scene } = await vred.read({
+        cameras: { from: "cameras" },
+        scene: { from: "scene", fields: ["active_camera"] },
+      });
+      const camera = pick(cameras.rows, name, "camera");
+      return {
+        summary: `Activate the camera ${camera.name}`,
+        changes: [change(first(scene.rows), "active_camera", camera)],
+      };
+    },
+  }),
+
+  editTool({
+    name: "set_camera",
+    description:
+      "Sets the active camera's position, aim or lens. Use it for an exact view; frame_nodes finds one for you.",
+    phrases: [
+      "move the camera to these coordinates",
+      "wider lens",
+      "change the focal length",
+      "go orthographic",
+    ],
+    input: pose,
+    async plan(args, { vred }) {
+      if (Object.keys(args).length === 0)
+        throw invalid("Give at least one of from, at, up, fov, projection and ortho_size.");
+      const row = await activeCamera(vred);
+      return {
+        summary: `Set the camera ${row.name}`,
+        changes: [change(row, "camera", posed(row.camera, args))],
+      };
+    },
+  }),
+
+  editTool({
+    name: "frame_nodes",
+    description:
+      "Moves the camera so that parts, or the whole model, fill the view. Use it to zoom in on something or look from a side.",
+    phrases: [
+      "zoom to the wheel",
+      "focus on this part",
+      "fit everything in view",
+      "close-up",
+      "look from the front",
+    ],
+    input: {
+      ...nodeSelection,
+      view: z.enum(STANDARD_VIEWS).optional().describe("Default: keep the direction"),
+      forward,
+    },
+    async plan({ view, forward, ...selection }, { vred }) {
+      const nodes =
+        selection.unique_paths || selection.where ? selecting(selection) : ({ from: "nodes" } as const);
+      const tables = await vred.read({
+        parts: { ...nodes, fields: ["shown_box"] },
+        ...LENS_QUERIES,
+        ...(view && !forward ? HEADING_QUERIES : {}),
+      });
+      const row = first(tables.camera.rows);
+      const subject = {
+        box: boxToFrame(atLeastOne(tables.parts.rows)),
+        aspect: windowAspect(tables),
+        forward: forward ?? forwardOf(tables),
+      };
+      const camera = view
+        ? standardView(row.camera, subject, view)
+        : framed(row.camera, subject.box, subject.aspect);
+      return {
+        summary: `Frame ${labelsOf(tables.parts.rows)}`,
+        changes: [change(row, "camera", camera)],
+        reply: { forward: view && subject.forward },
+      };
+    },
+  }),
+
+  tool({
+    name: "get_viewpoints",
+    description: "Lists the saved viewpoints. Use it to find the names that pictures and reviews take.",
+    phrases: ["which saved views are there", "camera bookmarks", "list the stored angles"],
+    input: paging,
+    async run(args, { vred }) {
+      const rows = await vred.rows({ from: "viewpoints", fields: ["camera"] });
+      const reference = referencesFor(rows);
+      const listed = pageOf("viewpoints", rows, args, (row) => ({
+        name: reference(row),
+        ...describeCamera(row.camera),
+      }));
+      return { ...listed, standard_views: STANDARD_VIEWS };
+    },
+  }),
+
+  editTool({
+    name: "activate_viewpoint",
+    description:
+      "Moves the active camera to a saved viewpoint's pose and lens; its tone mapping and effects stay. Use it to go to a stored view.",
+    phrases: ["go to the hero view", "jump to the saved angle", "recall a camera bookmark"],
+    input: { name },
+    async plan({ name }, { vred }) {
+      const { viewpoints, camera } = await vred.read({
+        viewpoints: { from: "viewpoints", fields: ["camera"] },
+        camera: LENS_QUERIES.camera,
+      });
+      // VRED's own activation overwrites camera values that no call can read back, and so cannot be undone.
+      const viewpoint = pick(viewpoints.rows, name, "viewpoint");
+      return {
+        summary: `Go to the viewpoint ${viewpoint.name}`,
+        changes: [change(first(camera.rows), "camera", viewpoint.camera)],
+      };
+    },
+  }),
+
+  editTool({
+    name: "create_viewpoint",
+    description:
+      "Saves the present view, or a given pose, as one viewpoint. Use it to keep an angle for later.",
+    phrases: ["bookmark this angle", "save the current view", "remember this camera position"],
+    input: { name, ...pose },
+    async plan({ name, ...given }, { vred }) {
+      const { viewpoints, camera } = await vred.read({
+        viewpoints: { from: "viewpoints" },
+        camera: LENS_QUERIES.camera,
+      });
+      const created = planViewpoint(name, posed(first(camera.rows).camera, given), viewpoints.rows);
+      return { summary: `Create the viewpoint ${name}`, changes: [created] };
+    },
+  }),
+];

@@ -1,0 +1,141 @@
+import { join } from "node:path";
+import * as z from "zod";
+import type { Property, SceneStamp } from "../bridge/protocol.ts";
+import type { Vred } from "../bridge/vred.ts";
+import { crossingReasons } from "../changes/recorded.ts";
+import { ToolError } from "../core/errors.ts";
+import { count, someOf } from "../core/lists.ts";
+import { fold } from "../core/names.ts";
+import { newId, Records } from "../core/records.ts";
+import type { Settings } from "../core/settings.ts";
+import { name, uniquePath } from "../tool/inputs.ts";
+import { editTool, tool } from "../tool/tool.ts";
+import { labelsOf } from "./nodes.ts";
+import { compareStates, readState, readStateLike, type SceneState } from "./scene-state.ts";
+
+const RESTORED: Property[] = [
+  "visible",
+  "transform",
+  "choice",
+  "material",
+  "light",
+  "camera",
+  "active_camera",
+];
+
+interface Checkpoint {
+  id: string;
+  name?: string;
+  time: string;
+  scene: SceneStamp;
+}
+
+/** A state can be large, so it lies apart from the small record that look-ups by name read. */
+function stores({ VRED_MCP_HOME }: Settings) {
+  const folder = join(VRED_MCP_HOME, "checkpoints");
+  return {
+    labels: new Records<Checkpoint>(folder, { required: ["time", "scene"], durable: true }),
+    states: new Records<SceneState & { id: string }>(join(folder, "states"), {
+      required: ["scene", "items"],
+      durable: true,
+    }),
+  };
+}
+
+export function listCheckpoints(settings: Settings): Checkpoint[] {
+  const { labels } = stores(settings);
+  return [...labels.readEach(labels.ids().reverse())];
+}
+
+/** By id or name. Of several with one name, those of the open scene come first. */
+export async function loadCheckpoint(settings: Settings, vred: Vred, reference: string): Promise<SceneState> {
+  const { states } = stores(settings);
+  const direct = states.read(reference);
+  if (direct) return direct;
+  const all = listCheckpoints(settings);
+  let named = all.filter(({ name }) => name !== undefined && fold(name) === fold(reference));
+  if (named.length > 1) {
+    await vred.read({});
+    const ofOpenScene = named.filter(({ scene }) => scene.epoch === vred.scene.epoch);
+    if (ofOpenScene.length > 0) named = ofOpenScene;
+  }
+  const describe = ({ id, name, time }: Checkpoint) => ({ checkpoint_id: id, name, time });
+  if (named.length > 1) {
+    const message = `${named.length} checkpoints are called '${reference}'. Give the id of one.`;
+    throw new ToolError("AMBIGUOUS_NAME", message, { candidates: named.slice(0, 20).map(describe) });
+  }
+  const state = states.read(named[0]?.id ?? "");
+  if (state) return state;
+  throw new ToolError("NOT_FOUND", `There is no checkpoint '${reference}'.`, {
+    options: all.slice(0, 20).map(describe),
+  });
+}
+
+export const checkpointTools = [
+  tool({
+    name: "create_checkpoint",
+    description:
+      "Stores visibility, transforms, switch choices, material assignments, lights and cameras, of the scene or a subtree. Use it before experimenting.",
+    phrases: [
+      "remember how everything is now",
+      "make a restore point",
+      "save this state so we can come back",
+    ],
+    effect: "write_file",
+    input: { name: name.optional(), subtree: uniquePath.optional() },
+    async run({ name, subtree }, { vred, settings, callTo }) {
+      const state = await readState(vred, subtree);
+      const { labels, states } = stores(settings);
+      const id = newId("cp");
+      states.write({ id, ...state });
+      labels.write({ id, name, time: new Date().toISOString(), scene: state.scene });
+      const nodes = state.items.filter(({ kind }) => kind === "node").length;
+      return {
+        checkpoint_id: id,
+        name,
+        nodes,
+        restore_call: callTo("restore_checkpoint", { checkpoint_id: id }),
+      };
+    },
+  }),
+
+  editTool({
+    name: "restore_checkpoint",
+    description:
+      "Puts the scene back as a checkpoint has it, the artist's later edits included. Use it to return to a stored state; it can be undone.",
+    phrases: [
+      "go back to the restore point",
+      "return to the state we saved earlier",
+      "reset to the checkpoint",
+    ],
+    goalFree: true,
+    input: {
+      checkpoint_id: name.describe("Its id or name"),
+      force: z.boolean().optional().describe("Accept one made through another port"),
+    },
+    async plan({ checkpoint_id, force }, { vred, settings }) {
+      const saved = await loadCheckpoint(settings, vred, checkpoint_id);
+      const now = await readStateLike(vred, saved);
+      const confirm = crossingReasons(saved.scene, now.scene, force);
+      const { changes, added, removed, lost } = compareStates(saved, now, RESTORED);
+      const isNode = ({ kind }: { kind: string }) => kind === "node";
+      const [fresh, gone] = [added.filter(isNode), removed.filter(isNode)];
+      return {
+        summary: `Restore the checkpoint ${checkpoint_id}`,
+        changes: changes.map((each) => ({ ...each, before: each.after, after: each.before })),
+        confirm,
+        notes: [
+          ...(gone.length > 0 ? [`Gone since, and not restored: ${labelsOf(gone)}.`] : []),
+          ...(fresh.length > 0
+            ? [`${count(fresh.length, "node")} added since, left alone: ${labelsOf(fresh)}.`]
+            : []),
+          ...(lost.length > 0
+            ? [
+                `Its earlier value cannot be found: ${someOf(lost.map((each) => `${each.property} of ${each.target.path}`))}.`,
+              ]
+            : []),
+        ],
+      };
+    },
+  }),
+];

@@ -1,0 +1,91 @@
+import { BUSY } from "../bridge/connection.ts";
+import { asToolError, type Json } from "../core/errors.ts";
+import { first } from "../core/lists.ts";
+import { VERSION } from "../core/package.ts";
+import { type Context, tool } from "../tool/tool.ts";
+
+const STALLED_MS = 2000;
+
+/** The link to VRED and what it permits. It never throws, and never waits for VRED's main thread. */
+export async function connectionStatus({ vred, settings }: Pick<Context, "vred" | "settings">) {
+  const address = `${settings.VRED_HOST}:${settings.VRED_PORT}`;
+  try {
+    const health = await vred.health();
+    const isBusy = health.frame_age_ms > STALLED_MS;
+    const advice = isBusy ? `No frame for ${Math.round(health.frame_age_ms / 1000)} s. ${BUSY}` : undefined;
+    return {
+      health,
+      connection: {
+        state: isBusy ? "busy" : "connected",
+        address,
+        vred_version: health.vred_version,
+        advice,
+      },
+      permissions: {
+        mutations: settings.VRED_ALLOW_MUTATIONS && vred.bridge.mutations,
+        save: settings.VRED_ALLOW_SAVE && vred.bridge.save,
+        confirm: settings.VRED_CONFIRM,
+      },
+    };
+  } catch (thrown) {
+    const { code, message } = asToolError(thrown);
+    const state = { REQUEST_TIMEOUT: "busy", BRIDGE_UNREACHABLE: "unreachable" }[code as string] ?? "refused";
+    return { connection: { state, address, code, advice: message } };
+  }
+}
+
+export const connectionTools = [
+  tool({
+    name: "vred_ping",
+    description: "Times one round trip to VRED's main thread. Use it to see whether VRED responds.",
+    phrases: ["is VRED running", "are you connected", "ping", "is it alive and responding", "latency"],
+    input: {},
+    async run(_, { vred }) {
+      const start = performance.now();
+      await vred.read({});
+      return { ok: true, round_trip_ms: Math.round(10 * (performance.now() - start)) / 10 };
+    },
+  }),
+
+  tool({
+    name: "get_vred_version",
+    description:
+      "Gives the versions of VRED, the bridge and the server. Use it to learn which release is running.",
+    phrases: ["which VRED release is this", "what build are we on", "software version number"],
+    input: {},
+    async run(_, { vred }) {
+      const { version, year, build_date } = first(await vred.rows({ from: "scene", fields: ["vred"] })).vred;
+      return { version, year, build_date, bridge_version: vred.bridge.version, server_version: VERSION };
+    },
+  }),
+
+  tool({
+    name: "vred_diagnose",
+    description:
+      "Reports the connection, each side's permissions and the folders, even with VRED down. Use it when calls fail or are refused.",
+    phrases: [
+      "why can't you reach VRED",
+      "troubleshoot the bridge",
+      "why are edits refused",
+      "check the set-up",
+    ],
+    input: {},
+    async run(_, context): Promise<Json> {
+      const { health, connection, permissions } = await connectionStatus(context);
+      const { settings, vred } = context;
+      return {
+        connection,
+        permissions,
+        server: {
+          version: VERSION,
+          mutations: settings.VRED_ALLOW_MUTATIONS,
+          save: settings.VRED_ALLOW_SAVE,
+          has_bridge_token: settings.VRED_BRIDGE_TOKEN !== undefined,
+          output_dir: settings.VRED_HOST_OUTPUT_DIR ?? settings.VRED_ALLOWED_OUTPUT_DIR,
+          input_dir: settings.VRED_ALLOWED_INPUT_DIR,
+        },
+        bridge: health && { ...vred.bridge, run: undefined, ...health },
+      };
+    },
+  }),
+];

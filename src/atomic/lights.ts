@@ -1,0 +1,107 @@
+import * as z from "zod";
+import type { Light } from "../bridge/protocol.ts";
+import { change } from "../changes/plan.ts";
+import { invalid, type Json } from "../core/errors.ts";
+import { first } from "../core/lists.ts";
+import { mm3, vector } from "../scene/boxes.ts";
+import { readable } from "../scene/values.ts";
+import { color, name, uniquePath } from "../tool/inputs.ts";
+import { pageOf, paging } from "../tool/paging.ts";
+import { editTool, tool } from "../tool/tool.ts";
+import { choose, describeNode, labelOf } from "./nodes.ts";
+
+const ENVIRONMENT = { from: "environment", fields: ["choice", "choices", "members"] } as const;
+
+function describeLight({ on, intensity, use_temperature, temperature, color }: Light): Json {
+  return readable({ on, intensity, ...(use_temperature ? { temperature } : { color }) }) as Json;
+}
+
+export const lightTools = [
+  tool({
+    name: "get_lights",
+    description:
+      "Lists the lights with their settings, and the environments on offer. Use it before changing the lighting.",
+    phrases: [
+      "how is the scene lit",
+      "which lamps are on",
+      "list light sources",
+      "which HDRIs are available",
+    ],
+    input: paging,
+    async run(args, { vred }) {
+      const { lights, environment } = await vred.read({
+        lights: { from: "lights", fields: ["light", "world"] },
+        environment: ENVIRONMENT,
+      });
+      const { choice, choices } = first(environment.rows);
+      return {
+        ...pageOf("lights", lights.rows, args, (row) => ({
+          ...describeNode(row),
+          ...(row.light && describeLight(row.light)),
+          position: mm3(vector(row.world.slice(12))),
+        })),
+        environment: choices?.[choice ?? -1],
+        environments: choices,
+      };
+    },
+  }),
+
+  editTool({
+    name: "set_light",
+    description:
+      "Switches one light on or off, or sets its intensity, colour or temperature. Use it to tune the lighting.",
+    phrases: ["dim the key light", "brighten the lamp", "turn off the spot", "warmer light in kelvin"],
+    input: {
+      unique_path: uniquePath,
+      on: z.boolean().optional(),
+      intensity: z.number().min(0).max(1e9).optional(),
+      color: color.optional(),
+      temperature: z.int().min(1000).max(40_000).optional().describe("Kelvin, in place of color"),
+    },
+    async plan({ unique_path, ...given }, { vred }) {
+      if (Object.keys(given).length === 0) throw invalid("Give on, intensity, color or temperature.");
+      if (given.color && given.temperature) throw invalid("Give color or temperature, not both.");
+      const node = first(await vred.rows({ from: "nodes", refs: [unique_path], fields: ["light"] }));
+      if (!node.light)
+        throw invalid(`${node.path} is of type ${node.type}, not a light. get_lights lists them.`);
+      const light: Light = { ...node.light, ...given };
+      if (given.color) Object.assign(light, { glossy_color: given.color, use_temperature: false });
+      if (given.temperature) light.use_temperature = true;
+      return { summary: `Set the light ${labelOf(node)}`, changes: [change(node, "light", light)] };
+    },
+  }),
+
+  editTool({
+    name: "set_environment",
+    description:
+      "Chooses the environment around the model, or sets its exposure. Use it to change the backdrop and its light.",
+    phrases: [
+      "switch the HDRI",
+      "put the car in the studio",
+      "night sky background",
+      "raise the exposure of the dome",
+    ],
+    input: {
+      name: name.optional().describe("One of the environments that get_lights lists"),
+      exposure: z.number().min(-1000).max(1000).optional(),
+    },
+    async plan({ name, exposure }, { vred }) {
+      if (name === undefined && exposure === undefined) throw invalid("Give name or exposure.");
+      const { environment, materials } = await vred.read({
+        environment: ENVIRONMENT,
+        materials: { from: "materials", fields: ["look"], limit: exposure === undefined ? 0 : undefined },
+      });
+      const dome = first(environment.rows);
+      const choice = choose(dome, name ?? String(dome.choice));
+      const member = dome.members[choice.after as number];
+      const changes = [choice];
+      if (exposure !== undefined) {
+        const material = materials.rows.find(({ id }) => id === member?.id);
+        if (material?.look.exposure === undefined)
+          throw invalid("The chosen environment has no exposure to set.");
+        changes.push(change(material, "look", { ...material.look, exposure }));
+      }
+      return { summary: `Set the environment ${member?.name}`, changes };
+    },
+  }),
+];

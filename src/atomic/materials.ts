@@ -1,0 +1,209 @@
+import * as z from "zod";
+import type { Look, Query, Row, Target } from "../bridge/protocol.ts";
+import type { Vred } from "../bridge/vred.ts";
+import { change, creation, type Plan } from "../changes/plan.ts";
+import { invalid, type Json, ToolError } from "../core/errors.ts";
+import { byId, count, groupBy, someOf } from "../core/lists.ts";
+import { fold, matching, pick, referencesFor } from "../core/names.ts";
+import { readable } from "../scene/values.ts";
+import { color, name, nodeSelection, selecting, text, uniquePaths } from "../tool/inputs.ts";
+import { type Paging, pageOf, paging } from "../tool/paging.ts";
+import { editTool, tool } from "../tool/tool.ts";
+import { atLeastOne, labelsOf } from "./nodes.ts";
+
+/** The fields that assigning a material needs. */
+export const PAINTABLE = ["material", "material_group", "clones", "parent"] as const;
+export type Paintable = Row<(typeof PAINTABLE)[number]>;
+
+/** The types that `create_material` offers, and whether VRED gives each a roughness. */
+const HAS_ROUGHNESS = {
+  Plastic: true,
+  ReflectivePlastic: false,
+  Phong: true,
+  Chrome: true,
+  BrushedMetal: false,
+  UnicolorCarpaint: false,
+  MetallicCarpaint: false,
+  FlipflopCarpaint: false,
+  Glass: false,
+};
+type MaterialType = keyof typeof HAS_ROUGHNESS;
+
+export function carriesMaterial(node: Target): boolean {
+  return node.type === "Geometry" || node.type === "MaterialGroup";
+}
+
+/**
+ * The nodes whose material must change for `roots` to show a new one. A geometry or material group
+ * stands for itself unless `recursive`; any other node for all such nodes below it.
+ */
+export function surfacesOf<R extends Paintable>(roots: Target[], subtree: R[], recursive: boolean): R[] {
+  const [nodes, children] = [byId(subtree), groupBy(subtree, (node) => node.parent)];
+  const opened = new Set(roots.filter((root) => recursive || !carriesMaterial(root)).map(({ id }) => id));
+  for (const id of opened) for (const child of children.get(id) ?? []) opened.add(child.id);
+  for (const { id } of roots) opened.add(id);
+  return [...opened].flatMap((id) => nodes.get(id) ?? []).filter(carriesMaterial);
+}
+
+/** The assignments, and a note on those that a material group keeps from showing. */
+export function planAssignments(
+  pairs: { node: Paintable; material: Target }[],
+): Required<Pick<Plan, "changes" | "notes">> {
+  const assigned = new Map(pairs.map(({ node, material }) => [node.id, material.id]));
+  const masked = pairs.flatMap(({ node, material }) => {
+    const group = node.material_group;
+    return group && (assigned.get(group.id) ?? group.material.id) !== material.id ? [{ node, group }] : [];
+  });
+  const notes = [...groupBy(masked, ({ group }) => group.path)].slice(0, 5).map(([path, nodes]) => {
+    const names = labelsOf(nodes.map(({ node }) => node));
+    return `Assigned but not displayed on ${names}: the material group ${path} overrides it. Assign to that group to see it.`;
+  });
+  return { changes: pairs.map(({ node, material }) => change(node, "material", material)), notes };
+}
+
+async function listMaterials(
+  vred: Vred,
+  source: Pick<Query, "from">,
+  args: Paging & { name?: string },
+): Promise<Json> {
+  const { found, all } = await vred.read({
+    found: { ...source, fields: ["look", "choice", "choices"] },
+    all: { from: "materials" },
+  });
+  const reference = referencesFor(all.rows);
+  const rows = found.rows.filter((material) => fold(material.name).includes(fold(args.name ?? "")));
+  return pageOf("materials", rows, args, (material) => ({
+    name: reference(material),
+    type: material.type,
+    ...(readable({ ...material.look, use_roughness: undefined }) as Json),
+    choice: material.choices?.[material.choice ?? -1],
+    choices: material.choices,
+  }));
+}
+
+const material = name.describe("Its name, or name#id where several share the name");
+const roughness = z.number().min(0).max(40);
+
+export const materialTools = [
+  tool({
+    name: "get_materials",
+    description: "Lists the scene's materials with type and colour. Use it to find a material's name.",
+    phrases: [
+      "which materials exist",
+      "browse the material library",
+      "list all shaders",
+      "is there a leather finish",
+    ],
+    input: { name: text.optional().describe("Part of the name"), ...paging },
+    run: (args, { vred }) => listMaterials(vred, { from: "materials" }, args),
+  }),
+
+  tool({
+    name: "get_selected_materials",
+    description:
+      "Lists the materials selected in VRED's material editor. Use it when the user says this material.",
+    phrases: ["which material have I picked", "what is highlighted in the material editor"],
+    input: paging,
+    run: (args, { vred }) => listMaterials(vred, { from: "selected_materials" }, args),
+  }),
+
+  tool({
+    name: "get_used_materials",
+    description:
+      "Lists the materials assigned in the scene or under some nodes. Use it to learn what a part is made of.",
+    phrases: [
+      "what materials are on the door",
+      "which shaders does this assembly use",
+      "materials actually in use",
+    ],
+    input: { unique_paths: uniquePaths.optional(), ...paging },
+    run(args, { vred }) {
+      const source = { from: "nodes", refs: args.unique_paths, expand: "materials" } as const;
+      return listMaterials(vred, source, args);
+    },
+  }),
+
+  editTool({
+    name: "apply_material_to_nodes",
+    description:
+      "Puts one existing material on parts; on a group, on all geometry in it. Use it to paint something.",
+    phrases: [
+      "make the mirrors chrome",
+      "paint the roof black",
+      "put leather on the seats",
+      "assign a shader to a part",
+    ],
+    input: {
+      material,
+      ...nodeSelection,
+      recursive: z.boolean().default(false).describe("Also paint the children of a geometry"),
+    },
+    async plan({ material: reference, recursive, ...selection }, { vred }) {
+      const { roots, subtree, materials } = await vred.read({
+        roots: selecting(selection),
+        subtree: { ...selecting(selection), expand: "subtree", fields: PAINTABLE },
+        materials: { from: "materials" },
+      });
+      const material = pick(materials.rows, reference, "material");
+      const surfaces = surfacesOf(atLeastOne(roots.rows), subtree.rows, recursive);
+      if (surfaces.length === 0) throw invalid(`There is no geometry in ${labelsOf(roots.rows)}.`);
+      const summary = `Apply ${material.name} to ${labelsOf(roots.rows)}`;
+      return { summary, ...planAssignments(surfaces.map((node) => ({ node, material }))) };
+    },
+  }),
+
+  editTool({
+    name: "set_material_properties",
+    description:
+      "Changes a material's colour or roughness, on every part that carries it. Use it to tune a finish.",
+    phrases: ["make the paint darker", "more matte or glossy", "tint this shader", "tweak the base colour"],
+    input: { material, color: color.optional(), roughness: roughness.optional() },
+    async plan({ material: reference, ...given }, { vred }) {
+      const values = Object.keys(given) as (keyof typeof given)[];
+      if (values.length === 0) throw invalid("Give color or roughness.");
+      const material = pick(
+        await vred.rows({ from: "materials", fields: ["look", "choices"] }),
+        reference,
+        "material",
+      );
+      const lacking = values.find((key) => !(key in material.look));
+      if (lacking) {
+        const hint = material.choices ? ` Edit one of its choices: ${someOf(material.choices, 10)}.` : "";
+        const message = `${material.name} is a ${material.type} material, which has no ${lacking} to set.${hint}`;
+        throw new ToolError("UNSUPPORTED_OPERATION", message);
+      }
+      const look: Look = { ...material.look, ...given };
+      if ("roughness" in given && "use_roughness" in look) look.use_roughness = true;
+      return { summary: `Edit the material ${material.name}`, changes: [change(material, "look", look)] };
+    },
+  }),
+
+  editTool({
+    name: "create_material",
+    description:
+      "Adds a new material, on no part yet. Use it when the scene lacks the finish, then apply_material_to_nodes.",
+    phrases: ["make a new blue car paint", "add a plastic shader", "define a fresh finish"],
+    input: {
+      name,
+      type: z.enum(Object.keys(HAS_ROUGHNESS) as MaterialType[]).default("Plastic"),
+      color: color.optional(),
+      roughness: roughness.optional(),
+    },
+    async plan({ name, type, ...given }, { vred }) {
+      const hasRoughness = "roughness" in given;
+      if (hasRoughness && !HAS_ROUGHNESS[type]) throw invalid(`A ${type} material has no roughness to set.`);
+      const taken = matching(await vred.rows({ from: "materials", named: [name] }), name).length;
+      if (taken > 0) {
+        throw new ToolError(
+          "CONFLICT",
+          `The scene already has ${count(taken, "material")} called '${name}'. Choose another name.`,
+        );
+      }
+      const look: Look = { ...given, use_roughness: (hasRoughness && type === "Chrome") || undefined };
+      return {
+        summary: `Create the material ${name}`,
+        changes: [creation("material", { name, type, look })],
+      };
+    },
+  }),
+];

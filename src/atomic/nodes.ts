@@ -1,0 +1,203 @@
+import type { Row, Target } from "../bridge/protocol.ts";
+import { change, type PlannedChange } from "../changes/plan.ts";
+import { invalid, ToolError } from "../core/errors.ts";
+import { count, first, someOf } from "../core/lists.ts";
+import { matching, notFound } from "../core/names.ts";
+import { describeBox, mm3, union, vector } from "../scene/boxes.ts";
+import { componentsOf } from "../scene/transforms.ts";
+import { readable } from "../scene/values.ts";
+import { filter, nodeSelection, selecting, text, uniquePath, whereOf } from "../tool/inputs.ts";
+import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
+import { editTool, tool } from "../tool/tool.ts";
+
+export const SHOW_NONE = -1;
+export const SHOW_ALL = -2;
+
+export function describeNode({ path, name, type }: Target) {
+  return { unique_path: path, name, type };
+}
+
+export function labelOf(node: Target): string {
+  return node.name || node.path;
+}
+
+export function labelsOf(nodes: Target[]): string {
+  return someOf(nodes.map(labelOf));
+}
+
+/** For an edit, a filter that matches nothing is a mistake and not a success. */
+export function atLeastOne<T>(rows: T[]): T[] {
+  if (rows.length === 0)
+    throw new ToolError("NODE_NOT_FOUND", "No node meets the conditions in where.", { missing: [] });
+  return rows;
+}
+
+/** Sets a switch node or a switch material to a choice given by name or index. */
+export function choose(item: Row<"choice" | "choices" | "clones">, choice: string): PlannedChange {
+  if (!item.choices) throw invalid(`${item.path} is of type ${item.type}, not a switch.`);
+  const named = matching(
+    item.choices.map((name, id) => ({ id, name })),
+    choice,
+  );
+  if (named.length > 1) {
+    const message = `Several choices of ${labelOf(item)} are called '${choice}'. Give the index.`;
+    throw new ToolError("AMBIGUOUS_NAME", message, { candidates: named.map(({ id }) => id) });
+  }
+  const special =
+    item.kind === "node"
+      ? { none: SHOW_NONE, all: SHOW_ALL }[choice.toLowerCase().replace("!", "")]
+      : undefined;
+  const index = named[0]?.id ?? special ?? (/^-?\d+$/.test(choice) ? Number(choice) : Number.NaN);
+  if (!(index >= (item.kind === "node" ? SHOW_ALL : 0) && index < item.choices.length)) {
+    throw notFound(`choice of ${labelOf(item)}`, choice, item.choices);
+  }
+  return change(item, "choice", index);
+}
+
+export const nodeTools = [
+  tool({
+    name: "find_nodes",
+    description:
+      "Finds nodes by name, type, material or tag. Use it to get the unique paths that other tools take.",
+    phrases: [
+      "search for a part",
+      "where is the mirror in the tree",
+      "look up objects called",
+      "everything tagged",
+    ],
+    input: { ...filter, ...paging },
+    async run({ limit, cursor, ...conditions }, { vred }) {
+      const query = { from: "nodes", where: whereOf(conditions), ...windowOf({ limit, cursor }) } as const;
+      const { rows, total } = (await vred.read({ query })).query;
+      return page("nodes", rows.map(describeNode), total, { limit, cursor });
+    },
+  }),
+
+  tool({
+    name: "get_node_info",
+    description:
+      "Gives one node's transform, world position, size, visibility, material, switch choices and clones. Use it to inspect a part.",
+    phrases: [
+      "details of this object",
+      "what are its coordinates",
+      "is this part visible",
+      "properties of a node",
+    ],
+    input: { unique_path: uniquePath },
+    async run({ unique_path }, { vred }) {
+      const node = first(
+        await vred.rows({
+          from: "nodes",
+          refs: [unique_path],
+          fields: [
+            ...([
+              "visible",
+              "shown",
+              "children",
+              "transform",
+              "transform_variants",
+              "world",
+              "shown_box",
+            ] as const),
+            ...(["material", "material_group", "choice", "choices", "clones", "totals", "tags"] as const),
+          ],
+        }),
+      );
+      const { transform, material_group: group } = node;
+      return {
+        ...describeNode(node),
+        visible: node.visible,
+        shown: node.shown,
+        children: node.children,
+        ...(readable(transform && { ...componentsOf(transform), ...transform }) as object),
+        transform_variants: node.transform_variants?.length
+          ? node.transform_variants.map(({ name }) => name)
+          : undefined,
+        world_position: mm3(vector(node.world.slice(12))),
+        ...describeBox(union([node.shown_box])),
+        triangles: node.totals.triangles,
+        material: node.material?.name,
+        overridden_by: group && { unique_path: group.path, material: group.material.name },
+        choice: node.choice,
+        choices: node.choices,
+        clones: node.clones && node.clones.count - 1,
+        tags: node.tags.length > 0 ? node.tags : undefined,
+      };
+    },
+  }),
+
+  tool({
+    name: "get_node_metadata",
+    description:
+      "Gives a node's tags and metadata entries. Use it for part numbers and other CAD attributes.",
+    phrases: ["part number and supplier", "key value attributes", "which tags does it have", "PLM data"],
+    input: { unique_path: uniquePath, ...paging },
+    async run(args, { vred }) {
+      const node = first(
+        await vred.rows({ from: "nodes", refs: [args.unique_path], fields: ["tags", "metadata"] }),
+      );
+      return { unique_path: node.path, tags: node.tags, ...pageOf("entries", node.metadata, args) };
+    },
+  }),
+
+  editTool({
+    name: "rename_nodes",
+    description:
+      "Renames nodes: to one name, by replacing text, or with a prefix or suffix. Use it to tidy names. Their unique paths change.",
+    phrases: [
+      "call this part something else",
+      "give it a new name",
+      "strip a suffix from names",
+      "relabel objects",
+    ],
+    input: {
+      ...nodeSelection,
+      name: text.optional().describe("The new name; {n} counts from 1"),
+      find: text.min(1).optional().describe("Plain text to replace"),
+      replace: text.default(""),
+      prefix: text.default(""),
+      suffix: text.default(""),
+    },
+    async plan({ name, find, replace, prefix, suffix, ...selection }, { vred }) {
+      if (name === undefined && !find && !prefix && !suffix)
+        throw invalid("Give name, find, prefix or suffix.");
+      const { found, sets } = await vred.read({
+        found: { ...selecting(selection), fields: ["clones"] },
+        sets: { from: "variant_sets", fields: ["states"] },
+      });
+      const nodes = atLeastOne(found.rows);
+      const numbers = new Map<number, number>();
+      const changes = nodes.map((node) => {
+        const family = node.clones?.group ?? node.id;
+        numbers.set(family, numbers.get(family) ?? numbers.size + 1);
+        const base = name?.replaceAll("{n}", String(numbers.get(family))) ?? node.name;
+        return change(node, "name", prefix + (find ? base.split(find).join(replace) : base) + suffix);
+      });
+      const oldNames = new Set(changes.flatMap(({ before, after }) => (before === after ? [] : [before])));
+      const users = sets.rows.filter(({ states }) =>
+        states.some(({ target, value }) => oldNames.has(target) || oldNames.has(value)),
+      );
+      const notes =
+        users.length > 0 ? [`Variant sets refer to the old names, and may break: ${labelsOf(users)}.`] : [];
+      return { summary: `Rename ${count(nodes.length, "node")}`, changes, notes };
+    },
+  }),
+
+  editTool({
+    name: "set_switch_choice",
+    description:
+      "Chooses which child a switch node shows. Use it to flip between geometry options without a variant set.",
+    phrases: [
+      "toggle the switch to the next option",
+      "show the other child of the switch",
+      "pick option two",
+    ],
+    input: { unique_path: uniquePath, choice: text.describe("A child's name or index, or none or all") },
+    async plan({ unique_path, choice }, { vred }) {
+      const node = first(
+        await vred.rows({ from: "nodes", refs: [unique_path], fields: ["choice", "choices", "clones"] }),
+      );
+      return { summary: `Switch ${labelOf(node)} to ${choice}`, changes: [choose(node, choice)] };
+    },
+  }),
+];

@@ -1,0 +1,119 @@
+import * as z from "zod";
+import { first } from "../core/lists.ts";
+import { describeBox, union } from "../scene/boxes.ts";
+import { uniquePath } from "../tool/inputs.ts";
+import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
+import { tool } from "../tool/tool.ts";
+
+/** VRED may run on Windows while the server does not. */
+export function sceneName(file: string): string {
+  return file.split(/[\\/]/).at(-1) || "Untitled";
+}
+
+export const sceneTools = [
+  tool({
+    name: "get_scene_summary",
+    description:
+      "Counts the scene's nodes, triangles, materials, variant sets and views, and gives the model's size. Use it for a first look.",
+    phrases: ["overview of the scene", "what is loaded", "how many polygons in total", "scene statistics"],
+    input: {},
+    async run(_, { vred }) {
+      const { root, scene, ...lists } = await vred.read({
+        root: { from: "nodes", fields: ["totals", "shown_box"] },
+        scene: { from: "scene", fields: ["vred", "active_camera"] },
+        materials: { from: "materials", limit: 0 },
+        variant_sets: { from: "variant_sets", limit: 0 },
+        viewpoints: { from: "viewpoints", limit: 0 },
+        cameras: { from: "cameras", limit: 0 },
+        lights: { from: "lights", limit: 0 },
+        annotations: { from: "annotations", limit: 0 },
+        references: { from: "references", limit: 0 },
+        selected: { from: "selection", limit: 0 },
+      });
+      const { totals, shown_box } = first(root.rows);
+      const { active_camera, vred: about } = first(scene.rows);
+      return {
+        name: sceneName(vred.scene.file),
+        path: vred.scene.file || null,
+        ...totals,
+        ...Object.fromEntries(Object.entries(lists).map(([key, table]) => [key, table.total])),
+        active_camera: active_camera.name,
+        ...describeBox(union([shown_box])),
+        unit_scale: about.unit_scale,
+      };
+    },
+  }),
+
+  tool({
+    name: "get_current_scene_path",
+    description: "Gives the open scene's full file path. Use it to learn where the scene is stored.",
+    phrases: ["where is this file saved", "which folder is the project in", "location on disk"],
+    input: {},
+    async run(_, { vred }) {
+      await vred.read({});
+      return { path: vred.scene.file || null };
+    },
+  }),
+
+  tool({
+    name: "get_current_scene_name",
+    description: "Gives the open scene's file name. Use it to learn which project is open.",
+    phrases: ["what is this scene called", "which file is open", "project title"],
+    input: {},
+    async run(_, { vred }) {
+      await vred.read({});
+      return { name: sceneName(vred.scene.file) };
+    },
+  }),
+
+  tool({
+    name: "get_scene_tree",
+    description:
+      "Lists the scene graph down to a depth, each node before its children. Use it to browse the hierarchy.",
+    phrases: [
+      "show the scenegraph",
+      "outline of the structure",
+      "children of this group",
+      "list the objects",
+    ],
+    input: {
+      unique_path: uniquePath.optional().describe("Where to start; default the root"),
+      depth: z.int().min(0).max(1000).default(2),
+      ...paging,
+    },
+    async run(args, { vred }) {
+      const refs = args.unique_path === undefined ? undefined : [args.unique_path];
+      const fields = ["children", "visible", "choice", "choices"] as const;
+      const { rows, total } = (
+        await vred.read({
+          tree: { from: "nodes", refs, expand: "subtree", depth: args.depth, fields, ...windowOf(args) },
+        })
+      ).tree;
+      const nodes = rows.map((row) => ({
+        unique_path: row.path,
+        name: row.name,
+        type: row.type,
+        children: row.children || undefined,
+        hidden: row.visible ? undefined : true,
+        choice: row.choices?.[row.choice ?? -1] ?? row.choice,
+      }));
+      return page("nodes", nodes, total, args);
+    },
+  }),
+
+  tool({
+    name: "get_references",
+    description:
+      "Lists the source and smart references, with whether each file is current, outdated or missing. Use it to check linked CAD data.",
+    phrases: ["linked files", "is there a newer CAD revision", "which external sources are outdated"],
+    input: paging,
+    async run(args, { vred }) {
+      const rows = await vred.rows({ from: "references", fields: ["reference"] });
+      return pageOf("references", rows, args, (row) => ({
+        unique_path: row.path,
+        name: row.name,
+        ...row.reference,
+      }));
+    },
+  }),
+];

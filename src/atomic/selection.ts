@@ -1,0 +1,75 @@
+import * as z from "zod";
+import { type Query, SCENE, type Target, targetOf } from "../bridge/protocol.ts";
+import type { Vred } from "../bridge/vred.ts";
+import { change, type Plan } from "../changes/plan.ts";
+import { byId, count } from "../core/lists.ts";
+import { name, nodeSelection, selecting } from "../tool/inputs.ts";
+import { page, paging, windowOf } from "../tool/paging.ts";
+import { editTool, tool } from "../tool/tool.ts";
+import { atLeastOne, describeNode } from "./nodes.ts";
+
+async function planSelection(vred: Vred, queries: Pick<Query, "from">[], add: boolean): Promise<Plan> {
+  const { selection, ...found } = await vred.read({
+    selection: { from: "selection" },
+    ...Object.fromEntries(queries.entries()),
+  });
+  const nodes = Object.values<{ rows: Target[] }>(found).flatMap(({ rows }) => rows);
+  if (queries.length > 0) atLeastOne(nodes);
+  const after = [...byId([...(add ? selection.rows : []), ...nodes]).values()].map(targetOf);
+  return {
+    summary: after.length > 0 ? `Select ${count(after.length, "node")}` : "Clear the selection",
+    changes: [change({ ...SCENE, selection: selection.rows }, "selection", after)],
+    reply: { selected: after.length },
+  };
+}
+
+const add = z.boolean().default(false).describe("Keep the present selection too");
+
+export const selectionTools = [
+  tool({
+    name: "get_selected_nodes",
+    description: "Lists the nodes selected in VRED. Use it when the user says this part, or what I clicked.",
+    phrases: [
+      "what have I got selected",
+      "what did I pick",
+      "current selection",
+      "which parts are highlighted",
+    ],
+    input: paging,
+    async run(args, { vred }) {
+      const { rows, total } = (await vred.read({ selection: { from: "selection", ...windowOf(args) } }))
+        .selection;
+      return page("nodes", rows.map(describeNode), total, args);
+    },
+  }),
+
+  editTool({
+    name: "select_nodes",
+    description: "Selects nodes in VRED. Use it to point parts out to the artist.",
+    phrases: ["highlight the wheels", "pick these objects", "add the door to the selection"],
+    input: { ...nodeSelection, add },
+    plan: ({ add, ...selection }, { vred }) => planSelection(vred, [selecting(selection)], add),
+  }),
+
+  editTool({
+    name: "clear_selection",
+    description: "Selects nothing. Use it to remove the highlight before a picture.",
+    phrases: ["deselect everything", "unselect", "drop the selection", "select none"],
+    input: {},
+    plan: (_, { vred }) => planSelection(vred, [], false),
+  }),
+
+  editTool({
+    name: "select_nodes_by_materials",
+    description:
+      "Selects every node that carries one of the materials. Use it to see where a material is used.",
+    phrases: ["highlight everything in chrome", "pick all parts with this material", "select by shader"],
+    input: { materials: z.array(name).min(1).max(100), add },
+    plan: ({ materials, add }, { vred }) =>
+      planSelection(
+        vred,
+        materials.map((material) => selecting({ where: { material } })),
+        add,
+      ),
+  }),
+];

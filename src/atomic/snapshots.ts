@@ -1,0 +1,102 @@
+import { join } from "node:path";
+import type { Property } from "../bridge/protocol.ts";
+import { describeChange } from "../changes/plan.ts";
+import { type Json, ToolError } from "../core/errors.ts";
+import { groupBy } from "../core/lists.ts";
+import { newId, Records } from "../core/records.ts";
+import type { Settings } from "../core/settings.ts";
+import { name, uniquePath } from "../tool/inputs.ts";
+import { pageOf, paging } from "../tool/paging.ts";
+import { tool } from "../tool/tool.ts";
+import { compareStates, type Item, readState, readStateLike, type SceneState } from "./scene-state.ts";
+
+const KEPT_DAYS = 7;
+
+/** What a difference in each property is called. */
+const KINDS: Partial<Record<Property, string>> = {
+  transform: "moved",
+  visible: "visibility",
+  name: "renamed",
+  choice: "switch",
+  material: "material",
+  look: "material",
+  light: "light",
+  selection: "selection",
+  camera: "camera",
+  active_camera: "camera",
+};
+
+function store({ VRED_MCP_HOME }: Settings): Records<SceneState & { id: string }> {
+  return new Records(join(VRED_MCP_HOME, "snapshots"), { required: ["scene", "items"] });
+}
+
+function load(settings: Settings, id: string): SceneState {
+  const snapshot = store(settings).read(id);
+  if (snapshot) return snapshot;
+  const message = `There is no snapshot '${id}'. Snapshots are kept for ${KEPT_DAYS} days.`;
+  throw new ToolError("NOT_FOUND", message, { options: store(settings).ids().slice(-10) });
+}
+
+function differences(before: SceneState, after: SceneState): ({ kind: string } & Json)[] {
+  const { changes, added, removed, lost } = compareStates(before, after, Object.keys(KINDS) as Property[]);
+  // Of a subtree, only the nodes are a complete list.
+  const listed = (kind: string, items: Item[]) =>
+    items
+      .filter((item) => item.kind === "node" || !before.subtree)
+      .map((item) => ({ kind, [item.kind === "node" ? "unique_path" : item.kind]: item.path }));
+  return [
+    ...listed("added", added),
+    ...listed("removed", removed),
+    ...[...changes, ...lost].map((each) => ({
+      kind: KINDS[each.property] ?? each.property,
+      ...describeChange(each),
+    })),
+  ];
+}
+
+export const snapshotTools = [
+  tool({
+    name: "capture_scene_snapshot",
+    description:
+      "Records the scene's state as data and gives its id. Use it to find out later what has changed; it is no picture.",
+    phrases: ["record a baseline to diff against", "note the current state for later comparison"],
+    input: { subtree: uniquePath.optional() },
+    async run({ subtree }, { vred, settings }) {
+      const state = await readState(vred, subtree);
+      const id = newId("snap");
+      store(settings).prune(KEPT_DAYS * 86_400_000);
+      store(settings).write({ id, ...state });
+      return { snapshot_id: id, nodes: state.items.filter(({ kind }) => kind === "node").length };
+    },
+  }),
+
+  tool({
+    name: "compare_scene_snapshots",
+    description:
+      "Lists what differs between two snapshots, or one and now: added, removed, moved, material, selection, camera. Use it to see anyone's edits.",
+    phrases: ["what changed since the baseline", "diff the scene before and after", "did anything move"],
+    input: {
+      before: name.describe("A snapshot_id"),
+      after: name.optional().describe("Default: the scene now"),
+      ...paging,
+    },
+    async run(args, { vred, settings }) {
+      const before = load(settings, args.before);
+      const after = args.after === undefined ? await readStateLike(vred, before) : load(settings, args.after);
+      if (
+        args.after !== undefined &&
+        before.subtree?.path !== after.subtree?.path &&
+        before.subtree?.id !== after.subtree?.id
+      ) {
+        throw new ToolError("CONFLICT", "The two snapshots cover different subtrees.");
+      }
+      const all = differences(before, after);
+      const counts = Object.fromEntries(
+        [...groupBy(all, ({ kind }) => kind)].map(([kind, rows]) => [kind, rows.length]),
+      );
+      const matched_by =
+        before.scene.epoch === after.scene.epoch ? undefined : "path, since the scene was loaded again";
+      return { identical: all.length === 0, counts, matched_by, ...pageOf("differences", all, args) };
+    },
+  }),
+];

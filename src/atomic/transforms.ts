@@ -1,0 +1,115 @@
+import type { Vector3 } from "three";
+import * as z from "zod";
+import type { Row, Transform, Vec3 } from "../bridge/protocol.ts";
+import type { Vred } from "../bridge/vred.ts";
+import { change, type Plan, type PlannedChange } from "../changes/plan.ts";
+import { invalid } from "../core/errors.ts";
+import { first } from "../core/lists.ts";
+import { mm3, vector } from "../scene/boxes.ts";
+import {
+  type Component,
+  componentsOf,
+  matrix,
+  movedInWorld,
+  withComponent,
+  worldOffset,
+} from "../scene/transforms.ts";
+import { uniquePath, vec3 } from "../tool/inputs.ts";
+import { editTool } from "../tool/tool.ts";
+import { labelOf } from "./nodes.ts";
+
+/** The fields that moving a node needs. */
+export const MOVABLE = ["transform", "world", "parent_world", "clones"] as const;
+export type Movable = Row<(typeof MOVABLE)[number]>;
+
+export function transformOf(node: Row<"transform">): Transform {
+  if (node.transform) return node.transform;
+  throw invalid(
+    `${node.path || "The root"} is a ${node.type} node, which has no transform. Move its parent or its children.`,
+  );
+}
+
+/** Shifts a node by millimetres along the world's axes. */
+export function moveBy(node: Movable, offset: Vector3): PlannedChange {
+  if (matrix(node.parent_world).determinant() === 0) {
+    throw invalid(`A parent of ${node.path} is scaled to zero, so it has no place in the world.`);
+  }
+  return change(node, "transform", movedInWorld(transformOf(node), node.parent_world, offset));
+}
+
+async function readMovable(vred: Vred, reference: string): Promise<Movable> {
+  return first(await vred.rows({ from: "nodes", refs: [reference], fields: MOVABLE }));
+}
+
+function setComponent(node: Movable, component: Component, value: Vec3, relative: boolean): PlannedChange {
+  const now = vector(componentsOf(transformOf(node))[component]);
+  const combined = component === "scale" ? now.multiply(vector(value)) : now.add(vector(value));
+  return change(
+    node,
+    "transform",
+    withComponent(transformOf(node), component, relative ? combined.toArray() : value),
+  );
+}
+
+const relative = z.boolean().default(false);
+
+export const transformTools = [
+  editTool({
+    name: "set_node_translation",
+    description:
+      "Moves one node to or by a value. Use space world for millimetres along the scene's axes (Z is up); local values follow the parent's scale and rotation.",
+    phrases: [
+      "move the seat back 50 mm",
+      "raise the body",
+      "lower it",
+      "nudge or shift a part",
+      "set its position",
+    ],
+    input: {
+      unique_path: uniquePath,
+      value: vec3,
+      relative: relative.describe("Add to the present value"),
+      space: z.enum(["local", "world"]).default("local"),
+    },
+    async plan({ unique_path, value, relative, space }, { vred }): Promise<Plan> {
+      const node = await readMovable(vred, unique_path);
+      const offset = relative ? vector(value) : vector(value).sub(vector(node.world.slice(12)));
+      const move =
+        space === "world" ? moveBy(node, offset) : setComponent(node, "translation", value, relative);
+      const translation = (transform: unknown) => vector(componentsOf(transform as Transform).translation);
+      const shift = worldOffset(translation(move.after).sub(translation(move.before)), node.parent_world);
+      return { summary: `Move ${labelOf(node)}`, changes: [move], reply: { world_offset: mm3(shift) } };
+    },
+  }),
+
+  editTool({
+    name: "set_node_rotation",
+    description:
+      "Sets one node's Euler angles in degrees, about its own pivot. Use it to turn, tilt or open a part.",
+    phrases: ["open the door 40 degrees", "steer the wheel", "spin it around", "tilt or angle the spoiler"],
+    input: { unique_path: uniquePath, value: vec3, relative: relative.describe("Add to the present angles") },
+    async plan({ unique_path, value, relative }, { vred }) {
+      const node = await readMovable(vred, unique_path);
+      return {
+        summary: `Rotate ${labelOf(node)}`,
+        changes: [setComponent(node, "rotation", value, relative)],
+      };
+    },
+  }),
+
+  editTool({
+    name: "set_node_scale",
+    description: "Sets one node's scale factors. Use it to make a part larger or smaller.",
+    phrases: ["make the wheels 10 percent bigger", "shrink it", "resize", "stretch or enlarge a part"],
+    input: {
+      unique_path: uniquePath,
+      value: vec3,
+      relative: relative.describe("Multiply the present factors"),
+    },
+    async plan({ unique_path, value, relative }, { vred }) {
+      if (value.includes(0)) throw invalid("A scale of 0 would flatten the node. Use hide_nodes to hide it.");
+      const node = await readMovable(vred, unique_path);
+      return { summary: `Scale ${labelOf(node)}`, changes: [setComponent(node, "scale", value, relative)] };
+    },
+  }),
+];

@@ -1,0 +1,180 @@
+import * as z from "zod";
+import { type Execution, type Row, targetOf } from "../bridge/protocol.ts";
+import type { Vred } from "../bridge/vred.ts";
+import type { Plan } from "../changes/plan.ts";
+import { invalid, ToolError } from "../core/errors.ts";
+import { first, unique } from "../core/lists.ts";
+import { fold, pick, referencesFor } from "../core/names.ts";
+import { name, text, uniquePath } from "../tool/inputs.ts";
+import { pageOf, paging } from "../tool/paging.ts";
+import { editTool, tool } from "../tool/tool.ts";
+import { choose, labelOf } from "./nodes.ts";
+
+export const runScripts = z
+  .boolean()
+  .optional()
+  .describe("Run the sets' scripts and animations too, which cannot be undone");
+
+type SetRow = Row<"hazards" | "states">;
+
+/** Queries for sets by name. `pickSet` takes their rows; the full list only serves to suggest names. */
+export function setQueries<const F extends readonly ("effects" | "adds_box" | "references" | "group")[]>(
+  names: string[],
+  fields: F,
+) {
+  return {
+    sets: { from: "variant_sets", named: names, fields: ["hazards", "states", ...fields] },
+    allSets: { from: "variant_sets" },
+  } as const;
+}
+
+export function pickSet<R extends Row>(
+  tables: { sets: { rows: R[] }; allSets: { rows: Row[] } },
+  reference: string,
+): R {
+  const { id } = pick(tables.allSets.rows, reference, "variant set");
+  const row = tables.sets.rows.find((each) => each.id === id);
+  return row ?? pick(tables.sets.rows, reference, "variant set");
+}
+
+export interface ExecutionPlan {
+  execute: Execution;
+  confirm: string[];
+  /** What the sets hold but will not do. */
+  skipped: string[];
+  warnings: string[];
+}
+
+export function planExecution(
+  sets: SetRow[],
+  options: { scripts?: boolean; defaults?: boolean },
+): ExecutionPlan {
+  const runsCode = options.scripts || options.defaults;
+  const code = sets.flatMap(({ hazards }) => hazards.code);
+  const confirmed = unique([...sets.flatMap(({ hazards }) => hazards.certain), ...(runsCode ? code : [])]);
+  const states = sets.flatMap((set) => set.states.map((state) => ({ ...state, set: set.name })));
+  const viewpoints = states
+    .filter(({ type }) => type === "Viewpoint")
+    .map(({ target }) => `the viewpoint '${target}'`);
+  const relative = sets.filter(({ hazards }) => hazards.relative.length > 0);
+  return {
+    execute: { sets: sets.map(targetOf), ...options, confirmed },
+    confirm: confirmed.map((hazard) => `It involves ${hazard}, whose effect cannot be undone.`),
+    skipped: unique([...(runsCode ? [] : code), ...(options.defaults ? [] : viewpoints)]),
+    warnings: [
+      ...relative.map(
+        ({ name }) => `'${name}' has relative states, so its result depends on the state before.`,
+      ),
+      ...states
+        .filter(({ valid }) => !valid)
+        .map(({ set, target }) => `'${set}' has a broken state for '${target}'.`),
+    ],
+  };
+}
+
+async function planSet(
+  vred: Vred,
+  reference: string,
+  options: { scripts?: boolean; defaults?: boolean },
+): Promise<Plan> {
+  const set = pickSet(await vred.read(setQueries([reference], ["effects"])), reference);
+  const { execute, confirm, skipped, warnings } = planExecution([set], options);
+  return {
+    summary: options.defaults ? `Reset the variants of ${set.name}` : `Activate ${set.name}`,
+    changes: set.effects,
+    execute,
+    confirm,
+    notes: warnings,
+    reply: { skipped: skipped.length > 0 ? skipped : undefined },
+  };
+}
+
+export const variantTools = [
+  tool({
+    name: "get_variant_sets",
+    description:
+      "Lists the variant sets with their groups. Use it to learn which configurations the model has.",
+    phrases: [
+      "which colourways are there",
+      "list the configurations",
+      "what trim options exist",
+      "available variants",
+    ],
+    input: { group: name.optional(), ...paging },
+    async run(args, { vred }) {
+      const all = await vred.rows({ from: "variant_sets", fields: ["group"] });
+      const sets = all.filter(
+        ({ group }) => args.group === undefined || fold(group ?? "") === fold(args.group),
+      );
+      if (args.group !== undefined && sets.length === 0) {
+        const options = unique(all.flatMap(({ group }) => group ?? []));
+        throw new ToolError("NOT_FOUND", `No variant group is called '${args.group}'.`, { options });
+      }
+      const reference = referencesFor(all);
+      return pageOf("variant_sets", sets, args, (set) => ({ name: reference(set), group: set.group }));
+    },
+  }),
+
+  tool({
+    name: "get_variant_set_details",
+    description:
+      "Gives what one variant set switches, and whether it has scripts or broken states. Use it before activating an unknown set.",
+    phrases: [
+      "what does this variant change",
+      "what is inside the set",
+      "contents and states of a configuration",
+    ],
+    input: { name, ...paging },
+    async run(args, { vred }) {
+      const set = pickSet(await vred.read(setQueries([args.name], ["group", "references"])), args.name);
+      const { code, certain, relative } = set.hazards;
+      return {
+        name: set.name,
+        group: set.group,
+        references: set.references,
+        skipped_by_default: code,
+        irreversible: certain,
+        relative,
+        ...pageOf("states", set.states, args, ({ type, target, value, valid }) => ({
+          type,
+          target,
+          state: value ?? undefined,
+          broken: valid ? undefined : true,
+        })),
+      };
+    },
+  }),
+
+  editTool({
+    name: "activate_variant",
+    description:
+      "Activates a variant set, its defaults, or one state of a node or material switch. Use it to change paint, wheels or trim. The camera stays put.",
+    phrases: [
+      "switch to the red paint",
+      "put the sport wheels on",
+      "apply this configuration",
+      "change the colourway",
+    ],
+    input: {
+      name: name.optional().describe("A variant set"),
+      defaults: z.boolean().optional().describe("Reset the set's variants to their defaults"),
+      run_scripts: runScripts,
+      node: uniquePath.optional().describe("A switch node, with state"),
+      material: name.optional().describe("A switch material, with state"),
+      state: text.optional(),
+    },
+    async plan({ name, defaults, run_scripts, node, material, state }, { vred }) {
+      const given = [name, node, material].filter((each) => each !== undefined);
+      if (given.length !== 1 || (name === undefined) === (state === undefined)) {
+        throw invalid("Give name for a variant set, or state with one of node and material.");
+      }
+      if (state === undefined) return planSet(vred, first(given), { scripts: run_scripts, defaults });
+      const fields = ["choice", "choices"] as const;
+      const item =
+        node === undefined
+          ? pick(await vred.rows({ from: "materials", fields }), first(given), "material")
+          : first(await vred.rows({ from: "nodes", refs: [node], fields: [...fields, "clones"] }));
+      return { summary: `Switch ${labelOf(item)} to ${state}`, changes: [choose(item, state)] };
+    },
+  }),
+];
