@@ -1,0 +1,81 @@
+import * as z from "zod";
+import type { ChangeRecord } from "../changes/journal.ts";
+import type { Json } from "../core/errors.ts";
+import type { Args, Context, Declaration, Input, Tool } from "../tool/tool.ts";
+import type { GoalText } from "./goal-text.ts";
+
+export interface Question {
+  input: string;
+  prompt: string;
+  options?: unknown[];
+}
+
+/** One run of a macro inside its flow. */
+export interface Job {
+  /** The run's own notes. They come back if it is resumed with the same inputs. */
+  work: Json;
+  /** Notes that stay with the flow through edits and later runs. */
+  memory: Json;
+  /** For files that belong to the flow. It may not exist yet. */
+  folder: string;
+  /** The edits that this run made before it was stopped and resumed. */
+  earlier: ChangeRecord[];
+  /** Saves `work` and `memory`, and reports progress. Throws if the flow has been cancelled. */
+  advance(done: number, total: number, message?: string): Promise<void>;
+}
+
+export interface MacroContext extends Context {
+  job: Job;
+}
+
+export interface Completion<Inputs> {
+  /** What the goal or the scene settles. It never replaces what was given; undefined removes an input. */
+  inputs?: Partial<Inputs>;
+  questions?: Question[];
+}
+
+interface Abilities<Inputs> {
+  /**
+   * Finds missing inputs. `goal` has no words in a direct call, and a call that gives all inputs
+   * should cost no round trip here. A required input that stays missing is asked for by its description.
+   */
+  complete?(
+    given: Partial<Inputs>,
+    goal: GoalText,
+    context: Context & Pick<Job, "memory" | "folder">,
+  ): Promise<Completion<Inputs>>;
+  /** Repeating the call runs it again, where others return their stored result. */
+  repeatable?: boolean;
+  /** It reads `job.work` or `job.earlier` to go on. Any other is finished once its one edit has landed. */
+  resumable?: boolean;
+}
+
+/** A whole chore in one call. It honours `dryRun`, and verifies its result by reading the scene. */
+export interface Macro<Schema extends z.ZodObject = z.ZodObject>
+  extends Tool<Schema, MacroContext>,
+    Abilities<z.output<Schema>> {
+  isMacro: true;
+}
+
+export function macro<Shape extends z.ZodRawShape>(
+  declaration: Declaration<Shape, MacroContext> & Abilities<Args<Shape>>,
+): Macro<Input<Shape>> {
+  return {
+    effect: "edit",
+    previews: true,
+    isMacro: true,
+    ...declaration,
+    input: z.strictObject(declaration.input),
+  };
+}
+
+const MOST_OPTIONS = 30;
+
+export function ask(input: string, prompt: string, options?: unknown[]): Question {
+  const rest = (options?.length ?? 0) - MOST_OPTIONS;
+  return {
+    input,
+    prompt: rest > 0 ? `${prompt} (${rest} more options are not listed.)` : prompt,
+    options: options?.slice(0, MOST_OPTIONS),
+  };
+}

@@ -1,0 +1,121 @@
+import { VIEW_QUERIES, viewNames } from "../atomic/views.ts";
+import type { Row } from "../bridge/protocol.ts";
+import type { Vred } from "../bridge/vred.ts";
+import { unique } from "../core/lists.ts";
+import { referencesFor } from "../core/names.ts";
+import type { GoalText } from "./goal-text.ts";
+import { sizeIn, viewsIn } from "./goal-views.ts";
+import { ask, type Completion, type Question } from "./macro.ts";
+
+interface Variants {
+  variant_sets?: string[];
+  variant_groups?: string[];
+  base_sets?: string[];
+}
+type ReviewInputs = Variants & { viewpoints?: string[]; width?: number; height?: number };
+
+const EVERY_SET =
+  /\b(all|every|each)\b( (of|the|available))* (variant|colou?r|paint|config|option|look|version|set)/i;
+const EVERY_COMBINATION = /\b(combination|combo|permutation)s?\b/i;
+
+function notFoundAs(what: string, unknown: string[]): string {
+  return unknown.length > 0 ? `The scene has no ${what} called "${unknown.join('" or "')}". ` : "";
+}
+
+/** The whole names come first, so that "Rear Detail" or "Black Roof" is not read as a view or a colour. */
+function readGoal(goal: GoalText, sets: Row<"group">[], findViews: () => ReturnType<typeof viewsIn>) {
+  const whole = goal.take(sets, ({ name }) => name);
+  const groupNames = unique(sets.flatMap(({ group }) => group ?? []));
+  const groupMentions = goal.take(groupNames, String);
+  const mentions = [
+    ...whole,
+    ...goal.takeByKeyword(
+      sets.filter(({ name }) => !/front|rear|left|right|top|side/i.test(name)),
+      ({ name }) => name,
+    ),
+  ];
+  mentions.sort((a, b) => a.start - b.start);
+  const views = findViews();
+
+  const reference = referencesFor(sets);
+  const excluded = new Set(mentions.filter((each) => goal.isExcluded(each)).map(({ item }) => item));
+  const named = mentions.filter(({ item }) => !excluded.has(item));
+  const isQuantified = (start: number) =>
+    goal.words.slice(0, start).some((word) => ["all", "every", "each"].includes(word));
+  let groups = unique(
+    groupMentions
+      .filter(
+        ({ item, start }) =>
+          !named.some((set) => set.item.group === item) &&
+          (isQuantified(start) || goal.isPlural(goal.words[start] ?? "")),
+      )
+      .map(({ item }) => item),
+  );
+  if (groups.length === 0 && named.length === 0 && EVERY_COMBINATION.test(goal.text)) groups = groupNames;
+
+  // In "both paints with the aero wheels", the wheels are in every picture.
+  const isAlone = (set: Row<"group">) => !named.some(({ item }) => item !== set && item.group === set.group);
+  const base = named.filter(
+    (each, index) =>
+      (index > 0 || groups.length > 0) &&
+      ["with", "on", "in"].includes(goal.leadIn(each)) &&
+      each.item.group &&
+      isAlone(each.item),
+  );
+  let varied = named.filter((each) => !base.includes(each)).map(({ item }) => item);
+  if (varied.length === 0 && groups.length === 0 && EVERY_SET.test(goal.text)) {
+    const colours = /colou?r|paint/i;
+    const paints =
+      colours.test(goal.text) && groupNames.length > 1
+        ? sets.filter(({ group }) => colours.test(group ?? ""))
+        : sets;
+    varied = paints.filter((set) => !excluded.has(set));
+  }
+  const trimmed = groups.find((group) => [...excluded].some((set) => set.group === group));
+  if (trimmed && varied.length === 0) {
+    varied = sets.filter((set) => set.group === trimmed && !excluded.has(set));
+    groups = groups.filter((group) => group !== trimmed);
+  }
+  const list = <T>(items: T[]) => (items.length > 0 ? unique(items) : undefined);
+  const variants: Variants = {
+    variant_sets: list(varied.map(reference)),
+    variant_groups: list(groups),
+    base_sets: list(base.map(({ item }) => reference(item))),
+  };
+  const isHonoured = [...excluded].every((set) => !groups.includes(set.group ?? ""));
+  return { variants: isHonoured ? variants : {}, unknownSets: goal.straysBeside(mentions), ...views };
+}
+
+/** Fills a review's variants, views and size from the goal, and asks for the rest. */
+export async function completeReview(
+  given: ReviewInputs,
+  goal: GoalText,
+  vred: Vred,
+): Promise<Completion<ReviewInputs>> {
+  const hasVariants = Boolean(given.variant_sets ?? given.variant_groups);
+  if (hasVariants && given.viewpoints) return { inputs: sizeIn(goal) };
+  const tables = await vred.read({ sets: { from: "variant_sets", fields: ["group"] }, ...VIEW_QUERIES });
+  const sets = tables.sets.rows;
+  const { variants, unknownSets, views, unknown } = readGoal(goal, sets, () => viewsIn(goal, tables));
+
+  const inputs: ReviewInputs = sizeIn(goal);
+  const questions: Question[] = [];
+  if (!hasVariants) {
+    if (sets.length === 0) inputs.variant_sets = [];
+    else if ((variants.variant_sets ?? variants.variant_groups) && unknownSets.length === 0)
+      Object.assign(inputs, variants);
+    else {
+      const groups = unique(sets.flatMap(({ group }) => group ?? [])).slice(0, 10);
+      const combined =
+        groups.length > 0 ? ` Or give variant_groups (${groups.join(", ")}) for all their combinations.` : "";
+      const prompt = `${notFoundAs("variant set", unknownSets)}Which variant sets?${combined}`;
+      questions.push(ask("variant_sets", prompt, sets.map(referencesFor(sets))));
+    }
+  }
+  if (!given.viewpoints) {
+    if (views.length > 0 && unknown.length === 0) inputs.viewpoints = views;
+    else
+      questions.push(ask("viewpoints", `${notFoundAs("view", unknown)}From which views?`, viewNames(tables)));
+  }
+  return { inputs, questions };
+}

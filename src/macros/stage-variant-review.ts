@@ -1,0 +1,220 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import * as z from "zod";
+import { sceneName } from "../atomic/scene.ts";
+import {
+  BLANK_WARNING,
+  planShots,
+  type Shot,
+  type ShotRequest,
+  shotOptions,
+  takeShot,
+} from "../atomic/shots.ts";
+import { asStandardView, CURRENT_VIEW } from "../atomic/views.ts";
+import type { Vred } from "../bridge/vred.ts";
+import { forecast } from "../changes/commit.ts";
+import { authorize } from "../changes/policy.ts";
+import { invalid, ToolError } from "../core/errors.ts";
+import { distinctStems, hostPath, newOutputFolder } from "../core/folders.ts";
+import { count, groupBy, unique } from "../core/lists.ts";
+import { fold, notFound, referencesFor } from "../core/names.ts";
+import { contactSheet, MOST_TILES } from "../scene/contact-sheet.ts";
+import { extensionOf, forAgent, type Inspection, inspect } from "../scene/images.ts";
+import { name } from "../tool/inputs.ts";
+import type { Args } from "../tool/tool.ts";
+import { type MacroContext, macro } from "./macro.ts";
+import { completeReview } from "./review-goal.ts";
+import { type ReviewImage, writeReviewPage } from "./review-page.ts";
+
+const MOST_WITHOUT_ASKING = 100;
+const MOST_IMAGES = 5000;
+
+const names = z.array(name).max(MOST_IMAGES);
+const input = {
+  variant_sets: names.optional().describe("One row of pictures each; [] shows the scene as it is"),
+  variant_groups: names.optional().describe("Every combination of one set from each of these groups"),
+  base_sets: names.optional().describe("Applied first in every picture"),
+  viewpoints: names
+    .min(1)
+    .describe("Saved viewpoints, cameras, or front, rear, left, right, top, three_quarter, current"),
+  ...shotOptions,
+  title: name.default("Variant review"),
+};
+
+async function groupMembers(vred: Vred, groups: string[]): Promise<string[][]> {
+  if (groups.length === 0) return [];
+  const sets = await vred.rows({ from: "variant_sets", fields: ["group"] });
+  const byGroup = groupBy(sets, ({ group }) => fold(group ?? ""));
+  return unique(groups).map((group) => {
+    const members = byGroup.get(fold(group));
+    if (!members) throw notFound("variant group", group, unique(sets.flatMap((set) => set.group ?? [])));
+    return members.map(referencesFor(sets));
+  });
+}
+
+async function requestsFor(vred: Vred, args: Args<typeof input>): Promise<ShotRequest[]> {
+  const { variant_sets = [], variant_groups = [], base_sets = [] } = args;
+  const axes = [unique(variant_sets), ...(await groupMembers(vred, variant_groups))].filter(
+    (axis) => axis.length > 0,
+  );
+  const viewpoints = unique(args.viewpoints);
+  const total = axes.reduce((product, axis) => product * axis.length, viewpoints.length);
+  if (total > MOST_IMAGES) {
+    throw new ToolError(
+      "LIMIT_EXCEEDED",
+      `That is ${total} images, and a review has at most ${MOST_IMAGES}.`,
+    );
+  }
+  const combinations = axes.reduce(
+    (rows, axis) => rows.flatMap((row) => axis.map((set) => [...row, set])),
+    [base_sets],
+  );
+  return combinations.flatMap((sets) => viewpoints.map((viewpoint) => ({ variant_sets: sets, viewpoint })));
+}
+
+function variantLabel({ variant_sets }: Shot): string {
+  return variant_sets.join(" + ") || "As it is";
+}
+
+function viewLabel({ viewpoint }: Shot): string {
+  const isBuiltIn = asStandardView(viewpoint) === viewpoint || viewpoint === CURRENT_VIEW;
+  return isBuiltIn ? viewpoint.replace("_", "-").replace(/^./, (letter) => letter.toUpperCase()) : viewpoint;
+}
+
+/** The folder of this run. A resumed run keeps it, unless another scene is open by now. */
+function reviewFolder({ job, vred, settings }: MacroContext): string {
+  const { folder, epoch } = job.work;
+  if (typeof folder === "string" && epoch === vred.scene.epoch && existsSync(folder)) return folder;
+  const fresh = newOutputFolder(settings, "review");
+  job.work = { folder: fresh, epoch: vred.scene.epoch };
+  return fresh;
+}
+
+type Taken = Shot & Inspection & { file: string };
+
+/** A file that is there is whole, since each is written atomically. A blank one is taken again. */
+async function finishedPicture(stem: string): Promise<Buffer | undefined> {
+  const file = [`${stem}.png`, `${stem}.jpg`].find(existsSync);
+  const bytes = file === undefined ? undefined : readFileSync(file);
+  return bytes && !(await inspect(bytes)).blank ? bytes : undefined;
+}
+
+async function takeAll(context: MacroContext, shots: Shot[], folder: string): Promise<Taken[]> {
+  const stemFor = distinctStems();
+  for (const reserved of ["contact_sheet", "review"]) stemFor(reserved);
+  const taken: Promise<Taken>[] = [];
+  for (const [index, shot] of shots.entries()) {
+    await context.job.advance(index, shots.length, `${variantLabel(shot)}, ${viewLabel(shot)}`);
+    const stem = join(folder, stemFor(`${shot.variant_sets.join("+") || "scene"}__${shot.viewpoint}`));
+    const finished = await finishedPicture(stem);
+    const bytes = finished ?? (await takeShot(context.vred, shot)).bytes;
+    const file = stem + extensionOf(bytes);
+    if (!finished) writeFileAtomic.sync(file, bytes, { fsync: false });
+    // One picture is inspected while VRED draws the next.
+    await taken.at(-1);
+    taken.push(inspect(bytes).then((inspection) => ({ ...shot, ...inspection, file })));
+    taken.at(-1)?.catch(() => {});
+  }
+  await context.job.advance(shots.length, shots.length, "Writing the report");
+  return Promise.all(taken);
+}
+
+function withFlags(taken: Taken[]): Taken[] {
+  const firstWith = new Map(taken.toReversed().map((image) => [image.digest, image]));
+  return taken.map((image) => {
+    const twin = firstWith.get(image.digest) ?? image;
+    const repeated = twin === image ? [] : [`Identical to ${variantLabel(twin)}, ${viewLabel(twin)}.`];
+    return { ...image, warnings: [...(image.blank ? [BLANK_WARNING] : repeated), ...image.warnings] };
+  });
+}
+
+function forPage(image: Taken): ReviewImage {
+  const skipped = image.skipped.length > 0 ? [`Skipped: ${image.skipped.join(", ")}.`] : [];
+  return {
+    file: image.file,
+    variant: variantLabel(image),
+    view: viewLabel(image),
+    notes: [...image.warnings, ...skipped],
+  };
+}
+
+export const stageVariantReview = macro({
+  name: "stage_variant_review",
+  description:
+    "Renders variant sets from views to named images, a contact sheet and an HTML page, and leaves the scene as it was. Use it for any batch of pictures.",
+  phrases: [
+    "review these variants from the front and rear",
+    "render every colourway from all views",
+    "beauty shots of each paint",
+    "contact sheet of all combinations",
+    "batch render the configurations",
+  ],
+  effect: "write_file",
+  resumable: true,
+  input,
+  complete: (given, goal, { vred }) => completeReview(given, goal, vred),
+  async run(args, context) {
+    const { vred, settings } = context;
+    if (!args.variant_sets && !args.variant_groups) throw invalid("Give variant_sets or variant_groups.");
+    const { shots, confirm, forward } = await planShots(vred, await requestsFor(vred, args), args);
+    const { width, height, title } = args;
+    if (shots.length > MOST_WITHOUT_ASKING)
+      confirm.push(`${shots.length} images keep VRED busy for a long time.`);
+    const intent = { summary: `Render ${count(shots.length, "image")} at ${width} × ${height}`, confirm };
+    if (context.dryRun) {
+      const skipped = unique(shots.flatMap((shot) => shot.skipped));
+      return {
+        ...forecast(context, intent),
+        summary: intent.summary,
+        total: shots.length,
+        forward,
+        skipped: skipped.length > 0 ? skipped : undefined,
+      };
+    }
+    authorize(context, intent);
+
+    const folder = reviewFolder(context);
+    const images = withFlags(await takeAll(context, shots, folder));
+    const labelled = images.map(forPage);
+    const [sheetFile, pageFile] = [join(folder, "contact_sheet.jpg"), join(folder, "review.html")];
+    const tiles = labelled.map(({ file, variant, view, notes }) => ({
+      image: file,
+      title: variant,
+      caption: view,
+      warning: notes[0],
+    }));
+    const [sheet] = await Promise.all([
+      contactSheet(tiles, unique(shots.map((shot) => shot.viewpoint)).length, width / height),
+      writeReviewPage(pageFile, {
+        title,
+        scene: vred.scene.file && sceneName(vred.scene.file),
+        width,
+        height,
+        images: labelled,
+      }),
+    ]);
+    writeFileAtomic.sync(sheetFile, sheet, { fsync: false });
+    context.attach({ ...(await forAgent(sheet)), file: sheetFile });
+
+    const flagged = images.filter(({ warnings }) => warnings.length > 0).length;
+    return {
+      total: images.length,
+      images: images.map(({ variant_sets, viewpoint, file, skipped, warnings, blank }) => ({
+        variant_sets,
+        viewpoint,
+        path: hostPath(settings, file),
+        blank: blank || undefined,
+        skipped: skipped.length > 0 ? skipped : undefined,
+        warnings: warnings.length > 0 ? warnings : undefined,
+      })),
+      contact_sheet: hostPath(settings, sheetFile),
+      contact_sheet_shows: images.length > MOST_TILES ? `the first ${MOST_TILES}` : undefined,
+      report: hostPath(settings, pageFile),
+      forward,
+      flagged: flagged || undefined,
+      // Each picture job reads the scene back after restoring it, and fails if anything differs.
+      verified: images.every((image) => !image.blank && image.width === width && image.height === height),
+    };
+  },
+});

@@ -1,0 +1,111 @@
+import type * as z from "zod";
+import { type Json, ToolError } from "../core/errors.ts";
+import { nearest } from "../core/names.ts";
+import type { Settings } from "../core/settings.ts";
+import type { Macro } from "../macros/macro.ts";
+import { jsonSchemaOf } from "../tool/schema.ts";
+import type { Tool } from "../tool/tool.ts";
+import { ToolSearch } from "./search.ts";
+
+/** A tool, whatever context its handler needs. */
+export type AnyTool = Tool<z.ZodObject, never>;
+export type Profile = Settings["MCP_SURFACE_PROFILE"];
+
+export const GUIDED_TOOLS = [
+  "set_goal",
+  "get_status",
+  "search_tools",
+  "call_tool",
+  "scene_scope_graph",
+  "scene_relation_graph",
+  "scene_view_diagnostics",
+];
+/** The manual list has no room for these, and no need of them. */
+const GUIDED_ONLY = ["set_goal", "search_tools", "call_tool"];
+
+export function isMacro(tool: AnyTool): tool is Macro {
+  return "isMacro" in tool;
+}
+
+export function isListed(profile: Profile, name: string): boolean {
+  return profile === "manual" ? !GUIDED_ONLY.includes(name) : GUIDED_TOOLS.includes(name);
+}
+
+/** The arguments that the router takes off a call before the tool sees it. */
+export function callOptions(tool: AnyTool): Record<string, Json> {
+  const acts = tool.effect !== "read" && !GUIDED_ONLY.includes(tool.name);
+  const all = {
+    dry_run: tool.previews && { type: "boolean", description: "Only show what would happen" },
+    confirm_token: acts && { type: "string" },
+    flow_id: (acts || isMacro(tool)) && !("flow_id" in tool.input.shape) && { type: "string" },
+  };
+  return Object.fromEntries(
+    Object.entries(all).filter((entry): entry is [string, Json & { type: string }] => Boolean(entry[1])),
+  );
+}
+
+const schemas = new WeakMap<AnyTool, Json>();
+
+export function inputSchemaOf(tool: AnyTool): Json {
+  let schema = schemas.get(tool);
+  if (!schema) {
+    const { properties, required, ...rest } = jsonSchemaOf(tool.input);
+    // A macro asks for what it lacks, so it requires nothing.
+    schema = {
+      ...rest,
+      properties: { ...(properties as Json), ...callOptions(tool) },
+      required: isMacro(tool) ? undefined : required,
+    };
+    schemas.set(tool, schema);
+  }
+  return schema;
+}
+
+export function listingOf(tool: AnyTool) {
+  const { name, description, effect } = tool;
+  const annotations =
+    effect === "read"
+      ? { readOnlyHint: true }
+      : { readOnlyHint: false, destructiveHint: effect === "irreversible" };
+  return { name, description, inputSchema: inputSchemaOf(tool) as { type: "object" }, annotations };
+}
+
+/** Every tool that can be called, whether a profile lists it or not. */
+export class Catalog {
+  private readonly byName: Map<string, AnyTool>;
+  private index?: ToolSearch;
+
+  constructor(readonly tools: AnyTool[]) {
+    this.byName = new Map(tools.map((tool) => [tool.name, tool]));
+  }
+
+  get search(): ToolSearch {
+    this.index ??= new ToolSearch(this.tools.filter(({ name }) => !GUIDED_ONLY.includes(name)));
+    return this.index;
+  }
+
+  get(name: string): AnyTool {
+    const tool = this.byName.get(name);
+    if (tool) return tool;
+    const near = nearest(name, [...this.byName.keys()], String, 3);
+    const next = {
+      tool: "search_tools",
+      arguments: { query: name.replaceAll("_", " ").slice(0, 200) || "tools" },
+    };
+    throw new ToolError("UNKNOWN_TOOL", `There is no tool called '${name.slice(0, 200)}'.`, { near }, next);
+  }
+
+  macro(name: string): Macro {
+    const tool = this.byName.get(name);
+    if (tool && isMacro(tool)) return tool;
+    const options = [...this.tools.filter(isMacro).map((each) => each.name), "manual"];
+    throw new ToolError("UNKNOWN_TOOL", `There is no macro called '${name}'.`, {
+      near: nearest(name, options, String, 3),
+      options,
+    });
+  }
+
+  listed(profile: Profile): AnyTool[] {
+    return this.tools.filter(({ name }) => isListed(profile, name));
+  }
+}

@@ -1,0 +1,94 @@
+import type { Call, ErrorCode, Json } from "../core/errors.ts";
+import type { Flow } from "./flows.ts";
+import type { Guided } from "./payloads.ts";
+
+/** What a reply says about a flow: a pure function of the flow. */
+
+const STEPS_SHOWN = 10;
+const GOAL_SHOWN = 300;
+/** After these, the same call may well work. */
+const PASSING: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT", "VRED_ERROR", "STORAGE_ERROR"];
+
+type CallTo = (tool: string, args: Json) => Call;
+
+function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guided["handoff"] {
+  const { id: flow_id, macro, inputs, error, checks } = flow;
+  const runMacro = macro ? callTo(macro, { ...inputs, flow_id }) : undefined;
+  const answerWith = canSetGoal
+    ? "set_goal with this flow_id and inputs"
+    : `${macro} with this flow_id and those inputs`;
+  const direct_tools = flow.direct_tools?.length ? flow.direct_tools : ["search_tools"];
+  const workFreely = runMacro ? { next_call: runMacro } : { direct_tools };
+  const failing = checks.filter(({ status }) => status === "failed").map(({ id }) => id);
+
+  switch (flow.state) {
+    case "needs_input":
+      return { message: `Answer by calling ${answerWith}. Earlier answers stay.`, questions: flow.questions };
+    case "ready":
+      return { message: "Nothing has changed yet. Run next_call as it is.", next_call: runMacro };
+    case "awaiting_confirmation":
+      return {
+        message: "The user must agree first. Then run next_call with the confirm_token added.",
+        next_call: runMacro,
+      };
+    case "running":
+      return {
+        message: "Still working. next_call waits for it; cancel_flow ends it.",
+        next_call: callTo("get_status", { flow_id }),
+      };
+    case "manual":
+      if (failing.length > 0) {
+        return {
+          message: `These checks do not hold: ${failing.join(", ")}. Mend the scene, or waive them in finish_flow.`,
+          direct_tools,
+        };
+      }
+      return flow.steps.length > 0
+        ? {
+            message: "Go on with this flow_id, or run next_call once the goal is met.",
+            next_call: callTo("finish_flow", { flow_id }),
+          }
+        : { message: "Call the tools you need with this flow_id, then finish_flow.", direct_tools };
+    case "completed":
+      return { message: "Done." };
+    case "failed":
+      return error && PASSING.includes(error.code)
+        ? {
+            message: `${error.message} next_call tries again, and repeats nothing that is done.`,
+            next_call: runMacro,
+          }
+        : { message: `${error?.message} To change the inputs, call ${answerWith}.`, direct_tools };
+    case "interrupted":
+      return {
+        message: "The server stopped during the run. next_call goes on from there.",
+        next_call: runMacro,
+      };
+    case "cancelled":
+      return {
+        message: "Cancelled. The flow can be taken up again, but only if the user wants that.",
+        ...workFreely,
+      };
+    case "undone":
+      return { message: "Its changes have been taken back. The flow_id can be used again." };
+  }
+}
+
+export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guided {
+  return {
+    guided_flow_state: {
+      flow_id: flow.id,
+      goal: flow.goal.slice(0, GOAL_SHOWN),
+      macro: flow.macro,
+      current_step: flow.state,
+      completed_steps: flow.steps.slice(-STEPS_SHOWN).map(({ tool }) => tool),
+      required_checks:
+        flow.checks.length > 0 ? flow.checks.map(({ id, status }) => ({ id, status })) : undefined,
+      progress: flow.progress,
+    },
+    handoff: {
+      ...handoff(flow, callTo, canSetGoal),
+      undo_call:
+        flow.changed && flow.state !== "running" ? callTo("undo_change", { flow_id: flow.id }) : undefined,
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import type * as z from "zod";
+import { asToolError, type Json } from "../core/errors.ts";
+import { GoalText } from "../macros/goal-text.ts";
+import { ask, type Job, type Macro, type Question } from "../macros/macro.ts";
+import { parseArguments, WrongArguments } from "../tool/schema.ts";
+import { inputSchemaOf } from "./catalog.ts";
+import type { RouterContext } from "./context.ts";
+import type { Flow } from "./flows.ts";
+
+/** Gets a macro's inputs together and previews it. Nothing here edits. */
+
+const partials = new WeakMap<Macro, z.ZodObject>();
+
+/** Checks the inputs that are there, mending their form in place. */
+export function checkInputs(macro: Macro, inputs: Json): Json {
+  const partial = partials.get(macro) ?? macro.input.partial();
+  partials.set(macro, partial);
+  try {
+    const parsed = parseArguments(partial, inputs);
+    // Without the defaults, which would hide what the goal says.
+    return Object.fromEntries(Object.keys(inputs).map((key) => [key, parsed[key]]));
+  } catch (error) {
+    throw error instanceof WrongArguments ? error.withSchema(inputSchemaOf(macro)) : asToolError(error);
+  }
+}
+
+export interface Gathered {
+  inputs: Json;
+  questions: Question[];
+}
+
+export async function gather(
+  macro: Macro,
+  given: Json,
+  goal: string,
+  flow: Flow,
+  context: RouterContext,
+): Promise<Gathered> {
+  const place = { memory: flow.memory, folder: context.flows.folderOf(flow.id) };
+  const { inputs: found = {}, questions = [] } =
+    (await macro.complete?.(given, new GoalText(goal), { ...context, ...place })) ?? {};
+  const removed = (key: string) => key in found && found[key] === undefined;
+  const entries = Object.entries({ ...found, ...given }).filter(([key]) => !removed(key));
+  const inputs = checkInputs(macro, Object.fromEntries(entries));
+  if (questions.length > 0) return { inputs, questions };
+
+  const properties = inputSchemaOf(macro).properties as Record<
+    string,
+    { description?: string; enum?: unknown[] }
+  >;
+  const missing = Object.entries(macro.input.shape).filter(
+    ([key, schema]) => !(key in inputs) && !schema.safeParse(undefined).success,
+  );
+  return {
+    inputs,
+    questions: missing.map(([key]) =>
+      ask(key, properties[key]?.description ?? `Give ${key}.`, properties[key]?.enum),
+    ),
+  };
+}
+
+export function preview(macro: Macro, inputs: Json, flow: Flow, context: RouterContext): Promise<Json> {
+  const job: Job = {
+    work: {},
+    memory: structuredClone(flow.memory),
+    folder: context.flows.folderOf(flow.id),
+    earlier: [],
+    async advance() {},
+  };
+  return macro.run(macro.input.parse(inputs), {
+    ...context,
+    tool: macro.name,
+    args: inputs,
+    dryRun: true,
+    job,
+  });
+}

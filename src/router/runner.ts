@@ -1,0 +1,199 @@
+import { existsSync, readFileSync } from "node:fs";
+import type { ChangeRecord } from "../changes/journal.ts";
+import { settle } from "../changes/settle.ts";
+import { asToolError, type Json, ToolError } from "../core/errors.ts";
+import { SELF } from "../core/owner.ts";
+import { newId } from "../core/records.ts";
+import type { Job, Macro, MacroContext } from "../macros/macro.ts";
+import { forAgent } from "../scene/images.ts";
+import { same } from "../scene/values.ts";
+import type { RouterContext } from "./context.ts";
+import { verifyFlow } from "./finish.ts";
+import { type Flow, HEARTBEAT_MS, isRunning } from "./flows.ts";
+import type { Run } from "./machine.ts";
+import { checkInputs, gather, preview } from "./prepare.ts";
+
+/** The result that a flow holds, with its picture. */
+export async function storedResult(flow: Flow, context: RouterContext): Promise<Json> {
+  if (flow.picture && existsSync(flow.picture)) context.attach(await forAgent(readFileSync(flow.picture)));
+  return flow.result ?? {};
+}
+
+export async function followFlow(flow: Flow, waitMs: number, context: RouterContext): Promise<Json> {
+  const { caller, flows } = context;
+  context.about = await flows.follow(flow.id, waitMs, caller.signal, caller.progress);
+  return storedResult(context.about, context);
+}
+
+/** Runs a macro in its own new flow or the given one. A repeated call resumes, waits or gets the stored result. */
+export async function callMacro(macro: Macro, args: Json, context: RouterContext): Promise<Json> {
+  const { flows, dryRun } = context;
+  const given = checkInputs(macro, args);
+  const flow = context.about ?? flows.draft(macro.name.replaceAll("_", " "));
+  const isSameMacro = flow.macro === macro.name;
+  const isRepeat =
+    isSameMacro && Object.entries(given).every(([key, value]) => same(value, flow.inputs[key]));
+
+  if (flow.state === "running" && !dryRun) {
+    if (!isRepeat) throw isRunning(flow);
+    return followFlow(flow, context.waitMs, context);
+  }
+  const canMend = flow.state === "failed" && macro.resumable;
+  if (isSameMacro && flow.result && !macro.repeatable && !canMend && !dryRun) {
+    if (isRepeat) return storedResult(flow, context);
+    if (!flow.manual) {
+      const message = "This flow has run with other inputs. Call the macro without flow_id to run it anew.";
+      throw new ToolError("CONFLICT", message, undefined, { tool: macro.name, arguments: given });
+    }
+  }
+
+  const keepsAnswers = isSameMacro && (!flow.result || macro.repeatable || canMend);
+  const { inputs, questions } = await gather(
+    macro,
+    { ...(keepsAnswers ? flow.inputs : {}), ...given },
+    "",
+    flow,
+    context,
+  );
+  const isBeingSetUp = flow.state === "needs_input" || flow.state === "ready";
+  if (questions.length > 0) {
+    context.about = await flows.step(flow, { type: "ASK", macro: macro.name, inputs, questions });
+    return {};
+  }
+  if (dryRun) {
+    const plan = await preview(macro, inputs, flow, context);
+    if (isBeingSetUp) context.about = await flows.step(flow, { type: "PREPARE", macro: macro.name, inputs });
+    return plan;
+  }
+
+  const stopped = isSameMacro && same(inputs, flow.inputs) ? flow.run : undefined;
+  const run: Run = {
+    id: stopped?.id ?? newId("run"),
+    attempt: newId("try"),
+    owner: SELF,
+    work: stopped?.work ?? {},
+  };
+  const joins = !isSameMacro && flow.steps.length > 0;
+  context.about = await flows.step(flow, {
+    type: "START",
+    macro: macro.name,
+    inputs,
+    run,
+    joins,
+    edits: macro.effect === "edit",
+  });
+  return awaitRun(context.about, context, (report) =>
+    execute(macro, run, stopped !== undefined, context, report),
+  );
+}
+
+type Report = (done: number, total: number, message?: string) => void;
+
+/** Waits as long as a call may. After that the run goes on alone, and the caller can no longer cancel it by leaving. */
+async function awaitRun(
+  flow: Flow,
+  context: RouterContext,
+  start: (report: Report) => Promise<Json>,
+): Promise<Json> {
+  const { caller, flows, waitMs } = context;
+  let isWaiting = true;
+  let timer: NodeJS.Timeout | undefined;
+  // A closing server aborts its calls too; those runs are interrupted, not cancelled.
+  const cancel = () =>
+    setImmediate(() => context.isClosing() || context.keep(flows.offer(flow, { type: "CANCEL" })));
+  caller.signal.addEventListener("abort", cancel);
+  const running = start((...progress) => isWaiting && caller.progress(...progress));
+  context.keep(running);
+  const timeUp = new Promise<Json>((resolve) => {
+    if (Number.isFinite(waitMs)) timer = setTimeout(resolve, waitMs, {});
+  });
+  try {
+    return await Promise.race([running, timeUp]);
+  } finally {
+    isWaiting = false;
+    clearTimeout(timer);
+    caller.signal.removeEventListener("abort", cancel);
+  }
+}
+
+async function execute(
+  macro: Macro,
+  run: Run,
+  isResumed: boolean,
+  context: RouterContext,
+  report: Report,
+): Promise<Json> {
+  const { flows, journal } = context;
+  const flow = context.about as Flow;
+  const { attempt } = run;
+  const offer = async (event: Parameters<typeof flows.offer>[1]) => {
+    const outcome = await flows.offer(flow, event);
+    context.about = outcome.flow;
+    return outcome.taken;
+  };
+  const save = (progress?: Flow["progress"]) =>
+    offer({ type: "ADVANCE", attempt, progress, work: job.work, memory: job.memory });
+  const job: Job = {
+    work: run.work,
+    memory: flow.memory,
+    folder: flows.folderOf(flow.id),
+    earlier: [],
+    async advance(done, total, message) {
+      const isStillOurs = await save({ done, total });
+      if (context.isClosing()) await offer({ type: "INTERRUPT", attempt });
+      if (!isStillOurs || context.isClosing())
+        throw new ToolError("CANCELLED", `The run was stopped after ${done} of ${total}.`);
+      report(done, total, message);
+    },
+  };
+  let picture: string | undefined;
+  const inner: MacroContext = {
+    ...context,
+    // The run may outlast the call, and so its time limit.
+    vred: context.vred.withoutDeadline(),
+    args: flow.inputs,
+    flow: { id: flow.id, goal: flow.goal, run: run.id },
+    job,
+    attach(image) {
+      picture = image.file ?? picture;
+      context.attach(image);
+    },
+  };
+
+  const heartbeat = setInterval(() => save().catch(() => {}), HEARTBEAT_MS);
+  try {
+    if (isResumed) {
+      await settle(inner);
+      job.earlier = journal.standing(flow.id).filter((record) => record.flow?.run === run.id);
+    }
+    const landed = macro.resumable ? undefined : job.earlier.at(-1);
+    const result = landed ? recovered(landed) : await macro.run(macro.input.parse(flow.inputs), inner);
+    const change_ids = [...job.earlier, ...context.records]
+      .filter(({ status, changes }) => status === "applied" && changes.length > 0)
+      .map(({ id }) => id);
+    if (result.verified === false) {
+      const message = "The work ran, but its result did not pass the check.";
+      await offer({ type: "FAIL", attempt, error: { code: "NOT_VERIFIED", message }, result, picture });
+      return result;
+    }
+    const step = { tool: macro.name, arguments: flow.inputs, change_ids };
+    await offer({ type: "SUCCEED", attempt, result, picture, memory: job.memory, step });
+    const hasChecksLeft = context.about?.state === "manual" && !context.about.manual;
+    return hasChecksLeft ? { ...result, ...(await verifyFlow(context, [])) } : result;
+  } catch (thrown) {
+    const { code, message } = asToolError(thrown);
+    await offer(
+      code === "CONFIRMATION_REQUIRED"
+        ? { type: "NEED_CONFIRMATION", attempt }
+        : { type: "FAIL", attempt, error: { code, message } },
+    );
+    throw thrown;
+  } finally {
+    clearInterval(heartbeat);
+  }
+}
+
+function recovered({ id, summary, changes }: ChangeRecord): Json {
+  const notes = ["The edit had landed before the run was stopped. It was not applied again."];
+  return { change_id: id, summary, changed: changes.length, notes };
+}
