@@ -1,0 +1,19 @@
+import { SingleBar } from "cli-progress";
+
+/** A bar on standard error. It draws nothing unless that is a terminal. */
+export function progressBar(): { update(done: number, total: number, message?: string): void; stop(): void } {
+  const bar = new SingleBar({
+    format: "{bar} {value}/{total} {message}",
+    clearOnComplete: true,
+    barsize: 24,
+  });
+  return {
+    update(done, total, message = "") {
+      // Names from the scene must not steer the terminal.
+      const payload = { message: message.replace(/\p{Cc}/gu, " ") };
+      if (bar.isActive) bar.update(done, payload);
+      else bar.start(total, done, payload);
+    },
+    stop: () => bar.stop(),
+  };
+}

@@ -1,0 +1,15 @@
+import { randomBytes } from "node:crypto";
+import { mkdirSync } from "node:fs";
+import writeFileAtomic from "write-file-atomic";
+import { SETTINGS_VERSION, settingsFile, storedSettings } from "../core/settings.ts";
+
+export function newToken(): string {
+  return randomBytes(24).toString("hex");
+}
+
+/** Adds to the settings file, which holds tokens and so is for its owner's eyes only. */
+export function updateSettings(home: string, values: Record<string, unknown>): void {
+  const settings = { version: SETTINGS_VERSION, ...storedSettings(home), ...values };
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(settingsFile(home), `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600 });
+}

@@ -1,0 +1,76 @@
+import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
+import { once } from "node:events";
+import { resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { StartError } from "../core/errors.ts";
+import { packageFile } from "../core/package.ts";
+import { type Environment, loadSettings, type Settings, settingsFile } from "../core/settings.ts";
+import { findPython } from "./python.ts";
+import { newToken, updateSettings } from "./settings-file.ts";
+
+interface SimulatorOptions {
+  scene?: string;
+  port?: number;
+  fps?: number;
+  vred?: string;
+}
+
+function launch(
+  settings: Settings,
+  { scene, ...options }: SimulatorOptions,
+  stdio: StdioOptions,
+  env: Environment = {},
+  flags: string[] = [],
+): ChildProcess {
+  const given = Object.entries(options).flatMap(([name, value]) => [`--${name}`, String(value)]);
+  // -P keeps the working folder off the import path.
+  const args = ["-P", "-m", "simulator", ...given, ...flags, ...(scene ? [resolve(scene)] : [])];
+  const own = { PYTHONPATH: packageFile("vred_bridge"), VRED_MCP_HOME: settings.VRED_MCP_HOME };
+  return spawn(findPython(settings.VRED_PYTHON), args, { stdio, env: { ...process.env, ...own, ...env } });
+}
+
+/** The `simulate` command: a stand-in for VRED that reads the same settings as the real one. */
+export async function simulate(options: SimulatorOptions): Promise<void> {
+  const settings = loadSettings();
+  if (!settings.VRED_BRIDGE_TOKEN) {
+    updateSettings(settings.VRED_MCP_HOME, { VRED_BRIDGE_TOKEN: newToken() });
+    console.error(`vred-mcp: made a bridge token in ${settingsFile(settings.VRED_MCP_HOME)}`);
+  }
+  const child = launch(settings, options, "inherit", {}, ["--exit-with-parent"]);
+  for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
+  const [code] = await once(child, "exit");
+  process.exitCode = code ?? 1;
+}
+
+/** A simulator for this process alone, with the settings that reach it. It ends when this process does. */
+export async function startOwnSimulator(
+  settings: Settings,
+  scene?: string,
+): Promise<{ settings: Settings; stop(): Promise<void> }> {
+  const token = newToken();
+  const env = { VRED_BRIDGE_TOKEN: token, VRED_ALLOW_MUTATIONS: "true" };
+  const child = launch(settings, { scene, port: 0 }, ["pipe", "pipe", "inherit"], env, ["--exit-with-stdin"]);
+  const exited = once(child, "exit");
+  const port = await new Promise<number>((resolve, reject) => {
+    let last = "";
+    createInterface(child.stdout as NodeJS.ReadableStream).on("line", (line) => {
+      last = line;
+      const found = /^listening on .*:(\d+)$/.exec(line);
+      if (found) resolve(Number(found[1]));
+    });
+    child.on("close", () => reject(new StartError(`The simulator did not start. ${last}`.trim())));
+  });
+  return {
+    settings: {
+      ...settings,
+      VRED_HOST: "127.0.0.1",
+      VRED_PORT: port,
+      VRED_BRIDGE_TOKEN: token,
+      VRED_ALLOW_MUTATIONS: true,
+    },
+    async stop() {
+      child.stdin?.end();
+      await exited;
+    },
+  };
+}

@@ -1,0 +1,46 @@
+import { randomUUID } from "node:crypto";
+import { type Server, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
+import { LRUCache } from "lru-cache";
+
+const MOST_SESSIONS = 1000;
+const IDLE_MS = 8 * 3_600_000;
+
+export function rpcError(status: number, message: string, headers?: Record<string, string>): Response {
+  return Response.json({ jsonrpc: "2.0", error: { code: -32000, message }, id: null }, { status, headers });
+}
+
+/** Clients of the 2025 protocol can only be asked a question, or cancel a call, within a session. */
+export class Sessions {
+  private readonly transports = new LRUCache<string, WebStandardStreamableHTTPServerTransport>({
+    max: MOST_SESSIONS,
+    ttl: IDLE_MS,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+    disposeAfter: (transport) => void transport.close(),
+  });
+
+  constructor(private readonly createServer: () => Server) {}
+
+  async handle(request: Request, parsedBody: unknown): Promise<Response> {
+    const id = request.headers.get("mcp-session-id");
+    const transport = id ? this.transports.get(id) : await this.open();
+    return (
+      transport?.handleRequest(request, { parsedBody }) ??
+      rpcError(404, "The session has ended. Initialize again.")
+    );
+  }
+
+  close(): void {
+    this.transports.clear();
+  }
+
+  private async open(): Promise<WebStandardStreamableHTTPServerTransport> {
+    const transport = new WebStandardStreamableHTTPServerTransport({
+      sessionIdGenerator: randomUUID,
+      onsessioninitialized: (id) => void this.transports.set(id, transport),
+      onsessionclosed: (id) => void this.transports.delete(id),
+    });
+    await this.createServer().connect(transport);
+    return transport;
+  }
+}
