@@ -76,7 +76,7 @@ export async function commit(session: Session, plan: Plan): Promise<Committed> {
   const until = Date.now() + session.settings.VRED_TIMEOUT_MS + 5000;
   const sent = { bridge: session.vred.bridge.run, call, until, owner: SELF };
   const { applied, result } = await send(session, plan, { ...record, status: "pending", sent });
-  return { change_id: record.id, ...report(applied), ...result, verified: true };
+  return { change_id: record.id, ...report(applied), verified: true, ...result };
 }
 
 async function send(

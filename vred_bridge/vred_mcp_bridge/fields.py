@@ -64,15 +64,11 @@ def material_group(_: Any, parent: Any, outer: Json | None) -> Json | None:
 
 
 def clones(node: Any, memo: Memo) -> Json | None:
-    if not node.isShared():
-        return None
     known = memo.by_node["clones"]
-    if node.getObjectId() not in known:
-        ids = [each.getObjectId() for each in (node, *node.getSharedNodes())]
+    if node.getObjectId() not in known and (twins := hierarchy.twins(node)):
+        ids = [each.getObjectId() for each in (node, *twins)]
         known.update(dict.fromkeys(ids, {"group": min(ids), "count": len(ids)}))
-    # A light or a camera is shared with its own node in its editor, which is no clone.
-    is_editor_pair = node.isType(kernel.vrdBaseLightNode) or node.isType(kernel.vrdCameraNode)
-    return None if is_editor_pair else known[node.getObjectId()]
+    return known.get(node.getObjectId())
 
 
 def of_parent(get: Callable[[Any, Any], Any]) -> Field:

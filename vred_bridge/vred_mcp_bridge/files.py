@@ -116,7 +116,7 @@ def import_files(args: Json, settings: Settings) -> Sliced[Json]:
     if not imported:
         reason = failed[0]["reason"] if failed else "it gave no reason"
         raise Refusal("VRED_ERROR", f"VRED imported nothing: {reason}.", failed=failed)
-    return {"imported": imported, "failed": failed}
+    return {"imported": imported, "failed": failed, "verified": not failed}
 
 
 def export_nodes(args: Json, settings: Settings) -> Sliced[Json]:

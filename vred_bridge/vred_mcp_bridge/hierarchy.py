@@ -30,6 +30,14 @@ def is_environment(node: Any) -> bool:
     return is_geometry(node) and node.getMaterial().isType(kernel.vrdEnvironmentMaterial)
 
 
+def twins(node: Any) -> list[Any]:
+    """A node's clones. A light or a camera is also shared with its node in its editor, which is none."""
+    shared = node.getSharedNodes() if node.isShared() else []
+    if shared and (node.isType(kernel.vrdBaseLightNode) or node.isType(kernel.vrdCameraNode)):
+        return [other for other in shared if other.hasParent(vrNodeService.getRootNode())]
+    return shared
+
+
 def is_chosen(node: Any, parent: Any) -> bool:
     if not parent.isType(kernel.vrdSwitchNode):
         return True

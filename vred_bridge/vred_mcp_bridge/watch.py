@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from .errors import Refusal
+from .hierarchy import twins
 from .properties import PROPERTIES
 from .targets import describe
 from .values import Json
@@ -100,7 +101,7 @@ def surely_holds(slot: Slot, value: Any) -> bool:
 def spill_over(slot: Slot) -> list[Any]:
     """The other nodes that a write may reach: clones, and the surfaces of a shell."""
     node = slot.item
-    reached = node.getSharedNodes() if node.isShared() else []
+    reached = twins(node)
     if slot.name == "material" and node.isType(kernel.vrdGeometryNode) and node.isShell():
         reached += node.getChildren()
     return reached
