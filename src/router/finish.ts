@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { evaluateChecks, type TrackedCheck } from "../atomic/checks.ts";
 import { invalid, type Json, ToolError } from "../core/errors.ts";
 import { name } from "../tool/inputs.ts";
 import { tool } from "../tool/tool.ts";
-import { evaluateChecks, type TrackedCheck } from "./checks.ts";
 import type { RouterContext } from "./context.ts";
 import { type Flow, isRunning } from "./flows.ts";
 

@@ -1,8 +1,8 @@
 import { assign, setup } from "xstate";
+import type { TrackedCheck } from "../atomic/checks.ts";
 import type { ErrorCode, Json } from "../core/errors.ts";
 import type { Owner } from "../core/owner.ts";
 import type { Question } from "../macros/macro.ts";
-import type { TrackedCheck } from "./checks.ts";
 
 /** A call that changed the scene or wrote files under a flow. */
 export interface Step {

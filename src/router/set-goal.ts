@@ -1,11 +1,11 @@
 import * as z from "zod";
+import { checkSchema, type TrackedCheck } from "../atomic/checks.ts";
 import { invalid, type Json } from "../core/errors.ts";
 import { ask } from "../macros/macro.ts";
 import { name } from "../tool/inputs.ts";
 import { parseArguments } from "../tool/schema.ts";
 import { tool } from "../tool/tool.ts";
 import { inputSchemaOf } from "./catalog.ts";
-import { checkSchema, type TrackedCheck } from "./checks.ts";
 import type { RouterContext } from "./context.ts";
 import { type Flow, isRunning } from "./flows.ts";
 import { checkInputs, gather, preview } from "./prepare.ts";
