@@ -22,12 +22,15 @@ export const GUIDED_TOOLS = [
 ];
 /** The manual list has no room for these, and no need of them. */
 const GUIDED_ONLY = ["set_goal", "search_tools", "call_tool"];
+/** A setting adds these, and no list may grow by it. */
+const UNLISTED = ["list_prompts", "get_prompt"];
 
 export function isMacro(tool: AnyTool): tool is Macro {
   return "isMacro" in tool;
 }
 
 export function isListed(profile: Profile, name: string): boolean {
+  if (UNLISTED.includes(name)) return false;
   return profile === "manual" ? !GUIDED_ONLY.includes(name) : GUIDED_TOOLS.includes(name);
 }
 

@@ -56,3 +56,9 @@ export const guidedSchema = z.object({
 export type Call = z.output<typeof callSchema>;
 export type Failure = z.output<typeof failureSchema>;
 export type Guided = z.output<typeof guidedSchema>;
+
+/** The same shapes as JSON Schema 2020-12. A reply may hold more fields than they name. */
+export function jsonSchemas(): Record<"call" | "failure" | "guided", Record<string, unknown>> {
+  const open = (schema: z.ZodType) => z.toJSONSchema(schema, { io: "input" });
+  return { call: open(callSchema), failure: open(failureSchema), guided: open(guidedSchema) };
+}

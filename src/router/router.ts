@@ -16,9 +16,11 @@ import { BUILT_IN } from "./built-in.ts";
 import { type AnyTool, Catalog, inputSchemaOf, isListed, isMacro, listingOf } from "./catalog.ts";
 import type { RouterContext } from "./context.ts";
 import { fit } from "./fit.ts";
-import { Flows, isRunning } from "./flows.ts";
+import { type Flow, Flows, isRunning } from "./flows.ts";
 import { guidance } from "./guidance.ts";
 import { callTool } from "./guided-tools.ts";
+import type { Guided } from "./payloads.ts";
+import { promptTools } from "./prompts.ts";
 import { callMacro } from "./runner.ts";
 
 const REPLY_BYTES = 8000;
@@ -41,7 +43,7 @@ export interface Reply {
 
 /** Takes every call, from any transport: validates it, runs it under its flow, and shapes the reply. */
 export class Router {
-  readonly catalog = new Catalog(Object.values(BUILT_IN).flat());
+  readonly catalog: Catalog;
   readonly connection: Connection;
   readonly flows: Flows;
   readonly journal: Journal;
@@ -54,6 +56,8 @@ export class Router {
     private readonly log: Logger,
     private readonly waitMs: number = settings.VRED_MCP_WAIT_MS,
   ) {
+    const optional = settings.VRED_MCP_PROMPTS_AS_TOOLS ? promptTools : [];
+    this.catalog = new Catalog([...Object.values(BUILT_IN).flat(), ...optional]);
     this.connection = new Connection(settings);
     this.flows = new Flows(settings.VRED_MCP_HOME);
     this.journal = new Journal(settings.VRED_MCP_HOME);
@@ -69,6 +73,10 @@ export class Router {
     const reply = this.answer(name, args, caller);
     this.keep(reply);
     return reply;
+  }
+
+  guidanceFor(flow: Flow): Guided {
+    return guidance(flow, this.callTo, this.isGuided);
   }
 
   /** Lets the step under way finish, and leaves longer runs to be resumed. */
@@ -113,7 +121,7 @@ export class Router {
       keep: (work) => this.keep(work),
       isClosing: () => this.closing,
     };
-    const guided = () => context.about && guidance(context.about, callTo, this.isGuided);
+    const guided = () => context.about && this.guidanceFor(context.about);
     const start = performance.now();
     let tool: AnyTool | undefined;
     try {

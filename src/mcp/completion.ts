@@ -1,0 +1,43 @@
+import type { CompleteRequestParams, CompleteResult } from "@modelcontextprotocol/server";
+import { VIEW_QUERIES, viewNames } from "../atomic/views.ts";
+import { Vred } from "../bridge/vred.ts";
+import { fold, referencesFor } from "../core/names.ts";
+import { listPrompts } from "../router/prompts.ts";
+import type { Router } from "../router/router.ts";
+import { FLOW_TEMPLATE, TOOL_TEMPLATE } from "./resources.ts";
+
+/** The protocol's limit. */
+const MOST_VALUES = 100;
+/** Someone is typing, so a busy VRED is not waited for. */
+const PATIENCE_MS = 3000;
+const LISTS = ["variant_sets", "viewpoints"];
+
+async function optionsFor({ ref, argument }: CompleteRequestParams, router: Router): Promise<string[]> {
+  if (ref.type === "ref/resource") {
+    if (ref.uri === TOOL_TEMPLATE) return router.catalog.tools.map(({ name }) => name);
+    if (ref.uri === FLOW_TEMPLATE) return (await router.flows.recent(MOST_VALUES, [])).map(({ id }) => id);
+    return [];
+  }
+  const prompt = (await listPrompts()).find(({ name }) => name === ref.name);
+  if (!prompt?.arguments.some(({ name }) => name === argument.name)) return [];
+  const vred = new Vred(router.connection, Date.now() + PATIENCE_MS);
+  if (argument.name.startsWith("viewpoint")) return viewNames(await vred.read(VIEW_QUERIES));
+  if (argument.name !== "variant_sets") return [];
+  const sets = await vred.rows({ from: "variant_sets" });
+  return sets.map(referencesFor(sets));
+}
+
+/** Names that start with the typed text, then those that hold it. In a list, the last item is completed. */
+export async function complete(request: CompleteRequestParams, router: Router): Promise<CompleteResult> {
+  const { name, value } = request.argument;
+  const cut = LISTS.includes(name) ? value.lastIndexOf(",") + 1 : 0;
+  const [before, typed] = [value.slice(0, cut), fold(value.slice(cut))];
+  const chosen = new Set(before.split(",").map(fold));
+  const options = await optionsFor(request, router).catch(() => []);
+  const lateStart = (option: string) => Number(!fold(option).startsWith(typed));
+  const found = options
+    .filter((option) => fold(option).includes(typed) && !chosen.has(fold(option)))
+    .sort((a, b) => lateStart(a) - lateStart(b));
+  const values = found.slice(0, MOST_VALUES).map((option) => (before ? `${before} ${option}` : option));
+  return { completion: { values, total: found.length, hasMore: found.length > values.length } };
+}
