@@ -30,7 +30,7 @@ export async function serve({ profile, simulate, http, host, port }: ServeOption
 
   const overHttp = http && (await (await import("../mcp/http.ts")).startHttp(router, log, host, port));
   if (overHttp) console.error(`vred-mcp listening on ${overHttp.url}`);
-  const transport = overHttp || startStdio(router);
+  const transport = overHttp || startStdio(router, log);
 
   const stop = async () => {
     await router.close();

@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
-import { createServer as createHttpServer } from "node:http";
+import { createServer as createHttpServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import {
@@ -12,15 +12,19 @@ import {
 } from "@modelcontextprotocol/server";
 import { Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { messageOf, StartError } from "../core/errors.ts";
+import { messageOf, StartError, systemCode } from "../core/errors.ts";
 import type { Logger } from "../core/log.ts";
 import type { Settings } from "../core/settings.ts";
 import type { Router } from "../router/router.ts";
+import { isTooDeep, TOO_DEEP, tooLarge } from "./limits.ts";
+import type { createMetrics } from "./metrics.ts";
 import { createServer } from "./server.ts";
 import { rpcError, Sessions } from "./sessions.ts";
 import type { Transport } from "./stdio.ts";
 
 const SENDING_MS = 10_000;
+const PATHS = ["/mcp", "/metrics", "/healthz"];
+const NOT_JSON = { jsonrpc: "2.0", error: { code: -32700, message: "The body is not JSON." }, id: null };
 
 function allowedHostnames({ VRED_MCP_ALLOWED_HOSTS }: Settings): string[] {
   if (!VRED_MCP_ALLOWED_HOSTS) return localhostAllowedHostnames();
@@ -53,6 +57,20 @@ function guard(settings: Settings): MiddlewareHandler {
   };
 }
 
+/** Logs when the response ends, which for a stream is long after it starts. A wrong path may hold a secret. */
+function logRequests(log: Logger): RequestListener {
+  return ({ method, url = "", socket: { remoteAddress } }, response) => {
+    const start = performance.now();
+    const path = PATHS.find((known) => known === url.split("?")[0]) ?? "other";
+    response.on("close", () => {
+      const status = response.headersSent ? response.statusCode : undefined;
+      const aborted = !response.writableEnded || undefined;
+      const ms = Math.round(performance.now() - start);
+      log.info({ method, path, status, aborted, ms, from: remoteAddress }, "request");
+    });
+  };
+}
+
 export async function startHttp(
   router: Router,
   log: Logger,
@@ -61,25 +79,28 @@ export async function startHttp(
 ): Promise<Transport & { url: string }> {
   const { settings } = router;
   const maxSize = settings.VRED_MAX_REQUEST_BYTES;
-  const modern = createMcpHandler(() => createServer(router), { legacy: "reject" });
-  const sessions = new Sessions(() => createServer(router));
+  let loading: Promise<ReturnType<typeof createMetrics>> | undefined;
+  const metrics = () => {
+    loading ??= import("./metrics.ts").then((module) => module.createMetrics(router));
+    return loading;
+  };
+  const newServer = () => createServer(router, async (call) => (await metrics()).count(call));
+  const modern = createMcpHandler(newServer, { legacy: "reject" });
+  const sessions = new Sessions(newServer);
 
   const app = new Hono();
-  app.use(async ({ req }, next) => {
-    const start = performance.now();
-    await next();
-    log.info(
-      { method: req.method, path: req.path.slice(0, 100), ms: Math.round(performance.now() - start) },
-      "request",
-    );
+  app.onError((error) => {
+    log.warn({ error: systemCode(error) ?? error.name }, "request failed");
+    return rpcError(500, "The request could not be handled.");
   });
   app.get("/healthz", (context) => context.json({ ok: true }));
   app.use(guard(settings));
-  const tooLarge = () =>
-    rpcError(413, `LIMIT_EXCEEDED: a request has at most ${maxSize} bytes.`, { connection: "close" });
-  app.all("/mcp", bodyLimit({ maxSize, onError: tooLarge }), async ({ req }) => {
+  app.get("/metrics", async () => (await metrics()).report());
+  const onError = () => rpcError(413, tooLarge(maxSize), { connection: "close" });
+  app.all("/mcp", bodyLimit({ maxSize, onError }), async ({ req }) => {
     const parsedBody = req.method === "POST" ? await req.json().catch(() => null) : undefined;
-    if (parsedBody === null) return rpcError(400, "The body is not JSON.");
+    if (parsedBody === null) return Response.json(NOT_JSON, { status: 400 });
+    if (isTooDeep(parsedBody)) return rpcError(400, TOO_DEEP);
     return (await isLegacyRequest(req.raw, parsedBody))
       ? sessions.handle(req.raw, parsedBody)
       : modern.fetch(req.raw, { parsedBody });
@@ -91,6 +112,7 @@ export async function startHttp(
     connectionsCheckingInterval: 1000,
   };
   const server = createHttpServer({ ...limits, keepAliveTimeout: 65_000 }, getRequestListener(app.fetch));
+  server.prependListener("request", logRequests(log));
   await once(server.listen(port, host), "listening").catch((error) => {
     throw new StartError(`Cannot listen on ${host}:${port}: ${messageOf(error)}`);
   });

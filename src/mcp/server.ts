@@ -11,7 +11,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import type { Caller } from "../changes/session.ts";
-import { ToolError } from "../core/errors.ts";
+import { type Json, ToolError } from "../core/errors.ts";
 import { VERSION } from "../core/package.ts";
 import { listPrompts, renderPrompt } from "../router/prompts.ts";
 import type { Reply, Router } from "../router/router.ts";
@@ -34,6 +34,8 @@ const CACHE_HINTS = {
   "resources/templates/list": LIST_CACHE,
 };
 const APPROVAL = "approval";
+
+export type FinishedCall = { name: string; args: Json; reply: Reply; seconds: number };
 
 function callerOf(server: Server, { mcpReq }: ServerContext, answeredToken?: string): Caller {
   const { envelope, _meta, signal, inputResponses } = mcpReq;
@@ -94,7 +96,7 @@ function asWrongParams(error: unknown): never {
 const loadResources = () => import("./resources.ts");
 
 /** One server for one connection or request. It holds no state, so that making one is cheap. */
-export function createServer(router: Router): Server {
+export function createServer(router: Router, onCall?: (call: FinishedCall) => void): Server {
   const server = new Server(
     { name: "vred-mcp", version: VERSION },
     {
@@ -107,7 +109,10 @@ export function createServer(router: Router): Server {
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     const [token, flow_id] = context.mcpReq.requestState<string>()?.split(" ") ?? [];
     const args = { ...(flow_id && { flow_id }), ...params.arguments };
-    return resultOf(await router.call(params.name, args, callerOf(server, context, token)));
+    const start = performance.now();
+    const reply = await router.call(params.name, args, callerOf(server, context, token));
+    onCall?.({ name: params.name, args, reply, seconds: (performance.now() - start) / 1000 });
+    return resultOf(reply);
   });
   server.setRequestHandler("prompts/list", async () => ({ prompts: await listPrompts() }));
   server.setRequestHandler("prompts/get", async ({ params }) => {

@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { type Server, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
 import { LRUCache } from "lru-cache";
+import { refusal } from "./limits.ts";
 
 const MOST_SESSIONS = 1000;
 const IDLE_MS = 8 * 3_600_000;
 
 export function rpcError(status: number, message: string, headers?: Record<string, string>): Response {
-  return Response.json({ jsonrpc: "2.0", error: { code: -32000, message }, id: null }, { status, headers });
+  return Response.json(refusal(message, null), { status, headers });
 }
 
 /** Clients of the 2025 protocol can only be asked a question, or cancel a call, within a session. */

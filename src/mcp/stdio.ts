@@ -1,13 +1,53 @@
+import { Transform } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import type { Logger } from "../core/log.ts";
 import type { Router } from "../router/router.ts";
+import { isTooDeep, refusal, TOO_DEEP, tooLarge } from "./limits.ts";
 import { createServer } from "./server.ts";
 
 export interface Transport {
   close(): Promise<void>;
 }
 
-export function startStdio(router: Router): Transport {
-  const maxBufferSize = router.settings.VRED_MAX_REQUEST_BYTES;
-  const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize });
-  return serveStdio(() => createServer(router), { transport });
+const NEWLINE = 10;
+
+/** Cuts an overlong line short, so that it is skipped as no JSON. The SDK would end the connection instead. */
+function cutLongLines(mostBytes: number, onCut: () => void): Transform {
+  let length = 0;
+  return new Transform({
+    transform(chunk: Buffer, _, done) {
+      for (let start = 0; start < chunk.length; ) {
+        const end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
+        const hadRoom = length <= mostBytes;
+        length += end - start;
+        if (length <= mostBytes) this.push(chunk.subarray(start, end));
+        else if (hadRoom) {
+          this.push("\0\n");
+          onCut();
+        }
+        if (chunk[end - 1] === NEWLINE) length = 0;
+        start = end;
+      }
+      done();
+    },
+  });
+}
+
+export function startStdio(router: Router, log: Logger): Transport {
+  const mostBytes = router.settings.VRED_MAX_REQUEST_BYTES;
+  const refuse = (reason: string, id?: string | number) => {
+    log.warn(reason);
+    transport.send(refusal(reason, id)).catch(() => {});
+  };
+  const input = process.stdin.pipe(cutLongLines(mostBytes, () => refuse(tooLarge(mostBytes))));
+  const transport = new StdioServerTransport(input, process.stdout, {
+    maxBufferSize: Number.POSITIVE_INFINITY,
+  });
+  const served = serveStdio(() => createServer(router), { transport });
+  const deliver = transport.onmessage;
+  transport.onmessage = (message) => {
+    if (isTooDeep(message)) refuse(TOO_DEEP, "method" in message && "id" in message ? message.id : undefined);
+    else deliver?.(message);
+  };
+  return served;
 }

@@ -26,6 +26,7 @@ import { callMacro } from "./runner.ts";
 const REPLY_BYTES = 8000;
 const REPLY_BYTES_WITH_LIMIT = 64_000;
 const CALL_MS = 44_000;
+const MOST_CALLS = 500;
 
 const optionsSchema = z.object({
   dry_run: z.boolean().optional(),
@@ -125,6 +126,8 @@ export class Router {
     const start = performance.now();
     let tool: AnyTool | undefined;
     try {
+      if (this.busy.size >= MOST_CALLS)
+        throw new ToolError("LIMIT_EXCEEDED", `${MOST_CALLS} calls are under way. Wait for some to end.`);
       tool = catalog.get(name);
       if (tool === callTool) {
         const inner = parseArguments(callTool.input, args);
