@@ -5,23 +5,37 @@ import { fold } from "../core/names.ts";
 
 const WORD =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|\p{Lo}+|\p{N}+|[,;&]/gu;
-const SPELLED_OUT: Record<string, string> = {
-  l: "left",
-  lh: "left",
-  r: "right",
-  rh: "right",
-  color: "colour",
-  gray: "grey",
-};
-const CORNERS: Record<string, string[]> = {
-  fl: ["front", "left"],
-  fr: ["front", "right"],
-  rl: ["rear", "left"],
-  rr: ["rear", "right"],
-};
+/** Spellings of one word. The first stands for them all. */
+const SPELLINGS = [
+  ["left", "l", "lh"],
+  ["right", "r", "rh"],
+  ["colour", "color"],
+  ["grey", "gray"],
+  ["hood", "bonnet"],
+  ["tire", "tyre"],
+  ["windshield", "windscreen"],
+  ["trunk", "boot", "bootlid", "decklid"],
+  ["headlamp", "headlight"],
+  ["taillamp", "taillight"],
+  ["dashboard", "dash"],
+  ["grille", "grill"],
+  ["license", "licence"],
+  ["caliper", "calliper"],
+  ["disc", "disk"],
+  ["badge", "emblem"],
+  ["sill", "rocker"],
+  ["body", "bodywork"],
+];
+const USUAL = new Map(SPELLINGS.flatMap((words) => words.map((word) => [word, words[0]])));
+const CORNERS = new Map([
+  ["fl", ["front", "left"]],
+  ["fr", ["front", "right"]],
+  ["rl", ["rear", "left"]],
+  ["rr", ["rear", "right"]],
+]);
 
-const JOINERS = new Set([",", ";", "&", "and", "or", "vs", "versu", "plu"]);
-const EXCLUDERS = new Set(["except", "excluding", "without", "but", "not", "skip", "no"]);
+export const JOINERS = new Set([",", ";", "&", "and", "or", "vs", "versu", "plu"]);
+export const EXCLUDERS = new Set(["except", "excluding", "without", "but", "not", "skip", "no"]);
 const FILLERS = new Set(
   wordsOf(`a an the this that these those it its them me my us our we i you please then also just both all every each
   of in on at to for from with as by into is are be can could would do make give get show send let put take see look need want
@@ -33,10 +47,15 @@ function singular(word: string): string {
   return word.length > 3 ? word.replace(/(?<=ch|sh|ss|x)es$|(?<!s)s$/, "") : word;
 }
 
-function split(text: string): { word: string; isPlural: boolean }[] {
+export interface Token {
+  word: string;
+  isPlural: boolean;
+}
+
+export function tokensOf(text: string): Token[] {
   return (text.normalize("NFKC").match(WORD) ?? []).map(fold).flatMap((raw) => {
     const word = singular(raw);
-    return (CORNERS[raw] ?? [SPELLED_OUT[word] ?? word]).map((each) => ({
+    return (CORNERS.get(raw) ?? [USUAL.get(word) ?? word]).map((each) => ({
       word: each,
       isPlural: word !== raw,
     }));
@@ -45,7 +64,12 @@ function split(text: string): { word: string; isPlural: boolean }[] {
 
 /** `Door_L`, `doorL` and `doors left` have the same words. */
 export function wordsOf(text: string): string[] {
-  return split(text).map(({ word }) => word);
+  return tokensOf(text).map(({ word }) => word);
+}
+
+/** All the ways in which a scene may spell one of a goal's words. */
+export function spellingsOf(word: string): string[] {
+  return SPELLINGS.find(([usual]) => usual === word) ?? [word];
 }
 
 function isAlike(a: string, b: string): boolean {
@@ -65,7 +89,7 @@ export class GoalText {
   private readonly used: boolean[];
 
   constructor(readonly text: string) {
-    const words = split(text);
+    const words = tokensOf(text);
     this.words = words.map(({ word }) => word);
     this.plural = words.map(({ isPlural }) => isPlural);
     this.used = words.map(() => false);

@@ -11,12 +11,13 @@ import { crossingReasons } from "../changes/recorded.ts";
 import { settle } from "../changes/settle.ts";
 import { changedSince, netChange } from "../changes/undo.ts";
 import { invalid, ToolError } from "../core/errors.ts";
-import { first, groupBy, unique } from "../core/lists.ts";
+import { byId, first, groupBy, unique } from "../core/lists.ts";
 import { pick } from "../core/names.ts";
+import { withinAny } from "../scene/paths.ts";
 import { same } from "../scene/values.ts";
 import { force, name, uniquePaths } from "../tool/inputs.ts";
 import type { Context } from "../tool/tool.ts";
-import { partsIn } from "./goal-parts.ts";
+import { partsAmong } from "./goal-parts.ts";
 import { ask, macro } from "./macro.ts";
 
 type Part = Row<"transform" | "transform_variants" | "clones">;
@@ -184,11 +185,15 @@ export const restoreTransform = macro({
       .map((moves) => netChange(lastExcursion(moves)))
       .filter(({ before, after }) => !same(before, after));
     const moved = (await vred.rows({ slots: displaced })).flatMap((row) => row?.target ?? []);
-    const { parts, sure } = partsIn(goal, moved);
+    const above = await vred.rows({ from: "nodes", targets: moved, expand: "ancestors" });
+    const { parts, sure, missing } = partsAmong(goal.text, [...byId([...moved, ...above]).values()]);
+    const named = moved.filter(withinAny(parts));
     const meansAll =
       parts.length === 0 &&
-      (/\b(everything|all)\b/i.test(goal.text) || (moved.length === 1 && /\b(it|that)\b/i.test(goal.text)));
-    const chosen = sure ? parts : meansAll ? moved : [];
+      !missing &&
+      (/\b(everything|all|reassemble|together)\b/i.test(goal.text) ||
+        (moved.length === 1 && /\b(it|that)\b/i.test(goal.text)));
+    const chosen = sure ? named : meansAll ? moved : [];
     if (chosen.length > 0) return { inputs: { unique_paths: chosen.map(({ path }) => path) }, questions };
     const prompt =
       moved.length > 0
@@ -199,7 +204,7 @@ export const restoreTransform = macro({
         ask(
           "unique_paths",
           prompt,
-          (parts.length > 0 ? parts : moved).map(({ path }) => path),
+          (named.length > 0 ? named : moved).map(({ path }) => path),
         ),
         ...questions,
       ],
