@@ -7,14 +7,18 @@ import { healthTools } from "./health.ts";
 import { historyTools } from "./history.ts";
 import { lightTools } from "./lights.ts";
 import { materialTools } from "./materials.ts";
+import { measureNodes } from "./measure.ts";
 import { nodeTools } from "./nodes.ts";
 import { pictureTools } from "./pictures.ts";
+import { relationGraph } from "./relation-graph.ts";
 import { reviewAidTools } from "./review-aids.ts";
 import { sceneTools } from "./scene.ts";
+import { scopeGraph } from "./scope-graph.ts";
 import { selectionTools } from "./selection.ts";
 import { snapshotTools } from "./snapshots.ts";
 import { transformTools } from "./transforms.ts";
 import { variantTools } from "./variants.ts";
+import { viewDiagnostics } from "./view-diagnostics.ts";
 import { visibilityTools } from "./visibility.ts";
 
 /** The atomic tools by topic, in the order of the manual list and the reference. */
@@ -22,6 +26,7 @@ export const TOPICS: Record<string, Tool[]> = {
   Connection: connectionTools,
   Scene: [...sceneTools, ...healthTools, ...snapshotTools],
   Nodes: [...nodeTools, ...visibilityTools, ...transformTools],
+  Space: [measureNodes, scopeGraph, relationGraph, viewDiagnostics],
   Selection: selectionTools,
   Variants: variantTools,
   Materials: materialTools,

@@ -235,6 +235,10 @@ export interface Query {
   targets?: readonly Target[];
   /** Narrows a collection other than `nodes` to these names. */
   named?: readonly string[];
+  /** A reference that names no single node gives an empty table with a `refusal`, and the read goes on. */
+  optional?: boolean;
+  /** Before `expand`, replaces the nodes by their children with geometry, from below single-child wrappers. */
+  parts?: { offset?: number; limit?: number };
   /**
    * Replaces the nodes by their `subtree` (themselves included), the geometry `shown` in them, their
    * `ancestors`, their `surroundings` (ancestors and the children of those) or their `materials`.
@@ -244,6 +248,8 @@ export interface Query {
   fields?: readonly Field[];
   /** Needed with `mesh`, which is left out of every row if the rows have more triangles. */
   max_triangles?: number;
+  /** With more rows than this, only their total is given. */
+  max_rows?: number;
   offset?: number;
   limit?: number;
 }
@@ -259,6 +265,7 @@ export type Row<F extends Field = never> = Target & Pick<Fields, F>;
 export interface Table<R> {
   total: number;
   rows: R[];
+  refusal?: string;
 }
 
 export type TableOf<Q> = Q extends ValuesQuery

@@ -25,6 +25,7 @@ export async function verifyFlow(context: RouterContext, waive: string[]): Promi
       status,
       expected,
       found: results[index]?.found,
+      from: results[index]?.from,
     })),
   };
 }

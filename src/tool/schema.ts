@@ -23,7 +23,7 @@ export function jsonSchemaOf(schema: z.ZodType): Json {
   return json;
 }
 
-function fromJsonText(text: string): unknown {
+export function fromJsonText(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -87,6 +87,19 @@ def holds_geometry(root: Any) -> Sliced[bool]:
     return False
 
 
+def main_parts(root: Any) -> Sliced[list[Any]]:
+    """The children that hold geometry, from below any wrappers that have only one such child."""
+    node = root
+    while True:
+        parts: list[Any] = []
+        for child in children_of(node):
+            if (yield from holds_geometry(child)):
+                parts.append(child)
+        if len(parts) != 1 or is_geometry(parts[0]):
+            return parts or ([node] if is_geometry(node) else [])
+        node = parts[0]
+
+
 def own_box(geometry: Any) -> Box | None:
     if geometry.getChildCount() == 0:
         return from_box(geometry.getWorldBoundingBox())

@@ -71,6 +71,12 @@ def select(query: Json) -> Sliced[tuple[str, list[Any]]]:
 
 def expand(query: Json, kind: str, items: list[Any]) -> Sliced[tuple[str, list[Any], list[int]]]:
     """For `shown`, the last result gives the id of the node that each geometry was found under."""
+    if "parts" in query:
+        parts: list[Any] = []
+        for root in items:
+            parts += yield from hierarchy.main_parts(root)
+        window = query["parts"]
+        items = (yield from unique(parts))[window.get("offset", 0) :][: window.get("limit")]
     how = query.get("expand")
     if how is None:
         return kind, items, []
@@ -106,7 +112,15 @@ def within_triangles(items: list[Any], most: int, memo: Memo) -> Sliced[bool]:
 
 
 def read_rows(query: Json, memo: Memo) -> Sliced[Json]:
-    kind, items, owners = yield from expand(query, *(yield from select(query)))
+    try:
+        selected = yield from select(query)
+    except Refusal as refusal:
+        if not query.get("optional"):
+            raise
+        return {"total": 0, "rows": [], "refusal": str(refusal)}
+    kind, items, owners = yield from expand(query, *selected)
+    if len(items) > query.get("max_rows", len(items)):
+        return {"total": len(items), "rows": []}
     names: list[str] = query.get("fields", [])
     if "mesh" in names and not (yield from within_triangles(items, query["max_triangles"], memo)):
         names = [name for name in names if name != "mesh"]

@@ -1,0 +1,47 @@
+import { describeBox } from "../scene/boxes.ts";
+import { uniquePaths } from "../tool/inputs.ts";
+import { page, paging, windowOf } from "../tool/paging.ts";
+import { tool } from "../tool/tool.ts";
+import {
+  describeBasis,
+  hasGeometry,
+  MOST_TRIANGLES,
+  nodesQuery,
+  partsOf,
+  relateParts,
+  shapesQuery,
+} from "./parts.ts";
+
+export const measureNodes = tool({
+  name: "measure_nodes",
+  description: `Gives parts' world size and centre in mm, and for a pair the smallest gap: from meshes up to ${MOST_TRIANGLES} triangles, else from boxes. Use it for dimensions and clearances.`,
+  phrases: [
+    "how big is this part",
+    "length, width and height",
+    "distance between two parts",
+    "how much clearance is there",
+    "bounding box dimensions",
+  ],
+  input: { unique_paths: uniquePaths, ...paging },
+  async run({ unique_paths, ...args }, { vred }) {
+    const { offset, limit } = windowOf(args);
+    const selection = { refs: unique_paths.slice(offset, offset + limit) };
+    const { nodes, shapes } = await vred.read({
+      nodes: nodesQuery(selection),
+      shapes: shapesQuery(selection),
+    });
+    const parts = await partsOf(nodes, shapes);
+    const rows = parts.map((part) => ({
+      unique_path: part.node.path,
+      ...describeBox(part.solid.box),
+      hidden: !part.node.shown || undefined,
+      empty: !hasGeometry(part) || undefined,
+    }));
+    const [a, b] = parts.filter(hasGeometry);
+    return {
+      ...page("nodes", rows, unique_paths.length, args),
+      ...(unique_paths.length === 2 && a && b ? relateParts(a, b) : {}),
+      ...describeBasis(parts),
+    };
+  },
+});

@@ -1,0 +1,42 @@
+import { describeBox, union } from "../scene/boxes.ts";
+import { uniquePaths } from "../tool/inputs.ts";
+import { page, paging, windowOf } from "../tool/paging.ts";
+import { tool } from "../tool/tool.ts";
+import { SHOW_ALL } from "./nodes.ts";
+
+export const scopeGraph = tool({
+  name: "scene_scope_graph",
+  description:
+    "Lists the model's main parts, or those under unique_paths, with world size and centre in mm, Z up. Use it first to look around.",
+  phrases: [
+    "what is in this scene",
+    "main parts of the model and their sizes",
+    "what is this assembly made of",
+    "overview of the components",
+  ],
+  input: { unique_paths: uniquePaths.optional(), ...paging },
+  async run({ unique_paths: refs, ...args }, { vred }) {
+    const { whole, parts } = await vred.read({
+      whole: { from: "nodes", refs, fields: ["shown_box"] },
+      parts: {
+        from: "nodes",
+        refs,
+        parts: {},
+        fields: ["shown", "shown_box", "children", "choice", "choices"],
+        ...windowOf(args),
+      },
+    });
+    const rows = parts.rows.map(({ path, shown, shown_box, children, choice, choices }) => ({
+      unique_path: path,
+      ...describeBox(union([shown_box])),
+      children: children || undefined,
+      switched_to: choices && (choices[choice ?? -1] ?? (choice === SHOW_ALL ? "all" : "none")),
+      hidden: !shown || !shown_box || undefined,
+    }));
+    return {
+      ...describeBox(union(whole.rows.map(({ shown_box }) => shown_box))),
+      from: "boxes",
+      ...page("parts", rows, parts.total, args),
+    };
+  },
+});
