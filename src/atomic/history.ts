@@ -4,6 +4,7 @@ import { describeChange } from "../changes/plan.ts";
 import { settle } from "../changes/settle.ts";
 import { planUndo } from "../changes/undo.ts";
 import { invalid, type Json, ToolError } from "../core/errors.ts";
+import { someOf } from "../core/lists.ts";
 import { force, name } from "../tool/inputs.ts";
 import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
@@ -42,12 +43,18 @@ function describeRecord(journal: Journal, record: ChangeRecord): Json {
   };
 }
 
-function undoable(journal: Journal, id: string): ChangeRecord {
+function undoable(journal: Journal, id: string, force: boolean): ChangeRecord {
   const record = requireRecord(journal, id);
   const undoneBy = journal.undoneBy(id);
   if (undoneBy) throw new ToolError("CONFLICT", `${id} has already been undone, by ${undoneBy}.`);
-  if (record.status !== "applied")
-    throw new ToolError("CONFLICT", `${id} is ${record.status}, so there is nothing certain to undo.`);
+  const isUnknown = record.status === "unknown";
+  if (record.status !== "applied" && !(isUnknown && force)) {
+    const remedy = isUnknown ? " With force, the values from before it are written back." : "";
+    throw new ToolError(
+      "CONFLICT",
+      `${id} is ${record.status}, so there is nothing certain to undo.${remedy}`,
+    );
+  }
   if (record.operation) throw new ToolError("UNSUPPORTED_OPERATION", `"${record.summary}" cannot be undone.`);
   return record;
 }
@@ -70,6 +77,7 @@ export const historyTools = [
       await settle(context).catch(() => {});
       if (args.change_id !== undefined) {
         const record = requireRecord(journal, args.change_id);
+        journal.acknowledge(record.id);
         return {
           ...describeRecord(journal, record),
           ...pageOf("changes", record.changes, args, describeChange),
@@ -104,9 +112,12 @@ export const historyTools = [
     async plan({ change_id, flow_id, force = false }, context) {
       const { journal, vred } = context;
       await settle(context);
-      if (change_id !== undefined) return planUndo(vred, [undoable(journal, change_id)], force);
-      if (flow_id !== undefined) return planUndo(vred, journal.standing(flow_id), force);
-      throw invalid("Give change_id or flow_id. list_changes shows them.");
+      if (change_id !== undefined) return planUndo(vred, [undoable(journal, change_id, force)], force);
+      if (flow_id === undefined) throw invalid("Give change_id or flow_id. list_changes shows them.");
+      const damaged: string[] = [];
+      const plan = await planUndo(vred, journal.standing(flow_id, damaged), force);
+      if (damaged.length > 0) plan.notes?.push(`Damaged, and so not undone: ${someOf(damaged)}.`);
+      return plan;
     },
   }),
 ];

@@ -30,6 +30,10 @@ function store({ VRED_MCP_HOME }: Settings): Records<SceneState & { id: string }
   return new Records(join(VRED_MCP_HOME, "snapshots"), { required: ["scene", "items"] });
 }
 
+export function pruneSnapshots(settings: Settings): Promise<void> {
+  return store(settings).prune(KEPT_DAYS * 86_400_000);
+}
+
 function load(settings: Settings, id: string): SceneState {
   const snapshot = store(settings).read(id);
   if (snapshot) return snapshot;
@@ -64,7 +68,6 @@ export const snapshotTools = [
     async run({ subtree }, { vred, settings }) {
       const state = await readState(vred, subtree);
       const id = newId("snap");
-      store(settings).prune(KEPT_DAYS * 86_400_000);
       store(settings).write({ id, ...state });
       return { snapshot_id: id, nodes: state.items.filter(({ kind }) => kind === "node").length };
     },

@@ -7,6 +7,8 @@ export interface Answer<T = unknown> {
   bridge?: Identity;
   scene?: SceneStamp;
   result: T;
+  /** Set here, not by the bridge: an earlier copy of the request may have arrived too. */
+  resent?: boolean;
   error?: { code: ErrorCode; message: string; details: Json };
 }
 
@@ -17,15 +19,16 @@ export const BUSY = "VRED is busy, or shows a dialog that someone must answer.";
 export const CHECK_STATUS = { tool: "get_status", arguments: {} };
 
 const RESENDS = 2;
-const DROPPED = new Set(["ECONNRESET", "EPIPE"]);
+const DROPPED = new Set(["ECONNRESET", "ECONNABORTED", "EPIPE"]);
 
 /** HTTP to the bridge, over kept-alive sockets. */
 export class Connection {
   readonly address: string;
   /** How many requests went to VRED. */
   roundTrips = 0;
-  // Idle sockets close before the bridge's own limit of a minute.
-  private readonly agent = new Agent({ keepAlive: true, maxSockets: 100, timeout: 30_000 });
+  // Idle sockets close before the bridge's own limit of a minute. There are more than its queue
+  // holds, so that a full queue is refused at once and health is still answered.
+  private readonly agent = new Agent({ keepAlive: true, maxSockets: 220, timeout: 30_000 });
 
   constructor(readonly settings: Settings) {
     this.address = `${settings.VRED_HOST}:${settings.VRED_PORT}`;
@@ -35,13 +38,14 @@ export class Connection {
   async send<T>(path: string, body: Buffer | undefined, waitMs: number): Promise<Answer<T>> {
     const deadline = Date.now() + waitMs;
     for (let attempt = 0; ; attempt++) {
+      const resent = attempt > 0;
       try {
-        return await this.exchange<T>(path, body, deadline - Date.now());
+        return { ...(await this.exchange<T>(path, body, deadline - Date.now(), resent)), resent };
       } catch (error) {
         if (error instanceof ToolError) throw error;
         const code = systemCode(error) ?? "no answer";
         if (DROPPED.has(code) && attempt < RESENDS) continue;
-        const outcome = attempt > 0 || code.startsWith("HPE_") ? "unknown" : "never_started";
+        const outcome = resent || !neverConnected(error) ? "unknown" : "never_started";
         const message = `No bridge answers at ${this.address} (${code}). ${BRING_UP}`;
         throw new ToolError("BRIDGE_UNREACHABLE", message, { outcome }, CHECK_STATUS);
       }
@@ -52,7 +56,12 @@ export class Connection {
     this.agent.destroy();
   }
 
-  private exchange<T>(path: string, body: Buffer | undefined, waitMs: number): Promise<Answer<T>> {
+  private exchange<T>(
+    path: string,
+    body: Buffer | undefined,
+    waitMs: number,
+    resent: boolean,
+  ): Promise<Answer<T>> {
     this.roundTrips++;
     const { VRED_HOST: host, VRED_PORT: port, VRED_BRIDGE_TOKEN: token } = this.settings;
     // The bridge accepts loopback names only, however it is reached.
@@ -72,7 +81,7 @@ export class Connection {
         });
       });
       timer = setTimeout(() => {
-        reject(this.silence(outgoing.socket?.connecting === false));
+        reject(this.silence(resent || outgoing.socket?.connecting === false));
         outgoing.destroy();
       }, waitMs);
       outgoing.on("error", reject).end(body);
@@ -87,6 +96,12 @@ export class Connection {
     const message = `The bridge at ${this.address} is connected but silent, so the outcome is unknown.`;
     return new ToolError("REQUEST_TIMEOUT", `${message} ${BUSY}`, { outcome: "unknown" }, CHECK_STATUS);
   }
+}
+
+function neverConnected(error: unknown): boolean {
+  // A name with several addresses fails with one error for each.
+  const { syscall } = error instanceof AggregateError ? error.errors[0] : error;
+  return syscall === "connect" || syscall === "getaddrinfo";
 }
 
 function parseAnswer<T>(text: string): Answer<T> | undefined {

@@ -67,6 +67,11 @@ export class Vred {
       throw new ToolError("LIMIT_EXCEEDED", message);
     }
     const answer = await this.connection.send<T>("/rpc", body, timeout_ms + GRACE_MS);
+    if (answer.resent && answer.error && this.identity && answer.bridge?.run !== this.identity.run) {
+      // The new bridge refuses, but the old one may have done the work.
+      const message = "The bridge was restarted during the request, so its outcome is unknown.";
+      throw new ToolError("BRIDGE_UNREACHABLE", message, { outcome: "unknown" }, CHECK_STATUS);
+    }
     if (answer.error?.code === "NODE_NOT_FOUND") throw await this.withNearNames(answer.error);
     return this.accept(answer);
   }

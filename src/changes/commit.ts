@@ -1,9 +1,10 @@
 import type { Applied, Change } from "../bridge/protocol.ts";
-import { asToolError, type Json, ToolError } from "../core/errors.ts";
+import { asToolError, type Call, type Json, ToolError } from "../core/errors.ts";
 import { SELF } from "../core/owner.ts";
 import { newId } from "../core/records.ts";
+import { same } from "../scene/values.ts";
 import type { ChangeRecord, PendingRecord } from "./journal.ts";
-import { condense, describeChange, type Plan } from "./plan.ts";
+import { condense, describeChange, type Plan, slotKey } from "./plan.ts";
 import { authorize, editBlocker, reasonsToConfirm } from "./policy.ts";
 import type { Session } from "./session.ts";
 import { asApplied, settle } from "./settle.ts";
@@ -47,14 +48,12 @@ export async function commit(session: Session, plan: Plan): Promise<Committed> {
   if (session.dryRun) return { ...forecast(session, plan), ...report(changes) };
 
   const call = digest([session.tool, session.args]);
-  const earlier = (await settle(session)).find(
-    ({ sent, status, scene }) =>
-      sent.call === call && status === "applied" && scene.epoch === session.vred.scene.epoch,
-  );
+  const earlier = await earlierTry(session, call);
   if (earlier) {
-    session.records.push(earlier);
+    const verified = stillHolds(earlier, plan);
     notes.push("The same call, whose answer was lost, had already taken effect. It was not applied again.");
-    return { change_id: earlier.id, ...report(earlier.changes), verified: true };
+    if (!verified) notes.push("The scene has changed since. Repeat the call to apply it anew.");
+    return { change_id: earlier.id, ...report(earlier.changes), verified };
   }
 
   authorize(session, plan);
@@ -79,6 +78,36 @@ export async function commit(session: Session, plan: Plan): Promise<Committed> {
   return { change_id: record.id, ...report(applied), verified: true, ...result };
 }
 
+/** The edit that this call has already made, if its answer was lost and this is the retry. */
+async function earlierTry(session: Session, call: string): Promise<ChangeRecord | undefined> {
+  const { journal, vred, flow } = session;
+  const running = (await settle(session)).find(({ sent }) => sent.call === call);
+  if (running) {
+    const message = "VRED is still working on the same call from before. It was not started again.";
+    throw new ToolError("CONFLICT", message, { change_id: running.id }, lookUp(running));
+  }
+  const earlier = journal.retried(call, vred.scene.epoch);
+  if (!earlier) return undefined;
+  journal.acknowledge(earlier.id);
+  if (earlier.status === "unknown") {
+    const message =
+      "The same call, whose answer was lost, may have taken effect. Read the scene; if it has not, repeat the call.";
+    throw new ToolError("CONFLICT", message, { change_id: earlier.id }, lookUp(earlier));
+  }
+  if (flow?.id !== earlier.flow?.id) journal.index({ id: earlier.id, flow });
+  session.records.push(earlier);
+  return earlier;
+}
+
+function stillHolds(earlier: ChangeRecord, plan: Plan): boolean {
+  const left = new Map(earlier.changes.map((each) => [slotKey(each), each.after]));
+  return plan.changes.every((each) => !left.has(slotKey(each)) || same(left.get(slotKey(each)), each.before));
+}
+
+function lookUp({ id }: ChangeRecord): Call {
+  return { tool: "list_changes", arguments: { change_id: id } };
+}
+
 async function send(
   session: Session,
   plan: Plan,
@@ -91,7 +120,7 @@ async function send(
       if (outcome.status === "pending") journal.release(record);
       else journal.close({ ...record, ...outcome });
     } catch {
-      // The pending record is on disk, and is settled from the bridge's answer later.
+      // The pending record is on disk, and is closed with the next edit.
     }
   };
 
@@ -118,8 +147,7 @@ async function send(
       error: { code, message },
     });
     if (!isOpen) throw thrown;
-    const next = { tool: "list_changes", arguments: { change_id: record.id } };
-    throw new ToolError(code, message, { ...details, change_id: record.id }, next);
+    throw new ToolError(code, message, { ...details, change_id: record.id }, lookUp(record));
   }
 }
 

@@ -1,8 +1,8 @@
-import { appendFileSync, mkdirSync, rmSync } from "node:fs";
+import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Change, SceneStamp } from "../bridge/protocol.ts";
 import type { ErrorCode } from "../core/errors.ts";
-import { readTextIfThere } from "../core/files.ts";
+import { readTextIfThere, removeFile } from "../core/files.ts";
 import { unique } from "../core/lists.ts";
 import { hasDied, type Owner, SELF } from "../core/owner.ts";
 import { Records } from "../core/records.ts";
@@ -33,7 +33,9 @@ export interface PendingRecord extends ChangeRecord {
   sent: { bridge: string; call: string; until: number; owner?: Owner };
 }
 
-const required: (keyof ChangeRecord)[] = ["time", "tool", "status", "changes"];
+const required: (keyof ChangeRecord)[] = ["time", "tool", "status"];
+/** For this long, the same call again is taken as a retry of one whose answer was lost. */
+const RETRY_MS = 10 * 60_000;
 
 /**
  * What was changed, on disk. A record is written to `pending/` before VRED is touched and moves up
@@ -43,14 +45,22 @@ export class Journal {
   private readonly settled: Records<ChangeRecord>;
   private readonly pending: Records<PendingRecord>;
   private readonly undone: Records<{ id: string; by: string }>;
+  /** Edits that took effect, or may have, without their caller hearing of it. */
+  private readonly unanswered: Records<{ id: string; call: string; epoch: string }>;
   private readonly inFlight = new Set<string>();
+  /** Outcomes that this process knows, but could not write down yet. */
+  private readonly unwritten = new Map<string, ChangeRecord>();
   private readonly byFlow: string;
 
   constructor(home: string) {
     const folder = join(home, "journal");
-    this.settled = new Records(folder, { required });
-    this.pending = new Records(join(folder, "pending"), { required: [...required, "sent", "scene"] });
+    this.settled = new Records(folder, { required, lists: ["changes"] });
+    this.pending = new Records(join(folder, "pending"), {
+      required: [...required, "sent", "scene"],
+      lists: ["changes"],
+    });
     this.undone = new Records(join(folder, "undone"), { required: ["by"] });
+    this.unanswered = new Records(join(folder, "unanswered"), { required: ["call", "epoch"] });
     this.byFlow = join(folder, "by-flow");
   }
 
@@ -69,9 +79,36 @@ export class Journal {
 
   close({ sent: _, ...record }: ChangeRecord & Partial<Pick<PendingRecord, "sent">>): void {
     this.inFlight.delete(record.id);
+    if (this.pending.has(record.id)) this.unwritten.set(record.id, record);
     this.settled.write(record);
     for (const id of record.status === "applied" ? (record.undoes ?? []) : []) this.markUndone(id, record.id);
     this.pending.remove(record.id);
+    this.unwritten.delete(record.id);
+  }
+
+  /** Closes a record whose caller never got the answer, and so may well repeat the call. */
+  closeUnanswered(record: PendingRecord, epoch: string): void {
+    if (record.status !== "failed") this.unanswered.write({ id: record.id, call: record.sent.call, epoch });
+    this.close(record);
+  }
+
+  /** The unanswered edit, still standing, of which this call is a retry. */
+  retried(call: string, epoch: string): ChangeRecord | undefined {
+    const recent = this.unanswered.ids().filter((id) => this.unanswered.ageMs(id) < RETRY_MS);
+    const ids = [...this.unanswered.readEach(recent)]
+      .filter((each) => each.call === call && each.epoch === epoch)
+      .map(({ id }) => id);
+    return [...this.settled.readEach(ids)].findLast(({ id }) => !this.undoneBy(id));
+  }
+
+  /** The caller has now heard the outcome, so the same call again is meant as a new edit. */
+  acknowledge(id: string): void {
+    if (this.unanswered.has(id)) this.unanswered.remove(id);
+  }
+
+  /** The outcome of a pending record whose closing was cut short. */
+  outcomeOf(id: string): ChangeRecord | undefined {
+    return this.unwritten.get(id) ?? [...this.settled.readEach([id])][0];
   }
 
   /** Records what never reached VRED. */
@@ -101,7 +138,7 @@ export class Journal {
   ids(flowId?: string): string[] {
     if (flowId === undefined) return unique([...this.pending.ids(), ...this.settled.ids()]).sort();
     const listed = /^\w+$/.test(flowId) ? readTextIfThere(join(this.byFlow, flowId)) : undefined;
-    return (listed ?? "").split("\n").filter((id) => this.settled.has(id) || this.pending.has(id));
+    return unique((listed ?? "").split("\n")).filter((id) => this.settled.has(id) || this.pending.has(id));
   }
 
   undoneBy(id: string): string | undefined {
@@ -109,26 +146,31 @@ export class Journal {
   }
 
   /** A flow's changes that are in the scene now, as far as the journal knows; oldest first. */
-  standing(flowId: string): ChangeRecord[] {
-    const records = this.ids(flowId).flatMap((id) => this.read(id) ?? []);
+  standing(flowId: string, damaged: string[] = []): ChangeRecord[] {
+    const records = [...this.readEach(this.ids(flowId), damaged)];
     return records.filter(({ id, status, undoes }) => status === "applied" && !undoes && !this.undoneBy(id));
   }
 
-  prune(maxAgeMs: number): void {
-    for (const { id, flow } of [...this.settled.prune(maxAgeMs), ...this.pending.prune(maxAgeMs)]) {
+  async prune(maxAgeMs: number): Promise<void> {
+    const forget = ({ id, flow }: ChangeRecord) => {
       this.undone.remove(id);
-      if (flow && this.ids(flow.id).length === 0) rmSync(join(this.byFlow, flow.id), { force: true });
-    }
+      if (flow && this.ids(flow.id).length === 0) removeFile(join(this.byFlow, flow.id));
+    };
+    await this.settled.prune(maxAgeMs, forget);
+    await this.pending.prune(maxAgeMs, forget);
+    await this.unanswered.prune(RETRY_MS);
   }
 
   /** Undoing an undo brings back what that one undid, and so on down. */
   private markUndone(id: string, by: string | undefined): void {
     if (by) this.undone.write({ id, by });
     else this.undone.remove(id);
-    for (const earlier of this.settled.read(id)?.undoes ?? []) this.markUndone(earlier, by ? undefined : id);
+    const [record] = this.settled.readEach([id]);
+    for (const earlier of record?.undoes ?? []) this.markUndone(earlier, by ? undefined : id);
   }
 
-  private index({ id, flow }: ChangeRecord): void {
+  /** Makes the record one of that flow's. */
+  index({ id, flow }: Pick<ChangeRecord, "id" | "flow">): void {
     if (!flow) return;
     mkdirSync(this.byFlow, { recursive: true, mode: 0o700 });
     appendFileSync(join(this.byFlow, flow.id), `\n${id}`);

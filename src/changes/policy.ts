@@ -58,7 +58,7 @@ export function authorize(session: Session, intent: Intent): void {
 function confirm(session: Session, what: string, reasons: string[]): void {
   const { tokens, tool, args, vred, caller } = session;
   const { elicitation } = caller;
-  const subject = { tool, args, reasons, epoch: vred.scene.epoch, byPerson: elicitation !== undefined };
+  const subject = { tool, args, what, reasons, epoch: vred.scene.epoch, byPerson: elicitation !== undefined };
   const summary = `${what}. ${reasons.join(" ")}`;
   const token = elicitation ? elicitation.token : session.confirmToken;
   if (token === undefined && elicitation) throw new AskThePerson(summary, tokens.issue(subject));

@@ -13,21 +13,26 @@ export function asApplied(planned: Change[], { read_back, side_effects }: Applie
   return [...changes.filter(({ before, after }) => !same(before, after)), ...side_effects];
 }
 
-/** Finds out what became of edits whose answer was lost, and completes their records. */
+/** Finds out what became of edits whose answer was lost, and completes their records. Gives those still at work. */
 export async function settle(services: Services): Promise<PendingRecord[]> {
   const { vred, journal } = services;
   const orphans = journal.orphans();
   if (orphans.length === 0) return [];
   await vred.health();
-  const settled: PendingRecord[] = [];
+  const running: PendingRecord[] = [];
   for (const record of orphans.filter(({ scene }) => scene.port === vred.bridge.port)) {
+    const known = journal.outcomeOf(record.id);
+    if (known) {
+      journal.close(known);
+      continue;
+    }
     const isSameBridge = record.sent.bridge === vred.bridge.run;
     const found = await (isSameBridge ? askBridge(services, record) : readTargets(services, record));
-    if (!found) continue;
-    settled.push({ ...record, ...found });
-    journal.close({ ...record, ...found });
+    // A restarted bridge gives the same scene a new epoch, and a retry will come with that one.
+    if (found) journal.closeUnanswered({ ...record, ...found }, (isSameBridge ? record : vred).scene.epoch);
+    else running.push(record);
   }
-  return settled;
+  return running;
 }
 
 async function askBridge(
@@ -42,9 +47,9 @@ async function askBridge(
     return { status, error: error && { code: error.code, message: error.message } };
   }
   if (record.operation) return { status: "applied" };
-  return result
-    ? { status: "applied", changes: asApplied(record.changes, result) }
-    : readTargets(services, record);
+  if (result) return { status: "applied", changes: asApplied(record.changes, result) };
+  const { status } = await readTargets(services, record);
+  return { status: status === "applied" ? status : "unknown" };
 }
 
 /** For when the bridge no longer remembers the request. */
@@ -58,6 +63,6 @@ async function readTargets({ vred }: Services, record: PendingRecord): Promise<P
   const all = (side: "before" | "after") =>
     vred.scene.file === scene.file &&
     changes.length > 0 &&
-    changes.every((change, index) => side in change && same(rows[index]?.value, change[side]));
+    changes.every((change, index) => side in change && rows[index] && same(rows[index]?.value, change[side]));
   return { status: all("after") ? "applied" : all("before") ? "failed" : "unknown" };
 }

@@ -22,10 +22,13 @@ export class Tokens {
   }
 
   issue(subject: unknown): string {
-    this.records.prune(TOKEN_LIFE_MS);
     const token = randomBytes(16).toString("base64url");
     this.records.write({ id: digest(token), subject: digest(subject), expires: Date.now() + TOKEN_LIFE_MS });
     return token;
+  }
+
+  prune(): Promise<void> {
+    return this.records.prune(TOKEN_LIFE_MS);
   }
 
   /** Uses the token up, or says why it does not hold. */

@@ -2,6 +2,7 @@ import { StartError } from "../core/errors.ts";
 import { createLogger } from "../core/log.ts";
 import { loadSettings, type Settings } from "../core/settings.ts";
 import { startStdio } from "../mcp/stdio.ts";
+import { keepTidy } from "../router/housekeeping.ts";
 import { Router } from "../router/router.ts";
 
 interface ServeOptions {
@@ -31,6 +32,8 @@ export async function serve({ profile, simulate, http, host, port }: ServeOption
   const overHttp = http && (await (await import("../mcp/http.ts")).startHttp(router, log, host, port));
   if (overHttp) console.error(`vred-mcp listening on ${overHttp.url}`);
   const transport = overHttp || startStdio(router, log);
+
+  keepTidy(router, log);
 
   const stop = async () => {
     await router.close();

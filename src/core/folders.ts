@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import native, { dirname, extname, join, relative, sep } from "node:path";
 import { systemCode, ToolError } from "./errors.ts";
 import { fold } from "./names.ts";
 import type { Settings } from "./settings.ts";
@@ -8,10 +8,17 @@ const DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)
 const FORBIDDEN = /[*?<>|":\\\p{Cc}]|[. ]$/u;
 const MOST_INPUT_BYTES = 32 * 2 ** 20;
 
-function partsBelow(folder: string, path: string): string[] | undefined {
-  const below = relative(folder, path);
-  const parts = below.split(sep);
-  return below === "" || parts[0] === ".." || isAbsolute(below) ? undefined : parts;
+function partsBelow(folder: string, path: string, system = native): string[] | undefined {
+  const below = system.relative(folder, path);
+  const parts = below.split(system.sep);
+  return below === "" || parts[0] === ".." || system.isAbsolute(below) ? undefined : parts;
+}
+
+/** The absolute form of a path, if as text it is a plain name inside the folder. */
+export function namedInside(folder: string, path: string, system = native): string | undefined {
+  const wanted = system.resolve(folder, path);
+  const parts = partsBelow(folder, wanted, system);
+  return parts?.every((part) => !FORBIDDEN.test(part) && !DEVICE.test(part)) ? wanted : undefined;
 }
 
 /** Follows the links in as much of a path as exists. A link that leads nowhere gives undefined. */
@@ -24,10 +31,9 @@ function realPath(path: string): string | undefined {
 
 /** The absolute form of a path on the server's machine, if it stays inside the folder. */
 export function insideFolder(folder: string, path: string): string | undefined {
-  const wanted = resolve(folder, path);
   // Judged as text first: resolving a foreign UNC path would already contact its server.
-  const parts = partsBelow(folder, wanted);
-  if (!parts || parts.some((part) => FORBIDDEN.test(part) || DEVICE.test(part))) return undefined;
+  const wanted = namedInside(folder, path);
+  if (!wanted) return undefined;
   const [realFolder, real] = [realPath(folder), realPath(wanted)];
   return realFolder && real && partsBelow(realFolder, real) ? wanted : undefined;
 }

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { setImmediate } from "node:timers/promises";
 import { ToolError } from "./errors.ts";
-import { namesIn, readTextIfThere } from "./files.ts";
+import { namesIn, readTextIfThere, removeFile, writeWhole } from "./files.ts";
 
 const FORMAT_VERSION = 1;
 const ID = /^[a-z0-9_-]{1,80}$/;
@@ -23,8 +23,13 @@ export function newId(prefix: string): string {
 export class Records<T extends { id: string }> {
   constructor(
     readonly folder: string,
-    /** `required` tells a record from other JSON. `durable` waits for the disk, to outlast a power cut. */
-    private readonly options: { required: (keyof T & string)[]; durable?: boolean },
+    private readonly options: {
+      /** These tell a record from other JSON. */
+      required: (keyof T & string)[];
+      lists?: (keyof T & string)[];
+      /** Waits for the disk, to outlast a power cut. */
+      durable?: boolean;
+    },
   ) {}
 
   file(id: string): string {
@@ -38,7 +43,7 @@ export class Records<T extends { id: string }> {
   write(record: T): void {
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const text = JSON.stringify({ version: FORMAT_VERSION, ...record });
-    writeFileAtomic.sync(this.file(record.id), text, { fsync: this.options.durable ?? false, mode: 0o600 });
+    writeWhole(this.file(record.id), text, { mode: 0o600, flush: this.options.durable });
   }
 
   /** Undefined if there is none; an error that names the file if it is damaged. */
@@ -46,13 +51,11 @@ export class Records<T extends { id: string }> {
     const text = ID.test(id) ? readTextIfThere(this.file(id)) : undefined;
     if (text === undefined) return undefined;
     const { version, ...record } = parseObject(text);
-    if (
-      version === FORMAT_VERSION &&
-      record.id === id &&
-      this.options.required.every((key) => key in record)
-    ) {
-      return record as T;
-    }
+    const { required, lists = [] } = this.options;
+    const isWhole =
+      required.every((key) => record[key] !== undefined && record[key] !== null) &&
+      lists.every((key) => Array.isArray(record[key]));
+    if (version === FORMAT_VERSION && record.id === id && isWhole) return record as T;
     const state = Number(version) > FORMAT_VERSION ? "is from a newer vred-mcp" : "is damaged";
     throw new ToolError("STORAGE_ERROR", `${this.file(id)} ${state}. It has been left as it is.`);
   }
@@ -70,10 +73,13 @@ export class Records<T extends { id: string }> {
     }
   }
 
-  /** Oldest first. */
+  /** Oldest first, without the copies that people and sync tools leave. */
   ids(): string[] {
     const files = namesIn(this.folder).filter((name) => name.endsWith(".json"));
-    return files.map((name) => name.slice(0, -".json".length)).sort();
+    return files
+      .map((name) => name.slice(0, -".json".length))
+      .filter((id) => ID.test(id))
+      .sort();
   }
 
   ageMs(id: string): number {
@@ -81,14 +87,18 @@ export class Records<T extends { id: string }> {
   }
 
   remove(id: string): void {
-    rmSync(this.file(id), { force: true });
+    removeFile(this.file(id));
   }
 
-  /** Removes the sound records that nobody has written for that long, and returns them. */
-  prune(maxAgeMs: number): T[] {
-    const old = [...this.readEach(this.ids().filter((id) => this.ageMs(id) > maxAgeMs))];
-    for (const record of old) this.remove(record.id);
-    return old;
+  /** Removes the sound records that nobody has written for that long. Calls go on in between. */
+  async prune(maxAgeMs: number, onRemoved?: (record: T) => void): Promise<void> {
+    for (const id of this.ids()) {
+      await setImmediate();
+      for (const record of this.readEach(this.ageMs(id) > maxAgeMs ? [id] : [])) {
+        this.remove(id);
+        onRemoved?.(record);
+      }
+    }
   }
 }
 

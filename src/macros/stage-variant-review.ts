@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { sceneName } from "../atomic/scene.ts";
 import {
@@ -16,6 +15,7 @@ import type { Vred } from "../bridge/vred.ts";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
 import { invalid, ToolError } from "../core/errors.ts";
+import { writeWhole } from "../core/files.ts";
 import { distinctStems, hostPath, newOutputFolder } from "../core/folders.ts";
 import { count, groupBy, unique } from "../core/lists.ts";
 import { fold, notFound, referencesFor } from "../core/names.ts";
@@ -110,7 +110,7 @@ async function takeAll(context: MacroContext, shots: Shot[], folder: string): Pr
     const finished = await finishedPicture(stem);
     const bytes = finished ?? (await takeShot(context.vred, shot)).bytes;
     const file = stem + extensionOf(bytes);
-    if (!finished) writeFileAtomic.sync(file, bytes, { fsync: false });
+    if (!finished) writeWhole(file, bytes);
     // One picture is inspected while VRED draws the next.
     await taken.at(-1);
     taken.push(inspect(bytes).then((inspection) => ({ ...shot, ...inspection, file })));
@@ -194,7 +194,7 @@ export const stageVariantReview = macro({
         images: labelled,
       }),
     ]);
-    writeFileAtomic.sync(sheetFile, sheet, { fsync: false });
+    writeWhole(sheetFile, sheet);
     context.attach({ ...(await forAgent(sheet)), file: sheetFile });
 
     const flagged = images.filter(({ warnings }) => warnings.length > 0).length;

@@ -45,7 +45,8 @@ export class Flows {
 
   constructor(home: string) {
     this.records = new Records(join(home, "flows"), {
-      required: ["goal", "state", "inputs", "steps", "checks"],
+      required: ["goal", "state", "inputs"],
+      lists: ["steps", "checks"],
     });
   }
 
@@ -121,8 +122,9 @@ export class Flows {
     return Promise.all(flows.map((flow) => (flow.state === "running" ? this.get(flow.id) : flow)));
   }
 
-  prune(maxAgeMs: number): void {
-    for (const { id } of this.records.prune(maxAgeMs))
-      rmSync(this.folderOf(id), { recursive: true, force: true });
+  prune(maxAgeMs: number): Promise<void> {
+    return this.records.prune(maxAgeMs, ({ id }) =>
+      rmSync(this.folderOf(id), { recursive: true, force: true }),
+    );
   }
 }

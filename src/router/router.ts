@@ -48,7 +48,7 @@ export class Router {
   readonly connection: Connection;
   readonly flows: Flows;
   readonly journal: Journal;
-  private readonly tokens: Tokens;
+  readonly tokens: Tokens;
   private readonly busy = new Set<Promise<unknown>>();
   private closing = false;
 
@@ -128,6 +128,8 @@ export class Router {
     try {
       if (this.busy.size >= MOST_CALLS)
         throw new ToolError("LIMIT_EXCEEDED", `${MOST_CALLS} calls are under way. Wait for some to end.`);
+      // Or else a steady stream of calls would keep the server from ever stopping.
+      if (this.closing) throw new ToolError("CANCELLED", "The server is stopping. The call was not started.");
       tool = catalog.get(name);
       if (tool === callTool) {
         const inner = parseArguments(callTool.input, args);

@@ -165,6 +165,7 @@ async function execute(
     if (isResumed) {
       await settle(inner);
       job.earlier = journal.standing(flow.id).filter((record) => record.flow?.run === run.id);
+      for (const { id } of job.earlier) journal.acknowledge(id);
     }
     const landed = macro.resumable ? undefined : job.earlier.at(-1);
     const result = landed ? recovered(landed) : await macro.run(macro.input.parse(flow.inputs), inner);

@@ -128,6 +128,13 @@ class Controls:
         """Make the API call of that name silently do nothing."""
         _inject(name, Fault(False, after, times))
 
+    def stall(self, name: str, seconds: float) -> None:
+        """Make the next API call of that name block the main thread first."""
+        _inject(name, Fault(False, 0, 1, seconds))
+
+    def faults_left(self) -> float:
+        return sum(fault.times for fault in faults.values())
+
     def heal(self) -> None:
         faults.clear()
         session.blank = False

@@ -101,10 +101,13 @@ class Session:
             for action in due:
                 run_guarded(action)
         self.scene.undrawn.clear()
+        self.run_timers()
+        self.scene.undrawn.clear()
+
+    def run_timers(self) -> None:
         for timer, tick in list(self.timers.items()):
             if timer in self.timers:
                 tick()
-        self.scene.undrawn.clear()
 
 
 session = Session()

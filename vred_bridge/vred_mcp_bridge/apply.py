@@ -1,7 +1,7 @@
 """Applies a list of changes within one frame: all of them, or none."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from .cameras import same_camera
@@ -26,9 +26,12 @@ def undo_step(name: str) -> Iterator[None]:
         try:
             yield
         finally:
-            vrUndoService.endMultiCommand()
+            # By now the edit stands, and an error would report it as not made.
+            with suppress(Exception):
+                vrUndoService.endMultiCommand()
     finally:
-        vrUndoService.endUndo()
+        with suppress(Exception):
+            vrUndoService.endUndo()
 
 
 def took(wanted: Json, found: Json) -> bool:

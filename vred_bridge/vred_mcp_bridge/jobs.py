@@ -168,4 +168,5 @@ class JobQueue:
 
 def forgotten(succeeded: bool) -> Answer:
     outcome = "succeeded" if succeeded else "failed"
-    return Refusal("CONFLICT", f"This request has already {outcome}; its answer is no longer kept.").answer()
+    message = f"This request has already {outcome}; its answer is no longer kept."
+    return Refusal("CONFLICT", message, outcome="unknown").answer()

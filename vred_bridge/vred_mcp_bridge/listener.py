@@ -21,6 +21,7 @@ Json = dict[str, Any]
 HOSTS = {"127.0.0.1", "localhost", "host.docker.internal"}
 IDLE_S = 60
 SENDING_S = 10
+LINGER_S = 1
 MOST_CONNECTIONS = 256
 
 
@@ -136,6 +137,16 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header("Connection", "close")
         self.end_headers()
         self.wfile.write(body)
+        if status != 200:
+            self.linger()
+
+    def linger(self) -> None:
+        """Closing on a sender resets the connection, and it would never learn why it was refused."""
+        self.wfile.flush()
+        self.connection.shutdown(socket.SHUT_WR)
+        self.reader.allow(LINGER_S)
+        while self.buffered.read1(2**16):
+            pass
 
     def admit(self, path: str) -> None:
         host = self.headers.get("Host", "").partition(":")[0].lower()

@@ -25,7 +25,9 @@ FORBIDDEN = re.compile(r'[*?<>|":\\\x00-\x1f]|[. ]$')
 
 def parts_below(folder: str, path: str, system: Any) -> list[str] | None:
     inside = system.normcase(system.join(folder, ""))
-    return path[len(inside) :].split(system.sep) if system.normcase(path).startswith(inside) else None
+    if not system.normcase(path).startswith(inside):
+        return None
+    return path.split(system.sep)[inside.count(system.sep) :]
 
 
 def allowed_path(path: str, action: str, folder: str, system: Any = os.path) -> str:

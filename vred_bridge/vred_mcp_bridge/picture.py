@@ -28,7 +28,8 @@ from .watch import Slot, Watch, separate_visibility, write_all
 def capture(write: Callable[[str], Any]) -> str:
     extension = "png" if "png" in vrFileIOService.getImageWriteFilter().lower() else "jpg"
     vrController.updateRender(True)
-    with tempfile.TemporaryDirectory(prefix="vred-mcp-") as folder:
+    # A virus scanner may still hold the file when it is to be removed.
+    with tempfile.TemporaryDirectory(prefix="vred-mcp-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, f"picture.{extension}")
         write(path.as_posix())
         if not path.is_file():

@@ -9,7 +9,8 @@ from typing import Any
 
 from .errors import StartError
 
-FLAGS = dict.fromkeys(["true", "1", "yes", "on"], True) | dict.fromkeys(["false", "0", "no", "off"], False)
+FLAGS = dict.fromkeys(["true", "1", "yes", "y", "on", "enabled"], True)
+FLAGS |= dict.fromkeys(["false", "0", "no", "n", "off", "disabled"], False)
 TOKEN = re.compile(r"[!-~]{16,}")
 PLACEHOLDER = re.compile(r"change.?(me|this)|replace|your.?(token|secret)|placeholder|[<>]|^(.)\3*$", re.I)
 
@@ -58,12 +59,14 @@ def load_settings(home: str) -> Settings:
         raise StartError(
             "VRED_BRIDGE_TOKEN must be a secret of 16 or more ASCII characters; `vred-mcp install` makes one"
         )
+    save_dir = text("VRED_ALLOWED_SAVE_DIR")
     return Settings(
         home=home,
         port=number("VRED_PORT", 8765, 65535),
         token=token,
         allow_mutations=flag("VRED_ALLOW_MUTATIONS"),
         allow_save=flag("VRED_ALLOW_SAVE"),
-        save_dir=text("VRED_ALLOWED_SAVE_DIR"),
+        # Like the other folders, not relative to wherever VRED was started.
+        save_dir=save_dir and os.path.join(home, save_dir),
         max_request_bytes=number("VRED_MAX_REQUEST_BYTES", 16 * 2**20, 2**30),
     )

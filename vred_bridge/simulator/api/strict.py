@@ -1,6 +1,7 @@
 """What makes a call as unforgiving as in VRED: its thread, its argument types, and stale handles."""
 
 import inspect
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
@@ -17,6 +18,7 @@ class Fault:
     raises: bool
     after: int
     times: float
+    stall_s: float = 0
 
 
 class Activity:
@@ -41,6 +43,9 @@ def _is_ignored(name: str) -> bool:
         fault.after -= 1
         return False
     fault.times -= 1
+    if fault.stall_s:
+        time.sleep(fault.stall_s)
+        return False
     if fault.raises:
         raise RuntimeError(f"simulated failure of {name}()")
     return True

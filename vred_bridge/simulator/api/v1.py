@@ -82,6 +82,8 @@ class vrController(Module):
     def updateRender(self, force: bool = False) -> None:
         if force:
             session.scene.undrawn.clear()
+            # Whether a redraw runs the timers is not confirmed, so the harder case is assumed.
+            session.run_timers()
 
     def newScene(self) -> None:
         session.replace_scene(Scene().finish())

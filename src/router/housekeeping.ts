@@ -1,0 +1,33 @@
+import { pruneSnapshots } from "../atomic/snapshots.ts";
+import { asToolError } from "../core/errors.ts";
+import type { Logger } from "../core/log.ts";
+import { Records } from "../core/records.ts";
+import type { Router } from "./router.ts";
+
+const DAY_MS = 86_400_000;
+const FLOW_DAYS = 30;
+const JOURNAL_DAYS = 90;
+const AFTER_START_MS = 3000;
+const CHECK_MS = DAY_MS / 24;
+const STAMP = { id: "pruned" };
+
+/** Removes old records, unless some server has done so within a day. Checkpoints and recipes always stay. */
+export async function pruneIfDue({ settings, flows, journal, tokens }: Router): Promise<void> {
+  const stamps = new Records(settings.VRED_MCP_HOME, { required: [] });
+  if (stamps.has(STAMP.id) && stamps.ageMs(STAMP.id) < DAY_MS) return;
+  await flows.prune(FLOW_DAYS * DAY_MS);
+  await journal.prune(JOURNAL_DAYS * DAY_MS);
+  await pruneSnapshots(settings);
+  await tokens.prune();
+  stamps.write(STAMP);
+}
+
+/** Prunes in the background, never holding up start-up or the exit. */
+export function keepTidy(router: Router, log: Logger): void {
+  const prune = () =>
+    pruneIfDue(router).catch((error) =>
+      log.warn({ code: asToolError(error).code }, "old records not pruned"),
+    );
+  setTimeout(prune, AFTER_START_MS).unref();
+  setInterval(prune, CHECK_MS).unref();
+}
