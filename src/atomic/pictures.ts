@@ -19,17 +19,16 @@ function checkedPath({ settings }: Context, given: string | undefined): string |
 }
 
 /** Writes a picture in the format that the path names, never over an earlier file. */
-async function savePicture(context: Context, bytes: Buffer, path: string): Promise<string> {
+export async function savePicture(bytes: Buffer, path: string): Promise<string> {
   const extension = extname(path);
   const format = extension.toLowerCase() === ".png" ? ".png" : ".jpg";
   const encoded =
     format === extensionOf(bytes)
       ? bytes
       : await (await openImage(bytes)).toFormat(format === ".png" ? "png" : "jpeg").toBuffer();
-  const file = createFresh(path.slice(0, -extension.length), extension, (fresh) =>
+  return createFresh(path.slice(0, -extension.length), extension, (fresh) =>
     writeFileSync(fresh, encoded, { flag: "wx" }),
   );
-  return hostPath(context.settings, file);
 }
 
 /** Shows a picture to the agent, and saves it if there is a path. */
@@ -45,7 +44,7 @@ export async function presentPicture(
   return {
     width,
     height,
-    path: path && (await savePicture(context, bytes, path)),
+    path: path && hostPath(context.settings, await savePicture(bytes, path)),
     blank: blank || undefined,
     warnings: all.length > 0 ? all : undefined,
   };

@@ -3,27 +3,35 @@ import type { Row } from "../bridge/protocol.ts";
 import type { Vred } from "../bridge/vred.ts";
 import { unique } from "../core/lists.ts";
 import { referencesFor } from "../core/names.ts";
+import { fileIn } from "./goal-files.ts";
 import type { GoalText } from "./goal-text.ts";
 import { sizeIn, viewsIn } from "./goal-views.ts";
 import { ask, type Completion, type Question } from "./macro.ts";
+import { TABLE_EXTENSIONS } from "./table-files.ts";
 
 interface Variants {
   variant_sets?: string[];
   variant_groups?: string[];
   base_sets?: string[];
 }
-type ReviewInputs = Variants & { viewpoints?: string[]; width?: number; height?: number };
+type ReviewInputs = Variants & {
+  viewpoints?: string[];
+  width?: number;
+  height?: number;
+  table_path?: string;
+};
 
 const EVERY_SET =
   /\b(all|every|each)\b( (of|the|available))* (variant|colou?r|paint|config|option|look|version|set)/i;
+const SHOT_LIST = /\b(shot ?list|(from|in|per) (the|this|my|our) (spreadsheet|excel|csv))\b/i;
 const EVERY_COMBINATION = /\b(combination|combo|permutation)s?\b/i;
 
-function notFoundAs(what: string, unknown: string[]): string {
+export function notFoundAs(what: string, unknown: string[]): string {
   return unknown.length > 0 ? `The scene has no ${what} called "${unknown.join('" or "')}". ` : "";
 }
 
 /** The whole names come first, so that "Rear Detail" or "Black Roof" is not read as a view or a colour. */
-function readGoal(goal: GoalText, sets: Row<"group">[], findViews: () => ReturnType<typeof viewsIn>) {
+export function readGoal(goal: GoalText, sets: Row<"group">[], findViews: () => ReturnType<typeof viewsIn>) {
   const whole = goal.take(sets, ({ name }) => name);
   const groupNames = unique(sets.flatMap(({ group }) => group ?? []));
   const groupMentions = goal.take(groupNames, String);
@@ -88,12 +96,21 @@ function readGoal(goal: GoalText, sets: Row<"group">[], findViews: () => ReturnT
 
 /** Fills a review's variants, views and size from the goal, and asks for the rest. */
 export async function completeReview(
-  given: ReviewInputs,
+  given: ReviewInputs & { shots?: unknown[]; table_text?: string },
   goal: GoalText,
   vred: Vred,
 ): Promise<Completion<ReviewInputs>> {
   const hasVariants = Boolean(given.variant_sets ?? given.variant_groups);
-  if (hasVariants && given.viewpoints) return { inputs: sizeIn(goal) };
+  const hasShotList = (given.shots ?? given.table_text ?? given.table_path) !== undefined;
+  if (hasShotList || (hasVariants && given.viewpoints)) return { inputs: sizeIn(goal) };
+  if (!hasVariants && !given.viewpoints) {
+    const table_path = fileIn(goal, TABLE_EXTENSIONS);
+    if (table_path) return { inputs: { ...sizeIn(goal), table_path } };
+    if (SHOT_LIST.test(goal.text))
+      return {
+        questions: [ask("table_path", "Which file in the input folder? Or give table_text or shots.")],
+      };
+  }
   const tables = await vred.read({ sets: { from: "variant_sets", fields: ["group"] }, ...VIEW_QUERIES });
   const sets = tables.sets.rows;
   const { variants, unknownSets, views, unknown } = readGoal(goal, sets, () => viewsIn(goal, tables));

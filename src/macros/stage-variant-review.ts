@@ -14,10 +14,11 @@ import { asStandardView, CURRENT_VIEW } from "../atomic/views.ts";
 import type { Vred } from "../bridge/vred.ts";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
+import { digest } from "../changes/tokens.ts";
 import { invalid, ToolError } from "../core/errors.ts";
 import { writeWhole } from "../core/files.ts";
 import { distinctStems, hostPath, newOutputFolder } from "../core/folders.ts";
-import { count, groupBy, unique } from "../core/lists.ts";
+import { count, groupBy, someOf, unique } from "../core/lists.ts";
 import { fold, notFound, referencesFor } from "../core/names.ts";
 import { contactSheet, MOST_TILES } from "../scene/contact-sheet.ts";
 import { extensionOf, forAgent, type Inspection, inspect } from "../scene/images.ts";
@@ -26,6 +27,15 @@ import type { Args } from "../tool/tool.ts";
 import { type MacroContext, macro } from "./macro.ts";
 import { completeReview } from "./review-goal.ts";
 import { type ReviewImage, writeReviewPage } from "./review-page.ts";
+import {
+  imageListOf,
+  type NamedRequest,
+  partLabels,
+  RESERVED_STEMS,
+  readShotList,
+  shotListInputs,
+} from "./review-shot-list.ts";
+import { hasTable } from "./table.ts";
 
 const MOST_WITHOUT_ASKING = 100;
 const MOST_IMAGES = 5000;
@@ -37,7 +47,9 @@ const input = {
   base_sets: names.optional().describe("Applied first in every picture"),
   viewpoints: names
     .min(1)
+    .optional()
     .describe("Saved viewpoints, cameras, or front, rear, left, right, top, three_quarter, current"),
+  ...shotListInputs,
   ...shotOptions,
   title: name.default("Variant review"),
 };
@@ -53,7 +65,9 @@ async function groupMembers(vred: Vred, groups: string[]): Promise<string[][]> {
   });
 }
 
-async function requestsFor(vred: Vred, args: Args<typeof input>): Promise<ShotRequest[]> {
+async function everyCombination(vred: Vred, args: Args<typeof input>): Promise<ShotRequest[]> {
+  if (!args.viewpoints || (!args.variant_sets && !args.variant_groups))
+    throw invalid("Give viewpoints with variant_sets or variant_groups, or a shot list.");
   const { variant_sets = [], variant_groups = [], base_sets = [] } = args;
   const axes = [unique(variant_sets), ...(await groupMembers(vred, variant_groups))].filter(
     (axis) => axis.length > 0,
@@ -73,21 +87,42 @@ async function requestsFor(vred: Vred, args: Args<typeof input>): Promise<ShotRe
   return combinations.flatMap((sets) => viewpoints.map((viewpoint) => ({ variant_sets: sets, viewpoint })));
 }
 
+async function requestsFor(
+  args: Args<typeof input>,
+  context: MacroContext,
+): Promise<{ requests: NamedRequest[]; notes: string[] }> {
+  if (!hasTable({ ...args, rows: args.shots }))
+    return { requests: await everyCombination(context.vred, args), notes: [] };
+  if (args.variant_sets ?? args.variant_groups ?? args.viewpoints)
+    throw invalid("A shot list has its own variants and views. Give sets for all its rows as base_sets.");
+  const { requests, notes } = await readShotList(args, context);
+  const base = args.base_sets ?? [];
+  return {
+    requests: requests.map((each) => ({ ...each, variant_sets: [...base, ...each.variant_sets] })),
+    notes,
+  };
+}
+
 function variantLabel({ variant_sets }: Shot): string {
   return variant_sets.join(" + ") || "As it is";
 }
 
-function viewLabel({ viewpoint }: Shot): string {
+function viewLabel(shot: Shot): string {
+  const { viewpoint } = shot;
   const isBuiltIn = asStandardView(viewpoint) === viewpoint || viewpoint === CURRENT_VIEW;
-  return isBuiltIn ? viewpoint.replace("_", "-").replace(/^./, (letter) => letter.toUpperCase()) : viewpoint;
+  const view = isBuiltIn
+    ? viewpoint.replace("_", "-").replace(/^./, (letter) => letter.toUpperCase())
+    : viewpoint;
+  return shot.isolate ? `${view}, only ${someOf(partLabels(shot))}` : view;
 }
 
-/** The folder of this run. A resumed run keeps it, unless another scene is open by now. */
-function reviewFolder({ job, vred, settings }: MacroContext): string {
-  const { folder, epoch } = job.work;
-  if (typeof folder === "string" && epoch === vred.scene.epoch && existsSync(folder)) return folder;
+/** The folder of this run. A resumed run keeps it, unless the scene or the shot list is another by now. */
+function reviewFolder({ job, vred, settings }: MacroContext, requests: NamedRequest[]): string {
+  const { folder, subject: earlier } = job.work;
+  const subject = digest([vred.scene.epoch, requests]);
+  if (typeof folder === "string" && earlier === subject && existsSync(folder)) return folder;
   const fresh = newOutputFolder(settings, "review");
-  job.work = { folder: fresh, epoch: vred.scene.epoch };
+  job.work = { folder: fresh, subject };
   return fresh;
 }
 
@@ -100,13 +135,20 @@ async function finishedPicture(stem: string): Promise<Buffer | undefined> {
   return bytes && !(await inspect(bytes)).blank ? bytes : undefined;
 }
 
-async function takeAll(context: MacroContext, shots: Shot[], folder: string): Promise<Taken[]> {
+async function takeAll(
+  context: MacroContext,
+  shots: Shot[],
+  requests: NamedRequest[],
+  folder: string,
+): Promise<Taken[]> {
   const stemFor = distinctStems();
-  for (const reserved of ["contact_sheet", "review"]) stemFor(reserved);
+  for (const reserved of [...RESERVED_STEMS, ...requests.flatMap(({ stem }) => stem ?? [])])
+    stemFor(reserved);
   const taken: Promise<Taken>[] = [];
   for (const [index, shot] of shots.entries()) {
     await context.job.advance(index, shots.length, `${variantLabel(shot)}, ${viewLabel(shot)}`);
-    const stem = join(folder, stemFor(`${shot.variant_sets.join("+") || "scene"}__${shot.viewpoint}`));
+    const label = [shot.variant_sets.join("+") || "scene", shot.viewpoint, ...partLabels(shot)].join("__");
+    const stem = join(folder, requests[index]?.stem ?? stemFor(label));
     const finished = await finishedPicture(stem);
     const bytes = finished ?? (await takeShot(context.vred, shot)).bytes;
     const file = stem + extensionOf(bytes);
@@ -142,13 +184,14 @@ function forPage(image: Taken): ReviewImage {
 export const stageVariantReview = macro({
   name: "stage_variant_review",
   description:
-    "Renders variant sets from views to named images, a contact sheet and an HTML page, and leaves the scene as it was. Use it for any batch of pictures.",
+    "Renders variant sets from views, or a shot list (rows, pasted text, CSV or xlsx), to named images, a contact sheet and an HTML page, and leaves the scene as it was. Use it for any batch of pictures.",
   phrases: [
     "review these variants from the front and rear",
     "render every colourway from all views",
     "beauty shots of each paint",
     "contact sheet of all combinations",
     "batch render the configurations",
+    "render the shot list in this spreadsheet",
   ],
   effect: "write_file",
   resumable: true,
@@ -156,8 +199,8 @@ export const stageVariantReview = macro({
   complete: (given, goal, { vred }) => completeReview(given, goal, vred),
   async run(args, context) {
     const { vred, settings } = context;
-    if (!args.variant_sets && !args.variant_groups) throw invalid("Give variant_sets or variant_groups.");
-    const { shots, confirm, forward } = await planShots(vred, await requestsFor(vred, args), args);
+    const { requests, notes } = await requestsFor(args, context);
+    const { shots, confirm, forward } = await planShots(vred, requests, args);
     const { width, height, title } = args;
     if (shots.length > MOST_WITHOUT_ASKING)
       confirm.push(`${shots.length} images keep VRED busy for a long time.`);
@@ -170,12 +213,13 @@ export const stageVariantReview = macro({
         total: shots.length,
         forward,
         skipped: skipped.length > 0 ? skipped : undefined,
+        notes: notes.length > 0 ? notes : undefined,
       };
     }
     authorize(context, intent);
 
-    const folder = reviewFolder(context);
-    const images = withFlags(await takeAll(context, shots, folder));
+    const folder = reviewFolder(context, requests);
+    const images = withFlags(await takeAll(context, shots, requests, folder));
     const labelled = images.map(forPage);
     const [sheetFile, pageFile] = [join(folder, "contact_sheet.jpg"), join(folder, "review.html")];
     const tiles = labelled.map(({ file, variant, view, notes }) => ({
@@ -195,6 +239,9 @@ export const stageVariantReview = macro({
       }),
     ]);
     writeWhole(sheetFile, sheet);
+    const listFile = join(folder, "images.csv");
+    const listed = images.map((image) => ({ ...image, notes: forPage(image).notes }));
+    writeWhole(listFile, await imageListOf(listed));
     context.attach({ ...(await forAgent(sheet)), file: sheetFile });
 
     const flagged = images.filter(({ warnings }) => warnings.length > 0).length;
@@ -211,6 +258,8 @@ export const stageVariantReview = macro({
       contact_sheet: hostPath(settings, sheetFile),
       contact_sheet_shows: images.length > MOST_TILES ? `the first ${MOST_TILES}` : undefined,
       report: hostPath(settings, pageFile),
+      csv: hostPath(settings, listFile),
+      notes: notes.length > 0 ? notes : undefined,
       forward,
       flagged: flagged || undefined,
       // Each picture job reads the scene back after restoring it, and fails if anything differs.

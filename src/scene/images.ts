@@ -11,10 +11,13 @@ export const MOST_PIXELS = 1500;
 const MOST_BYTES = 700_000;
 
 /** sharp is native and takes long to load, so only a call that handles a picture pays for it. */
-export async function openImage(input: Buffer | string | SharpOptions): Promise<Sharp> {
+export async function openImage(
+  input: Buffer | string | SharpOptions,
+  options?: SharpOptions,
+): Promise<Sharp> {
   const { default: sharp } = await import("sharp");
   sharp.cache(false);
-  return Buffer.isBuffer(input) || typeof input === "string" ? sharp(input) : sharp(input);
+  return Buffer.isBuffer(input) || typeof input === "string" ? sharp(input, options) : sharp(input);
 }
 
 export function extensionOf(bytes: Buffer): ".png" | ".jpg" {

@@ -1,0 +1,223 @@
+import * as z from "zod";
+import { labelOf, labelsOf } from "../atomic/nodes.ts";
+import type { Tables } from "../atomic/views.ts";
+import { type Row, type Target, targetOf } from "../bridge/protocol.ts";
+import { commit } from "../changes/commit.ts";
+import { creation } from "../changes/plan.ts";
+import { invalid, ToolError } from "../core/errors.ts";
+import { count, groupBy, someOf, unique } from "../core/lists.ts";
+import { fold, pick, referencesFor } from "../core/names.ts";
+import { name, uniquePath } from "../tool/inputs.ts";
+import { ask, macro } from "./macro.ts";
+import { notFoundAs } from "./review-goal.ts";
+
+const MOST_SETS = 500;
+
+export const SWITCH_QUERIES = {
+  switchNodes: { from: "nodes", where: { type: "Switch" }, fields: ["choices", "clones", "in_environment"] },
+  materials: { from: "materials", fields: ["choices"] },
+} as const;
+
+type Switch = Row<"choices" | "clones">;
+type SetRow = Row<"states" | "references">;
+
+interface NewSet {
+  name: string;
+  item: Switch;
+  choice: string;
+}
+
+function switchesOf({ switchNodes, materials }: Tables<typeof SWITCH_QUERIES>): Switch[] {
+  return [
+    ...switchNodes.rows.filter((node) => node.choices && !node.in_environment),
+    ...materials.rows.filter(({ type }) => type === "Switch"),
+  ];
+}
+
+/** Clones share their choice, and so count as one switch. */
+function identityOf({ kind, id, clones }: Switch): string {
+  return `${kind}:${clones?.group ?? id}`;
+}
+
+/** A variant set finds its switch and its choice by name, so each name must say which is meant. */
+export function obstacleTo(item: Switch, all: Switch[]): string | undefined {
+  const { choices } = item;
+  if (!choices) return `${item.path} is of type ${item.type}, not a switch.`;
+  if (choices.length === 0) return `The switch ${item.path} has no choices.`;
+  const isNamesake = (other: Switch) =>
+    other.kind === item.kind && other.name === item.name && identityOf(other) !== identityOf(item);
+  if (item.name === "" || all.some(isNamesake))
+    return `The switch ${item.path} has no name of its own, and a variant set finds it by name. Rename it first.`;
+  const [unclear] =
+    [...groupBy(choices, String)].find(([choice, same]) => same.length > 1 || /^(!|$)/.test(choice)) ?? [];
+  if (unclear === undefined) return undefined;
+  return `The choice '${unclear}' of ${item.path} needs a plain name of its own, since a variant set finds it by name. Rename it first.`;
+}
+
+function stateType({ kind }: Target): string {
+  return kind === "material" ? "Material" : "Scenegraph";
+}
+
+/** Whether a set does nothing but set this switch. Without vrVariantService, its value cannot be read. */
+function onlySets({ states, references }: SetRow, item: Switch): boolean {
+  const [state, ...others] = states;
+  const isAlone = others.length === 0 && references.length === 0;
+  return isAlone && state?.type === stateType(item) && state.valid && state.ids.includes(item.id);
+}
+
+function planSets(switches: Switch[], existing: SetRow[], prefix = ""): { fresh: NewSet[]; kept: string[] } {
+  const taken = new Set(existing.map((set) => fold(set.name)));
+  const uses = groupBy(
+    switches.flatMap(({ choices }) => choices ?? []),
+    fold,
+  );
+  const fresh: NewSet[] = [];
+  const kept: string[] = [];
+  for (const item of switches) {
+    const own = existing.filter((set) => onlySets(set, item));
+    const isAnyTaken = item.choices?.some(
+      (choice) =>
+        uses.get(fold(choice))?.length !== 1 ||
+        (taken.has(fold(prefix + choice)) && !own.some((set) => fold(set.name) === fold(prefix + choice))),
+    );
+    for (const choice of item.choices ?? []) {
+      const [short, long] = [prefix + choice, `${prefix}${item.name} ${choice}`];
+      const twin = own.find(({ name, states: [state] }) =>
+        state?.value === null
+          ? [short, long, `${choice} ${item.name}`].includes(name)
+          : state?.value === choice,
+      );
+      if (twin) {
+        kept.push(twin.name);
+        continue;
+      }
+      // The sets of one switch are named alike.
+      const stem = isAnyTaken ? long : short;
+      let free = stem;
+      for (let number = 2; taken.has(fold(free)); number++) free = `${stem} ${number}`;
+      taken.add(fold(free));
+      fresh.push({ name: free, item, choice });
+    }
+  }
+  return { fresh, kept };
+}
+
+const SETS = { from: "variant_sets", fields: ["states", "references"] } as const;
+
+export const buildVariantSets = macro({
+  name: "build_variant_sets",
+  description:
+    "Creates one variant set for each choice of switch nodes or switch materials, in a group for each switch. Choices that have a set are left alone. Use it to set up a configurator.",
+  phrases: [
+    "make a variant set for each option of the wheel switch",
+    "set up the configurator from the switches",
+    "turn these switches into variant sets",
+    "generate variants for every paint in the switch material",
+    "I need one vset per exhaust option",
+    "wire up the trim options so they can be picked in the review",
+    "create the missing variant sets",
+    "author colourway sets from the material switch",
+    "the new rims have no variants yet, add them",
+    "populate the variant sets module from the geometry switches",
+  ],
+  input: {
+    switches: z.array(uniquePath).max(MOST_SETS).optional().describe("Switch nodes"),
+    materials: z.array(name).max(MOST_SETS).optional().describe("Switch materials"),
+    group: name.optional().describe("One variant group for all. Default: each switch's name"),
+    prefix: name.optional().describe("Put before each set's name"),
+  },
+  async complete(given, goal, { vred }) {
+    if (given.switches?.length || given.materials?.length) return {};
+    const tables = await vred.read(SWITCH_QUERIES);
+    const all = switchesOf(tables);
+    if (all.length === 0)
+      throw new ToolError("NOT_FOUND", "The scene has no switch node and no switch material.");
+    const reference = referencesFor(tables.materials.rows);
+    const asInputs = (items: Switch[]) => ({
+      switches: items.filter(({ kind }) => kind === "node").map(({ path }) => path),
+      materials: items.filter(({ kind }) => kind === "material").map(reference),
+    });
+
+    const mentions = goal.take([...groupBy(all, (item) => fold(item.name))], ([name]) => name);
+    const namesakes = (excluded: boolean) =>
+      mentions.filter((each) => goal.isExcluded(each) === excluded).map(({ item: [, items] }) => items);
+    const every = /\b(?:all|every|each)(?: of| the)* (material )?switch(?:es)?( material)?\b/i.exec(
+      goal.text,
+    );
+    const named = namesakes(false);
+    const excluded = new Set(namesakes(true).flat());
+    const ofEvery = all.filter(
+      (item) => !excluded.has(item) && (!(every?.[1] ?? every?.[2]) || item.kind === "material"),
+    );
+    const chosen = named.length > 0 ? named.flat() : every ? ofEvery : [];
+    const unknown = goal.straysBeside(mentions);
+    const isClear = named.every((items) => unique(items.map(identityOf)).length === 1);
+    if (chosen.length > 0 && isClear && unknown.length === 0) return { inputs: asInputs(chosen) };
+
+    const options = asInputs(all);
+    const prompt = `${notFoundAs("switch", unknown)}Which switch nodes? Either answer is enough.`;
+    const questions = [
+      ask("switches", prompt, options.switches),
+      ask("materials", "Which switch materials?", options.materials),
+    ];
+    return { questions: questions.filter((question) => question.options?.length) };
+  },
+  async run({ switches = [], materials = [], group, prefix }, context) {
+    const { vred } = context;
+    const tables = await vred.read({
+      ...SWITCH_QUERIES,
+      given: { from: "nodes", refs: switches, fields: ["choices", "clones"] },
+      sets: SETS,
+    });
+    const given: Switch[] = [
+      ...tables.given.rows,
+      ...materials.map((reference) => pick(tables.materials.rows, reference, "material")),
+    ];
+    const items = [...new Map(given.map((item) => [identityOf(item), item])).values()];
+    if (items.length === 0) throw invalid("Give switches or materials.");
+    const all = switchesOf(tables);
+    const obstacles = items.flatMap((item) => obstacleTo(item, all) ?? []);
+    if (obstacles.length > 0) throw invalid(obstacles.slice(0, 5).join(" "));
+
+    const { fresh, kept } = planSets(items, tables.sets.rows, prefix);
+    if (fresh.length > MOST_SETS)
+      throw new ToolError(
+        "LIMIT_EXCEEDED",
+        `That is ${fresh.length} variant sets, and one call makes at most ${MOST_SETS}.`,
+      );
+    const isValueUnread = tables.sets.rows.some(
+      (set) => set.states[0]?.value === null && items.some((item) => onlySets(set, item)),
+    );
+    const { changes: _, ...committed } = await commit(context, {
+      summary: `Create ${count(fresh.length, "variant set")} for ${labelsOf(items)}`,
+      changes: fresh.map(({ name, item, choice }) =>
+        creation("variant_set", {
+          name,
+          group: group ?? labelOf(item),
+          states: [{ type: stateType(item), item: targetOf(item), value: choice }],
+        }),
+      ),
+      notes: isValueUnread
+        ? ["This VRED cannot tell which choice an existing set picks, so those were judged by their names."]
+        : [],
+      reply: {
+        variant_sets: fresh.map(({ name }) => name),
+        already_there: kept.length > 0 ? kept : undefined,
+      },
+    });
+    if (context.dryRun || fresh.length === 0) return committed;
+
+    const made = await vred.rows({ ...SETS, named: fresh.map(({ name }) => name) });
+    const works = ({ name, item, choice }: NewSet) =>
+      made.some(
+        (set) => set.name === name && onlySets(set, item) && (set.states[0]?.value ?? choice) === choice,
+      );
+    const faulty = fresh.filter((set) => !works(set)).map(({ name }) => name);
+    if (faulty.length === 0) return committed;
+    return {
+      ...committed,
+      verified: false,
+      warnings: [`These do not reach their switch: ${someOf(faulty, 10)}.`],
+    };
+  },
+});

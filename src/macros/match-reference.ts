@@ -1,0 +1,149 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import * as z from "zod";
+import { BLANK_WARNING, planShots, shotOptions, takeScreenshot, takeShot } from "../atomic/shots.ts";
+import { CURRENT_VIEW, VIEW_QUERIES, viewNames } from "../atomic/views.ts";
+import { forecast } from "../changes/commit.ts";
+import { authorize } from "../changes/policy.ts";
+import { first } from "../core/lists.ts";
+import { fold } from "../core/names.ts";
+import { inspect } from "../scene/images.ts";
+import { type Likeness, likenessOf } from "../scene/likeness.ts";
+import { name } from "../tool/inputs.ts";
+import type { Args } from "../tool/tool.ts";
+import { presentComparison } from "./comparison-sheet.ts";
+import { fileIn } from "./goal-files.ts";
+import { viewsIn } from "./goal-views.ts";
+import { ask, macro } from "./macro.ts";
+import { IMAGE_EXTENSIONS, keepReference, referenceFile } from "./reference-image.ts";
+import { notFoundAs, readGoal } from "./review-goal.ts";
+
+// Smaller steps are within the noise of two renderings of one scene.
+const OVERLAP_STEP = 0.005;
+const COLOUR_STEP = 0.3;
+
+const input = {
+  path: name.optional().describe("The reference: a PNG, JPEG or WebP file in the input or output folder"),
+  image_base64: z.string().optional().describe("The reference's bytes, in place of path"),
+  viewpoint: name
+    .optional()
+    .describe(
+      "A saved viewpoint, a camera, or front, rear, left, right, top, three_quarter. Default: current",
+    ),
+  variant_sets: z.array(name).max(100).optional().describe("Applied for the picture only"),
+  forward: shotOptions.forward,
+};
+type Staging = Pick<Args<typeof input>, "viewpoint" | "variant_sets" | "forward">;
+type Figures = Pick<Likeness, "outline_overlap" | "colour_difference">;
+
+/** An edit under the flow clears its inputs, so the staging is remembered here too. */
+interface Memory {
+  staging?: Staging;
+  last?: Figures & { reference: string };
+}
+
+function trendOf(before: Figures, now: Figures): string {
+  const gains = [
+    (now.outline_overlap - before.outline_overlap) / OVERLAP_STEP,
+    (before.colour_difference - now.colour_difference) / COLOUR_STEP,
+  ];
+  const [gained, lost] = [gains.some((gain) => gain >= 1), gains.some((gain) => gain <= -1)];
+  if (gained) return lost ? "mixed" : "better";
+  return lost ? "worse" : "same";
+}
+
+export const matchReference = macro({
+  name: "match_reference",
+  description:
+    "Measures how close a view is to a reference image: outline overlap (1 is the same), colour difference (ΔE, 0 is the same) and a difference picture. Use it to work toward a photo or sketch: after edits, repeat it with only the flow_id to learn if they helped.",
+  phrases: [
+    "compare the view with this reference photo",
+    "how close are we to the designer's sketch",
+    "does the render match the press shot",
+    "check the silhouette against the key sketch",
+    "line the camera up with this photograph",
+    "overlay the target image and show where it is off",
+    "is the paint colour the same as in the brochure picture",
+    "did that tweak get us nearer to the reference",
+    "match the look of the approved image",
+    "how far off is the model from the photo of the clay",
+  ],
+  effect: "write_file",
+  repeatable: true,
+  input,
+  async complete(given, goal, { vred, settings, folder, memory }) {
+    const isKept = existsSync(referenceFile(folder));
+    const path = given.path ?? (isKept || given.image_base64 ? undefined : fileIn(goal, IMAGE_EXTENSIONS));
+    await keepReference(settings, folder, { ...given, path });
+    const questions = existsSync(referenceFile(folder))
+      ? []
+      : [
+          ask(
+            "path",
+            `Which reference image? Give a file in ${settings.VRED_ALLOWED_INPUT_DIR}, or image_base64.`,
+          ),
+        ];
+    const inputs = { ...(memory as Memory).staging, path: undefined, image_base64: undefined };
+    if (goal.words.length === 0) return { inputs, questions };
+
+    // The words of "front.png" name no view.
+    goal.take([fileIn(goal, IMAGE_EXTENSIONS) ?? ""], String);
+    const tables = await vred.read({ sets: { from: "variant_sets", fields: ["group"] }, ...VIEW_QUERIES });
+    const { variants, views, unknown } = readGoal(goal, tables.sets.rows, () => viewsIn(goal, tables));
+    const sets = [...(variants.base_sets ?? []), ...(variants.variant_sets ?? [])];
+    if (sets.length > 0) inputs.variant_sets = sets;
+    if (views.length === 1 && unknown.length === 0) inputs.viewpoint = first(views);
+    else if (!given.viewpoint && views.length + unknown.length > 0) {
+      const prompt = `${notFoundAs("view", unknown)}From which one view?`;
+      questions.push(ask("viewpoint", prompt, [CURRENT_VIEW, ...viewNames(tables)]));
+    }
+    return { inputs, questions };
+  },
+  async run({ path, image_base64, ...staging }, context) {
+    const { vred, job, settings } = context;
+    await keepReference(settings, job.folder, { path, image_base64 });
+    const reference = readFileSync(referenceFile(job.folder));
+    const { width, height } = await inspect(reference);
+    const { viewpoint = CURRENT_VIEW, variant_sets = [], forward } = staging;
+    const isStaged = fold(viewpoint) !== CURRENT_VIEW || variant_sets.length > 0;
+    const plan = isStaged
+      ? await planShots(vred, [{ viewpoint, variant_sets }], { width, height, forward })
+      : undefined;
+    const shot = plan?.shots[0];
+    const intent = { summary: `Compare the view ${viewpoint} with the reference`, confirm: plan?.confirm };
+    if (context.dryRun)
+      return { dry_run: true, ...(shot && forecast(context, intent)), summary: intent.summary };
+    if (shot) authorize(context, intent);
+
+    const view = shot ? (await takeShot(vred, shot)).bytes : await takeScreenshot(vred);
+    if ((await inspect(view)).blank) return { warnings: [BLANK_WARNING], verified: false };
+    const { difference, aspect, warnings, ...figures } = await likenessOf(reference, view);
+    const { outline_overlap, colour_difference } = figures;
+    const digest = createHash("sha1").update(reference).digest("hex");
+    const { last } = job.memory as Memory;
+    const before = last?.reference === digest ? last : undefined;
+    job.memory = { ...job.memory, staging, last: { outline_overlap, colour_difference, reference: digest } };
+
+    const tiles = [
+      { image: reference, title: "Reference", caption: "" },
+      { image: view, title: "VRED", caption: [...variant_sets, viewpoint].join(", ") },
+      {
+        image: difference,
+        title: `Overlap ${outline_overlap}, ΔE ${colour_difference}`,
+        caption: "Blue: only in the reference. Pink: only in VRED. Amber to red: colour",
+      },
+    ];
+    warnings.push(...(shot?.warnings ?? []));
+    return {
+      viewpoint: shot?.viewpoint ?? CURRENT_VIEW,
+      ...figures,
+      trend: before && trendOf(before, figures),
+      previous: before && { ...before, reference: undefined },
+      picture: await presentComparison(context, "reference match", tiles, aspect),
+      forward: plan?.forward,
+      skipped: shot?.skipped.length ? shot.skipped : undefined,
+      warnings: warnings.length > 0 ? warnings : undefined,
+      verified: true,
+    };
+  },
+});

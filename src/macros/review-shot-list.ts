@@ -1,0 +1,150 @@
+import { basename } from "node:path";
+import * as z from "zod";
+import type { ShotRequest } from "../atomic/shots.ts";
+import { findView, VIEW_QUERIES } from "../atomic/views.ts";
+import type { Target } from "../bridge/protocol.ts";
+import { invalid, ToolError } from "../core/errors.ts";
+import { fileStem } from "../core/folders.ts";
+import { first, groupBy, unique } from "../core/lists.ts";
+import { fold, matching, pick } from "../core/names.ts";
+import { name, text, uniquePath } from "../tool/inputs.ts";
+import type { Args, Context } from "../tool/tool.ts";
+import { MOST_ROWS, readTable, refuseRows, tableInputs, tryRow } from "./table.ts";
+
+/** A review's shot list, and the list of its images that it writes, which is a shot list too. */
+
+const COLUMNS = {
+  file: { headers: ["file", "file name", "image", "image name", "shot", "shot name", "name", "output"] },
+  viewpoint: { headers: ["view", "viewpoint", "camera", "angle", "camera angle"], required: true },
+  variant_sets: { headers: ["variant sets", "variants", "vsets", "configuration", "colourway", "colorway"] },
+  isolate: { headers: ["isolate", "parts", "parts to isolate", "isolated parts", "show only"] },
+};
+
+export const shotListInputs = {
+  shots: z
+    .array(
+      z.strictObject({
+        file: text.optional(),
+        viewpoint: text,
+        variant_sets: z.array(text).max(100).optional(),
+        isolate: z.array(uniquePath).max(1000).optional(),
+      }),
+    )
+    .max(MOST_ROWS)
+    .optional()
+    .describe("A shot list, in place of variants and viewpoints"),
+  ...tableInputs,
+  columns: z
+    .strictObject({
+      file: name.optional(),
+      viewpoint: name.optional(),
+      variant_sets: z.array(name).min(1).max(50).optional(),
+      isolate: name.optional(),
+    })
+    .optional()
+    .describe("The table's own headers"),
+};
+
+export type NamedRequest = ShotRequest & { stem?: string };
+
+/** The review's own files. */
+export const RESERVED_STEMS = ["contact_sheet", "review"];
+
+function piecesOf(cell: string): string[] {
+  return cell
+    .split(/[+,;|\n]/)
+    .map((piece) => piece.trim())
+    .filter(Boolean);
+}
+
+/** The names that a cell lists. A name may hold a separator itself, so " + " is tried before the others. */
+function namesIn(cell: string, isKnown: (name: string) => boolean): string[] {
+  if (isKnown(cell)) return [cell];
+  return cell.split(" + ").flatMap((piece) => (isKnown(piece.trim()) ? piece.trim() : piecesOf(piece)));
+}
+
+function lastName(path: string): string {
+  return path.replace(/^.*\d:/s, "");
+}
+
+function onePart(found: Target[], reference: string): string {
+  if (found.length === 1) return first(found).path;
+  if (found.length === 0) throw new ToolError("NODE_NOT_FOUND", `No node is called '${reference}'.`);
+  const message = `${found.length} nodes are called '${reference}'. Give the unique path of the one you mean.`;
+  throw new ToolError("AMBIGUOUS_NAME", message, { candidates: found.map(({ path }) => path) });
+}
+
+/** Checks every row against the scene, in one round trip, so that all bad rows are reported at once. */
+export async function readShotList(
+  { shots, ...source }: Args<typeof shotListInputs>,
+  { vred, settings }: Context,
+): Promise<{ requests: NamedRequest[]; notes: string[] }> {
+  const { rows, problems, notes } = await readTable(settings, COLUMNS, { ...source, rows: shots });
+  const partNames = rows
+    .flatMap(({ cells }) => cells.isolate)
+    .flatMap((cell) => [cell, ...cell.split(" + "), ...piecesOf(cell)])
+    .flatMap((each) => [each.trim(), lastName(each).trim()]);
+  const tables = await vred.read({
+    sets: { from: "variant_sets" },
+    parts: {
+      from: "nodes",
+      ...(partNames.length > 0 ? { where: { names: unique(partNames), match: "exact" } } : { refs: [] }),
+    },
+    ...VIEW_QUERIES,
+  });
+  const sets = tables.sets.rows;
+  const byPath = groupBy(tables.parts.rows, ({ path }) => path);
+  const byName = groupBy(tables.parts.rows, ({ name }) => fold(name));
+  const partsCalled = (reference: string) =>
+    byPath.get(reference) ?? matching(byName.get(fold(reference)) ?? [], reference);
+
+  const owners = new Map(RESERVED_STEMS.map((stem) => [stem, "the review itself"]));
+  const claimStem = (file: string, row: number) => {
+    const stem = fileStem(file.replace(/\.(png|jpe?g)$/i, ""));
+    const owner = owners.get(fold(stem));
+    if (owner) throw invalid(`The file name '${stem}' is taken by ${owner}.`);
+    owners.set(fold(stem), `row ${row}`);
+    return stem;
+  };
+  const requests = rows.map(({ row, cells }): NamedRequest => {
+    const viewpoint = first(cells.viewpoint);
+    const variant_sets = cells.variant_sets.flatMap((cell) =>
+      namesIn(cell, (each) => matching(sets, each).length > 0),
+    );
+    const parts = cells.isolate.flatMap((cell) => namesIn(cell, (each) => partsCalled(each).length > 0));
+    tryRow(row, problems, () => findView(tables, viewpoint));
+    for (const set of variant_sets) tryRow(row, problems, () => pick(sets, set, "variant set"));
+    const isolate = parts.flatMap(
+      (part) => tryRow(row, problems, () => onePart(partsCalled(part), part)) ?? [],
+    );
+    const [file] = cells.file;
+    return {
+      viewpoint,
+      variant_sets,
+      isolate,
+      stem: file && tryRow(row, problems, () => claimStem(file, row)),
+    };
+  });
+  if (problems.length > 0) throw refuseRows(problems, "Mend them and call again.");
+  return { requests, notes };
+}
+
+export function partLabels({ isolate = [] }: ShotRequest): string[] {
+  return isolate.map(lastName);
+}
+
+/** CSV with the mark that makes Excel read it as UTF-8. A name that looks like a formula gets a leading apostrophe. */
+export async function imageListOf(
+  images: (ShotRequest & { file: string; notes: string[] })[],
+): Promise<string> {
+  const { default: papa } = await import("papaparse");
+  const data = images.map(({ file, viewpoint, variant_sets, isolate = [], notes }) => [
+    basename(file),
+    viewpoint,
+    variant_sets.join(" + "),
+    isolate.join(" + "),
+    notes.join(" "),
+  ]);
+  const fields = ["File", "View", "Variant sets", "Isolate", "Notes"];
+  return `\ufeff${papa.unparse({ fields, data }, { quotes: true, escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ })}\r\n`;
+}
