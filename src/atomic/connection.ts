@@ -84,7 +84,12 @@ export const connectionTools = [
           output_dir: settings.VRED_HOST_OUTPUT_DIR ?? settings.VRED_ALLOWED_OUTPUT_DIR,
           input_dir: settings.VRED_ALLOWED_INPUT_DIR,
         },
-        bridge: health && { ...vred.bridge, run: undefined, ...health },
+        bridge: health && {
+          ...vred.bridge,
+          run: undefined,
+          ...health,
+          extensions: health.extensions?.map(({ file }) => file),
+        },
       };
     },
   }),

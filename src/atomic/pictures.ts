@@ -64,7 +64,7 @@ export const pictureTools = [
     input: { path },
     async run(args, context) {
       const path = checkedPath(context, args.path);
-      return presentPicture(context, await takeScreenshot(context.vred), path);
+      return presentPicture(context, await takeScreenshot(context.vred), context.dryRun ? undefined : path);
     },
   }),
 

@@ -35,8 +35,18 @@ export interface Identity {
   save: boolean;
 }
 
+/** A file in the bridge's extensions folder: its `revision` and `declaration`, or its `fault`. */
+export interface AnnouncedExtension {
+  file: string;
+  revision?: string;
+  declaration?: Record<string, unknown>;
+  fault?: string;
+  line?: number | null;
+}
+
 export interface Health {
   operations: string[];
+  extensions?: AnnouncedExtension[];
   vred_version: string;
   python_version: string;
   variant_api: "v1" | "v2";

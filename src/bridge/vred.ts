@@ -42,8 +42,8 @@ export class Vred {
   }
 
   /** Answered even while VRED's main thread is blocked. */
-  async health(): Promise<Health> {
-    return this.accept(await this.connection.send<Health>("/health", undefined, HEALTH_MS));
+  async health(waitMs = HEALTH_MS): Promise<Health> {
+    return this.accept(await this.connection.send<Health>("/health", undefined, waitMs));
   }
 
   /** Any number of queries in one round trip. */

@@ -44,6 +44,7 @@ const schema = z.object({
   VRED_ALLOWED_OUTPUT_DIR: folder,
   VRED_ALLOWED_INPUT_DIR: folder,
   VRED_HOST_OUTPUT_DIR: folder,
+  VRED_RECIPES_DIR: folder,
   VRED_CONFIRM: oneOf(["irreversible", "always"]),
   VRED_TIMEOUT_MS: whole(50, 3_600_000).default(30_000),
   VRED_MAX_REQUEST_BYTES: whole(1024, 2 ** 30).default(16 * 2 ** 20),
@@ -109,5 +110,6 @@ export function loadSettings(env: Environment = process.env): Settings {
     VRED_MCP_HOME: home,
     VRED_ALLOWED_OUTPUT_DIR: resolve(home, parsed.data.VRED_ALLOWED_OUTPUT_DIR ?? "output"),
     VRED_ALLOWED_INPUT_DIR: resolve(home, parsed.data.VRED_ALLOWED_INPUT_DIR ?? "input"),
+    VRED_RECIPES_DIR: parsed.data.VRED_RECIPES_DIR && resolve(home, parsed.data.VRED_RECIPES_DIR),
   };
 }

@@ -3,6 +3,7 @@ import { MACROS } from "../macros/index.ts";
 import type { AnyTool } from "./catalog.ts";
 import { flowTools } from "./finish.ts";
 import { callTool, getStatus, searchTools } from "./guided-tools.ts";
+import { saveRecipe } from "./save-recipe.ts";
 import { setGoal } from "./set-goal.ts";
 
 /** Every tool that ships, by topic, in the order of the lists and the reference. */
@@ -10,5 +11,11 @@ export const BUILT_IN: Record<string, AnyTool[]> = {
   Guidance: [setGoal, getStatus, searchTools, callTool],
   Macros: MACROS,
   ...TOPICS,
-  Flows: flowTools,
+  Flows: [...flowTools, saveRecipe],
 };
+
+/** These work on flows, and a recipe runs inside one. */
+export const NOT_FOR_RECIPES = [
+  ...[setGoal, getStatus, searchTools, callTool, ...flowTools, saveRecipe].map(({ name }) => name),
+  "undo_change",
+];

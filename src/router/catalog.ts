@@ -3,6 +3,7 @@ import { type Json, ToolError } from "../core/errors.ts";
 import { nearest } from "../core/names.ts";
 import type { Settings } from "../core/settings.ts";
 import type { Macro } from "../macros/macro.ts";
+import type { Fault } from "../tool/naming.ts";
 import { jsonSchemaOf } from "../tool/schema.ts";
 import type { Tool } from "../tool/tool.ts";
 import { ToolSearch } from "./search.ts";
@@ -73,13 +74,38 @@ export function listingOf(tool: AnyTool) {
   return { name, description, inputSchema: inputSchemaOf(tool) as { type: "object" }, annotations };
 }
 
+export function describeFault({ file, line, message }: Fault): string {
+  return `${file}${line ? `, line ${line}` : ""}: ${message}`;
+}
+
 /** Every tool that can be called, whether a profile lists it or not. */
 export class Catalog {
-  private readonly byName: Map<string, AnyTool>;
+  tools: AnyTool[] = [];
+  /** The recipes and extensions that could not be loaded. */
+  faults: Fault[] = [];
+  private byName = new Map<string, AnyTool>();
+  private readonly builtInNames: Set<string>;
   private index?: ToolSearch;
 
-  constructor(readonly tools: AnyTool[]) {
-    this.byName = new Map(tools.map((tool) => [tool.name, tool]));
+  constructor(readonly builtIn: AnyTool[]) {
+    this.builtInNames = new Set(builtIn.map(({ name }) => name));
+    this.extend([], []);
+  }
+
+  /** Replaces the studio's own tools. */
+  extend(added: AnyTool[], faults: Fault[]): void {
+    this.tools = [...this.builtIn, ...added];
+    this.faults = faults;
+    this.byName = new Map(this.tools.map((tool) => [tool.name, tool]));
+    this.index = undefined;
+  }
+
+  isBuiltIn(name: string): boolean {
+    return this.builtInNames.has(name);
+  }
+
+  find(name: string): AnyTool | undefined {
+    return this.byName.get(name);
   }
 
   get search(): ToolSearch {
@@ -90,6 +116,7 @@ export class Catalog {
   get(name: string): AnyTool {
     const tool = this.byName.get(name);
     if (tool) return tool;
+    this.refuseFaulty(name);
     const near = nearest(name, [...this.byName.keys()], String, 3);
     const next = {
       tool: "search_tools",
@@ -101,6 +128,7 @@ export class Catalog {
   macro(name: string): Macro {
     const tool = this.byName.get(name);
     if (tool && isMacro(tool)) return tool;
+    if (!tool) this.refuseFaulty(name);
     const options = [...this.tools.filter(isMacro).map((each) => each.name), "manual"];
     throw new ToolError("UNKNOWN_TOOL", `There is no macro called '${name}'.`, {
       near: nearest(name, options, String, 3),
@@ -110,5 +138,12 @@ export class Catalog {
 
   listed(profile: Profile): AnyTool[] {
     return this.tools.filter(({ name }) => isListed(profile, name));
+  }
+
+  private refuseFaulty(name: string): void {
+    const fault = this.faults.find((each) => each.name === name);
+    if (!fault) return;
+    const { file, line } = fault;
+    throw new ToolError("UNKNOWN_TOOL", `${name} cannot be loaded. ${describeFault(fault)}`, { file, line });
   }
 }

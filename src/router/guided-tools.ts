@@ -3,7 +3,7 @@ import { connectionStatus } from "../atomic/connection.ts";
 import { invalid } from "../core/errors.ts";
 import { name } from "../tool/inputs.ts";
 import { tool } from "../tool/tool.ts";
-import { inputSchemaOf } from "./catalog.ts";
+import { describeFault, inputSchemaOf } from "./catalog.ts";
 import type { RouterContext } from "./context.ts";
 import { followFlow } from "./runner.ts";
 
@@ -21,8 +21,10 @@ export const getStatus = tool({
     const { flows, waitMs } = context;
     const flow = flow_id === undefined ? undefined : await flows.get(flow_id);
     const result = flow && (await followFlow(flow, Math.min(STATUS_WAIT_MS, waitMs), context));
-    const { connection, permissions } = await connectionStatus(context);
+    const { health, connection, permissions } = await connectionStatus(context);
     if (flow) return { connection, permissions, ...result };
+    await context.additions.refresh(health?.extensions);
+    const { faults } = context.catalog;
     const damaged: string[] = [];
     const recent = await flows.recent(RECENT_FLOWS, damaged);
     return {
@@ -34,6 +36,7 @@ export const getStatus = tool({
         current_step: state,
       })),
       damaged: damaged.length > 0 ? damaged : undefined,
+      not_loaded: faults.length > 0 ? faults.map(describeFault) : undefined,
     };
   },
 });

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import { asToolError, type Json } from "../core/errors.ts";
-import { GoalText } from "../macros/goal-text.ts";
-import { ask, type Job, type Macro, type Question } from "../macros/macro.ts";
+import { completeInputs, type Gathered, passingJob } from "../macros/invoke.ts";
+import { ask, type Macro } from "../macros/macro.ts";
 import { parseArguments, WrongArguments } from "../tool/schema.ts";
 import { inputSchemaOf } from "./catalog.ts";
 import type { RouterContext } from "./context.ts";
@@ -24,11 +24,6 @@ export function checkInputs(macro: Macro, inputs: Json): Json {
   }
 }
 
-export interface Gathered {
-  inputs: Json;
-  questions: Question[];
-}
-
 export async function gather(
   macro: Macro,
   given: Json,
@@ -37,11 +32,8 @@ export async function gather(
   context: RouterContext,
 ): Promise<Gathered> {
   const place = { memory: flow.memory, folder: context.flows.folderOf(flow.id) };
-  const { inputs: found = {}, questions = [] } =
-    (await macro.complete?.(given, new GoalText(goal), { ...context, ...place })) ?? {};
-  const removed = (key: string) => key in found && found[key] === undefined;
-  const entries = Object.entries({ ...found, ...given }).filter(([key]) => !removed(key));
-  const inputs = checkInputs(macro, Object.fromEntries(entries));
+  const { inputs: found, questions } = await completeInputs(macro, given, goal, { ...context, ...place });
+  const inputs = checkInputs(macro, found);
   if (questions.length > 0) return { inputs, questions };
 
   const properties = inputSchemaOf(macro).properties as Record<
@@ -60,13 +52,7 @@ export async function gather(
 }
 
 export function preview(macro: Macro, inputs: Json, flow: Flow, context: RouterContext): Promise<Json> {
-  const job: Job = {
-    work: {},
-    memory: structuredClone(flow.memory),
-    folder: context.flows.folderOf(flow.id),
-    earlier: [],
-    async advance() {},
-  };
+  const job = passingJob({ memory: flow.memory, folder: context.flows.folderOf(flow.id) });
   return macro.run(macro.input.parse(inputs), {
     ...context,
     tool: macro.name,

@@ -12,7 +12,8 @@ import type { Logger } from "../core/log.ts";
 import type { Settings } from "../core/settings.ts";
 import type { Image } from "../scene/images.ts";
 import { parseArguments, WrongArguments } from "../tool/schema.ts";
-import { BUILT_IN } from "./built-in.ts";
+import { Additions } from "./additions.ts";
+import { BUILT_IN, NOT_FOR_RECIPES } from "./built-in.ts";
 import { type AnyTool, Catalog, inputSchemaOf, isListed, isMacro, listingOf } from "./catalog.ts";
 import type { RouterContext } from "./context.ts";
 import { fit } from "./fit.ts";
@@ -26,6 +27,7 @@ import { callMacro } from "./runner.ts";
 const REPLY_BYTES = 8000;
 const REPLY_BYTES_WITH_LIMIT = 64_000;
 const CALL_MS = 44_000;
+const SEARCHING = ["set_goal", "search_tools"];
 const MOST_CALLS = 500;
 
 const optionsSchema = z.object({
@@ -49,6 +51,7 @@ export class Router {
   readonly flows: Flows;
   readonly journal: Journal;
   readonly tokens: Tokens;
+  readonly additions: Additions;
   private readonly busy = new Set<Promise<unknown>>();
   private closing = false;
 
@@ -60,12 +63,14 @@ export class Router {
     const optional = settings.VRED_MCP_PROMPTS_AS_TOOLS ? promptTools : [];
     this.catalog = new Catalog([...Object.values(BUILT_IN).flat(), ...optional]);
     this.connection = new Connection(settings);
+    this.additions = new Additions(this.catalog, this.connection, NOT_FOR_RECIPES);
     this.flows = new Flows(settings.VRED_MCP_HOME);
     this.journal = new Journal(settings.VRED_MCP_HOME);
     this.tokens = new Tokens(settings.VRED_MCP_HOME);
   }
 
   async list(): Promise<ReturnType<typeof listingOf>[]> {
+    if (!this.isGuided) await this.additions.glance();
     return this.catalog.listed(this.settings.MCP_SURFACE_PROFILE).map(listingOf);
   }
 
@@ -100,7 +105,7 @@ export class Router {
   private readonly callTo = (tool: string, all: Json): Call => {
     if (isListed(this.settings.MCP_SURFACE_PROFILE, tool)) return { tool, arguments: all };
     const { flow_id, ...args } = all;
-    const isOwn = "flow_id" in this.catalog.get(tool).input.shape;
+    const isOwn = "flow_id" in (this.catalog.find(tool)?.input.shape ?? {});
     return {
       tool: callTool.name,
       arguments: isOwn ? { name: tool, arguments: all } : { name: tool, arguments: args, flow_id },
@@ -113,6 +118,7 @@ export class Router {
     const context: RouterContext = {
       ...{ settings, journal, tokens, catalog, flows, waitMs, callTo, caller },
       vred: new Vred(this.connection, Date.now() + Math.max(CALL_MS, settings.VRED_TIMEOUT_MS + 1000)),
+      additions: this.additions,
       tool: name,
       args,
       dryRun: false,
@@ -130,12 +136,12 @@ export class Router {
         throw new ToolError("LIMIT_EXCEEDED", `${MOST_CALLS} calls are under way. Wait for some to end.`);
       // Or else a steady stream of calls would keep the server from ever stopping.
       if (this.closing) throw new ToolError("CANCELLED", "The server is stopping. The call was not started.");
-      tool = catalog.get(name);
+      tool = await this.toolCalled(name);
       if (tool === callTool) {
         const inner = parseArguments(callTool.input, args);
         context.args = { flow_id: inner.flow_id, ...inner.arguments };
         tool = undefined;
-        tool = catalog.get(inner.name);
+        tool = await this.toolCalled(inner.name);
       }
       const result = await this.dispatch(tool, context);
       this.log.debug({ tool: tool.name, ms: Math.round(performance.now() - start) }, "call");
@@ -153,6 +159,12 @@ export class Router {
       const error = this.failure(thrown, tool, context);
       return { data: fit({ error, ...guided() }, REPLY_BYTES), images: [], isError: true };
     }
+  }
+
+  private async toolCalled(name: string): Promise<AnyTool> {
+    if (!this.catalog.isBuiltIn(name)) await this.additions.look();
+    else if (SEARCHING.includes(name)) await this.additions.glance();
+    return this.catalog.get(name);
   }
 
   private async dispatch(tool: AnyTool, context: RouterContext): Promise<Json> {

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
-import type { ChangeRecord } from "../changes/journal.ts";
 import { settle } from "../changes/settle.ts";
 import { asToolError, type Json, ToolError } from "../core/errors.ts";
 import { SELF } from "../core/owner.ts";
 import { newId } from "../core/records.ts";
+import { recovered } from "../macros/invoke.ts";
 import type { Job, Macro, MacroContext } from "../macros/macro.ts";
 import { forAgent } from "../scene/images.ts";
 import { same } from "../scene/values.ts";
@@ -80,7 +80,7 @@ export async function callMacro(macro: Macro, args: Json, context: RouterContext
     inputs,
     run,
     joins,
-    edits: macro.effect === "edit",
+    edits: macro.effect === "edit" || macro.effect === "irreversible",
   });
   return awaitRun(context.about, context, (report) =>
     execute(macro, run, stopped !== undefined, context, report),
@@ -192,9 +192,4 @@ async function execute(
   } finally {
     clearInterval(heartbeat);
   }
-}
-
-function recovered({ id, summary, changes }: ChangeRecord): Json {
-  const notes = ["The edit had landed before the run was stopped. It was not applied again."];
-  return { change_id: id, summary, changed: changes.length, notes };
 }

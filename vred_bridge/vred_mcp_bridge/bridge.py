@@ -8,6 +8,7 @@ from typing import Any
 
 from . import PROTOCOL, VERSION
 from .errors import Refusal
+from .extensions import announce
 from .jobs import Job, JobQueue
 from .listener import Listener
 from .operations import OPERATIONS, Operation, permitted
@@ -67,6 +68,7 @@ class Bridge:
             "bridge": self.identity,
             "result": {
                 "operations": list(OPERATIONS),
+                "extensions": announce(self.settings),
                 "vred_version": self.vred_version,
                 "python_version": platform.python_version(),
                 "variant_api": VARIANT_API,

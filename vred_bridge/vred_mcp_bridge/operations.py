@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from . import files
+from . import extensions, files
 from .apply import apply_changes
 from .errors import Refusal
 from .picture import screenshot, staged_picture
@@ -27,6 +27,8 @@ OPERATIONS = {
     # A picture that runs a variant set's script must not run twice.
     "picture_once": Operation(lambda args, _: staged_picture(args), mutates=True),
     "apply": Operation(lambda args, _: apply_changes(args), mutates=True),
+    "extension_read": Operation(extensions.run_read, repeatable=True),
+    "extension": Operation(extensions.run_edit, mutates=True),
     "check_files": Operation(files.check_files, uses_files=True, repeatable=True),
     "save": Operation(files.save, uses_files=True),
     "export": Operation(files.export_nodes, uses_files=True),

@@ -1,0 +1,68 @@
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, stringify } from "yaml";
+import { messageOf } from "../core/errors.ts";
+import { first } from "../core/lists.ts";
+import { type Definition, Flaw, type Place, recipeSchema } from "./format.ts";
+
+export const MOST_BYTES = 256 * 1024;
+const MOST_ALIASES = 50;
+
+/** A recipe's YAML text, which knows the line of each place in it. */
+export class Source {
+  private readonly lines = new LineCounter();
+  private readonly document;
+
+  constructor(text: string) {
+    const options = { lineCounter: this.lines, prettyErrors: false, merge: true, logLevel: "error" } as const;
+    this.document = parseDocument(text, options);
+  }
+
+  private get syntaxError() {
+    return this.document.errors[0] ?? this.document.warnings[0];
+  }
+
+  definition(): Definition {
+    if (this.syntaxError) throw new Flaw([], this.syntaxError.message);
+    const parsed = recipeSchema.safeParse(this.plainValue());
+    if (parsed.success) return parsed.data;
+    const { issues } = parsed.error;
+    // Another version explains all other faults, and a mistyped key explains a missing one.
+    const telling =
+      issues.find(({ path }) => path[0] === "version") ??
+      issues.find(({ code }) => code === "unrecognized_keys");
+    throw Flaw.from(telling ?? first(issues));
+  }
+
+  /** The line of as much of the place as exists. */
+  lineOf(place: Place): number {
+    let node: unknown = this.document.contents;
+    let offset = this.syntaxError?.pos[0] ?? 0;
+    for (const key of place) {
+      const pair = isMap(node)
+        ? node.items.find((each) => isScalar(each.key) && each.key.value === key)
+        : undefined;
+      node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+      const marker = pair?.key ?? node;
+      offset = (isNode(marker) && marker.range?.[0]) || offset;
+    }
+    return this.lines.linePos(offset).line;
+  }
+
+  private plainValue(): unknown {
+    try {
+      // JSON has no cycles, which an alias inside its own anchor would make. An empty key counts as left out.
+      const json = JSON.stringify(this.document.toJS({ maxAliasCount: MOST_ALIASES }));
+      return JSON.parse(json, function (_, value) {
+        return value === null && !Array.isArray(this) ? undefined : value;
+      });
+    } catch (error) {
+      throw new Flaw(
+        [],
+        `its aliases cannot be expanded (at most ${MOST_ALIASES}): ${messageOf(error).split("\n")[0]}`,
+      );
+    }
+  }
+}
+
+export function asYaml(recipe: object): string {
+  return stringify(recipe, { aliasDuplicateObjects: false, lineWidth: 0 });
+}
