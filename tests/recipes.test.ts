@@ -149,6 +149,8 @@ vrUndoService.beginUndo = end_during_second`);
   const next = await connect({ profile: "llm-guided", env: vred.env });
   const [{ flow_id, current_step }] = (await next.call("get_status")).flows;
   expect(current_step).toBe("interrupted");
+  const again = await next.fail("call_tool", { name: "raise" });
+  expect(again).toMatchObject({ code: "CONFLICT", next_call: { arguments: { name: "raise", flow_id } } });
   rmSync(join(vred.home, "recipes/raise.yaml"));
   await next.call("get_status");
   const { next_call } = (await next.call("get_status", { flow_id })).handoff;

@@ -4,6 +4,7 @@ import { count, someOf, unique } from "../core/lists.ts";
 import { passingJob } from "../macros/invoke.ts";
 import type { MacroContext } from "../macros/macro.ts";
 import { parseArguments, WrongArguments } from "../tool/schema.ts";
+import { isEditing } from "../tool/tool.ts";
 import { referencesIn, resolve, type Scope } from "./references.ts";
 import { atStep, numberOf, partOfTheWhole, type Recipe, runTool, type Step } from "./step.ts";
 
@@ -91,7 +92,7 @@ export class Preview {
       if (!mayClear) throw atStep(number, step, thrown);
       note({ not_previewed: `It fails unless an earlier step clears this: ${message}` });
     }
-    this.followsEdit ||= callable.effect === "edit" || callable.effect === "irreversible";
+    this.followsEdit ||= isEditing(callable);
     return undefined;
   }
 }

@@ -24,6 +24,8 @@ type Work = {
   done: Record<string, { result: Json; change_ids: string[] }>;
   /** The notes of the macro that the present step runs. */
   inner: Json;
+  /** The records that a failed turn could not take back. */
+  left: string[];
 };
 
 /** A token serves once, so a later question must not find it. */
@@ -46,7 +48,7 @@ export class RecipeRun {
     private readonly inputs: Json,
     private context: MacroContext,
   ) {
-    this.work = { done: {}, inner: {}, ...context.job.work };
+    this.work = { done: {}, inner: {}, left: [], ...context.job.work };
     context.job.work = this.work;
   }
 
@@ -62,9 +64,9 @@ export class RecipeRun {
       // A step has met what no dry run foresaw. The question is put as the resumed run will put it.
       if (error.code === "CONFIRMATION_REQUIRED" && this.hasBegun) await this.askAhead();
       if (PAUSES.includes(error.code)) throw thrown;
-      const outcome = LOST_CONTACT.includes(error.code)
-        ? "The steps before it stand."
-        : await this.rollBack();
+      // An edit whose outcome is open comes with its change_id.
+      const isOpen = LOST_CONTACT.includes(error.code) || error.details?.change_id !== undefined;
+      const outcome = isOpen ? "The steps before it stand." : await this.rollBack();
       throw new ToolError(error.code, `${error.message} ${outcome}`.trim(), error.details, error.next);
     }
   }
@@ -78,7 +80,7 @@ export class RecipeRun {
   /** What the present step did before the run was stopped. */
   private unclaimed(): ChangeRecord[] {
     const claimed = new Set(Object.values(this.work.done).flatMap(({ change_ids }) => change_ids));
-    return this.context.job.earlier.filter(({ id }) => !claimed.has(id));
+    return this.context.job.earlier.filter(({ id }) => !claimed.has(id) && !this.work.left.includes(id));
   }
 
   private takeUp(): void {
@@ -107,7 +109,7 @@ export class RecipeRun {
     const kept = Object.entries(this.work.done).filter(([, step]) =>
       step.change_ids.some((id) => ids.has(id)),
     );
-    Object.assign(this.work, { done: Object.fromEntries(kept), inner: {} });
+    Object.assign(this.work, { done: Object.fromEntries(kept), inner: {}, left: [...ids] });
   }
 
   private save(message?: string): Promise<void> {
@@ -178,8 +180,8 @@ export class RecipeRun {
     };
     const known = context.records.length;
     const landed = callable.resumable ? undefined : earlier.at(-1);
-    // A lost answer is matched by its call's arguments, which must therefore differ from step to step.
-    const own = { ...context, job, args: { inputs: context.args, step: number } };
+    // A lost answer is matched by its call's arguments, which must therefore differ by run and by step.
+    const own = { ...context, job, args: { run: context.flow?.run, step: number } };
     const result = landed ? recovered(landed) : await runTool(step, args, own);
     if (result.verified === false)
       throw new ToolError("NOT_VERIFIED", "Its result did not pass its own check.");

@@ -7,11 +7,14 @@ import { recovered } from "../macros/invoke.ts";
 import type { Job, Macro, MacroContext } from "../macros/macro.ts";
 import { forAgent } from "../scene/images.ts";
 import { same } from "../scene/values.ts";
+import { isEditing } from "../tool/tool.ts";
 import type { RouterContext } from "./context.ts";
 import { verifyFlow } from "./finish.ts";
 import { type Flow, HEARTBEAT_MS, isRunning } from "./flows.ts";
 import type { Run } from "./machine.ts";
 import { checkInputs, gather, preview } from "./prepare.ts";
+
+const FLOWS_SEARCHED = 10;
 
 /** The result that a flow holds, with its picture. */
 export async function storedResult(flow: Flow, context: RouterContext): Promise<Json> {
@@ -25,10 +28,24 @@ export async function followFlow(flow: Flow, waitMs: number, context: RouterCont
   return storedResult(context.about, context);
 }
 
+/** A caller who lost the answer has no flow_id, and starting anew would repeat the edits that are done. */
+async function refuseSecondStart(macro: Macro, given: Json, { flows }: RouterContext): Promise<void> {
+  if (!macro.resumable || !isEditing(macro)) return;
+  const stopped = (await flows.recent(FLOWS_SEARCHED, [])).find(
+    (flow) => flow.state === "interrupted" && flow.macro === macro.name && same(given, flow.inputs),
+  );
+  if (!stopped) return;
+  const message =
+    "The same call was interrupted part of the way. next_call goes on from there; to start anew, undo or cancel that flow first.";
+  const next = { tool: macro.name, arguments: { ...given, flow_id: stopped.id } };
+  throw new ToolError("CONFLICT", message, { flow_id: stopped.id }, next);
+}
+
 /** Runs a macro in its own new flow or the given one. A repeated call resumes, waits or gets the stored result. */
 export async function callMacro(macro: Macro, args: Json, context: RouterContext): Promise<Json> {
   const { flows, dryRun } = context;
   const given = checkInputs(macro, args);
+  if (!context.about && !dryRun) await refuseSecondStart(macro, given, context);
   const flow = context.about ?? flows.draft(macro.name.replaceAll("_", " "));
   const isSameMacro = flow.macro === macro.name;
   const isRepeat =
@@ -80,7 +97,7 @@ export async function callMacro(macro: Macro, args: Json, context: RouterContext
     inputs,
     run,
     joins,
-    edits: macro.effect === "edit" || macro.effect === "irreversible",
+    edits: isEditing(macro),
   });
   return awaitRun(context.about, context, (report) =>
     execute(macro, run, stopped !== undefined, context, report),

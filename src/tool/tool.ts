@@ -32,6 +32,10 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, C extends Context
   run(args: z.output<Input>, context: C): Promise<Json>;
 }
 
+export function isEditing({ effect }: Pick<Tool, "effect">): boolean {
+  return effect === "edit" || effect === "irreversible";
+}
+
 export type Input<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$strict>;
 export type Args<Shape extends z.ZodRawShape> = z.output<Input<Shape>>;
 
