@@ -79,7 +79,12 @@ export const cameraTools = [
   tool({
     name: "get_cameras",
     description: "Lists the scene's cameras, and which is active. Use it to find a camera's name.",
-    phrases: ["which cameras are there", "list all cams"],
+    phrases: [
+      "which cameras are there",
+      "list all cams",
+      "names of the cameras in the scene",
+      "available cameras",
+    ],
     input: paging,
     async run(args, { vred }) {
       const { cameras, active } = await vred.read({
@@ -98,7 +103,13 @@ export const cameraTools = [
   tool({
     name: "get_active_camera",
     description: "Gives the active camera's position, aim and lens. Use it to learn where the view is now.",
-    phrases: ["where is the camera", "current field of view", "which camera am I looking through"],
+    phrases: [
+      "where is the camera",
+      "current field of view",
+      "which camera am I looking through",
+      "active camera position and target",
+      "what focal length is the current camera",
+    ],
     input: {},
     async run(_, { vred }) {
       const { name, camera } = await activeCamera(vred);
@@ -109,7 +120,13 @@ export const cameraTools = [
   editTool({
     name: "activate_camera",
     description: "Makes another camera the active one. Use it to look through a named camera.",
-    phrases: ["switch to the other camera", "look through the driver cam", "use the side camera"],
+    phrases: [
+      "switch to the other camera",
+      "look through the driver cam",
+      "use the side camera",
+      "make this camera the active one",
+      "change to a named camera",
+    ],
     input: { name },
     async plan({ name }, { vred }) {
       const { cameras, scene } = await vred.read({
@@ -133,6 +150,10 @@ export const cameraTools = [
       "wider lens",
       "change the focal length",
       "go orthographic",
+      "set the field of view",
+      "camera position and look-at point",
+      "put the camera at eye height",
+      "50 mm lens",
     ],
     input: pose,
     async plan(args, { vred }) {
@@ -156,6 +177,9 @@ export const cameraTools = [
       "fit everything in view",
       "close-up",
       "look from the front",
+      "zoom in on the selection",
+      "centre the view on a part",
+      "point the camera at the headlight so it fills the screen",
     ],
     input: {
       ...nodeSelection,
@@ -190,7 +214,13 @@ export const cameraTools = [
   tool({
     name: "get_viewpoints",
     description: "Lists the saved viewpoints. Use it to find the names that pictures and reviews take.",
-    phrases: ["which saved views are there", "camera bookmarks", "list the stored angles"],
+    phrases: [
+      "which saved views are there",
+      "camera bookmarks",
+      "list the stored angles",
+      "list all viewpoints",
+      "what camera presets are saved",
+    ],
     input: paging,
     async run(args, { vred }) {
       const rows = await vred.rows({ from: "viewpoints", fields: ["camera"] });
@@ -207,7 +237,14 @@ export const cameraTools = [
     name: "activate_viewpoint",
     description:
       "Moves the active camera to a saved viewpoint's pose and lens; its tone mapping and effects stay. Use it to go to a stored view.",
-    phrases: ["go to the hero view", "jump to the saved angle", "recall a camera bookmark"],
+    phrases: [
+      "go to the hero view",
+      "jump to the saved angle",
+      "recall a camera bookmark",
+      "switch to a viewpoint",
+      "fly to the stored view",
+      "load a saved camera position",
+    ],
     input: { name },
     async plan({ name }, { vred }) {
       const { viewpoints, camera } = await vred.read({
@@ -227,7 +264,13 @@ export const cameraTools = [
     name: "create_viewpoint",
     description:
       "Saves the present view, or a given pose, as one viewpoint. Use it to keep an angle for later.",
-    phrases: ["bookmark this angle", "save the current view", "remember this camera position"],
+    phrases: [
+      "bookmark this angle",
+      "save the current view",
+      "remember this camera position",
+      "add a viewpoint from the current camera",
+      "store this view under a name",
+    ],
     input: { name, ...pose },
     async plan({ name, ...given }, { vred }) {
       const { viewpoints, camera } = await vred.read({

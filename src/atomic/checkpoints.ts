@@ -80,6 +80,8 @@ export const checkpointTools = [
       "remember how everything is now",
       "make a restore point",
       "save this state so we can come back",
+      "create a checkpoint before I experiment",
+      "set a safe point to roll back to",
     ],
     effect: "write_file",
     input: { name: name.optional(), subtree: uniquePath.optional() },
@@ -107,6 +109,8 @@ export const checkpointTools = [
       "go back to the restore point",
       "return to the state we saved earlier",
       "reset to the checkpoint",
+      "roll the whole scene back to a checkpoint",
+      "revert everything to the save point",
     ],
     goalFree: true,
     input: {

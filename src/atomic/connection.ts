@@ -38,7 +38,17 @@ export const connectionTools = [
   tool({
     name: "vred_ping",
     description: "Times one round trip to VRED's main thread. Use it to see whether VRED responds.",
-    phrases: ["is VRED running", "are you connected", "ping", "is it alive and responding", "latency"],
+    phrases: [
+      "is VRED running",
+      "are you connected",
+      "ping",
+      "is it alive and responding",
+      "latency",
+      "check the connection",
+      "is the bridge up",
+      "test that VRED answers",
+      "heartbeat",
+    ],
     input: {},
     async run(_, { vred }) {
       const start = performance.now();
@@ -51,7 +61,13 @@ export const connectionTools = [
     name: "get_vred_version",
     description:
       "Gives the versions of VRED, the bridge and the server. Use it to learn which release is running.",
-    phrases: ["which VRED release is this", "what build are we on", "software version number"],
+    phrases: [
+      "which VRED release is this",
+      "what build are we on",
+      "software version number",
+      "which year of VRED is installed",
+      "application version",
+    ],
     input: {},
     async run(_, { vred }) {
       const { version, year, build_date } = first(await vred.rows({ from: "scene", fields: ["vred"] })).vred;
@@ -68,6 +84,9 @@ export const connectionTools = [
       "troubleshoot the bridge",
       "why are edits refused",
       "check the set-up",
+      "debug a failing connection",
+      "bridge not working, find the cause",
+      "token or port problem",
     ],
     input: {},
     async run(_, context): Promise<Json> {

@@ -48,7 +48,14 @@ export const fileTools = [
     name: "save_scene",
     description:
       "Saves the scene over its own file, after confirmation. Use it only when the user asks to save.",
-    phrases: ["save my work", "write the changes to disk", "ctrl s"],
+    phrases: [
+      "save my work",
+      "write the changes to disk",
+      "ctrl s",
+      "save the scene",
+      "save the current file in place",
+      "overwrite the project with my changes",
+    ],
     effect: "irreversible",
     input: {},
     plan: (_, context) => planWrite(context, "save"),
@@ -58,7 +65,14 @@ export const fileTools = [
     name: "save_scene_as",
     description:
       "Saves the scene to a .vpb file; overwriting one needs confirmation. Use it to keep a copy or a new version.",
-    phrases: ["save a copy under another name", "store it as version 2", "save to a new vpb"],
+    phrases: [
+      "save a copy under another name",
+      "store it as version 2",
+      "save to a new vpb",
+      "save as",
+      "write the scene to a different path",
+      "keep the original and save a new file",
+    ],
     effect: "write_file",
     input: { path },
     plan: ({ path }, context) => planWrite(context, "save", path),
@@ -68,7 +82,13 @@ export const fileTools = [
     name: "load_scene",
     description:
       "Opens a VRED project in place of the open scene, after confirmation. Use it to change projects; unsaved work is lost.",
-    phrases: ["open another project file", "load the vpb", "reopen yesterday's scene"],
+    phrases: [
+      "open another project file",
+      "load the vpb",
+      "reopen yesterday's scene",
+      "open a scene from disk",
+      "switch to a different project",
+    ],
     effect: "irreversible",
     input: { path },
     async plan({ path }, context) {
@@ -86,7 +106,14 @@ export const fileTools = [
     name: "new_scene",
     description:
       "Replaces the open scene by an empty one, after confirmation. Use it only when the user asks to start afresh.",
-    phrases: ["start from scratch", "blank project", "empty file", "close this and start over"],
+    phrases: [
+      "start from scratch",
+      "blank project",
+      "empty file",
+      "close this and start over",
+      "create a new empty scene",
+      "clear the scene and begin afresh",
+    ],
     effect: "irreversible",
     input: {},
     async plan(_, context) {
@@ -104,7 +131,14 @@ export const fileTools = [
     name: "import_files",
     description:
       "Adds CAD or geometry files to the open scene, and reports each one's outcome. Use it to bring in data; undo_change cannot take it back.",
-    phrases: ["bring in the CATIA data", "add this FBX to the scene", "merge in a JT or Alias wire file"],
+    phrases: [
+      "bring in the CATIA data",
+      "add this FBX to the scene",
+      "merge in a JT or Alias wire file",
+      "import CAD files",
+      "load a STEP file into the current scene",
+      "add external geometry",
+    ],
     input: {
       paths: z.array(path).min(1).max(200),
       parent: uniquePath.optional().describe("Default: the root"),
@@ -126,7 +160,13 @@ export const fileTools = [
     name: "export_nodes",
     description:
       "Writes parts to a geometry file of the path's type; overwriting one needs confirmation. Use it to pass data on.",
-    phrases: ["write the wheel out as FBX", "convert this part to OBJ", "send the geometry to a supplier"],
+    phrases: [
+      "write the wheel out as FBX",
+      "convert this part to OBJ",
+      "send the geometry to a supplier",
+      "export the selected nodes",
+      "save just these parts to a separate file",
+    ],
     effect: "write_file",
     input: { unique_paths: uniquePaths, path },
     plan: ({ unique_paths, path }, context) => planWrite(context, "export", path, unique_paths),

@@ -131,6 +131,9 @@ export const healthTools = [
       "unused or duplicate materials",
       "which parts are heaviest",
       "what is hidden",
+      "scene health report",
+      "broken variant sets and geometry without a material",
+      "list the problems in the scene",
     ],
     input: { finding: z.enum(FINDINGS).optional(), ...paging },
     async run(args, { vred }) {

@@ -64,7 +64,15 @@ export const historyTools = [
     name: "list_changes",
     description:
       "Lists the edits and refusals in the journal, newest first: who, when, for which goal, from what to what. Use it to find a change_id.",
-    phrases: ["what did you change", "edit history", "audit trail or log", "who modified what"],
+    phrases: [
+      "what did you change",
+      "edit history",
+      "audit trail or log",
+      "who modified what",
+      "list the changes made so far",
+      "recent edits with their ids",
+      "what has been done in this session",
+    ],
     input: {
       change_id: name.optional().describe("Page through this one's changes"),
       flow_id: name.optional(),
@@ -106,7 +114,15 @@ export const historyTools = [
     name: "undo_change",
     description:
       "Takes back one change, or all of a flow's. Use it to revert an edit; it refuses to overwrite what the artist has changed since.",
-    phrases: ["undo that", "revert the last edit", "take it back", "roll back everything you did"],
+    phrases: [
+      "undo that",
+      "revert the last edit",
+      "take it back",
+      "roll back everything you did",
+      "undo a change by its id",
+      "reverse the last action",
+      "undo the whole flow",
+    ],
     goalFree: true,
     input: { change_id: name.optional(), flow_id: name.optional(), force },
     async plan({ change_id, flow_id, force = false }, context) {

@@ -26,6 +26,8 @@ export const lightTools = [
       "which lamps are on",
       "list light sources",
       "which HDRIs are available",
+      "what lights are in the scene",
+      "read the lights' intensity and colour",
     ],
     input: paging,
     async run(args, { vred }) {
@@ -50,7 +52,15 @@ export const lightTools = [
     name: "set_light",
     description:
       "Switches one light on or off, or sets its intensity, colour or temperature. Use it to tune the lighting.",
-    phrases: ["dim the key light", "brighten the lamp", "turn off the spot", "warmer light in kelvin"],
+    phrases: [
+      "dim the key light",
+      "brighten the lamp",
+      "turn off the spot",
+      "warmer light in kelvin",
+      "change a light's intensity",
+      "set the colour of the fill light",
+      "switch a light on or off",
+    ],
     input: {
       unique_path: uniquePath,
       on: z.boolean().optional(),
@@ -80,6 +90,10 @@ export const lightTools = [
       "put the car in the studio",
       "night sky background",
       "raise the exposure of the dome",
+      "change the environment",
+      "use the outdoor dome",
+      "swap the backdrop to sunset",
+      "different surroundings",
     ],
     input: {
       name: name.optional().describe("One of the environments that get_lights lists"),

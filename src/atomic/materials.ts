@@ -93,6 +93,9 @@ export const materialTools = [
       "browse the material library",
       "list all shaders",
       "is there a leather finish",
+      "list every material in the scene",
+      "find a material by name",
+      "what paints are in the file",
     ],
     input: { name: text.optional().describe("Part of the name"), ...paging },
     run: (args, { vred }) => listMaterials(vred, { from: "materials" }, args),
@@ -102,7 +105,12 @@ export const materialTools = [
     name: "get_selected_materials",
     description:
       "Lists the materials selected in VRED's material editor. Use it when the user says this material.",
-    phrases: ["which material have I picked", "what is highlighted in the material editor"],
+    phrases: [
+      "which material have I picked",
+      "what is highlighted in the material editor",
+      "currently selected materials",
+      "the shader I have selected",
+    ],
     input: paging,
     run: (args, { vred }) => listMaterials(vred, { from: "selected_materials" }, args),
   }),
@@ -115,6 +123,9 @@ export const materialTools = [
       "what materials are on the door",
       "which shaders does this assembly use",
       "materials actually in use",
+      "materials assigned to these parts",
+      "which materials are applied to geometry",
+      "what is the seat made of",
     ],
     input: { unique_paths: uniquePaths.optional(), ...paging },
     run(args, { vred }) {
@@ -132,6 +143,9 @@ export const materialTools = [
       "paint the roof black",
       "put leather on the seats",
       "assign a shader to a part",
+      "apply a material to these nodes",
+      "give the calipers the red material",
+      "assign carbon to the spoiler",
     ],
     input: {
       material,
@@ -156,7 +170,15 @@ export const materialTools = [
     name: "set_material_properties",
     description:
       "Changes a material's colour or roughness, on every part that carries it. Use it to tune a finish.",
-    phrases: ["make the paint darker", "more matte or glossy", "tint this shader", "tweak the base colour"],
+    phrases: [
+      "make the paint darker",
+      "more matte or glossy",
+      "tint this shader",
+      "tweak the base colour",
+      "change the roughness of a material",
+      "set the RGB colour of the paint",
+      "edit shader parameters",
+    ],
     input: { material, color: color.optional(), roughness: roughness.optional() },
     async plan({ material: reference, ...given }, { vred }) {
       const values = Object.keys(given) as (keyof typeof given)[];
@@ -182,7 +204,13 @@ export const materialTools = [
     name: "create_material",
     description:
       "Adds a new material, on no part yet. Use it when the scene lacks the finish, then apply_material_to_nodes.",
-    phrases: ["make a new blue car paint", "add a plastic shader", "define a fresh finish"],
+    phrases: [
+      "make a new blue car paint",
+      "add a plastic shader",
+      "define a fresh finish",
+      "create a new material",
+      "I need a new glass or chrome material",
+    ],
     input: {
       name,
       type: z.enum(Object.keys(HAS_ROUGHNESS) as MaterialType[]).default("Plastic"),

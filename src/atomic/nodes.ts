@@ -64,6 +64,10 @@ export const nodeTools = [
       "where is the mirror in the tree",
       "look up objects called",
       "everything tagged",
+      "find nodes by name",
+      "locate parts matching a wildcard",
+      "get the unique path of an object",
+      "is there a node named spoiler",
     ],
     input: { ...filter, ...paging },
     async run({ limit, cursor, ...conditions }, { vred }) {
@@ -82,6 +86,9 @@ export const nodeTools = [
       "what are its coordinates",
       "is this part visible",
       "properties of a node",
+      "current translation, rotation and scale of a part",
+      "node type, parent and material",
+      "inspect one node",
     ],
     input: { unique_path: uniquePath },
     async run({ unique_path }, { vred }) {
@@ -130,7 +137,14 @@ export const nodeTools = [
     name: "get_node_metadata",
     description:
       "Gives a node's tags and metadata entries. Use it for part numbers and other CAD attributes.",
-    phrases: ["part number and supplier", "key value attributes", "which tags does it have", "PLM data"],
+    phrases: [
+      "part number and supplier",
+      "key value attributes",
+      "which tags does it have",
+      "PLM data",
+      "read the metadata of a part",
+      "CAD attributes on this component",
+    ],
     input: { unique_path: uniquePath, ...paging },
     async run(args, { vred }) {
       const node = first(
@@ -149,6 +163,9 @@ export const nodeTools = [
       "give it a new name",
       "strip a suffix from names",
       "relabel objects",
+      "add a prefix to the node names",
+      "batch rename",
+      "find and replace in part names",
     ],
     input: {
       ...nodeSelection,
@@ -191,6 +208,9 @@ export const nodeTools = [
       "toggle the switch to the next option",
       "show the other child of the switch",
       "pick option two",
+      "set the switch node to index 1",
+      "change the active child of a switch",
+      "make a geometry switch show none or all",
     ],
     input: { unique_path: uniquePath, choice: text.describe("A child's name or index, or none or all") },
     async plan({ unique_path, choice }, { vred }) {

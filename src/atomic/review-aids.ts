@@ -12,7 +12,13 @@ export const reviewAidTools = [
   tool({
     name: "get_annotations",
     description: "Lists the notes pinned in the scene. Use it to read a review's feedback.",
-    phrases: ["what comments were left", "read the sticky notes", "review remarks and callouts"],
+    phrases: [
+      "what comments were left",
+      "read the sticky notes",
+      "review remarks and callouts",
+      "list the annotations",
+      "show the feedback from the last review",
+    ],
     input: paging,
     async run(args, { vred }) {
       return pageOf(
@@ -37,6 +43,9 @@ export const reviewAidTools = [
       "flag this with a note",
       "add a callout",
       "mark the issue with a label",
+      "create an annotation",
+      "pin a note to the door",
+      "attach text to a part",
     ],
     input: {
       text: text.min(1),
@@ -70,6 +79,9 @@ export const reviewAidTools = [
       "cutaway",
       "slice the car in half",
       "remove the section cut",
+      "section at Y zero",
+      "enable or disable clipping",
+      "cut through the door to see inside",
     ],
     input: {
       enabled: z.boolean().default(true),

@@ -15,7 +15,15 @@ export const sceneTools = [
     name: "get_scene_summary",
     description:
       "Counts the scene's nodes, triangles, materials, variant sets and views, and gives the model's size. Use it for a first look.",
-    phrases: ["overview of the scene", "what is loaded", "how many polygons in total", "scene statistics"],
+    phrases: [
+      "overview of the scene",
+      "what is loaded",
+      "how many polygons in total",
+      "scene statistics",
+      "how many nodes and materials does the file have",
+      "how big is this project",
+      "quick rundown of the model",
+    ],
     input: {},
     async run(_, { vred }) {
       const { root, scene, ...lists } = await vred.read({
@@ -47,7 +55,13 @@ export const sceneTools = [
   tool({
     name: "get_current_scene_path",
     description: "Gives the open scene's full file path. Use it to learn where the scene is stored.",
-    phrases: ["where is this file saved", "which folder is the project in", "location on disk"],
+    phrases: [
+      "where is this file saved",
+      "which folder is the project in",
+      "location on disk",
+      "full path of the open scene",
+      "directory of the current vpb",
+    ],
     input: {},
     async run(_, { vred }) {
       await vred.read({});
@@ -58,7 +72,13 @@ export const sceneTools = [
   tool({
     name: "get_current_scene_name",
     description: "Gives the open scene's file name. Use it to learn which project is open.",
-    phrases: ["what is this scene called", "which file is open", "project title"],
+    phrases: [
+      "what is this scene called",
+      "which file is open",
+      "project title",
+      "name of the current scene",
+      "filename of the open project",
+    ],
     input: {},
     async run(_, { vred }) {
       await vred.read({});
@@ -75,6 +95,10 @@ export const sceneTools = [
       "outline of the structure",
       "children of this group",
       "list the objects",
+      "node hierarchy two levels deep",
+      "top level nodes",
+      "browse the outliner",
+      "dump the tree",
     ],
     input: {
       unique_path: uniquePath.optional().describe("Where to start; default the root"),
@@ -105,7 +129,14 @@ export const sceneTools = [
     name: "get_references",
     description:
       "Lists the source and smart references, with whether each file is current, outdated or missing. Use it to check linked CAD data.",
-    phrases: ["linked files", "is there a newer CAD revision", "which external sources are outdated"],
+    phrases: [
+      "linked files",
+      "is there a newer CAD revision",
+      "which external sources are outdated",
+      "list the file references",
+      "smart and source references and their state",
+      "are any references unloaded or missing",
+    ],
     input: paging,
     async run(args, { vred }) {
       const rows = await vred.rows({ from: "references", fields: ["reference"] });

@@ -34,6 +34,8 @@ export const selectionTools = [
       "what did I pick",
       "current selection",
       "which parts are highlighted",
+      "list the selected nodes",
+      "what the user has clicked on",
     ],
     input: paging,
     async run(args, { vred }) {
@@ -46,7 +48,13 @@ export const selectionTools = [
   editTool({
     name: "select_nodes",
     description: "Selects nodes in VRED. Use it to point parts out to the artist.",
-    phrases: ["highlight the wheels", "pick these objects", "add the door to the selection"],
+    phrases: [
+      "highlight the wheels",
+      "pick these objects",
+      "add the door to the selection",
+      "select these parts in the scenegraph",
+      "set the selection to a node",
+    ],
     input: { ...nodeSelection, add },
     plan: ({ add, ...selection }, { vred }) => planSelection(vred, [selecting(selection)], add),
   }),
@@ -54,7 +62,15 @@ export const selectionTools = [
   editTool({
     name: "clear_selection",
     description: "Selects nothing. Use it to remove the highlight before a picture.",
-    phrases: ["deselect everything", "unselect", "drop the selection", "select none"],
+    phrases: [
+      "deselect everything",
+      "unselect",
+      "drop the selection",
+      "select none",
+      "clear the current selection",
+      "remove the highlight",
+      "nothing selected",
+    ],
     input: {},
     plan: (_, { vred }) => planSelection(vred, [], false),
   }),
@@ -63,7 +79,13 @@ export const selectionTools = [
     name: "select_nodes_by_materials",
     description:
       "Selects every node that carries one of the materials. Use it to see where a material is used.",
-    phrases: ["highlight everything in chrome", "pick all parts with this material", "select by shader"],
+    phrases: [
+      "highlight everything in chrome",
+      "pick all parts with this material",
+      "select by shader",
+      "select all geometry that uses a material",
+      "which parts have this leather on them",
+    ],
     input: { materials: z.array(name).min(1).max(100), add },
     plan: ({ materials, add }, { vred }) =>
       planSelection(

@@ -63,7 +63,12 @@ export const snapshotTools = [
     name: "capture_scene_snapshot",
     description:
       "Records the scene's state as data and gives its id. Use it to find out later what has changed; it is no picture.",
-    phrases: ["record a baseline to diff against", "note the current state for later comparison"],
+    phrases: [
+      "record a baseline to diff against",
+      "note the current state for later comparison",
+      "take a snapshot of the scene's state",
+      "fingerprint the scene before editing",
+    ],
     input: { subtree: uniquePath.optional() },
     async run({ subtree }, { vred, settings }) {
       const state = await readState(vred, subtree);
@@ -77,7 +82,13 @@ export const snapshotTools = [
     name: "compare_scene_snapshots",
     description:
       "Lists what differs between two snapshots, or one and now: added, removed, moved, material, selection, camera. Use it to see anyone's edits.",
-    phrases: ["what changed since the baseline", "diff the scene before and after", "did anything move"],
+    phrases: [
+      "what changed since the baseline",
+      "diff the scene before and after",
+      "did anything move",
+      "compare two snapshots",
+      "which nodes were added, removed or moved since the snapshot",
+    ],
     input: {
       before: name.describe("A snapshot_id"),
       after: name.optional().describe("Default: the scene now"),

@@ -64,6 +64,10 @@ export const transformTools = [
       "lower it",
       "nudge or shift a part",
       "set its position",
+      "translate a node along X",
+      "offset the bumper by 10 mm",
+      "place the object at these coordinates",
+      "slide it forward",
     ],
     input: {
       unique_path: uniquePath,
@@ -86,7 +90,15 @@ export const transformTools = [
     name: "set_node_rotation",
     description:
       "Sets one node's Euler angles in degrees, about its own pivot. Use it to turn, tilt or open a part.",
-    phrases: ["open the door 40 degrees", "steer the wheel", "spin it around", "tilt or angle the spoiler"],
+    phrases: [
+      "open the door 40 degrees",
+      "steer the wheel",
+      "spin it around",
+      "tilt or angle the spoiler",
+      "rotate a node about Z",
+      "turn the part by 90 degrees",
+      "set its Euler angles",
+    ],
     input: { unique_path: uniquePath, value: vec3, relative: relative.describe("Add to the present angles") },
     async plan({ unique_path, value, relative }, { vred }) {
       const node = await readMovable(vred, unique_path);
@@ -100,7 +112,15 @@ export const transformTools = [
   editTool({
     name: "set_node_scale",
     description: "Sets one node's scale factors. Use it to make a part larger or smaller.",
-    phrases: ["make the wheels 10 percent bigger", "shrink it", "resize", "stretch or enlarge a part"],
+    phrases: [
+      "make the wheels 10 percent bigger",
+      "shrink it",
+      "resize",
+      "stretch or enlarge a part",
+      "scale a node by a factor",
+      "make it half the size",
+      "uniform scaling",
+    ],
     input: {
       unique_path: uniquePath,
       value: vec3,

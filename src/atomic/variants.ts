@@ -99,6 +99,9 @@ export const variantTools = [
       "list the configurations",
       "what trim options exist",
       "available variants",
+      "list all variant sets",
+      "variant groups in this file",
+      "what paint and wheel options do we have",
     ],
     input: { group: name.optional(), ...paging },
     async run(args, { vred }) {
@@ -123,6 +126,9 @@ export const variantTools = [
       "what does this variant change",
       "what is inside the set",
       "contents and states of a configuration",
+      "inspect one variant set",
+      "does this set run a script",
+      "which switches and materials a variant set drives",
     ],
     input: { name, ...paging },
     async run(args, { vred }) {
@@ -154,6 +160,11 @@ export const variantTools = [
       "put the sport wheels on",
       "apply this configuration",
       "change the colourway",
+      "activate a variant set",
+      "show the car in the sport trim",
+      "turn on the black pack",
+      "reset a set to its defaults",
+      "execute a material variant",
     ],
     input: {
       name: name.optional().describe("A variant set"),

@@ -56,7 +56,15 @@ export const visibilityTools = [
     name: "show_nodes",
     description:
       "Turns nodes' visibility on. Use it to bring hidden parts back; it says if a parent or a switch still hides them.",
-    phrases: ["unhide the roof", "make it visible again", "reveal these parts", "turn the object on"],
+    phrases: [
+      "unhide the roof",
+      "make it visible again",
+      "reveal these parts",
+      "turn the object on",
+      "switch visibility on",
+      "bring the hidden parts back",
+      "display the nodes",
+    ],
     input: nodeSelection,
     async plan(args, { vred }) {
       const fields = ["visible", "parent", "index", "choice"] as const;
@@ -96,6 +104,9 @@ export const visibilityTools = [
       "take the doors off",
       "get rid of it from the view",
       "turn the object off",
+      "switch visibility off",
+      "remove the glass from view",
+      "conceal these nodes",
     ],
     input: nodeSelection,
     async plan(args, { vred }) {

@@ -35,7 +35,13 @@ export const flowTools = [
     name: "finish_flow",
     description:
       "Reads the scene again and completes a manual flow if its checks hold. Use it when the goal is met.",
-    phrases: ["I am done with this goal", "verify the checks and close the task", "wrap up"],
+    phrases: [
+      "I am done with this goal",
+      "verify the checks and close the task",
+      "wrap up",
+      "mark the flow as complete",
+      "finish the manual flow",
+    ],
     input: { flow_id: name, waive: z.array(name).max(100).default([]).describe("Ids of checks to let go") },
     async run({ flow_id, waive }, context: RouterContext) {
       const flow = await context.flows.get(flow_id);
@@ -56,7 +62,13 @@ export const flowTools = [
     name: "cancel_flow",
     description:
       "Stops a flow after its present step; what is done stays, and can be resumed or undone. Use it to end a long review.",
-    phrases: ["stop the render", "abort the job", "never mind, drop this goal"],
+    phrases: [
+      "stop the render",
+      "abort the job",
+      "never mind, drop this goal",
+      "cancel the running flow",
+      "kill the batch that is in progress",
+    ],
     input: { flow_id: name },
     async run({ flow_id }, context: RouterContext) {
       context.about = (await context.flows.offer(await context.flows.get(flow_id), { type: "CANCEL" })).flow;

@@ -1,44 +1,140 @@
 import MiniSearch from "minisearch";
-import { stemmer } from "stemmer";
+import type { Tool } from "../tool/tool.ts";
+import { Speller, type Terms, termsOf, tokensOf } from "./terms.ts";
 
-interface Searchable {
-  name: string;
-  description: string;
-  phrases: string[];
-}
+type Searchable = Pick<Tool, "name" | "description" | "phrases" | "cues">;
 
-/** One macro; several to choose from; or none, with the tools that may serve. */
+/** One macro; several to choose from, where "manual" stands for none; or none, with the tools that may serve. */
 export interface GoalMatch {
   macros: string[];
   tools: string[];
 }
 
-const STOP_WORDS = new Set("a an the to of it in on and for me my this that is use with from".split(" "));
+interface Hit {
+  name: string;
+  score: number;
+  isCued: boolean;
+}
+
+const FIELD_WEIGHTS = { name: 1.5, phrases: 1, description: 0.5 };
+const PAIR_WEIGHT = 0.5;
+const CUE_BOOST = 1.6;
+const UNCUED_MACRO = 0.8;
+/** A hit this far below the best is noise. */
+const FAINT = 0.15;
+/** A rival macro this close to the best makes the goal a question. */
+const RIVAL = 0.9;
+/** A cued macro this far below a plain tool makes the goal a question. */
+const OUTCLASSED = 0.3;
+/** How much of a phrase a goal must hold to call for a macro that has no cues, such as a recipe. */
+const PHRASE_SHARE = 0.75;
+const TOOLS_OFFERED = 5;
+
+/** Two concepts in one sentence say more than each alone: `create+material` is one tool. */
+function keysOf({ stems, concepts }: Terms): string[] {
+  const sorted = concepts.toSorted();
+  const pairs = sorted.flatMap((a, index) => sorted.slice(index + 1).map((b) => `${a}+${b}`));
+  return [...stems, ...concepts.map((concept) => `@${concept}`), ...pairs];
+}
+
+function meets(cue: string, concepts: string[]): boolean {
+  return cue
+    .split(" ")
+    .every((need) =>
+      need.startsWith("!")
+        ? !concepts.includes(need.slice(1))
+        : need.split("|").some((one) => concepts.includes(one)),
+    );
+}
 
 export class ToolSearch {
-  private readonly index = new MiniSearch<Searchable>({
-    idField: "name",
-    fields: ["name", "description", "phrases"],
-    tokenize: (text) => text.split(/[^\p{L}\p{N}]+/u),
-    processTerm: (term) => (STOP_WORDS.has(term.toLowerCase()) ? null : stemmer(term)),
-    searchOptions: { boost: { name: 2, phrases: 2 }, fuzzy: 0.15 },
+  private readonly tools: Map<string, Searchable>;
+  private readonly speller: Speller;
+  private readonly index = new MiniSearch({
+    fields: Object.keys(FIELD_WEIGHTS),
+    tokenize: (keys) => keys.split(" "),
+    processTerm: (key) => key,
+    searchOptions: {
+      boost: FIELD_WEIGHTS,
+      boostTerm: (key) => (key.includes("+") ? PAIR_WEIGHT : 1),
+      bm25: { k: 1.2, b: 0.5, d: 0.2 },
+    },
   });
-  private readonly macros: Set<string>;
 
   constructor(tools: Searchable[]) {
-    this.index.addAll(tools);
-    this.macros = new Set(tools.filter((tool) => "isMacro" in tool).map(({ name }) => name));
+    this.tools = new Map(tools.map((tool) => [tool.name, tool]));
+    this.speller = new Speller(
+      tools.flatMap(({ name, description, phrases }) => [name, description, ...phrases].flatMap(tokensOf)),
+    );
+    const keys = (texts: string[]) => texts.flatMap((text) => keysOf(termsOf(tokensOf(text)))).join(" ");
+    for (const { name, description, phrases } of tools) {
+      this.index.add({
+        id: name,
+        name: keys([name]),
+        description: keys(description.split(/[.;:] /)),
+        phrases: keys(phrases),
+      });
+    }
   }
 
   /** Tool names, best first. */
   find(query: string): string[] {
-    const found = this.index.search(query).map(({ id }) => id as string);
-    const exact = query.trim();
-    return this.index.has(exact) ? [exact, ...found.filter((name) => name !== exact)] : found;
+    const found = this.rank(this.read(query)).map(({ name }) => name);
+    const exact = tokensOf(query).join("_");
+    return this.tools.has(exact) ? [exact, ...found.filter((name) => name !== exact)] : found;
   }
 
   matchGoal(goal: string): GoalMatch {
-    const found = this.find(goal);
-    return { macros: found.slice(0, 1).filter((name) => this.macros.has(name)), tools: found.slice(0, 5) };
+    const terms = this.read(goal);
+    const hits = this.rank(terms);
+    const tools = hits.slice(0, TOOLS_OFFERED).map(({ name }) => name);
+    const named = [...(goal.match(/\w+_\w+/g) ?? []), tokensOf(goal).join("_")].find((name) =>
+      this.isMacro(name),
+    );
+    if (named) return { macros: [named], tools };
+
+    const spoken = hits.find(
+      ({ name }) => this.isMacro(name) && !this.tools.get(name)?.cues && this.holdsPhraseOf(name, terms),
+    );
+    if (spoken) return { macros: [spoken.name], tools };
+    const [best, ...others] = hits.filter(({ name, isCued }) => isCued && this.isMacro(name));
+    if (!best) return { macros: [], tools };
+    const rivals = others.filter(({ score }) => score > RIVAL * best.score).map(({ name }) => name);
+    const isOutclassed = best.score < OUTCLASSED * (hits[0]?.score ?? 0);
+    return { macros: [best.name, ...rivals, ...(isOutclassed ? ["manual"] : [])], tools };
+  }
+
+  private isMacro(name: string): boolean {
+    return "isMacro" in (this.tools.get(name) ?? {});
+  }
+
+  private holdsPhraseOf(name: string, goal: Terms): boolean {
+    const { description = "", phrases = [] } = this.tools.get(name) ?? {};
+    return [name, description.split(". ")[0] ?? "", ...phrases].some((phrase) => {
+      const { stems } = termsOf(tokensOf(phrase));
+      return (
+        stems.length > 1 &&
+        stems.filter((stem) => goal.stems.includes(stem)).length >= PHRASE_SHARE * stems.length
+      );
+    });
+  }
+
+  private read(text: string): Terms {
+    return termsOf(tokensOf(text).map((token) => this.speller.mend(token)));
+  }
+
+  private rank(terms: Terms): Hit[] {
+    const hits = this.index.search(keysOf(terms).join(" ")).map(({ id, score, queryTerms }): Hit => {
+      const cues = this.tools.get(id)?.cues;
+      const isCued = cues?.some((cue) => meets(cue, terms.concepts)) ?? false;
+      // minisearch multiplies by the number of terms found, which would favour the wordiest tool.
+      return {
+        name: id,
+        isCued,
+        score: (score / queryTerms.length) * (isCued ? CUE_BOOST : cues ? UNCUED_MACRO : 1),
+      };
+    });
+    hits.sort((a, b) => b.score - a.score);
+    return hits.filter(({ score, isCued }) => isCued || score > FAINT * (hits[0]?.score ?? 0));
   }
 }
