@@ -21,6 +21,8 @@ export const measureNodes = tool({
     "distance between two parts",
     "how much clearance is there",
     "bounding box dimensions",
+    "measure the gap between the door and the fender",
+    "size and centre of a node",
   ],
   input: { unique_paths: uniquePaths, ...paging },
   async run({ unique_paths, ...args }, { vred }) {

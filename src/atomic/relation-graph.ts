@@ -110,6 +110,8 @@ export const relationGraph = tool({
     "are left and right symmetrical",
     "is it lined up and flush",
     "what is next to this part",
+    "spatial relations between parts",
+    "does the tyre clash with the arch",
   ],
   input: { unique_paths: uniquePaths.optional(), ...paging },
   async run({ unique_paths: refs = [], ...args }, { vred }) {

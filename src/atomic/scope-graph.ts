@@ -13,6 +13,8 @@ export const scopeGraph = tool({
     "main parts of the model and their sizes",
     "what is this assembly made of",
     "overview of the components",
+    "list the parts under a node with their sizes",
+    "scope of an assembly",
   ],
   input: { unique_paths: uniquePaths.optional(), ...paging },
   async run({ unique_paths: refs, ...args }, { vred }) {

@@ -159,6 +159,8 @@ export const viewDiagnostics = tool({
     "why can't I see it",
     "is anything cut off or out of frame",
     "what is blocking the view",
+    "which parts are visible from this camera",
+    "is the badge in shot or occluded",
   ],
   input: {
     unique_paths: uniquePaths.optional(),

@@ -131,6 +131,10 @@ export const assignMaterials = macro({
     "shade the parts according to the bill of materials",
     "find and replace a shader across the scene",
   ],
+  cues: [
+    "replace material|substance|colour !variant !environment",
+    "table material|substance|assign !picture !rename",
+  ],
   input,
   complete: (given, goal, { vred }) => completeMaterials(given, goal, vred),
   async run(args, context) {

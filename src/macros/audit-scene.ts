@@ -81,6 +81,14 @@ export const auditScene = macro({
     "give the supplier's scene a once-over",
     "quality check ahead of sign-off",
   ],
+  cues: [
+    "audit !history",
+    "check scene|problem handover",
+    "check scene problem",
+    "problem handover",
+    "problem fix",
+    "check handover !picture !variant",
+  ],
   effect: "read",
   repeatable: true,
   input: {

@@ -120,6 +120,12 @@ export const buildVariantSets = macro({
     "the new rims have no variants yet, add them",
     "populate the variant sets module from the geometry switches",
   ],
+  cues: [
+    "create sets !picture !view",
+    "switch sets !list !activate !picture",
+    "create variant switch",
+    "create variant many !picture !review !view",
+  ],
   input: {
     switches: z.array(uniquePath).max(MOST_SETS).optional().describe("Switch nodes"),
     materials: z.array(name).max(MOST_SETS).optional().describe("Switch materials"),

@@ -79,6 +79,10 @@ export const compareVariants = macro({
     "what do I get on the launch edition that the standard car lacks",
     "show me the delta between both trim levels",
   ],
+  cues: [
+    "compare variant !photo !snapshot !many",
+    "compare colour|substance !photo !snapshot !replace !measure !gap !many",
+  ],
   effect: "write_file",
   input: {
     variant_sets: z.array(name).length(2).describe("The two sets, each applied to the scene as it is"),

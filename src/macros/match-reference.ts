@@ -68,6 +68,7 @@ export const matchReference = macro({
     "match the look of the approved image",
     "how far off is the model from the photo of the clay",
   ],
+  cues: ["photo", "reference match|compare"],
   effect: "write_file",
   repeatable: true,
   input,
