@@ -251,9 +251,10 @@ export interface Query {
   parts?: { offset?: number; limit?: number };
   /**
    * Replaces the nodes by their `subtree` (themselves included), the geometry `shown` in them, their
-   * `ancestors`, their `surroundings` (ancestors and the children of those) or their `materials`.
+   * `ancestors`, their `surroundings` (ancestors and the children of those) or their `materials`; by the
+   * `pieces` that each comes apart into, or the `carriers` whose transforms move it.
    */
-  expand?: "subtree" | "shown" | "ancestors" | "surroundings" | "materials";
+  expand?: "subtree" | "shown" | "ancestors" | "surroundings" | "materials" | "pieces" | "carriers";
   depth?: number;
   fields?: readonly Field[];
   /** Needed with `mesh`, which is left out of every row if the rows have more triangles. */

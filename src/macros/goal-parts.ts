@@ -4,7 +4,7 @@ import { byId, unique } from "../core/lists.ts";
 import { namesAlong, outermost, withinAny } from "../scene/paths.ts";
 import { isNoun, type Phrase, phrasesOf, SIDES, VAGUE } from "./goal-phrases.ts";
 import { spellingsOf, tokensOf, wordsOf } from "./goal-text.ts";
-import { ask, type Question } from "./macro.ts";
+import { ask, type Completion, type Question } from "./macro.ts";
 
 /** Finds the parts that a goal speaks of. It settles only what the words and the scene leave no doubt about. */
 
@@ -32,6 +32,8 @@ export interface Candidates {
   selection: Target[];
   /** The top of the hierarchy, to offer when nothing fits. */
   outline: Target[];
+  /** The shown nodes right under the root, which make up the model. Empty if there are too many to read. */
+  model: Target[];
 }
 
 /** The words of a node's name that the phrase did not say, sides and numbers apart. */
@@ -111,6 +113,7 @@ export async function readCandidates(vred: Vred, ...clauses: string[]): Promise<
     ({ from: "nodes", limit: MOST_ROWS, ...more, fields: FIELDS }) as const;
   const queries: Record<string, ReturnType<typeof query>> = {
     selection: query({ from: "selection" }),
+    model: query({ expand: "subtree", depth: 1 }),
     outline: query({ expand: "subtree", depth: 2 }),
     ...(phrases.length > 0 && { whole: query({ where: { names: unique(wholeNames), match: "exact" } }) }),
     ...Object.fromEntries(
@@ -126,13 +129,14 @@ export async function readCandidates(vred: Vred, ...clauses: string[]): Promise<
     crowded: new Set(words.filter((word) => isCut(`:${word}`))),
     selection: isCut("selection") ? [] : partsOf("selection"),
     outline: partsOf("outline"),
+    model: isCut("model") ? [] : partsOf("model").filter((row) => row.shown),
   };
 }
 
 /** The parts that a goal, or a clause of it, names or points at. If there are none, the scene's main parts. */
 export function partsIn(text: string, { nodes, crowded, selection, outline }: Candidates): Found {
   const named = partsAmong(text, nodes, crowded);
-  const points = POINTING.test(text);
+  const points = POINTING.test(text) && !/\b(car|model|scene|vehicle)\b/i.test(text);
   if (named.parts.length === 0) {
     const sure = points && selection.length > 0 && !named.missing;
     return { ...named, parts: sure ? selection : [...byId([...selection, ...outline]).values()], sure };
@@ -147,8 +151,23 @@ export async function findParts(vred: Vred, text: string): Promise<Found> {
   return partsIn(text, await readCandidates(vred, text));
 }
 
+/** Whether the words name no part and point at none, as in "a turntable of the car" or "an exploded view". */
+export function meansModel(text: string): boolean {
+  const namesPart = phrasesOf(text).some(({ isName, isAside }) => isName && !isAside);
+  return (
+    !namesPart && !/\b(selected|selection|(this|these|those)(?! (car|model|scene|vehicle)))\b/i.test(text)
+  );
+}
+
 export function pathsOf(parts: Target[]): string[] {
   return parts.map(({ path }) => path);
+}
+
+/** Settles a list of parts, or asks for it. */
+export function completeParts(prompt: string, found: Found): Completion<{ unique_paths: string[] }> {
+  return found.sure
+    ? { inputs: { unique_paths: pathsOf(found.parts) } }
+    : { questions: [askForParts("unique_paths", prompt, found)] };
 }
 
 export function askForParts(input: string, prompt: string, { parts, missing }: Found): Question {

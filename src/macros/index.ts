@@ -1,9 +1,14 @@
+import { alignParts } from "./align-parts.ts";
 import { assignMaterials } from "./assign-materials.ts";
 import { auditScene } from "./audit-scene.ts";
 import { buildVariantSets } from "./build-variant-sets.ts";
 import { compareVariants } from "./compare-variants.ts";
+import { createStandardViews } from "./create-standard-views.ts";
+import { explodeAssembly } from "./explode-assembly.ts";
+import { isolateParts } from "./isolate-parts.ts";
 import type { Macro } from "./macro.ts";
 import { matchReference } from "./match-reference.ts";
+import { mirrorPair } from "./mirror-pair.ts";
 import { restoreTransform } from "./restore-transform.ts";
 import { stageVariantReview } from "./stage-variant-review.ts";
 
@@ -15,4 +20,9 @@ export const MACROS: Macro[] = [
   assignMaterials,
   auditScene,
   matchReference,
+  isolateParts,
+  explodeAssembly,
+  alignParts,
+  mirrorPair,
+  createStandardViews,
 ];

@@ -79,3 +79,11 @@ export function ask(input: string, prompt: string, options?: unknown[]): Questio
     options: options?.slice(0, MOST_OPTIONS),
   };
 }
+
+/** What several readings of one goal settle and ask, together. */
+export function merged<A, B>(a: Completion<A>, b: Completion<B>): Completion<A & B> {
+  return {
+    inputs: { ...a.inputs, ...b.inputs } as Partial<A & B>,
+    questions: [...(a.questions ?? []), ...(b.questions ?? [])],
+  };
+}

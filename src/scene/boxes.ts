@@ -38,3 +38,19 @@ export function mm3({ x, y, z }: Vector3): Vec3 {
 export function describeBox(box: Box3): { size?: Vec3; center?: Vec3 } {
   return box.isEmpty() ? {} : { size: mm3(sizeOf(box)), center: mm3(centerOf(box)) };
 }
+
+export const AXES = ["x", "y", "z"] as const;
+export type Axis = (typeof AXES)[number];
+
+export function along(axis: Axis, length = 1): Vector3 {
+  return new Vector3().setComponent(AXES.indexOf(axis), length);
+}
+
+export function longestAxis(direction: Vector3): Axis {
+  return AXES.reduce((a, b) => (Math.abs(direction[b]) > Math.abs(direction[a]) ? b : a));
+}
+
+/** What VRED's 32-bit floats may blur of a place in this box, in millimetres. */
+export function toleranceIn({ min, max }: Box3): number {
+  return 0.01 + 4e-6 * Math.max(min.length(), max.length());
+}

@@ -69,10 +69,27 @@ export interface Subject {
   aspect: number;
 }
 
+/** The level direction `azimuth` degrees from the model's nose toward its left side. */
+export function bearing(forward: Forward, azimuth: number): Vector3 {
+  const heading = MathUtils.degToRad(HEADING[forward] + azimuth);
+  return new Vector3(Math.cos(heading), Math.sin(heading), 0);
+}
+
+/** How far the box reaches toward the picture's edge: past 1, some of it is cut off. */
+export function fillOf(camera: Camera, box: Box3, aspect: number): number {
+  const { right, up, back } = axesOf(camera);
+  const [halfWidth, halfHeight] = halfExtent(camera, aspect);
+  const reaches = cornersOf(box).map((corner) => {
+    const ray = corner.sub(vector(camera.from));
+    const depth = camera.projection === ORTHOGRAPHIC ? 1 : Math.max(1e-9, -ray.dot(back));
+    return Math.max(Math.abs(ray.dot(right)) / halfWidth, Math.abs(ray.dot(up)) / halfHeight) / depth;
+  });
+  return Math.max(...reaches);
+}
+
 /** A view of the subject through a long lens, as car photographs have it. `base` gives the rest. */
 export function orbitView(base: Camera, subject: Subject, azimuth: number, elevation: number): Camera {
-  const heading = MathUtils.degToRad(HEADING[subject.forward] + azimuth);
-  const level = new Vector3(Math.cos(heading), Math.sin(heading), 0);
+  const level = bearing(subject.forward, azimuth);
   const [cos, sin] = [Math.cos(MathUtils.degToRad(elevation)), Math.sin(MathUtils.degToRad(elevation))];
   const from = level.clone().multiplyScalar(cos).addScaledVector(UP, sin).toArray();
   const up = level.clone().multiplyScalar(-sin).addScaledVector(UP, cos).toArray();

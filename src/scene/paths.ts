@@ -9,25 +9,26 @@ export function namesAlong({ path }: Placed): string[] {
   return path.split(/(?:^|\/)\d+:/).slice(1);
 }
 
-function ancestorPaths({ path }: Placed): string[] {
-  return [...path.matchAll(/^(?=.)|\/(?=\d+:)/gs)].map(({ index }) => path.slice(0, index));
-}
-
-/** A test for descendants of these nodes. */
-export function belowAny(nodes: Placed[]): (node: Placed) => boolean {
-  const paths = new Set(nodes.map(({ path }) => path));
-  return (node) => ancestorPaths(node).some((path) => paths.has(path));
+/** Looks up the outermost of these nodes that a node descends from. */
+export function ancestorAmong<T extends Placed>(nodes: T[]): (node: Placed) => T | undefined {
+  const byPath = new Map(nodes.map((node) => [node.path, node]));
+  const lengths = [...new Set(nodes.map(({ path }) => path.length))].sort((a, b) => a - b);
+  return ({ path }) => {
+    const endsLevel = (length: number) => (length === 0 ? path !== "" : path[length] === "/");
+    const length = lengths.find((each) => endsLevel(each) && byPath.has(path.slice(0, each)));
+    return length === undefined ? undefined : byPath.get(path.slice(0, length));
+  };
 }
 
 /** A test for these nodes and their descendants. */
 export function withinAny(nodes: Placed[]): (node: Placed) => boolean {
   const paths = new Set(nodes.map(({ path }) => path));
-  const isBelow = belowAny(nodes);
-  return (node) => paths.has(node.path) || isBelow(node);
+  const ancestorOf = ancestorAmong(nodes);
+  return (node) => paths.has(node.path) || ancestorOf(node) !== undefined;
 }
 
 /** Each node once, without those that lie inside another of them. */
 export function outermost<T extends Placed>(nodes: T[]): T[] {
-  const isBelow = belowAny(nodes);
-  return [...new Map(nodes.map((node) => [node.path, node])).values()].filter((node) => !isBelow(node));
+  const ancestorOf = ancestorAmong(nodes);
+  return [...new Map(nodes.map((node) => [node.path, node])).values()].filter((node) => !ancestorOf(node));
 }

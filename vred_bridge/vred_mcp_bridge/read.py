@@ -5,6 +5,7 @@ from types import GeneratorType
 from typing import Any
 
 from . import hierarchy, search
+from .assemblies import WALKS
 from .creations import CREATIONS
 from .errors import Refusal
 from .fields import FIELDS, Memo
@@ -90,6 +91,11 @@ def expand(query: Json, kind: str, items: list[Any]) -> Sliced[tuple[str, list[A
                     owners.append(root.getObjectId())
                 yield
         return kind, found, owners
+    if how in WALKS:
+        reached: list[Any] = []
+        for root in items:
+            reached += yield from WALKS[how](root)
+        return kind, reached, []
     if how == "materials":
         used = [material for node in items for material in vrMaterialService.getMaterials(node)]
         return "material", (yield from unique(used)), []

@@ -1,0 +1,104 @@
+import { labelsOf } from "../atomic/nodes.ts";
+import { invalid, ToolError } from "../core/errors.ts";
+import { count, unique } from "../core/lists.ts";
+import { centerOf, mm, sizeOf, union } from "../scene/boxes.ts";
+import { explosion } from "../scene/explosion.ts";
+import { outermost } from "../scene/paths.ts";
+import { length, uniquePaths } from "../tool/inputs.ts";
+import { axisIn, withoutAxis } from "./goal-directions.ts";
+import { completeLength } from "./goal-lengths.ts";
+import { completeParts, meansModel, partsIn, readCandidates } from "./goal-parts.ts";
+import { macro, merged } from "./macro.ts";
+import { again, axis, boxOf, missOf, moveClones, PLACED, planShifts } from "./moves.ts";
+import { commitAndVerify } from "./verify.ts";
+
+const MOST_PIECES = 5000;
+const OWN_WORDS = /\b(outwards?|radially|explosion|breakdown|teardown|diagram|disassemble|dismantle)\b/gi;
+
+export const explodeAssembly = macro({
+  name: "explode_assembly",
+  description:
+    "Moves an assembly's visible parts apart, outward or along an axis. Use it for an exploded view; undo puts them together again.",
+  phrases: [
+    "exploded view of the door",
+    "blow the wheels apart by 200 mm",
+    "pull the assembly apart",
+    "spread the components out along z",
+    "take it to pieces so I can see how it is built",
+    "separate the parts from each other",
+    "fan out the layers of the seat",
+    "disassemble the headlamp",
+    "teardown or breakdown of the car",
+    "blow it apart",
+  ],
+  input: {
+    unique_paths: uniquePaths.describe("One assembly, or several parts to move away from each other"),
+    distance: length
+      .positive()
+      .optional()
+      .describe("How far the outermost part moves. Default: a quarter of the assembly's size"),
+    axis: axis.describe("A world axis. Default: outward"),
+    move_clones: moveClones,
+  },
+  async complete(given, { text }, { vred }) {
+    const axis = given.axis ?? (await axisIn(text, vred));
+    const settled = merged({ inputs: axis && { axis } }, completeLength("distance", given.distance, text));
+    if (given.unique_paths) return settled;
+    const words = withoutAxis(text).replace(OWN_WORDS, " ");
+    const candidates = await readCandidates(vred, words);
+    const found = partsIn(words, candidates);
+    const isModel = text !== "" && !found.sure && meansModel(words) && candidates.model.length > 0;
+    return merged(
+      settled,
+      completeParts("Which assembly?", isModel ? { parts: candidates.model, sure: true } : found),
+    );
+  },
+  async run({ unique_paths, distance, axis, move_clones }, context) {
+    const { vred } = context;
+    const named = { from: "nodes", refs: unique(unique_paths), fields: PLACED } as const;
+    const piecesQuery = { ...named, expand: "pieces", limit: MOST_PIECES } as const;
+    const tables = await vred.read({
+      named,
+      pieces: { ...piecesQuery, refs: named.refs.length > 1 ? [] : named.refs },
+    });
+    const given = outermost(tables.named.rows);
+    const { rows, total } =
+      given.length > 1
+        ? { rows: given, total: given.length }
+        : named.refs.length === 1
+          ? tables.pieces
+          : (await vred.read({ pieces: { ...piecesQuery, ...again(given) } })).pieces;
+    if (total > MOST_PIECES) {
+      const message = `That is ${total} parts, and at most ${MOST_PIECES} can be exploded at once. Choose a smaller assembly.`;
+      throw new ToolError("LIMIT_EXCEEDED", message);
+    }
+    const pieces = rows.filter((row) => row.shown_box);
+    if (pieces.length === 0)
+      throw invalid(
+        `${labelsOf(given)} has no visible parts to move apart. Give its parent, or several parts.`,
+      );
+
+    const whole = union(given.map((row) => row.shown_box));
+    const reach = distance ?? sizeOf(whole).length() / 4;
+    const offsets = explosion(pieces.map(boxOf), whole, reach, axis);
+    const shifted = offsets.map((offset, index) => ({
+      ...(pieces[index] as (typeof pieces)[number]),
+      offset,
+    }));
+    const hasOwnMesh = given.length === 1 && given[0]?.type === "Geometry";
+    const plan = {
+      summary: `Explode ${labelsOf(given)} ${axis ? `along ${axis}` : "outward"} into ${count(pieces.length, "part")}`,
+      changes: await planShifts(context, shifted, move_clones),
+      reply: { distance: mm(reach) },
+      notes: hasOwnMesh ? [`The mesh of ${labelsOf(given)} stays in place, and its children move.`] : [],
+    };
+    return commitAndVerify(context, plan, async () => {
+      const now = await vred.rows({ ...again(pieces), fields: ["shown_box"] });
+      const { error, isWithin } = missOf(shifted, now);
+      const travels = shifted.map((piece, index) =>
+        centerOf(boxOf(piece)).distanceTo(centerOf(union([now[index]?.shown_box]))),
+      );
+      return { verified: isWithin, measured: { farthest_move: mm(Math.max(...travels)), error: mm(error) } };
+    });
+  },
+});

@@ -1,0 +1,82 @@
+import * as z from "zod";
+import { boxToFrame } from "../atomic/cameras.ts";
+import { labelsOf } from "../atomic/nodes.ts";
+import { LENS_QUERIES, windowAspect } from "../atomic/views.ts";
+import { planIsolation, surroundingsOf } from "../atomic/visibility.ts";
+import type { Target } from "../bridge/protocol.ts";
+import type { Vred } from "../bridge/vred.ts";
+import { change } from "../changes/plan.ts";
+import { byId, first } from "../core/lists.ts";
+import { framed } from "../scene/framing.ts";
+import { withinAny } from "../scene/paths.ts";
+import { uniquePaths } from "../tool/inputs.ts";
+import { completeParts, findParts } from "./goal-parts.ts";
+import { macro } from "./macro.ts";
+import { again } from "./moves.ts";
+import { commitAndVerify, type Verdict } from "./verify.ts";
+
+/** "Hide everything but the door" names the door to keep, and not to leave out. */
+const ALL_BUT =
+  /\b(?:(?:hide|remove|(?:turn|switch) off|rid of) (?:everything|all|the rest)\b.*?|nothing )\b(?:except|but|apart from|other than|besides)( for)?\b/i;
+
+async function measure(vred: Vred, parts: Target[]): Promise<Verdict> {
+  const { own, above, around } = await vred.read({
+    own: { ...again(parts), fields: ["shown"] },
+    above: { ...again(parts), expand: "ancestors" },
+    around: { ...again(parts), expand: "surroundings", fields: ["shown", "holds_geometry"] },
+  });
+  const [isWanted, ancestors] = [withinAny(own.rows), byId(above.rows)];
+  const others = around.rows.filter(
+    (node) => node.shown && node.holds_geometry && !ancestors.has(node.id) && !isWanted(node),
+  );
+  const shown = own.rows.filter((part) => part.shown).length;
+  return {
+    verified: shown === parts.length && others.length === 0,
+    measured: { parts_shown: shown, other_branches_shown: others.length },
+  };
+}
+
+export const isolateParts = macro({
+  name: "isolate_parts",
+  description:
+    "Shows only these parts, hides all other geometry and frames them. Use it to look at something alone; undo brings back exactly what was shown.",
+  phrases: [
+    "isolate the left door",
+    "show only the wheels",
+    "hide everything except the seats",
+    "solo this part",
+    "let me see the headlamp on its own",
+    "I just want the dashboard and nothing else",
+    "get the rest of the car out of the way",
+    "single out the selection",
+    "turn off all but the interior",
+    "view the bumper by itself, in isolation",
+  ],
+  input: {
+    unique_paths: uniquePaths,
+    frame: z.boolean().default(true).describe("Move the camera to them"),
+  },
+  async complete(given, { text }, { vred }) {
+    if (given.unique_paths) return {};
+    return completeParts("Which parts stay visible?", await findParts(vred, text.replace(ALL_BUT, "show")));
+  },
+  async run({ unique_paths, frame }, context) {
+    const named = { from: "nodes", refs: unique_paths } as const;
+    const tables = await context.vred.read({
+      parts: { ...named, fields: ["shown_box"] },
+      around: surroundingsOf(named),
+      ...LENS_QUERIES,
+    });
+    const parts = [...byId(tables.parts.rows).values()];
+    const box = boxToFrame(parts);
+    const { changes, stillShown } = planIsolation(parts, tables.around.rows);
+    const lens = first(tables.camera.rows);
+    if (frame) changes.push(change(lens, "camera", framed(lens.camera, box, windowAspect(tables))));
+    const notes =
+      stillShown.length > 0
+        ? [`The mesh of ${labelsOf(stillShown)} stays visible: hiding a parent would hide the parts in it.`]
+        : [];
+    const plan = { summary: `Isolate ${labelsOf(parts)}`, changes, notes };
+    return commitAndVerify(context, plan, () => measure(context.vred, parts));
+  },
+});

@@ -1,0 +1,201 @@
+import { Matrix4, Plane, type Vector3 } from "three";
+import * as z from "zod";
+import { labelOf } from "../atomic/nodes.ts";
+import { MOVABLE, type Movable, transformOf } from "../atomic/transforms.ts";
+import { forwardOf, HEADING_QUERIES } from "../atomic/views.ts";
+import type { Row, Table } from "../bridge/protocol.ts";
+import { change, type PlannedChange } from "../changes/plan.ts";
+import { invalid, type Json, ToolError } from "../core/errors.ts";
+import { first } from "../core/lists.ts";
+import { type Axis, along, centerOf, longestAxis, mm, sizeOf, toleranceIn, vector } from "../scene/boxes.ts";
+import { axisNearest, centrePlane } from "../scene/centre-plane.ts";
+import { bearing, type Forward } from "../scene/framing.ts";
+import {
+  boxAround,
+  fitTwin,
+  landmarksOf,
+  MESH,
+  type Mesh,
+  mapped,
+  mismatch,
+  motion,
+  reflectionIn,
+  type Shape,
+} from "../scene/mirroring.ts";
+import { outermost, withinAny } from "../scene/paths.ts";
+import { withMatrix } from "../scene/posing.ts";
+import { matrix } from "../scene/transforms.ts";
+import { readable } from "../scene/values.ts";
+import { forward, length, uniquePath } from "../tool/inputs.ts";
+import { axisIn, withoutAxis } from "./goal-directions.ts";
+import { macro, merged } from "./macro.ts";
+import { completeMirror } from "./mirror-goal.ts";
+import { again, axis, moveClones, planMoves } from "./moves.ts";
+import { commitAndVerify } from "./verify.ts";
+
+const MOST_MESHES = 5000;
+/** The centre plane is judged from this many of the model's meshes, and the twins' nearest shared ancestors. */
+const MODEL_MESHES = 1000;
+const MOST_FRAMES = 8;
+/** Past this share of their size, two parts are no pair. */
+const UNLIKE = 0.25;
+
+const meshesOf = (reference: string) =>
+  ({ from: "nodes", refs: [reference], expand: "shown", fields: MESH, limit: MOST_MESHES }) as const;
+
+function shapeOf(part: Movable, meshes: Table<Mesh>): Shape {
+  if (meshes.total > MOST_MESHES)
+    throw new ToolError(
+      "LIMIT_EXCEEDED",
+      `${labelOf(part)} has ${meshes.total} meshes, and at most ${MOST_MESHES} can be compared.`,
+    );
+  const [world, landmarks] = [matrix(part.world), landmarksOf(meshes.rows)];
+  if (world.determinant() === 0) throw invalid(`${labelOf(part)} or a parent of it is scaled to zero.`);
+  if (landmarks.length === 0)
+    throw new ToolError("NOT_FOUND", `${labelOf(part)} has no visible geometry to mirror.`);
+  const pivot = part.transform && "rotation" in part.transform ? part.transform.rotate_pivot : undefined;
+  return { world, parentWorld: matrix(part.parent_world), pivot: vector(pivot ?? [0, 0, 0]), landmarks };
+}
+
+function checkPair(source: Movable, twin: Movable): void {
+  if (outermost([source, twin]).length < 2)
+    throw invalid("Give two separate parts, neither inside the other.");
+  if (source.clones && source.clones.group === twin.clones?.group) {
+    const message = `${source.path} and ${twin.path} are clones that share one transform. Mirror their parents instead.`;
+    throw new ToolError("CONFLICT", message);
+  }
+}
+
+/** The plane between left and right, unless the twins lie on either side of the one between front and rear only. */
+function defaultPlane(frames: Matrix4[], model: Vector3[], twins: Shape[], forward: Forward): Plane {
+  const across = (azimuth: number) => {
+    const direction = along(longestAxis(bearing(forward, azimuth)));
+    return centrePlane(frames, model, (frame) => axisNearest(frame, direction));
+  };
+  const separates = (plane: Plane) =>
+    twins.reduce(
+      (product, { landmarks }) => product * plane.distanceToPoint(centerOf(boxAround(landmarks))),
+      1,
+    ) < -1;
+  const [lateral, lengthwise] = [across(90), across(0)];
+  return !separates(lateral) && separates(lengthwise) ? lengthwise : lateral;
+}
+
+function givenPlane(axis: Axis, position: number | undefined, frames: Matrix4[], model: Vector3[]): Plane {
+  return position === undefined
+    ? centrePlane(frames, model, () => along(axis))
+    : new Plane(along(axis), -position);
+}
+
+function describePlane({ normal, constant }: Plane): Json {
+  const axis = longestAxis(normal);
+  const position = mm(-constant);
+  return normal[axis] > 1 - 1e-9 ? { axis, position } : { normal: readable(normal.toArray()), position };
+}
+
+function moveWith(node: Movable, movement: Matrix4): PlannedChange {
+  const local = matrix(node.parent_world).invert().multiply(movement).multiply(matrix(node.world));
+  return change(node, "transform", withMatrix(transformOf(node), local));
+}
+
+/** The world matrices of the ancestors that both parts have, the nearest first and the root's last. */
+function sharedFrames(ancestors: Row<"world">[], parts: Movable[]): Matrix4[] {
+  const shared = ancestors.filter((ancestor) => parts.every(withinAny([ancestor])));
+  return [...shared.slice(0, MOST_FRAMES).map(({ world }) => matrix(world)), new Matrix4()];
+}
+
+export const mirrorPair = macro({
+  name: "mirror_pair",
+  description:
+    "Moves and turns an existing twin so that it is the mirror image of a part, about the model's centre plane or a given one. It creates no geometry. Use it to make left and right match.",
+  phrases: [
+    "mirror the left door onto the right",
+    "make the right side match the left",
+    "do the same on the other side",
+    "make the two headlamps symmetrical",
+    "reflect its position across the centreline",
+    "copy this pose to the opposite wheel",
+    "open the passenger door like the driver's",
+    "place it as the mirror image of its twin",
+    "the left and right are uneven, restore the symmetry",
+    "flip the placement over to its counterpart",
+  ],
+  input: {
+    unique_path: uniquePath.describe("The part to mirror. It stays"),
+    target: uniquePath.describe("Its twin, which moves. Default: the one named for the other side"),
+    axis: axis.describe("The world axis across the plane. Default: the model's left to right"),
+    position: length.optional().describe("Where the plane cuts that axis. Default: the model's centre"),
+    flip: z
+      .boolean()
+      .optional()
+      .describe("Use a negative scale. Default: only if turning cannot match the shapes"),
+    forward,
+    move_clones: moveClones,
+  },
+  async complete(given, { text }, { vred }) {
+    const axis = given.axis ?? (await axisIn(text, vred));
+    return merged({ inputs: axis && { axis } }, await completeMirror(given, withoutAxis(text), vred));
+  },
+  async run({ unique_path, target, axis, position, flip, forward, move_clones }, context) {
+    const { vred } = context;
+    const tables = await vred.read({
+      source: { from: "nodes", refs: [unique_path], fields: MOVABLE },
+      twin: { from: "nodes", refs: [target], fields: MOVABLE },
+      sourceMeshes: meshesOf(unique_path),
+      twinMeshes: meshesOf(target),
+      ancestors: { from: "nodes", refs: [target], expand: "ancestors", fields: ["world"] },
+      meshes: {
+        from: "nodes",
+        expand: "shown",
+        fields: MESH,
+        limit: position === undefined ? MODEL_MESHES : 0,
+      },
+      ...(axis || forward ? {} : HEADING_QUERIES),
+    });
+    const [source, twin] = [first(tables.source.rows), first(tables.twin.rows)];
+    checkPair(source, twin);
+    const [original, copy] = [shapeOf(source, tables.sourceMeshes), shapeOf(twin, tables.twinMeshes)];
+
+    const isInPair = withinAny([source, twin]);
+    const model = landmarksOf(tables.meshes.rows.filter((mesh) => !isInPair(mesh)));
+    const frames = sharedFrames(tables.ancestors.rows, [source, twin]);
+    const heading = forward ?? forwardOf(tables);
+    const plane =
+      axis || position !== undefined
+        ? givenPlane(axis ?? longestAxis(bearing(heading, 90)), position, frames, model)
+        : defaultPlane(frames, model, [original, copy], heading);
+    const reflection = reflectionIn(plane);
+
+    const fit = fitTwin(original, copy, reflection, flip);
+    const image = boxAround(mapped(original.landmarks, reflection));
+    if (fit.mismatch > UNLIKE * sizeOf(image).length())
+      throw invalid(`${labelOf(source)} and ${labelOf(twin)} are too unlike in shape to be a pair.`);
+    const movement = motion(copy.world, fit.world);
+    const tolerance = toleranceIn(boxAround([...original.landmarks, ...copy.landmarks]).union(image));
+    const plan = {
+      summary: `Mirror ${labelOf(source)} onto ${labelOf(twin)}`,
+      changes:
+        fit.world === copy.world
+          ? []
+          : await planMoves(context, [twin], move_clones, (node) => moveWith(node, movement)),
+      reply: { plane: describePlane(plane) },
+      notes: [
+        ...(fit.flips
+          ? [`The scale of ${labelOf(twin)} changes sign, which reverses any lettering on it.`]
+          : []),
+        ...(fit.mismatch > tolerance
+          ? [`The two differ inside, by ${mm(fit.mismatch)} mm on average. Parts within are not posed.`]
+          : []),
+      ],
+    };
+    return commitAndVerify(context, plan, async () => {
+      const shown = { expand: "shown", fields: MESH, limit: MOST_MESHES } as const;
+      const now = await vred.read({
+        source: { ...again([source]), ...shown },
+        twin: { ...again([twin]), ...shown },
+      });
+      const found = mismatch(landmarksOf(now.twin.rows), mapped(landmarksOf(now.source.rows), reflection));
+      return { verified: found <= fit.mismatch + tolerance, measured: { mismatch: mm(found) } };
+    });
+  },
+});
