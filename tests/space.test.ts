@@ -1,9 +1,11 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import type { NodeSpec, SceneSpec, Vec3 } from "./support/scenes.ts";
-import { type Agent, publicScene, studio } from "./support/studio.ts";
+import { type Agent, publicScene, studio, tempFolder } from "./support/studio.ts";
 
 const cube = (name: string, side: number, translation: Vec3, rest: Partial<NodeSpec> = {}): NodeSpec => ({
   name,
@@ -310,4 +312,49 @@ test("past the limits, boxes stand in and the replies say so", async () => {
   });
   const scope = await agent.call("scene_scope_graph", { unique_paths: ["Heap"] });
   expect(scope).toMatchObject({ total: 10_001, next_cursor: "50" });
+});
+
+test("past the triangle limit, boxes that meet are not called an overlap", async () => {
+  // Two slanted triangles side by side, whose boxes overlap. The heavy one repeats itself past the limit.
+  const corners = Buffer.from(new Float32Array([0, 0, 0, 100, 100, 0, 0, 0, 100]).buffer);
+  const indices = Buffer.alloc(3 * 300_000, Buffer.from([0, 1, 2]));
+  const bytes = Buffer.concat([corners, indices]);
+  const scene = join(tempFolder(), "heavy.gltf");
+  const gltf = {
+    asset: { version: "2.0", extras: { vredAxes: true } },
+    scenes: [{ nodes: [0] }],
+    nodes: [
+      { name: "Frame", mesh: 0, translation: [0, 0, -500], children: [1, 2, 3] },
+      { name: "Left", mesh: 0 },
+      { name: "Right", mesh: 0, translation: [10, 0, 0] },
+      { name: "Heavy", mesh: 1, translation: [10, 0, 0] },
+    ],
+    meshes: [1, 2].map((accessor) => ({ primitives: [{ attributes: { POSITION: 0 }, indices: accessor }] })),
+    accessors: [
+      { bufferView: 0, componentType: 5126, type: "VEC3", count: 3, min: [0, 0, 0], max: [100, 100, 100] },
+      ...[3, indices.length].map((count) => ({ bufferView: 1, componentType: 5121, type: "SCALAR", count })),
+    ],
+    bufferViews: [
+      { buffer: 0, byteLength: corners.length },
+      { buffer: 0, byteOffset: corners.length, byteLength: indices.length },
+    ],
+    buffers: [
+      { byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toString("base64")}` },
+    ],
+  };
+  writeFileSync(scene, JSON.stringify(gltf));
+  const { agent } = await studio({ scene });
+  expect(await measure(agent, "Left", "Right")).toMatchObject({
+    gap: 7.07,
+    relation: "apart",
+    from: "meshes",
+  });
+  expect(await measure(agent, "Left", "Heavy")).toMatchObject({
+    gap: 0,
+    relation: "boxes_meet",
+    from: "boxes",
+  });
+  const view = await agent.call("scene_view_diagnostics", { viewpoint: "rear", unique_paths: ["Left"] });
+  expect(view.parts).toMatchObject([{ status: "in_frame", maybe_behind: expect.any(Array) }]);
+  expect((await agent.call("scene_scope_graph")).total).toBe(3);
 });

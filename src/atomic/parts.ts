@@ -67,8 +67,14 @@ export function describeBasis(parts: Part[]): Json {
   };
 }
 
-/** `nested` is for a node and one of its own descendants, which share their geometry. */
-export function relateParts(a: Part, b: Part): { gap: number; relation: Relation | "nested" } {
+/**
+ * `nested` is for a node and one of its own descendants, which share their geometry. `boxes_meet` is all
+ * that can be said when boxes are not apart: the parts in them may still be.
+ */
+export function relateParts(a: Part, b: Part): { gap: number; relation: Relation | "nested" | "boxes_meet" } {
   const own = new Set(a.shapes.map(({ id }) => id));
-  return b.shapes.some(({ id }) => own.has(id)) ? { gap: 0, relation: "nested" } : relate(a.solid, b.solid);
+  if (b.shapes.some(({ id }) => own.has(id))) return { gap: 0, relation: "nested" };
+  const found = relate(a.solid, b.solid);
+  const isCertain = found.relation === "apart" || (a.from === "meshes" && b.from === "meshes");
+  return isCertain ? found : { gap: 0, relation: "boxes_meet" };
 }

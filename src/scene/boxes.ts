@@ -26,6 +26,13 @@ export function cornersOf({ min, max }: Box3): Vector3[] {
   );
 }
 
+export function boxDistance(a: Box3, b: Box3): number {
+  const x = Math.max(0, a.min.x - b.max.x, b.min.x - a.max.x);
+  const y = Math.max(0, a.min.y - b.max.y, b.min.y - a.max.y);
+  const z = Math.max(0, a.min.z - b.max.z, b.min.z - a.max.z);
+  return Math.sqrt(x * x + y * y + z * z);
+}
+
 /** A length for a reply, to a hundredth of a millimetre. */
 export function mm(length: number): number {
   return Math.round(length * 100) / 100 + 0;

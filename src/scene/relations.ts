@@ -1,5 +1,5 @@
 import { Box3, Line3, Matrix4, Plane, Triangle, Vector3 } from "three";
-import { centerOf, mm } from "./boxes.ts";
+import { boxDistance, centerOf, mm } from "./boxes.ts";
 import type { Solid } from "./solid.ts";
 
 /** How two solids lie to each other. `inside` is the first within the second, and `contains` the reverse. */
@@ -12,10 +12,6 @@ const TOUCH = 0.02;
 const MATCH = 0.1;
 const PROBES = 200;
 const AXES = ["x", "y", "z"] as const;
-
-export function boxDistance(a: Box3, b: Box3): number {
-  return a.min.clone().sub(b.max).max(b.min.clone().sub(a.max)).max(new Vector3()).length();
-}
 
 /** An even sample of the triangles that reach into a region, and one of each shape however small. */
 function probes(solid: Solid, region: Box3): Triangle[] {

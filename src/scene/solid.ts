@@ -1,7 +1,7 @@
-import { Box3, BufferAttribute, BufferGeometry, DoubleSide, Matrix4, Ray, Triangle, Vector3 } from "three";
+import { Box3, BufferAttribute, BufferGeometry, DoubleSide, Ray, Triangle, Vector3 } from "three";
 import { MeshBVH } from "three-mesh-bvh";
 import type { Box, Fields, Matrix } from "../bridge/protocol.ts";
-import { cornersOf, union } from "./boxes.ts";
+import { boxDistance, cornersOf, union } from "./boxes.ts";
 import { matrix } from "./transforms.ts";
 
 /** This file brings in three-mesh-bvh, so it is only ever imported on first use. */
@@ -36,7 +36,14 @@ const WAYS_OUT = [
   new Vector3(-0.257, -0.113, 1),
 ].flatMap((way) => [way.normalize(), way.clone().negate()]);
 
-const IDENTITY = new Matrix4();
+/** Millimetres by which a distance may be too long. Without it, parallel panels tie at every triangle. */
+const SLACK = 0.002;
+
+/** The room between two triangles along a unit direction. Their distance is never less. */
+function roomAlong(way: Vector3, from: Triangle, to: Triangle): number {
+  const end = Math.max(from.a.dot(way), from.b.dot(way), from.c.dot(way));
+  return Math.min(to.a.dot(way), to.b.dot(way), to.c.dot(way)) - end;
+}
 
 function arraysOf({ mesh, object_box }: Shape): Record<"positions" | "indices", ArrayLike<number>> {
   if (!mesh) {
@@ -89,7 +96,6 @@ export class Solid {
     if (!this.index) {
       const geometry = new BufferGeometry().setAttribute("position", new BufferAttribute(this.corners, 3));
       this.index = new MeshBVH(geometry, { verbose: false });
-      geometry.boundsTree = this.index;
     }
     return this.index;
   }
@@ -101,9 +107,32 @@ export class Solid {
     return target;
   }
 
-  /** Between the two surfaces. */
+  /** Between the two surfaces. The tree's own search is many times slower on dense panels that run side by side. */
   distanceTo(other: Solid): number {
-    return this.tree.closestPointToGeometry(other.tree.geometry, IDENTITY)?.distance ?? Infinity;
+    const [around, middle, normal, way] = [new Box3(), new Vector3(), new Vector3(), new Vector3()];
+    let best = Infinity;
+    const nearestFirst = (target: Box3) => ({
+      boundsTraverseOrder: (box: Box3) => boxDistance(box, target),
+      intersectsBounds: (box: Box3) => boxDistance(box, target) < best - SLACK,
+    });
+    this.tree.shapecast({
+      ...nearestFirst(other.box),
+      intersectsBounds: (box) => other.tree.shapecast({ ...nearestFirst(box), intersectsRange: () => true }),
+      intersectsTriangle(one) {
+        one.getMidpoint(middle);
+        one.getNormal(normal);
+        other.tree.shapecast({
+          ...nearestFirst(around.setFromPoints([one.a, one.b, one.c])),
+          intersectsTriangle(each) {
+            each.getMidpoint(way).sub(middle).normalize();
+            if (normal.dot(way) < 0) normal.negate();
+            const least = Math.max(roomAlong(way, one, each), roomAlong(normal, one, each));
+            if (least < best - SLACK) best = Math.min(best, one.distanceToTriangle(each));
+          },
+        });
+      },
+    });
+    return best;
   }
 
   isNear(point: Vector3, reach: number): boolean {

@@ -95,7 +95,7 @@ def main_parts(root: Any) -> Sliced[list[Any]]:
         for child in children_of(node):
             if (yield from holds_geometry(child)):
                 parts.append(child)
-        if len(parts) != 1 or is_geometry(parts[0]):
+        if len(parts) != 1 or (is_geometry(parts[0]) and len(children_of(parts[0])) < 2):
             return parts or ([node] if is_geometry(node) else [])
         node = parts[0]
 
