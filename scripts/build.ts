@@ -1,14 +1,17 @@
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { jsonSchemas } from "../src/router/payloads.ts";
+import { licencesOf } from "./licences.ts";
 
 rmSync("dist", { recursive: true, force: true });
 
-await build({
+const { metafile } = await build({
   entryPoints: { "vred-mcp": "src/cli/main.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,
   minify: true,
+  metafile: true,
   // Node prints the whole line of an uncaught error.
   lineLimit: 200,
   format: "esm",
@@ -26,3 +29,18 @@ await build({
 });
 
 chmodSync("dist/vred-mcp.js", 0o755);
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(metafile));
+
+// The library entry leaves zod outside, so that its schemas combine with a consumer's own.
+await build({
+  entryPoints: ["src/router/payloads.ts"],
+  outdir: "dist",
+  bundle: true,
+  format: "esm",
+  packages: "external",
+  logLevel: "warning",
+});
+
+mkdirSync("dist/schemas");
+for (const [name, schema] of Object.entries(jsonSchemas()))
+  writeFileSync(`dist/schemas/${name}.json`, JSON.stringify(schema, null, 2));

@@ -156,9 +156,9 @@ export interface ServerOptions {
   elicit?: (message: string) => boolean;
 }
 
-export async function startHttpServer(env: Env, args: string[] = []) {
+export async function startHttpServer(env: Env, args: string[] = [], command = COMMAND) {
   const settings = cleanEnv({ VRED_MCP_TOKEN: MCP_TOKEN, ...env });
-  const child = spawn(process.execPath, [COMMAND, "--http", "--port", "0", ...args], {
+  const child = spawn(process.execPath, [command, "--http", "--port", "0", ...args], {
     env: settings,
     stdio: ["ignore", "inherit", "pipe"],
   });

@@ -1,0 +1,41 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { cleanEnv, cleanUp, ROOT, tempFolder } from "../tests/support/processes.ts";
+
+/** Runs a program to its end and gives its output. It throws if the program fails. */
+export function run(
+  cwd: string,
+  [command = "", ...args]: string[],
+  env: Record<string, string> = {},
+): string {
+  return execFileSync(command, args, { cwd, env: cleanEnv(env), encoding: "utf8", stdio: "pipe" });
+}
+
+/** Builds the npm package, and gives the path of its tarball. */
+export function pack(): string {
+  const folder = tempFolder();
+  const output = run(ROOT, ["npm", "pack", "--silent", "--pack-destination", folder]);
+  return join(folder, output.trim().split("\n").at(-1) ?? "");
+}
+
+/** Installs packages into a new, empty project outside the checkout. */
+export function install(...specs: string[]): string {
+  const folder = tempFolder();
+  run(folder, ["npm", "init", "--yes"]);
+  run(folder, ["npm", "install", "--no-audit", "--no-fund", ...specs]);
+  return folder;
+}
+
+/** Does one piece of work, then ends and removes whatever it started. */
+export async function step(title: string, work: () => unknown): Promise<void> {
+  try {
+    await work();
+    console.log(`ok  ${title}`);
+  } catch (error) {
+    const { stack, stdout = "" } = error as Error & { stdout?: string };
+    console.error(`FAILED  ${title}\n${stack}\n${stdout}`);
+    process.exitCode = 1;
+  } finally {
+    await cleanUp();
+  }
+}
