@@ -4,6 +4,8 @@ import builtins
 import importlib
 import os
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 # `vred-mcp install` fills these in, since VRED may run this file without `__file__`.
 PACKAGE_PATH = ""
@@ -21,8 +23,8 @@ def stop_vred_mcp_bridge() -> None:
 def start_vred_mcp_bridge() -> None:
     stop_vred_mcp_bridge()
     path = PACKAGE_PATH or os.path.dirname(os.path.abspath(__file__))
-    if path not in sys.path:
-        sys.path.append(path)
+    # First, so that no copy loaded earlier from another place wins.
+    sys.path[:] = [path, *(other for other in sys.path if other != path)]
     # Forget the old modules, so that an upgrade runs without restarting VRED.
     for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
         del sys.modules[name]
@@ -36,4 +38,20 @@ def onDestroyVREDScriptPlugin() -> None:
     stop_vred_mcp_bridge()
 
 
-start_vred_mcp_bridge()
+def start_and_leave_word() -> None:
+    """A plug-in can fail unseen, so the reason is kept for `vred-mcp doctor`."""
+    note = Path(HOME, "plugin-error.txt")
+    try:
+        start_vred_mcp_bridge()
+    except Exception as error:
+        with suppress(Exception):
+            note.write_text(f"{type(error).__name__}: {error}", encoding="utf-8")
+        raise
+    with suppress(Exception):
+        note.unlink(missing_ok=True)
+
+
+if HOME:
+    start_and_leave_word()
+else:
+    start_vred_mcp_bridge()

@@ -13,10 +13,15 @@ function whole(most: number): (text: string) => number {
   };
 }
 
+function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  vred-mcp ${line}`).join("\n")}`;
+}
+
 const program = new Command("vred-mcp")
   .description("Lets an AI agent work in Autodesk VRED. With no command, serves MCP on stdio.")
   .version(VERSION)
   .enablePositionalOptions()
+  .showHelpAfterError("Add --help for the options and examples.")
   .addOption(new Option("--profile <name>", "which tools to list (default: llm-guided)").choices(PROFILES))
   .option(
     "--simulate [scene]",
@@ -25,19 +30,91 @@ const program = new Command("vred-mcp")
   .option("--http", "serve streamable HTTP at /mcp")
   .option("--host <address>", "where --http listens", "127.0.0.1")
   .option("--port <number>", "the port of --http; 0 picks a free one", whole(65535), 8000)
+  .addHelpText(
+    "after",
+    examples(
+      "demo                        see it work, without VRED",
+      "install --allow-mutations   set up VRED, and print each client's settings",
+      "doctor                      find out why VRED does not answer",
+      "--simulate                  serve MCP on stdio, on the simulator",
+      "--http --port 8000          serve MCP over HTTP",
+      "call --help                 help and examples for one command",
+    ),
+  )
   .action(async (options) => (await import("./serve.ts")).serve(options));
+
+program
+  .command("install")
+  .summary("put the bridge into VRED, and print each client's settings")
+  .description(
+    "Writes the bridge plug-in and both tokens, and prints the settings for five MCP clients. " +
+      "Run it again to upgrade or to change a permission; the tokens and the other permissions stay.",
+  )
+  .option("--dir <folder>", "VRED's ScriptPlugins folder (default: found below Documents)")
+  .option("--allow-mutations", "let agents edit the scene")
+  .option("--no-allow-mutations", "turn edits off again")
+  .option("--allow-save <folder>", "let agents save, load, import and export in this folder")
+  .option("--no-allow-save", "turn file operations off again")
+  .addHelpText(
+    "after",
+    examples(
+      "install",
+      "install --allow-mutations --allow-save D:\\Reviews",
+      "install --no-allow-mutations --no-allow-save",
+      "install --dir D:\\VRED\\ScriptPlugins",
+    ),
+  )
+  .action(async (options) => (await import("./install.ts")).install(options));
+
+program
+  .command("uninstall")
+  .summary("remove what install wrote")
+  .description("Removes what install wrote. The journal, checkpoints, recipes and your own settings stay.")
+  .option("--dir <folder>", "remove the plug-in from this ScriptPlugins folder only")
+  .addHelpText("after", examples("uninstall"))
+  .action(async (options) => (await import("./install.ts")).uninstall(options));
+
+program
+  .command("doctor")
+  .summary("check each link to VRED, and say how to mend the first that fails")
+  .description(
+    "Checks each link to VRED, and says how to mend the first that fails. Exits with 1 if one does.",
+  )
+  .option("--json", "print JSON")
+  .addHelpText("after", examples("doctor", "doctor --json"))
+  .action(async (options) => (await import("./doctor.ts")).doctor(options));
+
+program
+  .command("selftest")
+  .summary("check the bridge against the running VRED")
+  .description(
+    "Checks that VRED has every API name that the bridge uses. With edits allowed, also runs the bridge's " +
+      "operations on scratch objects, which it removes. The report is safe to paste. Exits with 1 on a failure.",
+  )
+  .option("--json", "print JSON")
+  .addHelpText("after", examples("selftest", "selftest --json"))
+  .action(async (options) => (await import("./selftest.ts")).selftest(options));
 
 program
   .command("demo")
   .description("run a guided variant review, a move and a restore on the simulator")
   .option("--out <folder>", "where the review goes", "demo-output")
+  .addHelpText("after", examples("demo --out review"))
   .action(async (options) => (await import("./demo.ts")).demo(options));
 
 program
   .command("call")
   .description("call one tool, wait for its end and print its reply")
-  .argument("<tool>")
+  .argument("<tool>", "the name of a tool or macro")
   .argument("[json]", "its arguments", "{}")
+  .addHelpText(
+    "after",
+    examples(
+      "call get_scene_summary",
+      'call find_nodes \'{"name": "Door"}\'',
+      'call hide_nodes \'{"unique_paths": ["Door_L"], "dry_run": true}\'',
+    ),
+  )
   .action(async (tool, json) => (await import("./call.ts")).call(tool, json));
 
 program
@@ -49,12 +126,15 @@ program
   .addOption(
     new Option("--vred <version>", "the release to imitate").choices(["2027.0", "2027.2"]).default("2027.2"),
   )
+  .option("--plugins <folder>", "load the plug-ins in this folder as VRED does, such as an installed bridge")
+  .addHelpText("after", examples("simulate", "simulate car.glb --port 0", "simulate --plugins ScriptPlugins"))
   .action(async (scene, options) => (await import("./simulate.ts")).simulate({ scene, ...options }));
 
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof StartError)) throw error;
+  // A file that cannot be written, say, needs no stack: the message names the cause and the path.
+  if (!(error instanceof StartError || (error instanceof Error && "syscall" in error))) throw error;
   console.error(`vred-mcp: ${error.message}`);
   process.exit(1);
 }

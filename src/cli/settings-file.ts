@@ -7,7 +7,7 @@ export function newToken(): string {
   return randomBytes(24).toString("hex");
 }
 
-/** Adds to the settings file, which holds tokens and so is for its owner's eyes only. */
+/** Adds to the settings file, which holds tokens and so is for its owner's eyes only. Undefined removes. */
 export function updateSettings(home: string, values: Record<string, unknown>): void {
   const settings = { version: SETTINGS_VERSION, ...storedSettings(home), ...values };
   mkdirSync(home, { recursive: true, mode: 0o700 });

@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import { StartError } from "../core/errors.ts";
 import { packageFile } from "../core/package.ts";
 import { type Environment, loadSettings, type Settings, settingsFile } from "../core/settings.ts";
+import { existingFolder } from "./plugin-folders.ts";
 import { findPython } from "./python.ts";
 import { newToken, updateSettings } from "./settings-file.ts";
 
@@ -13,6 +14,7 @@ interface SimulatorOptions {
   port?: number;
   fps?: number;
   vred?: string;
+  plugins?: string;
 }
 
 function launch(
@@ -32,6 +34,7 @@ function launch(
 /** The `simulate` command: a stand-in for VRED that reads the same settings as the real one. */
 export async function simulate(options: SimulatorOptions): Promise<void> {
   const settings = loadSettings();
+  if (options.plugins !== undefined) existingFolder(options.plugins, "--plugins");
   if (!settings.VRED_BRIDGE_TOKEN) {
     updateSettings(settings.VRED_MCP_HOME, { VRED_BRIDGE_TOKEN: newToken() });
     console.error(`vred-mcp: made a bridge token in ${settingsFile(settings.VRED_MCP_HOME)}`);

@@ -29,6 +29,10 @@ const folder = z
   .regex(/^\P{Cc}*$/u, "holds a control character; in JSON, write each backslash twice")
   .optional();
 
+export function isToken(value: unknown): boolean {
+  return token.safeParse(String(value ?? "").trim()).success;
+}
+
 export const PROFILES = ["llm-guided", "manual"] as const;
 
 const schema = z.object({

@@ -71,6 +71,8 @@ export interface VredOptions {
   version?: "2027.0" | "2027.2";
   fps?: number;
   port?: number;
+  /** A folder of installed plug-ins to load in place of the checkout's bridge. */
+  plugins?: string;
   env?: Env;
 }
 
@@ -81,6 +83,7 @@ export async function startVred({
   version = "2027.2",
   fps = 0,
   port = 0,
+  plugins,
   env = {},
 }: VredOptions = {}) {
   const settings = {
@@ -97,6 +100,7 @@ export async function startVred({
     `${fps}`,
     "--vred",
     version,
+    ...(plugins ? ["--plugins", plugins] : []),
     ...(scene ? [scene] : []),
   ];
   const child = spawn(process.execPath, [COMMAND, ...args], {

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from . import extensions, files
+from . import extensions, files, selftest
 from .apply import apply_changes
 from .errors import Refusal
 from .picture import screenshot, staged_picture
@@ -20,7 +20,7 @@ class Operation(NamedTuple):
     replaces_scene: bool = False
 
 
-OPERATIONS = {
+OPERATIONS: dict[str, Operation] = {
     "read": Operation(lambda args, _: read(args), repeatable=True),
     "screenshot": Operation(lambda args, _: screenshot(args), repeatable=True),
     "picture": Operation(lambda args, _: staged_picture(args), mutates=True, repeatable=True),
@@ -35,6 +35,11 @@ OPERATIONS = {
     "import": Operation(files.import_files, mutates=True, uses_files=True),
     "load": Operation(files.load, mutates=True, uses_files=True, replaces_scene=True),
     "new_scene": Operation(files.new_scene, mutates=True, uses_files=True, replaces_scene=True),
+    "selftest": Operation(lambda _, settings: selftest.check_reading(OPERATIONS, settings), repeatable=True),
+    "selftest_edits": Operation(
+        lambda args, settings: selftest.check_editing(OPERATIONS, settings, args.get("files") is True),
+        mutates=True,
+    ),
 }
 
 

@@ -10,6 +10,7 @@ from . import (
     cameras,
     enums,
     files,
+    geometry,
     lights,
     material_service,
     materials,
@@ -44,7 +45,9 @@ def _classes(*modules: ModuleType) -> dict[str, Any]:
 def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """Returns the names that a plug-in's entry file starts with, and those of the Terminal."""
     kernel = _classes(objects, nodes, node_services, materials, material_service, cameras, lights)
-    kernel |= _classes(annotations, metadata, undo, files) | {each.__name__: each for each in enums.HOLDERS}
+    kernel |= _classes(annotations, metadata, undo, files, geometry) | {
+        each.__name__: each for each in enums.HOLDERS
+    }
     if version != "2027.0":
         kernel |= _classes(variant_service) | {each.__name__: each for each in enums.VARIANT_HOLDERS}
     # The module holds a service's class, on which calls fail; the working instance is a built-in.
@@ -61,6 +64,7 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
         instance = cls()
         modules[name] = {key: getattr(instance, key) for key in vars(cls) if not key.startswith("_")}
     modules["vrTimer"] = {"vrTimer": vrTimer}
+    modules["vrVariantSets"]["VariantSet"] = v1_variants.VariantSet
     terminal = preloaded | qt
     for name, members in modules.items():
         terminal |= {name: _module(name, members)} | members

@@ -1,0 +1,118 @@
+import { rmSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { type Json, StartError } from "../core/errors.ts";
+import { packageFile, VERSION } from "../core/package.ts";
+import { homeFolder, isToken, loadSettings, settingsFile, storedSettings } from "../core/settings.ts";
+import { clientSettings } from "./client-settings.ts";
+import { PluginFiles } from "./plugin-files.ts";
+import { documentFolders, existingFolder, findPluginFolders, isFolder } from "./plugin-folders.ts";
+import { digest, readReceipt, removeReceipt, writeReceipt } from "./receipt.ts";
+import { newToken, updateSettings } from "./settings-file.ts";
+
+interface InstallOptions {
+  dir?: string;
+  allowMutations?: boolean;
+  allowSave?: string | false;
+}
+
+const TOKENS = ["VRED_BRIDGE_TOKEN", "VRED_MCP_TOKEN"];
+const PERMISSIONS = ["VRED_ALLOW_MUTATIONS", "VRED_ALLOW_SAVE", "VRED_ALLOWED_SAVE_DIR"];
+
+function chooseFolders(dir: string | undefined, earlier: string[]): string[] {
+  if (dir !== undefined) {
+    // ScriptPlugins itself may not exist yet, but a missing parent is a slip of the pen.
+    existingFolder(dir.trim() && dirname(resolve(dir)), "--dir");
+    return [resolve(dir)];
+  }
+  const documents = documentFolders();
+  const folders = [...new Set([...earlier.filter(isFolder), ...findPluginFolders(documents)])];
+  if (folders.length > 0) return folders;
+  const example = join(documents[0] ?? "Documents", "Autodesk", "VRED-19.0", "ScriptPlugins");
+  throw new StartError(
+    `No folder of VRED 2027 or later (Autodesk/VRED-19.x) is in ${documents.join(" or ")}. ` +
+      `Start VRED once, or name its plug-in folder: vred-mcp install --dir "${example}"`,
+  );
+}
+
+function newSettings(stored: Json, { allowMutations, allowSave }: InstallOptions): Json {
+  const values: Json = {};
+  for (const name of TOKENS) if (!isToken(stored[name])) values[name] = newToken();
+  if (allowMutations !== undefined) values.VRED_ALLOW_MUTATIONS = allowMutations;
+  if (allowSave !== undefined) values.VRED_ALLOW_SAVE = allowSave !== false;
+  if (typeof allowSave === "string") values.VRED_ALLOWED_SAVE_DIR = existingFolder(allowSave, "--allow-save");
+  return values;
+}
+
+function summary(home: string, plugins: PluginFiles[]): string[] {
+  const saved = loadSettings({ VRED_MCP_HOME: home });
+  const overridden = [...TOKENS, ...PERMISSIONS, "VRED_PORT"].filter((name) => process.env[name]?.trim());
+  const files = saved.VRED_ALLOW_SAVE ? `on, in ${saved.VRED_ALLOWED_SAVE_DIR}` : "off (--allow-save DIR)";
+  const isPassing = /[\\/]_npx[\\/]/.test(packageFile());
+  return [
+    `Installed vred-mcp ${VERSION}`,
+    ...plugins.map(({ folder }) => `  Plug-in:   ${folder}`),
+    `  Settings:  ${settingsFile(home)} (holds the tokens)`,
+    `  Edits:     ${saved.VRED_ALLOW_MUTATIONS ? "on" : "off (--allow-mutations)"}`,
+    `  Files:     ${files}`,
+    ...overridden.map((name) => `  Warning:   ${name} is set in the environment, which overrides that file.`),
+    ...(isPassing ? ["  Warning:   the paths below are in npx's cache. Install the package for good."] : []),
+    "",
+    "1. Restart VRED, or run this line in its Terminal:",
+    ...plugins.map(({ terminalLine }) => terminalLine),
+    "",
+    "2. Run `vred-mcp doctor`. It also explains VRED's Python sandbox, which install leaves as it is.",
+    "",
+    "3. Connect your client, or restart it if it is connected already.",
+    ...clientSettings(home).flatMap(({ client, where, text }) => ["", `${client}: ${where}`, text]),
+  ];
+}
+
+export function install(options: InstallOptions): void {
+  const home = homeFolder();
+  const receipt = readReceipt(home);
+  const values = newSettings(storedSettings(home), options);
+  const folders = chooseFolders(options.dir, receipt.folders);
+  const plugins = folders.map((folder) => new PluginFiles(folder, home));
+  const foreign = plugins.flatMap((plugin) => plugin.states()).find(({ state }) => state === "foreign");
+  if (foreign)
+    throw new StartError(`${foreign.file} was not written by install. Move it away and try again.`);
+
+  // The receipt goes first, so that uninstall also finds an install that broke off.
+  for (const [name, value] of Object.entries(values)) receipt.settings[name] = digest(value);
+  writeReceipt(home, { ...receipt, folders: [...new Set([...receipt.folders, ...folders])] });
+  updateSettings(home, values);
+  for (const plugin of plugins) plugin.write();
+  console.log(summary(home, plugins).join("\n"));
+}
+
+/** Returns the names of the settings removed: those that still have the value that install gave them. */
+function removeOwnSettings(home: string, written: Record<string, string>): string[] {
+  const stored = storedSettings(home);
+  const own = Object.keys(stored).filter((name) => written[name] === digest(stored[name]));
+  if (own.length === 0) return own;
+  if (own.length === Object.keys(stored).length) rmSync(settingsFile(home));
+  else updateSettings(home, Object.fromEntries(own.map((name) => [name, undefined])));
+  return own;
+}
+
+export function uninstall({ dir }: { dir?: string }): void {
+  const home = homeFolder();
+  const receipt = readReceipt(home);
+  const folders =
+    dir === undefined ? [...receipt.folders, ...findPluginFolders(documentFolders())] : [resolve(dir)];
+  const removed = folders.flatMap((folder) => new PluginFiles(folder, home).remove());
+  const remaining = receipt.folders.filter((folder) => !folders.includes(folder));
+  if (remaining.length > 0) {
+    writeReceipt(home, { ...receipt, folders: remaining });
+  } else {
+    removed.push(...removeOwnSettings(home, receipt.settings).map((name) => `the setting ${name}`));
+    removeReceipt(home);
+  }
+  if (removed.length === 0) {
+    console.log("Found nothing that install wrote. If the plug-in is elsewhere, name its folder with --dir.");
+    return;
+  }
+  for (const each of removed) console.log(`Removed ${each}`);
+  console.log(`Your journal, checkpoints, recipes and own settings stay in ${home}.`);
+  console.log("A running VRED keeps the bridge until it closes. Remove the `vred` entry from your client.");
+}

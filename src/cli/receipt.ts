@@ -1,0 +1,46 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import * as z from "zod";
+import { StartError } from "../core/errors.ts";
+import { readTextIfThere } from "../core/files.ts";
+
+const schema = z.object({
+  version: z.literal(1),
+  folders: z.array(z.string()),
+  /** A digest of each value, by which `uninstall` knows a setting that the user has changed since. */
+  settings: z.record(z.string(), z.string()),
+});
+
+/** What `install` has written. */
+export type Receipt = z.output<typeof schema>;
+
+const receiptFile = (home: string) => join(home, "installed.json");
+
+/** Where the plug-in's entry file notes why it could not start. */
+export const pluginErrorFile = (home: string) => join(home, "plugin-error.txt");
+
+export function digest(value: unknown): string {
+  return createHash("sha256").update(String(value)).digest("hex");
+}
+
+export function readReceipt(home: string): Receipt {
+  const text = readTextIfThere(receiptFile(home));
+  try {
+    return text === undefined ? { version: 1, folders: [], settings: {} } : schema.parse(JSON.parse(text));
+  } catch {
+    throw new StartError(
+      `${receiptFile(home)} is damaged or from a newer vred-mcp. Delete it and install again.`,
+    );
+  }
+}
+
+export function writeReceipt(home: string, receipt: Receipt): void {
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(receiptFile(home), `${JSON.stringify(receipt, null, 2)}\n`, { mode: 0o600 });
+}
+
+export function removeReceipt(home: string): void {
+  for (const file of [receiptFile(home), pluginErrorFile(home)]) rmSync(file, { force: true });
+}

@@ -1,0 +1,16 @@
+export interface Finding {
+  name: string;
+  status: "passed" | "failed" | "warning" | "noted" | "not_run";
+  detail?: string | null;
+  remedy?: string;
+}
+
+const LABELS = { passed: "ok", failed: "FAILED", warning: "warning", noted: "noted", not_run: "not run" };
+
+export function findingLine({ name, status, detail }: Finding): string {
+  return `${LABELS[status].padEnd(8)} ${name}${detail ? `: ${detail}` : ""}`.replace(/\p{Cc}/gu, " ");
+}
+
+export function hasFailed({ status }: Finding): boolean {
+  return status === "failed";
+}

@@ -1,0 +1,80 @@
+"""Checks the bridge against the VRED that it runs in. The network can only start it."""
+
+from collections.abc import Callable
+from types import GeneratorType
+from typing import Any
+
+from ..picture import outside_undo_stack
+from ..settings import Settings
+from ..values import Json, Sliced
+from . import exercises, probes
+from .names import check_names
+from .outcome import Note, NotRun, failure, row
+from .scratch import Bench, Scratch
+
+NEVER_RUN = {
+    "save": "it could change which file the open scene belongs to",
+    "load": "it would replace the open scene",
+    "new_scene": "it would replace the open scene",
+    "import": "it ends later, and what it adds cannot be told from the artist's work",
+}
+
+
+def attempt(check: Callable[[Any], Any], subject: Bench) -> Sliced[Json]:
+    try:
+        result = check(subject)
+        if isinstance(result, GeneratorType):
+            result = yield from result
+    except NotRun as reason:
+        return row(check, "not_run", str(reason))
+    except Exception as error:
+        return row(check, "failed", failure(error))
+    return row(check, "noted" if isinstance(result, Note) else "passed", result)
+
+
+def check_reading(operations: Json, settings: Settings) -> Sliced[Json]:
+    bench = Bench(operations, settings)
+    rows: list[Json] = []
+    for check in (check_names, *probes.READING, *exercises.READING):
+        rows.append((yield from attempt(check, bench)))
+        yield
+    return {"checks": rows, "screenshot": bench.pictures.get("screenshot")}
+
+
+def check_editing(operations: Json, settings: Settings, with_files: bool) -> Sliced[Json]:
+    """Each check makes and removes its own objects, so that the scene is clean between frames."""
+    bench = Bench(operations, settings, with_files)
+    rows: list[Json] = []
+    left: list[str] = []
+    for check in (*probes.EDITING, *exercises.EDITING):
+        if left:
+            rows.append(row(check, "not_run", "an earlier check could not clean up"))
+            continue
+        with outside_undo_stack():
+            scratch = Scratch(bench)
+        try:
+            rows.append((yield from unrecorded(attempt(check, scratch))))
+        finally:
+            with outside_undo_stack():
+                left = scratch.clean_up()
+        yield
+    advice = f"left behind: {', '.join(left)}. Delete what is named 'vred-mcp ...'" if left else None
+    rows.append(
+        {"name": "The scene is as it was", "status": "failed" if left else "passed", "detail": advice}
+    )
+    rows += [
+        {"name": f"Operation {name}", "status": "not_run", "detail": reason}
+        for name, reason in NEVER_RUN.items()
+    ]
+    return {"checks": rows, "pictures": bench.pictures}
+
+
+def unrecorded(steps: Sliced[Json]) -> Sliced[Json]:
+    """Keeps each step off the undo stack, but not what the artist does in the frames between."""
+    while True:
+        with outside_undo_stack():
+            try:
+                pause = next(steps)
+            except StopIteration as end:
+                return end.value
+        yield pause

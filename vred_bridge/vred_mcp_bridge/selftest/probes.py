@@ -1,0 +1,243 @@
+"""What the bridge relies on, and Autodesk's reference does not say."""
+
+import builtins
+from typing import Any
+
+from .. import hierarchy
+from ..cameras import get_camera, same_camera
+from ..targets import describe, find_by_id, node_at, type_of
+from ..values import Json, from_box, from_matrix, from_vector, same, to_vector
+from ..variants import VARIANT_API
+from ..vred import (
+    kernel,
+    vrCameraService,
+    vrController,
+    vrMaterialService,
+    vrNodeService,
+    vrScenegraphService,
+)
+from .outcome import Note, NotRun, expect, titled
+from .scratch import BOX_SIZE, Bench, Scratch
+
+VIEW: Json = {
+    "from": [1200.0, -3400.0, 900.0],
+    "at": [100.0, 50.0, 400.0],
+    "up": [0.0, 0.0, 1.0],
+    "projection": "ProjectionPerspective",
+    "fov_mode": "Vertical",
+    "fov": 33.0,
+    "ortho_size": 750.0,
+    "near": 20.0,
+    "far": 50_000.0,
+}
+
+# The only code that the bridge ever stores, in a variant set that is deleted in the same frame.
+MARK = "vred_mcp_selftest_script_ran"
+SCRIPT = f"import builtins; builtins.{MARK} = True"
+
+
+def close(found: list[float], wanted: list[float]) -> bool:
+    return all(abs(a - b) < 1e-3 for a, b in zip(found, wanted, strict=True))
+
+
+@titled("Lengths are millimetres")
+def units(_: Bench) -> None:
+    scale = float(vrController.getUnitScale())
+    expect(scale == 1, f"the unit scale is {scale:g}; whether the API's values follow it is not known")
+
+
+@titled("Enums can be indexed by name, and members tell their name")
+def enums(_: Bench) -> None:
+    for enum, name in (
+        (kernel.vrTransformTypes.EulerRotationOrder, "ZYX"),
+        (kernel.vrCameraTypes.CameraProjectionMode, "ProjectionOrthographic"),
+        (kernel.vrCameraTypes.FovMode, "Horizontal"),
+        (kernel.vrMaterialTypes.MaterialType, "Plastic"),
+        (kernel.vrGeometryTypes.PrimitiveType, "Triangles"),
+    ):
+        expect(enum[name].name == name, f"{name} comes back under another name")
+
+
+@titled("A failed look-up gives an invalid object")
+def failed_look_ups(_: Bench) -> None:
+    absent, unused_id = "vred-mcp selftest absent", 2**31 - 2
+    expect(not vrNodeService.findNodeWithUniquePath(f"9999:{absent}").isValid(), "a wrong path finds a node")
+    expect(node_at(absent) is None, "a bare name is taken for a path")
+    expect(not vrNodeService.getNodeFromId(unused_id).isValid(), "an unused id finds a node")
+    expect(not vrMaterialService.getMaterialFromId(unused_id).isValid(), "an unused id finds a material")
+    expect(not vrNodeService.findNodes([absent]), "an unused name finds nodes")
+
+
+@titled("Objects come back as their most specific class")
+def class_names(scratch: Scratch) -> None:
+    for kind, item, label in (
+        ("node", scratch.node("a"), "Transform"),
+        ("node", scratch.node("b", "SwitchNode"), "Switch"),
+        ("node", scratch.node("c", "MaterialNode"), "MaterialGroup"),
+        ("node", scratch.node("d", "MatrixTransformNode"), "MatrixTransform"),
+        ("node", scratch.box(), "Geometry"),
+        ("material", scratch.material(), "Plastic"),
+    ):
+        expect(type_of(item) == label, f"a new {label} has a class of another name")
+        expect(find_by_id(describe(kind, item)) is not None, f"a {label} is not found again by its id")
+
+
+@titled("The id of a deleted node is not used again")
+def id_reuse(scratch: Scratch) -> None:
+    node = scratch.node("deleted")
+    target = describe("node", node)
+    vrScenegraphService.deleteNodes([node])
+    expect(find_by_id(target) is None, "a deleted node is still found by its id")
+    later = {scratch.node("later").getObjectId() for _ in range(20)}
+    expect(target["id"] not in later, "a new node got the id of a deleted one")
+
+
+@titled("A unique path leads back to its node")
+def unique_paths(scratch: Scratch) -> None:
+    nodes = [scratch.node(label) for label in ("twin", "twin", "a/b:c", "T\u00fcr \u8eca")]
+    for number, node in enumerate(nodes, 1):
+        found = node_at(node.getUniquePath())
+        is_same = found is not None and found.getObjectId() == node.getObjectId()
+        expect(is_same, f"not for node {number} of: two namesakes, one with / and :, one beyond ASCII")
+
+
+@titled("Searches take lists and wildcards, in any letter case")
+def searches(scratch: Scratch) -> None:
+    node = scratch.node("Needle")
+    for match, pattern in (("exact", scratch.name("NEEDLE")), ("contains", "eedl"), ("wildcard", "*n?edle")):
+        where = {"names": [pattern], "match": match, "under": scratch.root.getUniquePath()}
+        found = [row["id"] for row in scratch.rows({"from": "nodes", "where": where})]
+        expect(found == [node.getObjectId()], f"the {match} search found {len(found)} nodes, not 1")
+
+
+@titled("Euler angles are degrees, turn about X first, and read back as written")
+def euler_angles(scratch: Scratch) -> None:
+    node = scratch.node("turned")
+    expect(node.getEulerRotationOrder().name == "XYZ", "a new node's rotation order is not XYZ")
+    node.setRotationAsEuler(to_vector([90, 0, 90]))
+    node.setTranslation(to_vector([1, 2, 3]))
+    wanted = [0.0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 1, 2, 3, 1]
+    found = from_matrix(node.getWorldTransform())
+    above = from_matrix(scratch.root.getWorldTransform())
+    if not close(above, [float(index % 5 == 0) for index in range(16)]):
+        raise NotRun("the scene's root is moved")
+    expect(close(found, wanted), f"(90, 0, 90) at (1, 2, 3) gives {[round(value, 3) for value in found]}")
+    node.setRotationAsEuler(to_vector([10, 200, -400]))
+    angles = from_vector(node.getRotationAsEuler())
+    expect(same(angles, [10, 200, -400]), f"(10, 200, -400) reads back as {angles}")
+
+
+@titled("Clones share a transform, and can be hidden one by one")
+def clones(scratch: Scratch) -> None:
+    node = scratch.node("original")
+    (clone,) = vrScenegraphService.cloneNodes([node])
+    twins = [twin.getObjectId() for twin in hierarchy.twins(node)]
+    expect(twins == [clone.getObjectId()], "getSharedNodes does not give exactly the other clone")
+    scratch.edit("node", node, "visible", False)
+    expect(clone.getVisibilityFlag(), "hiding a node hid its clone")
+    node.setTranslation(to_vector([5, 0, 0]))
+    expect(close(from_vector(clone.getTranslation()), [5, 0, 0]), "a clone did not move with its twin")
+
+
+@titled("Hidden geometry has a box, and a group's box holds its children")
+def boxes(scratch: Scratch) -> None:
+    box = scratch.box()
+    box.setTranslation(to_vector([500, 0, 0]))
+    shown, group = from_box(box.getWorldBoundingBox()), from_box(scratch.root.getWorldBoundingBox())
+    expect(shown and group and close(shown, group), "a group's box differs from that of its only child")
+    own = from_box(box.getObjectBoundingBox())
+    expect(own and close([own[3] - own[0]], [BOX_SIZE]), "a new box does not have the size asked for")
+    box.setVisibilityFlag(False)
+    expect(same(from_box(box.getWorldBoundingBox()), shown), "hiding geometry changes its box")
+
+
+@titled("Applying an invalid material takes a node's material off")
+def no_material(scratch: Scratch) -> None:
+    node = scratch.node("painted", "MaterialNode")
+    node.applyMaterial(scratch.material())
+    expect(node.getMaterial().isValid(), "a material group did not take a material")
+    node.applyMaterial(kernel.vrdMaterial())
+    expect(not node.getMaterial().isValid(), "the material stayed, so a first assignment cannot be undone")
+
+
+@titled("Whether a material passes down to child nodes")
+def material_spread(scratch: Scratch) -> Note:
+    box, material = scratch.box(), scratch.material()
+    scratch.root.applyMaterial(material)
+    return Note("yes" if box.getMaterial().getObjectId() == material.getObjectId() else "no")
+
+
+@titled("removeNodes removes viewpoints and cameras")
+def removal(scratch: Scratch) -> None:
+    spare = vrCameraService.createCamera(scratch.name("spare"))
+    vrNodeService.removeNodes([spare])
+    expect(not spare.isValid() and not scratch.own("camera"), "the camera stayed")
+    scratch.camera()
+    viewpoint = vrCameraService.createViewpoint(scratch.name("viewpoint"))
+    expect(viewpoint.getParent().isType(kernel.vrdCameraTrackNode), "a viewpoint's parent is not a track")
+    vrNodeService.removeNodes([viewpoint])
+    expect(not scratch.own("viewpoint"), "the viewpoint stayed")
+
+
+@titled("A viewpoint goes at once onto the active camera, not its own")
+def viewpoint_activation(scratch: Scratch) -> None:
+    owner = scratch.camera("owner")
+    viewpoint = scratch.created("viewpoint", {"name": scratch.name("viewpoint"), "camera": VIEW})
+    before, other = get_camera(owner), scratch.camera("other")
+    viewpoint.activate(True)
+    expect(other.isActive(), "activating a viewpoint changed which camera is active")
+    expect(same_camera(get_camera(other), VIEW), "the active camera did not take the viewpoint's values")
+    expect(same_camera(get_camera(owner), before), "the viewpoint's own camera was changed")
+
+
+def service_set(scratch: Scratch, label: str, switch: Any) -> Any:
+    if VARIANT_API == "v1":
+        raise NotRun("this VRED has no vrVariantService")
+    return scratch.created("variant_set", scratch.choosing_set(label, switch))
+
+
+@titled("A variant set lists the sets that it refers to")
+def set_references(scratch: Scratch) -> None:
+    switch = scratch.switch()
+    outer, inner = service_set(scratch, "outer", switch), service_set(scratch, "inner", switch)
+    outer.node.addReference(inner.node)
+    found = [each.getObjectId() for each in outer.references()]
+    expect(found == [inner.getObjectId()], f"{len(found)} references are listed, not 1")
+
+
+def runs_script(variant_set: Any, scripts: bool) -> bool:
+    try:
+        variant_set.execute(scripts)
+        return MARK in vars(builtins)
+    finally:
+        vars(builtins).pop(MARK, None)
+
+
+@titled("The no-scripts flag keeps a set's script from running")
+def no_scripts(scratch: Scratch) -> str:
+    switch = scratch.switch()
+    outer, inner = service_set(scratch, "outer", switch), service_set(scratch, "inner", switch)
+    inner.node.setScript(SCRIPT)
+    expect(not runs_script(inner, scripts=False), "the script ran")
+    if not runs_script(inner, scripts=True):
+        raise NotRun("the script does not run at once without the flag either")
+    outer.node.addReference(inner.node)
+    return f"it {'does not reach' if runs_script(outer, scripts=False) else 'reaches'} a referenced set"
+
+
+READING = [units, enums, failed_look_ups]
+EDITING = [
+    class_names,
+    id_reuse,
+    unique_paths,
+    searches,
+    euler_angles,
+    clones,
+    boxes,
+    no_material,
+    material_spread,
+    removal,
+    viewpoint_activation,
+    set_references,
+    no_scripts,
+]

@@ -1,0 +1,180 @@
+"""The objects that a check works on, and their removal."""
+
+import builtins
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from types import GeneratorType
+from typing import Any
+
+from ..creations import CREATIONS
+from ..properties import PROPERTIES
+from ..settings import Settings
+from ..targets import LISTS, SCENE, describe, locate
+from ..values import Json, to_vector
+from ..variants import count_variant_groups
+from ..vred import (
+    kernel,
+    vrAnnotationService,
+    vrCameraService,
+    vrLightService,
+    vrMaterialService,
+    vrNodeService,
+    vrScenegraphService,
+)
+from ..watch import Slot, Watch
+from .outcome import expect
+
+BOX_SIZE = 100.0
+
+COLLECTIONS: dict[str, Callable[[], list[Any]]] = LISTS | {
+    "node": lambda: vrNodeService.getRootNode().getChildren(),
+    "light": lambda: vrLightService.getAllLights(True),
+    "track": lambda: vrCameraService.getAllCameraTracks(),
+}
+
+# Whether removeNodes works on each kind of node is one of the things probed, so there is a second way.
+NODE_REMOVERS = [
+    lambda node: vrNodeService.removeNodes([node]),
+    lambda node: vrScenegraphService.deleteNodes([node]),
+]
+
+# In this order: a material that is in use cannot be deleted.
+REMOVERS: dict[str, list[Callable[[Any], Any]]] = {
+    "variant_set": [lambda item: item.delete(True)],
+    "annotation": [lambda item: vrAnnotationService.deleteAnnotation(item)],
+    **dict.fromkeys(["viewpoint", "camera", "light", "node"], NODE_REMOVERS),
+    "material": [lambda item: vrMaterialService.deleteMaterials([item])],
+}
+
+
+def census() -> dict[str, int]:
+    counts = {kind: len(items()) for kind, items in COLLECTIONS.items()}
+    return counts | {"variant group": count_variant_groups()}
+
+
+class Bench:
+    """Runs the bridge's operations from the same table as the network does."""
+
+    def __init__(self, operations: Json, settings: Settings, with_files: bool = False) -> None:
+        self.operations, self.settings, self.with_files = operations, settings, with_files
+        # For the server to measure; they never enter the report.
+        self.pictures: Json = {}
+
+    def start(self, name: str, args: Json) -> Any:
+        return self.operations[name].run(args, self.settings)
+
+    def run(self, name: str, args: Json) -> Any:
+        result = self.start(name, args)
+        try:
+            while isinstance(result, GeneratorType):
+                next(result)
+        except StopIteration as end:
+            return end.value
+        return result
+
+    def rows(self, query: Json) -> list[Json]:
+        return self.run("read", {"query": query})["query"]["rows"]
+
+
+class Scratch(Bench):
+    """Whatever it makes has a random prefix in its name, and only that is ever removed."""
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench.operations, bench.settings, bench.with_files)
+        self.pictures = bench.pictures
+        self.prefix = f"vred-mcp selftest {secrets.token_hex(4)}"
+        # A box brings a material, which VRED names.
+        self.box_materials: set[int] = set()
+        self.before = census()
+        self.watch = Watch()
+        self.watch.add(Slot("scene", SCENE, name) for name in ("active_camera", "selection", "clipping"))
+        self.watch.add([Slot("camera", vrCameraService.getActiveCamera(), "camera")])
+
+    def name(self, label: str) -> str:
+        return f"{self.prefix} {label}"
+
+    @cached_property
+    def root(self) -> Any:
+        return self.node("root", parent=vrNodeService.getRootNode())
+
+    def node(self, label: str, kind: str = "TransformNode", parent: Any = None) -> Any:
+        above = self.root if parent is None else parent
+        node_type = getattr(kernel.vrScenegraphTypes.NodeType, kind)
+        node = vrScenegraphService.createNode(node_type, above, self.name(label), False)
+        # Given an invalid parent, VRED would put the next object under the scene's root.
+        expect(node.isValid(), "createNode made no node")
+        return node
+
+    def box(self, parent: Any = None) -> Any:
+        above = self.root if parent is None else parent
+        known = {material.getObjectId() for material in LISTS["material"]()}
+        try:
+            # source: Vperezmunoz/Vred skills/vred-python-api/data/19.2/blocks/vrGeometryService.txt
+            return vars(builtins)["vrGeometryService"].createBox(above, to_vector([BOX_SIZE] * 3))
+        finally:
+            self.box_materials |= {material.getObjectId() for material in LISTS["material"]()} - known
+
+    def switch(self) -> Any:
+        switch = self.node("switch", "SwitchNode")
+        for label in ("first", "second"):
+            self.box(self.node(label, parent=switch))
+        switch.setChoice(0)
+        return switch
+
+    def material(self, label: str = "material") -> Any:
+        value = {"name": self.name(label), "type": "Plastic", "look": {"color": [1.0, 0.0, 0.5]}}
+        return CREATIONS["material"].create(value)
+
+    def camera(self, label: str = "camera") -> Any:
+        """A new active camera, so that viewpoints and their track leave the artist's alone."""
+        vrCameraService.createCamera(self.name(label)).activate()
+        camera = vrCameraService.getActiveCamera()
+        expect(camera.getName() == self.name(label), "a new camera did not become the active one")
+        return camera
+
+    def light(self) -> Any:
+        vrLightService.createLight(self.name("light"), kernel.vrLightTypes.LightType.Point)
+        lights = self.own("light")
+        expect(len(lights) == 1, "a new light is not in the scene graph exactly once")
+        return lights[0]
+
+    def choosing_set(self, label: str, switch: Any) -> Json:
+        """The value that creates a variant set, which picks the switch's second child."""
+        state = {"type": "Scenegraph", "item": describe("node", switch), "value": self.name("second")}
+        return {"name": self.name(label), "group": None, "states": [state]}
+
+    def apply(self, changes: list[Json], **more: Any) -> Json:
+        return self.run("apply", {"label": "vred-mcp selftest", "changes": changes, **more})
+
+    def edit(self, kind: str, item: Any, name: str, value: Any) -> None:
+        """The apply operation reads the value back, and refuses if it did not take."""
+        before = PROPERTIES[name].get(item)
+        self.apply([{"target": describe(kind, item), "property": name, "before": before, "after": value}])
+
+    def create(self, kind: str, value: Json) -> Json:
+        change = {"target": {"kind": kind}, "property": "exists", "before": None, "after": value}
+        return self.apply([change])["read_back"][0]
+
+    def created(self, kind: str, value: Json) -> Any:
+        return locate(self.create(kind, value)["target"])
+
+    def own(self, kind: str) -> list[Any]:
+        return [
+            item
+            for item in COLLECTIONS[kind]()
+            if item.getName().startswith(self.prefix)
+            or (kind == "material" and item.getObjectId() in self.box_materials)
+        ]
+
+    def clean_up(self) -> list[str]:
+        """Returns the kinds of thing that are not as they were. One failure never stops the rest."""
+        not_restored = self.watch.put_back()
+        for kind, removers in REMOVERS.items():
+            for remove in removers * 2:
+                with suppress(Exception):
+                    for item in self.own(kind):
+                        remove(item)
+        left = [kind for kind, count in census().items() if count != self.before[kind]]
+        return left + (["a changed camera, selection or clipping plane"] if not_restored else [])
