@@ -153,7 +153,7 @@ function explainRefusal({ code, message }: ToolError, address: string): Results 
     const remedy = "Choose a free VRED_PORT in the settings file, then restart VRED.";
     return { port: failed(`another program listens at ${address}`, remedy) };
   }
-  const remedy = `Start VRED. If it is running, the plug-in is not: \`vred-mcp install\` on VRED's machine puts it in place.`;
+  const remedy = "Start VRED, or restart it if `vred-mcp install` has run on its machine since it started.";
   return {
     port: failed(`${message.split("). ")[0]})`, [remedy, SANDBOX, ELSEWHERE].join("\n")),
   };

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { type Json, StartError } from "../core/errors.ts";
 import { packageFile, VERSION } from "../core/package.ts";
@@ -21,7 +21,7 @@ const PERMISSIONS = ["VRED_ALLOW_MUTATIONS", "VRED_ALLOW_SAVE", "VRED_ALLOWED_SA
 function chooseFolders(dir: string | undefined, earlier: string[]): string[] {
   if (dir !== undefined) {
     // ScriptPlugins itself may not exist yet, but a missing parent is a slip of the pen.
-    existingFolder(dir.trim() && dirname(resolve(dir)), "--dir");
+    existingFolder(dir.trim() && !existsSync(dir) ? dirname(resolve(dir)) : dir, "--dir");
     return [resolve(dir)];
   }
   const documents = documentFolders();
@@ -98,8 +98,7 @@ function removeOwnSettings(home: string, written: Record<string, string>): strin
 export function uninstall({ dir }: { dir?: string }): void {
   const home = homeFolder();
   const receipt = readReceipt(home);
-  const folders =
-    dir === undefined ? [...receipt.folders, ...findPluginFolders(documentFolders())] : [resolve(dir)];
+  const folders = dir === undefined ? receipt.folders : [resolve(dir)];
   const removed = folders.flatMap((folder) => new PluginFiles(folder, home).remove());
   const remaining = receipt.folders.filter((folder) => !folders.includes(folder));
   if (remaining.length > 0) {

@@ -64,7 +64,8 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
         instance = cls()
         modules[name] = {key: getattr(instance, key) for key in vars(cls) if not key.startswith("_")}
     modules["vrTimer"] = {"vrTimer": vrTimer}
-    modules["vrVariantSets"]["VariantSet"] = v1_variants.VariantSet
+    # source: EduardtAlbergII/vred-python-typings vrVariantSetPtr.pyi
+    modules["vrVariantSetPtr"] = {"vrVariantSet": v1_variants.VariantSet}
     terminal = preloaded | qt
     for name, members in modules.items():
         terminal |= {name: _module(name, members)} | members

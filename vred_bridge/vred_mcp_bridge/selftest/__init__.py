@@ -48,15 +48,12 @@ def check_editing(operations: Json, settings: Settings, with_files: bool) -> Sli
     left: list[str] = []
     for check in (*probes.EDITING, *exercises.EDITING):
         if left:
-            rows.append(row(check, "not_run", "an earlier check could not clean up"))
+            rows.append(row(check, "not_run", "stopped, since the scene may not be as it was"))
             continue
-        with outside_undo_stack():
-            scratch = Scratch(bench)
         try:
-            rows.append((yield from unrecorded(attempt(check, scratch))))
-        finally:
-            with outside_undo_stack():
-                left = scratch.clean_up()
+            yield from unrecorded(attempt_and_clean_up(check, Scratch(bench), rows, left))
+        except Exception as error:
+            left.append(f"unknown, after {failure(error)}")
         yield
     advice = f"left behind: {', '.join(left)}. Delete what is named 'vred-mcp ...'" if left else None
     rows.append(
@@ -69,12 +66,19 @@ def check_editing(operations: Json, settings: Settings, with_files: bool) -> Sli
     return {"checks": rows, "pictures": bench.pictures}
 
 
-def unrecorded(steps: Sliced[Json]) -> Sliced[Json]:
+def attempt_and_clean_up(check: Any, scratch: Scratch, rows: list[Json], left: list[str]) -> Sliced[None]:
+    try:
+        rows.append((yield from attempt(check, scratch)))
+    finally:
+        left += scratch.clean_up()
+
+
+def unrecorded(steps: Sliced[None]) -> Sliced[None]:
     """Keeps each step off the undo stack, but not what the artist does in the frames between."""
     while True:
         with outside_undo_stack():
             try:
                 pause = next(steps)
-            except StopIteration as end:
-                return end.value
+            except StopIteration:
+                return
         yield pause

@@ -226,6 +226,7 @@ def export(scratch: Scratch) -> Sliced[None]:
         deadline = time.monotonic() + EXPORT_WAIT_S
         for pause in scratch.start("export", {"path": path, "nodes": plan["nodes"]}):
             expect(time.monotonic() < deadline, f"VRED reported no end within {EXPORT_WAIT_S} s")
+            scratch.hand_back()
             yield pause
 
 

@@ -5,12 +5,13 @@ import re
 import sys
 from collections.abc import Iterator
 from functools import reduce
-from importlib import resources
+from importlib import import_module, resources
 from types import ModuleType
 from typing import Any
 
 from .. import vred
 from ..values import Sliced
+from ..variants import VARIANT_API
 from .outcome import PACKAGE, expect, titled
 
 # The bridge's own attributes are snake_case, so one with a hump is VRED's or Qt's.
@@ -55,8 +56,12 @@ def classes_in(owner: Any) -> list[type]:
 
 def class_members() -> Sliced[set[str]]:
     found = {*dir(vred.qt.QVector3D), *dir(vred.qt.QMatrix4x4)}
-    for module in ROOTS.values():
-        for cls in classes_in(module) if isinstance(module, ModuleType) and module is not vred.qt else []:
+    modules = [root for root in ROOTS.values() if isinstance(root, ModuleType) and root is not vred.qt]
+    if VARIANT_API == "v1":
+        # The bridge is handed v1 sets without ever importing their class.
+        modules.append(import_module("vrVariantSetPtr"))
+    for module in modules:
+        for cls in classes_in(module):
             # A service's methods are looked up on the service itself.
             if not cls.__name__.endswith("Service"):
                 found.update(dir(cls), *map(dir, classes_in(cls)))

@@ -210,7 +210,7 @@ def runs_script(variant_set: Any, scripts: bool) -> bool:
         variant_set.execute(scripts)
         return MARK in vars(builtins)
     finally:
-        vars(builtins).pop(MARK, None)
+        builtins.__dict__.pop(MARK, None)
 
 
 @titled("The no-scripts flag keeps a set's script from running")

@@ -27,6 +27,7 @@ from ..watch import Slot, Watch
 from .outcome import expect
 
 BOX_SIZE = 100.0
+BORROWED_CAMERA = "vred-mcp picture"
 
 COLLECTIONS: dict[str, Callable[[], list[Any]]] = LISTS | {
     "node": lambda: vrNodeService.getRootNode().getChildren(),
@@ -79,7 +80,7 @@ class Bench:
 
 
 class Scratch(Bench):
-    """Whatever it makes has a random prefix in its name, and only that is ever removed."""
+    """What it names gets a random prefix. It never removes what was there before."""
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench.operations, bench.settings, bench.with_files)
@@ -87,6 +88,8 @@ class Scratch(Bench):
         self.prefix = f"vred-mcp selftest {secrets.token_hex(4)}"
         # A box brings a material, which VRED names.
         self.box_materials: set[int] = set()
+        # A picture borrows a camera, which stays if removeNodes does nothing.
+        self.cameras = {camera.getObjectId() for camera in LISTS["camera"]()}
         self.before = census()
         self.watch = Watch()
         self.watch.add(Slot("scene", SCENE, name) for name in ("active_camera", "selection", "clipping"))
@@ -161,12 +164,18 @@ class Scratch(Bench):
         return locate(self.create(kind, value)["target"])
 
     def own(self, kind: str) -> list[Any]:
-        return [
-            item
-            for item in COLLECTIONS[kind]()
-            if item.getName().startswith(self.prefix)
-            or (kind == "material" and item.getObjectId() in self.box_materials)
-        ]
+        return [item for item in COLLECTIONS[kind]() if self.owns(kind, item)]
+
+    def owns(self, kind: str, item: Any) -> bool:
+        if kind == "camera" and item.getName() == BORROWED_CAMERA:
+            return item.getObjectId() not in self.cameras
+        is_box_material = kind == "material" and item.getObjectId() in self.box_materials
+        return is_box_material or item.getName().startswith(self.prefix)
+
+    def hand_back(self) -> None:
+        """Before waiting for a frame: what the artist then selects or looks at must not be put back."""
+        expect(not self.watch.put_back(), "the camera, selection or clipping plane did not go back")
+        self.watch = Watch()
 
     def clean_up(self) -> list[str]:
         """Returns the kinds of thing that are not as they were. One failure never stops the rest."""
