@@ -104,9 +104,7 @@ test("a rerun upgrades a running VRED, keeps the tokens, and turns permissions o
   const env = { ...station.env, VRED_PORT: `${vred.port}` };
   const bridge = async () => JSON.parse((await runCommand(["call", "vred_diagnose"], env)).stdout).bridge;
   expect(await bridge()).toMatchObject({ version: "0.0.1", mutations: false, save: false });
-  expect((await runCommand(["doctor"], env)).stdout).toMatch(
-    /warning +plug-in.*differs.*warning +versions/s,
-  );
+  expect((await runCommand(["doctor"], env)).stdout).toMatch(/warning +plug-in.*differs.*warning +versions/s);
 
   await station.install("--allow-mutations", "--allow-save", station.user);
   await station.install();

@@ -43,9 +43,9 @@ vrUndoService.beginUndo(); node("Door_L").setVisibilityFlag(False); vrUndoServic
   const isIn = (lines: string, name: string) =>
     new RegExp(`^Operations? [^:]*\\b${name}\\b`, "m").test(lines);
   const untried = operations.filter((name) => !name.startsWith("selftest") && !isIn(passed, name));
-  expect(untried.sort()).toEqual(["import", "load", "new_scene", "save"]);
+  expect(untried.sort()).toEqual(["extension", "extension_read", "import", "load", "new_scene", "save"]);
   expect(untried.filter((name) => !isIn(notRun, name))).toEqual([]);
-  expect(notRun.split("\n")).toHaveLength(version === "2027.0" ? 6 : 4);
+  expect(notRun.split("\n")).toHaveLength(version === "2027.0" ? 8 : 6);
 });
 
 test("with edits off on either side it only reads, and says so", async () => {
@@ -120,7 +120,12 @@ def delete_and_reuse(old, service, nodes):
     old(service, nodes)
     if nodes[0]._item.props.name.endswith("deleted"): model._ids = itertools.count(nodes[0].getObjectId())
 wrap(type(vrScenegraphService), "deleteNodes", delete_and_reuse)`,
-    [/size asked for: png, 640 x 480/, /did not take the viewpoint's values/, /Enums.*KeyError/, /id of a deleted one/],
+    [
+      /size asked for: png, 640 x 480/,
+      /did not take the viewpoint's values/,
+      /Enums.*KeyError/,
+      /id of a deleted one/,
+    ],
   ],
   [
     `sim.fail("setChoice", after=2); sim.fail("deleteMaterials", times=1); sim.fail("setText")`,

@@ -17,6 +17,8 @@ NEVER_RUN = {
     "load": "it would replace the open scene",
     "new_scene": "it would replace the open scene",
     "import": "it ends later, and what it adds cannot be told from the artist's work",
+    "extension": "it runs a studio's own code",
+    "extension_read": "it runs a studio's own code",
 }
 
 
