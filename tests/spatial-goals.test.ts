@@ -34,6 +34,7 @@ test("goals name parts in the studio's words, and doubt is a question", async ()
   const { vred, agent } = await studio({ profile: "llm-guided" });
   await expectReadings(agent, "isolate_parts", {
     "isolate the left door": "Door_L",
+    "let me inspect the exhaust in isolation": "Exhaust",
     "isolate Door_R": "Door_R",
     "show only the bonnet and the windscreen": "Hood,Windshield",
     "hide everything except the tyres": "Tire,Tire,Tire,Tire",
@@ -48,6 +49,7 @@ test("goals name parts in the studio's words, and doubt is a question", async ()
     "isolate the wheel": "asks unique_paths",
     "isolate the passenger door": "asks unique_paths",
     "isolate the hood and the sunroof": "asks unique_paths",
+    "I want the gearbox and the hood": "asks unique_paths",
     "isolate the hood hinge": "asks unique_paths",
     "isolate everything except the roof": "asks unique_paths",
     "isolate the car without the wheels": "asks unique_paths",
@@ -58,7 +60,7 @@ test("goals name parts in the studio's words, and doubt is a question", async ()
   expect((await ask("isolate the door")).options).toEqual(["2:Car/1:Door_L", "2:Car/2:Door_R"]);
   expect((await ask("isolate the sunroof")).prompt).toContain("'sunroof'");
 
-  await vred.py('vrScenegraphService.selectNodes([node("Window_R")])');
+  await vred.py('vrScenegraphService.setSelection([node("Window_R")])');
   await expectReadings(agent, "isolate_parts", {
     "isolate this": "Window_R",
     "isolate the selected parts": "Window_R",
@@ -99,12 +101,18 @@ test("goals settle distances, directions, twins and views", async () => {
     "mirror the front left wheel": "target=Wheel_FR Wheel_FL",
     "mirror the left mirror onto the right": "target=Mirror Mirror",
     "make the doors symmetrical": "asks unique_path, target",
+    "mirror the front left wheel onto the rear": "target=Wheel_RL Wheel_FL",
+    "I opened the left door, mirror it about y = 10 cm": "axis=y position=100 target=Door_R Door_L",
+    "mirror the left door onto the left": "asks target",
     "mirror the hood": "asks target",
   });
   await expectReadings(agent, "create_standard_views", {
-    "12-step turntable of the car": "turntable=12",
+    "12-step turntable of the car": "turntable=12 Car",
+    "make 24 turntable viewpoints at 20 degrees elevation": "elevation=20 turntable=24",
+    "a turntable in 16": "asks turntable",
     "set up the standard views": "",
-    "standard views of the left door": "Door_L",
+    "standard views for the left door": "Door_L",
+    "set up views for the client presentation": "",
     "save front, side and top views of the right seat": "Seat_R views=front,left,top",
     "add a viewpoint every 30 degrees around the hood": "turntable=12 Hood",
     "eight cameras around the front left wheel": "turntable=8 Wheel_FL",
@@ -146,7 +154,7 @@ test("among more matches than it reads, only a whole name settles a part", async
   const scene = writeLargeScene(`${tempFolder()}/large.gltf`, { nodes: 3000 });
   const { agent } = await studio({ profile: "llm-guided", scene });
   await expectReadings(agent, "isolate_parts", {
-    "isolate Part_2500": "Part_2500",
+    "isolate Part_1500": "Part_1500",
     "isolate part 1": "Part_1",
     "isolate the parts": "asks unique_paths",
     "isolate Part_99999": "asks unique_paths",

@@ -1,7 +1,18 @@
+import { once } from "node:events";
+import { createServer, request as httpRequest } from "node:http";
+import type { AddressInfo } from "node:net";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { NodeSpec } from "./support/scenes.ts";
-import { publicScene, type Simulator, studio } from "./support/studio.ts";
+import { type NodeSpec, writeLargeScene } from "./support/scenes.ts";
+import {
+  connect,
+  onCleanup,
+  publicScene,
+  type Simulator,
+  startVred,
+  studio,
+  tempFolder,
+} from "./support/studio.ts";
 
 const concept = publicScene("CarConcept.structure.gltf");
 const CUBE = [100, 100, 100] as const;
@@ -217,9 +228,7 @@ test("a move that drags its own target along is reported as not verified", async
 
 test("twins at rest stay, and an open door or a steered wheel is matched", async () => {
   const { vred, agent } = await studio();
-  const wheels = (await agent.call("find_nodes", { name: "Wheel_F" })).nodes.map(
-    (node: any) => node.unique_path,
-  );
+  const wheels = ["2:Car/5:Wheels/0:Sport/0:Wheel_FL", "2:Car/5:Wheels/0:Sport/1:Wheel_FR"] as const;
   for (const unique_path of ["Door_L", "Door_R", "Headlamp_L", "Taillamp_R", "Seat_L", wheels[0]])
     expect(await agent.call("mirror_pair", { unique_path }), unique_path).toMatchObject({
       changed: 0,
@@ -355,15 +364,58 @@ test("a turntable circles its part at one distance, and no viewpoint is overwrit
   expect((await agent.fail("create_standard_views", { turntable: 5000 })).code).toBe("INVALID_ARGUMENTS");
 });
 
+test("a macro's round trips do not grow with the number of parts", async () => {
+  const tripsOn = async (nodes: number) => {
+    const vred = await startVred({
+      scene: writeLargeScene(`${tempFolder()}/flat.gltf`, { nodes, shape: "flat" }),
+    });
+    let trips = 0;
+    const relay = createServer((request, response) => {
+      trips++;
+      const { url: path, method, headers } = request;
+      const options = {
+        host: "127.0.0.1",
+        port: vred.port,
+        path,
+        method,
+        headers: { ...headers, host: `127.0.0.1:${vred.port}` },
+      };
+      request.pipe(
+        httpRequest(options, (answer) => answer.pipe(response.writeHead(answer.statusCode!, answer.headers))),
+      );
+    }).listen(0, "127.0.0.1");
+    onCleanup(() => relay.close());
+    await once(relay, "listening");
+    const agent = await connect({
+      env: { ...vred.env, VRED_PORT: `${(relay.address() as AddressInfo).port}` },
+    });
+    const counts: number[] = [];
+    for (const [macro, args] of Object.entries({
+      explode_assembly: { unique_paths: ["Model"] },
+      align_parts: { unique_paths: ["Part_1", "Part_2"], target: "Part_3" },
+      mirror_pair: { unique_path: "Part_0", target: "Part_8" },
+      create_standard_views: { turntable: 12 },
+      isolate_parts: { unique_paths: ["Part_1"] },
+    })) {
+      trips = 0;
+      expect((await agent.call(macro, args)).verified, macro).toBe(true);
+      counts.push(trips);
+    }
+    return counts;
+  };
+  for (const nodes of [12, 600]) expect(await tripsOn(nodes)).toEqual([3, 3, 3, 3, 3]);
+});
+
 test.skipIf(!concept)(
   "a model whose parents are all geometry is isolated, mirrored and exploded",
   async () => {
     const { vred, agent } = await studio({ scene: concept });
     const doors = { unique_path: "BodyDoorLColor1", target: "BodyDoorRColor1" };
-    const atRest = await agent.call("mirror_pair", { ...doors, dry_run: true });
-    expect(atRest).toMatchObject({ changed: 0, plane: { axis: "x", position: 0 } });
     await turn(vred, doors.unique_path, [0, 0, -50]);
-    expect((await agent.call("mirror_pair", doors)).verified).toBe(true);
+    expect(await agent.call("mirror_pair", doors)).toMatchObject({
+      verified: true,
+      plane: { axis: "x", position: 0 },
+    });
     expect(await vred.value('node("BodyDoorRColor1").getRotationAsEuler().toTuple()')).toEqual(
       closeTo([0, 0, 50]),
     );

@@ -30,11 +30,13 @@ const NAMES_SHOWN = 12;
 const TURNTABLE = /\b(turn ?table|orbit\w*|spin|ring|circle|walk[ -]?around|360(?!\d)(?:°|[ -]deg\w*)?)/gi;
 const NUMBERS = "two three four five six seven eight nine ten eleven twelve".split(" ");
 const STEPS = new RegExp(
-  `\\b(\\d+|${NUMBERS.join("|")})[ -](?:\\w+ly spaced )?(?:step|stop|frame|position|view|viewpoint|angle|camera|shot|point)s?\\b`,
+  `\\b(\\d+|${NUMBERS.join("|")})[ -](?:\\w+ly spaced |turn ?table |orbit )?(?:step|stop|frame|position|view|viewpoint|angle|camera|shot|point)s?\\b`,
   "i",
 );
 const SPACING =
   /\b(?:every|each) (\d+(?:\.\d+)?) ?(?:°|deg\w*)|\b(\d+(?:\.\d+)?)[ -]?(?:°|deg\w*) (?:steps|increments|apart)/i;
+const ELEVATION =
+  /(-?\d+) ?(?:°|deg\w*) (?:of )?(?:elevation|above|high)|\belevation (?:of )?(-?\d+)(?: ?(?:°|deg\w*))?/i;
 const VIEW = "(?:front|rear|back|left|right|side|top|plan|bottom|below|above|behind|three[ -]quarter|3/4)";
 const VIEW_LIST = `${VIEW}(?:(?:[ ,/&]|and\\b|the\\b)+${VIEW})*`;
 /** Sides count as views only here; in "the left door" they name the part. */
@@ -43,23 +45,29 @@ const VIEWS = new RegExp(
   "gi",
 );
 const OWN_WORDS =
-  /\b(standard|usual|default|basic|saved|new|add|six|viewpoints?|cameras?|angles?|elevations?|bookmarks?|presets?|shots?|round|from)\b/gi;
+  /\b(standard|degrees?|usual|default|basic|saved|new|add|six|viewpoints?|cameras?|angles?|elevations?|bookmarks?|presets?|shots?|round|from)\b/gi;
 
 function stepsIn(text: string): number | undefined {
   const [, amount] = STEPS.exec(text) ?? [];
   const [, every, apart] = SPACING.exec(text) ?? [];
   if (every ?? apart) return 360 / Number(every ?? apart);
   const steps = amount && (Number(amount) || NUMBERS.indexOf(amount.toLowerCase()) + 2);
-  if (text.match(TURNTABLE)) return steps || USUAL_STEPS;
+  // A number that nothing explains may be the steps.
+  const hasStray = /(?<!\S)\d+\b/.test(text.replace(ELEVATION, "").replace(TURNTABLE, ""));
+  if (text.match(TURNTABLE)) return steps || (hasStray ? Number.NaN : USUAL_STEPS);
   return steps && /\baround\b/i.test(text) && !/\bstandard\b/i.test(text) ? steps : undefined;
 }
 
-function completeViews(text: string): Completion<{ views: StandardView[]; turntable: number }> {
+function completeViews(
+  text: string,
+): Completion<{ views: StandardView[]; turntable: number; elevation: number }> {
   const turntable = stepsIn(text);
   if (turntable !== undefined) {
+    const [, before, after] = ELEVATION.exec(text) ?? [];
+    const elevation = (before ?? after) ? { elevation: Number(before ?? after) } : {};
     const isPossible = Number.isInteger(turntable) && turntable >= 2 && turntable <= MOST_STEPS;
     return isPossible
-      ? { inputs: { turntable } }
+      ? { inputs: { turntable, ...elevation } }
       : { questions: [ask("turntable", `How many steps, from 2 to ${MOST_STEPS}?`)] };
   }
   const none = { total: 0, rows: [] };
@@ -143,12 +151,15 @@ export const createStandardViews = macro({
   async complete(given, { text }, { vred }) {
     const views = given.views || given.turntable ? {} : completeViews(text);
     if (given.unique_paths || text === "") return views;
-    const words = [VIEWS, SPACING, STEPS, TURNTABLE, OWN_WORDS].reduce(
+    const words = [ELEVATION, VIEWS, SPACING, STEPS, TURNTABLE, OWN_WORDS].reduce(
       (rest, own) => rest.replace(own, " by "),
       text,
     );
-    if (meansModel(words)) return views;
-    return merged(views, completeParts("Around which parts?", await findParts(vred, words)));
+
+    const found = await findParts(vred, words);
+    return !found.sure && meansModel(words)
+      ? views
+      : merged(views, completeParts("Around which parts?", found));
   },
   async run({ unique_paths, views, turntable, elevation, prefix, forward }, context) {
     const { vred } = context;

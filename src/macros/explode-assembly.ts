@@ -1,4 +1,6 @@
 import { labelsOf } from "../atomic/nodes.ts";
+import type { Table } from "../bridge/protocol.ts";
+import type { Vred } from "../bridge/vred.ts";
 import { invalid, ToolError } from "../core/errors.ts";
 import { count, unique } from "../core/lists.ts";
 import { centerOf, mm, sizeOf, union } from "../scene/boxes.ts";
@@ -7,13 +9,30 @@ import { outermost } from "../scene/paths.ts";
 import { length, uniquePaths } from "../tool/inputs.ts";
 import { axisIn, withoutAxis } from "./goal-directions.ts";
 import { completeLength } from "./goal-lengths.ts";
-import { completeParts, meansModel, partsIn, readCandidates } from "./goal-parts.ts";
+import { completeParts, meansModel, partsIn, pathsOf, readCandidates } from "./goal-parts.ts";
 import { macro, merged } from "./macro.ts";
-import { again, axis, boxOf, missOf, moveClones, PLACED, planShifts } from "./moves.ts";
+import { again, axis, boxOf, missOf, moveClones, PLACED, type Placed, planShifts } from "./moves.ts";
 import { commitAndVerify } from "./verify.ts";
 
 const MOST_PIECES = 5000;
 const OWN_WORDS = /\b(outwards?|radially|explosion|breakdown|teardown|diagram|disassemble|dismantle)\b/gi;
+
+/** One assembly comes apart into its pieces; several parts are the pieces themselves. */
+async function readPieces(vred: Vred, refs: string[]): Promise<Table<Placed> & { given: Placed[] }> {
+  const { named, pieces } = await vred.read({
+    named: { from: "nodes", refs, fields: PLACED },
+    pieces: {
+      from: "nodes",
+      refs: refs.length === 1 ? refs : [],
+      expand: "pieces",
+      fields: PLACED,
+      limit: MOST_PIECES,
+    },
+  });
+  const given = outermost(named.rows);
+  if (refs.length === 1) return { given, ...pieces };
+  return given.length === 1 ? readPieces(vred, pathsOf(given)) : { given, rows: given, total: given.length };
+}
 
 export const explodeAssembly = macro({
   name: "explode_assembly",
@@ -55,19 +74,7 @@ export const explodeAssembly = macro({
   },
   async run({ unique_paths, distance, axis, move_clones }, context) {
     const { vred } = context;
-    const named = { from: "nodes", refs: unique(unique_paths), fields: PLACED } as const;
-    const piecesQuery = { ...named, expand: "pieces", limit: MOST_PIECES } as const;
-    const tables = await vred.read({
-      named,
-      pieces: { ...piecesQuery, refs: named.refs.length > 1 ? [] : named.refs },
-    });
-    const given = outermost(tables.named.rows);
-    const { rows, total } =
-      given.length > 1
-        ? { rows: given, total: given.length }
-        : named.refs.length === 1
-          ? tables.pieces
-          : (await vred.read({ pieces: { ...piecesQuery, ...again(given) } })).pieces;
+    const { given, rows, total } = await readPieces(vred, unique(unique_paths));
     if (total > MOST_PIECES) {
       const message = `That is ${total} parts, and at most ${MOST_PIECES} can be exploded at once. Choose a smaller assembly.`;
       throw new ToolError("LIMIT_EXCEEDED", message);
@@ -82,7 +89,7 @@ export const explodeAssembly = macro({
     const reach = distance ?? sizeOf(whole).length() / 4;
     const offsets = explosion(pieces.map(boxOf), whole, reach, axis);
     const shifted = offsets.map((offset, index) => ({
-      ...(pieces[index] as (typeof pieces)[number]),
+      ...(pieces[index] as Placed),
       offset,
     }));
     const hasOwnMesh = given.length === 1 && given[0]?.type === "Geometry";

@@ -2,7 +2,7 @@ import type { Query, Row, Target } from "../bridge/protocol.ts";
 import type { Vred } from "../bridge/vred.ts";
 import { byId, unique } from "../core/lists.ts";
 import { namesAlong, outermost, withinAny } from "../scene/paths.ts";
-import { isNoun, type Phrase, phrasesOf, SIDES, VAGUE } from "./goal-phrases.ts";
+import { isNoun, oppositeOf, type Phrase, phrasesOf, VAGUE } from "./goal-phrases.ts";
 import { spellingsOf, tokensOf, wordsOf } from "./goal-text.ts";
 import { ask, type Completion, type Question } from "./macro.ts";
 
@@ -47,8 +47,7 @@ function fits(node: Target, { words, head }: Phrase): boolean {
   const own = wordsOf(node.name);
   if (!own.includes(head)) return false;
   const inherited = new Set(namesAlong(node).flatMap(wordsOf));
-  const isContradicted = (word: string) =>
-    SIDES.includes(word) && !own.includes(word) && own.includes(SIDES[SIDES.indexOf(word) ^ 1] ?? "");
+  const isContradicted = (word: string) => !own.includes(word) && own.includes(oppositeOf(word) ?? "");
   return words.every((word) => VAGUE.has(word) || (inherited.has(word) && !isContradicted(word)));
 }
 
@@ -81,10 +80,9 @@ export function partsAmong<T extends Candidate>(
 ): Found<T> {
   const found: Found<T>[] = [];
   for (const phrase of phrasesOf(text)) {
-    if (phrase.isAside && found.length > 0) break;
     const { parts, sure } = resolve(phrase, nodes, crowded.has(phrase.head));
     if (parts.length > 0) found.push({ parts, sure: sure && !phrase.isExcluded });
-    else if (phrase.isName && !phrase.isAside) {
+    else if (phrase.isName) {
       const near = nodes.filter(({ name }) =>
         wordsOf(name).some((word) => isNoun(word) && phrase.words.includes(word)),
       );
@@ -153,7 +151,7 @@ export async function findParts(vred: Vred, text: string): Promise<Found> {
 
 /** Whether the words name no part and point at none, as in "a turntable of the car" or "an exploded view". */
 export function meansModel(text: string): boolean {
-  const namesPart = phrasesOf(text).some(({ isName, isAside }) => isName && !isAside);
+  const namesPart = phrasesOf(text).some(({ isName }) => isName);
   return (
     !namesPart && !/\b(selected|selection|(this|these|those)(?! (car|model|scene|vehicle)))\b/i.test(text)
   );

@@ -6,11 +6,21 @@ import { EXCLUDERS, JOINERS, type Token, tokensOf, wordsOf } from "./goal-text.t
 const wordSet = (text: string) => new Set(wordsOf(text));
 
 export const SIDES = ["left", "right", "front", "rear"];
+export function oppositeOf(word: string): string | undefined {
+  return SIDES.includes(word) ? SIDES[SIDES.indexOf(word) ^ 1] : undefined;
+}
+
 const SEVERAL = wordSet("both all every each these those");
 const DETERMINERS = new Set([...SEVERAL, ...wordSet("the a an this that its my our their")]);
 const OBJECTS = new Set([...DETERMINERS, ...wordSet("it them me us everything")]);
-/** What follows gives a reason or an occasion. */
+/** Once a part has been named, what follows these gives a reason or an occasion. */
 const ASIDES = wordSet("so because since for during before while if i we");
+const OCCASIONS = wordSet(
+  "review presentation meeting demo client customer team today tomorrow later moment render screenshot",
+);
+/** A word that comes before one of these with no article is a verb, as in "single out". */
+const PARTICLES = wordSet("to out off up down in away me us");
+const BEFORE_VERBS = wordSet("to you please me us i we can just then now");
 const BREAKS = new Set([
   ...OBJECTS,
   ...ASIDES,
@@ -21,11 +31,11 @@ const BREAKS = new Set([
   just only alone own itself themselves else rest other nothing anything now again here there very bit little slightly exactly
   quickly want need like let see look show hide keep make give get put take move bring go create save set select selected selection
   isolate solo focus zoom explode exploded blow pull spread separate align place restore reset return reassemble
-  original position view viewport screen visible`),
+  original position view viewport screen visible way stuff thing same isolation`),
 ]);
 /** A name may have these, but need not. */
 export const VAGUE = wordSet(
-  "part piece component assembly node object group geometry whole entire complete one two four side hand car vehicle model scene",
+  "part piece layer component assembly node object group geometry whole entire complete one two four side hand car vehicle model scene",
 );
 
 const REWORDINGS: [RegExp, string][] = [
@@ -50,7 +60,6 @@ export interface Phrase {
   /** Its place in the sentence shows that it names something, whether or not the scene has it. */
   isName: boolean;
   isExcluded: boolean;
-  isAside: boolean;
 }
 
 interface Run {
@@ -71,8 +80,7 @@ function runsOf(text: string): Run[] {
   let run: Run = { tokens: [], lead: [] };
   tokens.forEach((token, index) => {
     const before = tokens[index - 1]?.word;
-    const startsClause =
-      before === undefined || JOINERS.has(before) || ["to", "you", "please"].includes(before);
+    const startsClause = before === undefined || JOINERS.has(before) || BEFORE_VERBS.has(before);
     const isVerb = startsClause && OBJECTS.has(tokens[index + 1]?.word ?? "");
     if (!BREAKS.has(token.word) && !isVerb) run.tokens.push(token);
     else if (run.tokens.length === 0) run.lead.push(token.word);
@@ -107,7 +115,7 @@ function shareNouns(run: Run, index: number, runs: Run[]): Run {
 }
 
 export function phrasesOf(text: string): Phrase[] {
-  let isExcluded = false;
+  let [isExcluded, hasNamed, isAside] = [false, false, false];
   return joinOwners(runsOf(text))
     .map(shareNouns)
     .flatMap((run) => {
@@ -118,15 +126,18 @@ export function phrasesOf(text: string): Phrase[] {
       const head = noun ?? tokens.findLast(({ word }) => VAGUE.has(word));
       isExcluded =
         lead.some((word) => EXCLUDERS.has(word) || word === "hide") || (isExcluded && isListed(run));
-      if (!head) return [];
+      isAside ||= hasNamed && lead.some((word) => ASIDES.has(word));
+      const isOccasion = lead.length > 0 && OCCASIONS.has(head?.word ?? "");
+      if (!head || isAside || isOccasion) return [];
       const isSpecific = noun !== undefined || words.some((word) => /^\d/.test(word));
+      const isName = isSpecific && (DETERMINERS.has(lead.at(-1) ?? "") || !PARTICLES.has(next));
+      hasNamed ||= isName;
       return {
         words,
         head: head.word,
         isPlural: head.isPlural || lead.some((word) => SEVERAL.has(word)),
-        isName: isSpecific && (DETERMINERS.has(lead.at(-1) ?? "") || isListed(run) || next !== "to"),
+        isName,
         isExcluded,
-        isAside: lead.some((word) => ASIDES.has(word)),
       };
     });
 }

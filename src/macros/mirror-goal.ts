@@ -2,7 +2,7 @@ import type { Target } from "../bridge/protocol.ts";
 import type { Vred } from "../bridge/vred.ts";
 import { namesAlong } from "../scene/paths.ts";
 import { askForParts, type Found, partsIn, readCandidates } from "./goal-parts.ts";
-import { phrasesOf } from "./goal-phrases.ts";
+import { oppositeOf, phrasesOf } from "./goal-phrases.ts";
 import { wordsOf } from "./goal-text.ts";
 import type { Completion } from "./macro.ts";
 
@@ -34,11 +34,13 @@ function clausesOf(goal: string): { source: string; twin: string } {
   return { source: source.replace(OWN_WORDS, " by "), twin: twin.replace(OWN_WORDS, " by ") };
 }
 
-/** The node whose names are the part's own, with left and right exchanged. */
-function twinsOf(part: Target, nodes: Target[]): Target[] {
+/** The nodes named like the part, but for the sides that the clause says; if it says none, for left and right. */
+function twinsOf(part: Target, clause: string, nodes: Target[]): Target[] {
+  const said = wordsOf(clause).filter(oppositeOf);
+  const sides = said.length > 0 ? said : ["left", "right"];
   const words = (node: Target) => namesAlong(node).flatMap(wordsOf);
-  const swapped = words(part).map((word) => (word === "left" ? "right" : word === "right" ? "left" : word));
-  return nodes.filter((node) => node.id !== part.id && words(node).join() === swapped.join());
+  const wanted = words(part).map((word) => sides.find((side) => side === oppositeOf(word)) ?? word);
+  return nodes.filter((node) => node.id !== part.id && words(node).join() === wanted.join());
 }
 
 function only({ parts, sure }: Found): Target | undefined {
@@ -68,6 +70,7 @@ export async function completeMirror(
     if (own.sure || own.missing || !part) return own;
     const twins = twinsOf(
       part,
+      clause,
       phrasesOf(clause).some(({ isName }) => isName) ? own.parts : candidates.nodes,
     );
     return twins.length > 0 ? { parts: twins, sure: true } : own;

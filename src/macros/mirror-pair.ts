@@ -21,6 +21,7 @@ import {
   motion,
   reflectionIn,
   type Shape,
+  strayOf,
 } from "../scene/mirroring.ts";
 import { outermost, withinAny } from "../scene/paths.ts";
 import { withMatrix } from "../scene/posing.ts";
@@ -28,17 +29,20 @@ import { matrix } from "../scene/transforms.ts";
 import { readable } from "../scene/values.ts";
 import { forward, length, uniquePath } from "../tool/inputs.ts";
 import { axisIn, withoutAxis } from "./goal-directions.ts";
+import { lengthsIn } from "./goal-lengths.ts";
 import { macro, merged } from "./macro.ts";
 import { completeMirror } from "./mirror-goal.ts";
 import { again, axis, moveClones, planMoves } from "./moves.ts";
 import { commitAndVerify } from "./verify.ts";
 
 const MOST_MESHES = 5000;
-/** The centre plane is judged from this many of the model's meshes, and the twins' nearest shared ancestors. */
+/** The centre plane is judged from this many of the model's meshes, and of the twins' shared ancestors. */
 const MODEL_MESHES = 1000;
 const MOST_FRAMES = 8;
 /** Past this share of their size, two parts are no pair. */
 const UNLIKE = 0.25;
+
+const PLANE = /\b(?:plane )?([xyz]) ?= ?(-?\d+(?:\.\d+)?(?: ?[mc]?m\b)?)(?: plane)?/i;
 
 const meshesOf = (reference: string) =>
   ({ from: "nodes", refs: [reference], expand: "shown", fields: MESH, limit: MOST_MESHES }) as const;
@@ -98,9 +102,10 @@ function moveWith(node: Movable, movement: Matrix4): PlannedChange {
   return change(node, "transform", withMatrix(transformOf(node), local));
 }
 
-/** The world matrices of the ancestors that both parts have, the nearest first and the root's last. */
-function sharedFrames(ancestors: Row<"world">[], parts: Movable[]): Matrix4[] {
-  const shared = ancestors.filter((ancestor) => parts.every(withinAny([ancestor])));
+/** The world matrices of the ancestors that both parts have, the likeliest to be the model's own first. */
+function sharedFrames(ancestors: Row<"world">[], parts: Movable[], areAlone: boolean): Matrix4[] {
+  const upward = ancestors.filter((ancestor) => ancestor.path !== "" && parts.every(withinAny([ancestor])));
+  const shared = areAlone ? upward : upward.toReversed();
   return [...shared.slice(0, MOST_FRAMES).map(({ world }) => matrix(world)), new Matrix4()];
 }
 
@@ -133,8 +138,13 @@ export const mirrorPair = macro({
     move_clones: moveClones,
   },
   async complete(given, { text }, { vred }) {
-    const axis = given.axis ?? (await axisIn(text, vred));
-    return merged({ inputs: axis && { axis } }, await completeMirror(given, withoutAxis(text), vred));
+    const [, letter, place] = PLANE.exec(text) ?? [];
+    const axis = given.axis ?? (letter?.toLowerCase() as Axis | undefined) ?? (await axisIn(text, vred));
+    const plane = { ...(axis && { axis }), ...(place && { position: lengthsIn(place)[0] ?? Number(place) }) };
+    return merged(
+      { inputs: plane },
+      await completeMirror(given, withoutAxis(text.replace(PLANE, " ")), vred),
+    );
   },
   async run({ unique_path, target, axis, position, flip, forward, move_clones }, context) {
     const { vred } = context;
@@ -158,7 +168,7 @@ export const mirrorPair = macro({
 
     const isInPair = withinAny([source, twin]);
     const model = landmarksOf(tables.meshes.rows.filter((mesh) => !isInPair(mesh)));
-    const frames = sharedFrames(tables.ancestors.rows, [source, twin]);
+    const frames = sharedFrames(tables.ancestors.rows, [source, twin], model.length === 0);
     const heading = forward ?? forwardOf(tables);
     const plane =
       axis || position !== undefined
@@ -195,7 +205,11 @@ export const mirrorPair = macro({
         twin: { ...again([twin]), ...shown },
       });
       const found = mismatch(landmarksOf(now.twin.rows), mapped(landmarksOf(now.source.rows), reflection));
-      return { verified: found <= fit.mismatch + tolerance, measured: { mismatch: mm(found) } };
+      const error = Math.max(
+        strayOf(tables.twinMeshes.rows, now.twin.rows, movement),
+        strayOf(tables.sourceMeshes.rows, now.source.rows, new Matrix4()),
+      );
+      return { verified: error <= tolerance, measured: { mismatch: mm(found), error: mm(error) } };
     });
   },
 });

@@ -14,13 +14,24 @@ const PROBES = 12 * 8;
 /** Two fits are equally good within this share of the part's size. */
 const SLACK = 0.02;
 
+function worldCorners({ object_box, world }: Mesh): Vector3[] {
+  return object_box ? mapped(cornersOf(union([object_box])), matrix(world)) : [];
+}
+
+/** How far any mesh is from where a movement should have taken it. */
+export function strayOf(before: Mesh[], now: Mesh[], movement: Matrix4): number {
+  const found = now.flatMap(worldCorners);
+  return mapped(before.flatMap(worldCorners), movement).reduce(
+    (most, wanted, index) => Math.max(most, found[index]?.distanceTo(wanted) ?? Number.POSITIVE_INFINITY),
+    0,
+  );
+}
+
 /** In the world, those of the largest meshes first. */
 export function landmarksOf(meshes: Mesh[]): Vector3[] {
   return meshes
     .filter((mesh) => mesh.object_box)
-    .map((mesh) =>
-      cornersOf(union([mesh.object_box])).map((corner) => corner.applyMatrix4(matrix(mesh.world))),
-    )
+    .map(worldCorners)
     .map((corners) => ({
       corners,
       size: Math.max(...corners.map((each) => each.distanceTo(corners[0] ?? each))),
