@@ -32,7 +32,22 @@ const EDITS: (() => Call)[] = [
   () => ["add_annotation", { text: fresh("Note"), unique_path: oneOf(PARTS) }],
 ];
 
-const MACROS: (() => Call)[] = [() => ["restore_transform", { unique_paths: parts() }]];
+export const MACRO_CALLS: (() => Call)[] = [
+  () => ["restore_transform", { unique_paths: parts() }],
+  () => ["isolate_parts", { unique_paths: parts() }],
+  () => [
+    "explode_assembly",
+    { unique_paths: [oneOf(["Exterior", "Door_L", "Lamps"])], distance: 50 + below(50) },
+  ],
+  () => ["align_parts", { unique_paths: [oneOf(["Hood", "Roof"])], mode: "ground", gap: below(100) }],
+  () => ["mirror_pair", { unique_path: "Door_L", target: "Door_R", position: 1 + below(100) }],
+  () => ["assign_materials", { rows: parts().map((pattern) => ({ pattern, material: "Clay" })) }],
+  () => ["build_variant_sets", { switches: ["Exhaust"], prefix: fresh("Set") }],
+  () => [
+    "create_standard_views",
+    { unique_paths: ["Door_R"], views: ["front", "top"], prefix: fresh("Door") },
+  ],
+];
 
 export function randomCall(): Call {
   // Drawing is slow, so reviews are rare.
@@ -45,5 +60,5 @@ export function randomCall(): Call {
     };
     return ["stage_variant_review", args];
   }
-  return oneOf(below(4) === 0 ? MACROS : EDITS)();
+  return oneOf(below(4) === 0 ? MACRO_CALLS : EDITS)();
 }

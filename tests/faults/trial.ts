@@ -112,7 +112,7 @@ class Trial implements Stage {
   /** What the call does without a fault; nothing if this scene gives it no work. */
   private async rehearse([tool, args]: Call, before: string) {
     const { data, isError } = await this.agent.raw(tool, args);
-    assert.notEqual(data.error?.code, "INTERNAL_ERROR", data.error?.message);
+    assert(!["INTERNAL_ERROR", "UNKNOWN_TOOL"].includes(data.error?.code), data.error?.message);
     const after = await this.state();
     if (data.changed > 0) await this.undo({ id: data.change_id, before });
     else assertScene(after, before, "a call that reported no change made one");

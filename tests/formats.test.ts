@@ -1,0 +1,58 @@
+/** tests/fixtures/v1 is a home folder as version 1 wrote it. It is never written again. */
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { confirmed, connect, startVred, tempFolder } from "./support/studio.ts";
+
+const FIXTURES = join(import.meta.dirname, "fixtures/v1");
+const PARTS = '[node("Hood").getTranslation().z(), node("Door").getVisibilityFlag()]';
+
+test("a home folder of version 1 opens whole, and all that it holds can be used", async () => {
+  const [home, scene] = [tempFolder(), join(FIXTURES, "scene.gltf")];
+  const copy = (replace: (text: string) => string) => {
+    for (const name of readdirSync(join(FIXTURES, "home"), { recursive: true }) as string[]) {
+      const file = join(FIXTURES, "home", name);
+      if (!statSync(file).isFile()) continue;
+      mkdirSync(dirname(join(home, name)), { recursive: true });
+      writeFileSync(join(home, name), replace(readFileSync(file, "utf8")));
+    }
+  };
+  copy(String);
+  const vred = await startVred({
+    scene,
+    env: { VRED_MCP_HOME: home, VRED_BRIDGE_TOKEN: "", VRED_ALLOW_MUTATIONS: "" },
+  });
+  const file = await vred.value("vrFileIOService.getFileName()");
+  copy((text) =>
+    text
+      .replaceAll('"D:/Cars/scene.gltf"', JSON.stringify(file))
+      .replace(/(port": ?)8765/gi, `$1${vred.port}`),
+  );
+  await vred.py('node("Hood").setTranslation(QVector3D(0, 0, 100))\nnode("Door").setVisibilityFlag(False)');
+  const agent = await connect({ env: { VRED_MCP_HOME: home } });
+
+  const { changes, damaged } = await agent.call("list_changes");
+  expect(damaged).toBeUndefined();
+  expect(changes).toMatchObject([
+    { summary: "Hide Door", status: "applied" },
+    { tool: "hide_nodes", status: "refused" },
+    { tool: "undo_change", status: "applied" },
+    { summary: "Hide Roof", undone: true },
+    { goal: "lift the hood", undone: false, changes: [{ after: { translation: [0, 0, 100] } }] },
+  ]);
+  const { flow_id } = changes[0];
+  expect(await agent.call("finish_flow", { flow_id })).toMatchObject({
+    verified: true,
+    checks: [{ id: "roof" }],
+  });
+  const [snapshot] = readdirSync(join(home, "snapshots"));
+  const { counts } = await agent.call("compare_scene_snapshots", { before: snapshot!.replace(".json", "") });
+  expect(counts).toEqual({ moved: 1, visibility: 1 });
+
+  await confirmed(agent, "undo_change", { flow_id });
+  expect(await vred.value(PARTS)).toEqual([0, true]);
+  await agent.call("lift_hood");
+  expect(await vred.value(PARTS)).toEqual([100, true]);
+  await confirmed(agent, "restore_checkpoint", { checkpoint_id: "Start" });
+  expect(await vred.value(PARTS)).toEqual([0, true]);
+});

@@ -1,0 +1,116 @@
+/** One call of each atomic edit, on the built-in car with its roof selected. */
+
+const camera = "vrCameraService.getActiveCamera()";
+const selected = "[n.getName() for n in vrScenegraphService.getSelectedNodes()]";
+const rounded = (vector: string) => `[round(x, 3) for x in ${vector}.toTuple()]`;
+
+/** A call, then a Python expression and the value that it must have after the call. */
+export const EDITS: [string, object, string, unknown][] = [
+  [
+    "hide_nodes",
+    { where: { name: "Door_?" } },
+    '[node(n).getVisibilityFlag() for n in ("Door_L", "Door_R", "Hood")]',
+    [false, false, true],
+  ],
+  ["show_nodes", { unique_paths: ["licenseplate"] }, 'node("LicensePlate").getVisibilityFlag()', true],
+  [
+    "rename_nodes",
+    { where: { name: "Door_" }, find: "Door", replace: "Tür", prefix: "$&" },
+    'node("$&Tür_R").isValid()',
+    true,
+  ],
+  ["set_switch_choice", { unique_path: "Wheels", choice: "aero" }, 'node("Wheels").getChoice()', 1],
+  ["set_switch_choice", { unique_path: "Wheels", choice: -1 }, 'node("Wheels").getChoice()', -1],
+  [
+    "set_node_translation",
+    { unique_path: "Hood", value: [1, 2, 3] },
+    rounded('node("Hood").getTranslation()'),
+    [1, 2, 3],
+  ],
+  [
+    "set_node_rotation",
+    { unique_path: "Door_L", value: [0, 0, -40] },
+    rounded('node("Door_L").getRotationAsEuler()'),
+    [0, 0, -40],
+  ],
+  [
+    "set_node_scale",
+    { unique_path: "Hood", value: [2, 1, 0.5], relative: true },
+    rounded('node("Hood").getScale()'),
+    [2, 1, 0.5],
+  ],
+  ["select_nodes", { unique_paths: ["Hood"], add: true }, selected, ["Roof", "Hood"]],
+  ["clear_selection", {}, selected, []],
+  [
+    "select_nodes_by_materials",
+    { materials: ["Paint"] },
+    `"Hood" in ${selected} and "Glass" not in ${selected}`,
+    true,
+  ],
+  ["activate_variant", { name: "Aero Wheels" }, 'node("Wheels").getChoice()', 1],
+  ["activate_variant", { name: "Track Trim", defaults: true }, 'node("Trim").getChoice()', 0],
+  ["activate_variant", { node: "Wheels", state: "Aero" }, 'node("Wheels").getChoice()', 1],
+  [
+    "activate_variant",
+    { material: "Paint", state: "Lagoon Blue" },
+    'vrMaterialService.findMaterial("Paint").getChoice()',
+    3,
+  ],
+  [
+    "apply_material_to_nodes",
+    { material: "Clay", unique_paths: ["Exterior"] },
+    'node("Roof").getMaterial().getName()',
+    "Clay",
+  ],
+  [
+    "set_material_properties",
+    { material: "Clay", color: [1, 0, 0.5] },
+    rounded('vrMaterialService.findMaterial("Clay").getDiffuseColor()'),
+    [1, 0, 0.5],
+  ],
+  [
+    "create_material",
+    { name: "Gold", type: "Chrome", roughness: 0.25 },
+    'vrMaterialService.findMaterial("Gold").getRoughness()',
+    0.25,
+  ],
+  ["activate_camera", { name: "StudioCamera" }, `${camera}.getName()`, "StudioCamera"],
+  [
+    "set_camera",
+    { from: [0, 0, 9000], at: [0, 0, 0], fov: 30 },
+    rounded(`${camera}.getFromAtUpWorld().getFrom()`),
+    [0, 0, 9000],
+  ],
+  [
+    "frame_nodes",
+    { unique_paths: ["Door_R"], view: "right" },
+    `${camera}.getFromAtUpWorld().getFrom().y() > 1500`,
+    true,
+  ],
+  ["activate_viewpoint", { name: "Rear Detail" }, `${camera}.getFromAtUpWorld().getFrom().x() > 2000`, true],
+  ["create_viewpoint", { name: "Mine", fov: 12 }, 'vrCameraService.getViewpoint("Mine").getFov()', 12],
+  [
+    "set_light",
+    { unique_path: "KeyLight", intensity: 0.25, temperature: 3200 },
+    '[node("KeyLight").getIntensity(), node("KeyLight").getUseLightTemperature()]',
+    [0.25, true],
+  ],
+  [
+    "set_environment",
+    { name: "Night", exposure: 2 },
+    'vrMaterialService.findMaterial("Night").getExposure()',
+    2,
+  ],
+  [
+    "add_annotation",
+    { text: "Gap too wide", unique_path: "Hood" },
+    "vrAnnotationService.getAnnotations()[-1].getSceneNode().getName()",
+    "Hood",
+  ],
+  [
+    "set_clipping_plane",
+    { position: [0, 5, 0], normal: [0, 3, 0] },
+    "[getClippingPlaneState(), getClippingPlaneNormal().y()]",
+    [true, 1],
+  ],
+];
