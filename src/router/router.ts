@@ -138,8 +138,10 @@ export class Router {
       if (this.closing) throw new ToolError("CANCELLED", "The server is stopping. The call was not started.");
       tool = await this.toolCalled(name);
       if (tool === callTool) {
-        const inner = parseArguments(callTool.input, args);
-        context.args = { flow_id: inner.flow_id, ...inner.arguments };
+        // Told to add the token to a next_call, an agent may well put it at this level.
+        const { confirm_token, ...outer } = args;
+        const inner = parseArguments(callTool.input, outer);
+        context.args = { confirm_token, flow_id: inner.flow_id, ...inner.arguments };
         tool = undefined;
         tool = await this.toolCalled(inner.name);
       }
