@@ -161,6 +161,27 @@ vrUndoService.beginUndo = end_during_second`);
   expect(await height(vred, "Door_L")).toBe(rest + 300);
 });
 
+test("a recipe may open a scene itself, but does not go on in one that the artist has opened", async () => {
+  const { vred, agent } = await studio({
+    env: { VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: tempFolder() },
+  });
+  const rest = await height(vred, "Hood");
+  await agent.call("save_scene_as", { path: "master.vpb" });
+  add(vred, "reopen", [step("load_scene", { path: "master.vpb" }), lift("Hood"), hide("Nothing")]);
+  await expect(confirmed(agent, "reopen")).rejects.toThrow(
+    /Undid the recipe's 1 edit\. Cannot be undone: Load/,
+  );
+  expect(await height(vred, "Hood")).toBe(rest);
+
+  const save = step("save_scene_as", { path: "twice.vpb" });
+  add(vred, "twice", [lift("Hood"), save, save, lift("Hood")]);
+  const { flow_id, current_step } = (await agent.raw("twice")).data.guided_flow_state;
+  expect(current_step).toBe("awaiting_confirmation");
+  await vred.py("sim.open()");
+  expect((await agent.fail("twice", { flow_id })).message).toContain("another scene opened");
+  expect(await height(vred, "Hood")).toBe(rest);
+});
+
 test("a bad file is reported with its line and harms no other", async () => {
   const team = tempFolder();
   const { vred, agent } = await studio({ env: { VRED_RECIPES_DIR: team } });
@@ -169,7 +190,7 @@ test("a bad file is reported with its line and harms no other", async () => {
   const bomb = [..."bcdefgh"].map((key, at) => `${key}: &${key} [${Array(9).fill(`*${"abcdefg"[at]}`)}]`);
   const bad: Record<string, [string | Buffer, string]> = {
     syntax: [`${head}  - tool: vred_ping\n\targuments: {}\n`, "line 5: Tabs"],
-    newer: ["description: New.\nversion: 2\nloops: []\n", "line 2: version: must be 1"],
+    newer: ["description: New.\nversion: 2\nloops: []\n", "line 2: version: must be the number 1"],
     mistyped: [`${head}  - tool: vred_ping\n    args: {}\n`, "line 5: steps.0.args: unknown key"],
     unknown: [
       calling("hide_node"),

@@ -27,8 +27,11 @@ function unlessMissing<T>(read: () => T): T | undefined {
   }
 }
 
-export function readTextIfThere(file: string): string | undefined {
-  return unlessMissing(() => new TextDecoder().decode(whenReleased(() => readFileSync(file))));
+/** With `fatal`, text that is not UTF-8 is an error. */
+export function readTextIfThere(file: string, fatal = false): string | undefined {
+  return unlessMissing(() =>
+    new TextDecoder("utf-8", { fatal }).decode(whenReleased(() => readFileSync(file))),
+  );
 }
 
 /**

@@ -83,7 +83,7 @@ export function storedSettings(home: string): Record<string, unknown> {
   const file = settingsFile(home);
   let entries: [string, unknown][];
   try {
-    entries = Object.entries(JSON.parse(readTextIfThere(file) ?? "{}"));
+    entries = Object.entries(JSON.parse(readTextIfThere(file, true) ?? "{}"));
   } catch (error) {
     // The parser quotes the text around the fault, which may be a token.
     const reason = error instanceof SyntaxError ? (/position \d+/.exec(error.message)?.[0] ?? "syntax") : "";

@@ -40,6 +40,7 @@ function asMacro(recipe: Recipe): Macro {
     phrases: definition.phrases,
     effect,
     resumable: true,
+    repeatable: effect === "read",
     input: inputShape(definition),
     complete: (given, goal, { vred }) => completeRecipe(recipe, given, goal.text, vred),
     async run(inputs, context) {

@@ -1,3 +1,4 @@
+import { asStandardView } from "../atomic/views.ts";
 import type { Query, Row } from "../bridge/protocol.ts";
 import type { Vred } from "../bridge/vred.ts";
 import type { Json } from "../core/errors.ts";
@@ -37,7 +38,11 @@ function offerByName(
   const offered = rows.filter((row) => group === undefined || fold(row.group ?? "") === fold(group));
   const all = [...offered.map(reference), ...(type === "viewpoint" ? STANDARD_VIEWS : options)];
   const goal = new GoalText(text);
-  const mentions = goal.take(all, String);
+  const taken = goal.take(all, String);
+  // In "the left door", left is no view.
+  const mentions = taken.filter(
+    ({ item, end }) => !(asStandardView(item) && goal.freeWords().includes(goal.words[end] ?? "")),
+  );
   const isDoubtful = mentions.some((each) => goal.isExcluded(each)) || goal.straysBeside(mentions).length > 0;
   return { options: all, meant: unique(mentions.map(({ item }) => item)), sure: !isDoubtful };
 }
@@ -51,14 +56,21 @@ async function offerOfNodes(input: InputDefinition, rows: Row[], text: string, v
   return { options: pathsOf(parts), meant: sure ? pathsOf(parts) : [], sure };
 }
 
+/** The words that ask for the recipe say nothing about the scene. */
+function withoutOwnWords({ name, definition }: Recipe, goal: string): string {
+  const patterns = [name, ...definition.phrases].flatMap(
+    (each) => each.match(/[\p{L}\p{N}]+/gu)?.join("[\\W_]+") ?? [],
+  );
+  return goal.replace(new RegExp(`(?<!\\p{L})(${patterns.join("|")})(?!\\p{L})`, "giu"), " by ").trim();
+}
+
 export async function completeRecipe(
   recipe: Recipe,
   given: Json,
   goal: string,
   vred: Vred,
 ): Promise<Completion<Json>> {
-  // The recipe's own name says nothing about the scene.
-  const text = goal.replace(new RegExp(recipe.name.replaceAll("_", "[_ -]"), "i"), " ").trim();
+  const text = withoutOwnWords(recipe, goal);
   const isNeeded = (input: InputDefinition) => input.default === undefined && !input.optional;
   const all = Object.entries(recipe.definition.inputs);
   const open = all.filter(([key, input]) => !(key in given) && (isNeeded(input) || text !== ""));

@@ -38,7 +38,10 @@ const step = z.strictObject({
 
 export const recipeSchema = z
   .strictObject({
-    version: z.literal(RECIPE_VERSION, `must be ${RECIPE_VERSION}, the format that this vred-mcp reads`),
+    version: z.literal(
+      RECIPE_VERSION,
+      `must be the number ${RECIPE_VERSION}, the format that this vred-mcp reads`,
+    ),
     description: toolDescription.describe("What it does and when to use it"),
     phrases: toolPhrases.describe("How people ask for it"),
     inputs: z.record(ownArgument, input).default({}),
@@ -71,6 +74,7 @@ export class Flaw extends Error {
     const place = [...base, ...issue.path];
     if (issue.code === "unrecognized_keys")
       return new Flaw([...place, ...issue.keys.slice(0, 1)], "unknown key");
-    return new Flaw(place, (issue.code === "invalid_key" && issue.issues[0]?.message) || issue.message);
+    const message = (issue.code === "invalid_key" && issue.issues[0]?.message) || issue.message;
+    return new Flaw(place, message.endsWith("received undefined") ? "is missing" : message);
   }
 }

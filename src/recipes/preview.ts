@@ -84,7 +84,7 @@ export class Preview {
         note({ summary, changed, notes, provisional: this.followsEdit || undefined });
         this.reasons.push(...(needs_confirmation as string[]));
         this.isBlocked ||= blocked !== undefined;
-        if (isRead) return result;
+        if (isRead && !result.dry_run) return result;
       }
     } catch (thrown) {
       const { code, message } = asToolError(thrown);

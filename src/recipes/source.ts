@@ -11,9 +11,9 @@ export class Source {
   private readonly lines = new LineCounter();
   private readonly document;
 
-  constructor(text: string) {
+  constructor(private readonly text: string) {
     const options = { lineCounter: this.lines, prettyErrors: false, merge: true, logLevel: "error" } as const;
-    this.document = parseDocument(text, options);
+    this.document = parseDocument(text.replace(/\r\n?/g, "\n"), options);
   }
 
   private get syntaxError() {
@@ -21,7 +21,11 @@ export class Source {
   }
 
   definition(): Definition {
-    if (this.syntaxError) throw new Flaw([], this.syntaxError.message);
+    const hint = this.text.includes("\u00a0")
+      ? ". The file has no-break spaces, which are no spaces in YAML"
+      : "";
+    if (this.syntaxError) throw new Flaw([], this.syntaxError.message + hint);
+    if (!isMap(this.document.contents)) throw new Flaw([], "a recipe needs version, description and steps");
     const parsed = recipeSchema.safeParse(this.plainValue());
     if (parsed.success) return parsed.data;
     const { issues } = parsed.error;

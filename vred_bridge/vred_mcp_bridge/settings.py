@@ -9,6 +9,7 @@ from typing import Any
 
 from .errors import StartError
 
+SETTINGS_VERSION = 1
 FLAGS = dict.fromkeys(["true", "1", "yes", "y", "on", "enabled"], True)
 FLAGS |= dict.fromkeys(["false", "0", "no", "n", "off", "disabled"], False)
 TOKEN = re.compile(r"[!-~]{16,}")
@@ -26,21 +27,29 @@ class Settings:
     max_request_bytes: int
 
 
+def whole_if_possible(text: str) -> float:
+    """The server cannot tell 8765.0 from 8765."""
+    return int(number) if (number := float(text)).is_integer() else number
+
+
 def read_file(path: Path) -> dict[str, Any]:
     try:
-        return {name.upper(): value for name, value in json.loads(path.read_bytes()).items()}
+        stored = json.loads(path.read_text(encoding="utf-8-sig"), parse_float=whole_if_possible)
+        return {name.upper(): value for name, value in stored.items()}
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, AttributeError) as error:
-        raise StartError(f"{path} cannot be read as a JSON object: {error}") from None
+        raise StartError(f"{path} cannot be read as a JSON object in UTF-8: {error}") from None
 
 
 def load_settings(home: str) -> Settings:
     stored = read_file(Path(home, "settings.json")) if home else {}
+    if str(stored.get("VERSION", SETTINGS_VERSION)) != str(SETTINGS_VERSION):
+        raise StartError(f"settings.json in {home} is from a newer vred-mcp")
 
     def text(name: str, default: str = "") -> str:
         value = os.environ.get(name, "").strip() or stored.get(name)
-        return default if value in (None, "") else str(value).strip()
+        return ("" if value is None else str(value).strip()) or default
 
     def flag(name: str) -> bool:
         value = text(name, "false")

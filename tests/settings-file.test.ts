@@ -1,0 +1,48 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { findPython } from "../src/cli/python.ts";
+import { loadSettings } from "../src/core/settings.ts";
+import { drop } from "./support/additions.ts";
+import { BRIDGE_TOKEN, cleanEnv, ROOT, tempFolder } from "./support/studio.ts";
+
+const BRIDGE = `import json, sys
+from vred_mcp_bridge.settings import load_settings
+read = load_settings(sys.argv[1])
+print(json.dumps([read.port, read.allow_mutations]))`;
+
+const file = (more: string) =>
+  `{"VRED_BRIDGE_TOKEN": "${BRIDGE_TOKEN}", "VRED_ALLOWED_SAVE_DIR": "Entwürfe", ${more}}`;
+
+test.each([
+  [
+    "a byte-order mark",
+    `\uFEFF${file('\r\n"vred_port": "8770", "VRED_ALLOW_MUTATIONS": "Yes"')}`,
+    [8770, true],
+  ],
+  [
+    "numbers with a point",
+    file('"version": 1.0, "VRED_PORT": 8770.0, "VRED_ALLOW_MUTATIONS": 1'),
+    [8770, true],
+  ],
+  ["empty values", file('"VRED_PORT": null, "VRED_ALLOW_MUTATIONS": " "'), [8765, false]],
+  ["a newer version", file('"version": 2'), "refused"],
+  ["Latin-1", Buffer.from(file('"version": 1'), "latin1"), "refused"],
+  ["UTF-16", Buffer.from(`\uFEFF${file('"version": 1')}`, "utf16le"), "refused"],
+])("the server and the bridge agree on a settings file with %s", (_, content, expected) => {
+  const home = tempFolder();
+  drop(home, "", "settings.json", content);
+  const env = cleanEnv({ PYTHONPATH: join(ROOT, "vred_bridge") });
+  const { stdout, stderr } = spawnSync(findPython(env.VRED_PYTHON), ["-c", BRIDGE, home], {
+    env,
+    encoding: "utf8",
+  });
+  const load = () => loadSettings({ VRED_MCP_HOME: home });
+  if (expected === "refused") {
+    expect(stderr).toMatch(/StartError: .*(UTF-8|newer)/);
+    expect(load).toThrow(/UTF-8|newer/);
+  } else {
+    expect(JSON.parse(stdout)).toEqual(expected);
+    expect([load().VRED_PORT, load().VRED_ALLOW_MUTATIONS]).toEqual(expected);
+  }
+});
