@@ -79,7 +79,7 @@ def announce(settings: Settings) -> list[Json]:
     """Called on an HTTP thread."""
     try:
         files = files_in(settings)
-    except OSError as error:
+    except Exception as error:  # the handshake must work whatever a sandbox raises
         return [{"file": "extensions", "fault": str(error)}]
     surplus = [
         {"file": file.name, "fault": f"only the first {MOST_FILES} files are loaded"}
