@@ -14,9 +14,10 @@ const LISTS = ["variant_sets", "viewpoints"];
 
 async function optionsFor({ ref, argument }: CompleteRequestParams, router: Router): Promise<string[]> {
   if (ref.type === "ref/resource") {
-    if (ref.uri === TOOL_TEMPLATE) return router.catalog.tools.map(({ name }) => name);
     if (ref.uri === FLOW_TEMPLATE) return (await router.flows.recent(MOST_VALUES, [])).map(({ id }) => id);
-    return [];
+    if (ref.uri !== TOOL_TEMPLATE) return [];
+    await router.additions.glance();
+    return router.catalog.tools.map(({ name }) => name);
   }
   const prompt = (await listPrompts()).find(({ name }) => name === ref.name);
   if (!prompt?.arguments.some(({ name }) => name === argument.name)) return [];

@@ -56,7 +56,7 @@ async function dataAt(uri: string, router: Router, caller: Caller): Promise<Json
   const fixed = RESOURCES.find((resource) => resource.uri === uri);
   if (fixed) return fixed.read(router, caller);
   const [, kind, key = ""] = /^vred:\/\/(tools|flows)\/([\w-]{1,200})$/.exec(uri) ?? [];
-  if (kind === "tools") return listingOf(router.catalog.get(key));
+  if (kind === "tools") return listingOf(await router.toolCalled(key));
   if (kind === "flows") return router.guidanceFor(await router.flows.get(key));
   throw new ResourceNotFoundError(uri.slice(0, 300));
 }

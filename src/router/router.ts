@@ -163,7 +163,7 @@ export class Router {
     }
   }
 
-  private async toolCalled(name: string): Promise<AnyTool> {
+  async toolCalled(name: string): Promise<AnyTool> {
     if (!this.catalog.isBuiltIn(name)) await this.additions.look();
     else if (SEARCHING.includes(name)) await this.additions.glance();
     return this.catalog.get(name);
