@@ -1,13 +1,13 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, writeFileSync } from "node:fs";
-import { type IncomingMessage, request } from "node:http";
-import { join } from "node:path";
+import { EventEmitter, once } from "node:events";
+import { createServer, type IncomingMessage, request } from "node:http";
+import type { AddressInfo } from "node:net";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { Server } from "@modelcontextprotocol/server";
 import { expect, test, vi } from "vitest";
 import { Sessions } from "../src/mcp/sessions.ts";
+import { showDialog } from "./support/bridge.ts";
 import {
   COMMAND,
   cleanEnv,
@@ -15,7 +15,6 @@ import {
   MCP_TOKEN,
   onCleanup,
   runCommand,
-  type Simulator,
   startHttpServer,
   startVred,
   tempFolder,
@@ -58,17 +57,6 @@ function send(url: string, body?: string, headers: object = {}, method = body ? 
 
 async function newSession(url: string) {
   return { "mcp-session-id": (await send(url, INITIALIZE)).headers["mcp-session-id"] };
-}
-
-/** Holds VRED's main thread until the returned function is called. */
-async function block(vred: Simulator) {
-  const [held, released] = [join(vred.home, "held"), join(vred.home, "released")];
-  const release = () => writeFileSync(released, "");
-  const wait = `while not os.path.exists(${JSON.stringify(released)}): time.sleep(0.02)`;
-  void vred.py(`import os, time\nos.mkdir(${JSON.stringify(held)})\n${wait}`).catch(() => {});
-  onCleanup(release);
-  await expect.poll(() => existsSync(held), { timeout: 60_000 }).toBe(true);
-  return release;
 }
 
 test("HTTP does not start without a real token", async () => {
@@ -153,7 +141,7 @@ test("a slow sender is cut off, while older calls go on to report progress", asy
   const vred = await startVred();
   const { url, log } = await startHttpServer(vred.env, ["--profile", "manual"]);
   const agents = [await connect({ url, era: "2025" }), await connect({ url, era: "2026" })];
-  const release = await block(vred);
+  const release = await showDialog(vred);
   const review = { variant_sets: [], viewpoints: ["front", "rear"], width: 64, height: 64 };
   const reviews = agents.map(async (agent) => {
     const steps: number[] = [];
@@ -168,7 +156,7 @@ test("a slow sender is cut off, while older calls go on to report progress", asy
   const drip = setInterval(() => slow.outgoing.write(" "), 200);
   onCleanup(() => clearInterval(drip));
   expect((await slow.answer).status).toBe(408);
-  release();
+  await release();
   expect(await Promise.all(reviews)).toEqual([
     [2, true],
     [2, true],
@@ -179,18 +167,23 @@ test("a slow sender is cut off, while older calls go on to report progress", asy
   );
 });
 
-test("past 500 calls at once the rest are refused, and the others are answered", async () => {
-  const vred = await startVred();
-  const agent = await connect({ transport: "http", era: "2026", env: vred.env });
-  const release = await block(vred);
-  const outcomes: string[] = [];
+test("past 500 calls at once the rest are refused, and later ones are taken again", async () => {
+  // The real bridge would refuse first, at its own shorter queue. This one holds every request.
+  const gate = new EventEmitter();
+  const opened = once(gate, "open");
+  const silent = createServer((_, response) => opened.then(() => response.end())).listen(0, "127.0.0.1");
+  onCleanup(() => silent.close());
+  await once(silent, "listening");
+  const env = { VRED_MCP_HOME: tempFolder(), VRED_PORT: `${(silent.address() as AddressInfo).port}` };
+  const agent = await connect({ transport: "http", era: "2026", env });
+  const find = async () => (await agent.fail("find_nodes", { name: "Hood" })).code;
+  const codes: string[] = [];
   const calls = Array.from({ length: 503 }, async () => {
-    const { data } = await agent.raw("find_nodes", { name: "Hood" });
-    if (outcomes.push(data.error?.code ?? `found ${data.total}`) === 3) release();
+    if (codes.push(await find()) === 3) gate.emit("open");
   });
   await Promise.all(calls);
-  expect(outcomes).toEqual([...Array(3).fill("LIMIT_EXCEEDED"), ...Array(500).fill("found 1")]);
-  expect((await agent.call("find_nodes", { name: "Hood" })).total).toBe(1);
+  expect(codes).toEqual([...Array(3).fill("LIMIT_EXCEEDED"), ...Array(500).fill("BRIDGE_UNREACHABLE")]);
+  expect(await find()).toBe("BRIDGE_UNREACHABLE");
 });
 
 test("a session ends when it is deleted, idle for eight hours, or the oldest of too many", async () => {
@@ -249,7 +242,8 @@ test("metrics count calls under bounded labels, and the log holds no secret", as
     'vred_mcp_calls_total{tool="other",outcome="UNKNOWN_TOOL"} 2',
     'vred_mcp_call_duration_seconds_count{tool="find_nodes"} 3',
     'vred_mcp_call_duration_seconds_count{tool="other"} 2',
-    "vred_mcp_bridge_round_trips_total 2",
+    // An unknown name costs one too: it may be an extension's.
+    "vred_mcp_bridge_round_trips_total 4",
   ]);
   expect(body).toMatch(/^process_resident_memory_bytes \d{8,}$/m);
 
