@@ -4,7 +4,7 @@ import { labelsOf } from "../atomic/nodes.ts";
 import type { Row, Target } from "../bridge/protocol.ts";
 import { commit } from "../changes/commit.ts";
 import type { Plan } from "../changes/plan.ts";
-import { invalid, ToolError } from "../core/errors.ts";
+import { asToolError, invalid, ToolError } from "../core/errors.ts";
 import { count, groupBy, someOf, unique } from "../core/lists.ts";
 import { pick } from "../core/names.ts";
 import { name, text, uniquePath } from "../tool/inputs.ts";
@@ -57,11 +57,18 @@ async function planReplacement(
 ): Promise<Chore> {
   if (!replace || !wanted) throw invalid("Give replace and material, or a table.");
   const within = nodesWithin(unique_paths);
-  const { nodes, materials } = await vred.read({
-    // Over the whole scene, VRED's own search is far quicker than a walk.
-    nodes: within.refs ? within : { from: "nodes", where: { material: replace }, fields: within.fields },
-    materials: { from: "materials", fields: ["members"] },
-  });
+  const { nodes, materials } = await vred
+    .read({
+      // Over the whole scene, VRED's own search is far quicker than a walk.
+      nodes: within.refs ? within : { from: "nodes", where: { material: replace }, fields: within.fields },
+      materials: { from: "materials", fields: ["members"] },
+    })
+    .catch(async (error) => {
+      // The bridge's own refusal suggests no names.
+      if (asToolError(error).code === "NOT_FOUND")
+        pick(await vred.rows({ from: "materials" }), replace, "material");
+      throw error;
+    });
   const [old, material] = [
     pick(materials.rows, replace, "material"),
     pick(materials.rows, wanted, "material"),

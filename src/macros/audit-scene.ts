@@ -14,7 +14,7 @@ const ADVICE: Record<Finding, string> = {
   geometry_without_material: "Ask which material, then apply_material_to_nodes.",
   unused_materials: "Harmless. The artist can delete them in VRED.",
   duplicate_materials:
-    "A fix moves a copy's parts to the original. Values beyond those named were not compared.",
+    "Namesakes may differ. Where there is a fix, it moves a copy's parts to the original; only the values named were compared.",
   missing_textures: "Relink the files in VRED.",
   missing_references: "Relink the files in VRED's Reference Editor.",
   broken_variant_sets: "Their targets are gone or renamed. Mend them in VRED.",

@@ -20,11 +20,15 @@ import { inspect, MOST_PIXELS } from "../scene/images.ts";
 import { same } from "../scene/values.ts";
 import { name } from "../tool/inputs.ts";
 import { presentComparison } from "./comparison-sheet.ts";
+import { wordsOf } from "./goal-text.ts";
 import { viewsIn } from "./goal-views.ts";
 import { ask, macro } from "./macro.ts";
 import { notFoundAs, readGoal } from "./review-goal.ts";
 
 const DIFFERENCES_SHOWN = 40;
+const COMPARING = wordsOf(
+  "what how does difference differ different diff delta change between against tell highlight",
+);
 
 /** Where two pictures' scenes differed: `before` in the first, `after` in the second. Both began from one state. */
 function differencesBetween(first: Change[], second: Change[]): Change[] {
@@ -98,6 +102,12 @@ export const compareVariants = macro({
     if (given.variant_sets && (given.viewpoint || goal.words.length === 0)) return {};
     const tables = await vred.read({ sets: { from: "variant_sets", fields: ["group"] }, ...VIEW_QUERIES });
     const sets = tables.sets.rows;
+    // Left free, these would pass for part of a name, as in "between sport and aero".
+    const inNames = new Set(sets.flatMap(({ name }) => wordsOf(name)));
+    goal.take(
+      COMPARING.filter((word) => !inNames.has(word)),
+      String,
+    );
     const { variants, unknownSets, views, unknown } = readGoal(goal, sets, () => viewsIn(goal, tables));
     const reference = referencesFor(sets);
     const { variant_sets = [], variant_groups = [], base_sets = [] } = variants;

@@ -6,7 +6,7 @@ import { CURRENT_VIEW, VIEW_QUERIES, viewNames } from "../atomic/views.ts";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
 import { first } from "../core/lists.ts";
-import { fold } from "../core/names.ts";
+import { fold, referencesFor } from "../core/names.ts";
 import { inspect } from "../scene/images.ts";
 import { type Likeness, likenessOf } from "../scene/likeness.ts";
 import { name } from "../tool/inputs.ts";
@@ -16,7 +16,7 @@ import { fileIn } from "./goal-files.ts";
 import { viewsIn } from "./goal-views.ts";
 import { ask, macro } from "./macro.ts";
 import { IMAGE_EXTENSIONS, keepReference, referenceFile } from "./reference-image.ts";
-import { notFoundAs, readGoal } from "./review-goal.ts";
+import { notFoundAs } from "./review-goal.ts";
 
 // Smaller steps are within the noise of two renderings of one scene.
 const OVERLAP_STEP = 0.005;
@@ -89,9 +89,11 @@ export const matchReference = macro({
 
     // The words of "front.png" name no view.
     goal.take([fileIn(goal, IMAGE_EXTENSIONS) ?? ""], String);
-    const tables = await vred.read({ sets: { from: "variant_sets", fields: ["group"] }, ...VIEW_QUERIES });
-    const { variants, views, unknown } = readGoal(goal, tables.sets.rows, () => viewsIn(goal, tables));
-    const sets = [...(variants.base_sets ?? []), ...(variants.variant_sets ?? [])];
+    const tables = await vred.read({ sets: { from: "variant_sets" }, ...VIEW_QUERIES });
+    // Only whole names count: "the white backdrop" asks for no paint.
+    const named = goal.take(tables.sets.rows, ({ name }) => name).filter((each) => !goal.isExcluded(each));
+    const sets = named.map(({ item }) => item).map(referencesFor(tables.sets.rows));
+    const { views, unknown } = viewsIn(goal, tables);
     if (sets.length > 0) inputs.variant_sets = sets;
     if (views.length === 1 && unknown.length === 0) inputs.viewpoint = first(views);
     else if (!given.viewpoint && views.length + unknown.length > 0) {

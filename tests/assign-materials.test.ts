@@ -1,0 +1,144 @@
+import { cpSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { wildcardTest } from "../src/core/patterns.ts";
+import { type Interceptor, startProxy } from "./support/proxy.ts";
+import { writeLargeScene } from "./support/scenes.ts";
+import { connect, ROOT, type Simulator, startVred, studio, tempFolder } from "./support/studio.ts";
+
+const materialsOf = (vred: Simulator, name: string) =>
+  vred.value(`[each.getMaterial().getName() for each in vrNodeService.findNodes(${JSON.stringify(name)})]`);
+const rowsOf = (...rows: [string, string][]) => rows.map(([pattern, material]) => ({ pattern, material }));
+
+test("a replacement keeps to its parts and to one of two namesakes, and says what stands in its way", async () => {
+  const { vred, agent } = await studio();
+  const before = await vred.state();
+  const assign = (args: object) => agent.call("assign_materials", args);
+  const refusal = (args: object) => agent.fail("assign_materials", { material: "Clay", ...args });
+
+  expect((await assign({ replace: "chrome", material: "Clay", dry_run: true })).changed).toBe(5);
+  const { code, details } = await refusal({ replace: "Black Plastic" });
+  expect(code).toBe("AMBIGUOUS_NAME");
+  expect((await refusal({ replace: "Crome" })).details.near).toContain("Chrome");
+  expect((await refusal({ replace: "Lagoon Blue" })).message).toContain("a choice of Paint");
+  expect((await refusal({ replace: "Tan Leather", unique_paths: ["Seat_L"] })).message).toContain(
+    "material group",
+  );
+  expect(await vred.state()).toEqual(before);
+
+  const door = await assign({ replace: "Chrome", material: "Clay", unique_paths: ["Door_L"] });
+  expect(await materialsOf(vred, "Handle")).toEqual(["Clay", "Chrome"]);
+  const cabin = await assign({ replace: details.candidates[1], material: "Clay" });
+  expect([...(await materialsOf(vred, "Dashboard")), ...(await materialsOf(vred, "Chassis"))]).toEqual([
+    "Clay",
+    "Black Plastic",
+  ]);
+  expect(cabin.notes.join()).toMatch(/not displayed on Seat.*Clones share/);
+  const paint = await assign({ replace: "Paint", material: "Carbon" });
+  expect(paint.notes.join()).toContain("switch material Paint is taken off 5 parts");
+  for (const { handoff } of [paint, cabin, door]) await agent.run(handoff.undo_call);
+  expect(await vred.state()).toEqual(before);
+
+  await vred.py('sim.ignore("applyMaterial", after=1, times=100)');
+  expect((await refusal({ replace: "Chrome" })).code).toBe("VRED_ERROR");
+});
+
+test("bad rows are reported by the user's numbers before anything changes, and the example applies", async () => {
+  const { vred, agent } = await studio();
+  const before = await vred.state();
+  const table_text = `Trim list
+
+Part;Material
+Hood;Clay
+Rof;Clay
+Roof;Gold
+Body;Black Plastic
+Ho*;Chrome
+2:Car/5:Wheels/0:Sport/0:Wheel_FL;Clay
+2:Car/5:Wheels/0:Sport/1:Wheel_FR;Chrome
+Lights;Clay
+Intakes;
+Chassis;Carbon`;
+  const { details } = await agent.fail("assign_materials", { table_text });
+  expect(details.rows).toEqual([5, 6, 7, 8, 10, 11, 12]);
+  const [mistyped, , namesakes, dispute, clone] = details.problems;
+  expect([mistyped.near[0], namesakes.candidates.length, dispute.other_row]).toEqual(["Roof", 2, 4]);
+  expect(clone.problem).toContain("its clone");
+  expect(await vred.state()).toEqual(before);
+
+  const skipping = await agent.call("assign_materials", { table_text, skip_bad_rows: true });
+  expect([skipping.changed, skipping.skipped.rows]).toEqual([1, details.rows]);
+  expect(await materialsOf(vred, "Chassis")).toEqual(["Carbon"]);
+  await agent.call("assign_materials", {
+    rows: rowsOf(["Ho*", "Chrome"], ["hood", "Clay"]),
+    later_rows_win: true,
+  });
+  expect(await materialsOf(vred, "Hood")).toEqual(["Clay"]);
+
+  cpSync(`${ROOT}/examples/materials.csv`, `${vred.home}/input/materials.csv`);
+  await agent.call("assign_materials", { table_path: "materials.csv" });
+  expect(await materialsOf(vred, "Rim")).toEqual(Array(8).fill("Chrome"));
+  expect(await materialsOf(vred, "Tire")).toEqual(Array(8).fill("Rubber"));
+
+  const dome = await materialsOf(vred, "Dome");
+  await agent.call("assign_materials", { rows: rowsOf(["*", "Clay"]) });
+  expect([await materialsOf(vred, "Dome"), await materialsOf(vred, "Seats")]).toEqual([dome, ["Clay"]]);
+});
+
+test("a table of 500 rows takes two round trips", async () => {
+  const vred = await startVred({
+    scene: writeLargeScene(`${tempFolder()}/large.gltf`, { nodes: 600, shape: "flat" }),
+  });
+  const proxy = await startProxy(vred.port);
+  const agent = await connect({ env: { ...vred.env, ...proxy.env } });
+  const requests: string[] = [];
+  const note: Interceptor = (forward, { op }) => {
+    requests.push(op);
+    return forward();
+  };
+  proxy.intercept(note, 1000, /./);
+  const rows = Array.from({ length: 500 }, (_, n) => ({
+    pattern: `Part_${n}`,
+    material: `Material_${n % 20}`,
+  }));
+  await agent.call("assign_materials", { rows });
+  expect(requests).toEqual(["read", "apply"]);
+  const truth = await vred.value('[node(f"Part_{n}").getMaterial().getName() for n in range(500)]');
+  expect(truth).toEqual(rows.map(({ material }) => material));
+});
+
+test("a goal's words fill a replacement, and a doubt becomes a question", async () => {
+  const { agent } = await studio({ profile: "llm-guided" });
+  const outcome = async (goal: string) => {
+    const { handoff } = await agent.call("set_goal", { goal, macro: "assign_materials" });
+    return handoff.next_call?.arguments.arguments ?? handoff.questions.map(({ input }: any) => input);
+  };
+  const swap = { replace: "Chrome", material: "Carbon" };
+  const onLeftDoor = { ...swap, unique_paths: ["2:Car/1:Door_L"] };
+  const expected = {
+    "replace all the chrome with carbon": swap,
+    "use carbon instead of chrome everywhere": swap,
+    "everything that is chrome should become carbon": swap,
+    "replace chrome with carbon in the whole scene please": swap,
+    "I want to change every chrome part to carbon for the review": swap,
+    "swap chrome for carbon on the left door": onLeftDoor,
+    "replace the chrome on the left door with carbon": onLeftDoor,
+    "on the left door, change chrome to carbon": onLeftDoor,
+    "replace chrome with black plastic": ["material"],
+    "replace chrome with red carbon": ["material"],
+    "replace the satin chrome with carbon": ["replace"],
+    "replace chrome with carbon on the spoiler": ["unique_paths"],
+    "replace chrome with carbon except on the exhaust": ["unique_paths"],
+    "assign the materials from the spreadsheet": ["table_path"],
+  };
+  for (const [goal, result] of Object.entries(expected)) expect(await outcome(goal), goal).toEqual(result);
+});
+
+test("a wildcard agrees with the regular expression that it stands for", () => {
+  const textOf = (...letters: string[]) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 7 });
+  const agrees = fc.property(textOf("a", "b", ".", "*", "?"), textOf("a", "b", "."), (pattern, name) => {
+    const source = pattern.replaceAll(".", "\\.").replaceAll("?", ".").replaceAll("*", ".*");
+    return wildcardTest(pattern)(name) === new RegExp(`^${source}$`).test(name);
+  });
+  fc.assert(agrees, { seed: 4, numRuns: 3000 });
+});
