@@ -109,6 +109,7 @@ export const cameraTools = [
       "which camera am I looking through",
       "active camera position and target",
       "what focal length is the current camera",
+      "which camera is live",
     ],
     input: {},
     async run(_, { vred }) {
@@ -126,6 +127,7 @@ export const cameraTools = [
       "use the side camera",
       "make this camera the active one",
       "change to a named camera",
+      "cut to another camera",
     ],
     input: { name },
     async plan({ name }, { vred }) {
@@ -154,6 +156,9 @@ export const cameraTools = [
       "camera position and look-at point",
       "put the camera at eye height",
       "50 mm lens",
+      "move the camera up",
+      "orbit, pan or dolly the camera",
+      "aim the camera at a point",
     ],
     input: pose,
     async plan(args, { vred }) {
@@ -180,6 +185,8 @@ export const cameraTools = [
       "zoom in on the selection",
       "centre the view on a part",
       "point the camera at the headlight so it fills the screen",
+      "get closer to a part",
+      "zoom to fit",
     ],
     input: {
       ...nodeSelection,
@@ -220,6 +227,8 @@ export const cameraTools = [
       "list the stored angles",
       "list all viewpoints",
       "what camera presets are saved",
+      "saved angles",
+      "which viewpoints are defined",
     ],
     input: paging,
     async run(args, { vred }) {
@@ -244,6 +253,8 @@ export const cameraTools = [
       "switch to a viewpoint",
       "fly to the stored view",
       "load a saved camera position",
+      "take me to the named view",
+      "restore a saved viewpoint",
     ],
     input: { name },
     async plan({ name }, { vred }) {
@@ -270,6 +281,7 @@ export const cameraTools = [
       "remember this camera position",
       "add a viewpoint from the current camera",
       "store this view under a name",
+      "save this camera angle",
     ],
     input: { name, ...pose },
     async plan({ name, ...given }, { vred }) {

@@ -134,6 +134,8 @@ export const healthTools = [
       "scene health report",
       "broken variant sets and geometry without a material",
       "list the problems in the scene",
+      "warnings about the scene's condition",
+      "negative scales and polygon hogs",
     ],
     input: { finding: z.enum(FINDINGS).optional(), ...paging },
     async run(args, { vred }) {

@@ -72,6 +72,7 @@ export const historyTools = [
       "list the changes made so far",
       "recent edits with their ids",
       "what has been done in this session",
+      "show recent modifications",
     ],
     input: {
       change_id: name.optional().describe("Page through this one's changes"),
@@ -122,6 +123,9 @@ export const historyTools = [
       "undo a change by its id",
       "reverse the last action",
       "undo the whole flow",
+      "cancel the effect of a change",
+      "revert one specific change",
+      "that was wrong, take it back",
     ],
     goalFree: true,
     input: { change_id: name.optional(), flow_id: name.optional(), force },

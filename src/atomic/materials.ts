@@ -96,6 +96,7 @@ export const materialTools = [
       "list every material in the scene",
       "find a material by name",
       "what paints are in the file",
+      "search the shaders",
     ],
     input: { name: text.optional().describe("Part of the name"), ...paging },
     run: (args, { vred }) => listMaterials(vred, { from: "materials" }, args),
@@ -126,6 +127,9 @@ export const materialTools = [
       "materials assigned to these parts",
       "which materials are applied to geometry",
       "what is the seat made of",
+      "which materials are really applied, leaving out unused ones",
+      "what finishes is the car actually wearing",
+      "materials in use under a subtree",
     ],
     input: { unique_paths: uniquePaths.optional(), ...paging },
     run(args, { vred }) {
@@ -146,6 +150,10 @@ export const materialTools = [
       "apply a material to these nodes",
       "give the calipers the red material",
       "assign carbon to the spoiler",
+      "put a material on this node",
+      "drop an existing material onto the fender",
+      "this panel in matte black",
+      "repaint one part",
     ],
     input: {
       material,
@@ -178,6 +186,7 @@ export const materialTools = [
       "change the roughness of a material",
       "set the RGB colour of the paint",
       "edit shader parameters",
+      "make a material more transparent or reflective",
     ],
     input: { material, color: color.optional(), roughness: roughness.optional() },
     async plan({ material: reference, ...given }, { vred }) {

@@ -68,6 +68,12 @@ export const nodeTools = [
       "locate parts matching a wildcard",
       "get the unique path of an object",
       "is there a node named spoiler",
+      "search for a node with this name",
+      "where is the part called hinge",
+      "anything with bolt in the name",
+      "get the path for a part name",
+      "nodes whose name starts with a prefix",
+      "list all nodes of a type",
     ],
     input: { ...filter, ...paging },
     async run({ limit, cursor, ...conditions }, { vred }) {
@@ -89,6 +95,8 @@ export const nodeTools = [
       "current translation, rotation and scale of a part",
       "node type, parent and material",
       "inspect one node",
+      "tell me about this node",
+      "read a part's transform and visibility",
     ],
     input: { unique_path: uniquePath },
     async run({ unique_path }, { vred }) {
@@ -144,6 +152,8 @@ export const nodeTools = [
       "PLM data",
       "read the metadata of a part",
       "CAD attributes on this component",
+      "custom data attached to an object",
+      "user properties and tags",
     ],
     input: { unique_path: uniquePath, ...paging },
     async run(args, { vred }) {
@@ -166,6 +176,7 @@ export const nodeTools = [
       "add a prefix to the node names",
       "batch rename",
       "find and replace in part names",
+      "correct the naming of many parts",
     ],
     input: {
       ...nodeSelection,
@@ -211,6 +222,9 @@ export const nodeTools = [
       "set the switch node to index 1",
       "change the active child of a switch",
       "make a geometry switch show none or all",
+      "flip a switch to another child",
+      "set the exhaust switch to its second option",
+      "choose the switch index",
     ],
     input: { unique_path: uniquePath, choice: text.describe("A child's name or index, or none or all") },
     async plan({ unique_path, choice }, { vred }) {

@@ -63,6 +63,9 @@ export const pictureTools = [
       "take a screenshot",
       "picture of the current view as it is",
       "show me what is on screen",
+      "photo of the render window as it is",
+      "let me see the current screen",
+      "snap what is on screen now",
     ],
     input: { path },
     async run(args, context) {

@@ -112,6 +112,9 @@ export const relationGraph = tool({
     "what is next to this part",
     "spatial relations between parts",
     "does the tyre clash with the arch",
+    "how do the parts sit relative to each other",
+    "is one part hitting another",
+    "are the two lamps symmetric and aligned",
   ],
   input: { unique_paths: uniquePaths.optional(), ...paging },
   async run({ unique_paths: refs = [], ...args }, { vred }) {

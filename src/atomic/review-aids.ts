@@ -46,6 +46,8 @@ export const reviewAidTools = [
       "create an annotation",
       "pin a note to the door",
       "attach text to a part",
+      "tag a part with a feedback note",
+      "write a remark on the model",
     ],
     input: {
       text: text.min(1),

@@ -78,6 +78,7 @@ export const sceneTools = [
       "project title",
       "name of the current scene",
       "filename of the open project",
+      "just the file name",
     ],
     input: {},
     async run(_, { vred }) {
@@ -136,6 +137,8 @@ export const sceneTools = [
       "list the file references",
       "smart and source references and their state",
       "are any references unloaded or missing",
+      "what external files does the scene depend on",
+      "referenced CAD and its status",
     ],
     input: paging,
     async run(args, { vred }) {

@@ -15,6 +15,9 @@ export const scopeGraph = tool({
     "overview of the components",
     "list the parts under a node with their sizes",
     "scope of an assembly",
+    "map of the parts with their sizes",
+    "what is in the front end and how large",
+    "what parts are under this assembly and how big",
   ],
   input: { unique_paths: uniquePaths.optional(), ...paging },
   async run({ unique_paths: refs, ...args }, { vred }) {

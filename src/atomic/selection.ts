@@ -36,6 +36,8 @@ export const selectionTools = [
       "which parts are highlighted",
       "list the selected nodes",
       "what the user has clicked on",
+      "read the selection",
+      "what is selected right now",
     ],
     input: paging,
     async run(args, { vred }) {
@@ -54,6 +56,8 @@ export const selectionTools = [
       "add the door to the selection",
       "select these parts in the scenegraph",
       "set the selection to a node",
+      "pick the brake discs",
+      "mark a part in the viewport",
     ],
     input: { ...nodeSelection, add },
     plan: ({ add, ...selection }, { vred }) => planSelection(vred, [selecting(selection)], add),
@@ -85,6 +89,8 @@ export const selectionTools = [
       "select by shader",
       "select all geometry that uses a material",
       "which parts have this leather on them",
+      "selection by material",
+      "select the parts by their material",
     ],
     input: { materials: z.array(name).min(1).max(100), add },
     plan: ({ materials, add }, { vred }) =>

@@ -68,6 +68,8 @@ export const snapshotTools = [
       "note the current state for later comparison",
       "take a snapshot of the scene's state",
       "fingerprint the scene before editing",
+      "snapshot the state before editing",
+      "take a baseline snapshot",
     ],
     input: { subtree: uniquePath.optional() },
     async run({ subtree }, { vred, settings }) {

@@ -68,6 +68,7 @@ export const transformTools = [
       "offset the bumper by 10 mm",
       "place the object at these coordinates",
       "slide it forward",
+      "set the XYZ position of a part",
     ],
     input: {
       unique_path: uniquePath,
@@ -98,6 +99,8 @@ export const transformTools = [
       "rotate a node about Z",
       "turn the part by 90 degrees",
       "set its Euler angles",
+      "tilt the seat back",
+      "change a part's orientation",
     ],
     input: { unique_path: uniquePath, value: vec3, relative: relative.describe("Add to the present angles") },
     async plan({ unique_path, value, relative }, { vred }) {
@@ -120,6 +123,8 @@ export const transformTools = [
       "scale a node by a factor",
       "make it half the size",
       "uniform scaling",
+      "double its size",
+      "scale it up or down",
     ],
     input: {
       unique_path: uniquePath,

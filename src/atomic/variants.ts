@@ -102,6 +102,7 @@ export const variantTools = [
       "list all variant sets",
       "variant groups in this file",
       "what paint and wheel options do we have",
+      "show the names of the variant sets",
     ],
     input: { group: name.optional(), ...paging },
     async run(args, { vred }) {
@@ -129,6 +130,10 @@ export const variantTools = [
       "inspect one variant set",
       "does this set run a script",
       "which switches and materials a variant set drives",
+      "what does this package toggle",
+      "breakdown of a variant set",
+      "which nodes and materials does this set drive",
+      "targets of a named variant",
     ],
     input: { name, ...paging },
     async run(args, { vred }) {
@@ -165,6 +170,8 @@ export const variantTools = [
       "turn on the black pack",
       "reset a set to its defaults",
       "execute a material variant",
+      "flip over to another trim",
+      "apply a material variant",
     ],
     input: {
       name: name.optional().describe("A variant set"),

@@ -161,6 +161,11 @@ export const viewDiagnostics = tool({
     "what is blocking the view",
     "which parts are visible from this camera",
     "is the badge in shot or occluded",
+    "which parts lie outside the picture",
+    "is it covered by other parts",
+    "why can't I see the part from here",
+    "does the wheel fit inside the picture",
+    "framing check",
   ],
   input: {
     unique_paths: uniquePaths.optional(),

@@ -64,6 +64,8 @@ export const visibilityTools = [
       "switch visibility on",
       "bring the hidden parts back",
       "display the nodes",
+      "turn the hidden wheels back on",
+      "unhide everything under a group",
     ],
     input: nodeSelection,
     async plan(args, { vred }) {
@@ -107,6 +109,8 @@ export const visibilityTools = [
       "switch visibility off",
       "remove the glass from view",
       "conceal these nodes",
+      "lose the mannequin from view",
+      "turn parts off",
     ],
     input: nodeSelection,
     async plan(args, { vred }) {

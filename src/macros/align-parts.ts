@@ -66,6 +66,14 @@ export const alignParts = macro({
     "rest the spoiler on top of the trunk",
     "bring both lamps to the same height",
     "butt it up to the panel with 2 mm clearance",
+    "centre the logo on the panel",
+    "space two parts 5 mm apart",
+  ],
+  cues: [
+    "align !photo !mirror !camera !note !original !others",
+    "ground move|assign|set|carPart|length !hide !light !material !substance !explode",
+    "gap length !measure !list !check",
+    "length compare carPart|node|properName !measure !list !check",
   ],
   input: {
     unique_paths: uniquePaths.describe("The parts to move"),

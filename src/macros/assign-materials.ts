@@ -137,10 +137,11 @@ export const assignMaterials = macro({
     "everything that is rubber should become matte plastic",
     "shade the parts according to the bill of materials",
     "find and replace a shader across the scene",
+    "distribute materials by node names",
   ],
   cues: [
-    "replace material|substance|colour !variant !environment",
-    "table material|substance|assign !picture !rename",
+    "replace material|substance|colour|properName !variant !environment !camera !select",
+    "table material|substance|assign !picture",
   ],
   input,
   complete: (given, goal, { vred }) => completeMaterials(given, goal, vred),

@@ -82,11 +82,11 @@ export const auditScene = macro({
     "quality check ahead of sign-off",
   ],
   cues: [
-    "audit !history",
+    "audit !history !screenshot",
     "check scene|problem handover",
     "check scene problem",
     "problem handover",
-    "problem fix",
+    "problem|handover fix",
     "check handover !picture !variant",
   ],
   effect: "read",

@@ -122,7 +122,7 @@ export const buildVariantSets = macro({
   ],
   cues: [
     "create sets !picture !view",
-    "switch sets !list !activate !picture",
+    "switch sets !activate !picture !details",
     "create variant switch",
     "create variant many !picture !review !view",
   ],

@@ -82,10 +82,12 @@ export const compareVariants = macro({
     "are these two variant sets actually the same",
     "what do I get on the launch edition that the standard car lacks",
     "show me the delta between both trim levels",
+    "one trim vs another",
   ],
   cues: [
-    "compare variant !photo !snapshot !many",
+    "compare variant|sets|properName !photo !imageFile !snapshot !many !measure !gap !length",
     "compare colour|substance !photo !snapshot !replace !measure !gap !many",
+    "same variant sets|properName !twin !create",
   ],
   effect: "write_file",
   input: {

@@ -125,6 +125,13 @@ export const createStandardViews = macro({
     "walk-around positions for the presentation",
     "store plan and elevation views of the seat",
   ],
+  cues: [
+    "turntable create|view|camera|save !review",
+    "turntable carPart|properName !explode !rotate !move",
+    "standard view|camera|direction !picture !review !activate !list",
+    "create|save view direction !current !picture",
+    "save view many !current !list",
+  ],
   input: {
     unique_paths: uniquePaths.optional().describe("Default: the whole model"),
     views: z

@@ -50,6 +50,7 @@ export const explodeAssembly = macro({
     "teardown or breakdown of the car",
     "blow it apart",
   ],
+  cues: ["explode !restore !measure !original"],
   input: {
     unique_paths: uniquePaths.describe("One assembly, or several parts to move away from each other"),
     distance: length

@@ -51,6 +51,11 @@ export const isolateParts = macro({
     "single out the selection",
     "turn off all but the interior",
     "view the bumper by itself, in isolation",
+    "engine only, the rest hidden",
+  ],
+  cues: [
+    "others hide|show|only|seen|frame",
+    "only show|frame|carPart|node|light !picture !material !assign !move !rotate !export !exchange !select !hide !save !list !twin !set",
   ],
   input: {
     unique_paths: uniquePaths,

@@ -68,7 +68,12 @@ export const matchReference = macro({
     "match the look of the approved image",
     "how far off is the model from the photo of the clay",
   ],
-  cues: ["photo", "reference match|compare"],
+  cues: [
+    "photo",
+    "reference match|compare",
+    "match|compare imageFile !variant",
+    "match picture screenshot|current|carPart|view",
+  ],
   effect: "write_file",
   repeatable: true,
   input,

@@ -125,6 +125,7 @@ export const mirrorPair = macro({
     "the left and right are uneven, restore the symmetry",
     "flip the placement over to its counterpart",
   ],
+  cues: ["mirror !list !problem !material !substance !assign", "twin same"],
   input: {
     unique_path: uniquePath.describe("The part to mirror. It stays"),
     target: uniquePath.describe("Its twin, which moves. Default: the one named for the other side"),

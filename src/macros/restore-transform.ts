@@ -157,8 +157,8 @@ export const restoreTransform = macro({
   ],
   cues: [
     "restore original|place !camera !view !hide !show !material !light",
-    "restore carPart|node !length !hide !show !material !substance !selection !camera !colour",
-    "original move|rotate|scale !length",
+    "restore carPart|node|properName !length !hide !show !material !substance !select !camera !colour !rotate !variant",
+    "original move|rotate|scale|carPart !length !hide",
     "undo move|rotate|scale|place carPart",
   ],
   goalFree: true,

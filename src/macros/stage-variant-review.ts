@@ -200,9 +200,10 @@ export const stageVariantReview = macro({
   cues: [
     "review variant|direction|view|colour|combination|picture|table !audit !note !handover",
     "review variant|combination|picture|colour !audit !note",
-    "picture combination",
-    "picture many variant|colour|substance|view|direction !photo !environment",
-    "picture table",
+    "picture combination|table",
+    "picture many variant|colour|substance|view|direction|camera|properName !photo",
+    "many variant|colour|sets view|direction|resolution|camera !create !list",
+    "picture variant|substance|colour|properName direction|view|camera !single !photo !imageFile !resolution !screenshot !match !current",
   ],
   effect: "write_file",
   resumable: true,

@@ -41,6 +41,7 @@ export const flowTools = [
       "wrap up",
       "mark the flow as complete",
       "finish the manual flow",
+      "sign off this flow",
     ],
     input: { flow_id: name, waive: z.array(name).max(100).default([]).describe("Ids of checks to let go") },
     async run({ flow_id, waive }, context: RouterContext) {

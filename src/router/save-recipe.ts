@@ -16,6 +16,7 @@ export const saveRecipe = tool({
     "turn what we did into a reusable macro",
     "record this workflow so I can replay it on another scene",
     "save this as a recipe",
+    "name this sequence so that I can replay it",
   ],
   effect: "write_file",
   input: { flow_id: name, name: toolName.describe("In snake_case"), description: toolDescription },

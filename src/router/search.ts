@@ -1,8 +1,8 @@
 import MiniSearch from "minisearch";
 import type { Tool } from "../tool/tool.ts";
-import { Speller, type Terms, termsOf, tokensOf } from "./terms.ts";
+import { hasProperName, Speller, type Terms, termsOf, tokensOf } from "./terms.ts";
 
-type Searchable = Pick<Tool, "name" | "description" | "phrases" | "cues">;
+type Searchable = Pick<Tool, "name" | "description" | "phrases" | "cues" | "effect">;
 
 /** One macro; several to choose from, where "manual" stands for none; or none, with the tools that may serve. */
 export interface GoalMatch {
@@ -16,18 +16,25 @@ interface Hit {
   isCued: boolean;
 }
 
-const FIELD_WEIGHTS = { name: 1.5, phrases: 1, description: 0.5 };
-const PAIR_WEIGHT = 0.5;
-const CUE_BOOST = 1.6;
+const FIELD_WEIGHTS = { name: 0.8, phrases: 1, description: 0.5 };
+const PAIR_WEIGHT = 0.7;
+const CONCEPT_WEIGHT = 0.7;
+const CUE_BOOST = 1.7;
 const UNCUED_MACRO = 0.8;
 /** A hit this far below the best is noise. */
 const FAINT = 0.15;
 /** A rival macro this close to the best makes the goal a question. */
 const RIVAL = 0.9;
-/** A cued macro this far below a plain tool makes the goal a question. */
-const OUTCLASSED = 0.3;
+/** A cued macro against the best plain tool: above the first share it is offered, above the second chosen. */
+const DOUBTFUL = 0.6;
+const SURE = 0.7;
+/** Without a cue, a macro must lead the plain tools by this much, and match more than a stray word. */
+const UNCUED_LEAD = 1.1;
+const LEAST_UNCUED = 14;
 /** How much of a phrase a goal must hold to call for a macro that has no cues, such as a recipe. */
 const PHRASE_SHARE = 0.75;
+/** "Are the lamps symmetric?" asks for no edit. */
+const QUESTION = /^\s*(is|are|does|which|what|how (far|big|many|much))\b/i;
 const TOOLS_OFFERED = 5;
 
 /** Two concepts in one sentence say more than each alone: `create+material` is one tool. */
@@ -56,8 +63,8 @@ export class ToolSearch {
     processTerm: (key) => key,
     searchOptions: {
       boost: FIELD_WEIGHTS,
-      boostTerm: (key) => (key.includes("+") ? PAIR_WEIGHT : 1),
-      bm25: { k: 1.2, b: 0.5, d: 0.2 },
+      boostTerm: (key) => (key.includes("+") ? PAIR_WEIGHT : key.startsWith("@") ? CONCEPT_WEIGHT : 1),
+      bm25: { k: 1.2, b: 0.5, d: 0.1 },
     },
   });
 
@@ -86,7 +93,9 @@ export class ToolSearch {
 
   matchGoal(goal: string): GoalMatch {
     const terms = this.read(goal);
-    const hits = this.rank(terms);
+    const hits = this.rank(terms).filter(
+      ({ name }) => !(QUESTION.test(goal) && this.tools.get(name)?.effect === "edit"),
+    );
     const tools = hits.slice(0, TOOLS_OFFERED).map(({ name }) => name);
     const named = [...(goal.match(/\w+_\w+/g) ?? []), tokensOf(goal).join("_")].find((name) =>
       this.isMacro(name),
@@ -97,11 +106,17 @@ export class ToolSearch {
       ({ name }) => this.isMacro(name) && !this.tools.get(name)?.cues && this.holdsPhraseOf(name, terms),
     );
     if (spoken) return { macros: [spoken.name], tools };
-    const [best, ...others] = hits.filter(({ name, isCued }) => isCued && this.isMacro(name));
+
+    const plain = hits.find(({ name }) => !this.isMacro(name))?.score ?? 0;
+    const [best, ...others] = hits.filter(
+      ({ name, score, isCued }) =>
+        this.tools.get(name)?.cues &&
+        score > (isCued ? plain * DOUBTFUL : Math.max(plain * UNCUED_LEAD, LEAST_UNCUED)),
+    );
     if (!best) return { macros: [], tools };
     const rivals = others.filter(({ score }) => score > RIVAL * best.score).map(({ name }) => name);
-    const isOutclassed = best.score < OUTCLASSED * (hits[0]?.score ?? 0);
-    return { macros: [best.name, ...rivals, ...(isOutclassed ? ["manual"] : [])], tools };
+    const isSure = best.score > plain * SURE;
+    return { macros: [best.name, ...rivals, ...(isSure ? [] : ["manual"])], tools };
   }
 
   private isMacro(name: string): boolean {
@@ -120,18 +135,19 @@ export class ToolSearch {
   }
 
   private read(text: string): Terms {
-    return termsOf(tokensOf(text).map((token) => this.speller.mend(token)));
+    const { stems, concepts } = termsOf(tokensOf(text).map((token) => this.speller.mend(token)));
+    return { stems, concepts: hasProperName(text) ? [...concepts, "properName"] : concepts };
   }
 
   private rank(terms: Terms): Hit[] {
     const hits = this.index.search(keysOf(terms).join(" ")).map(({ id, score, queryTerms }): Hit => {
       const cues = this.tools.get(id)?.cues;
       const isCued = cues?.some((cue) => meets(cue, terms.concepts)) ?? false;
-      // minisearch multiplies by the number of terms found, which would favour the wordiest tool.
+      // minisearch multiplies by the number of terms found, which favours the wordiest tool too much.
       return {
         name: id,
         isCued,
-        score: (score / queryTerms.length) * (isCued ? CUE_BOOST : cues ? UNCUED_MACRO : 1),
+        score: (score / queryTerms.length ** 0.75) * (isCued ? CUE_BOOST : cues ? UNCUED_MACRO : 1),
       };
     });
     hits.sort((a, b) => b.score - a.score);

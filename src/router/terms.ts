@@ -17,6 +17,21 @@ export function tokensOf(text: string): string[] {
 
 /** Stemming would merge these with a word of another meaning. */
 const UNSTEMMED = new Set([
+  "one",
+  "location",
+  "names",
+  "finishes",
+  "saved",
+  "scaffold",
+  "still",
+  "conditioner",
+  "snagging",
+  "findings",
+  "defined",
+  "centred",
+  "centered",
+  "called",
+  "named",
   "sets",
   "mirrors",
   "frames",
@@ -64,6 +79,11 @@ export function termsOf(tokens: string[]): Terms {
   return { stems: unique(stems), concepts: conceptsIn(tokens) };
 }
 
+/** Capitals within a sentence, or an underscore, mark a name from the scene. */
+export function hasProperName(text: string): boolean {
+  return /[^.!?:] +\p{Lu}\p{Ll}|\w_\w/u.test(text);
+}
+
 function isSwapOf(a: string, b: string): boolean {
   const at = [...a].findIndex((letter, index) => letter !== b[index]);
   return at >= 0 && a === b.slice(0, at) + b.charAt(at + 1) + b.charAt(at) + b.slice(at + 2);
@@ -84,12 +104,12 @@ export class Speller {
   mend(token: string): string {
     if (token.length < 4 || this.stems.has(stemmer(token))) return token;
     const candidates = this.byInitial.get(token.charAt(0)) ?? [];
-    const within = (edits: number) =>
-      candidates.find(
-        (word) => Math.abs(word.length - token.length) <= edits && distance(word, token) <= edits,
-      );
-    // Among short words, one letter more or less is usually another word.
-    const near = token.length > 4 ? (within(1) ?? (token.length > 8 ? within(2) : undefined)) : undefined;
+    // Among short words, one other letter usually makes another word.
+    const isNear = (word: string) =>
+      Math.abs(word.length - token.length) <= 1 &&
+      (word.length !== token.length || word.length > 5) &&
+      distance(word, token) <= 1;
+    const near = token.length > 4 ? candidates.find(isNear) : undefined;
     return candidates.find((word) => isSwapOf(token, word)) ?? near ?? token;
   }
 }
