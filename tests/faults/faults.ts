@@ -50,18 +50,33 @@ function during(interceptor: (stage: Stage) => Interceptor, times = 1): Fault {
   };
 }
 
+/** Gives how many of the injected faults never struck. */
+async function heal(vred: Simulator) {
+  return Number(await vred.py("print(sim.faults_left())\nsim.heal()"));
+}
+
 function inApi(how: "fail" | "ignore", names: string[], mostBefore: number, times: number): Fault {
   return ({ vred, proxy }, strike) => {
     const after = below(mostBefore + 1);
     proxy.intercept(async (forward) => {
       await vred.py(`for name in ${JSON.stringify(names)}: sim.${how}(name, ${after}, ${times})`);
       const reply = await forward();
-      if (Number(await vred.py("print(sim.faults_left())\nsim.heal()")) < names.length * times) strike();
+      if ((await heal(vred)) < names.length * times) strike();
       return reply;
     });
     return undefined;
   };
 }
+
+const stallInEdit: Fault = ({ vred, proxy }, strike) => {
+  proxy.intercept(async (forward) => {
+    await vred.py('sim.stall("beginUndo", 0.025)');
+    const reply = await forward(IMPATIENT);
+    if ((await heal(vred)) === 0) strike();
+    return reply;
+  });
+  return undefined;
+};
 
 const requestComesLate: Fault = ({ vred, proxy }, strike) => {
   let late: (() => Promise<unknown>) | undefined;
@@ -87,10 +102,7 @@ export const FAULTS: Record<string, Fault> = {
     const answer = await showDialog(vred);
     return forward(IMPATIENT).finally(answer);
   }),
-  "the main thread stalls in the edit": during(({ vred }) => async (forward) => {
-    await vred.py('sim.stall("beginUndo", 0.025)');
-    return forward(IMPATIENT).finally(() => void vred.py("sim.heal()"));
-  }),
+  "the main thread stalls in the edit": stallInEdit,
   "the artist edits another part": during(({ artistWorks }) => async (forward) => {
     await artistWorks();
     return forward();

@@ -20,6 +20,7 @@ const BY_HAND: Record<string, [string, string]> = {
     "old = n.getTranslation(); n.setTranslation(QVector3D(old.x(), old.y(), old.z() + 7))",
     "n.setTranslation(old)",
   ],
+  visible: ["old = n.getVisibilityFlag(); n.setVisibilityFlag(not old)", "n.setVisibilityFlag(old)"],
   choice: ["old = n.getChoice(); n.setChoice(-1)", "n.setChoice(old)"],
   material: [
     "old = n.getMaterial(); n.applyMaterial(vrMaterialService.findMaterial('Rubber'))",
@@ -91,7 +92,8 @@ class Trial implements Stage {
   private async state() {
     const [head, tail] = (await this.vred.py("print(sim.state())")).split(`[${this.artistsX}.0, 0.25, 0.75]`);
     assert(tail !== undefined, "the artist's edit was lost");
-    this.latest = `${head}null${tail}`;
+    // JSON in JavaScript has no negative zero.
+    this.latest = `${head}null${tail}`.replace(/-0\.0\b/g, "0.0");
     return this.latest;
   }
 
@@ -114,7 +116,9 @@ class Trial implements Stage {
     const { data, isError } = await this.agent.raw(tool, args);
     assert(!["INTERNAL_ERROR", "UNKNOWN_TOOL"].includes(data.error?.code), data.error?.message);
     const after = await this.state();
-    if (data.changed > 0) await this.undo({ id: data.change_id, before });
+    // An undo that finds nothing left to do still marks its record.
+    if (data.changed > 0 || (tool === "undo_change" && !isError))
+      await this.undo({ id: data.change_id, before });
     else assertScene(after, before, "a call that reported no change made one");
     return !isError && (data.changed > 0 || data.images) ? after : undefined;
   }
