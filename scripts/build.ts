@@ -20,8 +20,7 @@ const { metafile } = await build({
   external: ["sharp"],
   // three's own bundle is one module; its sources let each chunk take only the classes it uses.
   alias: { three: "three/src/Three.js" },
-  // The CommonJS dependencies need `require`, and write-file-atomic a `__filename` to hash.
-  define: { __filename: "import.meta.url" },
+  // The CommonJS dependencies need `require`.
   banner: {
     js: '#!/usr/bin/env node\nimport{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },

@@ -166,9 +166,12 @@ test("servers that share a home, a flow and a VRED lose no edit and no step", as
 });
 
 test("old flows and records are pruned in the background, once a day; checkpoints and recipes stay", async () => {
-  const { vred, agent } = await studio();
-  const { home } = vred;
-  const aged = new Set<string>();
+  const home = tempFolder();
+  const stamp = join(home, "pruned.json");
+  // It keeps the first server from pruning while the files are being aged.
+  writeFileSync(stamp, "");
+  const { vred, agent } = await studio({ env: { VRED_MCP_HOME: home } });
+  const aged = new Set([stamp]);
   const ageNewFiles = (days: number) => {
     const files = filesIn(home).filter((file) => !aged.has(file));
     const time = new Date(Date.now() - days * 86_400_000);
@@ -195,8 +198,7 @@ test("old flows and records are pruned in the background, once a day; checkpoint
   const recent = ageNewFiles(6);
   await agent.client.close();
 
-  const stamp = join(home, "pruned.json");
-  rmSync(stamp, { force: true });
+  rmSync(stamp);
   await connect({ env: vred.env });
   await expect.poll(() => existsSync(stamp), { timeout: 30_000 }).toBe(true);
   expect(new Set(filesIn(home))).toEqual(new Set([...forEver, ...journal, ...recent, stamp]));

@@ -36,7 +36,8 @@ function stores({ VRED_MCP_HOME }: Settings) {
   return {
     labels: new Records<Checkpoint>(folder, { required: ["time", "scene"], durable: true }),
     states: new Records<SceneState & { id: string }>(join(folder, "states"), {
-      required: ["scene", "items"],
+      required: ["scene"],
+      lists: ["items"],
       durable: true,
     }),
   };

@@ -27,7 +27,7 @@ const KINDS: Partial<Record<Property, string>> = {
 };
 
 function store({ VRED_MCP_HOME }: Settings): Records<SceneState & { id: string }> {
-  return new Records(join(VRED_MCP_HOME, "snapshots"), { required: ["scene", "items"] });
+  return new Records(join(VRED_MCP_HOME, "snapshots"), { required: ["scene"], lists: ["items"] });
 }
 
 export function pruneSnapshots(settings: Settings): Promise<void> {

@@ -138,7 +138,7 @@ export class Journal {
   ids(flowId?: string): string[] {
     if (flowId === undefined) return unique([...this.pending.ids(), ...this.settled.ids()]).sort();
     const listed = /^\w+$/.test(flowId) ? readTextIfThere(join(this.byFlow, flowId)) : undefined;
-    return unique((listed ?? "").split("\n")).filter((id) => this.settled.has(id) || this.pending.has(id));
+    return unique((listed ?? "").split(/\s+/)).filter((id) => this.settled.has(id) || this.pending.has(id));
   }
 
   undoneBy(id: string): string | undefined {

@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { join, sep } from "node:path";
 import { zipSync } from "fflate";
-import writeFileAtomic from "write-file-atomic";
-import { namesIn } from "../core/files.ts";
+import { namesIn, writeWhole } from "../core/files.ts";
 import { packageFile } from "../core/package.ts";
 
 const PACKAGE = "vred_mcp_bridge";
@@ -63,7 +62,7 @@ export class PluginFiles {
 
   write(): void {
     mkdirSync(this.folder, { recursive: true });
-    for (const [file, content] of this.contents()) writeFileAtomic.sync(file, content);
+    for (const [file, content] of this.contents()) writeWhole(file, content);
   }
 
   /** Returns the files removed. */

@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { StartError } from "../core/errors.ts";
-import { readTextIfThere } from "../core/files.ts";
+import { readTextIfThere, writeWhole } from "../core/files.ts";
 
 const schema = z.object({
   version: z.literal(1),
@@ -38,7 +37,7 @@ export function readReceipt(home: string): Receipt {
 
 export function writeReceipt(home: string, receipt: Receipt): void {
   mkdirSync(home, { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(receiptFile(home), `${JSON.stringify(receipt, null, 2)}\n`, { mode: 0o600 });
+  writeWhole(receiptFile(home), `${JSON.stringify(receipt, null, 2)}\n`, { mode: 0o600, flush: true });
 }
 
 export function removeReceipt(home: string): void {

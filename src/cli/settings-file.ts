@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
+import { writeWhole } from "../core/files.ts";
 import { SETTINGS_VERSION, settingsFile, storedSettings } from "../core/settings.ts";
 
 export function newToken(): string {
@@ -11,5 +11,5 @@ export function newToken(): string {
 export function updateSettings(home: string, values: Record<string, unknown>): void {
   const settings = { version: SETTINGS_VERSION, ...storedSettings(home), ...values };
   mkdirSync(home, { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(settingsFile(home), `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600 });
+  writeWhole(settingsFile(home), `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600, flush: true });
 }

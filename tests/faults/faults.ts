@@ -55,10 +55,10 @@ async function heal(vred: Simulator) {
   return Number(await vred.py("print(sim.faults_left())\nsim.heal()"));
 }
 
-function inApi(how: "fail" | "ignore", names: string[], mostBefore: number, times: number): Fault {
+function inApi(how: "fail" | "ignore", names: string[], isHalfWay: boolean, times: number): Fault {
   return ({ vred, proxy }, strike) => {
-    const after = below(mostBefore + 1);
-    proxy.intercept(async (forward) => {
+    proxy.intercept(async (forward, { args }) => {
+      const after = isHalfWay ? below(Math.min(args.changes?.length || 1, 3)) : 0;
       await vred.py(`for name in ${JSON.stringify(names)}: sim.${how}(name, ${after}, ${times})`);
       const reply = await forward();
       if ((await heal(vred)) < names.length * times) strike();
@@ -89,10 +89,10 @@ const requestComesLate: Fault = ({ vred, proxy }, strike) => {
 };
 
 export const FAULTS: Record<string, Fault> = {
-  "a setter raises": inApi("fail", SETTERS, 1, 1),
-  "a setter does nothing": inApi("ignore", SETTERS, 1, 2),
+  "a setter raises": inApi("fail", SETTERS, true, 1),
+  "a setter does nothing": inApi("ignore", SETTERS, true, 2),
   "VRED's undo stack raises": (stage, strike) =>
-    inApi("fail", [oneOf(["beginMultiCommand", "endMultiCommand", "endUndo"])], 0, 1)(stage, strike),
+    inApi("fail", [oneOf(["beginMultiCommand", "endMultiCommand", "endUndo"])], false, 1)(stage, strike),
   "a request is dropped": during(() => dropRequest),
   "a reply is dropped": during(() => dropReply),
   "a reply is cut short": during(() => cutReply),

@@ -212,14 +212,15 @@ class Trial implements Stage {
   }
 }
 
-/** Runs whole rounds until that many faults have struck. It throws at the first broken promise. */
+/** Runs whole rounds until that many faults, and one of each kind, have struck. It throws at the first broken promise. */
 export async function runFaults(faults: number, seedValue: number, roundsPerKill: number) {
   seed(seedValue);
   const vred = await startVred();
   const trial = new Trial(vred, await startProxy(vred.port));
   await trial.startServer();
   const kills = Object.entries(KILLS);
-  for (let round = 0; trial.total < faults; round++) {
+  const isDone = () => trial.total >= faults && Object.keys(FAULTS).every((name) => name in trial.counts);
+  for (let round = 0; !isDone(); round++) {
     const kill = round % roundsPerKill === 0 ? kills[(round / roundsPerKill) % kills.length] : undefined;
     await trial.round(
       kill,
