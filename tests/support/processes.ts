@@ -156,6 +156,8 @@ export interface ServerOptions {
   era?: "2025" | "2026";
   env?: Env;
   args?: string[];
+  /** Another server's script, to run in place of vred-mcp. */
+  command?: string;
   /** Makes the client able to ask its user, who answers like this. */
   elicit?: (message: string) => boolean;
 }
@@ -183,9 +185,16 @@ export type Agent = Awaited<ReturnType<typeof connect>>;
 
 /** A real MCP client of a new server, or of the one at `url`. */
 export async function connect(options: ServerOptions & { url?: string }) {
-  const { profile = "manual", transport = "stdio", era = "2025", env = {}, elicit } = options;
+  const {
+    profile = "manual",
+    transport = "stdio",
+    era = "2025",
+    env = {},
+    command = COMMAND,
+    elicit,
+  } = options;
   const args = ["--profile", profile, ...(options.args ?? [])];
-  const http = transport === "http" && !options.url ? await startHttpServer(env, args) : undefined;
+  const http = transport === "http" && !options.url ? await startHttpServer(env, args, command) : undefined;
   const url = options.url ?? http?.url;
   const isOld = era === "2025";
   const info = { name: "test client", version: "1" };
@@ -204,7 +213,7 @@ export async function connect(options: ServerOptions & { url?: string }) {
       })
     : new (isOld ? Stdio2025 : StdioClientTransport)({
         command: process.execPath,
-        args: [COMMAND, ...args],
+        args: [command, ...args],
         env: cleanEnv(env),
         stderr: "pipe",
       });

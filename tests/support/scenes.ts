@@ -159,6 +159,8 @@ export interface LargeSceneSpec {
   materials?: number;
   variantSets?: number;
   seed?: number;
+  /** More nodes, next to `Model`. */
+  beside?: NodeSpec[];
 }
 
 const BRANCHING = 10;
@@ -224,7 +226,7 @@ export function writeLargeScene(file: string, spec: LargeSceneSpec): string {
   const colored = (name: string): MaterialSpec => ({ name, color: [random(), random(), random()] });
   const paints = Array.from({ length: variantSets }, (_, i) => colored(`Paint_${i}`));
   return writeScene(file, {
-    nodes: [{ name: "Model", children }],
+    nodes: [{ name: "Model", children }, ...(spec.beside ?? [])],
     materials: [
       ...Array.from({ length: materials }, (_, i) => colored(`Material_${i}`)),
       ...(variantSets > 0 ? [{ name: "Paint", choices: paints.map((paint) => paint.name) }, ...paints] : []),

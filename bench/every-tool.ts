@@ -1,0 +1,91 @@
+import {
+  type Agent,
+  cleanUp,
+  connect,
+  runCommand,
+  startVred,
+  tempFolder,
+} from "../tests/support/processes.ts";
+import type { LargeSceneSpec } from "../tests/support/scenes.ts";
+import { benchScene, CASES } from "./cases.ts";
+import { figure, median, printTable } from "./measure.ts";
+
+const SCENES: [number, LargeSceneSpec["shape"]][] = [
+  [100, "balanced"],
+  [10_000, "balanced"],
+  [100_000, "balanced"],
+  [10_000, "deep"],
+  [10_000, "flat"],
+  [10_000, "clones"],
+];
+const MOST_RUNS = 5;
+/** A tool is timed again until its runs, with their preparation, have taken this long. */
+const ENOUGH_MS = 150;
+const KEEPS_ITS_CHANGE = /^(undo_change|restore_|save_|load_|new_|import_|export_)/;
+
+type Invoke = (tool: string, args: object) => Promise<any>;
+
+function commandLine(env: Record<string, string>): Invoke {
+  const invoke: Invoke = async (tool, args) => {
+    const reply = JSON.parse((await runCommand(["call", tool, JSON.stringify(args)], env)).stdout);
+    const confirm_token = reply.error?.details?.confirm_token;
+    if (confirm_token) return invoke(tool, { ...args, confirm_token });
+    if (reply.error) throw new Error(`${tool} failed: ${JSON.stringify(reply.error)}`);
+    return reply;
+  };
+  return invoke;
+}
+
+/** Each edit is undone afterwards, so that every run does the same work. */
+async function timeTool(tool: string, invoke: Invoke, helper: Agent) {
+  const times: number[] = [];
+  for (const begun = performance.now(); times.length < MOST_RUNS && performance.now() - begun < ENOUGH_MS; ) {
+    const given = CASES[tool]!;
+    const args = typeof given === "function" ? await given(helper) : given;
+    const start = performance.now();
+    const { change_id, verified } = await invoke(tool, args);
+    times.push(performance.now() - start);
+    if (verified === false && tool !== "finish_flow") throw new Error(`${tool} did not verify`);
+    if (change_id && !KEEPS_ITS_CHANGE.test(tool)) await helper.call("undo_change", { change_id });
+  }
+  return median(times);
+}
+
+async function timeScene(nodes: number, shape: LargeSceneSpec["shape"]) {
+  const settings = { VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: tempFolder(), LOG_LEVEL: "warn" };
+  const { env } = await startVred({ scene: benchScene(nodes, shape), env: settings });
+  const agreeing = { env, elicit: () => true };
+  const helper = await connect(agreeing);
+  const untimed = (await helper.client.listTools()).tools.filter(({ name }: any) => !(name in CASES));
+  if (untimed.length > 0) throw new Error(`bench/cases.ts lacks ${untimed.map(({ name }: any) => name)}`);
+  const interfaces = [
+    (await connect(agreeing)).call,
+    (await connect({ ...agreeing, transport: "http", era: "2026" })).call,
+    commandLine(env),
+  ];
+  const cells = new Map<string, string>();
+  for (const tool of Object.keys(CASES)) {
+    const times: number[] = [];
+    for (const invoke of interfaces) times.push(await timeTool(tool, invoke, helper));
+    cells.set(tool, times.map(figure).join(" / "));
+  }
+  return cells;
+}
+
+export async function everyTool() {
+  const columns: Map<string, string>[] = [];
+  for (const [nodes, shape] of SCENES) {
+    console.error(`Timing every tool on ${nodes} nodes, ${shape}`);
+    columns.push(await timeScene(nodes, shape).finally(cleanUp));
+  }
+  printTable(
+    "Every tool, in ms through stdio / HTTP / the command line",
+    [
+      "Tool",
+      ...SCENES.map(
+        ([nodes, shape]) => `${nodes.toLocaleString("en")}${shape === "balanced" ? "" : ` ${shape}`}`,
+      ),
+    ],
+    Object.keys(CASES).map((tool) => [`\`${tool}\``, ...columns.map((cells) => cells.get(tool)!)]),
+  );
+}

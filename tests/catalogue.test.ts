@@ -1,0 +1,88 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { expect, test } from "vitest";
+import { toolReference } from "../scripts/tool-reference.ts";
+import { connect, ROOT, tempFolder } from "./support/studio.ts";
+
+async function listed(profile: "manual" | "llm-guided") {
+  const agent = await connect({ profile, env: { VRED_MCP_HOME: tempFolder(), VRED_PORT: "1" } });
+  return (await agent.client.listTools()).tools as any[];
+}
+
+/** What some client has been reported to reject. */
+function faultsIn(schema: any, where: string): string[] {
+  const faults = ["$ref", "anyOf", "oneOf", "allOf", "prefixItems"].filter((key) => key in schema);
+  if (typeof schema.type !== "string") faults.push("no single type");
+  if (schema.type === "array" && !schema.items) faults.push("no items");
+  const inner = Object.entries({ ...schema.properties, ...(schema.items && { "[]": schema.items }) });
+  return [
+    ...faults.map((fault) => `${where}: ${fault}`),
+    ...inner.flatMap(([key, each]) => faultsIn(each, `${where}.${key}`)),
+  ];
+}
+
+test("every tool says when to use it, and has annotations and a schema that all clients accept", async () => {
+  const [manual, guided] = [await listed("manual"), await listed("llm-guided")];
+  expect(manual).toHaveLength(80);
+  for (const { name, description, inputSchema, annotations } of [...manual, ...guided]) {
+    expect(name).toMatch(/^[a-z_]{3,40}$/);
+    expect(description, name).toMatch(/\b(Use|Start here)\b/);
+    expect(description.length, name).toBeLessThan(400);
+    expect(typeof annotations.readOnlyHint, name).toBe("boolean");
+    expect(inputSchema.type).toBe("object");
+    expect(faultsIn(inputSchema, name)).toEqual([]);
+  }
+});
+
+test("the guided list is the seven tools, in at most 1,150 tokens", async () => {
+  const tools = await listed("llm-guided");
+  expect(tools.map(({ name }) => name)).toEqual([
+    "set_goal",
+    "get_status",
+    "search_tools",
+    "call_tool",
+    "scene_scope_graph",
+    "scene_relation_graph",
+    "scene_view_diagnostics",
+  ]);
+  const counted = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  expect(countTokens(JSON.stringify(counted))).toBeLessThanOrEqual(1150);
+});
+
+test("the tool reference is current; `npm run docs` writes it", () => {
+  expect(readFileSync(join(ROOT, "_docs/tools.md"), "utf8")).toBe(toolReference());
+});
+
+const LAYERS = [
+  "cli",
+  "mcp",
+  "router",
+  "recipes",
+  "macros",
+  "atomic",
+  "tool",
+  "changes",
+  "scene",
+  "bridge",
+  "core",
+];
+
+test("imports point down the layers, and only src/mcp imports the SDK", () => {
+  const folders = readdirSync(join(ROOT, "src"), { withFileTypes: true }).filter((entry) =>
+    entry.isDirectory(),
+  );
+  expect(folders.map(({ name }) => name).sort()).toEqual(LAYERS.toSorted());
+  const upward = LAYERS.flatMap((layer, rank) =>
+    readdirSync(join(ROOT, "src", layer)).flatMap((file) => {
+      const imports = readFileSync(join(ROOT, "src", layer, file), "utf8").matchAll(
+        /"(?:\.\.\/(\w+)\/|(@modelcontextprotocol)\/)/g,
+      );
+      const wrong = [...imports].filter(([, other, sdk]) =>
+        sdk ? layer !== "mcp" : LAYERS.indexOf(other!) < rank,
+      );
+      return wrong.map(([text]) => `${layer}/${file} imports ${text}`);
+    }),
+  );
+  expect(upward).toEqual([]);
+});
