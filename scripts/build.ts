@@ -1,5 +1,7 @@
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { BUILT_IN } from "../src/router/built-in.ts";
+import { Catalog, listingOf } from "../src/router/catalog.ts";
 import { jsonSchemas } from "../src/router/payloads.ts";
 import { licencesOf } from "./licences.ts";
 
@@ -29,6 +31,9 @@ const { metafile } = await build({
 
 chmodSync("dist/vred-mcp.js", 0o755);
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(metafile));
+
+const guidedTools = new Catalog(Object.values(BUILT_IN).flat()).listed("llm-guided").map(listingOf);
+writeFileSync("dist/guided-tools.json", JSON.stringify(guidedTools));
 
 // The library entry leaves zod outside, so that its schemas combine with a consumer's own.
 await build({

@@ -11,7 +11,6 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { pino } from "pino";
 import { expect, test } from "vitest";
 import { loadSettings } from "../src/core/settings.ts";
 import { pruneIfDue } from "../src/router/housekeeping.ts";
@@ -203,7 +202,7 @@ test("old flows and records are pruned in the background, once a day; checkpoint
   await expect.poll(() => existsSync(stamp), { timeout: 30_000 }).toBe(true);
   expect(new Set(filesIn(home))).toEqual(new Set([...forEver, ...journal, ...recent, stamp]));
 
-  const router = new Router(loadSettings(vred.env), pino({ level: "silent" }));
+  const router = new Router(loadSettings(vred.env));
   aged.clear();
   aged.add(stamp);
   const old = ageNewFiles(100);

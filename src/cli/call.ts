@@ -1,5 +1,4 @@
 import type { Json } from "../core/errors.ts";
-import { createLogger } from "../core/log.ts";
 import { loadSettings } from "../core/settings.ts";
 import { Router } from "../router/router.ts";
 import { isRecord } from "../scene/values.ts";
@@ -24,7 +23,7 @@ export async function call(tool: string, json: string): Promise<void> {
   }
   // A person at a prompt needs no goal.
   const settings = loadSettings({ ...process.env, MCP_SURFACE_PROFILE: "manual" });
-  const router = new Router(settings, createLogger(settings), Number.POSITIVE_INFINITY);
+  const router = new Router(settings, Number.POSITIVE_INFINITY);
   const interrupt = new AbortController();
   process.on("SIGINT", () => interrupt.abort()).on("SIGTERM", () => interrupt.abort());
   const bar = progressBar();

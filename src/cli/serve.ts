@@ -1,9 +1,7 @@
 import { StartError } from "../core/errors.ts";
-import { createLogger } from "../core/log.ts";
 import { loadSettings, type Settings } from "../core/settings.ts";
-import { startStdio } from "../mcp/stdio.ts";
-import { keepTidy } from "../router/housekeeping.ts";
-import { Router } from "../router/router.ts";
+import { Backend } from "../mcp/backend.ts";
+import { startStdio, type Transport } from "../mcp/stdio.ts";
 
 interface ServeOptions {
   profile?: Settings["MCP_SURFACE_PROFILE"];
@@ -15,32 +13,33 @@ interface ServeOptions {
 
 const LOOPBACK = ["127.0.0.1", "localhost", "::1"];
 
+async function startSimulator(settings: Settings, scene: string | true) {
+  const { startOwnSimulator } = await import("./simulate.ts");
+  return startOwnSimulator(settings, scene === true ? undefined : scene);
+}
+
+async function listen(backend: Backend, host: string, port: number): Promise<Transport> {
+  const { startHttp } = await import("../mcp/http.ts");
+  const transport = await startHttp(backend, host, port);
+  console.error(`vred-mcp listening on ${transport.url}`);
+  return transport;
+}
+
 export async function serve({ profile, simulate, http, host, port }: ServeOptions): Promise<void> {
   const loaded = loadSettings({ ...process.env, ...(profile && { MCP_SURFACE_PROFILE: profile }) });
   if (http && !loaded.VRED_MCP_TOKEN && !(simulate && LOOPBACK.includes(host))) {
     throw new StartError("VRED_MCP_TOKEN is needed for --http; `vred-mcp install` makes one");
   }
-  const simulator =
-    simulate &&
-    (await (
-      await import("./simulate.ts")
-    ).startOwnSimulator(loaded, simulate === true ? undefined : simulate));
-  const settings = simulator ? simulator.settings : loaded;
-  const log = createLogger(settings);
-  const router = new Router(settings, log);
-
-  const overHttp = http && (await (await import("../mcp/http.ts")).startHttp(router, log, host, port));
-  if (overHttp) console.error(`vred-mcp listening on ${overHttp.url}`);
-  const transport = overHttp || startStdio(router, log);
-
-  keepTidy(router, log);
+  const simulator = simulate ? await startSimulator(loaded, simulate) : undefined;
+  const backend = new Backend(simulator?.settings ?? loaded);
+  const transport = http ? await listen(backend, host, port) : startStdio(backend);
 
   const stop = async () => {
-    await router.close();
+    await backend.close();
     // The last replies are written in the turn after their calls end.
     await new Promise((resolve) => setTimeout(resolve, 10));
     await transport.close();
-    if (simulator) await simulator.stop();
+    await simulator?.stop();
     process.exit(0);
   };
   process.on("SIGTERM", stop).on("SIGINT", stop);

@@ -15,7 +15,7 @@ import { bodyLimit } from "hono/body-limit";
 import { messageOf, StartError, systemCode } from "../core/errors.ts";
 import type { Logger } from "../core/log.ts";
 import type { Settings } from "../core/settings.ts";
-import type { Router } from "../router/router.ts";
+import type { Backend } from "./backend.ts";
 import { isTooDeep, TOO_DEEP, tooLarge } from "./limits.ts";
 import type { createMetrics } from "./metrics.ts";
 import { createServer } from "./server.ts";
@@ -72,19 +72,19 @@ function logRequests(log: Logger): RequestListener {
 }
 
 export async function startHttp(
-  router: Router,
-  log: Logger,
+  backend: Backend,
   host: string,
   port: number,
 ): Promise<Transport & { url: string }> {
-  const { settings } = router;
+  const router = await backend.router();
+  const { settings, log } = router;
   const maxSize = settings.VRED_MAX_REQUEST_BYTES;
   let loading: Promise<ReturnType<typeof createMetrics>> | undefined;
   const metrics = () => {
     loading ??= import("./metrics.ts").then((module) => module.createMetrics(router));
     return loading;
   };
-  const newServer = () => createServer(router, async (call) => (await metrics()).count(call));
+  const newServer = () => createServer(backend, async (call) => (await metrics()).count(call));
   const modern = createMcpHandler(newServer, { legacy: "reject" });
   const sessions = new Sessions(newServer);
 

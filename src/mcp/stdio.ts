@@ -1,7 +1,6 @@
 import { Transform } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import type { Logger } from "../core/log.ts";
-import type { Router } from "../router/router.ts";
+import type { Backend } from "./backend.ts";
 import { isTooDeep, refusal, TOO_DEEP, tooLarge } from "./limits.ts";
 import { createServer } from "./server.ts";
 
@@ -33,17 +32,17 @@ function cutLongLines(mostBytes: number, onCut: () => void): Transform {
   });
 }
 
-export function startStdio(router: Router, log: Logger): Transport {
-  const mostBytes = router.settings.VRED_MAX_REQUEST_BYTES;
+export function startStdio(backend: Backend): Transport {
+  const mostBytes = backend.settings.VRED_MAX_REQUEST_BYTES;
   const refuse = (reason: string, id?: string | number) => {
-    log.warn(reason);
+    backend.router().then(({ log }) => log.warn(reason));
     transport.send(refusal(reason, id)).catch(() => {});
   };
   const input = process.stdin.pipe(cutLongLines(mostBytes, () => refuse(tooLarge(mostBytes))));
   const transport = new StdioServerTransport(input, process.stdout, {
     maxBufferSize: Number.POSITIVE_INFINITY,
   });
-  const served = serveStdio(() => createServer(router), { transport });
+  const served = serveStdio(() => createServer(backend), { transport });
   const deliver = transport.onmessage;
   transport.onmessage = (message) => {
     if (isTooDeep(message)) refuse(TOO_DEEP, "method" in message && "id" in message ? message.id : undefined);

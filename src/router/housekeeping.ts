@@ -1,8 +1,8 @@
 import { pruneSnapshots } from "../atomic/snapshots.ts";
 import { asToolError } from "../core/errors.ts";
-import type { Logger } from "../core/log.ts";
 import { Records } from "../core/records.ts";
-import type { Router } from "./router.ts";
+import type { Settings } from "../core/settings.ts";
+import { Router } from "./router.ts";
 
 const DAY_MS = 86_400_000;
 const FLOW_DAYS = 30;
@@ -22,12 +22,14 @@ export async function pruneIfDue({ settings, flows, journal, tokens }: Router): 
   stamps.write(STAMP);
 }
 
-/** Prunes in the background, never holding up start-up or the exit. */
-export function keepTidy(router: Router, log: Logger): void {
+/** A router for a server. It prunes in the background, never holding up a call or the exit. */
+export function startRouter(settings: Settings): Router {
+  const router = new Router(settings);
   const prune = () =>
     pruneIfDue(router).catch((error) =>
-      log.warn({ code: asToolError(error).code }, "old records not pruned"),
+      router.log.warn({ code: asToolError(error).code }, "old records not pruned"),
     );
   setTimeout(prune, AFTER_START_MS).unref();
   setInterval(prune, CHECK_MS).unref();
+  return router;
 }

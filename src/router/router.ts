@@ -8,7 +8,7 @@ import type { Caller } from "../changes/session.ts";
 import { Tokens } from "../changes/tokens.ts";
 import { asToolError, type Call, invalid, type Json, ToolError } from "../core/errors.ts";
 import { unique } from "../core/lists.ts";
-import type { Logger } from "../core/log.ts";
+import { createLogger, type Logger } from "../core/log.ts";
 import type { Settings } from "../core/settings.ts";
 import type { Image } from "../scene/images.ts";
 import { parseArguments, WrongArguments } from "../tool/schema.ts";
@@ -46,6 +46,7 @@ export interface Reply {
 
 /** Takes every call, from any transport: validates it, runs it under its flow, and shapes the reply. */
 export class Router {
+  readonly log: Logger;
   readonly catalog: Catalog;
   readonly connection: Connection;
   readonly flows: Flows;
@@ -57,9 +58,9 @@ export class Router {
 
   constructor(
     readonly settings: Settings,
-    private readonly log: Logger,
     private readonly waitMs: number = settings.VRED_MCP_WAIT_MS,
   ) {
+    this.log = createLogger(settings);
     const optional = settings.VRED_MCP_PROMPTS_AS_TOOLS ? promptTools : [];
     this.catalog = new Catalog([...Object.values(BUILT_IN).flat(), ...optional]);
     this.connection = new Connection(settings);
