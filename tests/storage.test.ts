@@ -198,7 +198,7 @@ test("old flows and records are pruned in the background, once a day; checkpoint
   await agent.client.close();
 
   rmSync(stamp);
-  await connect({ env: vred.env });
+  await (await connect({ env: vred.env })).call("vred_ping");
   await expect.poll(() => existsSync(stamp), { timeout: 30_000 }).toBe(true);
   expect(new Set(filesIn(home))).toEqual(new Set([...forEver, ...journal, ...recent, stamp]));
 
