@@ -54,8 +54,7 @@ test("a repeat says better or worse through edits, and no record or log holds th
   });
   const image_base64 = readFileSync(path, "base64");
   const ready = await agent.call("set_goal", {
-    goal: "match this photo from the Hero view",
-    macro: "match_reference",
+    goal: "compare the Hero view with this",
     inputs: { image_base64 },
   });
   const { flow_id } = ready.guided_flow_state;

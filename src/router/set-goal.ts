@@ -2,6 +2,7 @@ import * as z from "zod";
 import { checkSchema, type TrackedCheck } from "../atomic/checks.ts";
 import { invalid, type Json } from "../core/errors.ts";
 import { ask } from "../macros/macro.ts";
+import { matchReference } from "../macros/match-reference.ts";
 import { name } from "../tool/inputs.ts";
 import { parseArguments } from "../tool/schema.ts";
 import { tool } from "../tool/tool.ts";
@@ -64,7 +65,9 @@ export const setGoal = tool({
     const { macro: answer, ...given } = args.inputs ?? {};
     const open = flow.state === "manual" && flow.manual ? MANUAL : flow.macro;
     const named = args.macro ?? (typeof answer === "string" ? answer : open);
-    const candidates = named === undefined ? catalog.search.matchGoal(goal).macros : [named];
+    // An image settles which macro is meant, and must not be stored with a question about that.
+    const meant = named ?? ("image_base64" in given ? matchReference.name : undefined);
+    const candidates = meant === undefined ? catalog.search.matchGoal(goal).macros : [meant];
     const [chosen = MANUAL] = candidates;
     if (candidates.length > 1) {
       const meanings = candidates.map((each) => `${each}: ${catalog.get(each).description.split(". ")[0]}.`);
