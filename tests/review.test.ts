@@ -295,6 +295,9 @@ test("where a script cannot be skipped, even a review needs confirmation", async
     expect.stringContaining("script of 'Scripted'"),
   ]);
   expect(await vred.state()).toEqual(before);
+
+  await confirmed(agent, "stage_variant_review", { variant_sets: ["Scripted"], viewpoints: ["left"] });
+  expect((await agent.call("list_changes")).changes[0].confirmed).toEqual(["the script of 'Scripted'"]);
 });
 
 test("blank frames fail the review, and repeating it takes them again", async () => {

@@ -112,7 +112,7 @@ export const pictureTools = [
       };
       if (context.dryRun) return { ...forecast(context, intent), ...about };
       authorize(context, intent);
-      const { bytes } = await takeShot(context.vred, shot);
+      const { bytes } = await takeShot(context, shot);
       const file = path ?? datedStem(context.settings, label) + extensionOf(bytes);
       return { ...about, ...(await presentPicture(context, bytes, file, shot.warnings)) };
     },

@@ -10,6 +10,8 @@ import {
   type View,
 } from "../bridge/protocol.ts";
 import type { Vred } from "../bridge/vred.ts";
+import { newRecord } from "../changes/commit.ts";
+import type { Session } from "../changes/session.ts";
 import { ToolError } from "../core/errors.ts";
 import { first, unique } from "../core/lists.ts";
 import { union } from "../scene/boxes.ts";
@@ -151,11 +153,23 @@ export interface Picture {
 }
 
 /** The caller must have called `authorize`: even a passing edit is an edit. */
-export async function takeShot(vred: Vred, { job }: Shot, reportChanges = false): Promise<Picture> {
-  const operation = job.execute?.confirmed.length ? "picture_once" : "picture";
-  const args = { ...job, report_changes: reportChanges };
-  const { image, ...rest } = await vred.request<Omit<Picture, "bytes"> & { image: string }>(operation, args);
-  return { bytes: Buffer.from(image, "base64"), ...rest };
+export async function takeShot(session: Session, shot: Shot, reportChanges = false): Promise<Picture> {
+  const { vred, journal } = session;
+  const capture = async (operation: string) => {
+    const args = { ...shot.job, report_changes: reportChanges };
+    const { image, ...rest } = await vred.request<Omit<Picture, "bytes"> & { image: string }>(
+      operation,
+      args,
+    );
+    return { bytes: Buffer.from(image, "base64"), ...rest };
+  };
+  const confirmed = shot.job.execute?.confirmed ?? [];
+  if (confirmed.length === 0) return capture("picture");
+
+  // What a script does outlasts the picture, so it runs at most once and leaves a record.
+  const record = newRecord(session, `Picture of ${shot.variant_sets.join(" + ")}`, "unknown");
+  journal.add({ ...record, scene: vred.scene, operation: "picture", confirmed });
+  return capture("picture_once");
 }
 
 /** The render window as it is. This changes nothing, and needs no permission. */

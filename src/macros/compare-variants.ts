@@ -159,7 +159,7 @@ export const compareVariants = macro({
     if (context.dryRun) return { ...forecast(context, intent), summary: intent.summary, ...about };
     authorize(context, intent);
 
-    const [a, b] = [await takeShot(vred, first, true), await takeShot(vred, second, true)];
+    const [a, b] = [await takeShot(context, first, true), await takeShot(context, second, true)];
     const differences = differencesBetween(a.changes ?? [], b.changes ?? []);
     const base = await rasterOf(a.bytes);
     const colours = colourDifferences(base, await rasterOf(b.bytes));

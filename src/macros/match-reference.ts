@@ -123,7 +123,7 @@ export const matchReference = macro({
       return { dry_run: true, ...(shot && forecast(context, intent)), summary: intent.summary };
     if (shot) authorize(context, intent);
 
-    const view = shot ? (await takeShot(vred, shot)).bytes : await takeScreenshot(vred);
+    const view = shot ? (await takeShot(context, shot)).bytes : await takeScreenshot(vred);
     if ((await inspect(view)).blank) return { warnings: [BLANK_WARNING], verified: false };
     const { difference, aspect, warnings, ...figures } = await likenessOf(reference, view);
     const { outline_overlap, colour_difference } = figures;

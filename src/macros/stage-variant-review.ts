@@ -150,7 +150,7 @@ async function takeAll(
     const label = [shot.variant_sets.join("+") || "scene", shot.viewpoint, ...partLabels(shot)].join("__");
     const stem = join(folder, requests[index]?.stem ?? stemFor(label));
     const finished = await finishedPicture(stem);
-    const bytes = finished ?? (await takeShot(context.vred, shot)).bytes;
+    const bytes = finished ?? (await takeShot(context, shot)).bytes;
     const file = stem + extensionOf(bytes);
     if (!finished) writeWhole(file, bytes);
     // One picture is inspected while VRED draws the next.

@@ -5,6 +5,7 @@ import type { Guided } from "./payloads.ts";
 /** What a reply says about a flow: a pure function of the flow. */
 
 const STEPS_SHOWN = 10;
+const INPUTS_SHOWN = 2000;
 const GOAL_SHOWN = 300;
 /** After these, the same call may well work. */
 const PASSING: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT", "VRED_ERROR", "STORAGE_ERROR"];
@@ -13,7 +14,9 @@ type CallTo = (tool: string, args: Json) => Call;
 
 function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guided["handoff"] {
   const { id: flow_id, macro, inputs, error, checks } = flow;
-  const runMacro = macro ? callTo(macro, { ...inputs, flow_id }) : undefined;
+  // The flow keeps its inputs, so a long table need not travel to the agent and back.
+  const repeated = JSON.stringify(inputs).length > INPUTS_SHOWN ? {} : inputs;
+  const runMacro = macro ? callTo(macro, { ...repeated, flow_id }) : undefined;
   const answerWith = canSetGoal
     ? "set_goal with this flow_id and inputs"
     : `${macro} with this flow_id and those inputs`;

@@ -13,6 +13,7 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from typing import Any
 
+from .encoding import encode_answer
 from .errors import Refusal, StartError
 from .settings import Settings
 
@@ -124,19 +125,18 @@ class Handler(BaseHTTPRequestHandler):
         except Rejection as rejection:
             status, answer = rejection.status, rejection.refusal.answer()
         try:
-            body = json.dumps(answer, separators=(",", ":"), allow_nan=False).encode()
+            body = encode_answer(answer)
         except (ValueError, TypeError) as error:
-            body = json.dumps(
-                Refusal("VRED_ERROR", f"VRED gave a value that cannot be sent: {error}").answer()
-            ).encode()
+            refusal = Refusal("VRED_ERROR", f"VRED gave a value that cannot be sent: {error}")
+            body = encode_answer(refusal.answer())
         self.connection.settimeout(IDLE_S)
         self.send_response_only(status)
         self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Content-Length", str(sum(map(len, body))))
         if status != 200:
             self.send_header("Connection", "close")
         self.end_headers()
-        self.wfile.write(body)
+        self.wfile.writelines(body)
         if status != 200:
             self.linger()
 

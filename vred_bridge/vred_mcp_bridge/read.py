@@ -7,6 +7,7 @@ from typing import Any
 from . import hierarchy, search
 from .assemblies import WALKS
 from .creations import CREATIONS
+from .encoding import Encoded, encode, encode_table
 from .errors import Refusal
 from .fields import FIELDS, Memo
 from .properties import PROPERTIES
@@ -123,16 +124,15 @@ def read_rows(query: Json, memo: Memo) -> Sliced[Json]:
     except Refusal as refusal:
         if not query.get("optional"):
             raise
-        return {"total": 0, "rows": [], "refusal": str(refusal)}
+        return {"total": 0, "refusal": str(refusal)}
     kind, items, owners = yield from expand(query, *selected)
     if len(items) > query.get("max_rows", len(items)):
-        return {"total": len(items), "rows": []}
+        return {"total": len(items)}
     names: list[str] = query.get("fields", [])
     if "mesh" in names and not (yield from within_triangles(items, query["max_triangles"], memo)):
         names = [name for name in names if name != "mesh"]
     fields = [(name, offered(FIELDS, name)) for name in names]
     start = query.get("offset", 0)
-    rows: list[Json] = []
     for index, item in enumerate(items[start:][: query.get("limit")], start):
         row = describe(kind, item)
         for name, get in fields:
@@ -143,26 +143,25 @@ def read_rows(query: Json, memo: Memo) -> Sliced[Json]:
                 row[name] = value
         if owners:
             row["under"] = owners[index]
-        rows.append(row)
-        yield
-    return {"total": len(items), "rows": rows}
+        yield (row,)
+    return {"total": len(items)}
 
 
 def read_values(query: Json) -> Sliced[Json]:
     """Recorded targets as they are now, each with one property's value; None for one that is gone."""
     find = find_by_path if query.get("by_path") else find_by_id
-    rows: list[Json | None] = []
     for slot in query["slots"]:
         kind, name, item = slot["target"]["kind"], slot["property"], find(slot["target"])
         get = CREATIONS[kind].get if name == "exists" else offered(PROPERTIES, name).get
-        rows.append(None if item is None else {"target": describe(kind, item), "value": get(item)})
-        yield
-    return {"total": len(rows), "rows": rows}
+        yield (None if item is None else {"target": describe(kind, item), "value": get(item)},)
+    return {"total": len(query["slots"])}
 
 
-def read(queries: Json) -> Sliced[Json]:
+def read(queries: Json) -> Sliced[Encoded]:
     memo = Memo()
-    tables: Json = {}
-    for name, query in queries.items():
-        tables[name] = yield from read_values(query) if "slots" in query else read_rows(query, memo)
+    tables = Encoded([b"{"])
+    for index, (name, query) in enumerate(queries.items()):
+        tables.append(f"{',' if index else ''}{encode(name)}:".encode())
+        tables += yield from encode_table(read_values(query) if "slots" in query else read_rows(query, memo))
+    tables.append(b"}")
     return tables

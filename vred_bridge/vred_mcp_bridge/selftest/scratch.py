@@ -76,7 +76,7 @@ class Bench:
         return result
 
     def rows(self, query: Json) -> list[Json]:
-        return self.run("read", {"query": query})["query"]["rows"]
+        return self.run("read", {"query": query}).decode()["query"]["rows"]
 
 
 class Scratch(Bench):
