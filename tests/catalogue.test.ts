@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, test } from "vitest";
 import { toolReference } from "../scripts/tool-reference.ts";
@@ -73,16 +73,18 @@ test("imports point down the layers, and only src/mcp imports the SDK", () => {
     entry.isDirectory(),
   );
   expect(folders.map(({ name }) => name).sort()).toEqual(LAYERS.toSorted());
-  const upward = LAYERS.flatMap((layer, rank) =>
-    readdirSync(join(ROOT, "src", layer)).flatMap((file) => {
-      const imports = readFileSync(join(ROOT, "src", layer, file), "utf8").matchAll(
-        /"(?:\.\.\/(\w+)\/|(@modelcontextprotocol)\/)/g,
-      );
-      const wrong = [...imports].filter(([, other, sdk]) =>
-        sdk ? layer !== "mcp" : LAYERS.indexOf(other!) < rank,
-      );
-      return wrong.map(([text]) => `${layer}/${file} imports ${text}`);
-    }),
+  const files = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" }).filter((file) =>
+    file.endsWith(".ts"),
   );
+  const rankOf = (file: string) => LAYERS.indexOf(file.split(sep)[0]!);
+  const upward = files.flatMap((file) => {
+    const source = readFileSync(join(ROOT, "src", file), "utf8");
+    const imports = [...source.matchAll(/(?:from |import\()"([^"]+)"/g)].map((found) => found[1]!);
+    const isWrong = (path: string) =>
+      path.endsWith(".ts")
+        ? rankOf(join(dirname(file), path)) < rankOf(file)
+        : path.startsWith("@modelcontextprotocol/") && LAYERS[rankOf(file)] !== "mcp";
+    return imports.filter(isWrong).map((path) => `${file} imports ${path}`);
+  });
   expect(upward).toEqual([]);
 });

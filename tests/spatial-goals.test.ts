@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { lengthsIn } from "../src/macros/goal-lengths.ts";
+import { lengthsIn } from "../src/macros/goal/lengths.ts";
 import { writeLargeScene } from "./support/scenes.ts";
 import { type Agent, publicScene, studio, tempFolder } from "./support/studio.ts";
 

@@ -6,8 +6,8 @@ import papa from "papaparse";
 import { expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
 import type { Settings } from "../src/core/settings.ts";
-import { MATERIAL_COLUMNS } from "../src/macros/material-table.ts";
-import { readTable } from "../src/macros/table.ts";
+import { MATERIAL_COLUMNS } from "../src/macros/tables/materials.ts";
+import { readTable } from "../src/macros/tables/table.ts";
 import { ROOT, studio, tempFolder } from "./support/studio.ts";
 
 const SMALL = { width: 160, height: 90 };

@@ -11,10 +11,10 @@ import { AXES, type Axis, along, longestAxis, mm, toleranceIn, union } from "../
 import { bearing, type Forward } from "../scene/framing.ts";
 import { outermost, withinAny } from "../scene/paths.ts";
 import { forward, length, uniquePath, uniquePaths } from "../tool/inputs.ts";
-import { completeAlignment, isEdge, MODES, type Mode } from "./align-goal.ts";
+import { completeAlignment, isEdge, MODES, type Mode } from "./goal/alignment.ts";
 import { macro } from "./macro.ts";
-import { again, axis, boxOf, moveClones, PLACED, planShifts } from "./moves.ts";
-import { commitAndVerify } from "./verify.ts";
+import { again, axis, boxOf, moveClones, PLACED, planShifts } from "./support/moves.ts";
+import { commitAndVerify } from "./support/verify.ts";
 
 const GROUND = new Box3(new Vector3(), new Vector3());
 const AZIMUTHS: Partial<Record<Mode, number>> = { in_front: 0, left: 90, behind: 180, right: 270 };

@@ -9,10 +9,10 @@ import { count, groupBy, someOf, unique } from "../core/lists.ts";
 import { pick } from "../core/names.ts";
 import { name, text, uniquePath } from "../tool/inputs.ts";
 import type { Args, Context } from "../tool/tool.ts";
+import { completeMaterials } from "./goal/materials.ts";
 import { macro } from "./macro.ts";
-import { completeMaterials } from "./material-goal.ts";
-import { assignmentsFor, MATERIAL_COLUMNS } from "./material-table.ts";
-import { describeProblems, hasTable, MOST_ROWS, readTable, refuseRows, tableInputs } from "./table.ts";
+import { assignmentsFor, MATERIAL_COLUMNS } from "./tables/materials.ts";
+import { describeProblems, hasTable, MOST_ROWS, readTable, refuseRows, tableInputs } from "./tables/table.ts";
 
 const input = {
   replace: name.optional().describe("The material to replace; name#id where several share the name"),

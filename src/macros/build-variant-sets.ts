@@ -8,8 +8,8 @@ import { invalid, ToolError } from "../core/errors.ts";
 import { count, groupBy, someOf, unique } from "../core/lists.ts";
 import { fold, pick, referencesFor } from "../core/names.ts";
 import { name, uniquePath } from "../tool/inputs.ts";
+import { notFoundAs } from "./goal/review.ts";
 import { ask, macro } from "./macro.ts";
-import { notFoundAs } from "./review-goal.ts";
 
 const MOST_SETS = 500;
 

@@ -19,11 +19,11 @@ import {
 import { inspect, MOST_PIXELS } from "../scene/images.ts";
 import { same } from "../scene/values.ts";
 import { name } from "../tool/inputs.ts";
-import { presentComparison } from "./comparison-sheet.ts";
-import { wordsOf } from "./goal-text.ts";
-import { viewsIn } from "./goal-views.ts";
+import { notFoundAs, readGoal } from "./goal/review.ts";
+import { wordsOf } from "./goal/text.ts";
+import { viewsIn } from "./goal/views.ts";
 import { ask, macro } from "./macro.ts";
-import { notFoundAs, readGoal } from "./review-goal.ts";
+import { presentComparison } from "./support/comparison-sheet.ts";
 
 const DIFFERENCES_SHOWN = 40;
 const COMPARING = wordsOf(

@@ -16,11 +16,11 @@ import {
   standardView,
 } from "../scene/framing.ts";
 import { forward, name, uniquePaths } from "../tool/inputs.ts";
-import { completeParts, findParts, meansModel } from "./goal-parts.ts";
-import { GoalText } from "./goal-text.ts";
-import { viewsIn } from "./goal-views.ts";
+import { completeParts, findParts, meansModel } from "./goal/parts.ts";
+import { GoalText } from "./goal/text.ts";
+import { viewsIn } from "./goal/views.ts";
 import { ask, type Completion, macro, merged } from "./macro.ts";
-import { commitAndVerify } from "./verify.ts";
+import { commitAndVerify } from "./support/verify.ts";
 
 const MOST_STEPS = 120;
 const USUAL_STEPS = 8;

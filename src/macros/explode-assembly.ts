@@ -7,12 +7,12 @@ import { centerOf, mm, sizeOf, union } from "../scene/boxes.ts";
 import { explosion } from "../scene/explosion.ts";
 import { outermost } from "../scene/paths.ts";
 import { length, uniquePaths } from "../tool/inputs.ts";
-import { axisIn, withoutAxis } from "./goal-directions.ts";
-import { completeLength } from "./goal-lengths.ts";
-import { completeParts, meansModel, partsIn, pathsOf, readCandidates } from "./goal-parts.ts";
+import { axisIn, withoutAxis } from "./goal/directions.ts";
+import { completeLength } from "./goal/lengths.ts";
+import { completeParts, meansModel, partsIn, pathsOf, readCandidates } from "./goal/parts.ts";
 import { macro, merged } from "./macro.ts";
-import { again, axis, boxOf, missOf, moveClones, PLACED, type Placed, planShifts } from "./moves.ts";
-import { commitAndVerify } from "./verify.ts";
+import { again, axis, boxOf, missOf, moveClones, PLACED, type Placed, planShifts } from "./support/moves.ts";
+import { commitAndVerify } from "./support/verify.ts";
 
 const MOST_PIECES = 5000;
 const OWN_WORDS = /\b(outwards?|radially|explosion|breakdown|teardown|diagram|disassemble|dismantle)\b/gi;

@@ -10,10 +10,10 @@ import { byId, first } from "../core/lists.ts";
 import { framed } from "../scene/framing.ts";
 import { withinAny } from "../scene/paths.ts";
 import { uniquePaths } from "../tool/inputs.ts";
-import { completeParts, findParts } from "./goal-parts.ts";
+import { completeParts, findParts } from "./goal/parts.ts";
 import { macro } from "./macro.ts";
-import { again } from "./moves.ts";
-import { commitAndVerify, type Verdict } from "./verify.ts";
+import { again } from "./support/moves.ts";
+import { commitAndVerify, type Verdict } from "./support/verify.ts";
 
 /** "Hide everything but the door" names the door to keep, and not to leave out. */
 const ALL_BUT =

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { ChangeRecord } from "../changes/journal.ts";
 import type { Json } from "../core/errors.ts";
 import type { Args, Context, Declaration, Input, Tool } from "../tool/tool.ts";
-import type { GoalText } from "./goal-text.ts";
+import type { GoalText } from "./goal/text.ts";
 
 export interface Question {
   input: string;

@@ -11,12 +11,12 @@ import { inspect } from "../scene/images.ts";
 import { type Likeness, likenessOf } from "../scene/likeness.ts";
 import { name } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
-import { presentComparison } from "./comparison-sheet.ts";
-import { fileIn } from "./goal-files.ts";
-import { viewsIn } from "./goal-views.ts";
+import { fileIn } from "./goal/files.ts";
+import { notFoundAs } from "./goal/review.ts";
+import { viewsIn } from "./goal/views.ts";
 import { ask, macro } from "./macro.ts";
-import { IMAGE_EXTENSIONS, keepReference, referenceFile } from "./reference-image.ts";
-import { notFoundAs } from "./review-goal.ts";
+import { presentComparison } from "./support/comparison-sheet.ts";
+import { IMAGE_EXTENSIONS, keepReference, referenceFile } from "./support/reference-image.ts";
 
 // Smaller steps are within the noise of two renderings of one scene.
 const OVERLAP_STEP = 0.005;

@@ -28,12 +28,12 @@ import { withMatrix } from "../scene/posing.ts";
 import { matrix } from "../scene/transforms.ts";
 import { readable } from "../scene/values.ts";
 import { forward, length, uniquePath } from "../tool/inputs.ts";
-import { axisIn, withoutAxis } from "./goal-directions.ts";
-import { lengthsIn } from "./goal-lengths.ts";
+import { axisIn, withoutAxis } from "./goal/directions.ts";
+import { lengthsIn } from "./goal/lengths.ts";
+import { completeMirror } from "./goal/mirroring.ts";
 import { macro, merged } from "./macro.ts";
-import { completeMirror } from "./mirror-goal.ts";
-import { again, axis, moveClones, planMoves } from "./moves.ts";
-import { commitAndVerify } from "./verify.ts";
+import { again, axis, moveClones, planMoves } from "./support/moves.ts";
+import { commitAndVerify } from "./support/verify.ts";
 
 const MOST_MESHES = 5000;
 /** The centre plane is judged from this many of the model's meshes, and of the twins' shared ancestors. */

@@ -17,7 +17,7 @@ import { withinAny } from "../scene/paths.ts";
 import { same } from "../scene/values.ts";
 import { force, name, uniquePaths } from "../tool/inputs.ts";
 import type { Context } from "../tool/tool.ts";
-import { partsAmong } from "./goal-parts.ts";
+import { partsAmong } from "./goal/parts.ts";
 import { ask, macro } from "./macro.ts";
 
 type Part = Row<"transform" | "transform_variants" | "clones">;

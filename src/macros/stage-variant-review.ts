@@ -24,9 +24,9 @@ import { contactSheet, MOST_TILES } from "../scene/contact-sheet.ts";
 import { extensionOf, forAgent, type Inspection, inspect } from "../scene/images.ts";
 import { name } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
+import { completeReview } from "./goal/review.ts";
 import { type MacroContext, macro } from "./macro.ts";
-import { completeReview } from "./review-goal.ts";
-import { type ReviewImage, writeReviewPage } from "./review-page.ts";
+import { type ReviewImage, writeReviewPage } from "./support/review-page.ts";
 import {
   imageListOf,
   type NamedRequest,
@@ -34,8 +34,8 @@ import {
   RESERVED_STEMS,
   readShotList,
   shotListInputs,
-} from "./review-shot-list.ts";
-import { hasTable } from "./table.ts";
+} from "./tables/shot-list.ts";
+import { hasTable } from "./tables/table.ts";
 
 const MOST_WITHOUT_ASKING = 100;
 const MOST_IMAGES = 5000;

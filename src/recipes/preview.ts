@@ -1,8 +1,8 @@
 import type { Intent } from "../changes/policy.ts";
 import { asToolError, type ErrorCode, type Json } from "../core/errors.ts";
 import { count, someOf, unique } from "../core/lists.ts";
-import { passingJob } from "../macros/invoke.ts";
 import type { MacroContext } from "../macros/macro.ts";
+import { passingJob } from "../macros/support/invoke.ts";
 import { parseArguments, WrongArguments } from "../tool/schema.ts";
 import { isEditing } from "../tool/tool.ts";
 import { referencesIn, resolve, type Scope } from "./references.ts";

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import { asToolError, invalid, type Json, ToolError } from "../core/errors.ts";
-import { completeInputs } from "../macros/invoke.ts";
 import type { Macro, MacroContext } from "../macros/macro.ts";
+import { completeInputs } from "../macros/support/invoke.ts";
 import { parseArguments } from "../tool/schema.ts";
 import type { Tool } from "../tool/tool.ts";
 import type { Definition, StepDefinition } from "./format.ts";

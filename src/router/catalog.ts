@@ -6,7 +6,7 @@ import type { Macro } from "../macros/macro.ts";
 import type { Fault } from "../tool/naming.ts";
 import { jsonSchemaOf } from "../tool/schema.ts";
 import type { Tool } from "../tool/tool.ts";
-import { ToolSearch } from "./search.ts";
+import { ToolSearch } from "./language/search.ts";
 
 /** A tool, whatever context its handler needs. */
 export type AnyTool = Tool<z.ZodObject, never>;

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import { asToolError, type Json } from "../core/errors.ts";
-import { completeInputs, type Gathered, passingJob } from "../macros/invoke.ts";
 import { ask, type Macro } from "../macros/macro.ts";
+import { completeInputs, type Gathered, passingJob } from "../macros/support/invoke.ts";
 import { parseArguments, WrongArguments } from "../tool/schema.ts";
 import { inputSchemaOf } from "./catalog.ts";
 import type { RouterContext } from "./context.ts";

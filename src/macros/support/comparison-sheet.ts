@@ -1,8 +1,8 @@
-import { savePicture } from "../atomic/pictures.ts";
-import { datedStem, hostPath } from "../core/folders.ts";
-import { contactSheet, type Tile } from "../scene/contact-sheet.ts";
-import { forAgent } from "../scene/images.ts";
-import type { Context } from "../tool/tool.ts";
+import { savePicture } from "../../atomic/pictures.ts";
+import { datedStem, hostPath } from "../../core/folders.ts";
+import { contactSheet, type Tile } from "../../scene/contact-sheet.ts";
+import { forAgent } from "../../scene/images.ts";
+import type { Context } from "../../tool/tool.ts";
 
 /** Saves two pictures and their difference as one sheet, shows it to the agent, and gives its path. */
 export async function presentComparison(

@@ -1,5 +1,5 @@
-import { withoutLengths } from "./goal-lengths.ts";
-import { EXCLUDERS, JOINERS, type Token, tokensOf, wordsOf } from "./goal-text.ts";
+import { withoutLengths } from "./lengths.ts";
+import { EXCLUDERS, JOINERS, type Token, tokensOf, wordsOf } from "./text.ts";
 
 /** Cuts a goal into the runs of words that may each name a part, such as "left door handle". */
 

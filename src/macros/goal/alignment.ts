@@ -1,10 +1,10 @@
-import type { Vred } from "../bridge/vred.ts";
-import type { Edge } from "../scene/alignment.ts";
-import { AXES, type Axis } from "../scene/boxes.ts";
-import { axisIn, withoutAxis } from "./goal-directions.ts";
-import { completeLength, withoutLengths } from "./goal-lengths.ts";
-import { askForParts, completeParts, meansModel, partsIn, readCandidates } from "./goal-parts.ts";
-import { ask, type Completion, merged } from "./macro.ts";
+import type { Vred } from "../../bridge/vred.ts";
+import type { Edge } from "../../scene/alignment.ts";
+import { AXES, type Axis } from "../../scene/boxes.ts";
+import { ask, type Completion, merged } from "../macro.ts";
+import { axisIn, withoutAxis } from "./directions.ts";
+import { completeLength, withoutLengths } from "./lengths.ts";
+import { askForParts, completeParts, meansModel, partsIn, readCandidates } from "./parts.ts";
 
 export const MODES = [
   "against",

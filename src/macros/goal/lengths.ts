@@ -1,4 +1,4 @@
-import { ask, type Completion } from "./macro.ts";
+import { ask, type Completion } from "../macro.ts";
 
 const LENGTH =
   /(?<![\w.,])(-?(?:\d+(?:[.,]\d+)*|\.\d+)|half an?|an?|one)(?:(?<=\d)[ -]?| )(mm|cm|m|millimet(?:er|re)|centimet(?:er|re)|met(?:er|re)|inch)(?:e?s)?\b/gi;

@@ -1,7 +1,7 @@
-import { commit } from "../changes/commit.ts";
-import type { Plan } from "../changes/plan.ts";
-import { asToolError, type Json } from "../core/errors.ts";
-import type { Context } from "../tool/tool.ts";
+import { commit } from "../../changes/commit.ts";
+import type { Plan } from "../../changes/plan.ts";
+import { asToolError, type Json } from "../../core/errors.ts";
+import type { Context } from "../../tool/tool.ts";
 
 export interface Verdict {
   verified: boolean;

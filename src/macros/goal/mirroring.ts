@@ -1,10 +1,10 @@
-import type { Target } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
-import { namesAlong } from "../scene/paths.ts";
-import { askForParts, type Found, partsIn, readCandidates } from "./goal-parts.ts";
-import { oppositeOf, phrasesOf } from "./goal-phrases.ts";
-import { wordsOf } from "./goal-text.ts";
-import type { Completion } from "./macro.ts";
+import type { Target } from "../../bridge/protocol.ts";
+import type { Vred } from "../../bridge/vred.ts";
+import { namesAlong } from "../../scene/paths.ts";
+import type { Completion } from "../macro.ts";
+import { askForParts, type Found, partsIn, readCandidates } from "./parts.ts";
+import { oppositeOf, phrasesOf } from "./phrases.ts";
+import { wordsOf } from "./text.ts";
 
 interface Inputs {
   unique_path: string;

@@ -1,14 +1,14 @@
 import { basename } from "node:path";
 import * as z from "zod";
-import type { ShotRequest } from "../atomic/shots.ts";
-import { findView, VIEW_QUERIES } from "../atomic/views.ts";
-import type { Target } from "../bridge/protocol.ts";
-import { invalid, ToolError } from "../core/errors.ts";
-import { fileStem } from "../core/folders.ts";
-import { first, groupBy, unique } from "../core/lists.ts";
-import { fold, matching, pick } from "../core/names.ts";
-import { name, text, uniquePath } from "../tool/inputs.ts";
-import type { Args, Context } from "../tool/tool.ts";
+import type { ShotRequest } from "../../atomic/shots.ts";
+import { findView, VIEW_QUERIES } from "../../atomic/views.ts";
+import type { Target } from "../../bridge/protocol.ts";
+import { invalid, ToolError } from "../../core/errors.ts";
+import { fileStem } from "../../core/folders.ts";
+import { first, groupBy, unique } from "../../core/lists.ts";
+import { fold, matching, pick } from "../../core/names.ts";
+import { name, text, uniquePath } from "../../tool/inputs.ts";
+import type { Args, Context } from "../../tool/tool.ts";
 import { MOST_ROWS, readTable, refuseRows, tableInputs, tryRow } from "./table.ts";
 
 /** A review's shot list, and the list of its images that it writes, which is a shot list too. */

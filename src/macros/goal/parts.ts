@@ -1,10 +1,10 @@
-import type { Query, Row, Target } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
-import { byId, unique } from "../core/lists.ts";
-import { namesAlong, outermost, withinAny } from "../scene/paths.ts";
-import { isNoun, oppositeOf, type Phrase, phrasesOf, VAGUE } from "./goal-phrases.ts";
-import { spellingsOf, tokensOf, wordsOf } from "./goal-text.ts";
-import { ask, type Completion, type Question } from "./macro.ts";
+import type { Query, Row, Target } from "../../bridge/protocol.ts";
+import type { Vred } from "../../bridge/vred.ts";
+import { byId, unique } from "../../core/lists.ts";
+import { namesAlong, outermost, withinAny } from "../../scene/paths.ts";
+import { ask, type Completion, type Question } from "../macro.ts";
+import { isNoun, oppositeOf, type Phrase, phrasesOf, VAGUE } from "./phrases.ts";
+import { spellingsOf, tokensOf, wordsOf } from "./text.ts";
 
 /** Finds the parts that a goal speaks of. It settles only what the words and the scene leave no doubt about. */
 

@@ -1,4 +1,4 @@
-import type { GoalText } from "./goal-text.ts";
+import type { GoalText } from "./text.ts";
 
 /** The one file of these kinds that a goal names. A name with spaces needs quotes. */
 export function fileIn(goal: GoalText, extensions: string[]): string | undefined {

@@ -1,10 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { invalid, messageOf, ToolError } from "../core/errors.ts";
-import { writeWhole } from "../core/files.ts";
-import { readInput } from "../core/folders.ts";
-import type { Settings } from "../core/settings.ts";
-import { inspect, openImage } from "../scene/images.ts";
+import { invalid, messageOf, ToolError } from "../../core/errors.ts";
+import { writeWhole } from "../../core/files.ts";
+import { readInput } from "../../core/folders.ts";
+import type { Settings } from "../../core/settings.ts";
+import { inspect, openImage } from "../../scene/images.ts";
 
 /** A flow's reference image. It is a file in the flow's folder, so that no record or reply ever holds it. */
 

@@ -1,8 +1,8 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
-import { count, groupBy, unique } from "../core/lists.ts";
-import { asJpeg } from "../scene/images.ts";
-import { escapeMarkup as text } from "../scene/markup.ts";
+import { count, groupBy, unique } from "../../core/lists.ts";
+import { asJpeg } from "../../scene/images.ts";
+import { escapeMarkup as text } from "../../scene/markup.ts";
 
 export interface ReviewImage {
   file: string;

@@ -1,13 +1,13 @@
-import type { Target } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
-import { first, groupBy, unique } from "../core/lists.ts";
-import { fold, referencesFor } from "../core/names.ts";
-import { fileIn } from "./goal-files.ts";
-import { askForParts, findParts, pathsOf } from "./goal-parts.ts";
-import { GoalText, wordsOf } from "./goal-text.ts";
-import { ask, type Completion, type Question } from "./macro.ts";
-import { hasTable } from "./table.ts";
-import { TABLE_EXTENSIONS } from "./table-files.ts";
+import type { Target } from "../../bridge/protocol.ts";
+import type { Vred } from "../../bridge/vred.ts";
+import { first, groupBy, unique } from "../../core/lists.ts";
+import { fold, referencesFor } from "../../core/names.ts";
+import { ask, type Completion, type Question } from "../macro.ts";
+import { TABLE_EXTENSIONS } from "../tables/files.ts";
+import { hasTable } from "../tables/table.ts";
+import { fileIn } from "./files.ts";
+import { askForParts, findParts, pathsOf } from "./parts.ts";
+import { GoalText, wordsOf } from "./text.ts";
 
 interface Inputs {
   replace?: string;

@@ -1,10 +1,10 @@
-import { carriesMaterial, type Paintable, surfacesOf } from "../atomic/materials.ts";
-import { labelOf } from "../atomic/nodes.ts";
-import type { Target } from "../bridge/protocol.ts";
-import { ToolError } from "../core/errors.ts";
-import { byId, first, groupBy } from "../core/lists.ts";
-import { fold, nearest, pick } from "../core/names.ts";
-import { wildcardTest } from "../core/patterns.ts";
+import { carriesMaterial, type Paintable, surfacesOf } from "../../atomic/materials.ts";
+import { labelOf } from "../../atomic/nodes.ts";
+import type { Target } from "../../bridge/protocol.ts";
+import { ToolError } from "../../core/errors.ts";
+import { byId, first, groupBy } from "../../core/lists.ts";
+import { fold, nearest, pick } from "../../core/names.ts";
+import { wildcardTest } from "../../core/patterns.ts";
 import { type Problem, type TableRow, tryRow } from "./table.ts";
 
 /** Works out which surface gets which material from a table of name patterns. */

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
-import { invalid, messageOf, ToolError } from "../core/errors.ts";
-import { readInput } from "../core/folders.ts";
-import type { Settings } from "../core/settings.ts";
+import { invalid, messageOf, ToolError } from "../../core/errors.ts";
+import { readInput } from "../../core/folders.ts";
+import type { Settings } from "../../core/settings.ts";
 
 /** Turns text and files into grids of cells. `table.ts` finds the table in them. */
 

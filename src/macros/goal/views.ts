@@ -1,8 +1,8 @@
-import { asStandardView, CURRENT_VIEW, type Tables, type VIEW_QUERIES } from "../atomic/views.ts";
-import { unique } from "../core/lists.ts";
-import { referencesFor } from "../core/names.ts";
-import { STANDARD_VIEWS } from "../scene/framing.ts";
-import type { GoalText } from "./goal-text.ts";
+import { asStandardView, CURRENT_VIEW, type Tables, type VIEW_QUERIES } from "../../atomic/views.ts";
+import { unique } from "../../core/lists.ts";
+import { referencesFor } from "../../core/names.ts";
+import { STANDARD_VIEWS } from "../../scene/framing.ts";
+import type { GoalText } from "./text.ts";
 
 const NONE = "";
 const UNSUPPORTED = "?";

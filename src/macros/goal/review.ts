@@ -1,13 +1,13 @@
-import { VIEW_QUERIES, viewNames } from "../atomic/views.ts";
-import type { Row } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
-import { unique } from "../core/lists.ts";
-import { referencesFor } from "../core/names.ts";
-import { fileIn } from "./goal-files.ts";
-import type { GoalText } from "./goal-text.ts";
-import { sizeIn, viewsIn } from "./goal-views.ts";
-import { ask, type Completion, type Question } from "./macro.ts";
-import { TABLE_EXTENSIONS } from "./table-files.ts";
+import { VIEW_QUERIES, viewNames } from "../../atomic/views.ts";
+import type { Row } from "../../bridge/protocol.ts";
+import type { Vred } from "../../bridge/vred.ts";
+import { unique } from "../../core/lists.ts";
+import { referencesFor } from "../../core/names.ts";
+import { ask, type Completion, type Question } from "../macro.ts";
+import { TABLE_EXTENSIONS } from "../tables/files.ts";
+import { fileIn } from "./files.ts";
+import type { GoalText } from "./text.ts";
+import { sizeIn, viewsIn } from "./views.ts";
 
 interface Variants {
   variant_sets?: string[];

@@ -1,5 +1,5 @@
 import MiniSearch from "minisearch";
-import type { Tool } from "../tool/tool.ts";
+import type { Tool } from "../../tool/tool.ts";
 import { hasProperName, Speller, type Terms, termsOf, tokensOf } from "./terms.ts";
 
 type Searchable = Pick<Tool, "name" | "description" | "phrases" | "cues" | "effect">;

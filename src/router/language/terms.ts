@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { stemmer } from "stemmer";
-import { groupBy, unique } from "../core/lists.ts";
+import { groupBy, unique } from "../../core/lists.ts";
 import { STOP_WORDS, VOCABULARY } from "./vocabulary.ts";
 
 /** Turns text into what is searched: word stems, and the concepts of the vocabulary. */

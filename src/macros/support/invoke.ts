@@ -1,8 +1,8 @@
-import type { ChangeRecord } from "../changes/journal.ts";
-import type { Json } from "../core/errors.ts";
-import type { Context } from "../tool/tool.ts";
-import { GoalText } from "./goal-text.ts";
-import type { Job, Macro, Question } from "./macro.ts";
+import type { ChangeRecord } from "../../changes/journal.ts";
+import type { Json } from "../../core/errors.ts";
+import type { Context } from "../../tool/tool.ts";
+import { GoalText } from "../goal/text.ts";
+import type { Job, Macro, Question } from "../macro.ts";
 
 /** What running a macro takes, whether a flow runs it or a recipe's step. */
 

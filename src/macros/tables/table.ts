@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { invalid, type Json, ToolError } from "../core/errors.ts";
-import { count, first, someOf, unique } from "../core/lists.ts";
-import { fold, notFound } from "../core/names.ts";
-import type { Settings } from "../core/settings.ts";
-import { name } from "../tool/inputs.ts";
-import { type Grid, gridsOfFile, gridsOfText, MOST_TEXT_BYTES } from "./table-files.ts";
+import { invalid, type Json, ToolError } from "../../core/errors.ts";
+import { count, first, someOf, unique } from "../../core/lists.ts";
+import { fold, notFound } from "../../core/names.ts";
+import type { Settings } from "../../core/settings.ts";
+import { name } from "../../tool/inputs.ts";
+import { type Grid, gridsOfFile, gridsOfText, MOST_TEXT_BYTES } from "./files.ts";
 
 /** Reads a user's table, whether it comes as rows, as pasted text or as a file. */
 
