@@ -63,6 +63,7 @@ async function timeScene(nodes: number, shape: LargeSceneSpec["shape"]) {
     (await connect({ ...agreeing, transport: "http", era: "2026" })).call,
     commandLine(env),
   ];
+  for (const invoke of interfaces) await invoke("set_goal", CASES.set_goal!);
   const cells = new Map<string, string>();
   for (const tool of Object.keys(CASES)) {
     const times: number[] = [];

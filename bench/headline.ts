@@ -4,7 +4,7 @@ import { build } from "esbuild";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { type Agent, connect, startVred, tempFolder } from "../tests/support/processes.ts";
 import { frontBridge } from "./instant-bridge.ts";
-import { against, figure, GOAL_HEADER, median, printTable, race, residentMiB } from "./measure.ts";
+import { against, figure, GOAL_HEADER, median, printTable, race, residentMiB, timed } from "./measure.ts";
 
 const STARTS = 11;
 const CALLS = 500;
@@ -29,6 +29,23 @@ async function startUp(options: Parameters<typeof connect>[0]) {
   const mib = residentMiB(agent.pid);
   await agent.client.close();
   return { ms, mib };
+}
+
+/** The router and its search index load with the first call that needs them. */
+async function firstCallRow(options: Parameters<typeof connect>[0]) {
+  const [times, sizes] = [[] as number[], [] as number[]];
+  for (let run = 0; run < 5; run++) {
+    const agent = await connect(options);
+    times.push(await timed(() => agent.call("set_goal", { goal: GOAL })));
+    sizes.push(residentMiB(agent.pid));
+    await agent.client.close();
+  }
+  return [
+    "The first `set_goal`, and memory after it",
+    `${figure(median(times))} ms, ${figure(median(sizes))} MiB`,
+    "",
+    "",
+  ];
 }
 
 async function tokenRows(agent: Agent) {
@@ -86,6 +103,7 @@ async function callTimes(bare: Agent, ours: Agent) {
   await ours.call("call_tool", READ);
   return race(CALLS, {
     empty: bareCall(bare, "empty_0", {}),
+    relay: bareCall(bare, "relay", {}),
     read: bareCall(ours, "call_tool", READ),
     search: bareCall(ours, "search_tools", { query: "make the roof invisible" }),
     goal: bareCall(ours, "set_goal", { goal: GOAL }),
@@ -123,16 +141,23 @@ export async function headline() {
   const real = await connect({ profile: "llm-guided", env: vred.env });
   const rows = [...(await tokenRows(real)), await callsForReview(real)];
   rows.push(startRow("Start to tool list", "ms", "ms", 1.5), startRow("Idle memory", "mib", "MiB", 1.2));
+  rows.push(await firstCallRow(guided));
   for (const [transport, era] of [
     ["stdio", "2025"],
     ["http", "2026"],
   ] as const) {
     const times = await callTimes(
-      await connect({ command, transport, era }),
+      await connect({ command, transport, era, env: guided.env }),
       await connect({ ...guided, transport, era }),
     );
     rows.push(
       ratio(`A routed read with an instant bridge, ${transport}`, times.read, times.empty, "ms", 2),
+      [
+        "… the bare server making one such request",
+        `${figure(times.relay)} ms, ${(times.relay / times.empty).toFixed(2)}×`,
+        "",
+        "",
+      ],
       ratio(`\`search_tools\`, ${transport}`, times.search, times.empty, "ms", 4),
       ratio(`\`set_goal\`, ${transport}`, times.goal, times.empty, "ms", 20),
     );

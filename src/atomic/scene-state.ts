@@ -7,8 +7,7 @@ import { carriesMaterial } from "./materials.ts";
 
 /** What checkpoints and snapshots keep of a scene, and how two of those differ. */
 
-export type Item = Target &
-  Pick<PlannedChange, "clones"> & { parent?: number } & { [P in Property]?: unknown };
+export type Item = Target & Pick<PlannedChange, "clones"> & { [P in Property]?: unknown };
 
 export interface SceneState {
   scene: SceneStamp;
@@ -17,7 +16,7 @@ export interface SceneState {
   items: Item[];
 }
 
-function asItem(node: Row<"transform" | "material" | "parent">): Item {
+function asItem(node: Row<"transform" | "material">): Item {
   // A camera's pose belongs to its own item; a group's material is not its own.
   return {
     ...node,
@@ -43,7 +42,7 @@ export async function readState(
     nodes: {
       ...top,
       expand: "subtree",
-      fields: ["parent", "visible", "transform", "choice", "material", "light", "clones"],
+      fields: ["visible", "transform", "choice", "material", "light", "clones"],
     },
     materials: {
       ...(allMaterials ? { from: "materials" } : { ...top, expand: "materials" }),

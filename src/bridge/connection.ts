@@ -74,7 +74,7 @@ export class Connection {
         incoming.on("data", (chunk) => chunks.push(chunk));
         incoming.on("error", reject);
         incoming.on("end", () => {
-          const answer = parseAnswer<T>(Buffer.concat(chunks).toString());
+          const answer = parseAnswer<T>(Buffer.concat(chunks));
           const message = `What listens at ${this.address} is not the vred-mcp bridge. Check VRED_PORT.`;
           if (answer) resolve(answer);
           else reject(new ToolError("BRIDGE_UNREACHABLE", message, { outcome: "unknown" }));
@@ -104,9 +104,9 @@ function neverConnected(error: unknown): boolean {
   return syscall === "connect" || syscall === "getaddrinfo";
 }
 
-function parseAnswer<T>(text: string): Answer<T> | undefined {
+function parseAnswer<T>(body: Buffer): Answer<T> | undefined {
   try {
-    const answer = JSON.parse(text);
+    const answer = JSON.parse(body.toString());
     return answer.bridge || answer.error?.details ? answer : undefined;
   } catch {
     return undefined;

@@ -15,6 +15,7 @@ import {
 
 // The bridge answers for itself when a time limit passes; this leaves it the time to.
 const GRACE_MS = 1000;
+const TOO_MUCH = "On a large scene, work on a subtree or raise VRED_TIMEOUT_MS.";
 const HEALTH_MS = 1500;
 
 /** One call's view of VRED. All of its requests go to the scene that answered the first. */
@@ -89,7 +90,8 @@ export class Vred {
     if (!error) return result;
     const details = Object.keys(error.details).length > 0 ? error.details : undefined;
     if (error.code === "REQUEST_TIMEOUT") {
-      throw new ToolError(error.code, `${error.message} ${BUSY}`, details, CHECK_STATUS);
+      const advice = details?.outcome === "abandoned" ? TOO_MUCH : BUSY;
+      throw new ToolError(error.code, `${error.message} ${advice}`, details, CHECK_STATUS);
     }
     const remedy =
       error.code === "AUTHENTICATION_FAILED"

@@ -81,7 +81,7 @@ class Canvas:
 
     def mark(self) -> None:
         """Write SIMULATED in the lower left corner."""
-        size = max(1, len(self._edges) // 300)
+        size = max(1, len(self._edges) // 170)
         top = len(self._edges) - 9 * size
 
         def block(x: int, y: int, wide: int, high: int, nearness: float, color: bytes) -> None:

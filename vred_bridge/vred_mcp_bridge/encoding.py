@@ -4,7 +4,11 @@ import json
 from collections.abc import Generator, Iterator
 from typing import Any
 
+from .errors import Refusal
+
 ROWS_AT_ONCE = 100
+# Node.js cannot hold a text of 512 MiB.
+MOST_TABLE_BYTES = 256 * 2**20
 
 encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
 
@@ -18,12 +22,16 @@ class Encoded(list[bytes]):
 
 def encode_table(steps: Iterator[Any]) -> Generator[None, None, Encoded]:
     """`steps` yields each row in a 1-tuple, or None to pause, and returns the table's other members."""
-    pieces, batch = Encoded([b'{"rows":[']), []
+    pieces, batch, size = Encoded([b'{"rows":[']), [], 0
 
     def flush() -> None:
+        nonlocal size
         if batch:
             pieces.append((("," if len(pieces) > 1 else "") + encode(batch)[1:-1]).encode())
             batch.clear()
+            size += len(pieces[-1])
+        if size > MOST_TABLE_BYTES:
+            raise Refusal("LIMIT_EXCEEDED", "That is over 256 MiB of scene data. Work on a subtree.")
 
     try:
         while True:
