@@ -3,10 +3,10 @@ import { dirname, join, sep } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, test } from "vitest";
 import { toolReference } from "../scripts/tool-reference.ts";
-import { connect, ROOT, tempFolder } from "./support/studio.ts";
+import { ROOT, studio } from "./support/studio.ts";
 
 async function listed(profile: "manual" | "llm-guided") {
-  const agent = await connect({ profile, env: { VRED_MCP_HOME: tempFolder(), VRED_PORT: "1" } });
+  const { agent } = await studio({ profile });
   return (await agent.client.listTools()).tools as any[];
 }
 

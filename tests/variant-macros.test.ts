@@ -26,7 +26,14 @@ test.each(VERSIONS)(
     const { data, images } = await compare(["Lagoon Blue", "Track Trim"]);
     expect(data.differences).toEqual([
       { material: "Paint", property: "choice", first: "Lagoon Blue", second: "Carmine Candy" },
-      { unique_path: "2:Car/6:Trim", property: "choice", first: "Touring", second: "Track" },
+      {
+        unique_path: "2:Car/6:Trim",
+        property: "choice",
+        first: "Touring",
+        second: "Track",
+        first_parts: "Badge",
+        second_parts: "RearWing, Splitter",
+      },
     ]);
     expect(data.changed_pixels_percent).toBeGreaterThan(5);
     expect((await sharp(data.picture).metadata()).width).toBe((await sharp(images[0]).metadata()).width);

@@ -8,6 +8,9 @@ import { type Context, editTool } from "../tool/tool.ts";
 
 const DISCARDS = "The open scene is closed, and whatever is unsaved in it is lost.";
 
+/** A file name without an extension, and not a folder. */
+const ENDS_IN_A_NAME = /(^|[/\\])[^/\\.]+$/;
+
 const path = name.describe("On VRED's machine, inside VRED_ALLOWED_SAVE_DIR or relative to it");
 
 interface Checked {
@@ -81,7 +84,7 @@ export const fileTools = [
     ],
     effect: "write_file",
     input: { path },
-    plan: ({ path }, context) => planWrite(context, "save", path),
+    plan: ({ path }, context) => planWrite(context, "save", ENDS_IN_A_NAME.test(path) ? `${path}.vpb` : path),
   }),
 
   editTool({

@@ -28,6 +28,8 @@ const HAS_ROUGHNESS = {
   Glass: false,
 };
 type MaterialType = keyof typeof HAS_ROUGHNESS;
+const TYPES = Object.keys(HAS_ROUGHNESS) as MaterialType[];
+const ROUGH_TYPES = TYPES.filter((type) => HAS_ROUGHNESS[type]).join(", ");
 
 export function carriesMaterial(node: Target): boolean {
   return node.type === "Geometry" || node.type === "MaterialGroup";
@@ -82,7 +84,7 @@ async function listMaterials(
 }
 
 const material = name.describe("Its name, or name#id where several share the name");
-const roughness = z.number().min(0).max(40);
+const roughness = z.number().min(0).max(40).describe(`0 is glossy, more is duller. Only for ${ROUGH_TYPES}`);
 
 export const materialTools = [
   tool({
@@ -222,13 +224,16 @@ export const materialTools = [
     ],
     input: {
       name,
-      type: z.enum(Object.keys(HAS_ROUGHNESS) as MaterialType[]).default("Plastic"),
+      type: z.enum(TYPES).default("Plastic"),
       color: color.optional(),
       roughness: roughness.optional(),
     },
     async plan({ name, type, ...given }, { vred }) {
       const hasRoughness = "roughness" in given;
-      if (hasRoughness && !HAS_ROUGHNESS[type]) throw invalid(`A ${type} material has no roughness to set.`);
+      if (hasRoughness && !HAS_ROUGHNESS[type])
+        throw invalid(
+          `A ${type} material has no roughness to set. Leave it out, or use one of ${ROUGH_TYPES}.`,
+        );
       const taken = matching(await vred.rows({ from: "materials", named: [name] }), name).length;
       if (taken > 0) {
         throw new ToolError(
@@ -238,7 +243,7 @@ export const materialTools = [
       }
       const look: Look = { ...given, use_roughness: (hasRoughness && type === "Chrome") || undefined };
       return {
-        summary: `Create the material ${name}`,
+        summary: `Create the ${type} material ${name}`,
         changes: [creation("material", { name, type, look })],
       };
     },

@@ -1,4 +1,4 @@
-import { describeBox } from "../scene/boxes.ts";
+import { describeBox, mm } from "../scene/boxes.ts";
 import { uniquePaths } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
@@ -14,13 +14,14 @@ import {
 
 export const measureNodes = tool({
   name: "measure_nodes",
-  description: `Gives parts' world size and centre in mm, and for a pair the smallest gap: from meshes up to ${MOST_TRIANGLES} triangles, else from boxes. Use it for dimensions and clearances.`,
+  description: `Gives parts' world size, centre and lowest point in mm, and for a pair the smallest gap: from meshes up to ${MOST_TRIANGLES} triangles, else from boxes. Use it for dimensions and clearances.`,
   phrases: [
     "how big is this part",
     "length, width and height",
     "distance between two parts",
     "how much clearance is there",
     "bounding box dimensions",
+    "ground clearance and ride height",
     "measure the gap between the door and the fender",
     "size and centre of a node",
   ],
@@ -36,6 +37,7 @@ export const measureNodes = tool({
     const rows = parts.map((part) => ({
       unique_path: part.node.path,
       ...describeBox(part.solid.box),
+      lowest_z: hasGeometry(part) ? mm(part.solid.box.min.z) : undefined,
       hidden: !part.node.shown || undefined,
       empty: !hasGeometry(part) || undefined,
     }));

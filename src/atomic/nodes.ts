@@ -1,7 +1,7 @@
-import type { Row, Target } from "../bridge/protocol.ts";
+import { type Row, SHOW_ALL, SHOW_NONE, type Target } from "../bridge/protocol.ts";
 import { change, type PlannedChange } from "../changes/plan.ts";
 import { invalid, ToolError } from "../core/errors.ts";
-import { count, first, someOf } from "../core/lists.ts";
+import { count, first, groupBy, someOf } from "../core/lists.ts";
 import { matching, notFound } from "../core/names.ts";
 import { describeBox, mm3, union, vector } from "../scene/boxes.ts";
 import { componentsOf } from "../scene/transforms.ts";
@@ -9,9 +9,6 @@ import { readable } from "../scene/values.ts";
 import { filter, nodeSelection, selecting, text, uniquePath, whereOf } from "../tool/inputs.ts";
 import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
-
-export const SHOW_NONE = -1;
-export const SHOW_ALL = -2;
 
 export function describeNode({ path, name, type }: Target) {
   return { unique_path: path, name, type };
@@ -21,8 +18,12 @@ export function labelOf(node: Target): string {
   return node.name || node.path;
 }
 
-export function labelsOf(nodes: Target[]): string {
-  return someOf(nodes.map(labelOf));
+export function labelsOf(nodes: Target[], most?: number): string {
+  const namesakes = [...groupBy(nodes, labelOf)];
+  return someOf(
+    namesakes.map(([label, { length }]) => (length > 1 ? `${label} ×${length}` : label)),
+    most,
+  );
 }
 
 /** For an edit, a filter that matches nothing is a mistake and not a success. */
@@ -51,7 +52,7 @@ export function choose(item: Row<"choice" | "choices" | "clones">, choice: strin
   if (!(index >= (item.kind === "node" ? SHOW_ALL : 0) && index < item.choices.length)) {
     throw notFound(`choice of ${labelOf(item)}`, choice, item.choices);
   }
-  return change(item, "choice", index);
+  return { ...change(item, "choice", index), choices: item.choices };
 }
 
 export const nodeTools = [

@@ -3,6 +3,7 @@ import type { Vred } from "../bridge/vred.ts";
 import { ToolError } from "../core/errors.ts";
 import { byId } from "../core/lists.ts";
 import { boxDistance, centerOf, mm3, sizeOf } from "../scene/boxes.ts";
+import { withinAny } from "../scene/paths.ts";
 import { alignment, mirrorPlane } from "../scene/relations.ts";
 import { uniquePaths } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
@@ -92,6 +93,7 @@ function describePair([a, b]: Pair) {
   return {
     a: a.node.path,
     b: b.node.path,
+    b_without_a: withinAny([b.node])(a.node) && relation !== "nested" ? true : undefined,
     relation,
     gap,
     offset: mm3(centerOf(b.solid.box).sub(centerOf(a.solid.box))),
@@ -103,7 +105,7 @@ function describePair([a, b]: Pair) {
 export const relationGraph = tool({
   name: "scene_relation_graph",
   description:
-    "Gives gap, contact, overlap, alignment and symmetry between parts; for one part, against the rest; for none, among the main parts. Use it to check fit.",
+    "Gives gap, contact, overlap, offset of centres, alignment and symmetry between parts; for one part, against the rest; for none, among the main parts. Use it to check fit.",
   phrases: [
     "do these parts touch or intersect",
     "find collisions and clashes",

@@ -7,6 +7,12 @@ import { centerOf, mm3, union, vector } from "../scene/boxes.ts";
 import { name, text, uniquePath, vec3 } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
+import { labelOf } from "./nodes.ts";
+
+/** Up to 30 characters, ending at a word where there is one. */
+function openingOf(text: string): string {
+  return /^.{1,30}(?=\s|$)|^.{1,30}/u.exec(text.trim())?.[0] ?? "Note";
+}
 
 export const reviewAidTools = [
   tool({
@@ -63,12 +69,15 @@ export const reviewAidTools = [
         ? centerOf(union([node.shown_box]))
         : vector(node?.world.slice(12) ?? []);
       const note = {
-        name: name ?? [...text].slice(0, 30).join(""),
+        name: name ?? openingOf(text),
         text,
         position: position ?? center.toArray(),
         node: node && targetOf(node),
       };
-      return { summary: `Add the annotation ${note.name}`, changes: [creation("annotation", note)] };
+      return {
+        summary: `Pin the note "${note.name}"${node ? ` to ${labelOf(node)}` : ""}`,
+        changes: [creation("annotation", note)],
+      };
     },
   }),
 

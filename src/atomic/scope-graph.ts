@@ -1,8 +1,8 @@
 import { describeBox, union } from "../scene/boxes.ts";
+import { choiceName } from "../scene/values.ts";
 import { uniquePaths } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
-import { SHOW_ALL } from "./nodes.ts";
 
 export const scopeGraph = tool({
   name: "scene_scope_graph",
@@ -35,7 +35,7 @@ export const scopeGraph = tool({
       unique_path: path,
       ...describeBox(union([shown_box])),
       children: children || undefined,
-      switched_to: choices && (choices[choice ?? -1] ?? (choice === SHOW_ALL ? "all" : "none")),
+      switched_to: choices && choiceName(choices, choice),
       hidden: !shown || !shown_box || undefined,
     }));
     return {

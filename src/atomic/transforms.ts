@@ -5,7 +5,8 @@ import type { Vred } from "../bridge/vred.ts";
 import { change, type Plan, type PlannedChange } from "../changes/plan.ts";
 import { invalid } from "../core/errors.ts";
 import { first } from "../core/lists.ts";
-import { mm3, vector } from "../scene/boxes.ts";
+import { centerOf, mm3, union, vector } from "../scene/boxes.ts";
+import { localMatrix } from "../scene/posing.ts";
 import {
   type Component,
   componentsOf,
@@ -51,6 +52,15 @@ function setComponent(node: Movable, component: Component, value: Vec3, relative
   );
 }
 
+/** Where a turn takes the part's middle, in the world. Angles alone do not say if a door opens in or out. */
+function swingOf(node: Movable & Row<"shown_box">, after: Transform): Vec3 | undefined {
+  const placed = (transform: Transform) => matrix(node.parent_world).multiply(localMatrix(transform));
+  const now = placed(transformOf(node));
+  if (!node.shown_box || now.determinant() === 0) return undefined;
+  const center = centerOf(union([node.shown_box]));
+  return mm3(center.clone().applyMatrix4(placed(after).multiply(now.invert())).sub(center));
+}
+
 const relative = z.boolean().default(false);
 
 export const transformTools = [
@@ -90,7 +100,7 @@ export const transformTools = [
   editTool({
     name: "set_node_rotation",
     description:
-      "Sets one node's Euler angles in degrees, about its own pivot. Use it to turn, tilt or open a part.",
+      "Sets one node's Euler angles in degrees, about its own pivot. Use it to turn, tilt or open a part; center_offset, in a dry run too, says which way it swings.",
     phrases: [
       "open the door 40 degrees",
       "steer the wheel",
@@ -104,11 +114,11 @@ export const transformTools = [
     ],
     input: { unique_path: uniquePath, value: vec3, relative: relative.describe("Add to the present angles") },
     async plan({ unique_path, value, relative }, { vred }) {
-      const node = await readMovable(vred, unique_path);
-      return {
-        summary: `Rotate ${labelOf(node)}`,
-        changes: [setComponent(node, "rotation", value, relative)],
-      };
+      const fields = [...MOVABLE, "shown_box"] as const;
+      const node = first(await vred.rows({ from: "nodes", refs: [unique_path], fields }));
+      const turn = setComponent(node, "rotation", value, relative);
+      const reply = { center_offset: swingOf(node, turn.after as Transform) };
+      return { summary: `Rotate ${labelOf(node)}`, changes: [turn], reply };
     },
   }),
 

@@ -1,9 +1,9 @@
-import type { Query, Row, Target } from "../bridge/protocol.ts";
+import { type Query, type Row, SHOW_ALL, type Target } from "../bridge/protocol.ts";
 import { change, type PlannedChange } from "../changes/plan.ts";
 import { byId, groupBy } from "../core/lists.ts";
 import { nodeSelection, selecting } from "../tool/inputs.ts";
 import { editTool } from "../tool/tool.ts";
-import { atLeastOne, labelsOf, SHOW_ALL } from "./nodes.ts";
+import { atLeastOne, labelsOf } from "./nodes.ts";
 
 const AROUND = ["parent", "index", "visible", "choice", "clones", "holds_geometry"] as const;
 type Around = Row<(typeof AROUND)[number]>;

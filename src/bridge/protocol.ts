@@ -125,6 +125,10 @@ export interface Properties {
 }
 export type Property = keyof Properties;
 
+/** A switch node's choices other than its children. */
+export const SHOW_NONE = -1;
+export const SHOW_ALL = -2;
+
 export interface Slot {
   target: Target;
   property: Property;
@@ -136,6 +140,8 @@ export interface Change extends Slot {
   after?: unknown;
   /** On a creation: the variant group or camera track around it is new too, and goes with it if empty. */
   owns_group?: boolean;
+  /** On a switch's choice: the names that its indexes stand for. */
+  choices?: string[];
 }
 
 export interface VariantState {

@@ -38,10 +38,12 @@ export async function commit(session: Session, plan: Plan): Promise<Committed> {
   const condensed = condense(plan.changes);
   const { changes } = condensed;
   const notes = [...(plan.notes ?? []), ...condensed.notes];
+  const listsOwn = "changes" in (plan.reply ?? {});
   const report = (listed: Change[]): Committed => ({
     summary: plan.summary,
     changed: listed.length,
     changes: listed.length > 0 ? listed.slice(0, CHANGES_SHOWN).map(describeChange) : undefined,
+    changes_not_listed: listsOwn ? undefined : listed.slice(CHANGES_SHOWN).length || undefined,
     ...plan.reply,
     notes: notes.length > 0 ? notes : undefined,
   });
@@ -152,6 +154,6 @@ async function send(
 }
 
 /** The bridge needs no paths, which are most of a large edit's bytes. */
-function slim({ target: { kind, id, type }, ...change }: Change): Json {
+function slim({ target: { kind, id, type }, choices: _, ...change }: Change): Json {
   return { ...change, target: { kind, id, type } };
 }

@@ -10,7 +10,7 @@ import {
 } from "../bridge/protocol.ts";
 import { type Json, ToolError } from "../core/errors.ts";
 import { count } from "../core/lists.ts";
-import { difference, isTarget, readable, same } from "../scene/values.ts";
+import { choiceName, difference, isTarget, readable, same } from "../scene/values.ts";
 import type { Intent } from "./policy.ts";
 
 export type PlannedChange = Change & Pick<Fields, "clones">;
@@ -77,10 +77,11 @@ function contradiction(a: Change, b: Change): ToolError {
   return new ToolError("CONFLICT", message);
 }
 
-export function describeChange({ target, property, before, after }: Change): Json {
+export function describeChange({ target, property, before, after, choices }: Change): Json {
   const subject =
     target.kind === "scene" ? {} : { [target.kind === "node" ? "unique_path" : target.kind]: target.path };
   if (property === "exists") return { ...subject, [after ? "created" : "removed"]: true };
-  if (after === undefined) return { ...subject, property, before: readable(before) };
-  return { ...subject, property, ...difference(before, after) };
+  const named = (value: unknown) => (choices ? choiceName(choices, value) : value);
+  if (after === undefined) return { ...subject, property, before: readable(named(before)) };
+  return { ...subject, property, ...difference(named(before), named(after)) };
 }

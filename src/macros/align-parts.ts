@@ -75,6 +75,7 @@ export const alignParts = macro({
     "gap length !measure !list !check",
     "length compare carPart|node|properName !measure !list !check",
   ],
+  covers: ["set_node_translation", "measure_nodes"],
   input: {
     unique_paths: uniquePaths.describe("The parts to move"),
     target: uniquePath.optional().describe("The part that stays. None for the ground"),

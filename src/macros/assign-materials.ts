@@ -143,6 +143,7 @@ export const assignMaterials = macro({
     "replace material|substance|colour|properName !variant !environment !camera !select",
     "table material|substance|assign !picture",
   ],
+  covers: ["apply_material_to_nodes", "get_used_materials", "get_materials", "select_nodes_by_materials"],
   input,
   complete: (given, goal, { vred }) => completeMaterials(given, goal, vred),
   async run(args, context) {

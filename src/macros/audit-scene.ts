@@ -14,7 +14,7 @@ const ADVICE: Record<Finding, string> = {
   geometry_without_material: "Ask which material, then apply_material_to_nodes.",
   unused_materials: "Harmless. The artist can delete them in VRED.",
   duplicate_materials:
-    "Namesakes may differ. Where there is a fix, it moves a copy's parts to the original; only the values named were compared.",
+    "`same` says all that they are known to share. Without a fix_call, ask the artist which to keep.",
   missing_textures: "Relink the files in VRED.",
   missing_references: "Relink the files in VRED's Reference Editor.",
   broken_variant_sets: "Their targets are gone or renamed. Mend them in VRED.",
@@ -89,6 +89,7 @@ export const auditScene = macro({
     "problem|handover fix",
     "check handover !picture !variant",
   ],
+  covers: ["get_scene_health_report"],
   effect: "read",
   repeatable: true,
   input: {
@@ -115,6 +116,13 @@ export const auditScene = macro({
           list_call: hasMore ? context.callTo("get_scene_health_report", { finding: kind }) : undefined,
         };
       });
-    return { findings, clear: kinds.filter((kind) => report[kind].length === 0) };
+    const hasFix = findings.some(({ items }) => items.some(({ fix_call }) => fix_call));
+    return {
+      findings,
+      clear: kinds.filter((kind) => report[kind].length === 0),
+      notes: hasFix
+        ? ["Nothing has been fixed. Each fix_call is safe to run, and can be undone."]
+        : undefined,
+    };
   },
 });

@@ -126,6 +126,7 @@ export const buildVariantSets = macro({
     "create variant switch",
     "create variant many !picture !review !view",
   ],
+  covers: ["set_switch_choice"],
   input: {
     switches: z.array(uniquePath).max(MOST_SETS).optional().describe("Switch nodes"),
     materials: z.array(name).max(MOST_SETS).optional().describe("Switch materials"),

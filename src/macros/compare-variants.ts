@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { SHOW_ALL } from "../atomic/nodes.ts";
+import { labelsOf } from "../atomic/nodes.ts";
 import { BLANK_WARNING, planShots, type Shot, shotOptions, takeShot } from "../atomic/shots.ts";
 import { VIEW_QUERIES, viewNames } from "../atomic/views.ts";
 import type { Change } from "../bridge/protocol.ts";
@@ -8,7 +8,7 @@ import { forecast } from "../changes/commit.ts";
 import { describeChange, slotKey } from "../changes/plan.ts";
 import { authorize } from "../changes/policy.ts";
 import { invalid, type Json } from "../core/errors.ts";
-import { unique } from "../core/lists.ts";
+import { groupBy, unique } from "../core/lists.ts";
 import { referencesFor } from "../core/names.ts";
 import {
   colourDifferences,
@@ -26,6 +26,8 @@ import { ask, macro } from "./macro.ts";
 import { presentComparison } from "./support/comparison-sheet.ts";
 
 const DIFFERENCES_SHOWN = 40;
+const PARTS_SHOWN = 8;
+const MOST_ROWS = 5000;
 const COMPARING = wordsOf(
   "what how does difference differ different diff delta change between against tell highlight",
 );
@@ -39,28 +41,22 @@ function differencesBetween(first: Change[], second: Change[]): Change[] {
   return [...slots.values()].filter(({ before, after }) => !same(before, after));
 }
 
-/** With a switch's choices by name, since an index tells a reader nothing. */
+/** For a switch node, with the parts on each side: its choices' names alone would only repeat the question. */
 async function describeDifferences(vred: Vred, differences: Change[]): Promise<Json[]> {
-  const switches = (kind: string) =>
-    differences
-      .filter(({ property, target }) => property === "choice" && target.kind === kind)
-      .map(({ target }) => target);
-  const { nodes, materials } = await vred.read({
-    nodes: { from: "nodes", targets: switches("node"), fields: ["choices"] },
-    materials: { from: "materials", targets: switches("material"), fields: ["choices"] },
-  });
-  const choices = new Map(
-    [...nodes.rows, ...materials.rows].map((target) => [
-      slotKey({ target, property: "choice" }),
-      target.choices,
-    ]),
-  );
+  const isSwitch = ({ property, target }: Change) => property === "choice" && target.kind === "node";
+  const targets = differences.filter(isSwitch).map(({ target }) => target);
+  const below = { expand: "subtree", depth: 2, max_rows: MOST_ROWS, fields: ["parent", "index"] } as const;
+  const children = groupBy(await vred.rows({ from: "nodes", targets, ...below }), ({ parent }) => parent);
   return differences.map((difference) => {
     const { before, after, ...subject } = describeChange(difference);
-    const names = choices.get(slotKey(difference));
-    const named = (value: unknown) =>
-      names ? (names[Number(value)] ?? (value === SHOW_ALL ? "all" : "none")) : value;
-    return { ...subject, first: named(before), second: named(after) };
+    const branches = isSwitch(difference) ? children.get(difference.target.id) : undefined;
+    const partsOf = (choice: unknown) => {
+      const branch = branches?.find(({ index }) => index === choice);
+      const parts = branch && children.get(branch.id);
+      return parts && labelsOf(parts, PARTS_SHOWN);
+    };
+    const [first_parts, second_parts] = [partsOf(difference.before), partsOf(difference.after)];
+    return { ...subject, first: before, second: after, first_parts, second_parts };
   });
 }
 
@@ -89,6 +85,7 @@ export const compareVariants = macro({
     "compare colour|substance !photo !snapshot !replace !measure !gap !many",
     "same variant sets|properName !twin !create",
   ],
+  covers: ["activate_variant", "get_variant_set_details", "compare_scene_snapshots"],
   effect: "write_file",
   input: {
     variant_sets: z.array(name).length(2).describe("The two sets, each applied to the scene as it is"),

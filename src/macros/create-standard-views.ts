@@ -132,6 +132,7 @@ export const createStandardViews = macro({
     "create|save view direction !current !picture",
     "save view many !current !list",
   ],
+  covers: ["create_viewpoint", "frame_nodes"],
   input: {
     unique_paths: uniquePaths.optional().describe("Default: the whole model"),
     views: z

@@ -51,6 +51,7 @@ export const explodeAssembly = macro({
     "blow it apart",
   ],
   cues: ["explode !restore !measure !original"],
+  covers: ["set_node_translation"],
   input: {
     unique_paths: uniquePaths.describe("One assembly, or several parts to move away from each other"),
     distance: length

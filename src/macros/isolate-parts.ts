@@ -54,9 +54,11 @@ export const isolateParts = macro({
     "engine only, the rest hidden",
   ],
   cues: [
+    "isolate",
     "others hide|show|only|seen|frame",
     "only show|frame|carPart|node|light !picture !material !assign !move !rotate !export !exchange !select !hide !save !list !twin !set",
   ],
+  covers: ["hide_nodes", "show_nodes", "frame_nodes", "set_camera"],
   input: {
     unique_paths: uniquePaths,
     frame: z.boolean().default(true).describe("Move the camera to them"),
@@ -81,7 +83,7 @@ export const isolateParts = macro({
       stillShown.length > 0
         ? [`The mesh of ${labelsOf(stillShown)} stays visible: hiding a parent would hide the parts in it.`]
         : [];
-    const plan = { summary: `Isolate ${labelsOf(parts)}`, changes, notes };
+    const plan = { summary: `Isolate ${frame ? "and frame " : ""}${labelsOf(parts)}`, changes, notes };
     return commitAndVerify(context, plan, () => measure(context.vred, parts));
   },
 });

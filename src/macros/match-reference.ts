@@ -21,6 +21,8 @@ import { IMAGE_EXTENSIONS, keepReference, referenceFile } from "./support/refere
 // Smaller steps are within the noise of two renderings of one scene.
 const OVERLAP_STEP = 0.005;
 const COLOUR_STEP = 0.3;
+const HOW_TO_READ =
+  "An overlap of 1 is the same outline. A colour difference under 2 is hard to see, and over 10 is another colour. To get closer, repeat with this flow_id after an edit, or with other variant_sets or viewpoint.";
 
 const input = {
   path: name.optional().describe("The reference: a PNG, JPEG or WebP file in the input or output folder"),
@@ -74,6 +76,7 @@ export const matchReference = macro({
     "match|compare imageFile !variant",
     "match picture screenshot|current|carPart|view",
   ],
+  covers: ["capture_screenshot", "render_image", "compare_variants"],
   effect: "write_file",
   repeatable: true,
   input,
@@ -118,7 +121,10 @@ export const matchReference = macro({
       ? await planShots(vred, [{ viewpoint, variant_sets }], { width, height, forward })
       : undefined;
     const shot = plan?.shots[0];
-    const intent = { summary: `Compare the view ${viewpoint} with the reference`, confirm: plan?.confirm };
+    const intent = {
+      summary: `Compare the view ${viewpoint} with the flow's reference image (${width} × ${height})`,
+      confirm: plan?.confirm,
+    };
     if (context.dryRun)
       return { dry_run: true, ...(shot && forecast(context, intent)), summary: intent.summary };
     if (shot) authorize(context, intent);
@@ -144,6 +150,7 @@ export const matchReference = macro({
     warnings.push(...(shot?.warnings ?? []));
     return {
       viewpoint: shot?.viewpoint ?? CURRENT_VIEW,
+      variant_sets: variant_sets.length > 0 ? variant_sets : undefined,
       ...figures,
       trend: before && trendOf(before, figures),
       previous: before && { ...before, reference: undefined },
@@ -151,6 +158,7 @@ export const matchReference = macro({
       forward: plan?.forward,
       skipped: shot?.skipped.length ? shot.skipped : undefined,
       warnings: warnings.length > 0 ? warnings : undefined,
+      notes: before ? undefined : [HOW_TO_READ],
       verified: true,
     };
   },

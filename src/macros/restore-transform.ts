@@ -161,6 +161,7 @@ export const restoreTransform = macro({
     "original move|rotate|scale|carPart !length !hide",
     "undo move|rotate|scale|place carPart",
   ],
+  covers: ["undo_change", "restore_checkpoint"],
   goalFree: true,
   input,
   async complete(given, goal, context) {
@@ -208,7 +209,7 @@ export const restoreTransform = macro({
     const prompt =
       moved.length > 0
         ? "Which parts? These have been moved."
-        : "Which parts? vred-mcp has moved none, so give a checkpoint_id or variant too.";
+        : "Which parts? vred-mcp has moved none, so give a checkpoint_id or variant too. To take back an edit of another kind, run its undo_call, or find it with list_changes.";
     return {
       questions: [
         ask(

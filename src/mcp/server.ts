@@ -20,7 +20,7 @@ const SHARED = `You work in an artist's open, unsaved Autodesk VRED scene. Lengt
 
 const INSTRUCTIONS = {
   "llm-guided": `${SHARED}
-For a chore, call set_goal with the user's own words, then follow handoff: run next_call, or answer its questions. If no macro fits, run the direct_tools through call_tool with the flow_id, then finish_flow. To answer a question about the scene you need no goal: use the scene_ tools, or search_tools and call_tool.`,
+For a chore, call set_goal with the user's own words, then follow handoff: run next_call, or answer its questions. If no macro fits, run the direct_tools through call_tool with the flow_id; finish_flow runs any checks. To answer a question about the scene you need no goal: use the scene_ tools, or search_tools and call_tool.`,
   manual: `${SHARED}
 Prefer a macro, such as stage_variant_review, where one covers the whole chore.`,
 };

@@ -6,6 +6,8 @@ import { tool } from "../tool/tool.ts";
 import type { RouterContext } from "./context.ts";
 import { type Flow, isRunning } from "./flows.ts";
 
+const NO_CHECKS = "No checks were given, so none was run. Each edit's own reply says if it was verified.";
+
 /** Reads the scene for the flow's checks. The machine completes the flow only if they hold. */
 export async function verifyFlow(context: RouterContext, waive: string[]): Promise<Json> {
   const flow = context.about as Flow;
@@ -27,6 +29,7 @@ export async function verifyFlow(context: RouterContext, waive: string[]): Promi
       found: results[index]?.found,
       from: results[index]?.from,
     })),
+    notes: checks.length > 0 ? undefined : [NO_CHECKS],
   };
 }
 

@@ -1,5 +1,7 @@
 import type { Call, ErrorCode, Json } from "../core/errors.ts";
+import { unique } from "../core/lists.ts";
 import type { Flow } from "./flows.ts";
+import type { Chore } from "./language/chores.ts";
 import type { Guided } from "./payloads.ts";
 
 /** What a reply says about a flow: a pure function of the flow. */
@@ -12,7 +14,55 @@ const PASSING: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT", "VRED_ERR
 
 type CallTo = (tool: string, args: Json) => Call;
 
-function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guided["handoff"] {
+type Handoff = Guided["handoff"];
+
+/** The chores after the last one that is done. Reads leave no step, so they count as done once passed. */
+function choresLeft({ chores = [], steps }: Flow): Chore[] {
+  let next = 0;
+  for (const step of steps) {
+    const at = chores.findIndex(({ tool }, index) => index >= next && tool === step.tool);
+    if (at >= 0) next = at + 1;
+  }
+  return chores.slice(next);
+}
+
+/** A goal's clauses are told apart by their words alone, so the agent is reminded of them and decides. */
+function withChores(flow: Flow, usual: Handoff): Handoff {
+  const left = choresLeft(flow);
+  const remind = (chores: Chore[], lead: string, advice: string): Handoff => {
+    if (chores.length === 0) return usual;
+    const listed = chores.map(({ words, tool }) => `"${words}" (${tool})`).join(", ");
+    const forMacros = chores.some(({ isMacro }) => isMacro)
+      ? " For a macro, give set_goal its name as macro."
+      : "";
+    const direct_tools = unique([...chores.map(({ tool }) => tool), ...(usual.direct_tools ?? [])]);
+    return { ...usual, message: `${lead} ${listed}. ${advice}${forMacros}`, direct_tools };
+  };
+  if (flow.state === "ready" || flow.state === "needs_input") {
+    const before = left.slice(
+      0,
+      Math.max(
+        0,
+        left.findIndex(({ tool }) => tool === flow.macro),
+      ),
+    );
+    return remind(
+      before,
+      "The goal seems to ask first for",
+      `If so, do that with this flow_id. Then: ${usual.message}`,
+    );
+  }
+  if (flow.state === "completed" && flow.macro)
+    return remind(
+      left,
+      `${flow.macro} is done. The goal seems also to ask for`,
+      "If so, go on with this flow_id.",
+    );
+  const isUnderWay = flow.state === "manual" && flow.steps.length > 0;
+  return isUnderWay ? remind(left, "The goal seems still to ask for", usual.message) : usual;
+}
+
+function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
   const { id: flow_id, macro, inputs, error, checks } = flow;
   // The flow keeps its inputs, so a long table need not travel to the agent and back.
   const repeated = JSON.stringify(inputs).length > INPUTS_SHOWN ? {} : inputs;
@@ -48,10 +98,13 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guided["hando
       }
       return flow.steps.length > 0
         ? {
-            message: "Go on with this flow_id, or run next_call once the goal is met.",
+            message: `Go on with this flow_id. Once the goal is met, next_call ${checks.length > 0 ? "runs its checks" : "closes the flow; with no checks, that is optional"}.`,
             next_call: callTo("finish_flow", { flow_id }),
           }
-        : { message: "Call the tools you need with this flow_id, then finish_flow.", direct_tools };
+        : {
+            message: "Call the tools you need with this flow_id. finish_flow runs any checks.",
+            direct_tools,
+          };
     case "completed":
       return { message: "Done." };
     case "failed":
@@ -89,7 +142,7 @@ export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guide
       progress: flow.progress,
     },
     handoff: {
-      ...handoff(flow, callTo, canSetGoal),
+      ...withChores(flow, handoff(flow, callTo, canSetGoal)),
       undo_call:
         flow.changed && flow.state !== "running" ? callTo("undo_change", { flow_id: flow.id }) : undefined,
     },

@@ -3,6 +3,7 @@ import type { TrackedCheck } from "../atomic/checks.ts";
 import type { ErrorCode, Json } from "../core/errors.ts";
 import type { Owner } from "../core/owner.ts";
 import type { Question } from "../macros/macro.ts";
+import type { Chore } from "./language/chores.ts";
 
 /** A call that changed the scene or wrote files under a flow. */
 export interface Step {
@@ -25,6 +26,8 @@ export interface FlowContext {
   /** The agent works freely in it, and macros join it as steps. */
   manual: boolean;
   direct_tools?: string[];
+  /** For a goal of several chores. */
+  chores?: Chore[];
   /** The macro being prepared or run, or the last one to finish if nothing has happened since. */
   macro?: string;
   inputs: Json;
@@ -42,7 +45,7 @@ export interface FlowContext {
   memory: Json;
 }
 
-type Proposal = { checks?: TrackedCheck[] };
+type Proposal = { checks?: TrackedCheck[]; chores?: Chore[] };
 type OfRun = { attempt: string };
 
 export type FlowEvent =
@@ -76,10 +79,9 @@ function stale(checks: TrackedCheck[]): TrackedCheck[] {
   return checks.map((check) => ({ ...check, status: "stale" }));
 }
 
-function proposed({ context, event }: { context: FlowContext; event: Proposal }): TrackedCheck[] {
-  return [
-    ...new Map([...context.checks, ...(event.checks ?? [])].map((check) => [check.id, check])).values(),
-  ];
+function proposed({ context, event }: { context: FlowContext; event: Proposal }): Proposal {
+  const checks = new Map([...context.checks, ...(event.checks ?? [])].map((check) => [check.id, check]));
+  return { checks: [...checks.values()], chores: event.chores ?? context.chores };
 }
 
 /** What each event does to the context, whichever state it leads to. */
@@ -90,7 +92,7 @@ const UPDATES: { [Type in FlowEvent["type"]]: (of: Of<Type>) => Partial<FlowCont
     macro: of.event.macro,
     inputs: of.event.inputs,
     questions: of.event.questions,
-    checks: proposed(of),
+    ...proposed(of),
   }),
   PREPARE: (of) => {
     const { context, event } = of;
@@ -102,7 +104,7 @@ const UPDATES: { [Type in FlowEvent["type"]]: (of: Of<Type>) => Partial<FlowCont
       run: isSameJob ? context.run : undefined,
       macro: event.macro,
       inputs: event.inputs,
-      checks: proposed(of),
+      ...proposed(of),
     };
   },
   HAND_OFF: (of) => ({
@@ -110,7 +112,7 @@ const UPDATES: { [Type in FlowEvent["type"]]: (of: Of<Type>) => Partial<FlowCont
     run: undefined,
     manual: true,
     direct_tools: of.event.tools ?? of.context.direct_tools,
-    checks: proposed(of),
+    ...proposed(of),
   }),
   START: ({ context, event: { macro, inputs, run, joins, edits } }) => ({
     ...NO_JOB,

@@ -1,35 +1,30 @@
 import * as z from "zod";
 import { checkSchema, type TrackedCheck } from "../atomic/checks.ts";
 import { invalid, type Json } from "../core/errors.ts";
+import { unique } from "../core/lists.ts";
 import { ask } from "../macros/macro.ts";
 import { matchReference } from "../macros/match-reference.ts";
 import { name } from "../tool/inputs.ts";
 import { parseArguments } from "../tool/schema.ts";
 import { tool } from "../tool/tool.ts";
-import { inputSchemaOf } from "./catalog.ts";
+import { GUIDED_TOOLS, inputSchemaOf } from "./catalog.ts";
 import type { RouterContext } from "./context.ts";
-import { type Flow, isRunning } from "./flows.ts";
+import { isRunning } from "./flows.ts";
+import { readGoal } from "./language/chores.ts";
 import { checkInputs, gather, preview } from "./prepare.ts";
 
 const MANUAL = "manual";
-const SCHEMAS_SHOWN = 1;
+const SCHEMAS_SHOWN = 3;
 
 const proposal = z.object({ checks: z.array(checkSchema).max(100) });
 
-async function handOff(
-  flow: Flow,
-  goal: string,
-  checks: TrackedCheck[],
-  context: RouterContext,
-): Promise<Json> {
-  const { catalog, flows } = context;
-  const isNews = flow.state !== "manual" || goal !== flow.goal;
-  const tools = isNews ? catalog.search.matchGoal(goal).tools : undefined;
-  context.about = await flows.step(flow, { type: "HAND_OFF", tools, checks });
-  const best = tools
-    ?.slice(0, SCHEMAS_SHOWN)
+/** The schemas that the agent will need next, to save it a search for each. */
+function schemasOf(names: string[], { catalog }: RouterContext): Json[] | undefined {
+  const tools = unique(names)
+    .filter((each) => !GUIDED_TOOLS.includes(each))
+    .slice(0, SCHEMAS_SHOWN)
     .map((each) => ({ name: each, input_schema: inputSchemaOf(catalog.get(each)) }));
-  return { tools: best?.length ? best : undefined };
+  return tools.length > 0 ? tools : undefined;
 }
 
 export const setGoal = tool({
@@ -63,31 +58,53 @@ export const setGoal = tool({
     );
 
     const { macro: answer, ...given } = args.inputs ?? {};
-    const open = flow.state === "manual" && flow.manual ? MANUAL : flow.macro;
+    const hasInputs = Object.keys(given).length > 0;
+    const isNews = !known || goal !== flow.goal;
+    const isFree = flow.state === "manual" && flow.manual;
+    // New words, or inputs in the midst of free work, may call for another macro.
+    const startsAnew = isFree ? isNews || hasInputs : isNews && flow.state === "completed";
+    const open = startsAnew ? undefined : isFree ? MANUAL : flow.macro;
     const named = args.macro ?? (typeof answer === "string" ? answer : open);
     // An image settles which macro is meant, and must not be stored with a question about that.
     const meant = named ?? ("image_base64" in given ? matchReference.name : undefined);
-    const candidates = meant === undefined ? catalog.search.matchGoal(goal).macros : [meant];
+    const reading = readGoal(goal, catalog.search, meant);
+    const { macros: candidates, chores } = reading;
     const [chosen = MANUAL] = candidates;
+    const proposed = { checks, chores: chores.length > 0 && (isNews || !flow.chores) ? chores : undefined };
+    const atomic = (proposed.chores ?? []).flatMap(({ tool, isMacro }) => (isMacro ? [] : tool));
+
     if (candidates.length > 1) {
       const meanings = candidates.map((each) => `${each}: ${catalog.get(each).description.split(". ")[0]}.`);
-      const questions = [ask("macro", `Which is meant? ${meanings.join(" ")}`, [...candidates, MANUAL])];
+      const options = unique([...candidates, MANUAL]);
+      const questions = [ask("macro", `Which is meant? ${meanings.join(" ")}`, options)];
       context.about = await flows.step(flow, { type: "ASK", inputs: given, questions, checks });
       return {};
     }
-    if (chosen === MANUAL) return handOff(flow, goal, checks, context);
+    if (chosen === MANUAL) {
+      const tools = isNews || flow.state !== "manual" ? reading.tools : undefined;
+      context.about = await flows.step(flow, { type: "HAND_OFF", tools, ...proposed });
+      return {
+        tools: schemasOf(atomic.length > 0 ? atomic : (tools?.slice(0, 1) ?? []), context),
+        notes: hasInputs
+          ? ["The inputs were not used: they are for a macro, and none is chosen."]
+          : undefined,
+      };
+    }
 
     const macro = catalog.macro(chosen);
     const keepsAnswers = flow.macro === undefined || flow.macro === chosen;
     const answers = checkInputs(macro, { ...(keepsAnswers ? flow.inputs : {}), ...given });
-    const words = flow.macro === chosen || goal === flow.goal ? goal : `${flow.goal}, ${goal}`;
+    // Words that answer "Which is meant?" add to the goal's.
+    const addsWords = known?.state === "needs_input" && flow.macro !== chosen && isNews;
+    const words = addsWords ? `${flow.goal}, ${goal}` : reading.words;
     const { inputs, questions } = await gather(macro, answers, words, flow, context);
+    const tools = schemasOf(atomic, context);
     if (questions.length > 0) {
-      context.about = await flows.step(flow, { type: "ASK", macro: chosen, inputs, questions, checks });
-      return {};
+      context.about = await flows.step(flow, { type: "ASK", macro: chosen, inputs, questions, ...proposed });
+      return { tools };
     }
     const { dry_run: _, ...plan } = await preview(macro, inputs, flow, context);
-    context.about = await flows.step(flow, { type: "PREPARE", macro: chosen, inputs, checks });
-    return { preview: plan };
+    context.about = await flows.step(flow, { type: "PREPARE", macro: chosen, inputs, ...proposed });
+    return { preview: plan, tools };
   },
 });

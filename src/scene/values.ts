@@ -1,4 +1,4 @@
-import type { Target } from "../bridge/protocol.ts";
+import { SHOW_ALL, type Target } from "../bridge/protocol.ts";
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -34,6 +34,10 @@ export function readable(value: unknown): unknown {
   if (isTarget(value)) return value.path;
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, readable(item)]));
+}
+
+export function choiceName(choices: string[], index: unknown): string {
+  return choices[Number(index)] ?? (index === SHOW_ALL ? "all" : "none");
 }
 
 /** Two values, without the keys on which they agree. */

@@ -9,7 +9,7 @@ from typing import Any
 
 from . import hierarchy, materials, variant_effects
 from .creations import get_annotation
-from .properties import PROPERTIES
+from .properties import PROPERTIES, choices
 from .targets import describe, type_of
 from .transforms import transform_variants
 from .values import Json, from_box, from_matrix
@@ -77,12 +77,6 @@ def of_parent(get: Callable[[Any, Any], Any]) -> Field:
 
 def of_geometry(get: Callable[[Any], Any]) -> Field:
     return lambda node, _: get(node) if hierarchy.is_geometry(node) else None
-
-
-def choices(item: Any) -> list[str] | None:
-    if item.isType(kernel.vrdSwitchMaterial):
-        return item.getStateNames()
-    return [child.getName() for child in item.getChildren()] if item.isType(kernel.vrdSwitchNode) else None
 
 
 def triangles(geometry: Any) -> int:

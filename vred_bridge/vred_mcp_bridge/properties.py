@@ -31,6 +31,12 @@ def get_light(node: Any) -> Json | None:
     return read_parts(node, LIGHT) if node.isType(kernel.vrdBaseLightNode) else None
 
 
+def choices(item: Any) -> list[str] | None:
+    if item.isType(kernel.vrdSwitchMaterial):
+        return item.getStateNames()
+    return [child.getName() for child in item.getChildren()] if item.isType(kernel.vrdSwitchNode) else None
+
+
 def get_choice(item: Any) -> int | None:
     is_switch = item.isType(kernel.vrdSwitchNode) or item.isType(kernel.vrdSwitchMaterial)
     return item.getChoice() if is_switch else None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .errors import Refusal
-from .targets import SCENE, describe, locate
+from .targets import SCENE, locate
 from .values import Json
 from .variant_model import State, VariantSet
 from .vred import kernel, vrCameraService, vrNodeService, vrVariantSets
@@ -99,7 +99,7 @@ def describe_states(variant_set: VariantSet) -> list[Json]:
 
 def describe_slots(variant_set: VariantSet) -> list[Json]:
     return [
-        {"target": describe(slot.kind, slot.item), "property": slot.name, "before": slot.read()}
+        {**slot.describe(), "before": slot.read()}
         for slot in {slot.key: slot for slot in slots(variant_set)}.values()
     ]
 

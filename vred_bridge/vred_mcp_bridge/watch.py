@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from .errors import Refusal
 from .hierarchy import twins
-from .properties import PROPERTIES
+from .properties import PROPERTIES, choices
 from .targets import describe
 from .values import Json
 from .vred import kernel, vrScenegraphService
@@ -26,6 +26,10 @@ class Slot(NamedTuple):
     @property
     def label(self) -> str:
         return f"{self.name} of {describe(self.kind, self.item)['path'] or 'the scene'}"
+
+    def describe(self) -> Json:
+        named = {"choices": choices(self.item)} if self.name == "choice" else {}
+        return {"target": describe(self.kind, self.item), "property": self.name, **named}
 
     def read(self) -> Any:
         return PROPERTIES[self.name].get(self.item)
@@ -69,12 +73,7 @@ class Watch:
     def changes(self, leave_out: Iterable[Slot]) -> list[Json]:
         known = {slot.key for slot in leave_out}
         return [
-            {
-                "target": describe(slot.kind, slot.item),
-                "property": slot.name,
-                "before": old,
-                "after": slot.read(),
-            }
+            {**slot.describe(), "before": old, "after": slot.read()}
             for key, (slot, old) in self.before.items()
             if key not in known and not slot.holds(old)
         ]

@@ -10,7 +10,7 @@ import { spellingsOf, tokensOf, wordsOf } from "./text.ts";
 
 const MOST_WORDS = 12;
 const MOST_ROWS = 300;
-const FIELDS = ["shown", "holds_geometry"] as const;
+const FIELDS = ["shown", "holds_geometry", "in_environment"] as const;
 const POINTING = /\b(this|these|that|those|it|them|selected|selection)\b/i;
 
 type Candidate = Target & { shown?: boolean };
@@ -120,7 +120,7 @@ export async function readCandidates(vred: Vred, ...clauses: string[]): Promise<
   };
   const tables = await vred.read(queries);
   const partsOf = (key: string): Row<(typeof FIELDS)[number]>[] =>
-    tables[key]?.rows.filter((row) => row.holds_geometry && row.path !== "") ?? [];
+    tables[key]?.rows.filter((row) => row.holds_geometry && !row.in_environment && row.path !== "") ?? [];
   const isCut = (key: string) => (tables[key]?.total ?? Number.POSITIVE_INFINITY) > MOST_ROWS;
   return {
     nodes: [...byId([...searched.map((word) => `:${word}`), "whole"].flatMap(partsOf)).values()],

@@ -27,7 +27,7 @@ const BREAKS = new Set([
   ...JOINERS,
   ...EXCLUDERS,
   ...wordSet(`of on in at to from with as by into onto about around along up down out off over under away apart together
-  is are be has have can could would should will do does did was were where how what which s t d ll you please thanks then also
+  is are be has have can could would should will do does did was were where how what which s t d ll you please ok okay thanks then also
   just only alone own itself themselves else rest other nothing anything now again here there very bit little slightly exactly
   quickly want need like let see look show hide keep make give get put take move bring go create save set select selected selection
   isolate solo focus zoom explode exploded blow pull spread separate align place restore reset return reassemble
@@ -49,6 +49,8 @@ const REWORDINGS: [RegExp, string][] = [
     / back(?=\s*(?:$|[,;]|(?:to|in|into|on|where|how|as|and|together|please|again|now|exactly)\b))/gi,
     " again",
   ],
+  [/ (?:open|shut|closed)(?= (?:about|by|to|wide|fully|\d)|\s*(?:$|[,;]))/gi, " by"],
+  [/\b\d+(?:\.\d+)? ?(?:degrees?\b|deg\b|°)/gi, " by "],
   [/\bright (?=now|away|back|again)/gi, ""],
 ];
 

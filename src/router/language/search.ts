@@ -1,13 +1,16 @@
 import MiniSearch from "minisearch";
+import { unique } from "../../core/lists.ts";
 import type { Tool } from "../../tool/tool.ts";
-import { hasProperName, Speller, type Terms, termsOf, tokensOf } from "./terms.ts";
+import { impliedBy, Speller, type Terms, termsOf, tokensOf } from "./terms.ts";
 
-type Searchable = Pick<Tool, "name" | "description" | "phrases" | "cues" | "effect">;
+type Searchable = Pick<Tool, "name" | "description" | "phrases" | "cues" | "covers" | "effect">;
 
 /** One macro; several to choose from, where "manual" stands for none; or none, with the tools that may serve. */
 export interface GoalMatch {
   macros: string[];
   tools: string[];
+  /** The best tool's score. */
+  strength: number;
 }
 
 interface Hit {
@@ -35,6 +38,8 @@ const LEAST_UNCUED = 14;
 const PHRASE_SHARE = 0.75;
 /** "Are the lamps symmetric?" asks for no edit. */
 const QUESTION = /^\s*(is|are|does|which|what|how (far|big|many|much))\b/i;
+/** The words of a name that is being given, as in "save it as turntable_night", ask for nothing. */
+const NEW_NAME = /\b(as|called|named|saying) (?:"[^"]*"|\w*_\w*)/gi;
 const TOOLS_OFFERED = 5;
 
 /** Two concepts in one sentence say more than each alone: `create+material` is one tool. */
@@ -93,19 +98,18 @@ export class ToolSearch {
 
   matchGoal(goal: string): GoalMatch {
     const terms = this.read(goal);
-    const hits = this.rank(terms).filter(
-      ({ name }) => !(QUESTION.test(goal) && this.tools.get(name)?.effect === "edit"),
-    );
+    const hits = this.rank(terms).filter(({ name }) => !(QUESTION.test(goal) && this.edits(name)));
     const tools = hits.slice(0, TOOLS_OFFERED).map(({ name }) => name);
+    const strength = hits[0]?.score ?? 0;
     const named = [...(goal.match(/\w+_\w+/g) ?? []), tokensOf(goal).join("_")].find((name) =>
       this.isMacro(name),
     );
-    if (named) return { macros: [named], tools };
+    if (named) return { macros: [named], tools, strength };
 
     const spoken = hits.find(
       ({ name }) => this.isMacro(name) && !this.tools.get(name)?.cues && this.holdsPhraseOf(name, terms),
     );
-    if (spoken) return { macros: [spoken.name], tools };
+    if (spoken) return { macros: [spoken.name], tools, strength };
 
     const plain = hits.find(({ name }) => !this.isMacro(name))?.score ?? 0;
     const [best, ...others] = hits.filter(
@@ -113,13 +117,21 @@ export class ToolSearch {
         this.tools.get(name)?.cues &&
         score > (isCued ? plain * DOUBTFUL : Math.max(plain * UNCUED_LEAD, LEAST_UNCUED)),
     );
-    if (!best) return { macros: [], tools };
+    if (!best) return { macros: [], tools, strength };
     const rivals = others.filter(({ score }) => score > RIVAL * best.score).map(({ name }) => name);
     const isSure = best.score > plain * SURE;
-    return { macros: [best.name, ...rivals, ...(isSure ? [] : ["manual"])], tools };
+    return { macros: [best.name, ...rivals, ...(isSure ? [] : ["manual"])], tools, strength };
   }
 
-  private isMacro(name: string): boolean {
+  covers(macro: string, tool: string): boolean {
+    return tool === macro || (this.tools.get(macro)?.covers?.includes(tool) ?? false);
+  }
+
+  edits(name: string): boolean {
+    return this.tools.get(name)?.effect === "edit";
+  }
+
+  isMacro(name: string): boolean {
     return "isMacro" in (this.tools.get(name) ?? {});
   }
 
@@ -135,8 +147,10 @@ export class ToolSearch {
   }
 
   private read(text: string): Terms {
-    const { stems, concepts } = termsOf(tokensOf(text).map((token) => this.speller.mend(token)));
-    return { stems, concepts: hasProperName(text) ? [...concepts, "properName"] : concepts };
+    const { stems, concepts } = termsOf(
+      tokensOf(text.replace(NEW_NAME, "$1")).map((token) => this.speller.mend(token)),
+    );
+    return { stems, concepts: unique([...concepts, ...impliedBy(text)]) };
   }
 
   private rank(terms: Terms): Hit[] {

@@ -79,9 +79,16 @@ export function termsOf(tokens: string[]): Terms {
   return { stems: unique(stems), concepts: conceptsIn(tokens) };
 }
 
-/** Capitals within a sentence, or an underscore, mark a name from the scene. */
-export function hasProperName(text: string): boolean {
-  return /[^.!?:] +\p{Lu}\p{Ll}|\w_\w/u.test(text);
+/** Concepts that show in a text's form, and not in any one word. */
+export const IMPLIED = {
+  // Capitals within a sentence, or an underscore, mark a name from the scene.
+  properName: /[^.!?:] +\p{Lu}\p{Ll}|\w_\w/u,
+  // "Slide the seat back 120" gives a distance without its unit.
+  length: /\b(back|forwards?|up|down) (by )?\d+(?![\d%°]| ?(deg|percent|steps|%))/i,
+};
+
+export function impliedBy(text: string): string[] {
+  return Object.entries(IMPLIED).flatMap(([concept, form]) => (form.test(text) ? concept : []));
 }
 
 function isSwapOf(a: string, b: string): boolean {

@@ -23,18 +23,19 @@ export const VOCABULARY: Record<string, string> = {
   activate:
     "activate, switch to, switch over, go to, jump to, jump, recall, use, execute, trigger, fly to, flip to, change to, look through, apply, choose, enable",
   show: "unhide, un hide, reveal, show, visible, visibility, turn on, switch on, back on, display, reappear, show again",
-  hide: "hide, hidden, invisible, conceal, turn off, switch off, take off, get rid of, blank out, out of the way, disappear, visibility off, remove, hid, lose the, ditch, drop from view",
+  hide: "hide, hidden, invisible, conceal, turn off, switch off, take off, get rid of, blank out, out of the way, disappear, visibility off, remove, hid, lose the, ditch, drop from view, turn off visibility, turn off the visibility, switch off visibility",
   only: "only, just, solo, isolate, isolation, alone, by itself, by themselves, on its own, on their own, nothing but, nothing else, single out, exclusively",
+  isolate: "isolate, solo",
   others:
-    "everything else, the rest, all else, all other, all the other, everything but, everything except, all but, all except, apart from, other than, except, everything that isn t, everything that is not, whatever isn t, everything bar, all bar, hide everything, hide all but, anything else, surrounding, clear away, rest away, the rest away",
+    "everything else, the rest, all else, all other, all the other, everything but, everything except, all but, all except, apart from, other than, except, everything that isn t, everything that is not, whatever isn t, everything bar, all bar, hide everything, hide all but, anything else, surrounding, clear away, rest away, the rest away, lose the rest, nothing on screen but",
   move: "move, translate, translation, shift, nudge, raise, lower, lift, slide, push, pull, offset, drop, drag, reposition, displace, bump, shove, budge",
   rotate:
     "rotate, rotation, turn, spin, tilt, swing, twist, steer, yaw, pitch, roll, euler, degree, deg, orientation",
   scale: "scale, resize, bigger, larger, smaller, shrink, enlarge, stretch, percent, grow, twice as",
   restore:
-    "restore, back, reset, return, revert, go back, roll back, rollback, reassemble, back together, unexplode, un explode, collapse, recover, un move, unmove, un rotate, put right",
+    "restore, back, reset, return, revert, go back, roll back, rollback, reassemble, back together, unexplode, un explode, collapse, recover, un move, unmove, un rotate, put right, put it back, put them back, put both back",
   original:
-    "original, originally, where it was, where they were, where it started, where they started, where it belongs, where they belong, came from, initial, home, starting, as it was, as they were, in place, into place, before you moved, before we moved, used to be, factory, previous, old, design position, as it did, before change, home again, it was before, they were before, started out, design intent, closed position, how they sat, how it sat, how it was, how they were, as before, like before, sat before, where it stood, where it sat, displaced, where it came",
+    "original, originally, where it was, where they were, where it started, where they started, where it belongs, where they belong, came from, initial, home, starting, as it was, as they were, in place, into place, before you moved, before we moved, used to be, factory, previous, old, design position, as it did, before change, home again, it was before, they were before, started out, design intent, closed position, how they sat, how it sat, how it was, how they were, as before, like before, sat before, where it stood, where it sat, displaced, where it came, put it back, put them back, put both back",
   place:
     "position, place, location, spot, pose, transform, transformation, coordinates, xyz, placement, origin",
   undo: "undo, take back, ctrl z, reverse, last edit, last change, last step, last action, oops, mistake",
@@ -43,9 +44,9 @@ export const VOCABULARY: Record<string, string> = {
   assign:
     "assign, assignment, reassign, apply, put on, paint, repaint, respray, dress, shade, cover, map, mapping, allocate, should be",
   replace:
-    "replace, replacement, swap, swap out, substitute, instead of, in place of, remap, exchange, everywhere, wherever, throughout, globally, become, in favour of, in favor of, retire, currently has, that uses, that has, using, every use of, all uses of, every instance of, all instances of, anything that s, anything that is, anything in, anything with, everything that s, everything that is, everything in, everything with, whatever is, whatever has, change all, change every, turn all, turn every, switch all, de chrome, dechrome, drop in favour, all what, all that has, all that is, all parts in, every part that, should become, across the whole, all over the",
+    "replace, replacement, swap, swap out, substitute, anywhere, instead of, in place of, remap, exchange, everywhere, wherever, throughout, globally, become, in favour of, in favor of, retire, currently has, that uses, that has, using, every use of, all uses of, every instance of, all instances of, anything that s, anything that is, anything in, anything with, everything that s, everything that is, everything in, everything with, whatever is, whatever has, change all, change every, turn all, turn every, switch all, de chrome, dechrome, drop in favour, all what, all that has, all that is, all parts in, every part that, should become, across the whole, all over the",
   compare:
-    "compare, comparison, diff, differ, difference, different, versus, vs, between, side by side, against, delta, contrast, distinguish, tell apart, separates, a b, identical, gain, going from, what changes, what s changed, extra, apart from each other, the same as, are the same, doesn t have, lacks, oppose, not equal, something else than, anything that the, goes from, go from, parts change, changes from, relative to the, next to each other, not shared, in common",
+    "compare, comparison, diff, differ, difference, different, versus, vs, between, side by side, against, delta, contrast, distinguish, tell apart, deviate, deviation, disagree, separates, a b, identical, gain, going from, what changes, what s changed, extra, apart from each other, the same as, are the same, doesn t have, lacks, oppose, not equal, something else than, anything that the, goes from, go from, parts change, changes from, relative to the, next to each other, not shared, in common",
   match:
     "match, how close, how closely, how well, how far off, closer, similar, similarity, resemble, resemblance, overlay, overlap, deviate, deviation, score, faithful, look like, line up with",
   explode:
@@ -58,7 +59,7 @@ export const VOCABULARY: Record<string, string> = {
   twin: "twin, other side, opposite, counterpart, partner, pair, sibling, centreline, centerline, centre line, center line, centre plane, center plane, other one, driver side, passenger side, nearside, offside, own side, both sides, across the car, left and right, left right, right hand one, left hand one, right one, left one, to the right side, to the left side, onto the right, onto the left",
   same: "same, match, copy, identical, equal, likewise, follow",
   audit:
-    "audit, sanity check, preflight, pre flight, qa, qc, validate, validation, vet, lint, once over, check over, go over, go through, look over, checkup, check up, checklist, quality check, hygiene, housekeeping, sweep, punch list, snag list, look the whole, health check, inspection, acceptance, findings, snagging list, reject, picky, red flag, pass muster",
+    "audit, sanity check, preflight, pre flight, qa, qc, validate, validation, vet, lint, once over, check over, go over, go through, look over, checkup, check up, checklist, quality check, hygiene, housekeeping, sweep, punch list, snag list, look the whole, health check, inspection, acceptance, findings, snagging list, reject, picky, red flag, pass muster, validation pass",
   check:
     "check, verify, make sure, review, inspect, scan, examine, test, ready, good to go, fit to, safe to, ok to, okay to",
   handover:
@@ -85,7 +86,7 @@ export const VOCABULARY: Record<string, string> = {
 
   // Things
   picture:
-    "picture, pic, image, render, rendering, shot, beauty shot, shoot, frames, thumbnail, png, jpg, jpeg, visual, capture, packshot, photograph the, photograph each, photograph every, photograph all, stills, photo, a still",
+    "picture, pic, image, render, rendering, shot, beauty shot, shoot, frames, thumbnail, png, jpg, jpeg, visual, capture, packshot, photograph the, photograph each, photograph every, photograph all, stills, photo, a still, snap a",
   review:
     "review, contact sheet, shot list, shotlist, lookbook, look book, deck, gallery, proof sheet, overview sheet, mood board of, comparison sheet, review board",
   screenshot:
@@ -120,7 +121,7 @@ export const VOCABULARY: Record<string, string> = {
     "light, lighting, lamp, spotlight, key light, fill light, rim light, illumination, intensity, brightness, bright, brighter, brighten, dim, dimmer, kelvin, temperature, warmer, cooler",
   environment:
     "environment, env, hdri, hdr, dome, backdrop, background, sky, skylight, studio, surroundings, ibl, exposure, sunset, night",
-  note: "annotation, annotate, note, comment, callout, remark, feedback, sticky, post it, markup, pin, flag",
+  note: "annotation, annotate, note, comment, callout, remark, feedback, sticky, post it, markup, pin, flag, label",
   section:
     "clipping, clip, section, cross section, cutaway, cut away, cut, slice, cutting plane, clipping plane, section plane",
   reference:
@@ -147,7 +148,7 @@ export const VOCABULARY: Record<string, string> = {
   heavy: "heavy, heaviest, polygon, poly, triangle, tris, polycount",
   length: "mm, cm, millimetre, millimeter, centimetre, centimeter, metre, meter, inch",
   empty: "empty, blank, from scratch, start over, afresh, clean slate, wipe",
-  copy: "copy, another name, new name, different name, save as, as new, duplicate file, v2, increment",
+  copy: "copy, another name, new name, different name, save as, scene as, file as, project as, as new, duplicate file, v2, increment",
   imageFile: "png, jpg, jpeg, webp, tif, tiff",
 };
 
