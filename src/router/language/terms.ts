@@ -83,6 +83,9 @@ export function termsOf(tokens: string[]): Terms {
 export const IMPLIED = {
   // Capitals within a sentence, or an underscore, mark a name from the scene.
   properName: /[^.!?:] +\p{Lu}\p{Ll}|\w_\w/u,
+  severalNames: /\S \p{Lu}\p{L}+(?:,| and| &) \p{Lu}\p{L}/u,
+  // Stemming hides the plural that tells a review from one picture.
+  severalPictures: /\b(shots|renders|renderings|images|pictures|pics|stills|screenshots)\b/i,
   // "Slide the seat back 120" gives a distance without its unit.
   length: /\b(back|forwards?|up|down) (by )?\d+(?![\d%°]| ?(deg|percent|steps|%))/i,
 };

@@ -35,7 +35,7 @@ export const VOCABULARY: Record<string, string> = {
   restore:
     "restore, back, reset, return, revert, go back, roll back, rollback, reassemble, back together, unexplode, un explode, collapse, recover, un move, unmove, un rotate, put right, put it back, put them back, put both back",
   original:
-    "original, originally, where it was, where they were, where it started, where they started, where it belongs, where they belong, came from, initial, home, starting, as it was, as they were, in place, into place, before you moved, before we moved, used to be, factory, previous, old, design position, as it did, before change, home again, it was before, they were before, started out, design intent, closed position, how they sat, how it sat, how it was, how they were, as before, like before, sat before, where it stood, where it sat, displaced, where it came, put it back, put them back, put both back",
+    "original, originally, where it was, where they were, where it started, where they started, where it belongs, where they belong, came from, initial, home, starting, as it was, as they were, in place, into place, before you moved, before we moved, used to be, factory, previous, old, design position, as it did, before change, home again, it was before, they were before, started out, design intent, closed position, how they sat, how it sat, how it was, how they were, as before, like before, sat before, where it stood, where it sat, displaced, reassemble, back together, where it came, put it back, put them back, put both back",
   place:
     "position, place, location, spot, pose, transform, transformation, coordinates, xyz, placement, origin",
   undo: "undo, take back, ctrl z, reverse, last edit, last change, last step, last action, oops, mistake",
@@ -50,7 +50,7 @@ export const VOCABULARY: Record<string, string> = {
   match:
     "match, how close, how closely, how well, how far off, closer, similar, similarity, resemble, resemblance, overlay, overlap, deviate, deviation, score, faithful, look like, line up with",
   explode:
-    "explode, exploded, explosion, apart, blow up, blow out, blown, burst, spread, fan out, disassemble, dismantle, tear down, teardown, break out, break up, separate, outward, outwards, radially, scatter, ikea, away from each other, pull out, splay, space out, in pieces, into pieces, to pieces, to bits, haynes, parts diagram, service manual, away from the middle, away from the centre, away from the center, distance between all, all the pieces, its components, its parts, fan, air around, air between, breathing room",
+    "explode, exploded, explosion, apart, blow up, blow out, blown, burst, spread, fan out, disassemble, dismantle, tear down, teardown, break out, break up, separate, radially, parts outward, pieces outward, components outward, bits outward, everything outward, all outward, scatter, ikea, away from each other, pull out, splay, space out, in pieces, into pieces, to pieces, to bits, haynes, parts diagram, service manual, away from the middle, away from the centre, away from the center, distance between all, all the pieces, its components, its parts, fan, air around, air between, breathing room",
   align:
     "align, alignment, flush, line up, lined up, snap, butt, abut, level with, centre on, center on, centred, centered, seat the, seat it, seat them, sit, resting, stack, on top of, dock, mate, coplanar, in line with, same height as, up against, until it touches, so it touches, just touching, off the, proud of, hard against, planted, centre the, center the, centric, concentric, so that it touches, put it down, set it down, sit down, bring down to, distribute evenly, space it, space them evenly, space the, it s touching, down on the, down onto, rest it on, rest on the, rests on the, snug",
   ground: "ground, floor, ground plane, road, z 0, floating, hovering",
@@ -88,7 +88,7 @@ export const VOCABULARY: Record<string, string> = {
   picture:
     "picture, pic, image, render, rendering, shot, beauty shot, shoot, frames, thumbnail, png, jpg, jpeg, visual, capture, packshot, photograph the, photograph each, photograph every, photograph all, stills, photo, a still, snap a",
   review:
-    "review, contact sheet, shot list, shotlist, lookbook, look book, deck, gallery, proof sheet, overview sheet, mood board of, comparison sheet, review board",
+    "review, beauty shots, contact sheet, shot list, shotlist, lookbook, look book, deck, gallery, proof sheet, overview sheet, mood board of, comparison sheet, review board",
   screenshot:
     "screenshot, screen shot, screengrab, screen grab, grab, screen capture, screencap, viewport, print screen",
   resolution: "resolution, 4k, 8k, hd, 1080p, hi res, high res, pixel, px, 1920x1080, 3840x2160, 1280x720",
