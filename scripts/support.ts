@@ -32,8 +32,9 @@ export async function step(title: string, work: () => unknown): Promise<void> {
     await work();
     console.log(`ok  ${title}`);
   } catch (error) {
-    const { stack, stdout = "" } = error as Error & { stdout?: string };
-    console.error(`FAILED  ${title}\n${stack}\n${stdout}`);
+    const { stack, stdout, code, path } = error as NodeJS.ErrnoException & { stdout?: string };
+    const cause = code === "ENOENT" ? `${path} was not found. Is it installed?` : `${stack}\n${stdout ?? ""}`;
+    console.error(`FAILED  ${title}\n${cause}`);
     process.exitCode = 1;
   } finally {
     await cleanUp();

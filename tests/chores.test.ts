@@ -83,6 +83,7 @@ test("without a macro each chore gets its tool, and inputs are never dropped in 
     unique_path: "Body",
     text: "Ground clearance 140 mm (Touring trim)",
   });
+  expect(note.handoff.next_call.arguments.name).toBe("finish_flow");
   expect(note.summary).toBe('Pin the note "Ground clearance 140 mm" to Body');
 });
 

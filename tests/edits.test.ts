@@ -133,6 +133,20 @@ test("a set with a script or a sceneplate says what it skips, or asks", async ()
   expect(await vred.value('node("Ran").isValid()')).toBe(true);
 });
 
+test("replies claim no more than is so", async () => {
+  const { agent } = await studio();
+  const preview = await agent.call("activate_variant", { name: "Carmine Candy", dry_run: true });
+  expect(preview).toMatchObject({ may_change: 1, states: [{ target: "Paint", state: "Carmine Candy" }] });
+  expect(preview.changed).toBeUndefined();
+
+  const { notes } = await agent.call("get_used_materials", { unique_paths: ["Seat_L"] });
+  expect(notes).toEqual([expect.stringContaining("shows Tan Leather")]);
+
+  const { data } = await agent.raw("isolate_parts", { unique_paths: ["No such part"] });
+  expect(data.guided_flow_state.current_step).toBe("failed");
+  expect(data.handoff.undo_call).toBeUndefined();
+});
+
 test("show_nodes says when a switch still hides the node", async () => {
   const { agent } = await studio();
   expect((await agent.call("show_nodes", { unique_paths: ["RearWing"] })).notes[0]).toContain(

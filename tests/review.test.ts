@@ -198,6 +198,15 @@ test("a goal's words become inputs, and a name that the scene lacks becomes a qu
   expect(await read("review Carmine Candy from the rear and the cockpit")).toEqual(["viewpoints"]);
 });
 
+test("a review asks before it leaves out what the goal wants of the scene", async () => {
+  const { agent } = await studio({ profile: "llm-guided" });
+  const questionsOf = async (goal: string) => (await agent.call("set_goal", { goal })).handoff.questions;
+  for (const wish of ["without the roof", "with the left door open"])
+    expect((await questionsOf(`Render every paint from Hero ${wish}`))[0].prompt).toContain(wish);
+  for (const wish of ["without Lagoon Blue", "without moving my camera"])
+    expect(await questionsOf(`Render every paint from Hero ${wish}`), wish).toBeUndefined();
+});
+
 test("a completed call gives its stored result again, and refuses other arguments", async () => {
   const { vred, agent } = await studio({ profile: "llm-guided" });
   const { next_call } = (await agent.call("set_goal", { goal: GOAL, inputs: SMALL })).handoff;

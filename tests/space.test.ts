@@ -292,6 +292,17 @@ test("what a view holds agrees with its pixels, for each kind of lens", async ()
   expect(await vred.state()).toEqual(before);
 });
 
+test("the scope graph names a parent that has a mesh of its own", async () => {
+  const children = ["Glass", "Trim"].map((name) => ({ name, box: [1, 1, 1] as const }));
+  const { agent } = await studio({ scene: { nodes: [{ name: "Truck", box: [40, 20, 10], children }] } });
+  const { parts, parents_with_own_mesh } = await agent.call("scene_scope_graph");
+  expect(parts).toHaveLength(2);
+  expect(parents_with_own_mesh).toMatchObject([{ size: [40, 20, 10] }]);
+  expect(
+    (await agent.call("scene_scope_graph", { unique_paths: ["Glass"] })).parents_with_own_mesh,
+  ).toBeUndefined();
+});
+
 test("past the limits, boxes stand in and the replies say so", async () => {
   const children = Array.from({ length: 10_001 }, (_, index) =>
     cube("Grain", 1, [index % 100, 0, Math.floor(index / 100)]),

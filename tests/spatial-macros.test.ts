@@ -158,7 +158,7 @@ test("true clones move only on request, and transformable ones by themselves", a
   expect(wheels).toMatchObject({ verified: true, changed: 4, measured: { farthest_move: 200 } });
 });
 
-test("aligning leaves the stated gap on each side, from the visible boxes", async () => {
+test("aligning leaves the stated gap on each side, from the visible geometry", async () => {
   const part: NodeSpec = {
     name: "Part",
     children: [
@@ -190,7 +190,7 @@ test("aligning leaves the stated gap on each side, from the visible boxes", asyn
     const call = { unique_paths: ["Part", "Mesh"], target: "Base", gap: 7, ...args };
     expect(await agent.call("align_parts", call)).toMatchObject({
       verified: true,
-      from: "boxes",
+      from: "meshes",
       measured: { gap: call.gap },
     });
     expect((await boxOf(vred, "Mesh"))[side], JSON.stringify(args)).toBeCloseTo(expected, 1);
@@ -204,6 +204,18 @@ test("aligning leaves the stated gap on each side, from the visible boxes", asyn
     expect((await agent.fail("align_parts", { unique_paths: ["Part"], ...args })).code).toBe(
       "INVALID_ARGUMENTS",
     );
+});
+
+test("a rolled wheel is put on the ground by its tyre, not by the corner of its box", async () => {
+  const { vred, agent } = await studio();
+  await vred.py('node("Wheel_FL").setRotationAsEuler(QVector3D(0, 45, 0))');
+  const { from, verified } = await agent.call("align_parts", {
+    unique_paths: ["2:Car/5:Wheels/0:Sport/0:Wheel_FL"],
+    mode: "ground",
+  });
+  expect([from, verified]).toEqual(["meshes", true]);
+  const hubHeight = await vred.value('node("Wheel_FL").getWorldTransform().data()[14]');
+  expect(Math.abs(hubHeight - 350)).toBeLessThan(5);
 });
 
 test("a move that drags its own target along is reported as not verified", async () => {

@@ -57,10 +57,7 @@ test("what is ambiguous or cannot be decoded is refused with its cause", async (
   const twoNames = "Name,Part,Material\nThe roof,Roof,Clay";
   await expect(read(twoNames)).rejects.toThrow("'Name' and 'Part' could each be pattern");
   const named = await read(twoNames, { columns: { pattern: "part" } });
-  expect([flat(named), named.notes]).toEqual([
-    [[2, "Roof", "Clay"]],
-    [expect.stringContaining("not used: Name")],
-  ]);
+  expect([flat(named), named.spare]).toEqual([[[2, "Roof", "Clay"]], ["Name"]]);
   const german = "Bauteil;Werkstoff\nDach;Ton";
   await expect(read(german)).rejects.toMatchObject({ details: { found: ["Bauteil", "Werkstoff"] } });
   expect(flat(await read(german, { columns: { pattern: "Bauteil", material: "Werkstoff" } }))).toEqual([
@@ -143,6 +140,23 @@ test("a shot list gives the same images as a file, a workbook, rows and the revi
     "PATH_NOT_ALLOWED",
   );
   expect(await vred.state()).toEqual(before);
+});
+
+test("a shot list may have a column for each variant group, and no set is dropped in silence", async () => {
+  const { agent } = await studio();
+  const review = (table_text: string) => agent.call("stage_variant_review", { ...SMALL, table_text });
+  const { images, notes } = await review(
+    "View;Colourway;WHEELS;Kit;Comment\nHero;Lagoon Blue;Aero Wheels;Track Trim;nice\n3/4 front;Glacier White;-;;Lagoon Blue",
+  );
+  expect(images.map(({ variant_sets }: any) => variant_sets)).toEqual([
+    ["Lagoon Blue", "Aero Wheels", "Track Trim"],
+    ["Glacier White"],
+  ]);
+  expect(notes).toEqual([expect.stringContaining("not used: Comment.")]);
+  const { details } = await agent.fail("stage_variant_review", { table_text: "View,Paint\nHero,Blue" });
+  expect(details.rows).toEqual([2]);
+  const twoPaints = await review("View,Variants\nHero,Lagoon Blue + Glacier White");
+  expect(twoPaints.images[0].warnings).toEqual([expect.stringContaining("'Lagoon Blue' sets is overridden")]);
 });
 
 test("names stay text in a review's CSV, and whole in a shot list", async () => {

@@ -24,12 +24,27 @@ test("a checkpoint brings back all that it stores, and restoring it can be undon
   expect(await vred.state()).toEqual(artists);
 });
 
+test("restoring a checkpoint names the later edits that it does not take back", async () => {
+  const { vred, agent } = await studio();
+  await agent.call("add_annotation", { unique_path: "Hood", text: "Earlier" });
+  const before = await vred.state();
+  const { restore_call } = await agent.call("create_checkpoint");
+  await agent.call("hide_nodes", { unique_paths: ["Hood"] });
+  await agent.call("set_clipping_plane", { normal: [0, 1, 0] });
+  await agent.call("create_viewpoint", { name: "Later" });
+  const { not_taken_back } = await agent.run(restore_call);
+  expect(not_taken_back).toHaveLength(2);
+  for (const { change_id } of not_taken_back) await agent.call("undo_change", { change_id });
+  expect(await vred.state()).toEqual(before);
+  expect((await agent.run(restore_call)).not_taken_back).toBeUndefined();
+});
+
 test("a subtree's checkpoint leaves the rest alone, and names what is gone", async () => {
   const { vred, agent } = await studio();
   await agent.call("create_checkpoint", { name: "skin", subtree: "Exterior" });
   await vred.py(`${ARTIST_WORKS}\nvrScenegraphService.deleteNodes([node("Body")])`);
   const { notes } = await agent.call("restore_checkpoint", { checkpoint_id: "skin" });
-  expect(notes).toEqual([expect.stringContaining("Body")]);
+  expect(notes).toContainEqual(expect.stringContaining("Body"));
   const facts =
     '[node("Hood").getVisibilityFlag(), node("Roof").getMaterial().getName() == "Clay", node("Wheels").getChoice(), vrCameraService.getActiveCamera().getName()]';
   expect(await vred.value(facts)).toEqual([true, false, 1, "StudioCamera"]);

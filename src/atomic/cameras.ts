@@ -15,7 +15,7 @@ import { editTool, tool } from "../tool/tool.ts";
 import { atLeastOne, labelsOf } from "./nodes.ts";
 import { forwardOf, HEADING_QUERIES, LENS_QUERIES, windowAspect } from "./views.ts";
 
-export function describeCamera(camera: Camera): Json {
+function describeCamera(camera: Camera): Json {
   const lens =
     camera.projection === ORTHOGRAPHIC
       ? { ortho_size: round(camera.ortho_size) }

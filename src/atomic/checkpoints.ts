@@ -2,11 +2,12 @@ import { join } from "node:path";
 import * as z from "zod";
 import type { Property, SceneStamp } from "../bridge/protocol.ts";
 import type { Vred } from "../bridge/vred.ts";
+import type { Journal } from "../changes/journal.ts";
 import { crossingReasons } from "../changes/recorded.ts";
-import { ToolError } from "../core/errors.ts";
+import { type Json, ToolError } from "../core/errors.ts";
 import { count, someOf } from "../core/lists.ts";
 import { fold } from "../core/names.ts";
-import { newId, Records } from "../core/records.ts";
+import { isNewerId, newId, Records } from "../core/records.ts";
 import type { Settings } from "../core/settings.ts";
 import { name, uniquePath } from "../tool/inputs.ts";
 import { editTool, tool } from "../tool/tool.ts";
@@ -23,6 +24,12 @@ const RESTORED: Property[] = [
   "active_camera",
 ];
 
+const RECORDS_SEARCHED = 500;
+const NOT_HELD =
+  "A checkpoint does not hold names, material colours, the selection or the section plane, and removes no new viewpoint, note, material or variant set.";
+
+type SavedState = SceneState & { id: string };
+
 interface Checkpoint {
   id: string;
   name?: string;
@@ -35,7 +42,7 @@ function stores({ VRED_MCP_HOME }: Settings) {
   const folder = join(VRED_MCP_HOME, "checkpoints");
   return {
     labels: new Records<Checkpoint>(folder, { required: ["time", "scene"], durable: true }),
-    states: new Records<SceneState & { id: string }>(join(folder, "states"), {
+    states: new Records<SavedState>(join(folder, "states"), {
       required: ["scene"],
       lists: ["items"],
       durable: true,
@@ -49,7 +56,7 @@ export function listCheckpoints(settings: Settings): Checkpoint[] {
 }
 
 /** By id or name. Of several with one name, those of the open scene come first. */
-export async function loadCheckpoint(settings: Settings, vred: Vred, reference: string): Promise<SceneState> {
+export async function loadCheckpoint(settings: Settings, vred: Vred, reference: string): Promise<SavedState> {
   const { states } = stores(settings);
   const direct = states.read(reference);
   if (direct) return direct;
@@ -70,6 +77,16 @@ export async function loadCheckpoint(settings: Settings, vred: Vred, reference: 
   throw new ToolError("NOT_FOUND", `There is no checkpoint '${reference}'.`, {
     options: all.slice(0, 20).map(describe),
   });
+}
+
+/** Our own edits since a checkpoint that restoring it leaves in place, newest first. */
+function editsBeyond(journal: Journal, { id, scene }: SavedState): Json[] {
+  const isLater = (change: string) => isNewerId(change, id);
+  return [...journal.readEach(journal.ids().filter(isLater).slice(-RECORDS_SEARCHED).reverse())]
+    .filter(({ id, status, undoes }) => status === "applied" && !undoes && !journal.undoneBy(id))
+    .filter((record) => record.scene?.epoch === scene.epoch)
+    .filter(({ changes }) => changes.some(({ property }) => !RESTORED.includes(property)))
+    .map(({ id, summary }) => ({ change_id: id, summary }));
 }
 
 export const checkpointTools = [
@@ -123,18 +140,21 @@ export const checkpointTools = [
       checkpoint_id: name.describe("Its id or name"),
       force: z.boolean().optional().describe("Accept one made through another port"),
     },
-    async plan({ checkpoint_id, force }, { vred, settings }) {
+    async plan({ checkpoint_id, force }, { vred, settings, journal }) {
       const saved = await loadCheckpoint(settings, vred, checkpoint_id);
       const now = await readStateLike(vred, saved);
       const confirm = crossingReasons(saved.scene, now.scene, force);
       const { changes, added, removed, lost } = compareStates(saved, now, RESTORED);
       const isNode = ({ kind }: { kind: string }) => kind === "node";
       const [fresh, gone] = [added.filter(isNode), removed.filter(isNode)];
+      const beyond = editsBeyond(journal, saved);
       return {
+        reply: { not_taken_back: beyond.length > 0 ? beyond : undefined },
         summary: `Restore the checkpoint ${checkpoint_id}`,
         changes: changes.map((each) => ({ ...each, before: each.after, after: each.before })),
         confirm,
         notes: [
+          beyond.length > 0 ? `${NOT_HELD} undo_change takes back those in not_taken_back.` : NOT_HELD,
           ...(gone.length > 0 ? [`Gone since, and not restored: ${labelsOf(gone)}.`] : []),
           ...(fresh.length > 0
             ? [`${count(fresh.length, "node")} added since, left alone: ${labelsOf(fresh)}.`]

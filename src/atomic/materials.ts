@@ -9,7 +9,7 @@ import { readable } from "../scene/values.ts";
 import { color, name, nodeSelection, selecting, text, uniquePaths } from "../tool/inputs.ts";
 import { type Paging, pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import { atLeastOne, labelsOf } from "./nodes.ts";
+import { atLeastOne, labelOf, labelsOf } from "./nodes.ts";
 
 /** The fields that assigning a material needs. */
 export const PAINTABLE = ["material", "material_group", "clones", "parent"] as const;
@@ -65,22 +65,27 @@ export function planAssignments(
 
 async function listMaterials(
   vred: Vred,
-  source: Pick<Query, "from">,
+  source: Pick<Query, "from" | "refs">,
   args: Paging & { name?: string },
 ): Promise<Json> {
-  const { found, all } = await vred.read({
+  const { found, all, parts } = await vred.read({
     found: { ...source, fields: ["look", "choice", "choices"] },
     all: { from: "materials" },
+    parts: { from: "nodes", refs: source.refs ?? [], fields: ["material_group"] },
   });
   const reference = referencesFor(all.rows);
   const rows = found.rows.filter((material) => fold(material.name).includes(fold(args.name ?? "")));
-  return pageOf("materials", rows, args, (material) => ({
+  const overrides = parts.rows.flatMap(({ material_group: group, ...part }) =>
+    group ? `${labelOf(part)} shows ${group.material.name}, from the material group ${group.path}.` : [],
+  );
+  const listed = pageOf("materials", rows, args, (material) => ({
     name: reference(material),
     type: material.type,
     ...(readable({ ...material.look, use_roughness: undefined }) as Json),
     choice: material.choices?.[material.choice ?? -1],
     choices: material.choices,
   }));
+  return { ...listed, notes: overrides.length > 0 ? overrides : undefined };
 }
 
 const material = name.describe("Its name, or name#id where several share the name");

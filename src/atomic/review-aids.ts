@@ -77,6 +77,7 @@ export const reviewAidTools = [
       return {
         summary: `Pin the note "${note.name}"${node ? ` to ${labelOf(node)}` : ""}`,
         changes: [creation("annotation", note)],
+        reply: { position: mm3(vector(note.position)) },
       };
     },
   }),
@@ -98,7 +99,7 @@ export const reviewAidTools = [
       enabled: z.boolean().default(true),
       position: vec3.optional().describe("A point on the plane, in world millimetres"),
       normal: vec3.optional(),
-      flipped: z.boolean().optional().describe("Keep the other side"),
+      flipped: z.boolean().optional().describe("Keep the other side. A picture shows which side is kept"),
     },
     async plan({ normal, ...given }, { vred }) {
       if (normal && vector(normal).length() === 0) throw invalid("normal must not be zero.");

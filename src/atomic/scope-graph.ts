@@ -1,8 +1,12 @@
 import { describeBox, union } from "../scene/boxes.ts";
+import { withinAny } from "../scene/paths.ts";
 import { choiceName } from "../scene/values.ts";
 import { uniquePaths } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
+
+/** Parts whose parents are looked at. Those of one node all have the same. */
+const MOST_TRACED = 100;
 
 export const scopeGraph = tool({
   name: "scene_scope_graph",
@@ -21,8 +25,9 @@ export const scopeGraph = tool({
   ],
   input: { unique_paths: uniquePaths.optional(), ...paging },
   async run({ unique_paths: refs, ...args }, { vred }) {
-    const { whole, parts } = await vred.read({
+    const { whole, parts, above } = await vred.read({
       whole: { from: "nodes", refs, fields: ["shown_box"] },
+      above: { from: "nodes", refs, parts: { limit: MOST_TRACED }, expand: "ancestors", fields: ["own_box"] },
       parts: {
         from: "nodes",
         refs,
@@ -38,10 +43,16 @@ export const scopeGraph = tool({
       switched_to: choices && choiceName(choices, choice),
       hidden: !shown || !shown_box || undefined,
     }));
+    const parents = above.rows.filter(({ own_box }) => own_box).filter(withinAny(whole.rows));
+    const ownMeshes = parents.map(({ path, own_box }) => ({
+      unique_path: path,
+      ...describeBox(union([own_box])),
+    }));
     return {
       ...describeBox(union(whole.rows.map(({ shown_box }) => shown_box))),
       from: "boxes",
       ...page("parts", rows, parts.total, args),
+      parents_with_own_mesh: ownMeshes.length > 0 ? ownMeshes : undefined,
     };
   },
 });

@@ -5,7 +5,7 @@ import type { Vred } from "../bridge/vred.ts";
 import { change, type Plan, type PlannedChange } from "../changes/plan.ts";
 import { invalid } from "../core/errors.ts";
 import { first } from "../core/lists.ts";
-import { centerOf, mm3, union, vector } from "../scene/boxes.ts";
+import { centerOf, mm, mm3, union, vector } from "../scene/boxes.ts";
 import { localMatrix } from "../scene/posing.ts";
 import {
   type Component,
@@ -93,7 +93,13 @@ export const transformTools = [
         space === "world" ? moveBy(node, offset) : setComponent(node, "translation", value, relative);
       const translation = (transform: unknown) => vector(componentsOf(transform as Transform).translation);
       const shift = worldOffset(translation(move.after).sub(translation(move.before)), node.parent_world);
-      return { summary: `Move ${labelOf(node)}`, changes: [move], reply: { world_offset: mm3(shift) } };
+      const unit = mm(matrix(node.parent_world).getMaxScaleOnAxis());
+      return {
+        summary: `Move ${labelOf(node)}`,
+        changes: [move],
+        reply: { world_offset: mm3(shift) },
+        notes: unit === 1 ? [] : [`Its parents are scaled: 1 in its local translation is up to ${unit} mm.`],
+      };
     },
   }),
 

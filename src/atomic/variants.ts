@@ -1,19 +1,20 @@
 import * as z from "zod";
 import { type Execution, type Row, targetOf } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
 import type { Plan } from "../changes/plan.ts";
-import { invalid, ToolError } from "../core/errors.ts";
+import { invalid, type Json, ToolError } from "../core/errors.ts";
 import { first, unique } from "../core/lists.ts";
 import { fold, pick, referencesFor } from "../core/names.ts";
 import { name, text, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
-import { editTool, tool } from "../tool/tool.ts";
+import { type Context, editTool, tool } from "../tool/tool.ts";
 import { choose, labelOf } from "./nodes.ts";
 
 export const runScripts = z
   .boolean()
   .optional()
   .describe("Run the sets' scripts and animations too, which cannot be undone");
+
+const STATES_SHOWN = 10;
 
 type SetRow = Row<"hazards" | "states">;
 
@@ -45,6 +46,30 @@ export interface ExecutionPlan {
   warnings: string[];
 }
 
+function overridden(sets: SetRow[]): SetRow[] {
+  const targetsOf = ({ states }: SetRow) => states.map(({ type, target, ids }) => `${type} ${target} ${ids}`);
+  return sets.filter((set, index) => {
+    const later = sets
+      .slice(index + 1)
+      .filter(({ id, hazards }) => id !== set.id && hazards.relative.length === 0);
+    const taken = new Set(later.flatMap(targetsOf));
+    return set.states.length > 0 && targetsOf(set).every((target) => taken.has(target));
+  });
+}
+
+/** VRED decides the new values as it executes a set, so a dry run can only say what is at stake. */
+function previewOf(set: SetRow & Row<"effects">): Json {
+  const atStake = set.effects.filter(({ property }) => property !== "clipping");
+  return {
+    changed: undefined,
+    changes: undefined,
+    states: set.states
+      .slice(0, STATES_SHOWN)
+      .map(({ target, value }) => ({ target, state: value ?? undefined })),
+    may_change: atStake.length,
+  };
+}
+
 export function planExecution(
   sets: SetRow[],
   options: { scripts?: boolean; defaults?: boolean },
@@ -65,6 +90,7 @@ export function planExecution(
       ...relative.map(
         ({ name }) => `'${name}' has relative states, so its result depends on the state before.`,
       ),
+      ...overridden(sets).map(({ name }) => `All that '${name}' sets is overridden by a later set.`),
       ...states
         .filter(({ valid }) => !valid)
         .map(({ set, target }) => `'${set}' has a broken state for '${target}'.`),
@@ -73,7 +99,7 @@ export function planExecution(
 }
 
 async function planSet(
-  vred: Vred,
+  { vred, dryRun }: Context,
   reference: string,
   options: { scripts?: boolean; defaults?: boolean },
 ): Promise<Plan> {
@@ -85,7 +111,7 @@ async function planSet(
     execute,
     confirm,
     notes: warnings,
-    reply: { skipped: skipped.length > 0 ? skipped : undefined },
+    reply: { ...(dryRun && previewOf(set)), skipped: skipped.length > 0 ? skipped : undefined },
   };
 }
 
@@ -181,12 +207,13 @@ export const variantTools = [
       material: name.optional().describe("A switch material, with state"),
       state: text.optional(),
     },
-    async plan({ name, defaults, run_scripts, node, material, state }, { vred }) {
+    async plan({ name, defaults, run_scripts, node, material, state }, context) {
+      const { vred } = context;
       const given = [name, node, material].filter((each) => each !== undefined);
       if (given.length !== 1 || (name === undefined) === (state === undefined)) {
         throw invalid("Give name for a variant set, or state with one of node and material.");
       }
-      if (state === undefined) return planSet(vred, first(given), { scripts: run_scripts, defaults });
+      if (state === undefined) return planSet(context, first(given), { scripts: run_scripts, defaults });
       const fields = ["choice", "choices"] as const;
       const item =
         node === undefined

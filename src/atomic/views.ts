@@ -49,7 +49,7 @@ export function asStandardView(name: string): StandardView | undefined {
   const plain = fold(name)
     .replace(/[\s-]+/g, "_")
     .replace(/^back$/, "rear")
-    .replace(/^3\/4$/, "three_quarter");
+    .replace(/^(front_)?(3\/4|three_quarter)(_front)?$/, "three_quarter");
   return STANDARD_VIEWS.find((view) => view === plain);
 }
 

@@ -12,7 +12,7 @@ export interface Answer<T = unknown> {
   error?: { code: ErrorCode; message: string; details: Json };
 }
 
-export const BRING_UP =
+const BRING_UP =
   "Start VRED with the bridge plug-in (`vred-mcp install` puts it in place, `vred-mcp doctor` checks it), " +
   "or try the product without VRED by starting the server with --simulate.";
 export const BUSY = "VRED is busy, or shows a dialog that someone must answer.";

@@ -95,7 +95,7 @@ export class Vred {
     }
     const remedy =
       error.code === "AUTHENTICATION_FAILED"
-        ? ` VRED_BRIDGE_TOKEN must be the same for the server and the bridge at ${this.connection.address}.`
+        ? ` VRED_BRIDGE_TOKEN must be the same for the server and the bridge at ${this.connection.address}. \`vred-mcp doctor\` finds out which is off.`
         : "";
     throw new ToolError(error.code, error.message + remedy, details);
   }

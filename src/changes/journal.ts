@@ -151,6 +151,14 @@ export class Journal {
     return records.filter(({ id, status, undoes }) => status === "applied" && !undoes && !this.undoneBy(id));
   }
 
+  /** Whether the scene may hold any change of a flow's, counting those whose outcome is open. */
+  mayStand(flowId: string): boolean {
+    const damaged: string[] = [];
+    const isOpen = ({ status }: ChangeRecord) => status === "pending" || status === "unknown";
+    const hasOpen = [...this.readEach(this.ids(flowId), damaged)].some(isOpen);
+    return hasOpen || damaged.length > 0 || this.standing(flowId).some(({ changes }) => changes.length > 0);
+  }
+
   async prune(maxAgeMs: number): Promise<void> {
     const forget = ({ id, flow }: ChangeRecord) => {
       this.undone.remove(id);

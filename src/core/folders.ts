@@ -30,7 +30,7 @@ function realPath(path: string): string | undefined {
 }
 
 /** The absolute form of a path on the server's machine, if it stays inside the folder. */
-export function insideFolder(folder: string, path: string): string | undefined {
+function insideFolder(folder: string, path: string): string | undefined {
   // Judged as text first: resolving a foreign UNC path would already contact its server.
   const wanted = namedInside(folder, path);
   if (!wanted) return undefined;

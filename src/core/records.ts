@@ -10,6 +10,11 @@ const ID = /^[a-z0-9_-]{1,80}$/;
 
 let lastTick = 0;
 
+/** Ids begin with their time, so those of two kinds compare too. */
+export function isNewerId(id: string, than: string): boolean {
+  return id.slice(id.indexOf("_")) > than.slice(than.indexOf("_"));
+}
+
 /** Sorts by the time it was made, and cannot be guessed. */
 export function newId(prefix: string): string {
   lastTick = Math.max(lastTick + 1, Date.now() * 36);

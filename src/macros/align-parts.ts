@@ -1,11 +1,12 @@
 import { Box3, Vector3 } from "three";
 import * as z from "zod";
 import { labelOf, labelsOf } from "../atomic/nodes.ts";
-import { forwardOf, HEADING_QUERIES } from "../atomic/views.ts";
-import type { Row, Target } from "../bridge/protocol.ts";
+import { basisOf, shapesQuery, solidOf } from "../atomic/parts.ts";
+import { forwardOf, HEADING_QUERIES, type Tables } from "../atomic/views.ts";
+import type { Table, Target } from "../bridge/protocol.ts";
 import type { Vred } from "../bridge/vred.ts";
 import { invalid, ToolError } from "../core/errors.ts";
-import { first } from "../core/lists.ts";
+import { first, groupBy } from "../core/lists.ts";
 import { type Alignment, facingSide, gapOf, seated } from "../scene/alignment.ts";
 import { AXES, type Axis, along, longestAxis, mm, toleranceIn, union } from "../scene/boxes.ts";
 import { bearing, type Forward } from "../scene/framing.ts";
@@ -13,10 +14,12 @@ import { outermost, withinAny } from "../scene/paths.ts";
 import { forward, length, uniquePath, uniquePaths } from "../tool/inputs.ts";
 import { completeAlignment, isEdge, MODES, type Mode } from "./goal/alignment.ts";
 import { macro } from "./macro.ts";
-import { again, axis, boxOf, moveClones, PLACED, planShifts } from "./support/moves.ts";
+import { again, axis, boxOf, moveClones, PLACED, type Placed, planShifts } from "./support/moves.ts";
 import { commitAndVerify } from "./support/verify.ts";
 
 const GROUND = new Box3(new Vector3(), new Vector3());
+const LOOSE =
+  "There are too many triangles to read, so VRED's boxes stood in. A turned part may end up further off than the gap.";
 const AZIMUTHS: Partial<Record<Mode, number>> = { in_front: 0, left: 90, behind: 180, right: 270 };
 
 function alignmentFor(
@@ -39,21 +42,58 @@ function alignmentFor(
   return seated(own, direction[own] > 0);
 }
 
-/** A target that holds the parts is measured without them, in one more round trip. */
-async function targetBox(vred: Vred, target: Row<"shown_box"> | undefined, parts: Target[]): Promise<Box3> {
-  if (!target) return GROUND;
-  if (!parts.some(withinAny([target]))) return boxOf(target);
-  const meshes = await vred.rows({ ...again([target]), expand: "shown", fields: ["own_box"] });
+function boxQueries(refs: string[], target: string[]) {
+  return {
+    parts: { from: "nodes", refs, fields: PLACED },
+    target: { from: "nodes", refs: target, fields: ["shown_box", "clones"] },
+    partShapes: shapesQuery({ refs }),
+    targetShapes: shapesQuery({ refs: target }),
+  } as const;
+}
+type BoxTables = Tables<ReturnType<typeof boxQueries>>;
+
+const isWhole = ({ rows, total }: Table<unknown>) => rows.length === total;
+
+/** A target that holds the parts is measured without them. */
+async function targetBox(vred: Vred, { target, targetShapes }: BoxTables, parts: Target[]): Promise<Box3> {
+  const [node] = target.rows;
+  if (!node) return GROUND;
+  const whole = boxOf(node);
   const moves = withinAny(parts);
-  const rest = union(meshes.filter((mesh) => !moves(mesh)).map((mesh) => mesh.own_box));
-  if (rest.isEmpty()) throw invalid(`${labelOf(target)} has no visible geometry besides the parts to move.`);
+  let rest = whole;
+  if (isWhole(targetShapes)) rest = (await solidOf(targetShapes.rows.filter((shape) => !moves(shape)))).box;
+  else if (parts.some(withinAny([node]))) {
+    const meshes = await vred.rows({ ...again([node]), expand: "shown", fields: ["own_box"] });
+    rest = union(meshes.filter((mesh) => !moves(mesh)).map((mesh) => mesh.own_box));
+  }
+  if (rest.isEmpty()) throw invalid(`${labelOf(node)} has no visible geometry besides the parts to move.`);
   return rest;
+}
+
+/** VRED's box of a turned part is looser than the part, so the meshes are used while they are few enough. */
+async function measure(vred: Vred, tables: BoxTables, together?: boolean) {
+  const parts = outermost(tables.parts.rows);
+  const shapes = groupBy(tables.partShapes.rows, ({ under }) => under);
+  const tightly = async (part: Placed) => {
+    const [loose, own] = [boxOf(part), shapes.get(part.id)];
+    return own ? (await solidOf(own)).box : loose;
+  };
+  const each = await Promise.all(parts.filter((part) => !together || part.shown_box).map(tightly));
+  const all = each.reduce((box, one) => box.union(one), new Box3());
+  const isTight = [tables.partShapes, tables.targetShapes].every(
+    (table) => isWhole(table) && basisOf(table.rows) === "meshes",
+  );
+  return {
+    boxes: together ? parts.map((part) => (all.isEmpty() ? boxOf(part) : all)) : each,
+    fixed: await targetBox(vred, tables, parts),
+    isTight,
+  };
 }
 
 export const alignParts = macro({
   name: "align_parts",
   description:
-    "Aligns parts with a target, seats or spaces them against it, or puts them on the ground, with a stated gap. It works from world bounding boxes, not surfaces. Use it to place one part by another.",
+    "Aligns parts with a target, seats or spaces them against it, or puts them on the ground, with a stated gap. It works from each one's extent along the world's axes, not from facing surfaces. Use it to place one part by another.",
   phrases: [
     "put the hood 5 mm above the body",
     "drop the car onto the ground",
@@ -97,15 +137,8 @@ export const alignParts = macro({
     if ((mode === "ground") === (args.target !== undefined))
       throw invalid("Give either a target or the mode ground.");
     const isByHeading = mode in AZIMUTHS;
-    const tables = await vred.read({
-      parts: { from: "nodes", refs: unique_paths, fields: PLACED },
-      target: {
-        from: "nodes",
-        refs: args.target === undefined ? [] : [args.target],
-        fields: ["shown_box", "clones"],
-      },
-      ...(isByHeading && !forward ? HEADING_QUERIES : {}),
-    });
+    const queries = boxQueries(unique_paths, args.target === undefined ? [] : [args.target]);
+    const tables = await vred.read({ ...queries, ...(isByHeading && !forward ? HEADING_QUERIES : {}) });
     const parts = outermost(tables.parts.rows);
     const [target] = tables.target.rows;
     if (target && withinAny(parts)(target))
@@ -116,13 +149,9 @@ export const alignParts = macro({
         `The target ${labelOf(target)} is a clone of a part, and would move with it. Move a parent instead.`,
       );
 
-    const fixed = await targetBox(vred, target, parts);
+    const { boxes, fixed, isTight } = await measure(vred, tables, together);
     const heading = forward ?? forwardOf(tables);
-    const boxesOf = (rows: Row<"shown_box">[]) => {
-      const all = union(rows.map((row) => row.shown_box));
-      return rows.map((row) => (together ? all : boxOf(row)));
-    };
-    const shifted = boxesOf(parts).map((box, index) => {
+    const shifted = boxes.map((box, index) => {
       const alignment = alignmentFor(mode, box, fixed, axis, heading);
       const offset = along(alignment.axis, alignment.sign * (gap - gapOf(box, fixed, alignment)));
       return { ...(parts[index] as (typeof parts)[number]), alignment, offset };
@@ -131,23 +160,20 @@ export const alignParts = macro({
     const plan = {
       summary: `Align ${labelsOf(parts)}: ${place.replace(/^(against|above|below|behind) of/, "$1")}, gap ${gap} mm`,
       changes: await planShifts(context, shifted, move_clones),
+      notes: isTight ? [] : [LOOSE],
       reply: {
-        from: "boxes",
+        from: isTight ? "meshes" : "boxes",
         axis: first(shifted).alignment.axis,
         forward: isByHeading ? heading : undefined,
       },
     };
     return commitAndVerify(context, plan, async () => {
-      const now = await vred.read({
-        parts: { ...again(parts), fields: ["shown_box"] },
-        target: { ...again(tables.target.rows), fields: ["shown_box"] },
-      });
-      const fixedNow = await targetBox(vred, now.target.rows[0], parts);
-      const gaps = boxesOf(now.parts.rows).map((box, index) =>
-        gapOf(box, fixedNow, (shifted[index] ?? first(shifted)).alignment),
+      const now = await measure(vred, await vred.read(queries), together);
+      const gaps = now.boxes.map((box, index) =>
+        gapOf(box, now.fixed, (shifted[index] ?? first(shifted)).alignment),
       );
       const worst = gaps.reduce((a, b) => (Math.abs(b - gap) > Math.abs(a - gap) ? b : a));
-      const reach = union([...parts, ...now.parts.rows].map((row) => row.shown_box));
+      const reach = [...boxes, ...now.boxes].reduce((box, one) => box.union(one), new Box3());
       return { verified: Math.abs(worst - gap) <= toleranceIn(reach), measured: { gap: mm(worst) } };
     });
   },

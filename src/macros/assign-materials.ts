@@ -12,7 +12,15 @@ import type { Args, Context } from "../tool/tool.ts";
 import { completeMaterials } from "./goal/materials.ts";
 import { macro } from "./macro.ts";
 import { assignmentsFor, MATERIAL_COLUMNS } from "./tables/materials.ts";
-import { describeProblems, hasTable, MOST_ROWS, readTable, refuseRows, tableInputs } from "./tables/table.ts";
+import {
+  describeProblems,
+  hasTable,
+  MOST_ROWS,
+  notesOnUnused,
+  readTable,
+  refuseRows,
+  tableInputs,
+} from "./tables/table.ts";
 
 const input = {
   replace: name.optional().describe("The material to replace; name#id where several share the name"),
@@ -92,7 +100,7 @@ async function planReplacement(
 
 async function planTable(args: Args<typeof input>, { vred, settings }: Context): Promise<Chore> {
   if (args.replace ?? args.material) throw invalid("Give replace and material, or a table, not both.");
-  const { rows, problems, notes } = await readTable(settings, MATERIAL_COLUMNS, args);
+  const { rows, problems, spare } = await readTable(settings, MATERIAL_COLUMNS, args);
   const { nodes, materials } = await vred.read({
     nodes: nodesWithin(args.unique_paths),
     materials: { from: "materials" },
@@ -101,12 +109,15 @@ async function planTable(args: Args<typeof input>, { vred, settings }: Context):
   const pairs = assignmentsFor(rows, scene, args.later_rows_win ?? false, problems);
   if (problems.length > 0 && (!args.skip_bad_rows || pairs.length === 0)) {
     const hasDispute = problems.some((problem) => "other_row" in problem);
-    throw refuseRows(problems, `Mend them, or pass ${hasDispute ? "later_rows_win or " : ""}skip_bad_rows.`);
+    throw refuseRows(
+      problems,
+      `Mend them, or add ${hasDispute ? "later_rows_win or " : ""}skip_bad_rows to the inputs.`,
+    );
   }
   return {
     summary: `Assign ${count(groupBy(pairs, ({ material }) => material.id).size, "material")} to ${count(pairs.length, "part")}`,
     pairs,
-    notes,
+    notes: notesOnUnused(spare),
     reply: { skipped: problems.length > 0 ? describeProblems(problems) : undefined },
   };
 }

@@ -56,7 +56,7 @@ export const isolateParts = macro({
   cues: [
     "isolate",
     "others hide|show|only|seen|frame",
-    "only show|frame|carPart|node|light !picture !material !assign !move !rotate !export !exchange !select !hide !save !list !twin !set",
+    "only show|frame|carPart|node|light !picture !material !replace !assign !move !rotate !export !exchange !select !hide !save !list !twin !set",
   ],
   covers: ["hide_nodes", "show_nodes", "frame_nodes", "set_camera"],
   input: {
@@ -81,7 +81,9 @@ export const isolateParts = macro({
     if (frame) changes.push(change(lens, "camera", framed(lens.camera, box, windowAspect(tables))));
     const notes =
       stillShown.length > 0
-        ? [`The mesh of ${labelsOf(stillShown)} stays visible: hiding a parent would hide the parts in it.`]
+        ? [
+            `The mesh of ${labelsOf(stillShown)} stays visible: hiding a parent would hide the parts in it. It may block the view: scene_view_diagnostics tells, and set_clipping_plane can cut it away.`,
+          ]
         : [];
     const plan = { summary: `Isolate ${frame ? "and frame " : ""}${labelsOf(parts)}`, changes, notes };
     return commitAndVerify(context, plan, () => measure(context.vred, parts));

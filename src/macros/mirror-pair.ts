@@ -126,7 +126,6 @@ export const mirrorPair = macro({
     "flip the placement over to its counterpart",
   ],
   cues: ["mirror !list !problem !material !substance !assign", "twin same"],
-  covers: ["set_node_translation"],
   input: {
     unique_path: uniquePath.describe("The part to mirror. It stays"),
     target: uniquePath.describe("Its twin, which moves. Default: the one named for the other side"),

@@ -69,7 +69,8 @@ function checkValues(schema: z.ZodType, values: Json, place: Place): void {
     const certain =
       issues.find(({ code }) => code === "unrecognized_keys") ??
       issues.find(({ path }) => referencesIn(valueAt(path)).length === 0);
-    if (certain) throw Flaw.from(certain, place);
+    const keys = certain?.path.length === 0 && "shape" in schema ? Object.keys(schema.shape as Json) : [];
+    if (certain) throw Flaw.from(certain, place, keys);
   }
 }
 

@@ -5,7 +5,7 @@ import { ownArgument, toolDescription, toolName, toolPhrases } from "../tool/nam
 /** What a recipe file holds. The JSON Schema for editors is made from this. */
 
 export const RECIPE_VERSION = 1;
-export const MOST_STEPS = 100;
+const MOST_STEPS = 100;
 
 const INPUT_TYPES = [
   "text",
@@ -70,10 +70,13 @@ export class Flaw extends Error {
     super(place.length > 0 ? `${place.map(String).join(".")}: ${message}` : message);
   }
 
-  static from(issue: z.core.$ZodIssue, base: Place = []): Flaw {
+  static from(issue: z.core.$ZodIssue, base: Place = [], keys: string[] = []): Flaw {
     const place = [...base, ...issue.path];
     if (issue.code === "unrecognized_keys")
-      return new Flaw([...place, ...issue.keys.slice(0, 1)], "unknown key");
+      return new Flaw(
+        [...place, ...issue.keys.slice(0, 1)],
+        `unknown key${keys.length > 0 ? `; there are ${keys.join(", ")}` : ""}`,
+      );
     const message = (issue.code === "invalid_key" && issue.issues[0]?.message) || issue.message;
     return new Flaw(place, message.endsWith("received undefined") ? "is missing" : message);
   }

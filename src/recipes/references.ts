@@ -51,8 +51,10 @@ export function checkReferences(value: unknown, known: Record<keyof Scope, strin
       throw new Flaw(place, `there is no ${what} '${reference.name}'`);
     }
     if (!reference && !text.startsWith("$$") && (text.startsWith("$") || IN_TEXT.test(text))) {
-      const forms = "$inputs.NAME or $steps.ID.KEY, as the whole value";
-      throw new Flaw(place, `a reference is ${forms}. Write $$ for a text that starts with $`);
+      const remedy = text.startsWith("$")
+        ? "Write $$ for a text that starts with $"
+        : "It cannot stand inside a text";
+      throw new Flaw(place, `a reference is $inputs.NAME or $steps.ID.KEY, as the whole value. ${remedy}`);
     }
   };
   mapTexts(value, check, base);

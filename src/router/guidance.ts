@@ -16,50 +16,39 @@ type CallTo = (tool: string, args: Json) => Call;
 
 type Handoff = Guided["handoff"];
 
-/** The chores after the last one that is done. Reads leave no step, so they count as done once passed. */
-function choresLeft({ chores = [], steps }: Flow): Chore[] {
+/** The chores after the last one that is done. Reads leave no step, so only a call's own reply knows of them. */
+function choresLeft({ chores = [], steps }: Flow, justRan?: string): Chore[] {
+  const done = steps.map(({ tool }) => tool);
   let next = 0;
-  for (const step of steps) {
-    const at = chores.findIndex(({ tool }, index) => index >= next && tool === step.tool);
+  for (const name of justRan && justRan !== done.at(-1) ? [...done, justRan] : done) {
+    const at = chores.findIndex(({ tool }, index) => index >= next && tool === name);
     if (at >= 0) next = at + 1;
   }
   return chores.slice(next);
 }
 
-/** A goal's clauses are told apart by their words alone, so the agent is reminded of them and decides. */
-function withChores(flow: Flow, usual: Handoff): Handoff {
-  const left = choresLeft(flow);
-  const remind = (chores: Chore[], lead: string, advice: string): Handoff => {
-    if (chores.length === 0) return usual;
-    const listed = chores.map(({ words, tool }) => `"${words}" (${tool})`).join(", ");
-    const forMacros = chores.some(({ isMacro }) => isMacro)
-      ? " For a macro, give set_goal its name as macro."
-      : "";
-    const direct_tools = unique([...chores.map(({ tool }) => tool), ...(usual.direct_tools ?? [])]);
-    return { ...usual, message: `${lead} ${listed}. ${advice}${forMacros}`, direct_tools };
+function reminder(lead: string, chores: Chore[]): Handoff {
+  const listed = chores.map(({ words, tool }) => `"${words}" (${tool})`).join(", ");
+  const forMacros = chores.some(({ isMacro }) => isMacro) ? "; for a macro, give set_goal its name" : "";
+  return {
+    message: `${lead} ${listed}. If so, do that with this flow_id${forMacros}.`,
+    direct_tools: unique(chores.map(({ tool }) => tool)),
   };
-  if (flow.state === "ready" || flow.state === "needs_input") {
-    const before = left.slice(
-      0,
-      Math.max(
-        0,
-        left.findIndex(({ tool }) => tool === flow.macro),
-      ),
-    );
-    return remind(
-      before,
-      "The goal seems to ask first for",
-      `If so, do that with this flow_id. Then: ${usual.message}`,
-    );
+}
+
+/** A goal's clauses are told apart by their words alone, so the agent is reminded of them and decides. */
+function withChores({ state, macro, steps, checks }: Flow, left: Chore[], usual: Handoff): Handoff {
+  const own = left.findIndex(({ tool }) => tool === macro);
+  if ((state === "ready" || state === "needs_input") && own > 0) {
+    const { message, direct_tools } = reminder("The goal seems to ask first for", left.slice(0, own));
+    return { ...usual, message: `${message} Then: ${usual.message}`, direct_tools };
   }
-  if (flow.state === "completed" && flow.macro)
-    return remind(
-      left,
-      `${flow.macro} is done. The goal seems also to ask for`,
-      "If so, go on with this flow_id.",
-    );
-  const isUnderWay = flow.state === "manual" && flow.steps.length > 0;
-  return isUnderWay ? remind(left, "The goal seems still to ask for", usual.message) : usual;
+  if (left.length === 0 || checks.some(({ status }) => status === "failed")) return usual;
+  if (state === "completed" && macro)
+    return reminder(`${macro} is done. The goal seems also to ask for`, left);
+  if (state !== "manual" || steps.length === 0) return usual;
+  const { message, direct_tools } = reminder("The goal seems still to ask for", left);
+  return { message: `${message} finish_flow ends the flow.`, direct_tools };
 }
 
 function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
@@ -129,7 +118,7 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
   }
 }
 
-export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guided {
+export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean, justRan?: string): Guided {
   return {
     guided_flow_state: {
       flow_id: flow.id,
@@ -142,7 +131,7 @@ export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guide
       progress: flow.progress,
     },
     handoff: {
-      ...withChores(flow, handoff(flow, callTo, canSetGoal)),
+      ...withChores(flow, choresLeft(flow, justRan), handoff(flow, callTo, canSetGoal)),
       undo_call:
         flow.changed && flow.state !== "running" ? callTo("undo_change", { flow_id: flow.id }) : undefined,
     },

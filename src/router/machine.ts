@@ -56,7 +56,13 @@ export type FlowEvent =
   | ({ type: "ADVANCE"; progress?: FlowContext["progress"]; work: Json; memory: Json } & OfRun)
   | ({ type: "NEED_CONFIRMATION" } & OfRun)
   | ({ type: "SUCCEED"; result: Json; picture?: string; memory: Json; step: Step } & OfRun)
-  | ({ type: "FAIL"; error: NonNullable<FlowContext["error"]>; result?: Json; picture?: string } & OfRun)
+  | ({
+      type: "FAIL";
+      error: NonNullable<FlowContext["error"]>;
+      result?: Json;
+      picture?: string;
+      leftNothing?: boolean;
+    } & OfRun)
   | ({ type: "INTERRUPT" } & OfRun)
   | { type: "CANCEL" }
   | { type: "EDIT"; step?: Step }
@@ -140,7 +146,12 @@ const UPDATES: { [Type in FlowEvent["type"]]: (of: Of<Type>) => Partial<FlowCont
       changed: steps.some(({ change_ids }) => change_ids.length > 0),
     };
   },
-  FAIL: ({ event: { error, result, picture } }) => ({ error, result, picture }),
+  FAIL: ({ context, event: { error, result, picture, leftNothing } }) => ({
+    error,
+    result,
+    picture,
+    changed: context.changed && !leftNothing,
+  }),
   INTERRUPT: () => ({}),
   CANCEL: () => ({}),
   EDIT: ({ context, event: { step } }) => ({

@@ -17,7 +17,7 @@ import { checkInputs, gather, preview } from "./prepare.ts";
 const FLOWS_SEARCHED = 10;
 
 /** The result that a flow holds, with its picture. */
-export async function storedResult(flow: Flow, context: RouterContext): Promise<Json> {
+async function storedResult(flow: Flow, context: RouterContext): Promise<Json> {
   if (flow.picture && existsSync(flow.picture)) context.attach(await forAgent(readFileSync(flow.picture)));
   return flow.result ?? {};
 }
@@ -203,7 +203,7 @@ async function execute(
     await offer(
       code === "CONFIRMATION_REQUIRED"
         ? { type: "NEED_CONFIRMATION", attempt }
-        : { type: "FAIL", attempt, error: { code, message } },
+        : { type: "FAIL", attempt, error: { code, message }, leftNothing: !journal.mayStand(flow.id) },
     );
     throw thrown;
   } finally {

@@ -33,7 +33,7 @@ export const forward = z
   .optional()
   .describe("Where the model's nose points. Default: as its front and rear parts lie, else -x");
 
-export const match = z.enum(["contains", "exact", "wildcard"]);
+const match = z.enum(["contains", "exact", "wildcard"]);
 
 export const filter = {
   name: text.optional().describe("Letter case is ignored"),

@@ -20,11 +20,12 @@ const FROM =
 const ONTO = /\b(?:onto|on to|over to|to)\b/i;
 
 /** As in "open the left door; make the right one match". */
-const FOLLOWS_SUIT = /^([^;]*)(?:;|\band\b)([^;]*)\b(?:match|follow|the same)(?= ?(?:[;,.!]|$))/i;
+const FOLLOWS_SUIT =
+  /^([^;]*)(?:;|\band\b)([^;]*)\b(?:match|follow|the same(?: on the \w+ side)?)(?= ?(?:[;,.!]|$))/i;
 
 function clausesOf(goal: string): { source: string; twin: string } {
   const [, leader, follower] = FOLLOWS_SUIT.exec(goal) ?? [];
-  if (leader && follower) return { source: leader, twin: follower };
+  if (leader && follower !== undefined) return { source: leader, twin: follower };
   const [from, onto] = [FROM.exec(goal), ONTO.exec(goal)];
   const cut = from ?? onto;
   const before = goal.slice(0, cut?.index);

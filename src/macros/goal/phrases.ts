@@ -5,7 +5,7 @@ import { EXCLUDERS, JOINERS, type Token, tokensOf, wordsOf } from "./text.ts";
 
 const wordSet = (text: string) => new Set(wordsOf(text));
 
-export const SIDES = ["left", "right", "front", "rear"];
+const SIDES = ["left", "right", "front", "rear"];
 export function oppositeOf(word: string): string | undefined {
   return SIDES.includes(word) ? SIDES[SIDES.indexOf(word) ^ 1] : undefined;
 }
@@ -31,7 +31,7 @@ const BREAKS = new Set([
   just only alone own itself themselves else rest other nothing anything now again here there very bit little slightly exactly
   quickly want need like let see look show hide keep make give get put take move bring go create save set select selected selection
   isolate solo focus zoom explode exploded blow pull spread separate align place restore reset return reassemble
-  original position view viewport screen visible way stuff thing same isolation`),
+  inboard outboard inward outward original position view viewport screen visible way stuff thing same isolation`),
 ]);
 /** A name may have these, but need not. */
 export const VAGUE = wordSet(
@@ -51,7 +51,7 @@ const REWORDINGS: [RegExp, string][] = [
   ],
   [/ (?:open|shut|closed)(?= (?:about|by|to|wide|fully|\d)|\s*(?:$|[,;]))/gi, " by"],
   [/\b\d+(?:\.\d+)? ?(?:degrees?\b|deg\b|°)/gi, " by "],
-  [/\bright (?=now|away|back|again)/gi, ""],
+  [/\bright (?=now|away|back|again)|^right[,;]/gi, ""],
 ];
 
 export interface Phrase {

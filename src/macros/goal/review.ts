@@ -6,7 +6,7 @@ import { referencesFor } from "../../core/names.ts";
 import { ask, type Completion, type Question } from "../macro.ts";
 import { TABLE_EXTENSIONS } from "../tables/files.ts";
 import { fileIn } from "./files.ts";
-import type { GoalText } from "./text.ts";
+import { type GoalText, wordsOf } from "./text.ts";
 import { sizeIn, viewsIn } from "./views.ts";
 
 interface Variants {
@@ -24,6 +24,9 @@ type ReviewInputs = Variants & {
 const EVERY_SET =
   /\b(all|every|each)\b( (of|the|available))* (variant|colou?r|paint|config|option|look|version|set)/i;
 const SHOT_LIST = /\b(shot ?list|(from|in|per) (the|this|my|our) (spreadsheet|excel|csv))\b/i;
+/** As in "without the roof" or "with the doors open", which no input of a review can say. */
+const STAGING =
+  /\b(?:without|minus) (?:the |its |any )?(?!\w+ing\b)(\w+)|\bwith (?:the |its |both )?(?:\w+ )?(\w+) (?:off|open|hidden|removed)\b/i;
 const EVERY_COMBINATION = /\b(combination|combo|permutation)s?\b/i;
 
 export function notFoundAs(what: string, unknown: string[]): string {
@@ -117,15 +120,20 @@ export async function completeReview(
 
   const inputs: ReviewInputs = sizeIn(goal);
   const questions: Question[] = [];
+  const [staging, ...subject] = STAGING.exec(goal.text) ?? [];
+  const isUnmet = wordsOf(subject.join(" ")).some((word) => goal.freeWords().includes(word));
   if (!hasVariants) {
-    if (sets.length === 0) inputs.variant_sets = [];
-    else if ((variants.variant_sets ?? variants.variant_groups) && unknownSets.length === 0)
+    if (sets.length === 0 && !isUnmet) inputs.variant_sets = [];
+    else if ((variants.variant_sets ?? variants.variant_groups) && unknownSets.length === 0 && !isUnmet)
       Object.assign(inputs, variants);
     else {
       const groups = unique(sets.flatMap(({ group }) => group ?? [])).slice(0, 10);
       const combined =
         groups.length > 0 ? ` Or give variant_groups (${groups.join(", ")}) for all their combinations.` : "";
-      const prompt = `${notFoundAs("variant set", unknownSets)}Which variant sets?${combined}`;
+      const unmet = isUnmet
+        ? `No variant set gives "${staging}": edit the scene for that first, with this flow_id. `
+        : "";
+      const prompt = `${unmet}${notFoundAs("variant set", unknownSets)}Which variant sets?${combined}`;
       questions.push(ask("variant_sets", prompt, sets.map(referencesFor(sets))));
     }
   }

@@ -2,14 +2,14 @@ import { basename } from "node:path";
 import * as z from "zod";
 import type { ShotRequest } from "../../atomic/shots.ts";
 import { findView, VIEW_QUERIES } from "../../atomic/views.ts";
-import type { Target } from "../../bridge/protocol.ts";
+import type { Row, Target } from "../../bridge/protocol.ts";
 import { invalid, ToolError } from "../../core/errors.ts";
 import { fileStem } from "../../core/folders.ts";
 import { first, groupBy, unique } from "../../core/lists.ts";
 import { fold, matching, pick } from "../../core/names.ts";
 import { name, text, uniquePath } from "../../tool/inputs.ts";
 import type { Args, Context } from "../../tool/tool.ts";
-import { MOST_ROWS, readTable, refuseRows, tableInputs, tryRow } from "./table.ts";
+import { MOST_ROWS, notesOnUnused, readTable, refuseRows, tableInputs, tryRow } from "./table.ts";
 
 /** A review's shot list, and the list of its images that it writes, which is a shot list too. */
 
@@ -50,6 +50,8 @@ export type NamedRequest = ShotRequest & { stem?: string };
 /** The review's own files. */
 export const RESERVED_STEMS = ["contact_sheet", "review"];
 
+const NOTHING = /^([-–—]?|n\/a|none)$/i;
+
 function piecesOf(cell: string): string[] {
   return cell
     .split(/[+,;|\n]/)
@@ -60,7 +62,17 @@ function piecesOf(cell: string): string[] {
 /** The names that a cell lists. A name may hold a separator itself, so " + " is tried before the others. */
 function namesIn(cell: string, isKnown: (name: string) => boolean): string[] {
   if (isKnown(cell)) return [cell];
+  if (NOTHING.test(cell)) return [];
   return cell.split(" + ").flatMap((piece) => (isKnown(piece.trim()) ? piece.trim() : piecesOf(piece)));
+}
+
+/** Shot lists often have a column for each variant group, such as Paint and Wheels. */
+function isOfSets(header: string, cells: string[], sets: Row<"group">[]): boolean {
+  if (sets.some(({ group }) => fold(group ?? "") === fold(header))) return true;
+  const names = new Set(sets.map(({ name }) => fold(name)));
+  const isSet = (name: string) => names.has(fold(name));
+  const filled = cells.filter((cell) => !NOTHING.test(cell));
+  return filled.filter((cell) => namesIn(cell, isSet).every(isSet)).length > filled.length / 2;
 }
 
 function lastName(path: string): string {
@@ -79,13 +91,13 @@ export async function readShotList(
   { shots, ...source }: Args<typeof shotListInputs>,
   { vred, settings }: Context,
 ): Promise<{ requests: NamedRequest[]; notes: string[] }> {
-  const { rows, problems, notes } = await readTable(settings, COLUMNS, { ...source, rows: shots });
+  const { rows, problems, spare } = await readTable(settings, COLUMNS, { ...source, rows: shots });
   const partNames = rows
     .flatMap(({ cells }) => cells.isolate)
     .flatMap((cell) => [cell, ...cell.split(" + "), ...piecesOf(cell)])
     .flatMap((each) => [each.trim(), lastName(each).trim()]);
   const tables = await vred.read({
-    sets: { from: "variant_sets" },
+    sets: { from: "variant_sets", fields: ["group"] },
     parts: {
       from: "nodes",
       ...(partNames.length > 0 ? { where: { names: unique(partNames), match: "exact" } } : { refs: [] }),
@@ -93,6 +105,10 @@ export async function readShotList(
     ...VIEW_QUERIES,
   });
   const sets = tables.sets.rows;
+  const columnOf = (at: number) => rows.map((row) => row.spare[at] ?? "");
+  const holdsSets = spare.map(
+    (header, at) => !source.columns?.variant_sets && isOfSets(header, columnOf(at), sets),
+  );
   const byPath = groupBy(tables.parts.rows, ({ path }) => path);
   const byName = groupBy(tables.parts.rows, ({ name }) => fold(name));
   const partsCalled = (reference: string) =>
@@ -106,9 +122,9 @@ export async function readShotList(
     owners.set(fold(stem), `row ${row}`);
     return stem;
   };
-  const requests = rows.map(({ row, cells }): NamedRequest => {
+  const requests = rows.map(({ row, cells, spare }): NamedRequest => {
     const viewpoint = first(cells.viewpoint);
-    const variant_sets = cells.variant_sets.flatMap((cell) =>
+    const variant_sets = [...cells.variant_sets, ...spare.filter((_, at) => holdsSets[at])].flatMap((cell) =>
       namesIn(cell, (each) => matching(sets, each).length > 0),
     );
     const parts = cells.isolate.flatMap((cell) => namesIn(cell, (each) => partsCalled(each).length > 0));
@@ -126,7 +142,7 @@ export async function readShotList(
     };
   });
   if (problems.length > 0) throw refuseRows(problems, "Mend them and call again.");
-  return { requests, notes };
+  return { requests, notes: notesOnUnused(spare.filter((_, at) => !holdsSets[at])) };
 }
 
 export function partLabels({ isolate = [] }: ShotRequest): string[] {

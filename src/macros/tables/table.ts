@@ -40,6 +40,8 @@ export interface TableRow<Key extends string> {
   row: number;
   /** A field's cells that are not empty. There are several if the user named several columns for it. */
   cells: Record<Key, string[]>;
+  /** Its cell in each of the table's `spare` columns. */
+  spare: string[];
 }
 
 export interface Problem extends Json {
@@ -51,7 +53,14 @@ export interface Table<Key extends string> {
   rows: TableRow<Key>[];
   /** Of rows that could not be read, and are not among `rows`. */
   problems: Problem[];
-  notes: string[];
+  /** The headers of the columns that are no field's. */
+  spare: string[];
+}
+
+export function notesOnUnused(headers: string[]): string[] {
+  return headers.length > 0
+    ? [`Columns not used: ${someOf(headers, 10)}. Name them in columns if they count.`]
+    : [];
 }
 
 function textOf(cell: unknown): string {
@@ -169,16 +178,9 @@ function readGrids<Key extends string>(
       throw invalid(`Of columns.${key}, the table has only ${names}.`, { found: titles });
   }
   const used = Object.values<number[]>(places).flat();
-  const ignored = titles.filter((title, at) => title && !used.includes(at));
+  const spare = titles.flatMap((title, at) => (title && !used.includes(at) ? at : []));
 
-  const table: Table<Key> = {
-    rows: [],
-    problems: [],
-    notes:
-      ignored.length > 0
-        ? [`Columns not used: ${someOf(ignored, 10)}. Name them in columns if they count.`]
-        : [],
-  };
+  const table: Table<Key> = { rows: [], problems: [], spare: spare.map((at) => textOf(titles[at])) };
   const isRule = (at: number, cells: unknown[]) => /^:?-{3,}:?$/.test(textOf(cells[at]));
   const isTitle = (at: number, cells: unknown[]) => textOf(cells[at]) === titles[at];
   grid.rows.forEach((cells, at) => {
@@ -199,6 +201,7 @@ function readGrids<Key extends string>(
       table.rows.push({
         row,
         cells: mapValues(places, (found) => filled(found.map((place) => cells[place]))),
+        spare: spare.map((place) => textOf(cells[place])),
       });
   });
   return table;
@@ -227,8 +230,9 @@ async function readSource<Key extends string>(
   const numbered = rows.map((row, at) => ({
     row: at + 1,
     cells: mapValues(columns, (_, key) => filled([row[key]].flat())),
+    spare: [],
   }));
-  return { rows: numbered, problems: [], notes: [] };
+  return { rows: numbered, problems: [], spare: [] };
 }
 
 export async function readTable<Key extends string>(
@@ -236,7 +240,7 @@ export async function readTable<Key extends string>(
   columns: Columns<Key>,
   source: TableSource<Key>,
 ): Promise<Table<Key>> {
-  const { rows, problems, notes } = await readSource(settings, columns, source);
+  const { rows, problems, spare } = await readSource(settings, columns, source);
   const total = rows.length + problems.length;
   if (total === 0) throw invalid("The table has no rows below its header.");
   if (total > MOST_ROWS)
@@ -248,7 +252,7 @@ export async function readTable<Key extends string>(
     if (empty) problems.push({ row, problem: `Its ${empty} is empty.` });
     return !empty;
   });
-  return { rows: whole, problems, notes };
+  return { rows: whole, problems, spare };
 }
 
 /** Runs a row's look-up. A refusal becomes a problem of that row, so that one reply can list them all. */

@@ -24,7 +24,7 @@ export interface GoalReading {
 /** The search score from which a clause plainly asks for its best tool. */
 const PLAIN = { request: 8, vague: 24 };
 const WORDS_KEPT = 80;
-const POINTS_BACK = /\b(it|its|them|that|those|both|one)\b/i;
+const POINTS_BACK = /\b(it|its|them|that|those|both|one|same)\b/i;
 
 /** `macro` is what a clause speaks of, and `chore` what it asks for. */
 type Matched = Clause & { macro?: string; chore?: Chore };

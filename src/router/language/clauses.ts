@@ -23,6 +23,7 @@ const VERBS =
   reset, restore, return, roll, rotate, save, scale, screenshot, seat, section, see, select, set, shade, shift, shoot,
   show, sit, slide, snap, snapshot, solo, spread, start, stick, store, swap, swing, switch, tilt, turn, undo, unhide,
   zoom, i (?:also )?(?:need|want), i'd like`);
+const A_PICTURE = "(?: me)? an? (?:picture|screenshot|render|shot|photo|snapshot|still)";
 const LINK =
   anyOf(`and, then, also, plus, now, next, first, finally, afterwards?, after that, so, please, oh, just,
   can you, could you, before you, while you're at it, \\+`);
@@ -33,7 +34,10 @@ const BOUNDARY = new RegExp(
   `(?<=[.;!?]) |, (?=${REQUEST})|(?<!\\b${LINK}),? (?=then |(?:and|plus|before you|\\+) ${REQUEST})`,
   "i",
 );
-const [OPENS_REQUEST, OPENS_VAGUELY] = [new RegExp(`^${REQUEST}`, "i"), new RegExp(`^${VAGUE}\\b`, "i")];
+const [OPENS_REQUEST, OPENS_VAGUELY] = [
+  new RegExp(`^${REQUEST}`, "i"),
+  new RegExp(`^${VAGUE}\\b(?!${A_PICTURE})`, "i"),
+];
 const TRIMMINGS = new RegExp(`^${LINKS}|[.;!?]$`, "gi");
 
 /** None for a goal of one clause, or of so many that it is a pasted list. */

@@ -135,7 +135,7 @@ export const VOCABULARY: Record<string, string> = {
     "checkpoint, check point, restore point, save point, savepoint, safe point, safety net, known good, come back, fall back, fallback, backup, back up point, stash",
   snapshot: "snapshot, baseline, fingerprint",
   history:
-    "history, log, journal, audit trail, changelog, change log, so far, edits, changes, modification, recent",
+    "history, log, journal, audit trail, changelog, change log, so far, edits, changes, modification, recent, you ve changed, you have changed, you changed, you ve done, you have done",
   flow: "flow, goal, job, task, workflow",
   recipe: "recipe, macro, reusable, reuse, replay, template, repeatable, playbook",
   connection:
