@@ -4,8 +4,9 @@ import { cleanUp } from "../tests/support/processes.ts";
 import { everyTool } from "./every-tool.ts";
 import { growth } from "./growth.ts";
 import { headline } from "./headline.ts";
+import { language } from "./language.ts";
 
-const PARTS: Record<string, () => Promise<void>> = { headline, growth, tools: everyTool };
+const PARTS: Record<string, () => Promise<void>> = { headline, growth, language, tools: everyTool };
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !(name in PARTS));

@@ -63,7 +63,7 @@ test("a goal that only spells out what its macro does is one chore", async () =>
     "This goes to the agency tonight. Check it over and tell me what needs fixing.",
   ]) {
     const { handoff } = await agent.run((await agent.call("set_goal", { goal })).handoff.next_call);
-    expect(handoff.message, goal).toBe("Done.");
+    expect(handoff.message, goal).toMatch(/^\w+ is done\.$/);
   }
 });
 

@@ -37,15 +37,15 @@ function reminder(lead: string, chores: Chore[]): Handoff {
 }
 
 /** A goal's clauses are told apart by their words alone, so the agent is reminded of them and decides. */
-function withChores({ state, macro, steps, checks }: Flow, left: Chore[], usual: Handoff): Handoff {
+function withChores({ state, macro, manual, steps, checks }: Flow, left: Chore[], usual: Handoff): Handoff {
   const own = left.findIndex(({ tool }) => tool === macro);
   if ((state === "ready" || state === "needs_input") && own > 0) {
     const { message, direct_tools } = reminder("The goal seems to ask first for", left.slice(0, own));
     return { ...usual, message: `${message} Then: ${usual.message}`, direct_tools };
   }
   if (left.length === 0 || checks.some(({ status }) => status === "failed")) return usual;
-  if (state === "completed" && macro)
-    return reminder(`${macro} is done. The goal seems also to ask for`, left);
+  if (state === "completed" && !manual)
+    return reminder(`${usual.message} The goal seems also to ask for`, left);
   if (state !== "manual" || steps.length === 0) return usual;
   const { message, direct_tools } = reminder("The goal seems still to ask for", left);
   return { message: `${message} finish_flow ends the flow.`, direct_tools };
@@ -95,7 +95,7 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
             direct_tools,
           };
     case "completed":
-      return { message: "Done." };
+      return { message: macro && !flow.manual ? `${macro} is done.` : "Done." };
     case "failed":
       return error && PASSING.includes(error.code)
         ? {
