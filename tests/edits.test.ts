@@ -133,6 +133,15 @@ test("a set with a script or a sceneplate says what it skips, or asks", async ()
   expect(await vred.value('node("Ran").isValid()')).toBe(true);
 });
 
+test("selecting the same nodes in another order is no edit", async () => {
+  const { vred, agent } = await studio();
+  await agent.call("select_nodes", { unique_paths: ["Hood", "Roof"] });
+  const before = await vred.state();
+  expect((await agent.call("select_nodes", { unique_paths: ["Roof", "Hood"] })).changed).toBe(0);
+  expect(await vred.state()).toEqual(before);
+  expect((await agent.call("select_nodes", { unique_paths: ["Roof", "Body"] })).changed).toBe(1);
+});
+
 test("replies claim no more than is so", async () => {
   const { agent } = await studio();
   const preview = await agent.call("activate_variant", { name: "Carmine Candy", dry_run: true });

@@ -15,7 +15,11 @@ export function same(a: unknown, b: unknown): boolean {
     return Math.abs(a - b) <= Math.max(1e-6, 5e-7 * Math.max(Math.abs(a), Math.abs(b)));
   }
   if (Array.isArray(a) && Array.isArray(b)) {
-    return a.length === b.length && a.every((item, index) => same(item, b[index]));
+    if (a.length !== b.length) return false;
+    if (!isTarget(a[0])) return a.every((item, index) => same(item, b[index]));
+    // A selection has no order that VRED is known to keep.
+    const ids = new Set(b.map((item) => item?.id));
+    return a.every(({ id }) => ids.has(id));
   }
   if (isTarget(a) && isTarget(b)) return a.id === b.id;
   if (!isRecord(a) || !isRecord(b)) return (a ?? null) === (b ?? null);
