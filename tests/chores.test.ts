@@ -87,6 +87,15 @@ test("without a macro each chore gets its tool, and inputs are never dropped in 
   expect(note.summary).toBe('Pin the note "Ground clearance 140 mm" to Body');
 });
 
+test("'bring it back' after an edit that moved nothing names that edit", async () => {
+  const { agent } = await studio({ profile: "llm-guided" });
+  const { change_id } = await agent.run(
+    (await agent.call("set_goal", { goal: "solo the seats" })).handoff.next_call,
+  );
+  const { handoff } = await agent.call("set_goal", { goal: "OK, bring everything back as it was." });
+  expect(handoff.questions[0].prompt).toContain(change_id);
+});
+
 test("cutting a goal into clauses loses no name", () => {
   const word = fc.constantFrom(
     ..."and then hide show, it. so, Door_L Hood ドア左 before you + ; ?".split(" "),

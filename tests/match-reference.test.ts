@@ -105,3 +105,21 @@ test("the current view needs no permission to edit, and a bad image is refused w
   expect(await refusal(await drawing(WHITE))).toContain("one flat colour");
   expect((await agent.fail("match_reference", { path: "../bad.png" })).code).toBe("PATH_NOT_ALLOWED");
 });
+
+test("a try that is better than the last, but not the best, says which was", async () => {
+  const { agent } = await studio();
+  const { path } = await agent.call("render_image", {
+    variant_sets: ["Lagoon Blue"],
+    width: 320,
+    height: 180,
+  });
+  const blue = await agent.call("match_reference", { path, variant_sets: ["Lagoon Blue"] });
+  const { flow_id } = blue.guided_flow_state;
+  const tried = (paint: string) => agent.call("match_reference", { flow_id, variant_sets: [paint] });
+  expect(blue.best_so_far).toBeUndefined();
+  await tried("Carmine Candy");
+  expect(await tried("Torched Graphite")).toMatchObject({
+    trend: "better",
+    best_so_far: { variant_sets: ["Lagoon Blue"], colour_difference: blue.colour_difference },
+  });
+});

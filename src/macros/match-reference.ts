@@ -22,7 +22,7 @@ import { IMAGE_EXTENSIONS, keepReference, referenceFile } from "./support/refere
 const OVERLAP_STEP = 0.005;
 const COLOUR_STEP = 0.3;
 const HOW_TO_READ =
-  "An overlap of 1 is the same outline. A colour difference under 2 is hard to see, and over 10 is another colour. To get closer, repeat with this flow_id after an edit, or with other variant_sets or viewpoint.";
+  "An overlap of 1 is the same outline. A colour difference under 2 is hard to see, and over 10 is another colour. To get closer, repeat with this flow_id after an edit, or with other variant_sets or viewpoint; those last for the picture only, and activate_variant applies one.";
 
 const input = {
   path: name.optional().describe("The reference: a PNG, JPEG or WebP file in the input or output folder"),
@@ -42,6 +42,8 @@ type Figures = Pick<Likeness, "outline_overlap" | "colour_difference">;
 interface Memory {
   staging?: Staging;
   last?: Figures & { reference: string };
+  /** The closest try at the `last` reference. */
+  best?: Figures & Staging;
 }
 
 function trendOf(before: Figures, now: Figures): string {
@@ -134,9 +136,12 @@ export const matchReference = macro({
     const { difference, aspect, warnings, ...figures } = await likenessOf(reference, view);
     const { outline_overlap, colour_difference } = figures;
     const digest = createHash("sha1").update(reference).digest("hex");
-    const { last } = job.memory as Memory;
+    const { last, best: earlier } = job.memory as Memory;
     const before = last?.reference === digest ? last : undefined;
-    job.memory = { ...job.memory, staging, last: { outline_overlap, colour_difference, reference: digest } };
+    const now = { outline_overlap, colour_difference };
+    const unbeaten = before && earlier && trendOf(earlier, now) !== "better" ? earlier : undefined;
+    const best = unbeaten ?? { ...now, ...staging };
+    job.memory = { ...job.memory, staging, last: { ...now, reference: digest }, best };
 
     const tiles = [
       { image: reference, title: "Reference", caption: "" },
@@ -154,6 +159,7 @@ export const matchReference = macro({
       ...figures,
       trend: before && trendOf(before, figures),
       previous: before && { ...before, reference: undefined },
+      best_so_far: unbeaten,
       picture: await presentComparison(context, "reference match", tiles, aspect),
       forward: plan?.forward,
       skipped: shot?.skipped.length ? shot.skipped : undefined,

@@ -128,6 +128,14 @@ function atVariant(variant: string): Destination {
   };
 }
 
+/** "Put it back" may well mean an edit that moved nothing. */
+function undoHint({ journal, vred }: Context): string {
+  const [last] = journal.readEach(journal.ids().slice(-1));
+  if (!last?.changes.length || last.status !== "applied" || last.undoes) return "";
+  if (last.scene?.epoch !== vred.scene.epoch) return "";
+  return ` Or did you mean "${last.summary}"? undo_change with change_id ${last.id} takes that back.`;
+}
+
 const input = {
   unique_paths: uniquePaths,
   to: z
@@ -209,7 +217,7 @@ export const restoreTransform = macro({
     const prompt =
       moved.length > 0
         ? "Which parts? These have been moved."
-        : "Which parts? vred-mcp has moved none, so give a checkpoint_id or variant too. To take back an edit of another kind, run its undo_call, or find it with list_changes.";
+        : `Which parts? vred-mcp has moved none, so give a checkpoint_id or variant too.${undoHint(context)}`;
     return {
       questions: [
         ask(
