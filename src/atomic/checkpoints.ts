@@ -83,8 +83,7 @@ export async function loadCheckpoint(settings: Settings, vred: Vred, reference: 
 function editsBeyond(journal: Journal, { id, scene }: SavedState): Json[] {
   const isLater = (change: string) => isNewerId(change, id);
   return [...journal.readEach(journal.ids().filter(isLater).slice(-RECORDS_SEARCHED).reverse())]
-    .filter(({ id, status, undoes }) => status === "applied" && !undoes && !journal.undoneBy(id))
-    .filter((record) => record.scene?.epoch === scene.epoch)
+    .filter((record) => journal.stands(record) && record.scene?.epoch === scene.epoch)
     .filter(({ changes }) => changes.some(({ property }) => !RESTORED.includes(property)))
     .map(({ id, summary }) => ({ change_id: id, summary }));
 }

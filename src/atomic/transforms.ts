@@ -22,6 +22,9 @@ import { labelOf } from "./nodes.ts";
 /** The fields that moving a node needs. */
 export const MOVABLE = ["transform", "world", "parent_world", "clones"] as const;
 export type Movable = Row<(typeof MOVABLE)[number]>;
+/** Those, and where its geometry lies. */
+export const PLACED = [...MOVABLE, "shown_box"] as const;
+export type Placed = Row<(typeof PLACED)[number]>;
 
 export function transformOf(node: Row<"transform">): Transform {
   if (node.transform) return node.transform;
@@ -53,7 +56,7 @@ function setComponent(node: Movable, component: Component, value: Vec3, relative
 }
 
 /** Where a turn takes the part's middle, in the world. Angles alone do not say if a door opens in or out. */
-function swingOf(node: Movable & Row<"shown_box">, after: Transform): Vec3 | undefined {
+function swingOf(node: Placed, after: Transform): Vec3 | undefined {
   const placed = (transform: Transform) => matrix(node.parent_world).multiply(localMatrix(transform));
   const now = placed(transformOf(node));
   if (!node.shown_box || now.determinant() === 0) return undefined;
@@ -120,8 +123,7 @@ export const transformTools = [
     ],
     input: { unique_path: uniquePath, value: vec3, relative: relative.describe("Add to the present angles") },
     async plan({ unique_path, value, relative }, { vred }) {
-      const fields = [...MOVABLE, "shown_box"] as const;
-      const node = first(await vred.rows({ from: "nodes", refs: [unique_path], fields }));
+      const node = first(await vred.rows({ from: "nodes", refs: [unique_path], fields: PLACED }));
       const turn = setComponent(node, "rotation", value, relative);
       const reply = { center_offset: swingOf(node, turn.after as Transform) };
       return { summary: `Rotate ${labelOf(node)}`, changes: [turn], reply };

@@ -145,18 +145,25 @@ export class Journal {
     return this.undone.has(id) ? [...this.undone.readEach([id])][0]?.by : undefined;
   }
 
-  /** A flow's changes that are in the scene now, as far as the journal knows; oldest first. */
+  /** Whether an edit is in the scene now, as far as the journal knows. */
+  stands({ id, status, undoes }: ChangeRecord): boolean {
+    return status === "applied" && !undoes && !this.undoneBy(id);
+  }
+
+  /** A flow's edits that stand, oldest first. */
   standing(flowId: string, damaged: string[] = []): ChangeRecord[] {
-    const records = [...this.readEach(this.ids(flowId), damaged)];
-    return records.filter(({ id, status, undoes }) => status === "applied" && !undoes && !this.undoneBy(id));
+    return [...this.readEach(this.ids(flowId), damaged)].filter((record) => this.stands(record));
   }
 
   /** Whether the scene may hold any change of a flow's, counting those whose outcome is open. */
   mayStand(flowId: string): boolean {
     const damaged: string[] = [];
     const isOpen = ({ status }: ChangeRecord) => status === "pending" || status === "unknown";
-    const hasOpen = [...this.readEach(this.ids(flowId), damaged)].some(isOpen);
-    return hasOpen || damaged.length > 0 || this.standing(flowId).some(({ changes }) => changes.length > 0);
+    const records = [...this.readEach(this.ids(flowId), damaged)];
+    return (
+      damaged.length > 0 ||
+      records.some((record) => isOpen(record) || (record.changes.length > 0 && this.stands(record)))
+    );
   }
 
   async prune(maxAgeMs: number): Promise<void> {

@@ -2,6 +2,7 @@ import { Box3, Vector3 } from "three";
 import * as z from "zod";
 import { labelOf, labelsOf } from "../atomic/nodes.ts";
 import { basisOf, shapesQuery, solidOf } from "../atomic/parts.ts";
+import { PLACED, type Placed } from "../atomic/transforms.ts";
 import { forwardOf, HEADING_QUERIES, type Tables } from "../atomic/views.ts";
 import type { Table, Target } from "../bridge/protocol.ts";
 import type { Vred } from "../bridge/vred.ts";
@@ -14,7 +15,7 @@ import { outermost, withinAny } from "../scene/paths.ts";
 import { forward, length, uniquePath, uniquePaths } from "../tool/inputs.ts";
 import { completeAlignment, isEdge, MODES, type Mode } from "./goal/alignment.ts";
 import { macro } from "./macro.ts";
-import { again, axis, boxOf, moveClones, PLACED, type Placed, planShifts } from "./support/moves.ts";
+import { again, axis, boxOf, moveClones, planShifts } from "./support/moves.ts";
 import { commitAndVerify } from "./support/verify.ts";
 
 const GROUND = new Box3(new Vector3(), new Vector3());

@@ -1,4 +1,5 @@
 import { labelsOf } from "../atomic/nodes.ts";
+import { PLACED, type Placed } from "../atomic/transforms.ts";
 import type { Table } from "../bridge/protocol.ts";
 import type { Vred } from "../bridge/vred.ts";
 import { invalid, ToolError } from "../core/errors.ts";
@@ -11,7 +12,7 @@ import { axisIn, withoutAxis } from "./goal/directions.ts";
 import { completeLength } from "./goal/lengths.ts";
 import { completeParts, meansModel, partsIn, pathsOf, readCandidates } from "./goal/parts.ts";
 import { macro, merged } from "./macro.ts";
-import { again, axis, boxOf, missOf, moveClones, PLACED, type Placed, planShifts } from "./support/moves.ts";
+import { again, axis, boxOf, missOf, moveClones, planShifts } from "./support/moves.ts";
 import { commitAndVerify } from "./support/verify.ts";
 
 const MOST_PIECES = 5000;

@@ -131,8 +131,7 @@ function atVariant(variant: string): Destination {
 /** "Put it back" may well mean an edit that moved nothing. */
 function undoHint({ journal, vred }: Context): string {
   const [last] = journal.readEach(journal.ids().slice(-1));
-  if (!last?.changes.length || last.status !== "applied" || last.undoes) return "";
-  if (last.scene?.epoch !== vred.scene.epoch) return "";
+  if (!last?.changes.length || !journal.stands(last) || last.scene?.epoch !== vred.scene.epoch) return "";
   return ` Or did you mean "${last.summary}"? undo_change with change_id ${last.id} takes that back.`;
 }
 

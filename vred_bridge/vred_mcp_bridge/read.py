@@ -71,12 +71,15 @@ def select(query: Json) -> Sliced[tuple[str, list[Any]]]:
     return kind, everything()
 
 
-def expand(query: Json, kind: str, items: list[Any]) -> Sliced[tuple[str, list[Any], list[int]]]:
+def expand(query: Json, kind: str, items: list[Any], memo: Memo) -> Sliced[tuple[str, list[Any], list[int]]]:
     """For `shown`, the last result gives the id of the node that each geometry was found under."""
     if "parts" in query:
         parts: list[Any] = []
+        known = memo.by_node["main_parts"]
         for root in items:
-            parts += yield from hierarchy.main_parts(root)
+            if root.getObjectId() not in known:
+                known[root.getObjectId()] = yield from hierarchy.main_parts(root)
+            parts += known[root.getObjectId()]
         window = query["parts"]
         items = (yield from unique(parts))[window.get("offset", 0) :][: window.get("limit")]
     how = query.get("expand")
@@ -125,7 +128,7 @@ def read_rows(query: Json, memo: Memo) -> Sliced[Json]:
         if not query.get("optional"):
             raise
         return {"total": 0, "refusal": str(refusal)}
-    kind, items, owners = yield from expand(query, *selected)
+    kind, items, owners = yield from expand(query, *selected, memo)
     if len(items) > query.get("max_rows", len(items)):
         return {"total": len(items)}
     names: list[str] = query.get("fields", [])

@@ -1,7 +1,7 @@
 import type { Box3, Vector3 } from "three";
 import * as z from "zod";
 import { labelOf, labelsOf } from "../../atomic/nodes.ts";
-import { MOVABLE, type Movable, moveBy } from "../../atomic/transforms.ts";
+import { MOVABLE, type Movable, moveBy, type Placed } from "../../atomic/transforms.ts";
 import type { Row, Target } from "../../bridge/protocol.ts";
 import type { PlannedChange } from "../../changes/plan.ts";
 import { ToolError } from "../../core/errors.ts";
@@ -23,9 +23,6 @@ export const moveClones = z
   .boolean()
   .optional()
   .describe("Let clones that share a part's transform move too");
-
-export const PLACED = [...MOVABLE, "shown_box"] as const;
-export type Placed = Row<(typeof PLACED)[number]>;
 
 export function boxOf(part: Row<"shown_box">): Box3 {
   if (part.shown_box) return union([part.shown_box]);

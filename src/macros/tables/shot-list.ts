@@ -91,7 +91,7 @@ export async function readShotList(
   { shots, ...source }: Args<typeof shotListInputs>,
   { vred, settings }: Context,
 ): Promise<{ requests: NamedRequest[]; notes: string[] }> {
-  const { rows, problems, spare } = await readTable(settings, COLUMNS, { ...source, rows: shots });
+  const { rows, problems, spare: headers } = await readTable(settings, COLUMNS, { ...source, rows: shots });
   const partNames = rows
     .flatMap(({ cells }) => cells.isolate)
     .flatMap((cell) => [cell, ...cell.split(" + "), ...piecesOf(cell)])
@@ -106,7 +106,7 @@ export async function readShotList(
   });
   const sets = tables.sets.rows;
   const columnOf = (at: number) => rows.map((row) => row.spare[at] ?? "");
-  const holdsSets = spare.map(
+  const holdsSets = headers.map(
     (header, at) => !source.columns?.variant_sets && isOfSets(header, columnOf(at), sets),
   );
   const byPath = groupBy(tables.parts.rows, ({ path }) => path);
@@ -142,7 +142,7 @@ export async function readShotList(
     };
   });
   if (problems.length > 0) throw refuseRows(problems, "Mend them and call again.");
-  return { requests, notes: notesOnUnused(spare.filter((_, at) => !holdsSets[at])) };
+  return { requests, notes: notesOnUnused(headers.filter((_, at) => !holdsSets[at])) };
 }
 
 export function partLabels({ isolate = [] }: ShotRequest): string[] {
