@@ -18,7 +18,7 @@ const SCENES: [number, LargeSceneSpec["shape"]][] = [
   [10_000, "flat"],
   [10_000, "clones"],
 ];
-const MOST_RUNS = 5;
+const MAX_RUNS = 5;
 /** A tool is timed again until its runs, with their preparation, have taken this long. */
 const ENOUGH_MS = 150;
 const KEEPS_ITS_CHANGE = /^(undo_change|restore_|save_|load_|new_|import_|export_)/;
@@ -39,7 +39,7 @@ function commandLine(env: Record<string, string>): Invoke {
 /** Each edit is undone afterwards, so that every run does the same work. */
 async function timeTool(tool: string, invoke: Invoke, helper: Agent) {
   const times: number[] = [];
-  for (const begun = performance.now(); times.length < MOST_RUNS && performance.now() - begun < ENOUGH_MS; ) {
+  for (const begun = performance.now(); times.length < MAX_RUNS && performance.now() - begun < ENOUGH_MS; ) {
     const given = CASES[tool]!;
     const args = typeof given === "function" ? await given(helper) : given;
     const start = performance.now();

@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
-import { BUILT_IN } from "../src/router/built-in.ts";
-import { Catalog, listingOf } from "../src/router/catalog.ts";
+import { BUILT_IN } from "../src/router/catalog/built-in.ts";
+import { Catalog, listingOf } from "../src/router/catalog/catalog.ts";
 import { jsonSchemas } from "../src/router/payloads.ts";
 import { licencesOf } from "./licences.ts";
 

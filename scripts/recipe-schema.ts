@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import * as z from "zod";
-import { packageFile } from "../src/core/package.ts";
-import { recipeSchema } from "../src/recipes/format.ts";
+import { packageFile } from "../src/config/package.ts";
+import { recipeSchema } from "../src/macros/plans/format.ts";
 
 export const RECIPE_SCHEMA_FILE = packageFile("examples", "recipes", "recipe.schema.json");
 

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
-import { BUILT_IN } from "../src/router/built-in.ts";
-import { type AnyTool, callOptions, inputSchemaOf, isMacro } from "../src/router/catalog.ts";
+import { BUILT_IN } from "../src/router/catalog/built-in.ts";
+import { type AnyTool, callOptions, inputSchemaOf, isMacro } from "../src/router/catalog/catalog.ts";
 
 interface Schema {
   type: string;

@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { wildcardTest } from "../src/core/patterns.ts";
+import { wildcardTest } from "../src/lib/patterns.ts";
 import { type Interceptor, startProxy } from "./support/proxy.ts";
 import { writeLargeScene } from "./support/scenes.ts";
 import { connect, ROOT, type Simulator, startVred, studio, tempFolder } from "./support/studio.ts";

@@ -58,14 +58,15 @@ const LAYERS = [
   "cli",
   "mcp",
   "router",
-  "recipes",
   "macros",
   "atomic",
+  "rendering",
+  "scene",
   "tool",
   "changes",
-  "scene",
-  "bridge",
-  "core",
+  "vred",
+  "config",
+  "lib",
 ];
 
 test("imports point down the layers, and only src/mcp imports the SDK", () => {
@@ -77,12 +78,16 @@ test("imports point down the layers, and only src/mcp imports the SDK", () => {
     file.endsWith(".ts"),
   );
   const rankOf = (file: string) => LAYERS.indexOf(file.split(sep)[0]!);
+  const isForbidden = (from: string, to: string) => {
+    const [own, other] = [rankOf(from), rankOf(to)];
+    return (other >= 0 && other < own) || (LAYERS[own] === "macros" && LAYERS[other] === "atomic");
+  };
   const upward = files.flatMap((file) => {
     const source = readFileSync(join(ROOT, "src", file), "utf8");
     const imports = [...source.matchAll(/(?:from |import\()"([^"]+)"/g)].map((found) => found[1]!);
     const isWrong = (path: string) =>
       path.endsWith(".ts")
-        ? rankOf(join(dirname(file), path)) < rankOf(file)
+        ? isForbidden(file, join(dirname(file), path))
         : path.startsWith("@modelcontextprotocol/") && LAYERS[rankOf(file)] !== "mcp";
     return imports.filter(isWrong).map((path) => `${file} imports ${path}`);
   });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { clausesOf } from "../src/router/language/clauses.ts";
+import { clausesOf } from "../src/router/catalog/clauses.ts";
 import { studio, tempFolder } from "./support/studio.ts";
 
 const namesOf = (reply: any) => reply.tools?.map(({ name }: any) => name);

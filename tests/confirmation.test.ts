@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { BUILT_IN } from "../src/router/built-in.ts";
+import { BUILT_IN } from "../src/router/catalog/built-in.ts";
 import { MACRO_CALLS, seed } from "./faults/calls.ts";
 import { EDITS } from "./support/edits.ts";
 import {

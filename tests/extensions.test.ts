@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { documented, drop, extension } from "./support/additions.ts";
+import { documented, drop, extension } from "./support/extensions.ts";
 import { BRIDGE_TOKEN, confirmed, connect, onCleanup, ROOT, studio, tempFolder } from "./support/studio.ts";
 
 const COUNT = "import builtins; builtins.runs = getattr(builtins, 'runs', 0) + 1; return builtins.runs";

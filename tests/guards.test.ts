@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { connect as openSocket } from "node:net";
 import { join, win32 } from "node:path";
 import { expect, test } from "vitest";
-import { namedInside } from "../src/core/folders.ts";
+import { namedInside } from "../src/config/folders.ts";
 import { BRIDGE, post, rpc, showDialog } from "./support/bridge.ts";
 import { BRIDGE_TOKEN, connect, startVred, studio, tempFolder } from "./support/studio.ts";
 

@@ -7,7 +7,7 @@ import fc from "fast-check";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { pythonLiteral } from "../src/cli/plugin-files.ts";
-import { ERROR_CODES } from "../src/core/errors.ts";
+import { ERROR_CODES } from "../src/lib/errors.ts";
 import { onCleanup, ROOT, runCommand, startVred, tempFolder } from "./support/studio.ts";
 
 // On Windows, install asks the system for Documents, and would find the real VRED.

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { IMPLIED } from "../src/router/language/terms.ts";
-import { VOCABULARY } from "../src/router/language/vocabulary.ts";
+import { IMPLIED } from "../src/router/catalog/terms.ts";
+import { VOCABULARY } from "../src/router/catalog/vocabulary.ts";
 import { catalog, languageScores } from "./support/language.ts";
 import { studio } from "./support/studio.ts";
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import type { SnapshotFrom } from "xstate";
 import { adjacencyMapToArray, getAdjacencyMap } from "xstate/graph";
-import { SELF } from "../src/core/owner.ts";
-import { guidance } from "../src/router/guidance.ts";
-import { type FlowEvent, flowMachine } from "../src/router/machine.ts";
+import { SELF } from "../src/lib/storage/owner.ts";
+import { guidance } from "../src/router/flows/guidance.ts";
+import { type FlowEvent, flowMachine } from "../src/router/flows/machine.ts";
 import { dropRequest, EVERY_TRY, startProxy } from "./support/proxy.ts";
 import { connect, startVred } from "./support/studio.ts";
 

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { likenessOf } from "../src/scene/likeness.ts";
+import { likenessOf } from "../src/lib/images/likeness.ts";
 import { studio } from "./support/studio.ts";
 
 const WHITE = '<rect width="100%" height="100%" fill="#fff"/>';

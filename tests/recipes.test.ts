@@ -4,8 +4,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { RECIPE_SCHEMA_FILE, recipeJsonSchema } from "../scripts/recipe-schema.ts";
-import { escaped, resolve } from "../src/recipes/references.ts";
-import { documented, drop, extension } from "./support/additions.ts";
+import { escaped, resolve } from "../src/macros/plans/references.ts";
+import { documented, drop, extension } from "./support/extensions.ts";
 import { confirmed, connect, type Simulator, startVred, studio, tempFolder } from "./support/studio.ts";
 
 const step = (tool: string, args: object = {}, id?: string) => ({ id, tool, arguments: args });

@@ -7,7 +7,7 @@ import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { VERSION } from "../src/core/package.ts";
+import { VERSION } from "../src/config/package.ts";
 import { BRIDGE, reloadBridge, rpc, showDialog } from "./support/bridge.ts";
 import { dropReply, EVERY_TRY, startProxy } from "./support/proxy.ts";
 import type { SceneSpec } from "./support/scenes.ts";

@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findPython } from "../src/cli/python.ts";
-import { loadSettings } from "../src/core/settings.ts";
-import { drop } from "./support/additions.ts";
+import { loadSettings } from "../src/config/settings.ts";
+import { drop } from "./support/extensions.ts";
 import { BRIDGE_TOKEN, cleanEnv, ROOT, tempFolder } from "./support/studio.ts";
 
 const BRIDGE = `import json, sys

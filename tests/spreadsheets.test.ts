@@ -5,7 +5,7 @@ import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import papa from "papaparse";
 import { expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
-import type { Settings } from "../src/core/settings.ts";
+import type { Settings } from "../src/config/settings.ts";
 import { MATERIAL_COLUMNS } from "../src/macros/tables/materials.ts";
 import { readTable } from "../src/macros/tables/table.ts";
 import { ROOT, studio, tempFolder } from "./support/studio.ts";

@@ -12,7 +12,7 @@ import {
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { loadSettings } from "../src/core/settings.ts";
+import { loadSettings } from "../src/config/settings.ts";
 import { pruneIfDue } from "../src/router/housekeeping.ts";
 import { Router } from "../src/router/router.ts";
 import { COMMAND, cleanEnv, connect, startVred, studio, tempFolder } from "./support/studio.ts";

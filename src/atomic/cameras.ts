@@ -1,19 +1,19 @@
-import type { Box3 } from "three";
 import * as z from "zod";
-import type { Camera, Row, Target } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
-import { change, creation, type PlannedChange } from "../changes/plan.ts";
-import { invalid, type Json, ToolError } from "../core/errors.ts";
-import { first } from "../core/lists.ts";
-import { matching, pick, referencesFor } from "../core/names.ts";
-import { mm3, union, vector } from "../scene/boxes.ts";
+import { change } from "../changes/plan.ts";
+import { round } from "../changes/values.ts";
+import { invalid, type Json } from "../lib/errors.ts";
+import { mm3, vector } from "../lib/geometry/boxes.ts";
+import { first } from "../lib/lists.ts";
+import { pick, referencesFor } from "../lib/names.ts";
+import { boxToFrame, planViewpoint } from "../scene/cameras.ts";
 import { axesOf, framed, ORTHOGRAPHIC, PERSPECTIVE, STANDARD_VIEWS, standardView } from "../scene/framing.ts";
-import { round } from "../scene/values.ts";
+import { atLeastOne, labelsOf } from "../scene/nodes.ts";
+import { forwardOf, HEADING_QUERIES, LENS_QUERIES, windowAspect } from "../scene/views.ts";
 import { forward, name, nodeSelection, selecting, vec3 } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import { atLeastOne, labelsOf } from "./nodes.ts";
-import { forwardOf, HEADING_QUERIES, LENS_QUERIES, windowAspect } from "./views.ts";
+import type { Vred } from "../vred/client.ts";
+import type { Camera, Row } from "../vred/protocol.ts";
 
 function describeCamera(camera: Camera): Json {
   const lens =
@@ -28,24 +28,6 @@ function describeCamera(camera: Camera): Json {
     projection,
     ...lens,
   };
-}
-
-/** The box around the parts' shown geometry, which must exist. */
-export function boxToFrame(parts: Row<"shown_box">[]): Box3 {
-  const box = union(parts.map((part) => part.shown_box));
-  if (box.isEmpty())
-    throw new ToolError(
-      "NOT_FOUND",
-      `There is no visible geometry to frame in ${labelsOf(parts) || "the scene"}.`,
-    );
-  return box;
-}
-
-export function planViewpoint(name: string, camera: Camera, existing: Target[]): PlannedChange {
-  if (matching(existing, name).length > 0) {
-    throw new ToolError("CONFLICT", `A viewpoint called '${name}' already exists. Choose another name.`);
-  }
-  return creation("viewpoint", { name, camera });
 }
 
 const pose = {

@@ -1,18 +1,15 @@
-import { join } from "node:path";
 import * as z from "zod";
-import type { Property, SceneStamp } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
 import type { Journal } from "../changes/journal.ts";
 import { crossingReasons } from "../changes/recorded.ts";
-import { type Json, ToolError } from "../core/errors.ts";
-import { count, someOf } from "../core/lists.ts";
-import { fold } from "../core/names.ts";
-import { isNewerId, newId, Records } from "../core/records.ts";
-import type { Settings } from "../core/settings.ts";
+import type { Json } from "../lib/errors.ts";
+import { count, someOf } from "../lib/lists.ts";
+import { isNewerId, newId } from "../lib/storage/records.ts";
+import { loadCheckpoint, type SavedState, stores } from "../scene/checkpoints.ts";
+import { labelsOf } from "../scene/nodes.ts";
+import { compareStates, readState, readStateLike } from "../scene/state.ts";
 import { name, uniquePath } from "../tool/inputs.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import { labelsOf } from "./nodes.ts";
-import { compareStates, readState, readStateLike, type SceneState } from "./scene-state.ts";
+import type { Property } from "../vred/protocol.ts";
 
 const RESTORED: Property[] = [
   "visible",
@@ -28,62 +25,11 @@ const RECORDS_SEARCHED = 500;
 const NOT_HELD =
   "A checkpoint does not hold names, material colours, the selection or the section plane, and removes no new viewpoint, note, material or variant set.";
 
-type SavedState = SceneState & { id: string };
-
-interface Checkpoint {
-  id: string;
-  name?: string;
-  time: string;
-  scene: SceneStamp;
-}
-
-/** A state can be large, so it lies apart from the small record that look-ups by name read. */
-function stores({ VRED_MCP_HOME }: Settings) {
-  const folder = join(VRED_MCP_HOME, "checkpoints");
-  return {
-    labels: new Records<Checkpoint>(folder, { required: ["time", "scene"], durable: true }),
-    states: new Records<SavedState>(join(folder, "states"), {
-      required: ["scene"],
-      lists: ["items"],
-      durable: true,
-    }),
-  };
-}
-
-export function listCheckpoints(settings: Settings): Checkpoint[] {
-  const { labels } = stores(settings);
-  return [...labels.readEach(labels.ids().reverse())];
-}
-
-/** By id or name. Of several with one name, those of the open scene come first. */
-export async function loadCheckpoint(settings: Settings, vred: Vred, reference: string): Promise<SavedState> {
-  const { states } = stores(settings);
-  const direct = states.read(reference);
-  if (direct) return direct;
-  const all = listCheckpoints(settings);
-  let named = all.filter(({ name }) => name !== undefined && fold(name) === fold(reference));
-  if (named.length > 1) {
-    await vred.read({});
-    const ofOpenScene = named.filter(({ scene }) => scene.epoch === vred.scene.epoch);
-    if (ofOpenScene.length > 0) named = ofOpenScene;
-  }
-  const describe = ({ id, name, time }: Checkpoint) => ({ checkpoint_id: id, name, time });
-  if (named.length > 1) {
-    const message = `${named.length} checkpoints are called '${reference}'. Give the id of one.`;
-    throw new ToolError("AMBIGUOUS_NAME", message, { candidates: named.slice(0, 20).map(describe) });
-  }
-  const state = states.read(named[0]?.id ?? "");
-  if (state) return state;
-  throw new ToolError("NOT_FOUND", `There is no checkpoint '${reference}'.`, {
-    options: all.slice(0, 20).map(describe),
-  });
-}
-
 /** Our own edits since a checkpoint that restoring it leaves in place, newest first. */
 function editsBeyond(journal: Journal, { id, scene }: SavedState): Json[] {
   const isLater = (change: string) => isNewerId(change, id);
   return [...journal.readEach(journal.ids().filter(isLater).slice(-RECORDS_SEARCHED).reverse())]
-    .filter((record) => journal.stands(record) && record.scene?.epoch === scene.epoch)
+    .filter((record) => journal.isApplied(record) && record.scene?.epoch === scene.epoch)
     .filter(({ changes }) => changes.some(({ property }) => !RESTORED.includes(property)))
     .map(({ id, summary }) => ({ change_id: id, summary }));
 }

@@ -1,38 +1,8 @@
-import { BUSY } from "../bridge/connection.ts";
-import { asToolError, type Json } from "../core/errors.ts";
-import { first } from "../core/lists.ts";
-import { VERSION } from "../core/package.ts";
-import { type Context, tool } from "../tool/tool.ts";
-
-const STALLED_MS = 2000;
-
-/** The link to VRED and what it permits. It never throws, and never waits for VRED's main thread. */
-export async function connectionStatus({ vred, settings }: Pick<Context, "vred" | "settings">) {
-  const address = `${settings.VRED_HOST}:${settings.VRED_PORT}`;
-  try {
-    const health = await vred.health();
-    const isBusy = health.frame_age_ms > STALLED_MS;
-    const advice = isBusy ? `No frame for ${Math.round(health.frame_age_ms / 1000)} s. ${BUSY}` : undefined;
-    return {
-      health,
-      connection: {
-        state: isBusy ? "busy" : "connected",
-        address,
-        vred_version: health.vred_version,
-        advice,
-      },
-      permissions: {
-        mutations: settings.VRED_ALLOW_MUTATIONS && vred.bridge.mutations,
-        save: settings.VRED_ALLOW_SAVE && vred.bridge.save,
-        confirm: settings.VRED_CONFIRM,
-      },
-    };
-  } catch (thrown) {
-    const { code, message } = asToolError(thrown);
-    const state = { REQUEST_TIMEOUT: "busy", BRIDGE_UNREACHABLE: "unreachable" }[code as string] ?? "refused";
-    return { connection: { state, address, code, advice: message } };
-  }
-}
+import { VERSION } from "../config/package.ts";
+import type { Json } from "../lib/errors.ts";
+import { first } from "../lib/lists.ts";
+import { connectionStatus } from "../scene/connection-status.ts";
+import { tool } from "../tool/tool.ts";
 
 export const connectionTools = [
   tool({

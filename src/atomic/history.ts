@@ -1,24 +1,16 @@
 import * as z from "zod";
 import { type ChangeRecord, type Journal, STATUSES } from "../changes/journal.ts";
+import { requireRecord } from "../changes/lookup.ts";
 import { describeChange } from "../changes/plan.ts";
 import { settle } from "../changes/settle.ts";
 import { planUndo } from "../changes/undo.ts";
-import { invalid, type Json, ToolError } from "../core/errors.ts";
-import { someOf } from "../core/lists.ts";
+import { invalid, type Json, ToolError } from "../lib/errors.ts";
+import { someOf } from "../lib/lists.ts";
 import { force, name } from "../tool/inputs.ts";
 import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
 
 const CHANGES_SHOWN = 3;
-
-export function requireRecord(journal: Journal, id: string): ChangeRecord {
-  const record = journal.read(id);
-  if (record) return record;
-  throw new ToolError("NOT_FOUND", `There is no change '${id}'.`, undefined, {
-    tool: "list_changes",
-    arguments: {},
-  });
-}
 
 function describeRecord(journal: Journal, record: ChangeRecord): Json {
   const { id, time, client, tool, summary, status, flow, changes, error, undoes, confirmed } = record;
@@ -135,7 +127,7 @@ export const historyTools = [
       if (change_id !== undefined) return planUndo(vred, [undoable(journal, change_id, force)], force);
       if (flow_id === undefined) throw invalid("Give change_id or flow_id. list_changes shows them.");
       const damaged: string[] = [];
-      const plan = await planUndo(vred, journal.standing(flow_id, damaged), force);
+      const plan = await planUndo(vred, journal.applied(flow_id, damaged), force);
       if (damaged.length > 0) plan.notes?.push(`Damaged, and so not undone: ${someOf(damaged)}.`);
       return plan;
     },

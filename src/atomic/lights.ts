@@ -1,14 +1,14 @@
 import * as z from "zod";
-import type { Light } from "../bridge/protocol.ts";
 import { change } from "../changes/plan.ts";
-import { invalid, type Json } from "../core/errors.ts";
-import { first } from "../core/lists.ts";
-import { mm3, vector } from "../scene/boxes.ts";
-import { readable } from "../scene/values.ts";
+import { readable } from "../changes/values.ts";
+import { invalid, type Json } from "../lib/errors.ts";
+import { mm3, vector } from "../lib/geometry/boxes.ts";
+import { first } from "../lib/lists.ts";
+import { choose, describeNode, labelOf } from "../scene/nodes.ts";
 import { color, name, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import { choose, describeNode, labelOf } from "./nodes.ts";
+import type { Light } from "../vred/protocol.ts";
 
 const ENVIRONMENT = { from: "environment", fields: ["choice", "choices", "members"] } as const;
 

@@ -1,19 +1,16 @@
 import * as z from "zod";
-import type { Look, Query, Row, Target } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
-import { change, creation, type Plan } from "../changes/plan.ts";
-import { invalid, type Json, ToolError } from "../core/errors.ts";
-import { byId, count, groupBy, someOf } from "../core/lists.ts";
-import { fold, matching, pick, referencesFor } from "../core/names.ts";
-import { readable } from "../scene/values.ts";
+import { change, creation } from "../changes/plan.ts";
+import { readable } from "../changes/values.ts";
+import { invalid, type Json, ToolError } from "../lib/errors.ts";
+import { count, someOf } from "../lib/lists.ts";
+import { fold, matching, pick, referencesFor } from "../lib/names.ts";
+import { material, PAINTABLE, planAssignments, surfacesOf } from "../scene/materials.ts";
+import { atLeastOne, labelOf, labelsOf } from "../scene/nodes.ts";
 import { color, name, nodeSelection, selecting, text, uniquePaths } from "../tool/inputs.ts";
 import { type Paging, pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import { atLeastOne, labelOf, labelsOf } from "./nodes.ts";
-
-/** The fields that assigning a material needs. */
-export const PAINTABLE = ["material", "material_group", "clones", "parent"] as const;
-export type Paintable = Row<(typeof PAINTABLE)[number]>;
+import type { Vred } from "../vred/client.ts";
+import type { Look, Query } from "../vred/protocol.ts";
 
 /** The types that `create_material` offers, and whether VRED gives each a roughness. */
 const HAS_ROUGHNESS = {
@@ -30,38 +27,6 @@ const HAS_ROUGHNESS = {
 type MaterialType = keyof typeof HAS_ROUGHNESS;
 const TYPES = Object.keys(HAS_ROUGHNESS) as MaterialType[];
 const ROUGH_TYPES = TYPES.filter((type) => HAS_ROUGHNESS[type]).join(", ");
-
-export function carriesMaterial(node: Target): boolean {
-  return node.type === "Geometry" || node.type === "MaterialGroup";
-}
-
-/**
- * The nodes whose material must change for `roots` to show a new one. A geometry or material group
- * stands for itself unless `recursive`; any other node for all such nodes below it.
- */
-export function surfacesOf<R extends Paintable>(roots: Target[], subtree: R[], recursive: boolean): R[] {
-  const [nodes, children] = [byId(subtree), groupBy(subtree, (node) => node.parent)];
-  const opened = new Set(roots.filter((root) => recursive || !carriesMaterial(root)).map(({ id }) => id));
-  for (const id of opened) for (const child of children.get(id) ?? []) opened.add(child.id);
-  for (const { id } of roots) opened.add(id);
-  return [...opened].flatMap((id) => nodes.get(id) ?? []).filter(carriesMaterial);
-}
-
-/** The assignments, and a note on those that a material group keeps from showing. */
-export function planAssignments(
-  pairs: { node: Paintable; material: Target }[],
-): Required<Pick<Plan, "changes" | "notes">> {
-  const assigned = new Map(pairs.map(({ node, material }) => [node.id, material.id]));
-  const masked = pairs.flatMap(({ node, material }) => {
-    const group = node.material_group;
-    return group && (assigned.get(group.id) ?? group.material.id) !== material.id ? [{ node, group }] : [];
-  });
-  const notes = [...groupBy(masked, ({ group }) => group.path)].slice(0, 5).map(([path, nodes]) => {
-    const names = labelsOf(nodes.map(({ node }) => node));
-    return `Assigned but not displayed on ${names}: the material group ${path} overrides it. Assign to that group to see it.`;
-  });
-  return { changes: pairs.map(({ node, material }) => change(node, "material", material)), notes };
-}
 
 async function listMaterials(
   vred: Vred,
@@ -88,7 +53,6 @@ async function listMaterials(
   return { ...listed, notes: overrides.length > 0 ? overrides : undefined };
 }
 
-const material = name.describe("Its name, or name#id where several share the name");
 const roughness = z.number().min(0).max(40).describe(`0 is glossy, more is duller. Only for ${ROUGH_TYPES}`);
 
 export const materialTools = [

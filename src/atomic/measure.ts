@@ -1,20 +1,20 @@
-import { describeBox, mm } from "../scene/boxes.ts";
-import { uniquePaths } from "../tool/inputs.ts";
-import { page, paging, windowOf } from "../tool/paging.ts";
-import { tool } from "../tool/tool.ts";
+import { describeBox, mm } from "../lib/geometry/boxes.ts";
 import {
   describeBasis,
   hasGeometry,
-  MOST_TRIANGLES,
+  MAX_TRIANGLES,
   nodesQuery,
   partsOf,
   relateParts,
   shapesQuery,
-} from "./parts.ts";
+} from "../scene/parts.ts";
+import { uniquePaths } from "../tool/inputs.ts";
+import { page, paging, windowOf } from "../tool/paging.ts";
+import { tool } from "../tool/tool.ts";
 
 export const measureNodes = tool({
   name: "measure_nodes",
-  description: `Gives parts' world size, centre and lowest point in mm, and for a pair the smallest gap: from meshes up to ${MOST_TRIANGLES} triangles, else from boxes. Use it for dimensions and clearances.`,
+  description: `Gives parts' world size, centre and lowest point in mm, and for a pair the smallest gap: from meshes up to ${MAX_TRIANGLES} triangles, else from boxes. Use it for dimensions and clearances.`,
   phrases: [
     "how big is this part",
     "length, width and height",

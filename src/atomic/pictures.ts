@@ -1,53 +1,17 @@
-import { writeFileSync } from "node:fs";
-import { extname } from "node:path";
 import * as z from "zod";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
-import type { Json } from "../core/errors.ts";
-import { createFresh, datedStem, hostPath, outputPath } from "../core/folders.ts";
-import { first } from "../core/lists.ts";
-import { extensionOf, forAgent, inspect, openImage } from "../scene/images.ts";
+import { datedStem, outputPath } from "../config/folders.ts";
+import { extensionOf } from "../lib/images/images.ts";
+import { first } from "../lib/lists.ts";
+import { path, presentPicture } from "../rendering/pictures.ts";
+import { planShots, shotOptions, takeScreenshot, takeShot } from "../rendering/shots.ts";
+import { CURRENT_VIEW } from "../scene/views.ts";
 import { name, uniquePaths } from "../tool/inputs.ts";
 import { type Context, tool } from "../tool/tool.ts";
-import { BLANK_WARNING, planShots, shotOptions, takeScreenshot, takeShot } from "./shots.ts";
-import { CURRENT_VIEW } from "./views.ts";
-
-const path = name.optional().describe("A .png or .jpg file in the output folder; a taken name gets a number");
 
 function checkedPath({ settings }: Context, given: string | undefined): string | undefined {
   return given === undefined ? undefined : outputPath(settings, given, [".png", ".jpg", ".jpeg"]);
-}
-
-/** Writes a picture in the format that the path names, never over an earlier file. */
-export async function savePicture(bytes: Buffer, path: string): Promise<string> {
-  const extension = extname(path);
-  const format = extension.toLowerCase() === ".png" ? ".png" : ".jpg";
-  const encoded =
-    format === extensionOf(bytes)
-      ? bytes
-      : await (await openImage(bytes)).toFormat(format === ".png" ? "png" : "jpeg").toBuffer();
-  return createFresh(path.slice(0, -extension.length), extension, (fresh) =>
-    writeFileSync(fresh, encoded, { flag: "wx" }),
-  );
-}
-
-/** Shows a picture to the agent, and saves it if there is a path. */
-export async function presentPicture(
-  context: Context,
-  bytes: Buffer,
-  path?: string,
-  warnings: string[] = [],
-): Promise<Json> {
-  const { width, height, blank } = await inspect(bytes);
-  context.attach(await forAgent(bytes));
-  const all = [...warnings, ...(blank ? [BLANK_WARNING] : [])];
-  return {
-    width,
-    height,
-    path: path && hostPath(context.settings, await savePicture(bytes, path)),
-    blank: blank || undefined,
-    warnings: all.length > 0 ? all : undefined,
-  };
 }
 
 export const pictureTools = [

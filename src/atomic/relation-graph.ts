@@ -1,14 +1,10 @@
 import { Box3 } from "three";
-import type { Vred } from "../bridge/vred.ts";
-import { ToolError } from "../core/errors.ts";
-import { byId } from "../core/lists.ts";
-import { boxDistance, centerOf, mm3, sizeOf } from "../scene/boxes.ts";
-import { withinAny } from "../scene/paths.ts";
-import { alignment, mirrorPlane } from "../scene/relations.ts";
-import { uniquePaths } from "../tool/inputs.ts";
-import { page, paging, windowOf } from "../tool/paging.ts";
-import { tool } from "../tool/tool.ts";
-import { labelOf } from "./nodes.ts";
+import { ToolError } from "../lib/errors.ts";
+import { boxDistance, centerOf, mm3, sizeOf } from "../lib/geometry/boxes.ts";
+import { alignment, mirrorPlane } from "../lib/geometry/relations.ts";
+import { byId } from "../lib/lists.ts";
+import { withinAny } from "../scene/kinship.ts";
+import { labelOf } from "../scene/nodes.ts";
 import {
   describeBasis,
   hasGeometry,
@@ -18,13 +14,17 @@ import {
   relateParts,
   shapesQuery,
   solidOf,
-} from "./parts.ts";
+} from "../scene/parts.ts";
+import { uniquePaths } from "../tool/inputs.ts";
+import { page, paging, windowOf } from "../tool/paging.ts";
+import { tool } from "../tool/tool.ts";
+import type { Vred } from "../vred/client.ts";
 
-const MOST_PARTS = 100;
+const MAX_PARTS = 100;
 const PAIRS_SHOWN = 20;
 /** Parts are neighbours when their boxes are closer than this share of the model's diagonal. */
 const NEIGHBOURLY = 0.02;
-const MAIN = { parts: { limit: MOST_PARTS } };
+const MAIN = { parts: { limit: MAX_PARTS } };
 
 type Pair = [Part, Part];
 
@@ -76,7 +76,7 @@ async function inModel(vred: Vred, refs: string[]): Promise<Graph> {
     shapes: shapesQuery({ refs }),
     main: nodesQuery(MAIN),
     mainShapes: shapesQuery(MAIN),
-    beyond: { from: "nodes", parts: { offset: MOST_PARTS, limit: 1 } },
+    beyond: { from: "nodes", parts: { offset: MAX_PARTS, limit: 1 } },
   });
   const isPartial = tables.beyond.total > 0;
   const main = (await partsOf(tables.main, tables.mainShapes)).filter(isDrawn);
@@ -120,8 +120,8 @@ export const relationGraph = tool({
   ],
   input: { unique_paths: uniquePaths.optional(), ...paging },
   async run({ unique_paths: refs = [], ...args }, { vred }) {
-    if (refs.length > MOST_PARTS)
-      throw new ToolError("LIMIT_EXCEEDED", `Relate at most ${MOST_PARTS} parts at once.`);
+    if (refs.length > MAX_PARTS)
+      throw new ToolError("LIMIT_EXCEEDED", `Relate at most ${MAX_PARTS} parts at once.`);
     const { parts, pairs, isPartial } = await (refs.length > 1 ? among : inModel)(vred, refs);
     const { offset, limit } = windowOf({ limit: PAIRS_SHOWN, ...args });
     const nearest = pairs.toSorted((one, other) => distanceOf(one) - distanceOf(other));
@@ -131,7 +131,7 @@ export const relationGraph = tool({
       ...page("pairs", nearest.slice(offset, offset + limit).map(describePair), pairs.length, args),
       hidden: hidden.length > 0 ? hidden : undefined,
       notes: isPartial
-        ? [`Only the first ${MOST_PARTS} main parts were compared. Name others in unique_paths.`]
+        ? [`Only the first ${MAX_PARTS} main parts were compared. Name others in unique_paths.`]
         : undefined,
     };
   },

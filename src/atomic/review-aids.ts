@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { targetOf } from "../bridge/protocol.ts";
 import { change, creation } from "../changes/plan.ts";
-import { invalid } from "../core/errors.ts";
-import { first } from "../core/lists.ts";
-import { centerOf, mm3, union, vector } from "../scene/boxes.ts";
+import { invalid } from "../lib/errors.ts";
+import { centerOf, mm3, union, vector } from "../lib/geometry/boxes.ts";
+import { first } from "../lib/lists.ts";
+import { labelOf } from "../scene/nodes.ts";
 import { name, text, uniquePath, vec3 } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import { labelOf } from "./nodes.ts";
+import { targetOf } from "../vred/protocol.ts";
 
 /** Up to 30 characters, ending at a word where there is one. */
 function openingOf(text: string): string {

@@ -1,14 +1,10 @@
 import * as z from "zod";
-import { first } from "../core/lists.ts";
-import { describeBox, union } from "../scene/boxes.ts";
+import { describeBox, union } from "../lib/geometry/boxes.ts";
+import { first } from "../lib/lists.ts";
+import { sceneName } from "../scene/scene-name.ts";
 import { uniquePath } from "../tool/inputs.ts";
 import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
-
-/** VRED may run on Windows while the server does not. */
-export function sceneName(file: string): string {
-  return file.split(/[\\/]/).at(-1) || "Untitled";
-}
 
 export const sceneTools = [
   tool({

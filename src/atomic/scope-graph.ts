@@ -1,12 +1,12 @@
-import { describeBox, union } from "../scene/boxes.ts";
-import { withinAny } from "../scene/paths.ts";
-import { choiceName } from "../scene/values.ts";
+import { choiceName } from "../changes/values.ts";
+import { describeBox, union } from "../lib/geometry/boxes.ts";
+import { withinAny } from "../scene/kinship.ts";
 import { uniquePaths } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
 
 /** Parts whose parents are looked at. Those of one node all have the same. */
-const MOST_TRACED = 100;
+const MAX_TRACED = 100;
 
 export const scopeGraph = tool({
   name: "scene_scope_graph",
@@ -27,7 +27,7 @@ export const scopeGraph = tool({
   async run({ unique_paths: refs, ...args }, { vred }) {
     const { whole, parts, above } = await vred.read({
       whole: { from: "nodes", refs, fields: ["shown_box"] },
-      above: { from: "nodes", refs, parts: { limit: MOST_TRACED }, expand: "ancestors", fields: ["own_box"] },
+      above: { from: "nodes", refs, parts: { limit: MAX_TRACED }, expand: "ancestors", fields: ["own_box"] },
       parts: {
         from: "nodes",
         refs,

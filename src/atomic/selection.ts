@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { type Query, SCENE, type Target, targetOf } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
 import { change, type Plan } from "../changes/plan.ts";
-import { byId, count } from "../core/lists.ts";
+import { byId, count } from "../lib/lists.ts";
+import { atLeastOne, describeNode } from "../scene/nodes.ts";
 import { name, nodeSelection, selecting } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import { atLeastOne, describeNode } from "./nodes.ts";
+import type { Vred } from "../vred/client.ts";
+import { type Query, SCENE, type Target, targetOf } from "../vred/protocol.ts";
 
 async function planSelection(vred: Vred, queries: Pick<Query, "from">[], add: boolean): Promise<Plan> {
   const { selection, ...found } = await vred.read({

@@ -1,16 +1,14 @@
-import { join } from "node:path";
-import type { Property } from "../bridge/protocol.ts";
 import { describeChange } from "../changes/plan.ts";
-import { type Json, ToolError } from "../core/errors.ts";
-import { groupBy } from "../core/lists.ts";
-import { newId, Records } from "../core/records.ts";
-import type { Settings } from "../core/settings.ts";
+import type { Settings } from "../config/settings.ts";
+import { type Json, ToolError } from "../lib/errors.ts";
+import { groupBy } from "../lib/lists.ts";
+import { newId } from "../lib/storage/records.ts";
+import { KEPT_DAYS, store } from "../scene/snapshots.ts";
+import { compareStates, type Item, readState, readStateLike, type SceneState } from "../scene/state.ts";
 import { name, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
-import { compareStates, type Item, readState, readStateLike, type SceneState } from "./scene-state.ts";
-
-const KEPT_DAYS = 7;
+import type { Property } from "../vred/protocol.ts";
 
 /** What a difference in each property is called. */
 const KINDS: Partial<Record<Property, string>> = {
@@ -25,14 +23,6 @@ const KINDS: Partial<Record<Property, string>> = {
   camera: "camera",
   active_camera: "camera",
 };
-
-function store({ VRED_MCP_HOME }: Settings): Records<SceneState & { id: string }> {
-  return new Records(join(VRED_MCP_HOME, "snapshots"), { required: ["scene"], lists: ["items"] });
-}
-
-export function pruneSnapshots(settings: Settings): Promise<void> {
-  return store(settings).prune(KEPT_DAYS * 86_400_000);
-}
 
 function load(settings: Settings, id: string): SceneState {
   const snapshot = store(settings).read(id);

@@ -1,45 +1,18 @@
-import type { Vector3 } from "three";
 import * as z from "zod";
-import type { Row, Transform, Vec3 } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
 import { change, type Plan, type PlannedChange } from "../changes/plan.ts";
-import { invalid } from "../core/errors.ts";
-import { first } from "../core/lists.ts";
-import { centerOf, mm, mm3, union, vector } from "../scene/boxes.ts";
+import { invalid } from "../lib/errors.ts";
+import { centerOf, mm, mm3, union, vector } from "../lib/geometry/boxes.ts";
+import { matrix, worldOffset } from "../lib/geometry/matrix.ts";
+import type { Vec3 } from "../lib/geometry/types.ts";
+import { first } from "../lib/lists.ts";
+import { type Component, componentsOf, withComponent } from "../scene/components.ts";
+import { labelOf } from "../scene/nodes.ts";
 import { localMatrix } from "../scene/posing.ts";
-import {
-  type Component,
-  componentsOf,
-  matrix,
-  movedInWorld,
-  withComponent,
-  worldOffset,
-} from "../scene/transforms.ts";
+import { MOVABLE, type Movable, moveBy, PLACED, type Placed, transformOf } from "../scene/transforms.ts";
 import { uniquePath, vec3 } from "../tool/inputs.ts";
 import { editTool } from "../tool/tool.ts";
-import { labelOf } from "./nodes.ts";
-
-/** The fields that moving a node needs. */
-export const MOVABLE = ["transform", "world", "parent_world", "clones"] as const;
-export type Movable = Row<(typeof MOVABLE)[number]>;
-/** Those, and where its geometry lies. */
-export const PLACED = [...MOVABLE, "shown_box"] as const;
-export type Placed = Row<(typeof PLACED)[number]>;
-
-export function transformOf(node: Row<"transform">): Transform {
-  if (node.transform) return node.transform;
-  throw invalid(
-    `${node.path || "The root"} is a ${node.type} node, which has no transform. Move its parent or its children.`,
-  );
-}
-
-/** Shifts a node by millimetres along the world's axes. */
-export function moveBy(node: Movable, offset: Vector3): PlannedChange {
-  if (matrix(node.parent_world).determinant() === 0) {
-    throw invalid(`A parent of ${node.path} is scaled to zero, so it has no place in the world.`);
-  }
-  return change(node, "transform", movedInWorld(transformOf(node), node.parent_world, offset));
-}
+import type { Vred } from "../vred/client.ts";
+import type { Transform } from "../vred/protocol.ts";
 
 async function readMovable(vred: Vred, reference: string): Promise<Movable> {
   return first(await vred.rows({ from: "nodes", refs: [reference], fields: MOVABLE }));

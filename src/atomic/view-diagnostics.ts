@@ -1,31 +1,28 @@
 import * as z from "zod";
-import type { Camera, Row, Table } from "../bridge/protocol.ts";
 import { authorize } from "../changes/policy.ts";
-import { type Json, ToolError } from "../core/errors.ts";
-import { byId, first, groupBy } from "../core/lists.ts";
-import { union } from "../scene/boxes.ts";
-import { type Forward, standardView } from "../scene/framing.ts";
-import { type Outline, Sight } from "../scene/sight.ts";
-import type { Solid } from "../scene/solid.ts";
-import { name, uniquePaths } from "../tool/inputs.ts";
-import { page, paging, windowOf } from "../tool/paging.ts";
-import { type Context, tool } from "../tool/tool.ts";
+import { type Json, ToolError } from "../lib/errors.ts";
+import { union } from "../lib/geometry/boxes.ts";
+import type { Forward } from "../lib/geometry/heading.ts";
+import type { Solid } from "../lib/geometry/solid.ts";
+import { byId, first, groupBy } from "../lib/lists.ts";
+import { presentPicture } from "../rendering/pictures.ts";
+import { planShots, takeScreenshot, takeShot } from "../rendering/shots.ts";
+import { standardView } from "../scene/framing.ts";
 import {
   type Basis,
   basisOf,
   describeBasis,
   hasGeometry,
-  MOST_SHAPES,
-  MOST_TRIANGLES,
+  MAX_SHAPES,
+  MAX_TRIANGLES,
   nodesQuery,
   type Part,
   partsOf,
   SHAPE_FIELDS,
   shapesQuery,
   solidOf,
-} from "./parts.ts";
-import { presentPicture } from "./pictures.ts";
-import { planShots, takeScreenshot, takeShot } from "./shots.ts";
+} from "../scene/parts.ts";
+import { type Outline, Sight } from "../scene/sight.ts";
 import {
   asStandardView,
   CURRENT_VIEW,
@@ -36,7 +33,11 @@ import {
   type Tables,
   VIEW_QUERIES,
   windowAspect,
-} from "./views.ts";
+} from "../scene/views.ts";
+import { name, uniquePaths } from "../tool/inputs.ts";
+import { page, paging, windowOf } from "../tool/paging.ts";
+import { type Context, tool } from "../tool/tool.ts";
+import type { Camera, Row, Table } from "../vred/protocol.ts";
 
 const PICTURE_WIDTH = 1280;
 const BLOCKERS_SHOWN = 3;
@@ -142,9 +143,9 @@ async function pictureOf(context: Context, tables: ViewTables, viewpoint: string
 
 function caveats(covers: Covers | undefined, isClipped: boolean): string[] | undefined {
   const notes = [
-    !covers && `Occlusion was not tested: the scene shows more than ${MOST_SHAPES} meshes.`,
+    !covers && `Occlusion was not tested: the scene shows more than ${MAX_SHAPES} meshes.`,
     covers?.from === "boxes" &&
-      `Occlusion is from boxes, as past ${MOST_TRIANGLES} triangles in the scene. The picture settles it.`,
+      `Occlusion is from boxes, as past ${MAX_TRIANGLES} triangles in the scene. The picture settles it.`,
     isClipped && "The clipping plane is on, and these figures ignore it.",
   ].filter((note) => typeof note === "string");
   return notes.length > 0 ? notes : undefined;

@@ -1,55 +1,9 @@
-import { type Query, type Row, SHOW_ALL, type Target } from "../bridge/protocol.ts";
-import { change, type PlannedChange } from "../changes/plan.ts";
-import { byId, groupBy } from "../core/lists.ts";
+import { change } from "../changes/plan.ts";
+import { byId } from "../lib/lists.ts";
+import { atLeastOne, labelsOf } from "../scene/nodes.ts";
 import { nodeSelection, selecting } from "../tool/inputs.ts";
 import { editTool } from "../tool/tool.ts";
-import { atLeastOne, labelsOf } from "./nodes.ts";
-
-const AROUND = ["parent", "index", "visible", "choice", "clones", "holds_geometry"] as const;
-type Around = Row<(typeof AROUND)[number]>;
-
-/** The query whose rows `planIsolation` needs. */
-export function surroundingsOf(parts: Pick<Query, "from" | "refs" | "where">) {
-  return { ...parts, expand: "surroundings", fields: AROUND } as const;
-}
-
-/**
- * Shows the parts and hides all other geometry, with as few flags as can do it. What is hidden inside
- * a part stays hidden. `stillShown` are ancestors with a mesh of their own, which no flag can hide alone.
- */
-export function planIsolation(
-  parts: Target[],
-  around: Around[],
-): { changes: PlannedChange[]; stillShown: Target[] } {
-  const nodes = byId(around);
-  const wanted = new Set(parts.map(({ id }) => id));
-  const kept = new Set<number>();
-  for (const part of parts) {
-    for (let node = nodes.get(part.id); node && !kept.has(node.id); node = nodes.get(node.parent ?? -1))
-      kept.add(node.id);
-  }
-
-  const children = groupBy(around, (node) => node.parent);
-  const changes: PlannedChange[] = [];
-  const stillShown: Target[] = [];
-  const waiting = (children.get(undefined) ?? []).map((node) => ({ node, inPart: false }));
-  for (const { node, inPart: belowPart } of waiting) {
-    const inPart = belowPart || wanted.has(node.id);
-    const below = children.get(node.id) ?? [];
-    const leading = below.filter(({ id }) => kept.has(id));
-    changes.push(change(node, "visible", true));
-    if (!inPart && node.type === "Geometry") stillShown.push(node);
-    const only = node.choice !== undefined && leading.length === 1 ? leading[0]?.index : undefined;
-    if (node.choice !== undefined && leading.length > 0)
-      changes.push(change(node, "choice", only ?? SHOW_ALL));
-    const hidesOthers = node.choice === undefined ? !inPart : only === undefined;
-    for (const other of below) {
-      if (kept.has(other.id)) waiting.push({ node: other, inPart });
-      else if (hidesOthers && other.holds_geometry) changes.push(change(other, "visible", false));
-    }
-  }
-  return { changes, stillShown };
-}
+import { SHOW_ALL } from "../vred/protocol.ts";
 
 export const visibilityTools = [
   editTool({

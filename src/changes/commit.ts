@@ -1,14 +1,14 @@
-import type { Applied, Change } from "../bridge/protocol.ts";
-import { asToolError, type Call, type Json, ToolError } from "../core/errors.ts";
-import { SELF } from "../core/owner.ts";
-import { newId } from "../core/records.ts";
-import { same } from "../scene/values.ts";
+import { asToolError, type Call, type Json, ToolError } from "../lib/errors.ts";
+import { SELF } from "../lib/storage/owner.ts";
+import { newId } from "../lib/storage/records.ts";
+import type { Applied, Change } from "../vred/protocol.ts";
 import type { ChangeRecord, PendingRecord } from "./journal.ts";
 import { condense, describeChange, type Plan, slotKey } from "./plan.ts";
 import { authorize, editBlocker, reasonsToConfirm } from "./policy.ts";
 import type { Session } from "./session.ts";
 import { asApplied, settle } from "./settle.ts";
 import { digest } from "./tokens.ts";
+import { same } from "./values.ts";
 
 const CHANGES_SHOWN = 5;
 

@@ -1,11 +1,11 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Change, SceneStamp } from "../bridge/protocol.ts";
-import type { ErrorCode } from "../core/errors.ts";
-import { readTextIfThere, removeFile } from "../core/files.ts";
-import { unique } from "../core/lists.ts";
-import { hasDied, type Owner, SELF } from "../core/owner.ts";
-import { Records } from "../core/records.ts";
+import type { ErrorCode } from "../lib/errors.ts";
+import { unique } from "../lib/lists.ts";
+import { readTextIfThere, removeFile } from "../lib/storage/disk.ts";
+import { hasDied, type Owner, SELF } from "../lib/storage/owner.ts";
+import { Records } from "../lib/storage/records.ts";
+import type { Change, SceneStamp } from "../vred/protocol.ts";
 
 /** `pending` has been sent to VRED and not answered; `unknown` could not be settled afterwards. */
 export const STATUSES = ["applied", "pending", "failed", "refused", "unknown"] as const;
@@ -146,23 +146,23 @@ export class Journal {
   }
 
   /** Whether an edit is in the scene now, as far as the journal knows. */
-  stands({ id, status, undoes }: ChangeRecord): boolean {
+  isApplied({ id, status, undoes }: ChangeRecord): boolean {
     return status === "applied" && !undoes && !this.undoneBy(id);
   }
 
   /** A flow's edits that stand, oldest first. */
-  standing(flowId: string, damaged: string[] = []): ChangeRecord[] {
-    return [...this.readEach(this.ids(flowId), damaged)].filter((record) => this.stands(record));
+  applied(flowId: string, damaged: string[] = []): ChangeRecord[] {
+    return [...this.readEach(this.ids(flowId), damaged)].filter((record) => this.isApplied(record));
   }
 
   /** Whether the scene may hold any change of a flow's, counting those whose outcome is open. */
-  mayStand(flowId: string): boolean {
+  mayHaveChanges(flowId: string): boolean {
     const damaged: string[] = [];
     const isOpen = ({ status }: ChangeRecord) => status === "pending" || status === "unknown";
     const records = [...this.readEach(this.ids(flowId), damaged)];
     return (
       damaged.length > 0 ||
-      records.some((record) => isOpen(record) || (record.changes.length > 0 && this.stands(record)))
+      records.some((record) => isOpen(record) || (record.changes.length > 0 && this.isApplied(record)))
     );
   }
 

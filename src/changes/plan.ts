@@ -1,3 +1,5 @@
+import { type Json, ToolError } from "../lib/errors.ts";
+import { count } from "../lib/lists.ts";
 import {
   type Change,
   type Execution,
@@ -7,11 +9,9 @@ import {
   type Slot,
   type Target,
   targetOf,
-} from "../bridge/protocol.ts";
-import { type Json, ToolError } from "../core/errors.ts";
-import { count } from "../core/lists.ts";
-import { choiceName, difference, isTarget, readable, same } from "../scene/values.ts";
+} from "../vred/protocol.ts";
 import type { Intent } from "./policy.ts";
+import { choiceName, difference, isTarget, readable, same } from "./values.ts";
 
 export type PlannedChange = Change & Pick<Fields, "clones">;
 

@@ -1,5 +1,5 @@
-import { ToolError } from "../core/errors.ts";
-import type { Settings } from "../core/settings.ts";
+import type { Settings } from "../config/settings.ts";
+import { ToolError } from "../lib/errors.ts";
 import type { Session } from "./session.ts";
 import { TOKEN_LIFE_MS } from "./tokens.ts";
 
@@ -14,7 +14,7 @@ export interface Intent {
 const ALWAYS = "VRED_CONFIRM=always asks before every edit.";
 
 /** Makes the MCP layer ask the person. Its token never reaches the model. */
-export class AskThePerson extends ToolError {
+export class ConfirmationNeeded extends ToolError {
   constructor(
     question: string,
     readonly token: string,
@@ -35,7 +35,7 @@ export function editBlocker({ settings, vred }: Pick<Session, "settings" | "vred
   if (settings.VRED_ALLOW_MUTATIONS && vred.bridge.mutations) return undefined;
   const side = settings.VRED_ALLOW_MUTATIONS ? "the bridge in VRED" : "the server";
   return (
-    `Edits, even passing ones, are off in ${side} (VRED_ALLOW_MUTATIONS). Dry runs work. ` +
+    `Editing is turned off in ${side} (VRED_ALLOW_MUTATIONS). Previews still work. ` +
     "The user can allow edits with `vred-mcp install --allow-mutations` and a restart of VRED and the server."
   );
 }
@@ -61,7 +61,7 @@ function confirm(session: Session, what: string, reasons: string[]): void {
   const subject = { tool, args, what, reasons, epoch: vred.scene.epoch, byPerson: elicitation !== undefined };
   const summary = `${what}. ${reasons.join(" ")}`;
   const token = elicitation ? elicitation.token : session.confirmToken;
-  if (token === undefined && elicitation) throw new AskThePerson(summary, tokens.issue(subject));
+  if (token === undefined && elicitation) throw new ConfirmationNeeded(summary, tokens.issue(subject));
   if (token === undefined) {
     const message = "Show the user this summary. If they agree, repeat the call with confirm_token.";
     const details = { summary, confirm_token: tokens.issue(subject), expires_in_s: TOKEN_LIFE_MS / 1000 };

@@ -1,7 +1,7 @@
-import type { SceneStamp, Slot, Target } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
-import { ToolError } from "../core/errors.ts";
-import { isTarget } from "../scene/values.ts";
+import { ToolError } from "../lib/errors.ts";
+import type { Vred } from "../vred/client.ts";
+import type { SceneStamp, Slot, Target } from "../vred/protocol.ts";
+import { isTarget } from "./values.ts";
 
 /** The confirmation needed to use, in the open scene, what was recorded in `recorded`. */
 export function crossingReasons(recorded: SceneStamp, open: SceneStamp, force = false): string[] {

@@ -1,6 +1,6 @@
-import type { Vred } from "../bridge/vred.ts";
-import type { Json } from "../core/errors.ts";
-import type { Settings } from "../core/settings.ts";
+import type { Settings } from "../config/settings.ts";
+import type { Json } from "../lib/errors.ts";
+import type { Vred } from "../vred/client.ts";
 import type { ChangeRecord, Journal } from "./journal.ts";
 import type { Tokens } from "./tokens.ts";
 

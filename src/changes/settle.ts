@@ -1,8 +1,8 @@
-import type { Answer } from "../bridge/connection.ts";
-import type { Applied, Change } from "../bridge/protocol.ts";
-import { same } from "../scene/values.ts";
+import type { Answer } from "../vred/connection.ts";
+import type { Applied, Change } from "../vred/protocol.ts";
 import type { ChangeRecord, PendingRecord } from "./journal.ts";
 import type { Session } from "./session.ts";
+import { same } from "./values.ts";
 
 type Outcome = { state: "running" } | { state: "done"; succeeded: boolean; answer: Answer<Applied> | null };
 type Services = Pick<Session, "vred" | "journal">;

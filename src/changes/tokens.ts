@@ -1,8 +1,8 @@
 import { createHash, randomBytes } from "node:crypto";
 import { unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { Records } from "../core/records.ts";
-import { isRecord } from "../scene/values.ts";
+import { isRecord } from "../lib/json.ts";
+import { Records } from "../lib/storage/records.ts";
 
 export const TOKEN_LIFE_MS = 10 * 60_000;
 

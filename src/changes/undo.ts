@@ -1,11 +1,11 @@
-import type { Change, Property } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
-import { ToolError } from "../core/errors.ts";
-import { first, groupBy, someOf } from "../core/lists.ts";
-import { same } from "../scene/values.ts";
+import { ToolError } from "../lib/errors.ts";
+import { first, groupBy, someOf } from "../lib/lists.ts";
+import type { Vred } from "../vred/client.ts";
+import type { Change, Property } from "../vred/protocol.ts";
 import type { ChangeRecord } from "./journal.ts";
 import { type Plan, slotKey } from "./plan.ts";
 import { crossingReasons, findRecorded } from "./recorded.ts";
+import { same } from "./values.ts";
 
 /** Looking around is no edit: an artist who has moved the view keeps it, and the rest is undone. */
 const VIEW_STATE: Property[] = ["camera", "active_camera", "selection"];

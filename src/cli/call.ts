@@ -1,7 +1,7 @@
-import type { Json } from "../core/errors.ts";
-import { loadSettings } from "../core/settings.ts";
+import { loadSettings } from "../config/settings.ts";
+import type { Json } from "../lib/errors.ts";
+import { isRecord } from "../lib/json.ts";
 import { Router } from "../router/router.ts";
-import { isRecord } from "../scene/values.ts";
 import { progressBar } from "./progress.ts";
 
 function parseObject(json: string): Json | undefined {

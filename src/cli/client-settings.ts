@@ -1,4 +1,4 @@
-import { packageFile } from "../core/package.ts";
+import { packageFile } from "../config/package.ts";
 
 function shellWord(word: string): string {
   if (/^[\w./:=-]+$/.test(word)) return word;

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { type Call, type Json, StartError } from "../core/errors.ts";
+import { type Call, type Json, StartError } from "../lib/errors.ts";
 import { connectToOwnServer, type OwnClient } from "../mcp/client.ts";
 import type { Guided } from "../router/payloads.ts";
 import { progressBar } from "./progress.ts";

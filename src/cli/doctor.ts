@@ -1,11 +1,11 @@
 import { accessSync, constants, existsSync } from "node:fs";
-import { BUSY, Connection } from "../bridge/connection.ts";
-import type { Health, Identity } from "../bridge/protocol.ts";
-import { Vred } from "../bridge/vred.ts";
-import { asToolError, messageOf, type ToolError } from "../core/errors.ts";
-import { readTextIfThere } from "../core/files.ts";
-import { VERSION } from "../core/package.ts";
-import { loadSettings, type Settings, settingsFile } from "../core/settings.ts";
+import { VERSION } from "../config/package.ts";
+import { loadSettings, type Settings, settingsFile } from "../config/settings.ts";
+import { asToolError, messageOf, type ToolError } from "../lib/errors.ts";
+import { readTextIfThere } from "../lib/storage/disk.ts";
+import { Vred } from "../vred/client.ts";
+import { BUSY, Connection } from "../vred/connection.ts";
+import type { Health, Identity } from "../vred/protocol.ts";
 import { PluginFiles } from "./plugin-files.ts";
 import { FIRST_VERSION, isFolder } from "./plugin-folders.ts";
 import { pluginErrorFile, readReceipt } from "./receipt.ts";

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { type Json, StartError } from "../core/errors.ts";
-import { packageFile, VERSION } from "../core/package.ts";
-import { homeFolder, isToken, loadSettings, settingsFile, storedSettings } from "../core/settings.ts";
+import { packageFile, VERSION } from "../config/package.ts";
+import { homeFolder, isToken, loadSettings, settingsFile, storedSettings } from "../config/settings.ts";
+import { type Json, StartError } from "../lib/errors.ts";
 import { clientSettings } from "./client-settings.ts";
 import { PluginFiles } from "./plugin-files.ts";
 import { documentFolders, existingFolder, findPluginFolders, isFolder } from "./plugin-folders.ts";

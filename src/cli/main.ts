@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { StartError } from "../core/errors.ts";
-import { VERSION } from "../core/package.ts";
-import { PROFILES } from "../core/settings.ts";
+import { VERSION } from "../config/package.ts";
+import { PROFILES } from "../config/settings.ts";
+import { StartError } from "../lib/errors.ts";
 
 // Each command loads its own code, so that starting the server pays for no other.
 

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { join, sep } from "node:path";
 import { zipSync } from "fflate";
-import { namesIn, writeWhole } from "../core/files.ts";
-import { packageFile } from "../core/package.ts";
+import { packageFile } from "../config/package.ts";
+import { namesIn, writeWhole } from "../lib/storage/disk.ts";
 
 const PACKAGE = "vred_mcp_bridge";
 const ENTRY = "vred_mcp_plugin.py";

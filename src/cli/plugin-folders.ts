@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { StartError } from "../core/errors.ts";
-import { namesIn } from "../core/files.ts";
+import { StartError } from "../lib/errors.ts";
+import { namesIn } from "../lib/storage/disk.ts";
 
 /** VRED 2027 calls itself 19. */
 export const FIRST_VERSION = 19;

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { StartError } from "../core/errors.ts";
+import { StartError } from "../lib/errors.ts";
 
 const CANDIDATES = ["python3", "python", "py", "python3.13", "python3.12", "python3.11"];
 const PROBE =

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { StartError } from "../core/errors.ts";
-import { readTextIfThere, writeWhole } from "../core/files.ts";
+import { StartError } from "../lib/errors.ts";
+import { readTextIfThere, writeWhole } from "../lib/storage/disk.ts";
 
 const schema = z.object({
   version: z.literal(1),

@@ -1,4 +1,4 @@
-import { inspect, openImage } from "../scene/images.ts";
+import { inspect, openImage } from "../lib/images/images.ts";
 import type { Finding } from "./report.ts";
 
 interface Size {

@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Connection } from "../bridge/connection.ts";
-import { Vred } from "../bridge/vred.ts";
-import { asToolError, StartError } from "../core/errors.ts";
-import { VERSION } from "../core/package.ts";
-import { loadSettings, type Settings } from "../core/settings.ts";
+import { VERSION } from "../config/package.ts";
+import { loadSettings, type Settings } from "../config/settings.ts";
+import { asToolError, StartError } from "../lib/errors.ts";
+import { Vred } from "../vred/client.ts";
+import { Connection } from "../vred/connection.ts";
 import { progressBar } from "./progress.ts";
 import { type Finding, findingLine, hasFailed } from "./report.ts";
 import { judgePictures, judgeScreenshot, type Pair, type Screenshot } from "./selftest-pictures.ts";

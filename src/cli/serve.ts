@@ -1,5 +1,5 @@
-import { StartError } from "../core/errors.ts";
-import { loadSettings, type Settings } from "../core/settings.ts";
+import { loadSettings, type Settings } from "../config/settings.ts";
+import { StartError } from "../lib/errors.ts";
 import { Backend } from "../mcp/backend.ts";
 import { startStdio, type Transport } from "../mcp/stdio.ts";
 

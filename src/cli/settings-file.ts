@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync } from "node:fs";
-import { writeWhole } from "../core/files.ts";
-import { SETTINGS_VERSION, settingsFile, storedSettings } from "../core/settings.ts";
+import { SETTINGS_VERSION, settingsFile, storedSettings } from "../config/settings.ts";
+import { writeWhole } from "../lib/storage/disk.ts";
 
 export function newToken(): string {
   return randomBytes(24).toString("hex");

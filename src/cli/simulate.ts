@@ -2,9 +2,9 @@ import { type ChildProcess, type StdioOptions, spawn } from "node:child_process"
 import { once } from "node:events";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { StartError } from "../core/errors.ts";
-import { packageFile } from "../core/package.ts";
-import { type Environment, loadSettings, type Settings, settingsFile } from "../core/settings.ts";
+import { packageFile } from "../config/package.ts";
+import { type Environment, loadSettings, type Settings, settingsFile } from "../config/settings.ts";
+import { StartError } from "../lib/errors.ts";
 import { existingFolder } from "./plugin-folders.ts";
 import { findPython } from "./python.ts";
 import { newToken, updateSettings } from "./settings-file.ts";

@@ -1,21 +1,21 @@
 import * as z from "zod";
-import { carriesMaterial, PAINTABLE, type Paintable, planAssignments } from "../atomic/materials.ts";
-import { labelsOf } from "../atomic/nodes.ts";
-import type { Row, Target } from "../bridge/protocol.ts";
 import { commit } from "../changes/commit.ts";
 import type { Plan } from "../changes/plan.ts";
-import { asToolError, invalid, ToolError } from "../core/errors.ts";
-import { count, groupBy, someOf, unique } from "../core/lists.ts";
-import { pick } from "../core/names.ts";
+import { asToolError, invalid, ToolError } from "../lib/errors.ts";
+import { count, groupBy, someOf, unique } from "../lib/lists.ts";
+import { pick } from "../lib/names.ts";
+import { carriesMaterial, PAINTABLE, type Paintable, planAssignments } from "../scene/materials.ts";
+import { labelsOf } from "../scene/nodes.ts";
 import { name, text, uniquePath } from "../tool/inputs.ts";
 import type { Args, Context } from "../tool/tool.ts";
+import type { Row, Target } from "../vred/protocol.ts";
 import { completeMaterials } from "./goal/materials.ts";
 import { macro } from "./macro.ts";
 import { assignmentsFor, MATERIAL_COLUMNS } from "./tables/materials.ts";
 import {
   describeProblems,
   hasTable,
-  MOST_ROWS,
+  MAX_ROWS,
   notesOnUnused,
   readTable,
   refuseRows,
@@ -28,7 +28,7 @@ const input = {
   unique_paths: z.array(uniquePath).max(20_000).optional().describe("Work only within these parts"),
   rows: z
     .array(z.strictObject({ pattern: uniquePath, material: text }))
-    .max(MOST_ROWS)
+    .max(MAX_ROWS)
     .optional()
     .describe(
       "A table. A pattern is a whole name with * and ?, or a unique path; a group stands for its geometry",

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { FINDINGS, type Finding, inspectScene } from "../atomic/health.ts";
-import type { Call, Json } from "../core/errors.ts";
-import { count, groupBy } from "../core/lists.ts";
-import { fold, referencesFor } from "../core/names.ts";
+import type { Call, Json } from "../lib/errors.ts";
+import { count, groupBy } from "../lib/lists.ts";
+import { fold, referencesFor } from "../lib/names.ts";
+import { FINDINGS, type Finding, inspectScene } from "../scene/health.ts";
 import { obstacleTo, SWITCH_QUERIES } from "./build-variant-sets.ts";
 import { type MacroContext, macro } from "./macro.ts";
 

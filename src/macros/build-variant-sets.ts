@@ -1,17 +1,17 @@
 import * as z from "zod";
-import { labelOf, labelsOf } from "../atomic/nodes.ts";
-import type { Tables } from "../atomic/views.ts";
-import { type Row, type Target, targetOf } from "../bridge/protocol.ts";
 import { commit } from "../changes/commit.ts";
 import { creation } from "../changes/plan.ts";
-import { invalid, ToolError } from "../core/errors.ts";
-import { count, groupBy, someOf, unique } from "../core/lists.ts";
-import { fold, pick, referencesFor } from "../core/names.ts";
+import { invalid, ToolError } from "../lib/errors.ts";
+import { count, groupBy, someOf, unique } from "../lib/lists.ts";
+import { fold, pick, referencesFor } from "../lib/names.ts";
+import { labelOf, labelsOf } from "../scene/nodes.ts";
+import type { Tables } from "../scene/views.ts";
 import { name, uniquePath } from "../tool/inputs.ts";
+import { type Row, type Target, targetOf } from "../vred/protocol.ts";
 import { notFoundAs } from "./goal/review.ts";
 import { ask, macro } from "./macro.ts";
 
-const MOST_SETS = 500;
+const MAX_SETS = 500;
 
 export const SWITCH_QUERIES = {
   switchNodes: { from: "nodes", where: { type: "Switch" }, fields: ["choices", "clones", "in_environment"] },
@@ -128,8 +128,8 @@ export const buildVariantSets = macro({
   ],
   covers: ["set_switch_choice"],
   input: {
-    switches: z.array(uniquePath).max(MOST_SETS).optional().describe("Switch nodes"),
-    materials: z.array(name).max(MOST_SETS).optional().describe("Switch materials"),
+    switches: z.array(uniquePath).max(MAX_SETS).optional().describe("Switch nodes"),
+    materials: z.array(name).max(MAX_SETS).optional().describe("Switch materials"),
     group: name.optional().describe("One variant group for all. Default: each switch's name"),
     prefix: name.optional().describe("Put before each set's name"),
   },
@@ -187,10 +187,10 @@ export const buildVariantSets = macro({
     if (obstacles.length > 0) throw invalid(obstacles.slice(0, 5).join(" "));
 
     const { fresh, kept } = planSets(items, tables.sets.rows, prefix);
-    if (fresh.length > MOST_SETS)
+    if (fresh.length > MAX_SETS)
       throw new ToolError(
         "LIMIT_EXCEEDED",
-        `That is ${fresh.length} variant sets, and one call makes at most ${MOST_SETS}.`,
+        `That is ${fresh.length} variant sets, and one call makes at most ${MAX_SETS}.`,
       );
     const isValueUnread = tables.sets.rows.some(
       (set) => set.states[0]?.value === null && items.some((item) => onlySets(set, item)),

@@ -1,33 +1,33 @@
 import * as z from "zod";
-import { labelsOf } from "../atomic/nodes.ts";
-import { BLANK_WARNING, planShots, type Shot, shotOptions, takeShot } from "../atomic/shots.ts";
-import { VIEW_QUERIES, viewNames } from "../atomic/views.ts";
-import type { Change } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
 import { forecast } from "../changes/commit.ts";
 import { describeChange, slotKey } from "../changes/plan.ts";
 import { authorize } from "../changes/policy.ts";
-import { invalid, type Json } from "../core/errors.ts";
-import { groupBy, unique } from "../core/lists.ts";
-import { referencesFor } from "../core/names.ts";
+import { same } from "../changes/values.ts";
+import { invalid, type Json } from "../lib/errors.ts";
 import {
   colourDifferences,
   differencePicture,
   rasterOf,
   VISIBLE_DIFFERENCE,
-} from "../scene/image-difference.ts";
-import { inspect, MOST_PIXELS } from "../scene/images.ts";
-import { same } from "../scene/values.ts";
+} from "../lib/images/difference.ts";
+import { inspect, MAX_PIXELS } from "../lib/images/images.ts";
+import { groupBy, unique } from "../lib/lists.ts";
+import { referencesFor } from "../lib/names.ts";
+import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
+import { BLANK_WARNING, planShots, type Shot, shotOptions, takeShot } from "../rendering/shots.ts";
+import { labelsOf } from "../scene/nodes.ts";
+import { VIEW_QUERIES, viewNames } from "../scene/views.ts";
 import { name } from "../tool/inputs.ts";
+import type { Vred } from "../vred/client.ts";
+import type { Change } from "../vred/protocol.ts";
 import { notFoundAs, readGoal } from "./goal/review.ts";
 import { wordsOf } from "./goal/text.ts";
 import { viewsIn } from "./goal/views.ts";
 import { ask, macro } from "./macro.ts";
-import { presentComparison } from "./support/comparison-sheet.ts";
 
 const DIFFERENCES_SHOWN = 40;
 const PARTS_SHOWN = 8;
-const MOST_ROWS = 5000;
+const MAX_ROWS = 5000;
 const COMPARING = wordsOf(
   "what how does difference differ different diff delta change between against tell highlight",
 );
@@ -45,7 +45,7 @@ function differencesBetween(first: Change[], second: Change[]): Change[] {
 async function describeDifferences(vred: Vred, differences: Change[]): Promise<Json[]> {
   const isSwitch = ({ property, target }: Change) => property === "choice" && target.kind === "node";
   const targets = differences.filter(isSwitch).map(({ target }) => target);
-  const below = { expand: "subtree", depth: 2, max_rows: MOST_ROWS, fields: ["parent", "index"] } as const;
+  const below = { expand: "subtree", depth: 2, max_rows: MAX_ROWS, fields: ["parent", "index"] } as const;
   const children = groupBy(await vred.rows({ from: "nodes", targets, ...below }), ({ parent }) => parent);
   return differences.map((difference) => {
     const { before, after, ...subject } = describeChange(difference);
@@ -61,7 +61,7 @@ async function describeDifferences(vred: Vred, differences: Change[]): Promise<J
 }
 
 // Larger pictures would only be scaled down for the sheet.
-const side = z.int().min(16).max(MOST_PIXELS);
+const side = z.int().min(16).max(MAX_PIXELS);
 
 export const compareVariants = macro({
   name: "compare_variants",

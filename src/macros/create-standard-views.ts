@@ -1,12 +1,9 @@
 import * as z from "zod";
-import { boxToFrame, planViewpoint } from "../atomic/cameras.ts";
-import { labelOf, labelsOf } from "../atomic/nodes.ts";
-import { asStandardView, forwardOf, HEADING_QUERIES, LENS_QUERIES, windowAspect } from "../atomic/views.ts";
-import type { Camera, Target } from "../bridge/protocol.ts";
-import { invalid } from "../core/errors.ts";
-import { count, first, unique } from "../core/lists.ts";
-import { fold } from "../core/names.ts";
-import { vector } from "../scene/boxes.ts";
+import { invalid } from "../lib/errors.ts";
+import { vector } from "../lib/geometry/boxes.ts";
+import { count, first, unique } from "../lib/lists.ts";
+import { fold } from "../lib/names.ts";
+import { boxToFrame, planViewpoint } from "../scene/cameras.ts";
 import {
   fillOf,
   orbitView,
@@ -15,14 +12,17 @@ import {
   type Subject,
   standardView,
 } from "../scene/framing.ts";
+import { labelOf, labelsOf } from "../scene/nodes.ts";
+import { asStandardView, forwardOf, HEADING_QUERIES, LENS_QUERIES, windowAspect } from "../scene/views.ts";
 import { forward, name, uniquePaths } from "../tool/inputs.ts";
+import type { Camera, Target } from "../vred/protocol.ts";
 import { completeParts, findParts, meansModel } from "./goal/parts.ts";
 import { GoalText } from "./goal/text.ts";
 import { viewsIn } from "./goal/views.ts";
 import { ask, type Completion, macro, merged } from "./macro.ts";
 import { commitAndVerify } from "./support/verify.ts";
 
-const MOST_STEPS = 120;
+const MAX_STEPS = 120;
 const USUAL_STEPS = 8;
 const USUAL_ELEVATION = 12;
 const NAMES_SHOWN = 12;
@@ -65,10 +65,10 @@ function completeViews(
   if (turntable !== undefined) {
     const [, before, after] = ELEVATION.exec(text) ?? [];
     const elevation = (before ?? after) ? { elevation: Number(before ?? after) } : {};
-    const isPossible = Number.isInteger(turntable) && turntable >= 2 && turntable <= MOST_STEPS;
+    const isPossible = Number.isInteger(turntable) && turntable >= 2 && turntable <= MAX_STEPS;
     return isPossible
       ? { inputs: { turntable, ...elevation } }
-      : { questions: [ask("turntable", `How many steps, from 2 to ${MOST_STEPS}?`)] };
+      : { questions: [ask("turntable", `How many steps, from 2 to ${MAX_STEPS}?`)] };
   }
   const none = { total: 0, rows: [] };
   const listed = `, ${text.match(VIEWS)?.join(", ") ?? ""} view`
@@ -144,7 +144,7 @@ export const createStandardViews = macro({
     turntable: z
       .int()
       .min(2)
-      .max(MOST_STEPS)
+      .max(MAX_STEPS)
       .optional()
       .describe("The number of steps around, from the front"),
     elevation: z

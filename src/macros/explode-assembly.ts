@@ -1,13 +1,13 @@
-import { labelsOf } from "../atomic/nodes.ts";
-import { PLACED, type Placed } from "../atomic/transforms.ts";
-import type { Table } from "../bridge/protocol.ts";
-import type { Vred } from "../bridge/vred.ts";
-import { invalid, ToolError } from "../core/errors.ts";
-import { count, unique } from "../core/lists.ts";
-import { centerOf, mm, sizeOf, union } from "../scene/boxes.ts";
-import { explosion } from "../scene/explosion.ts";
-import { outermost } from "../scene/paths.ts";
+import { invalid, ToolError } from "../lib/errors.ts";
+import { centerOf, mm, sizeOf, union } from "../lib/geometry/boxes.ts";
+import { explosion } from "../lib/geometry/explosion.ts";
+import { count, unique } from "../lib/lists.ts";
+import { outermost } from "../scene/kinship.ts";
+import { labelsOf } from "../scene/nodes.ts";
+import { PLACED, type Placed } from "../scene/transforms.ts";
 import { length, uniquePaths } from "../tool/inputs.ts";
+import type { Vred } from "../vred/client.ts";
+import type { Table } from "../vred/protocol.ts";
 import { axisIn, withoutAxis } from "./goal/directions.ts";
 import { completeLength } from "./goal/lengths.ts";
 import { completeParts, meansModel, partsIn, pathsOf, readCandidates } from "./goal/parts.ts";
@@ -15,7 +15,7 @@ import { macro, merged } from "./macro.ts";
 import { again, axis, boxOf, missOf, moveClones, planShifts } from "./support/moves.ts";
 import { commitAndVerify } from "./support/verify.ts";
 
-const MOST_PIECES = 5000;
+const MAX_PIECES = 5000;
 const OWN_WORDS = /\b(outwards?|radially|explosion|breakdown|teardown|diagram|disassemble|dismantle)\b/gi;
 
 /** One assembly comes apart into its pieces; several parts are the pieces themselves. */
@@ -27,7 +27,7 @@ async function readPieces(vred: Vred, refs: string[]): Promise<Table<Placed> & {
       refs: refs.length === 1 ? refs : [],
       expand: "pieces",
       fields: PLACED,
-      limit: MOST_PIECES,
+      limit: MAX_PIECES,
     },
   });
   const given = outermost(named.rows);
@@ -78,8 +78,8 @@ export const explodeAssembly = macro({
   async run({ unique_paths, distance, axis, move_clones }, context) {
     const { vred } = context;
     const { given, rows, total } = await readPieces(vred, unique(unique_paths));
-    if (total > MOST_PIECES) {
-      const message = `That is ${total} parts, and at most ${MOST_PIECES} can be exploded at once. Choose a smaller assembly.`;
+    if (total > MAX_PIECES) {
+      const message = `That is ${total} parts, and at most ${MAX_PIECES} can be exploded at once. Choose a smaller assembly.`;
       throw new ToolError("LIMIT_EXCEEDED", message);
     }
     const pieces = rows.filter((row) => row.shown_box);

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { ChangeRecord } from "../changes/journal.ts";
-import type { Json } from "../core/errors.ts";
+import type { Json } from "../lib/errors.ts";
 import type { Args, Context, Declaration, Input, Tool } from "../tool/tool.ts";
 import type { GoalText } from "./goal/text.ts";
 
@@ -69,14 +69,14 @@ export function macro<Shape extends z.ZodRawShape>(
   };
 }
 
-const MOST_OPTIONS = 30;
+const MAX_OPTIONS = 30;
 
 export function ask(input: string, prompt: string, options?: unknown[]): Question {
-  const rest = (options?.length ?? 0) - MOST_OPTIONS;
+  const rest = (options?.length ?? 0) - MAX_OPTIONS;
   return {
     input,
     prompt: rest > 0 ? `${prompt} (${rest} more options are not listed.)` : prompt,
-    options: options?.slice(0, MOST_OPTIONS),
+    options: options?.slice(0, MAX_OPTIONS),
   };
 }
 

@@ -1,21 +1,21 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import * as z from "zod";
-import { BLANK_WARNING, planShots, shotOptions, takeScreenshot, takeShot } from "../atomic/shots.ts";
-import { CURRENT_VIEW, VIEW_QUERIES, viewNames } from "../atomic/views.ts";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
-import { first } from "../core/lists.ts";
-import { fold, referencesFor } from "../core/names.ts";
-import { inspect } from "../scene/images.ts";
-import { type Likeness, likenessOf } from "../scene/likeness.ts";
+import { inspect } from "../lib/images/images.ts";
+import { type Likeness, likenessOf } from "../lib/images/likeness.ts";
+import { first } from "../lib/lists.ts";
+import { fold, referencesFor } from "../lib/names.ts";
+import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
+import { BLANK_WARNING, planShots, shotOptions, takeScreenshot, takeShot } from "../rendering/shots.ts";
+import { CURRENT_VIEW, VIEW_QUERIES, viewNames } from "../scene/views.ts";
 import { name } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
 import { fileIn } from "./goal/files.ts";
 import { notFoundAs } from "./goal/review.ts";
 import { viewsIn } from "./goal/views.ts";
 import { ask, macro } from "./macro.ts";
-import { presentComparison } from "./support/comparison-sheet.ts";
 import { IMAGE_EXTENSIONS, keepReference, referenceFile } from "./support/reference-image.ts";
 
 // Smaller steps are within the noise of two renderings of one scene.

@@ -1,15 +1,24 @@
 import { Matrix4, Plane, type Vector3 } from "three";
 import * as z from "zod";
-import { labelOf } from "../atomic/nodes.ts";
-import { MOVABLE, type Movable, transformOf } from "../atomic/transforms.ts";
-import { forwardOf, HEADING_QUERIES } from "../atomic/views.ts";
-import type { Row, Table } from "../bridge/protocol.ts";
 import { change, type PlannedChange } from "../changes/plan.ts";
-import { invalid, type Json, ToolError } from "../core/errors.ts";
-import { first } from "../core/lists.ts";
-import { type Axis, along, centerOf, longestAxis, mm, sizeOf, toleranceIn, vector } from "../scene/boxes.ts";
+import { readable } from "../changes/values.ts";
+import { invalid, type Json, ToolError } from "../lib/errors.ts";
+import {
+  type Axis,
+  along,
+  centerOf,
+  longestAxis,
+  mm,
+  sizeOf,
+  toleranceIn,
+  vector,
+} from "../lib/geometry/boxes.ts";
+import type { Forward } from "../lib/geometry/heading.ts";
+import { matrix } from "../lib/geometry/matrix.ts";
+import { first } from "../lib/lists.ts";
 import { axisNearest, centrePlane } from "../scene/centre-plane.ts";
-import { bearing, type Forward } from "../scene/framing.ts";
+import { bearing } from "../scene/framing.ts";
+import { outermost, withinAny } from "../scene/kinship.ts";
 import {
   boxAround,
   fitTwin,
@@ -23,11 +32,12 @@ import {
   type Shape,
   strayOf,
 } from "../scene/mirroring.ts";
-import { outermost, withinAny } from "../scene/paths.ts";
+import { labelOf } from "../scene/nodes.ts";
 import { withMatrix } from "../scene/posing.ts";
-import { matrix } from "../scene/transforms.ts";
-import { readable } from "../scene/values.ts";
+import { MOVABLE, type Movable, transformOf } from "../scene/transforms.ts";
+import { forwardOf, HEADING_QUERIES } from "../scene/views.ts";
 import { forward, length, uniquePath } from "../tool/inputs.ts";
+import type { Row, Table } from "../vred/protocol.ts";
 import { axisIn, withoutAxis } from "./goal/directions.ts";
 import { lengthsIn } from "./goal/lengths.ts";
 import { completeMirror } from "./goal/mirroring.ts";
@@ -35,23 +45,23 @@ import { macro, merged } from "./macro.ts";
 import { again, axis, moveClones, planMoves } from "./support/moves.ts";
 import { commitAndVerify } from "./support/verify.ts";
 
-const MOST_MESHES = 5000;
+const MAX_MESHES = 5000;
 /** The centre plane is judged from this many of the model's meshes, and of the twins' shared ancestors. */
 const MODEL_MESHES = 1000;
-const MOST_FRAMES = 8;
+const MAX_FRAMES = 8;
 /** Past this share of their size, two parts are no pair. */
 const UNLIKE = 0.25;
 
 const PLANE = /\b(?:plane )?([xyz]) ?= ?(-?\d+(?:\.\d+)?(?: ?[mc]?m\b)?)(?: plane)?/i;
 
 const meshesOf = (reference: string) =>
-  ({ from: "nodes", refs: [reference], expand: "shown", fields: MESH, limit: MOST_MESHES }) as const;
+  ({ from: "nodes", refs: [reference], expand: "shown", fields: MESH, limit: MAX_MESHES }) as const;
 
 function shapeOf(part: Movable, meshes: Table<Mesh>): Shape {
-  if (meshes.total > MOST_MESHES)
+  if (meshes.total > MAX_MESHES)
     throw new ToolError(
       "LIMIT_EXCEEDED",
-      `${labelOf(part)} has ${meshes.total} meshes, and at most ${MOST_MESHES} can be compared.`,
+      `${labelOf(part)} has ${meshes.total} meshes, and at most ${MAX_MESHES} can be compared.`,
     );
   const [world, landmarks] = [matrix(part.world), landmarksOf(meshes.rows)];
   if (world.determinant() === 0) throw invalid(`${labelOf(part)} or a parent of it is scaled to zero.`);
@@ -106,7 +116,7 @@ function moveWith(node: Movable, movement: Matrix4): PlannedChange {
 function sharedFrames(ancestors: Row<"world">[], parts: Movable[], areAlone: boolean): Matrix4[] {
   const upward = ancestors.filter((ancestor) => ancestor.path !== "" && parts.every(withinAny([ancestor])));
   const shared = areAlone ? upward : upward.toReversed();
-  return [...shared.slice(0, MOST_FRAMES).map(({ world }) => matrix(world)), new Matrix4()];
+  return [...shared.slice(0, MAX_FRAMES).map(({ world }) => matrix(world)), new Matrix4()];
 }
 
 export const mirrorPair = macro({
@@ -200,7 +210,7 @@ export const mirrorPair = macro({
       ],
     };
     return commitAndVerify(context, plan, async () => {
-      const shown = { expand: "shown", fields: MESH, limit: MOST_MESHES } as const;
+      const shown = { expand: "shown", fields: MESH, limit: MAX_MESHES } as const;
       const now = await vred.read({
         source: { ...again([source]), ...shown },
         twin: { ...again([twin]), ...shown },

@@ -1,22 +1,22 @@
 import * as z from "zod";
-import { listCheckpoints, loadCheckpoint } from "../atomic/checkpoints.ts";
-import { requireRecord } from "../atomic/history.ts";
-import { labelOf, labelsOf } from "../atomic/nodes.ts";
-import { transformOf } from "../atomic/transforms.ts";
-import type { Change, Row, SceneStamp, Target, Transform } from "../bridge/protocol.ts";
 import { commit } from "../changes/commit.ts";
 import type { ChangeRecord } from "../changes/journal.ts";
+import { requireRecord } from "../changes/lookup.ts";
 import { change } from "../changes/plan.ts";
 import { crossingReasons } from "../changes/recorded.ts";
 import { settle } from "../changes/settle.ts";
 import { changedSince, netChange } from "../changes/undo.ts";
-import { invalid, ToolError } from "../core/errors.ts";
-import { byId, first, groupBy, unique } from "../core/lists.ts";
-import { pick } from "../core/names.ts";
-import { withinAny } from "../scene/paths.ts";
-import { same } from "../scene/values.ts";
+import { same } from "../changes/values.ts";
+import { invalid, ToolError } from "../lib/errors.ts";
+import { byId, first, groupBy, unique } from "../lib/lists.ts";
+import { pick } from "../lib/names.ts";
+import { listCheckpoints, loadCheckpoint } from "../scene/checkpoints.ts";
+import { withinAny } from "../scene/kinship.ts";
+import { labelOf, labelsOf } from "../scene/nodes.ts";
+import { transformOf } from "../scene/transforms.ts";
 import { force, name, uniquePaths } from "../tool/inputs.ts";
 import type { Context } from "../tool/tool.ts";
+import type { Change, Row, SceneStamp, Target, Transform } from "../vred/protocol.ts";
 import { partsAmong } from "./goal/parts.ts";
 import { ask, macro } from "./macro.ts";
 
@@ -131,7 +131,7 @@ function atVariant(variant: string): Destination {
 /** "Put it back" may well mean an edit that moved nothing. */
 function undoHint({ journal, vred }: Context): string {
   const [last] = journal.readEach(journal.ids().slice(-1));
-  if (!last?.changes.length || !journal.stands(last) || last.scene?.epoch !== vred.scene.epoch) return "";
+  if (!last?.changes.length || !journal.isApplied(last) || last.scene?.epoch !== vred.scene.epoch) return "";
   return ` Or did you mean "${last.summary}"? undo_change with change_id ${last.id} takes that back.`;
 }
 

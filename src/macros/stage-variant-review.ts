@@ -1,7 +1,17 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { sceneName } from "../atomic/scene.ts";
+import { forecast } from "../changes/commit.ts";
+import { authorize } from "../changes/policy.ts";
+import { digest } from "../changes/tokens.ts";
+import { distinctStems, hostPath, newOutputFolder } from "../config/folders.ts";
+import { invalid, ToolError } from "../lib/errors.ts";
+import { extensionOf, forAgent, type Inspection, inspect } from "../lib/images/images.ts";
+import { count, groupBy, someOf, unique } from "../lib/lists.ts";
+import { fold, notFound, referencesFor } from "../lib/names.ts";
+import { writeWhole } from "../lib/storage/disk.ts";
+import { contactSheet, MAX_TILES } from "../rendering/reports/contact-sheet.ts";
+import { type ReviewImage, writeReviewPage } from "../rendering/reports/review-page.ts";
 import {
   BLANK_WARNING,
   planShots,
@@ -9,24 +19,14 @@ import {
   type ShotRequest,
   shotOptions,
   takeShot,
-} from "../atomic/shots.ts";
-import { asStandardView, CURRENT_VIEW } from "../atomic/views.ts";
-import type { Vred } from "../bridge/vred.ts";
-import { forecast } from "../changes/commit.ts";
-import { authorize } from "../changes/policy.ts";
-import { digest } from "../changes/tokens.ts";
-import { invalid, ToolError } from "../core/errors.ts";
-import { writeWhole } from "../core/files.ts";
-import { distinctStems, hostPath, newOutputFolder } from "../core/folders.ts";
-import { count, groupBy, someOf, unique } from "../core/lists.ts";
-import { fold, notFound, referencesFor } from "../core/names.ts";
-import { contactSheet, MOST_TILES } from "../scene/contact-sheet.ts";
-import { extensionOf, forAgent, type Inspection, inspect } from "../scene/images.ts";
+} from "../rendering/shots.ts";
+import { sceneName } from "../scene/scene-name.ts";
+import { asStandardView, CURRENT_VIEW } from "../scene/views.ts";
 import { name } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
+import type { Vred } from "../vred/client.ts";
 import { completeReview } from "./goal/review.ts";
 import { type MacroContext, macro } from "./macro.ts";
-import { type ReviewImage, writeReviewPage } from "./support/review-page.ts";
 import {
   imageListOf,
   type NamedRequest,
@@ -37,10 +37,10 @@ import {
 } from "./tables/shot-list.ts";
 import { hasTable } from "./tables/table.ts";
 
-const MOST_WITHOUT_ASKING = 100;
-const MOST_IMAGES = 5000;
+const MAX_WITHOUT_ASKING = 100;
+const MAX_IMAGES = 5000;
 
-const names = z.array(name).max(MOST_IMAGES);
+const names = z.array(name).max(MAX_IMAGES);
 const input = {
   variant_sets: names.optional().describe("One row of pictures each; [] shows the scene as it is"),
   variant_groups: names.optional().describe("Every combination of one set from each of these groups"),
@@ -74,11 +74,8 @@ async function everyCombination(vred: Vred, args: Args<typeof input>): Promise<S
   );
   const viewpoints = unique(args.viewpoints);
   const total = axes.reduce((product, axis) => product * axis.length, viewpoints.length);
-  if (total > MOST_IMAGES) {
-    throw new ToolError(
-      "LIMIT_EXCEEDED",
-      `That is ${total} images, and a review has at most ${MOST_IMAGES}.`,
-    );
+  if (total > MAX_IMAGES) {
+    throw new ToolError("LIMIT_EXCEEDED", `That is ${total} images, and a review has at most ${MAX_IMAGES}.`);
   }
   const combinations = axes.reduce(
     (rows, axis) => rows.flatMap((row) => axis.map((set) => [...row, set])),
@@ -229,7 +226,7 @@ export const stageVariantReview = macro({
     const { requests, notes } = await requestsFor(args, context);
     const { shots, confirm, forward } = await planShots(vred, requests, args);
     const { width, height, title } = args;
-    if (shots.length > MOST_WITHOUT_ASKING)
+    if (shots.length > MAX_WITHOUT_ASKING)
       confirm.push(`${shots.length} images keep VRED busy for a long time.`);
     const intent = { summary: `Render ${count(shots.length, "image")} at ${width} × ${height}`, confirm };
     if (context.dryRun) {
@@ -283,7 +280,7 @@ export const stageVariantReview = macro({
         warnings: warnings.length > 0 ? warnings : undefined,
       })),
       contact_sheet: hostPath(settings, sheetFile),
-      contact_sheet_shows: images.length > MOST_TILES ? `the first ${MOST_TILES}` : undefined,
+      contact_sheet_shows: images.length > MAX_TILES ? `the first ${MAX_TILES}` : undefined,
       report: hostPath(settings, pageFile),
       csv: hostPath(settings, listFile),
       notes: notes.length > 0 ? notes : undefined,

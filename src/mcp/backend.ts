@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { packageFile } from "../core/package.ts";
-import type { Settings } from "../core/settings.ts";
+import { packageFile } from "../config/package.ts";
+import type { Settings } from "../config/settings.ts";
 import type { Router } from "../router/router.ts";
 
 /**

@@ -1,7 +1,7 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import type { Call, Json } from "../core/errors.ts";
-import { packageFile, VERSION } from "../core/package.ts";
+import { packageFile, VERSION } from "../config/package.ts";
+import type { Call, Json } from "../lib/errors.ts";
 
 export interface OwnClient {
   /** Gives the reply's JSON, and throws its error. */

@@ -1,22 +1,22 @@
 import type { CompleteRequestParams, CompleteResult } from "@modelcontextprotocol/server";
-import { VIEW_QUERIES, viewNames } from "../atomic/views.ts";
-import { Vred } from "../bridge/vred.ts";
-import { fold, referencesFor } from "../core/names.ts";
+import { fold, referencesFor } from "../lib/names.ts";
 import { listPrompts } from "../router/prompts.ts";
 import type { Router } from "../router/router.ts";
+import { VIEW_QUERIES, viewNames } from "../scene/views.ts";
+import { Vred } from "../vred/client.ts";
 import { FLOW_TEMPLATE, TOOL_TEMPLATE } from "./resources.ts";
 
 /** The protocol's limit. */
-const MOST_VALUES = 100;
+const MAX_VALUES = 100;
 /** Someone is typing, so a busy VRED is not waited for. */
 const PATIENCE_MS = 3000;
 const LISTS = ["variant_sets", "viewpoints"];
 
 async function optionsFor({ ref, argument }: CompleteRequestParams, router: Router): Promise<string[]> {
   if (ref.type === "ref/resource") {
-    if (ref.uri === FLOW_TEMPLATE) return (await router.flows.recent(MOST_VALUES, [])).map(({ id }) => id);
+    if (ref.uri === FLOW_TEMPLATE) return (await router.flows.recent(MAX_VALUES, [])).map(({ id }) => id);
     if (ref.uri !== TOOL_TEMPLATE) return [];
-    await router.additions.glance();
+    await router.extensions.refreshIfStale();
     return router.catalog.tools.map(({ name }) => name);
   }
   const prompt = (await listPrompts()).find(({ name }) => name === ref.name);
@@ -39,6 +39,6 @@ export async function complete(request: CompleteRequestParams, router: Router): 
   const found = options
     .filter((option) => fold(option).includes(typed) && !chosen.has(fold(option)))
     .sort((a, b) => lateStart(a) - lateStart(b));
-  const values = found.slice(0, MOST_VALUES).map((option) => (before ? `${before} ${option}` : option));
+  const values = found.slice(0, MAX_VALUES).map((option) => (before ? `${before} ${option}` : option));
   return { completion: { values, total: found.length, hasMore: found.length > values.length } };
 }

@@ -12,9 +12,9 @@ import {
 } from "@modelcontextprotocol/server";
 import { Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { messageOf, StartError, systemCode } from "../core/errors.ts";
-import type { Logger } from "../core/log.ts";
-import type { Settings } from "../core/settings.ts";
+import type { Logger } from "../config/log.ts";
+import type { Settings } from "../config/settings.ts";
+import { messageOf, StartError, systemCode } from "../lib/errors.ts";
 import type { Backend } from "./backend.ts";
 import { isTooDeep, TOO_DEEP, tooLarge } from "./limits.ts";
 import type { createMetrics } from "./metrics.ts";

@@ -1,9 +1,9 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
-import type { Json } from "../core/errors.ts";
-import { BUILT_IN } from "../router/built-in.ts";
-import { callTool } from "../router/guided-tools.ts";
+import type { Json } from "../lib/errors.ts";
+import { BUILT_IN } from "../router/catalog/built-in.ts";
 import type { Failure } from "../router/payloads.ts";
 import type { Router } from "../router/router.ts";
+import { callTool } from "../router/tools/guided.ts";
 import type { FinishedCall } from "./server.ts";
 
 const SECONDS = [0.005, 0.02, 0.05, 0.2, 1, 5, 20, 45];

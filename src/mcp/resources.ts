@@ -1,7 +1,7 @@
 import { type ReadResourceResult, ResourceNotFoundError } from "@modelcontextprotocol/server";
 import type { Caller } from "../changes/session.ts";
-import { asToolError, type Json } from "../core/errors.ts";
-import { listingOf } from "../router/catalog.ts";
+import { asToolError, type Json } from "../lib/errors.ts";
+import { listingOf } from "../router/catalog/catalog.ts";
 import { jsonSchemas } from "../router/payloads.ts";
 import type { Router } from "../router/router.ts";
 

@@ -11,8 +11,8 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import type { Caller } from "../changes/session.ts";
-import { type Json, ToolError } from "../core/errors.ts";
-import { VERSION } from "../core/package.ts";
+import { VERSION } from "../config/package.ts";
+import { type Json, ToolError } from "../lib/errors.ts";
 import type { Reply } from "../router/router.ts";
 import type { Backend } from "./backend.ts";
 

@@ -3,7 +3,7 @@ import { type Server, WebStandardStreamableHTTPServerTransport } from "@modelcon
 import { LRUCache } from "lru-cache";
 import { refusal } from "./limits.ts";
 
-const MOST_SESSIONS = 1000;
+const MAX_SESSIONS = 1000;
 const IDLE_MS = 8 * 3_600_000;
 
 export function rpcError(status: number, message: string, headers?: Record<string, string>): Response {
@@ -13,7 +13,7 @@ export function rpcError(status: number, message: string, headers?: Record<strin
 /** Clients of the 2025 protocol can only be asked a question, or cancel a call, within a session. */
 export class Sessions {
   private readonly transports = new LRUCache<string, WebStandardStreamableHTTPServerTransport>({
-    max: MOST_SESSIONS,
+    max: MAX_SESSIONS,
     ttl: IDLE_MS,
     ttlAutopurge: true,
     updateAgeOnGet: true,

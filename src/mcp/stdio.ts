@@ -11,15 +11,15 @@ export interface Transport {
 const NEWLINE = 10;
 
 /** Cuts an overlong line short, so that it is skipped as no JSON. The SDK would end the connection instead. */
-function cutLongLines(mostBytes: number, onCut: () => void): Transform {
+function cutLongLines(maxBytes: number, onCut: () => void): Transform {
   let length = 0;
   return new Transform({
     transform(chunk: Buffer, _, done) {
       for (let start = 0; start < chunk.length; ) {
         const end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
-        const hadRoom = length <= mostBytes;
+        const hadRoom = length <= maxBytes;
         length += end - start;
-        if (length <= mostBytes) this.push(chunk.subarray(start, end));
+        if (length <= maxBytes) this.push(chunk.subarray(start, end));
         else if (hadRoom) {
           this.push("\0\n");
           onCut();
@@ -33,12 +33,12 @@ function cutLongLines(mostBytes: number, onCut: () => void): Transform {
 }
 
 export function startStdio(backend: Backend): Transport {
-  const mostBytes = backend.settings.VRED_MAX_REQUEST_BYTES;
+  const maxBytes = backend.settings.VRED_MAX_REQUEST_BYTES;
   const refuse = (reason: string, id?: string | number) => {
     backend.router().then(({ log }) => log.warn(reason));
     transport.send(refusal(reason, id)).catch(() => {});
   };
-  const input = process.stdin.pipe(cutLongLines(mostBytes, () => refuse(tooLarge(mostBytes))));
+  const input = process.stdin.pipe(cutLongLines(maxBytes, () => refuse(tooLarge(maxBytes))));
   const transport = new StdioServerTransport(input, process.stdout, {
     maxBufferSize: Number.POSITIVE_INFINITY,
   });

@@ -1,12 +1,12 @@
 import type { Context } from "../tool/tool.ts";
-import type { Additions } from "./additions.ts";
-import type { Catalog } from "./catalog.ts";
-import type { Flow, Flows } from "./flows.ts";
+import type { Catalog } from "./catalog/catalog.ts";
+import type { Extensions } from "./catalog/extensions.ts";
+import type { Flow, Flows } from "./flows/store.ts";
 
 /** What the router's own tools work with, beyond any tool's context. */
 export interface RouterContext extends Context {
   catalog: Catalog;
-  additions: Additions;
+  extensions: Extensions;
   flows: Flows;
   /** The flow that the reply reports on, success or not. */
   about?: Flow;

@@ -1,5 +1,5 @@
-import type { Json } from "../core/errors.ts";
-import { isRecord } from "../scene/values.ts";
+import type { Json } from "../lib/errors.ts";
+import { isRecord } from "../lib/json.ts";
 
 /** These must reach the agent whole, or they would not run. */
 const UNTOUCHABLE = /_call$|^input_schema$/;
@@ -30,14 +30,14 @@ function largest(
  * Shortens the longest lists of a reply until it fits, and names them with their full lengths under
  * `truncated`. Lists that page never get here; this is the guard behind them.
  */
-export function fit(reply: Json, mostBytes: number): Json {
-  if (bytesOf(reply) <= mostBytes) return reply;
+export function fit(reply: Json, maxBytes: number): Json {
+  if (bytesOf(reply) <= maxBytes) return reply;
   const truncated: Record<string, number> = {};
   const copy: Json = JSON.parse(JSON.stringify(reply));
   for (
-    let excess = bytesOf(copy) - mostBytes;
+    let excess = bytesOf(copy) - maxBytes;
     excess > 0;
-    excess = bytesOf({ ...copy, truncated }) - mostBytes
+    excess = bytesOf({ ...copy, truncated }) - maxBytes
   ) {
     const found = largest(copy, "");
     if (!found) break;

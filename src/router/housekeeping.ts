@@ -1,7 +1,7 @@
-import { pruneSnapshots } from "../atomic/snapshots.ts";
-import { asToolError } from "../core/errors.ts";
-import { Records } from "../core/records.ts";
-import type { Settings } from "../core/settings.ts";
+import type { Settings } from "../config/settings.ts";
+import { asToolError } from "../lib/errors.ts";
+import { Records } from "../lib/storage/records.ts";
+import { pruneSnapshots } from "../scene/snapshots.ts";
 import { Router } from "./router.ts";
 
 const DAY_MS = 86_400_000;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ERROR_CODES } from "../core/errors.ts";
+import { ERROR_CODES } from "../lib/errors.ts";
 
 /** The shapes that replies share. They are public: the package exports them and resources serve them. */
 

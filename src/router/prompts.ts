@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
 import * as z from "zod";
-import { invalid } from "../core/errors.ts";
-import { namesIn } from "../core/files.ts";
-import { notFound } from "../core/names.ts";
-import { packageFile } from "../core/package.ts";
+import { packageFile } from "../config/package.ts";
+import { invalid } from "../lib/errors.ts";
+import { notFound } from "../lib/names.ts";
+import { namesIn } from "../lib/storage/disk.ts";
 import { name } from "../tool/inputs.ts";
 import { tool } from "../tool/tool.ts";
 
 /** A prompt is a Markdown file in prompts/: YAML front matter, then text with {{argument}} slots. */
 
-const MOST_LETTERS = 4000;
+const MAX_LETTERS = 4000;
 const SLOT = /\{\{(\w+)\}\}/g;
 
 const frontMatter = z.strictObject({
@@ -59,7 +59,7 @@ export async function renderPrompt(
   for (const [key, value] of Object.entries(given)) {
     if (!declared.some((argument) => argument.name === key))
       throw invalid(`${promptName} has no argument '${key.slice(0, 200)}'.`);
-    if (value.length > MOST_LETTERS) throw invalid(`${key} has at most ${MOST_LETTERS} characters.`);
+    if (value.length > MAX_LETTERS) throw invalid(`${key} has at most ${MAX_LETTERS} characters.`);
   }
   const valueFor = (key = "") => given[key]?.trim() ?? "";
   const missing = declared.find((argument) => argument.required && !valueFor(argument.name));

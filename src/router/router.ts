@@ -1,34 +1,34 @@
 import * as z from "zod";
-import { Connection } from "../bridge/connection.ts";
-import { Vred } from "../bridge/vred.ts";
 import { newRecord } from "../changes/commit.ts";
 import { Journal } from "../changes/journal.ts";
-import { AskThePerson } from "../changes/policy.ts";
+import { ConfirmationNeeded } from "../changes/policy.ts";
 import type { Caller } from "../changes/session.ts";
 import { Tokens } from "../changes/tokens.ts";
-import { asToolError, type Call, invalid, type Json, ToolError } from "../core/errors.ts";
-import { unique } from "../core/lists.ts";
-import { createLogger, type Logger } from "../core/log.ts";
-import type { Settings } from "../core/settings.ts";
-import type { Image } from "../scene/images.ts";
+import { createLogger, type Logger } from "../config/log.ts";
+import type { Settings } from "../config/settings.ts";
+import { asToolError, type Call, invalid, type Json, ToolError } from "../lib/errors.ts";
+import type { Image } from "../lib/images/images.ts";
+import { unique } from "../lib/lists.ts";
 import { parseArguments, WrongArguments } from "../tool/schema.ts";
-import { Additions } from "./additions.ts";
-import { BUILT_IN, NOT_FOR_RECIPES } from "./built-in.ts";
-import { type AnyTool, Catalog, inputSchemaOf, isListed, isMacro, listingOf } from "./catalog.ts";
+import { Vred } from "../vred/client.ts";
+import { Connection } from "../vred/connection.ts";
+import { BUILT_IN, NOT_FOR_RECIPES } from "./catalog/built-in.ts";
+import { type AnyTool, Catalog, inputSchemaOf, isListed, isMacro, listingOf } from "./catalog/catalog.ts";
+import { Extensions } from "./catalog/extensions.ts";
 import type { RouterContext } from "./context.ts";
 import { fit } from "./fit.ts";
-import { type Flow, Flows, isRunning } from "./flows.ts";
-import { guidance } from "./guidance.ts";
-import { callTool } from "./guided-tools.ts";
+import { guidance } from "./flows/guidance.ts";
+import { callMacro } from "./flows/runner.ts";
+import { type Flow, Flows, isRunning } from "./flows/store.ts";
 import type { Guided } from "./payloads.ts";
 import { promptTools } from "./prompts.ts";
-import { callMacro } from "./runner.ts";
+import { callTool } from "./tools/guided.ts";
 
 const REPLY_BYTES = 8000;
 const REPLY_BYTES_WITH_LIMIT = 64_000;
 const CALL_MS = 44_000;
 const SEARCHING = ["set_goal", "search_tools"];
-const MOST_CALLS = 500;
+const MAX_CALLS = 500;
 
 const optionsSchema = z.object({
   dry_run: z.boolean().optional(),
@@ -52,7 +52,7 @@ export class Router {
   readonly flows: Flows;
   readonly journal: Journal;
   readonly tokens: Tokens;
-  readonly additions: Additions;
+  readonly extensions: Extensions;
   private readonly busy = new Set<Promise<unknown>>();
   private closing = false;
 
@@ -64,14 +64,14 @@ export class Router {
     const optional = settings.VRED_MCP_PROMPTS_AS_TOOLS ? promptTools : [];
     this.catalog = new Catalog([...Object.values(BUILT_IN).flat(), ...optional]);
     this.connection = new Connection(settings);
-    this.additions = new Additions(this.catalog, this.connection, NOT_FOR_RECIPES);
+    this.extensions = new Extensions(this.catalog, this.connection, NOT_FOR_RECIPES);
     this.flows = new Flows(settings.VRED_MCP_HOME);
     this.journal = new Journal(settings.VRED_MCP_HOME);
     this.tokens = new Tokens(settings.VRED_MCP_HOME);
   }
 
   async list(): Promise<ReturnType<typeof listingOf>[]> {
-    if (!this.isGuided) await this.additions.glance();
+    if (!this.isGuided) await this.extensions.refreshIfStale();
     return this.catalog.listed(this.settings.MCP_SURFACE_PROFILE).map(listingOf);
   }
 
@@ -119,7 +119,7 @@ export class Router {
     const context: RouterContext = {
       ...{ settings, journal, tokens, catalog, flows, waitMs, callTo, caller },
       vred: new Vred(this.connection, Date.now() + Math.max(CALL_MS, settings.VRED_TIMEOUT_MS + 1000)),
-      additions: this.additions,
+      extensions: this.extensions,
       tool: name,
       args,
       dryRun: false,
@@ -133,8 +133,8 @@ export class Router {
     const start = performance.now();
     let tool: AnyTool | undefined;
     try {
-      if (this.busy.size >= MOST_CALLS)
-        throw new ToolError("LIMIT_EXCEEDED", `${MOST_CALLS} calls are under way. Wait for some to end.`);
+      if (this.busy.size >= MAX_CALLS)
+        throw new ToolError("LIMIT_EXCEEDED", `${MAX_CALLS} calls are under way. Wait for some to end.`);
       // Or else a steady stream of calls would keep the server from ever stopping.
       if (this.closing) throw new ToolError("CANCELLED", "The server is stopping. The call was not started.");
       tool = await this.toolCalled(name);
@@ -152,7 +152,7 @@ export class Router {
       const ran = context.dryRun || isMacro(tool) ? undefined : tool.name;
       return { data: fit({ ...result, ...guided(ran) }, most), images: [...images], isError: false };
     } catch (thrown) {
-      if (thrown instanceof AskThePerson) {
+      if (thrown instanceof ConfirmationNeeded) {
         return {
           data: {},
           images: [],
@@ -166,8 +166,8 @@ export class Router {
   }
 
   async toolCalled(name: string): Promise<AnyTool> {
-    if (!this.catalog.isBuiltIn(name)) await this.additions.look();
-    else if (SEARCHING.includes(name)) await this.additions.glance();
+    if (!this.catalog.isBuiltIn(name)) await this.extensions.refresh();
+    else if (SEARCHING.includes(name)) await this.extensions.refreshIfStale();
     return this.catalog.get(name);
   }
 
@@ -213,15 +213,15 @@ export class Router {
     for (const record of context.records.filter(({ status }) => status !== "failed")) {
       if (!record.undoes && context.about) {
         const step = { tool: tool.name, arguments: context.args, change_ids: [record.id] };
-        context.about = (await flows.offer(context.about, { type: "EDIT", step })).flow;
+        context.about = (await flows.trySend(context.about, { type: "EDIT", step })).flow;
       }
       if (!record.undoes || record.status !== "applied") continue;
       const undone = [...journal.readEach(record.undoes)];
       const redone = [...journal.readEach(undone.flatMap(({ undoes }) => undoes ?? []))];
       for (const id of unique([...undone, ...redone].flatMap(({ flow }) => flow?.id ?? []))) {
         if (!flows.has(id)) continue;
-        const standing = journal.standing(id).filter(({ changes }) => changes.length > 0);
-        const { flow } = await flows.offer(await flows.get(id), {
+        const standing = journal.applied(id).filter(({ changes }) => changes.length > 0);
+        const { flow } = await flows.trySend(await flows.get(id), {
           type: "UNDO",
           standing: standing.map((each) => each.id),
         });

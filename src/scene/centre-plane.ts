@@ -1,5 +1,5 @@
 import { type Matrix4, Plane, Vector3 } from "three";
-import { centerOf } from "./boxes.ts";
+import { centerOf } from "../lib/geometry/boxes.ts";
 import { boxAround, symmetryAbout } from "./mirroring.ts";
 import { originOf } from "./posing.ts";
 

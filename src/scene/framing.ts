@@ -1,12 +1,11 @@
 import { type Box3, MathUtils, Vector3 } from "three";
-import type { Box, Camera } from "../bridge/protocol.ts";
-import { centerOf, cornersOf, sizeOf, union, vector } from "./boxes.ts";
+import { centerOf, cornersOf, sizeOf, union, vector } from "../lib/geometry/boxes.ts";
+import type { Forward } from "../lib/geometry/heading.ts";
+import type { Box } from "../lib/geometry/types.ts";
+import type { Camera } from "../vred/protocol.ts";
 
 export const STANDARD_VIEWS = ["front", "rear", "left", "right", "top", "three_quarter"] as const;
 export type StandardView = (typeof STANDARD_VIEWS)[number];
-
-export const FORWARD_AXES = ["-x", "+x", "-y", "+y"] as const;
-export type Forward = (typeof FORWARD_AXES)[number];
 
 export const PERSPECTIVE = "ProjectionPerspective";
 export const ORTHOGRAPHIC = "ProjectionOrthographic";

@@ -1,8 +1,8 @@
 import { Box3, Matrix4, type Plane, Vector3 } from "three";
-import type { Row } from "../bridge/protocol.ts";
-import { AXES, along, centerOf, cornersOf, sizeOf, toleranceIn, union } from "./boxes.ts";
+import { AXES, along, centerOf, cornersOf, sizeOf, toleranceIn, union } from "../lib/geometry/boxes.ts";
+import { matrix } from "../lib/geometry/matrix.ts";
+import type { Row } from "../vred/protocol.ts";
 import { originOf } from "./posing.ts";
-import { matrix } from "./transforms.ts";
 
 /** Compares shapes by the corners of their meshes' own boxes, which turn with the meshes. */
 

@@ -1,7 +1,8 @@
 import { Euler, type EulerOrder, MathUtils, Matrix4, Vector3 } from "three";
-import type { Components, Transform, Vec3 } from "../bridge/protocol.ts";
-import { AXES, vector } from "./boxes.ts";
-import { matrix } from "./transforms.ts";
+import { AXES, vector } from "../lib/geometry/boxes.ts";
+import { matrix } from "../lib/geometry/matrix.ts";
+import type { Vec3 } from "../lib/geometry/types.ts";
+import type { Components, Transform } from "../vred/protocol.ts";
 
 /** Between a node's components and its matrix, composed as in Maya: scale and shear about one pivot, then rotate about the other. */
 

@@ -1,9 +1,9 @@
 import { Box2, Matrix4, Plane, Ray, Triangle, Vector2, Vector3 } from "three";
-import type { Camera } from "../bridge/protocol.ts";
-import { ToolError } from "../core/errors.ts";
-import { vector } from "./boxes.ts";
+import { ToolError } from "../lib/errors.ts";
+import { vector } from "../lib/geometry/boxes.ts";
+import type { Solid } from "../lib/geometry/solid.ts";
+import type { Camera } from "../vred/protocol.ts";
 import { axesOf, halfExtent, ORTHOGRAPHIC, PERSPECTIVE } from "./framing.ts";
-import type { Solid } from "./solid.ts";
 
 export type Framing = "in_frame" | "partly" | "off_frame";
 
@@ -17,7 +17,7 @@ export interface Outline {
 
 const GRID = 24;
 const FEWEST_RAYS = 20;
-const MOST_SPOTS = 100;
+const MAX_SPOTS = 100;
 
 /** What is left of a polygon on a plane's positive side. */
 function clipped(polygon: Vector3[], plane: Plane): Vector3[] {
@@ -80,7 +80,7 @@ export class Sight {
       }
       if (polygon.length > 0) middles.push(middle.divideScalar(polygon.length));
     }
-    const step = Math.ceil(middles.length / MOST_SPOTS);
+    const step = Math.ceil(middles.length / MAX_SPOTS);
     return {
       framing: rect.isEmpty() ? "off_frame" : isCut ? "partly" : "in_frame",
       rect,

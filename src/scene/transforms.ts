@@ -1,55 +1,28 @@
-import { Euler, MathUtils, Matrix3, Matrix4, Quaternion, Vector3 } from "three";
-import type { Matrix, Transform, Vec3 } from "../bridge/protocol.ts";
-import { vector } from "./boxes.ts";
+import type { Vector3 } from "three";
+import { change, type PlannedChange } from "../changes/plan.ts";
+import { invalid } from "../lib/errors.ts";
+import { matrix } from "../lib/geometry/matrix.ts";
+import type { Row, Transform } from "../vred/protocol.ts";
+import { movedInWorld } from "./components.ts";
 
-export type Component = "translation" | "rotation" | "scale";
+/** The fields that moving a node needs. */
+export const MOVABLE = ["transform", "world", "parent_world", "clones"] as const;
+export type Movable = Row<(typeof MOVABLE)[number]>;
+/** Those, and where its geometry lies. */
+export const PLACED = [...MOVABLE, "shown_box"] as const;
+export type Placed = Row<(typeof PLACED)[number]>;
 
-/** The identity for a missing matrix, such as that of the root's parent. */
-export function matrix(values: Matrix | undefined): Matrix4 {
-  return values ? new Matrix4().fromArray(values) : new Matrix4();
+export function transformOf(node: Row<"transform">): Transform {
+  if (node.transform) return node.transform;
+  throw invalid(
+    `${node.path || "The root"} is a ${node.type} node, which has no transform. Move its parent or its children.`,
+  );
 }
 
-// VRED's XYZ turns about X first; three.js names that order ZYX.
-const XYZ = "ZYX";
-
-/** A matrix node has no components of its own, so they are derived. */
-export function componentsOf(transform: Transform): Record<Component, Vec3> {
-  if (!("matrix" in transform)) return transform;
-  const [translation, turn, scale] = [new Vector3(), new Quaternion(), new Vector3()];
-  matrix(transform.matrix).decompose(translation, turn, scale);
-  const angles = new Vector3().setFromEuler(new Euler().setFromQuaternion(turn, XYZ));
-  const rotation = angles.multiplyScalar(MathUtils.RAD2DEG).toArray();
-  return { translation: translation.toArray(), rotation, scale: scale.toArray() };
-}
-
-export function withComponent(transform: Transform, component: Component, value: Vec3): Transform {
-  if (!("matrix" in transform)) return { ...transform, [component]: value };
-  if (component === "translation")
-    return {
-      matrix: matrix(transform.matrix)
-        .setPosition(...value)
-        .toArray(),
-    };
-  const components = componentsOf(transform);
-  components[component] = value;
-  const { translation, rotation, scale } = components;
-  const angles = new Euler().setFromVector3(vector(rotation).multiplyScalar(MathUtils.DEG2RAD), XYZ);
-  const turn = new Quaternion().setFromEuler(angles);
-  return { matrix: new Matrix4().compose(vector(translation), turn, vector(scale)).toArray() };
-}
-
-/** How a change of a node's translation shows in the world. */
-export function worldOffset(offset: Vector3, parentWorld: Matrix | undefined): Vector3 {
-  return offset.clone().applyMatrix3(new Matrix3().setFromMatrix4(matrix(parentWorld)));
-}
-
-/** The transform that shifts a node by `offset` in the world, whatever its parents' rotation and scale. */
-export function movedInWorld(
-  transform: Transform,
-  parentWorld: Matrix | undefined,
-  offset: Vector3,
-): Transform {
-  const local = offset.clone().applyMatrix3(new Matrix3().setFromMatrix4(matrix(parentWorld)).invert());
-  const translation = local.add(vector(componentsOf(transform).translation)).toArray();
-  return withComponent(transform, "translation", translation);
+/** Shifts a node by millimetres along the world's axes. */
+export function moveBy(node: Movable, offset: Vector3): PlannedChange {
+  if (matrix(node.parent_world).determinant() === 0) {
+    throw invalid(`A parent of ${node.path} is scaled to zero, so it has no place in the world.`);
+  }
+  return change(node, "transform", movedInWorld(transformOf(node), node.parent_world, offset));
 }

@@ -1,7 +1,8 @@
 import * as z from "zod";
-import type { Query, Vec3, Where } from "../bridge/protocol.ts";
-import { invalid } from "../core/errors.ts";
-import { FORWARD_AXES } from "../scene/framing.ts";
+import { invalid } from "../lib/errors.ts";
+import { FORWARD_AXES } from "../lib/geometry/heading.ts";
+import type { Vec3 } from "../lib/geometry/types.ts";
+import type { Query, Where } from "../vred/protocol.ts";
 
 /** Inputs that several tools share. */
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Json } from "../core/errors.ts";
+import type { Json } from "../lib/errors.ts";
 
 const DEFAULT_ROWS = 50;
 // Leaves room within 8 kB for the rest of a reply and for a flow's guidance.

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { type Json, ToolError } from "../core/errors.ts";
-import { isRecord } from "../scene/values.ts";
+import { type Json, ToolError } from "../lib/errors.ts";
+import { isRecord } from "../lib/json.ts";
 
-const MOST_REPAIRS = 5;
+const MAX_REPAIRS = 5;
 const LARGE_BOUND = 1000;
 
 /** A schema as every client accepts it, less the guards against abuse, which would only cost tokens. */
@@ -61,7 +61,7 @@ export function parseArguments<Schema extends z.ZodType>(schema: Schema, args: J
     const { issues } = parsed.error;
     // One issue a path: after a repair, the others on it describe a value that is gone.
     const distinct = [...new Map(issues.toReversed().map((issue) => [issue.path.join("."), issue])).values()];
-    if (round < MOST_REPAIRS && distinct.filter((issue) => repair(args, issue)).length > 0) continue;
+    if (round < MAX_REPAIRS && distinct.filter((issue) => repair(args, issue)).length > 0) continue;
     const faults = issues.slice(0, 5).map(({ path, message }) => {
       const fault = message.replace(/^Invalid input: (expected .*), received undefined$/, "missing, $1");
       return path.length > 0 ? `${path.join(".")}: ${fault}` : fault;

@@ -2,8 +2,8 @@ import * as z from "zod";
 import { commit } from "../changes/commit.ts";
 import type { Plan } from "../changes/plan.ts";
 import type { Session } from "../changes/session.ts";
-import type { Call, Json } from "../core/errors.ts";
-import type { Image } from "../scene/images.ts";
+import type { Call, Json } from "../lib/errors.ts";
+import type { Image } from "../lib/images/images.ts";
 
 export type Effect = "read" | "edit" | "write_file" | "irreversible";
 

@@ -1,9 +1,9 @@
 /** Scores the router on labelled phrasing. The benchmark prints these figures, and a test keeps them up. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { BUILT_IN } from "../../src/router/built-in.ts";
-import { Catalog } from "../../src/router/catalog.ts";
-import { readGoal } from "../../src/router/language/chores.ts";
+import { BUILT_IN } from "../../src/router/catalog/built-in.ts";
+import { Catalog } from "../../src/router/catalog/catalog.ts";
+import { readGoal } from "../../src/router/catalog/chores.ts";
 
 /** A text, and the tools that it calls for: none, one, equally good ones, or one for each chore. */
 type Labelled = [string, string[]][];

@@ -8,7 +8,7 @@ from .errors import Refusal
 
 ROWS_AT_ONCE = 100
 # Node.js cannot hold a text of 512 MiB.
-MOST_TABLE_BYTES = 256 * 2**20
+MAX_TABLE_BYTES = 256 * 2**20
 
 encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
 
@@ -30,7 +30,7 @@ def encode_table(steps: Iterator[Any]) -> Generator[None, None, Encoded]:
             pieces.append((("," if len(pieces) > 1 else "") + encode(batch)[1:-1]).encode())
             batch.clear()
             size += len(pieces[-1])
-        if size > MOST_TABLE_BYTES:
+        if size > MAX_TABLE_BYTES:
             raise Refusal("LIMIT_EXCEEDED", "That is over 256 MiB of scene data. Work on a subtree.")
 
     try:

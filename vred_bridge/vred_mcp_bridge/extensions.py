@@ -19,9 +19,9 @@ from .errors import Refusal
 from .settings import Settings
 from .values import Json
 
-MOST_FILES = 100
-MOST_BYTES = 2**20
-MOST_DECLARED_BYTES = 2**14
+MAX_FILES = 100
+MAX_BYTES = 2**20
+MAX_DECLARED_BYTES = 2**14
 
 
 class Extension(NamedTuple):
@@ -37,21 +37,21 @@ def declaration_in(tree: ast.Module) -> Json:
                 | ast.AnnAssign(target=ast.Name(id="OPERATION"), value=ast.expr() as value)
             ):
                 try:
-                    return dict(as_json(ast.literal_eval(value), MOST_DECLARED_BYTES))
+                    return dict(as_json(ast.literal_eval(value), MAX_DECLARED_BYTES))
                 except (ValueError, TypeError):
-                    message = f"OPERATION must be a dict of plain values, up to {MOST_DECLARED_BYTES} bytes"
+                    message = f"OPERATION must be a dict of plain values, up to {MAX_DECLARED_BYTES} bytes"
                     raise SyntaxError(message, ("", value.lineno, 0, "")) from None
     raise SyntaxError("there is no OPERATION = {...}")
 
 
-def as_json(value: Any, most_bytes: int) -> Any:
+def as_json(value: Any, max_bytes: int) -> Any:
     text = json.dumps(value, allow_nan=False)
-    if len(text) > most_bytes:
-        raise ValueError(f"{len(text)} bytes of JSON are more than {most_bytes}")
+    if len(text) > max_bytes:
+        raise ValueError(f"{len(text)} bytes of JSON are more than {max_bytes}")
     return json.loads(text)
 
 
-@lru_cache(2 * MOST_FILES)
+@lru_cache(2 * MAX_FILES)
 def compiled(file: Path, source: bytes) -> Extension:
     tree = ast.parse(source, str(file))
     revision = hashlib.sha256(source).hexdigest()[:12]
@@ -61,8 +61,8 @@ def compiled(file: Path, source: bytes) -> Extension:
 
 def load(file: Path) -> Extension:
     try:
-        if file.stat().st_size > MOST_BYTES:
-            raise SyntaxError(f"the file is larger than {MOST_BYTES} bytes")
+        if file.stat().st_size > MAX_BYTES:
+            raise SyntaxError(f"the file is larger than {MAX_BYTES} bytes")
         return compiled(file, file.read_bytes())
     except SyntaxError as error:
         return Extension({"file": file.name, "line": error.lineno, "fault": error.msg})
@@ -82,10 +82,10 @@ def announce(settings: Settings) -> list[Json]:
     except Exception as error:  # the handshake must work whatever a sandbox raises
         return [{"file": "extensions", "fault": str(error)}]
     surplus = [
-        {"file": file.name, "fault": f"only the first {MOST_FILES} files are loaded"}
-        for file in files[MOST_FILES : MOST_FILES + 1]
+        {"file": file.name, "fault": f"only the first {MAX_FILES} files are loaded"}
+        for file in files[MAX_FILES : MAX_FILES + 1]
     ]
-    return [load(file).announced for file in files[:MOST_FILES]] + surplus
+    return [load(file).announced for file in files[:MAX_FILES]] + surplus
 
 
 def requested(args: Json, settings: Settings) -> tuple[CodeType, Json]:
@@ -109,7 +109,7 @@ def execute(code: CodeType, arguments: Json, **on_failure: Any) -> Json:
         doing = "failed"
         result = run(**arguments)
         doing = "ran, but its result cannot be sent"
-        return {"result": as_json(result, MOST_BYTES)}
+        return {"result": as_json(result, MAX_BYTES)}
     except BaseException as error:  # even sys.exit() must not reach VRED
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}," for frame in frames if frame.filename == code.co_filename]

@@ -15,7 +15,7 @@ from .targets import describe, locate
 from .values import Json, Sliced
 from .vred import vrFileIO, vrFileIOService, vrNodePtr, vrNodeService
 
-LONGEST_WAIT_S = 3600
+MAX_WAIT_S = 3600
 
 
 def check_files(args: Json, settings: Settings) -> Sliced[Json]:
@@ -90,7 +90,7 @@ def listen(stack: ExitStack, signal: Any) -> list[tuple[Any, ...]]:
 
 
 def wait_until(done: Callable[[], bool]) -> Sliced[None]:
-    deadline = time.monotonic() + LONGEST_WAIT_S
+    deadline = time.monotonic() + MAX_WAIT_S
     while not done():
         if time.monotonic() > deadline:
             raise Refusal("VRED_ERROR", "VRED has not reported the end of the job after an hour.")

@@ -14,7 +14,7 @@ Answer = dict[str, Any]
 # A job yields this to wait for VRED; any other value only offers a pause.
 NEXT_FRAME = object()
 
-MOST_WAITING = 200
+MAX_WAITING = 200
 ANSWERS_KEPT = 200
 IDS_KEPT = 100_000
 
@@ -58,9 +58,9 @@ class JobQueue:
                 return self._answers.get(job.id) or forgotten(self._succeeded[job.id])
             if job.id in self._open:
                 job = self._open[job.id]
-            elif len(self._open) >= MOST_WAITING:
+            elif len(self._open) >= MAX_WAITING:
                 return Refusal(
-                    "LIMIT_EXCEEDED", f"{MOST_WAITING} requests are already waiting for VRED."
+                    "LIMIT_EXCEEDED", f"{MAX_WAITING} requests are already waiting for VRED."
                 ).answer()
             else:
                 self._open[job.id] = job

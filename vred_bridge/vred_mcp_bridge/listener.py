@@ -23,12 +23,12 @@ HOSTS = {"127.0.0.1", "localhost", "host.docker.internal"}
 IDLE_S = 60
 SENDING_S = 10
 LINGER_S = 1
-MOST_CONNECTIONS = 256
+MAX_CONNECTIONS = 256
 
 
 class Listener(ThreadingTCPServer):
     daemon_threads = True
-    request_queue_size = MOST_CONNECTIONS
+    request_queue_size = MAX_CONNECTIONS
     # On Windows, address reuse would let a second VRED bind the same port.
     allow_reuse_address = os.name != "nt"
 
@@ -53,7 +53,7 @@ class Listener(ThreadingTCPServer):
 
     def verify_request(self, request: Any, client_address: Any) -> bool:
         self.connections.add(request)
-        return len(self.connections) <= MOST_CONNECTIONS
+        return len(self.connections) <= MAX_CONNECTIONS
 
     def shutdown_request(self, request: Any) -> None:
         self.connections.discard(request)

@@ -11,7 +11,7 @@ from .targets import node_at, type_of
 from .values import Json, Sliced
 from .vred import vrMaterialService, vrNodeService, vrScenegraphService
 
-MOST_CANDIDATES = 20
+MAX_CANDIDATES = 20
 
 
 def resolve(references: list[str]) -> Sliced[list[Any]]:
@@ -30,7 +30,7 @@ def resolve(references: list[str]) -> Sliced[list[Any]]:
         yield
     if missing := [name for name in names if name.casefold() not in similar]:
         raise Refusal(
-            "NODE_NOT_FOUND", f"No node is called '{missing[0]}'.", missing=missing[:MOST_CANDIDATES]
+            "NODE_NOT_FOUND", f"No node is called '{missing[0]}'.", missing=missing[:MAX_CANDIDATES]
         )
     for name in names:
         nodes = [node for node in similar[name.casefold()] if node.getName() == name] or similar[
@@ -42,7 +42,7 @@ def resolve(references: list[str]) -> Sliced[list[Any]]:
                 f"{len(nodes)} nodes are called '{name}'. Give the unique path of the one you mean.",
                 name=name,
                 total=len(nodes),
-                candidates=[node.getUniquePath() for node in nodes[:MOST_CANDIDATES]],
+                candidates=[node.getUniquePath() for node in nodes[:MAX_CANDIDATES]],
             )
         found[name] = nodes[0]
     return [found[reference] for reference in references]

@@ -1,6 +1,6 @@
-import type { Vred } from "../../bridge/vred.ts";
-import type { Edge } from "../../scene/alignment.ts";
-import { AXES, type Axis } from "../../scene/boxes.ts";
+import type { Edge } from "../../lib/geometry/alignment.ts";
+import { AXES, type Axis } from "../../lib/geometry/boxes.ts";
+import type { Vred } from "../../vred/client.ts";
 import { ask, type Completion, merged } from "../macro.ts";
 import { axisIn, withoutAxis } from "./directions.ts";
 import { completeLength, withoutLengths } from "./lengths.ts";

@@ -1,7 +1,7 @@
-import { forwardOf, HEADING_QUERIES } from "../../atomic/views.ts";
-import type { Vred } from "../../bridge/vred.ts";
-import { type Axis, longestAxis } from "../../scene/boxes.ts";
+import { type Axis, longestAxis } from "../../lib/geometry/boxes.ts";
 import { bearing } from "../../scene/framing.ts";
+import { forwardOf, HEADING_QUERIES } from "../../scene/views.ts";
+import type { Vred } from "../../vred/client.ts";
 
 const BY_LETTER =
   /\b(?:(?:along|on|in|across|about) (?:the )?([xyz])(?:[ -](?:axis|direction))?|([xyz])[ -](?:axis|direction))\b/i;

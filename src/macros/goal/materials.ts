@@ -1,10 +1,10 @@
-import type { Target } from "../../bridge/protocol.ts";
-import type { Vred } from "../../bridge/vred.ts";
-import { first, groupBy, unique } from "../../core/lists.ts";
-import { fold, referencesFor } from "../../core/names.ts";
+import { first, groupBy, unique } from "../../lib/lists.ts";
+import { fold, referencesFor } from "../../lib/names.ts";
+import type { Vred } from "../../vred/client.ts";
+import type { Target } from "../../vred/protocol.ts";
 import { ask, type Completion, type Question } from "../macro.ts";
-import { TABLE_EXTENSIONS } from "../tables/files.ts";
 import { hasTable } from "../tables/table.ts";
+import { TABLE_EXTENSIONS } from "../tables/workbook.ts";
 import { fileIn } from "./files.ts";
 import { askForParts, findParts, pathsOf } from "./parts.ts";
 import { GoalText, wordsOf } from "./text.ts";

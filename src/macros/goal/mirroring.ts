@@ -1,6 +1,6 @@
-import type { Target } from "../../bridge/protocol.ts";
-import type { Vred } from "../../bridge/vred.ts";
-import { namesAlong } from "../../scene/paths.ts";
+import { namesAlong } from "../../scene/kinship.ts";
+import type { Vred } from "../../vred/client.ts";
+import type { Target } from "../../vred/protocol.ts";
 import type { Completion } from "../macro.ts";
 import { askForParts, type Found, partsIn, readCandidates } from "./parts.ts";
 import { oppositeOf, phrasesOf } from "./phrases.ts";

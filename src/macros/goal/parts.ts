@@ -1,15 +1,15 @@
-import type { Query, Row, Target } from "../../bridge/protocol.ts";
-import type { Vred } from "../../bridge/vred.ts";
-import { byId, unique } from "../../core/lists.ts";
-import { namesAlong, outermost, withinAny } from "../../scene/paths.ts";
+import { byId, unique } from "../../lib/lists.ts";
+import { namesAlong, outermost, withinAny } from "../../scene/kinship.ts";
+import type { Vred } from "../../vred/client.ts";
+import type { Query, Row, Target } from "../../vred/protocol.ts";
 import { ask, type Completion, type Question } from "../macro.ts";
 import { isNoun, oppositeOf, type Phrase, phrasesOf, VAGUE } from "./phrases.ts";
 import { spellingsOf, tokensOf, wordsOf } from "./text.ts";
 
 /** Finds the parts that a goal speaks of. It settles only what the words and the scene leave no doubt about. */
 
-const MOST_WORDS = 12;
-const MOST_ROWS = 300;
+const MAX_WORDS = 12;
+const MAX_ROWS = 300;
 const FIELDS = ["shown", "holds_geometry", "in_environment"] as const;
 const POINTING = /\b(this|these|that|those|it|them|selected|selection)\b/i;
 
@@ -102,13 +102,13 @@ export function partsAmong<T extends Candidate>(
 export async function readCandidates(vred: Vred, ...clauses: string[]): Promise<Candidates> {
   const phrases = clauses.flatMap(phrasesOf);
   const words = unique(phrases.flatMap(({ head, words }) => [head, ...words.filter(isNoun)]));
-  const searched = words.slice(0, MOST_WORDS);
+  const searched = words.slice(0, MAX_WORDS);
   const wholeNames = [
     ...clauses.flatMap((clause) => clause.match(/[\p{L}\p{N}_-]+/gu) ?? []),
     ...phrases.flatMap(({ words }) => [" ", "_", ""].map((joint) => words.join(joint))),
   ];
   const query = (more: Partial<Query>) =>
-    ({ from: "nodes", limit: MOST_ROWS, ...more, fields: FIELDS }) as const;
+    ({ from: "nodes", limit: MAX_ROWS, ...more, fields: FIELDS }) as const;
   const queries: Record<string, ReturnType<typeof query>> = {
     selection: query({ from: "selection" }),
     model: query({ expand: "subtree", depth: 1 }),
@@ -121,7 +121,7 @@ export async function readCandidates(vred: Vred, ...clauses: string[]): Promise<
   const tables = await vred.read(queries);
   const partsOf = (key: string): Row<(typeof FIELDS)[number]>[] =>
     tables[key]?.rows.filter((row) => row.holds_geometry && !row.in_environment && row.path !== "") ?? [];
-  const isCut = (key: string) => (tables[key]?.total ?? Number.POSITIVE_INFINITY) > MOST_ROWS;
+  const isCut = (key: string) => (tables[key]?.total ?? Number.POSITIVE_INFINITY) > MAX_ROWS;
   return {
     nodes: [...byId([...searched.map((word) => `:${word}`), "whole"].flatMap(partsOf)).values()],
     crowded: new Set(words.filter((word) => isCut(`:${word}`))),

@@ -1,10 +1,10 @@
-import { VIEW_QUERIES, viewNames } from "../../atomic/views.ts";
-import type { Row } from "../../bridge/protocol.ts";
-import type { Vred } from "../../bridge/vred.ts";
-import { unique } from "../../core/lists.ts";
-import { referencesFor } from "../../core/names.ts";
+import { unique } from "../../lib/lists.ts";
+import { referencesFor } from "../../lib/names.ts";
+import { VIEW_QUERIES, viewNames } from "../../scene/views.ts";
+import type { Vred } from "../../vred/client.ts";
+import type { Row } from "../../vred/protocol.ts";
 import { ask, type Completion, type Question } from "../macro.ts";
-import { TABLE_EXTENSIONS } from "../tables/files.ts";
+import { TABLE_EXTENSIONS } from "../tables/workbook.ts";
 import { fileIn } from "./files.ts";
 import { type GoalText, wordsOf } from "./text.ts";
 import { sizeIn, viewsIn } from "./views.ts";

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { fold } from "../../core/names.ts";
+import { fold } from "../../lib/names.ts";
 
 /** Finds the scene's own names in what a person wrote. Each word serves one name at most. */
 

@@ -1,7 +1,7 @@
-import { asStandardView, CURRENT_VIEW, type Tables, type VIEW_QUERIES } from "../../atomic/views.ts";
-import { unique } from "../../core/lists.ts";
-import { referencesFor } from "../../core/names.ts";
+import { unique } from "../../lib/lists.ts";
+import { referencesFor } from "../../lib/names.ts";
 import { STANDARD_VIEWS } from "../../scene/framing.ts";
+import { asStandardView, CURRENT_VIEW, type Tables, type VIEW_QUERIES } from "../../scene/views.ts";
 import type { GoalText } from "./text.ts";
 
 const NONE = "";

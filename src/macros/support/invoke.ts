@@ -1,5 +1,5 @@
 import type { ChangeRecord } from "../../changes/journal.ts";
-import type { Json } from "../../core/errors.ts";
+import type { Json } from "../../lib/errors.ts";
 import type { Context } from "../../tool/tool.ts";
 import { GoalText } from "../goal/text.ts";
 import type { Job, Macro, Question } from "../macro.ts";

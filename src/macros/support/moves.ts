@@ -1,15 +1,15 @@
 import type { Box3, Vector3 } from "three";
 import * as z from "zod";
-import { labelOf, labelsOf } from "../../atomic/nodes.ts";
-import { MOVABLE, type Movable, moveBy, type Placed } from "../../atomic/transforms.ts";
-import type { Row, Target } from "../../bridge/protocol.ts";
 import type { PlannedChange } from "../../changes/plan.ts";
-import { ToolError } from "../../core/errors.ts";
-import { groupBy } from "../../core/lists.ts";
-import { AXES, toleranceIn, union } from "../../scene/boxes.ts";
-import { ancestorAmong } from "../../scene/paths.ts";
-import { same } from "../../scene/values.ts";
+import { same } from "../../changes/values.ts";
+import { ToolError } from "../../lib/errors.ts";
+import { AXES, toleranceIn, union } from "../../lib/geometry/boxes.ts";
+import { groupBy } from "../../lib/lists.ts";
+import { ancestorAmong } from "../../scene/kinship.ts";
+import { labelOf, labelsOf } from "../../scene/nodes.ts";
+import { MOVABLE, type Movable, moveBy, type Placed } from "../../scene/transforms.ts";
 import type { Context } from "../../tool/tool.ts";
+import type { Row, Target } from "../../vred/protocol.ts";
 
 /** What the macros that move parts share. */
 

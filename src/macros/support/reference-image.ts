@@ -1,20 +1,20 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { invalid, messageOf, ToolError } from "../../core/errors.ts";
-import { writeWhole } from "../../core/files.ts";
-import { readInput } from "../../core/folders.ts";
-import type { Settings } from "../../core/settings.ts";
-import { inspect, openImage } from "../../scene/images.ts";
+import { readInput } from "../../config/folders.ts";
+import type { Settings } from "../../config/settings.ts";
+import { invalid, messageOf, ToolError } from "../../lib/errors.ts";
+import { inspect, openImage } from "../../lib/images/images.ts";
+import { writeWhole } from "../../lib/storage/disk.ts";
 
 /** A flow's reference image. It is a file in the flow's folder, so that no record or reply ever holds it. */
 
 export const IMAGE_EXTENSIONS = [".png", ".jpg", ".jpeg", ".webp"];
 
-const MOST_BASE64 = 8 * 2 ** 20;
-const MOST_MEGAPIXELS = 50;
+const MAX_BASE64 = 8 * 2 ** 20;
+const MAX_MEGAPIXELS = 50;
 const KEPT_SIDE = 960;
 const SHORTEST_SIDE = 16;
-const MOST_ASPECT = 8;
+const MAX_ASPECT = 8;
 // Checked before the decoder sees the bytes: it would also take SVG, which can name other files.
 const SIGNATURE = /^(89504e47|ffd8ff|52494646.{8}57454250)/;
 
@@ -23,10 +23,10 @@ export function referenceFile(folder: string): string {
 }
 
 function fromBase64(text: string): Buffer {
-  if (text.length > MOST_BASE64)
+  if (text.length > MAX_BASE64)
     throw new ToolError(
       "LIMIT_EXCEEDED",
-      `image_base64 is longer than ${MOST_BASE64 / 2 ** 20} MiB. Give a path.`,
+      `image_base64 is longer than ${MAX_BASE64 / 2 ** 20} MiB. Give a path.`,
     );
   return Buffer.from(text.replace(/^data:[\w/+.-]*;base64,/, ""), "base64");
 }
@@ -42,8 +42,8 @@ async function normalised(bytes: Buffer): Promise<Buffer> {
   const image = await openImage(bytes, { limitInputPixels: false });
   const { width, height } = await image.metadata().catch(damaged);
   const [short, long] = [Math.min(width, height), Math.max(width, height)];
-  if (width * height > MOST_MEGAPIXELS * 1e6 || short < SHORTEST_SIDE || long > MOST_ASPECT * short) {
-    const limits = `at most ${MOST_MEGAPIXELS} megapixels, at least ${SHORTEST_SIDE} pixels a side, and sides within ${MOST_ASPECT} to 1`;
+  if (width * height > MAX_MEGAPIXELS * 1e6 || short < SHORTEST_SIDE || long > MAX_ASPECT * short) {
+    const limits = `at most ${MAX_MEGAPIXELS} megapixels, at least ${SHORTEST_SIDE} pixels a side, and sides within ${MAX_ASPECT} to 1`;
     throw new ToolError("LIMIT_EXCEEDED", `The reference is ${width} × ${height}. It must have ${limits}.`);
   }
   const fit = { width: KEPT_SIDE, height: KEPT_SIDE, fit: "inside", withoutEnlargement: true } as const;

@@ -1,6 +1,6 @@
 import { commit } from "../../changes/commit.ts";
 import type { Plan } from "../../changes/plan.ts";
-import { asToolError, type Json } from "../../core/errors.ts";
+import { asToolError, type Json } from "../../lib/errors.ts";
 import type { Context } from "../../tool/tool.ts";
 
 export interface Verdict {

@@ -1,10 +1,10 @@
-import { carriesMaterial, type Paintable, surfacesOf } from "../../atomic/materials.ts";
-import { labelOf } from "../../atomic/nodes.ts";
-import type { Target } from "../../bridge/protocol.ts";
-import { ToolError } from "../../core/errors.ts";
-import { byId, first, groupBy } from "../../core/lists.ts";
-import { fold, nearest, pick } from "../../core/names.ts";
-import { wildcardTest } from "../../core/patterns.ts";
+import { ToolError } from "../../lib/errors.ts";
+import { byId, first, groupBy } from "../../lib/lists.ts";
+import { fold, nearest, pick } from "../../lib/names.ts";
+import { wildcardTest } from "../../lib/patterns.ts";
+import { carriesMaterial, type Paintable, surfacesOf } from "../../scene/materials.ts";
+import { labelOf } from "../../scene/nodes.ts";
+import type { Target } from "../../vred/protocol.ts";
 import { type Problem, type TableRow, tryRow } from "./table.ts";
 
 /** Works out which surface gets which material from a table of name patterns. */
@@ -29,7 +29,7 @@ export const MATERIAL_COLUMNS = {
 };
 
 // Near names cost a pass over the scene each, and only the first problems are shown.
-const MOST_SUGGESTIONS = 25;
+const MAX_SUGGESTIONS = 25;
 
 interface Claim {
   row: number;
@@ -48,7 +48,7 @@ function nodeFinder(nodes: Paintable[]): (pattern: string) => Paintable[] {
     const matches = /[*?]/.test(pattern) ? names.filter(wildcardTest(fold(pattern))) : [fold(pattern)];
     const found = matches.flatMap((name) => byName.get(name) ?? []);
     if (found.length > 0) return found;
-    const near = misses++ < MOST_SUGGESTIONS ? nearest(pattern.replaceAll("*", ""), names, String, 3) : [];
+    const near = misses++ < MAX_SUGGESTIONS ? nearest(pattern.replaceAll("*", ""), names, String, 3) : [];
     const details = near.length > 0 ? { near: near.map((name) => byName.get(name)?.[0]?.name) } : {};
     throw new ToolError("NODE_NOT_FOUND", `No node matches '${pattern}'.`, details);
   };

@@ -1,15 +1,15 @@
 import { basename } from "node:path";
 import * as z from "zod";
-import type { ShotRequest } from "../../atomic/shots.ts";
-import { findView, VIEW_QUERIES } from "../../atomic/views.ts";
-import type { Row, Target } from "../../bridge/protocol.ts";
-import { invalid, ToolError } from "../../core/errors.ts";
-import { fileStem } from "../../core/folders.ts";
-import { first, groupBy, unique } from "../../core/lists.ts";
-import { fold, matching, pick } from "../../core/names.ts";
+import { fileStem } from "../../config/folders.ts";
+import { invalid, ToolError } from "../../lib/errors.ts";
+import { first, groupBy, unique } from "../../lib/lists.ts";
+import { fold, matching, pick } from "../../lib/names.ts";
+import type { ShotRequest } from "../../rendering/shots.ts";
+import { findView, VIEW_QUERIES } from "../../scene/views.ts";
 import { name, text, uniquePath } from "../../tool/inputs.ts";
 import type { Args, Context } from "../../tool/tool.ts";
-import { MOST_ROWS, notesOnUnused, readTable, refuseRows, tableInputs, tryRow } from "./table.ts";
+import type { Row, Target } from "../../vred/protocol.ts";
+import { MAX_ROWS, notesOnUnused, readTable, refuseRows, tableInputs, tryRow } from "./table.ts";
 
 /** A review's shot list, and the list of its images that it writes, which is a shot list too. */
 
@@ -30,7 +30,7 @@ export const shotListInputs = {
         isolate: z.array(uniquePath).max(1000).optional(),
       }),
     )
-    .max(MOST_ROWS)
+    .max(MAX_ROWS)
     .optional()
     .describe("A shot list, in place of variants and viewpoints"),
   ...tableInputs,

@@ -1,23 +1,19 @@
 import * as z from "zod";
-import { invalid, type Json, ToolError } from "../../core/errors.ts";
-import { count, first, someOf, unique } from "../../core/lists.ts";
-import { fold, notFound } from "../../core/names.ts";
-import type { Settings } from "../../core/settings.ts";
+import type { Settings } from "../../config/settings.ts";
+import { invalid, type Json, ToolError } from "../../lib/errors.ts";
+import { count, first, someOf, unique } from "../../lib/lists.ts";
+import { fold, notFound } from "../../lib/names.ts";
 import { name } from "../../tool/inputs.ts";
-import { type Grid, gridsOfFile, gridsOfText, MOST_TEXT_BYTES } from "./files.ts";
+import { type Grid, gridsOfFile, gridsOfText, MAX_TEXT_BYTES } from "./workbook.ts";
 
 /** Reads a user's table, whether it comes as rows, as pasted text or as a file. */
 
-export const MOST_ROWS = 5000;
-const MOST_ROWS_ABOVE_HEADER = 50;
+export const MAX_ROWS = 5000;
+const MAX_ROWS_ABOVE_HEADER = 50;
 const PROBLEMS_SHOWN = 25;
 
 export const tableInputs = {
-  table_text: z
-    .string()
-    .max(MOST_TEXT_BYTES)
-    .optional()
-    .describe("The table as pasted text, with its header"),
+  table_text: z.string().max(MAX_TEXT_BYTES).optional().describe("The table as pasted text, with its header"),
   table_path: name.optional().describe("The table as a CSV, TSV or xlsx file in the input folder"),
   sheet: name.optional().describe("Where several sheets hold a table"),
 };
@@ -93,7 +89,7 @@ interface Header<Key extends string> {
 /** The first of the rows that name the most fields. A title above the table names fewer. */
 function headerOf<Key extends string>(grid: Grid, columns: Columns<Key>): Header<Key> | undefined {
   const known = mapValues(columns, ({ headers }) => headers.map(headerKey));
-  const candidates = grid.rows.slice(0, MOST_ROWS_ABOVE_HEADER + 1).map((cells, index) => {
+  const candidates = grid.rows.slice(0, MAX_ROWS_ABOVE_HEADER + 1).map((cells, index) => {
     const keys = cells.map(headerKey);
     const places = mapValues(known, (headers) =>
       keys.flatMap((key, at) => (key && headers.includes(key) ? at : [])),
@@ -243,8 +239,8 @@ export async function readTable<Key extends string>(
   const { rows, problems, spare } = await readSource(settings, columns, source);
   const total = rows.length + problems.length;
   if (total === 0) throw invalid("The table has no rows below its header.");
-  if (total > MOST_ROWS)
-    throw new ToolError("LIMIT_EXCEEDED", `The table has ${total} rows, and at most ${MOST_ROWS} are read.`);
+  if (total > MAX_ROWS)
+    throw new ToolError("LIMIT_EXCEEDED", `The table has ${total} rows, and at most ${MAX_ROWS} are read.`);
   const whole = rows.filter(({ row, cells }) => {
     const empty = (Object.keys(columns) as Key[]).find(
       (key) => columns[key].required && cells[key].length === 0,

@@ -1,0 +1,190 @@
+import * as z from "zod";
+import type { Plan } from "../changes/plan.ts";
+import { requireFiles } from "../changes/policy.ts";
+import { first, someOf } from "../lib/lists.ts";
+import { name, uniquePath, uniquePaths } from "../tool/inputs.ts";
+import { type Context, editTool } from "../tool/tool.ts";
+import type { Target } from "../vred/protocol.ts";
+
+const DISCARDS = "The open scene is closed, and whatever is unsaved in it is lost.";
+
+/** A file name without an extension, and not a folder. */
+const ENDS_IN_A_NAME = /(^|[/\\])[^/\\.]+$/;
+
+const path = name.describe("On VRED's machine, inside VRED_ALLOWED_SAVE_DIR or relative to it");
+
+interface Checked {
+  files: { path: string; exists: boolean }[];
+  nodes: Target[];
+}
+
+/** Only the bridge can judge a path on VRED's machine. */
+function check(
+  { settings, vred }: Context,
+  action: string,
+  paths?: string[],
+  refs?: string[],
+): Promise<Checked> {
+  requireFiles(settings);
+  return vred.request<Checked>("check_files", { action, paths, refs });
+}
+
+async function planWrite(
+  context: Context,
+  action: "save" | "export",
+  path?: string,
+  refs?: string[],
+): Promise<Plan> {
+  const { files, nodes } = await check(context, action, path === undefined ? undefined : [path], refs);
+  const file = first(files);
+  return {
+    summary: `${action === "save" ? "Save the scene" : "Export"} to ${file.path}`,
+    changes: [],
+    mutates: false,
+    confirm: file.exists ? [`The existing file ${file.path} is overwritten.`] : [],
+    operation: { name: action, args: { path: file.path, overwrite: file.exists, nodes } },
+  };
+}
+
+export const fileTools = [
+  editTool({
+    name: "save_scene",
+    description:
+      "Saves the scene over its own file, after confirmation. Use it only when the user asks to save.",
+    phrases: [
+      "save my work",
+      "write the changes to disk",
+      "ctrl s",
+      "save the scene",
+      "save the current file in place",
+      "overwrite the project with my changes",
+      "overwrite the file with the current state",
+      "quick save",
+      "just save",
+      "commit the scene to its file",
+    ],
+    effect: "irreversible",
+    input: {},
+    plan: (_, context) => planWrite(context, "save"),
+  }),
+
+  editTool({
+    name: "save_scene_as",
+    description:
+      "Saves the scene to a .vpb file; overwriting one needs confirmation. Use it to keep a copy or a new version.",
+    phrases: [
+      "save a copy under another name",
+      "store it as version 2",
+      "save to a new vpb",
+      "save as",
+      "write the scene to a different path",
+      "keep the original and save a new file",
+      "version up the project",
+      "store the scene with another file name",
+    ],
+    effect: "write_file",
+    input: { path },
+    plan: ({ path }, context) => planWrite(context, "save", ENDS_IN_A_NAME.test(path) ? `${path}.vpb` : path),
+  }),
+
+  editTool({
+    name: "load_scene",
+    description:
+      "Opens a VRED project in place of the open scene, after confirmation. Use it to change projects; unsaved work is lost.",
+    phrases: [
+      "open another project file",
+      "load the vpb",
+      "reopen yesterday's scene",
+      "open a scene from disk",
+      "switch to a different project",
+      "open an existing project",
+    ],
+    effect: "irreversible",
+    input: { path },
+    async plan({ path }, context) {
+      const file = first((await check(context, "load", [path])).files);
+      return {
+        summary: `Load ${file.path}`,
+        changes: [],
+        confirm: [DISCARDS],
+        operation: { name: "load", args: file },
+      };
+    },
+  }),
+
+  editTool({
+    name: "new_scene",
+    description:
+      "Replaces the open scene by an empty one, after confirmation. Use it only when the user asks to start afresh.",
+    phrases: [
+      "start from scratch",
+      "blank project",
+      "empty file",
+      "close this and start over",
+      "create a new empty scene",
+      "clear the scene and begin afresh",
+      "wipe the scene",
+    ],
+    effect: "irreversible",
+    input: {},
+    async plan(_, context) {
+      await check(context, "load");
+      return {
+        summary: "Start a new scene",
+        changes: [],
+        confirm: [DISCARDS],
+        operation: { name: "new_scene", args: {} },
+      };
+    },
+  }),
+
+  editTool({
+    name: "import_files",
+    description:
+      "Adds CAD or geometry files to the open scene, and reports each one's outcome. Use it to bring in data; undo_change cannot take it back.",
+    phrases: [
+      "bring in the CATIA data",
+      "add this FBX to the scene",
+      "merge in a JT or Alias wire file",
+      "import CAD files",
+      "load a STEP file into the current scene",
+      "add external geometry",
+    ],
+    input: {
+      paths: z.array(path).min(1).max(200),
+      parent: uniquePath.optional().describe("Default: the root"),
+    },
+    async plan({ paths, parent }, context) {
+      const { files, nodes } = await check(context, "import", paths, parent === undefined ? [] : [parent]);
+      const args = { paths: files.map((file) => file.path), parent: nodes[0] };
+      const notes = ["vred-mcp deletes no nodes, so only the artist can remove what was imported."];
+      return {
+        summary: `Import ${someOf(args.paths)}`,
+        changes: [],
+        notes,
+        operation: { name: "import", args },
+      };
+    },
+  }),
+
+  editTool({
+    name: "export_nodes",
+    description:
+      "Writes parts to a geometry file of the path's type; overwriting one needs confirmation. Use it to pass data on.",
+    phrases: [
+      "write the wheel out as FBX",
+      "convert this part to OBJ",
+      "send the geometry to a supplier",
+      "export the selected nodes",
+      "save just these parts to a separate file",
+      "save the selected parts to their own file",
+      "send one part out as an OBJ",
+      "deliver a part as JT or STEP",
+      "GLB or USD of one part",
+      "output a subassembly",
+    ],
+    effect: "write_file",
+    input: { unique_paths: uniquePaths, path },
+    plan: ({ unique_paths, path }, context) => planWrite(context, "export", path, unique_paths),
+  }),
+];

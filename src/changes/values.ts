@@ -1,0 +1,53 @@
+import { isRecord } from "../lib/json.ts";
+import { SHOW_ALL, type Target } from "../vred/protocol.ts";
+
+export function isTarget(value: unknown): value is Target {
+  return isRecord(value) && "kind" in value && "id" in value;
+}
+
+/** Equality within the rounding of VRED's 32-bit floats. Targets are the same when their ids are. */
+export function same(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a === "number" && typeof b === "number") {
+    return Math.abs(a - b) <= Math.max(1e-6, 5e-7 * Math.max(Math.abs(a), Math.abs(b)));
+  }
+  if (Array.isArray(a) && Array.isArray(b)) {
+    if (a.length !== b.length) return false;
+    if (!isTarget(a[0])) return a.every((item, index) => same(item, b[index]));
+    // A selection has no order that VRED is known to keep.
+    const ids = new Set(b.map((item) => item?.id));
+    return a.every(({ id }) => ids.has(id));
+  }
+  if (isTarget(a) && isTarget(b)) return a.id === b.id;
+  if (!isRecord(a) || !isRecord(b)) return (a ?? null) === (b ?? null);
+  return Object.keys({ ...a, ...b }).every((key) => same(a[key], b[key]));
+}
+
+/** Drops the digits that a 32-bit float does not really hold, and that would only cost tokens. */
+export function round(value: number): number {
+  return Math.abs(value) < 5e-7 ? 0 : Number(value.toPrecision(6));
+}
+
+/** A value as an agent reads it: numbers rounded, targets by their path. */
+export function readable(value: unknown): unknown {
+  if (typeof value === "number") return Number.isInteger(value) ? value : round(value);
+  if (Array.isArray(value)) return value.map(readable);
+  if (isTarget(value)) return value.path;
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, readable(item)]));
+}
+
+export function choiceName(choices: string[], index: unknown): string {
+  return choices[Number(index)] ?? (index === SHOW_ALL ? "all" : "none");
+}
+
+/** Two values, without the keys on which they agree. */
+export function difference(before: unknown, after: unknown): { before: unknown; after: unknown } {
+  if (!isRecord(before) || !isRecord(after) || isTarget(before)) {
+    return { before: readable(before), after: readable(after) };
+  }
+  const keys = Object.keys({ ...before, ...after }).filter((key) => !same(before[key], after[key]));
+  const part = (value: Record<string, unknown>) =>
+    readable(Object.fromEntries(keys.map((key) => [key, value[key] ?? null])));
+  return { before: part(before), after: part(after) };
+}

@@ -1,0 +1,127 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import native, { dirname, extname, join, relative, sep } from "node:path";
+import { systemCode, ToolError } from "../lib/errors.ts";
+import { fold } from "../lib/names.ts";
+import type { Settings } from "./settings.ts";
+
+const DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?$/i;
+const FORBIDDEN = /[*?<>|":\\\p{Cc}]|[. ]$/u;
+const MAX_INPUT_BYTES = 32 * 2 ** 20;
+
+function partsBelow(folder: string, path: string, system = native): string[] | undefined {
+  const below = system.relative(folder, path);
+  const parts = below.split(system.sep);
+  return below === "" || parts[0] === ".." || system.isAbsolute(below) ? undefined : parts;
+}
+
+/** The absolute form of a path, if as text it is a plain name inside the folder. */
+export function namedInside(folder: string, path: string, system = native): string | undefined {
+  const wanted = system.resolve(folder, path);
+  const parts = partsBelow(folder, wanted, system);
+  return parts?.every((part) => !FORBIDDEN.test(part) && !DEVICE.test(part)) ? wanted : undefined;
+}
+
+/** Follows the links in as much of a path as exists. A link that leads nowhere gives undefined. */
+function realPath(path: string): string | undefined {
+  if (existsSync(path)) return realpathSync.native(path);
+  if (dirname(path) === path || lstatSync(path, { throwIfNoEntry: false })) return undefined;
+  const parent = realPath(dirname(path));
+  return parent && join(parent, relative(dirname(path), path));
+}
+
+/** The absolute form of a path on the server's machine, if it stays inside the folder. */
+function insideFolder(folder: string, path: string): string | undefined {
+  // Judged as text first: resolving a foreign UNC path would already contact its server.
+  const wanted = namedInside(folder, path);
+  if (!wanted) return undefined;
+  const [realFolder, real] = [realPath(folder), realPath(wanted)];
+  return realFolder && real && partsBelow(realFolder, real) ? wanted : undefined;
+}
+
+/** A path as the user's machine sees it, which differs in Docker. */
+export function hostPath(settings: Settings, path: string): string {
+  const host = settings.VRED_HOST_OUTPUT_DIR;
+  if (!host) return path;
+  const parts = relative(settings.VRED_ALLOWED_OUTPUT_DIR, path).split(sep);
+  return [host.replace(/[\\/]+$/, ""), ...parts].join(host.includes("\\") ? "\\" : "/");
+}
+
+function serverPath({ VRED_HOST_OUTPUT_DIR: host, VRED_ALLOWED_OUTPUT_DIR }: Settings, path: string): string {
+  if (!host || !path.startsWith(host)) return path;
+  return join(VRED_ALLOWED_OUTPUT_DIR, ...path.slice(host.length).split(/[\\/]/));
+}
+
+function notAllowed(path: string, folders: string[], extensions: string[]): ToolError {
+  const message = `'${path}' must be a plainly named ${extensions.join(", ")} file inside ${folders.join(" or ")}.`;
+  return new ToolError("PATH_NOT_ALLOWED", message, { allowed_folders: folders });
+}
+
+export function outputPath(settings: Settings, path: string, extensions: string[]): string {
+  const folder = settings.VRED_ALLOWED_OUTPUT_DIR;
+  const allowed = insideFolder(folder, serverPath(settings, path));
+  if (allowed && extensions.includes(extname(allowed).toLowerCase())) return allowed;
+  throw notAllowed(path, [hostPath(settings, folder)], extensions);
+}
+
+/** Reads a user's file from the input folder, or one that the server wrote to the output folder. */
+export function readInput(settings: Settings, path: string, extensions: string[]): Buffer {
+  const folders = [settings.VRED_ALLOWED_INPUT_DIR, settings.VRED_ALLOWED_OUTPUT_DIR];
+  const allowed = folders.flatMap((folder) => insideFolder(folder, serverPath(settings, path)) ?? []);
+  if (allowed.length === 0 || !extensions.includes(extname(path).toLowerCase())) {
+    throw notAllowed(path, folders, extensions);
+  }
+  const file = allowed.find((each) => statSync(each, { throwIfNoEntry: false })?.isFile());
+  if (!file) throw new ToolError("NOT_FOUND", `There is no file ${allowed.join(" or ")}.`);
+  if (statSync(file).size > MAX_INPUT_BYTES) {
+    throw new ToolError("LIMIT_EXCEEDED", `${file} is larger than ${MAX_INPUT_BYTES / 2 ** 20} MiB.`);
+  }
+  return readFileSync(file);
+}
+
+/** Any text as a file name that every system accepts. It keeps letters of all scripts. */
+export function fileStem(text: string): string {
+  const plain = text.normalize("NFC").replace(/[^\p{L}\p{M}\p{N}_+-]+/gu, "_");
+  let stem = [...plain.replace(/^[_-]+|_+$/g, "")].slice(0, 100).join("");
+  while (Buffer.byteLength(stem) > 150) stem = [...stem].slice(0, -1).join("");
+  return stem === "" ? "unnamed" : DEVICE.test(stem) ? `${stem}_` : stem;
+}
+
+/** Hands out stems that differ even where letter case does not count. */
+export function distinctStems(): (text: string) => string {
+  const taken = new Set<string>();
+  const repeats = new Map<string, number>();
+  return (text) => {
+    const stem = fileStem(text);
+    let name = stem;
+    while (taken.has(fold(name).toUpperCase())) {
+      repeats.set(stem, (repeats.get(stem) ?? 1) + 1);
+      name = `${stem}-${repeats.get(stem)}`;
+    }
+    taken.add(fold(name).toUpperCase());
+    return name;
+  };
+}
+
+/** Runs `create`, which must refuse an existing path, on `stem`, then `stem-2` and so on. */
+export function createFresh(stem: string, extension: string, create: (path: string) => void): string {
+  mkdirSync(dirname(stem), { recursive: true });
+  for (let attempt = 1; ; attempt++) {
+    const path = `${stem}${attempt > 1 ? `-${attempt}` : ""}${extension}`;
+    try {
+      create(path);
+      return path;
+    } catch (error) {
+      if (systemCode(error) !== "EEXIST") throw error;
+    }
+  }
+}
+
+/** `<output>/<label>-20270131-154500`, in UTC. */
+export function datedStem(settings: Settings, label: string): string {
+  const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+  return join(settings.VRED_ALLOWED_OUTPUT_DIR, `${fileStem(label)}-${time}`);
+}
+
+export function newOutputFolder(settings: Settings, label: string): string {
+  return createFresh(datedStem(settings, label), "", (path) => mkdirSync(path));
+}

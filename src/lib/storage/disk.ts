@@ -1,0 +1,58 @@
+import { randomUUID } from "node:crypto";
+import { readdirSync, readFileSync, renameSync, rmSync, type WriteFileOptions, writeFileSync } from "node:fs";
+import { systemCode } from "../errors.ts";
+
+const HELD = new Set(["EPERM", "EBUSY", "EACCES"]);
+const PAUSES_MS = [5, 20, 75, 200, 400];
+
+/** On Windows a virus scanner or an indexer holds each new file for a moment. */
+function whenReleased<T>(use: () => T): T {
+  for (const pause of PAUSES_MS) {
+    try {
+      return use();
+    } catch (error) {
+      if (!HELD.has(systemCode(error) ?? "")) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+    }
+  }
+  return use();
+}
+
+function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (systemCode(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+/** With `fatal`, text that is not UTF-8 is an error. */
+export function readTextIfThere(file: string, fatal = false): string | undefined {
+  return unlessMissing(() =>
+    new TextDecoder("utf-8", { fatal }).decode(whenReleased(() => readFileSync(file))),
+  );
+}
+
+/**
+ * Writes all of the content or nothing. write-file-atomic does not notice a
+ * short write, and so leaves a truncated file when the disk fills up.
+ */
+export function writeWhole(file: string, content: string | Buffer, options: WriteFileOptions = {}): void {
+  const draft = `${file}.${randomUUID()}.tmp`;
+  try {
+    writeFileSync(draft, content, options);
+    whenReleased(() => renameSync(draft, file));
+  } catch (error) {
+    removeFile(draft);
+    throw error;
+  }
+}
+
+export function removeFile(file: string): void {
+  whenReleased(() => rmSync(file, { force: true }));
+}
+
+export function namesIn(folder: string): string[] {
+  return unlessMissing(() => readdirSync(folder)) ?? [];
+}

@@ -1,0 +1,24 @@
+import { randomBytes } from "node:crypto";
+import { hostname } from "node:os";
+import { systemCode } from "../errors.ts";
+
+/** The server process that is working on a record. */
+export interface Owner {
+  host: string;
+  pid: number;
+  run: string;
+}
+
+export const SELF: Owner = { host: hostname(), pid: process.pid, run: randomBytes(4).toString("hex") };
+
+/** True only when certain: a process on another host or in a container cannot be asked. */
+export function hasDied(owner: Owner): boolean {
+  if (owner.host !== SELF.host) return false;
+  if (owner.pid === SELF.pid) return owner.run !== SELF.run;
+  try {
+    process.kill(owner.pid, 0);
+    return false;
+  } catch (error) {
+    return systemCode(error) === "ESRCH";
+  }
+}

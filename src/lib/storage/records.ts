@@ -1,0 +1,116 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { ToolError } from "../errors.ts";
+import { namesIn, readTextIfThere, removeFile, writeWhole } from "./disk.ts";
+
+const FORMAT_VERSION = 1;
+const ID = /^[a-z0-9_-]{1,80}$/;
+
+let lastTick = 0;
+
+/** Ids begin with their time, so those of two kinds compare too. */
+export function isNewerId(id: string, than: string): boolean {
+  return id.slice(id.indexOf("_")) > than.slice(than.indexOf("_"));
+}
+
+/** Sorts by the time it was made, and cannot be guessed. */
+export function newId(prefix: string): string {
+  lastTick = Math.max(lastTick + 1, Date.now() * 36);
+  return `${prefix}_${lastTick.toString(36).padStart(10, "0")}${randomBytes(5).toString("hex")}`;
+}
+
+/**
+ * A folder with one JSON file a record. Several servers share it, so every write is atomic and
+ * nothing is held in memory.
+ */
+export class Records<T extends { id: string }> {
+  constructor(
+    readonly folder: string,
+    private readonly options: {
+      /** These tell a record from other JSON. */
+      required: (keyof T & string)[];
+      lists?: (keyof T & string)[];
+      /** Waits for the disk, to outlast a power cut. */
+      durable?: boolean;
+    },
+  ) {}
+
+  file(id: string): string {
+    return join(this.folder, `${id}.json`);
+  }
+
+  has(id: string): boolean {
+    return ID.test(id) && existsSync(this.file(id));
+  }
+
+  write(record: T): void {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    const text = JSON.stringify({ version: FORMAT_VERSION, ...record });
+    writeWhole(this.file(record.id), text, { mode: 0o600, flush: this.options.durable });
+  }
+
+  /** Undefined if there is none; an error that names the file if it is damaged. */
+  read(id: string): T | undefined {
+    const text = ID.test(id) ? readTextIfThere(this.file(id)) : undefined;
+    if (text === undefined) return undefined;
+    const { version, ...record } = parseObject(text);
+    const { required, lists = [] } = this.options;
+    const isWhole =
+      required.every((key) => record[key] !== undefined && record[key] !== null) &&
+      lists.every((key) => Array.isArray(record[key]));
+    if (version === FORMAT_VERSION && record.id === id && isWhole) return record as T;
+    const state = Number(version) > FORMAT_VERSION ? "is from a newer vred-mcp" : "is damaged";
+    throw new ToolError("STORAGE_ERROR", `${this.file(id)} ${state}. It has been left as it is.`);
+  }
+
+  /** Skips what cannot be read, and adds its file to `damaged`. */
+  *readEach(ids: Iterable<string>, damaged: string[] = []): Generator<T> {
+    for (const id of ids) {
+      let record: T | undefined;
+      try {
+        record = this.read(id);
+      } catch {
+        damaged.push(this.file(id));
+      }
+      if (record) yield record;
+    }
+  }
+
+  /** Oldest first, without the copies that people and sync tools leave. */
+  ids(): string[] {
+    const files = namesIn(this.folder).filter((name) => name.endsWith(".json"));
+    return files
+      .map((name) => name.slice(0, -".json".length))
+      .filter((id) => ID.test(id))
+      .sort();
+  }
+
+  ageMs(id: string): number {
+    return Date.now() - (statSync(this.file(id), { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+  }
+
+  remove(id: string): void {
+    removeFile(this.file(id));
+  }
+
+  /** Removes the sound records that nobody has written for that long. Calls go on in between. */
+  async prune(maxAgeMs: number, onRemoved?: (record: T) => void): Promise<void> {
+    for (const id of this.ids()) {
+      await setImmediate();
+      for (const record of this.readEach(this.ageMs(id) > maxAgeMs ? [id] : [])) {
+        this.remove(id);
+        onRemoved?.(record);
+      }
+    }
+  }
+}
+
+function parseObject(text: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(text) };
+  } catch {
+    return {};
+  }
+}

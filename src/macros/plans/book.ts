@@ -1,0 +1,172 @@
+import { readFileSync } from "node:fs";
+import type * as z from "zod";
+import { forecast } from "../../changes/commit.ts";
+import { digest } from "../../changes/tokens.ts";
+import { type Json, messageOf, systemCode } from "../../lib/errors.ts";
+import { nearest } from "../../lib/names.ts";
+import { checkSchema } from "../../scene/checks.ts";
+import { type Fault, toolName } from "../../tool/naming.ts";
+import { parseArguments } from "../../tool/schema.ts";
+import type { Effect } from "../../tool/tool.ts";
+import { type Macro, macro } from "../macro.ts";
+import { completeRecipe } from "./completion.ts";
+import type { RecipeFile } from "./folders.ts";
+import { type Definition, Flaw, type Place } from "./format.ts";
+import { inputShape } from "./inputs.ts";
+import { Preview } from "./preview.ts";
+import { checkReferences, referencesIn } from "./references.ts";
+import { RecipeRun } from "./run.ts";
+import { MAX_BYTES, Source } from "./source.ts";
+import type { Callable, Recipe, Step } from "./step.ts";
+
+const MAX_DEPTH = 4;
+const MAX_STEPS_IN_ALL = 500;
+const BY_WEIGHT: Effect[] = ["irreversible", "edit", "write_file"];
+
+/** The tools that are no recipes. One that a step may not call is there without a value. */
+export type Toolbox = Map<string, Callable | undefined>;
+
+interface Entry {
+  recipe: Recipe;
+  macro: Macro;
+}
+
+function asMacro(recipe: Recipe): Macro {
+  const { name, definition, steps } = recipe;
+  const effect = BY_WEIGHT.find((each) => steps.some(({ callable }) => callable.effect === each)) ?? "read";
+  return macro({
+    name,
+    description: definition.description,
+    phrases: definition.phrases,
+    effect,
+    resumable: true,
+    repeatable: effect === "read",
+    input: inputShape(definition),
+    complete: (given, goal, { vred }) => completeRecipe(recipe, given, goal.text, vred),
+    async run(inputs, context) {
+      if (!context.dryRun) return new RecipeRun(recipe, inputs, context).run();
+      await context.vred.read({});
+      const preview = new Preview(context);
+      const intent = await preview.intent(recipe, inputs);
+      return {
+        ...(effect === "read" ? { dry_run: true } : forecast(context, intent)),
+        inputs,
+        steps: preview.steps,
+      };
+    },
+  });
+}
+
+/** Checks what can be checked before the references have values. */
+function checkValues(schema: z.ZodType, values: Json, place: Place): void {
+  const mended = structuredClone(values);
+  try {
+    parseArguments(schema, mended);
+  } catch {
+    const valueAt = (path: Place) =>
+      path.reduce<unknown>((value, key) => (value as Json)?.[key as string], mended);
+    const issues = schema.safeParse(mended).error?.issues ?? [];
+    const certain =
+      issues.find(({ code }) => code === "unrecognized_keys") ??
+      issues.find(({ path }) => referencesIn(valueAt(path)).length === 0);
+    const keys = certain?.path.length === 0 && "shape" in schema ? Object.keys(schema.shape as Json) : [];
+    if (certain) throw Flaw.from(certain, place, keys);
+  }
+}
+
+function readSource({ file, size }: RecipeFile): Source {
+  if (size > MAX_BYTES) throw new Error(`the file is larger than ${MAX_BYTES / 1024} KiB`);
+  return new Source(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file)));
+}
+
+/** The recipes of some files as macros. A bad file becomes a fault, and so do only the recipes that call it. */
+export class RecipeBook {
+  readonly faults: Fault[] = [];
+  private readonly files = new Map<string, RecipeFile>();
+  private readonly entries = new Map<string, Entry | undefined>();
+  private readonly opening: string[] = [];
+
+  constructor(
+    files: RecipeFile[],
+    private readonly tools: Toolbox,
+  ) {
+    for (const each of files) {
+      const { name, file } = each;
+      const misnamed = toolName.safeParse(name).error?.issues[0]?.message;
+      const holder = tools.has(name) ? "a tool" : this.files.get(name)?.file;
+      if (misnamed) this.faults.push({ name, file, message: `the file's name ${misnamed}` });
+      else if (holder) this.faults.push({ name, file, message: `the name ${name} is taken by ${holder}` });
+      else this.files.set(name, each);
+    }
+    for (const file of this.files.values()) this.open(file);
+  }
+
+  get macros(): Macro[] {
+    return [...this.entries.values()].flatMap((entry) => entry?.macro ?? []);
+  }
+
+  /** Finds the steps' tools. It throws a `Flaw` if the recipe could not run. */
+  link(name: string, definition: Definition): Entry {
+    const known = { inputs: Object.keys(definition.inputs), steps: [] as string[] };
+    const steps = definition.steps.map((step, index): Step => {
+      const { callable, inner } = this.find(step.tool, ["steps", index, "tool"]);
+      const place = ["steps", index, "arguments"];
+      checkReferences(step.arguments, known, place);
+      // A built-in macro may find its missing inputs in the scene.
+      checkValues(
+        callable.isMacro && !inner ? callable.input.partial() : callable.input,
+        step.arguments,
+        place,
+      );
+      if (step.id && known.steps.includes(step.id)) throw new Flaw(["steps", index, "id"], "is used twice");
+      if (step.id) known.steps.push(step.id);
+      return { ...step, callable, inner };
+    });
+    definition.checks.forEach((check, index) => {
+      checkReferences(check, known, ["checks", index]);
+      checkValues(checkSchema, check, ["checks", index]);
+    });
+    const depth = 1 + Math.max(...steps.map(({ inner }) => inner?.depth ?? 0));
+    const length = steps.reduce((sum, { inner }) => sum + (inner?.length ?? 1), 0);
+    if (depth > MAX_DEPTH) throw new Flaw(["steps"], `recipes nest at most ${MAX_DEPTH} deep`);
+    if (length > MAX_STEPS_IN_ALL)
+      throw new Flaw(["steps"], `with the recipes it calls it has ${length} steps, past ${MAX_STEPS_IN_ALL}`);
+    const revision = digest([definition, steps.map(({ inner }) => inner?.revision)]).slice(0, 12);
+    const recipe = { name, revision, definition, steps, length, depth };
+    return { recipe, macro: asMacro(recipe) };
+  }
+
+  private find(name: string, place: Place): Pick<Step, "callable" | "inner"> {
+    const [callable, file] = [this.tools.get(name), this.files.get(name)];
+    if (callable) return { callable };
+    if (this.tools.has(name)) throw new Flaw(place, `${name} cannot be a step`);
+    if (!file) {
+      const [near] = nearest(name, [...this.tools.keys(), ...this.files.keys()], String);
+      throw new Flaw(place, `there is no tool called ${name}${near ? `; the nearest is ${near}` : ""}`);
+    }
+    if (this.opening.includes(name))
+      throw new Flaw(place, `recipes call each other in a circle: ${[...this.opening, name].join(" > ")}`);
+    const entry = this.open(file);
+    if (!entry) throw new Flaw(place, `the recipe ${name} cannot be loaded`);
+    return { callable: entry.macro, inner: entry.recipe };
+  }
+
+  private open(file: RecipeFile): Entry | undefined {
+    const { name } = file;
+    if (this.entries.has(name)) return this.entries.get(name);
+    let source: Source | undefined;
+    this.opening.push(name);
+    try {
+      source = readSource(file);
+      this.entries.set(name, this.link(name, source.definition()));
+    } catch (error) {
+      const isEncoding = systemCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
+      const message = isEncoding ? "the file must be saved as UTF-8" : messageOf(error).slice(0, 400);
+      const line = error instanceof Flaw ? source?.lineOf(error.place) : undefined;
+      this.faults.push({ name, file: file.file, line, message });
+      this.entries.set(name, undefined);
+    }
+    this.opening.pop();
+    return this.entries.get(name);
+  }
+}

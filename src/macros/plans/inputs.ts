@@ -1,0 +1,35 @@
+import * as z from "zod";
+import { first } from "../../lib/lists.ts";
+import { name, text, uniquePath, vec3 } from "../../tool/inputs.ts";
+import { type Definition, Flaw, type InputDefinition } from "./format.ts";
+
+const SCHEMAS: Record<InputDefinition["type"], z.ZodType> = {
+  text,
+  number: z.number(),
+  boolean: z.boolean(),
+  vector: vec3,
+  node: uniquePath,
+  material: name,
+  variant_set: name,
+  viewpoint: name,
+  camera: name,
+};
+const ONLY_FOR = { options: "text", where: "node", group: "variant_set" } as const;
+
+function schemaOf(key: string, input: InputDefinition): z.ZodType {
+  for (const [field, type] of Object.entries(ONLY_FOR)) {
+    if (field in input && input.type !== type)
+      throw new Flaw(["inputs", key, field], `is only for the type ${type}`);
+  }
+  const one = input.options ? z.enum(input.options) : SCHEMAS[input.type];
+  const schema = input.list ? z.array(one).min(1).max(20_000) : one;
+  const fault = input.default === undefined ? undefined : schema.safeParse(input.default).error;
+  if (fault) throw Flaw.from(first(fault.issues), ["inputs", key, "default"]);
+  const lenient =
+    input.default !== undefined ? schema.default(input.default) : input.optional ? schema.optional() : schema;
+  return input.description ? lenient.describe(input.description) : lenient;
+}
+
+export function inputShape({ inputs }: Definition): Record<string, z.ZodType> {
+  return Object.fromEntries(Object.entries(inputs).map(([key, input]) => [key, schemaOf(key, input)]));
+}

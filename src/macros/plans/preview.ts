@@ -1,0 +1,98 @@
+import type { Intent } from "../../changes/policy.ts";
+import { asToolError, type ErrorCode, type Json } from "../../lib/errors.ts";
+import { count, someOf, unique } from "../../lib/lists.ts";
+import { parseArguments, WrongArguments } from "../../tool/schema.ts";
+import { isEditing } from "../../tool/tool.ts";
+import type { MacroContext } from "../macro.ts";
+import { passingJob } from "../support/invoke.ts";
+import { referencesIn, resolve, type Scope } from "./references.ts";
+import { atStep, numberOf, partOfTheWhole, type Recipe, runTool, type Step } from "./step.ts";
+
+/** The refusals that an earlier step's edit may clear. */
+const MAY_CLEAR: ErrorCode[] = [
+  "NOT_FOUND",
+  "NODE_NOT_FOUND",
+  "AMBIGUOUS_NAME",
+  "CONFLICT",
+  "INVALID_ARGUMENTS",
+  "UNSUPPORTED_OPERATION",
+];
+
+interface Foreseen {
+  step: string;
+  tool: string;
+  summary?: unknown;
+  changed?: unknown;
+  notes?: unknown;
+  /** Previewed on the scene as it is, which earlier steps will have changed by then. */
+  provisional?: true;
+  not_previewed?: string;
+}
+
+/** A dry run of the steps that are still to do. It fails where the real run is certain to. */
+export class Preview {
+  readonly steps: Foreseen[] = [];
+  private readonly reasons: string[] = [];
+  private readonly context: MacroContext;
+  private followsEdit = false;
+  private isBlocked = false;
+
+  constructor(
+    context: MacroContext,
+    private readonly resultOf: (number: string) => Json | undefined = () => undefined,
+  ) {
+    this.context = { ...partOfTheWhole(context), dryRun: true, attach() {} };
+  }
+
+  async intent(recipe: Recipe, inputs: Json): Promise<Intent> {
+    await this.walk(recipe, inputs, "");
+    const labels = this.steps.map(({ summary, tool }) => String(summary ?? tool));
+    return {
+      summary: `Run ${count(labels.length, "step")} of ${recipe.name}: ${someOf(labels, 20)}`,
+      mutates: this.followsEdit || this.isBlocked,
+      confirm: unique(this.reasons),
+    };
+  }
+
+  private async walk(recipe: Recipe, inputs: Json, outer: string): Promise<void> {
+    const scope: Scope = { inputs, steps: {} };
+    for (const [index, step] of recipe.steps.entries()) {
+      const number = numberOf(outer, index);
+      const result = this.resultOf(number) ?? (await this.foresee(step, number, scope));
+      if (step.id && result) scope.steps[step.id] = result;
+    }
+  }
+
+  /** Gives the step's result if that can be known without an edit. */
+  private async foresee(step: Step, number: string, scope: Scope): Promise<Json | undefined> {
+    const { callable, inner, tool } = step;
+    const isRead = callable.effect === "read";
+    const note = (about: Partial<Foreseen>) => this.steps.push({ step: number, tool, ...about });
+    const awaited = referencesIn(step.arguments).find(
+      ({ source, name }) => source === "steps" && !scope.steps[name],
+    );
+    try {
+      if (awaited) note({ not_previewed: `It needs the result of the step '${awaited.name}'.` });
+      else if (inner)
+        await this.walk(inner, parseArguments(callable.input, resolve(step.arguments, scope)), number);
+      else if (isRead ? !step.id : !callable.previews)
+        note(isRead ? {} : { not_previewed: "It has no dry run." });
+      else {
+        const context = { ...this.context, job: passingJob(this.context.job) };
+        const result = await runTool(step, resolve(step.arguments, scope), context);
+        const { summary, changed, notes, needs_confirmation = [], blocked } = result;
+        note({ summary, changed, notes, provisional: this.followsEdit || undefined });
+        this.reasons.push(...(needs_confirmation as string[]));
+        this.isBlocked ||= blocked !== undefined;
+        if (isRead && !result.dry_run) return result;
+      }
+    } catch (thrown) {
+      const { code, message } = asToolError(thrown);
+      const mayClear = this.followsEdit && MAY_CLEAR.includes(code) && !(thrown instanceof WrongArguments);
+      if (!mayClear) throw atStep(number, step, thrown);
+      note({ not_previewed: `It fails unless an earlier step clears this: ${message}` });
+    }
+    this.followsEdit ||= isEditing(callable);
+    return undefined;
+  }
+}

@@ -1,0 +1,90 @@
+import { invalid, type Json, ToolError } from "../../lib/errors.ts";
+import { isRecord } from "../../lib/json.ts";
+import { Flaw, type Place } from "./format.ts";
+
+/** `$inputs.NAME` and `$steps.ID.KEY`, which stand for whole values. `$$` starts a text with one `$`. */
+
+const REFERENCE = /^\$(inputs|steps)\.(\w+)((?:\.\w+)*)$/;
+const IN_TEXT = /\$\W*(inputs|steps)\./;
+
+export interface Scope {
+  inputs: Json;
+  steps: Record<string, Json>;
+}
+
+/** A copy of the value, with each text in it replaced. */
+export function mapTexts(
+  value: unknown,
+  map: (text: string, place: Place) => unknown,
+  place: Place = [],
+): unknown {
+  if (typeof value === "string") return map(value, place);
+  if (Array.isArray(value)) {
+    return value
+      .map((item, index) => mapTexts(item, map, [...place, index]))
+      .filter((item) => item !== undefined);
+  }
+  if (!isRecord(value)) return value;
+  const entries = Object.entries(value).map(([key, item]) => [key, mapTexts(item, map, [...place, key])]);
+  return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+}
+
+function parse(text: string) {
+  const [, source, name = "", keys = ""] = REFERENCE.exec(text) ?? [];
+  return source ? { source: source as keyof Scope, name, keys: keys.split(".").slice(1) } : undefined;
+}
+
+export function referencesIn(value: unknown) {
+  const found: NonNullable<ReturnType<typeof parse>>[] = [];
+  mapTexts(value, (text) => {
+    const reference = parse(text);
+    if (reference) found.push(reference);
+  });
+  return found;
+}
+
+export function checkReferences(value: unknown, known: Record<keyof Scope, string[]>, base: Place): void {
+  const check = (text: string, place: Place) => {
+    const reference = parse(text);
+    if (reference && !known[reference.source].includes(reference.name)) {
+      const what = reference.source === "inputs" ? "input" : "earlier step with the id";
+      throw new Flaw(place, `there is no ${what} '${reference.name}'`);
+    }
+    if (!reference && !text.startsWith("$$") && (text.startsWith("$") || IN_TEXT.test(text))) {
+      const remedy = text.startsWith("$")
+        ? "Write $$ for a text that starts with $"
+        : "It cannot stand inside a text";
+      throw new Flaw(place, `a reference is $inputs.NAME or $steps.ID.KEY, as the whole value. ${remedy}`);
+    }
+  };
+  mapTexts(value, check, base);
+}
+
+export function escaped(value: unknown): unknown {
+  return mapTexts(value, (text) => (text.startsWith("$") ? `$${text}` : text));
+}
+
+/** A number picks from a list; any other key is taken from each of its items. */
+function follow(value: unknown, key: string, reference: string): unknown {
+  if (Array.isArray(value) && !/^\d+$/.test(key)) return value.map((item) => follow(item, key, reference));
+  const holder = typeof value === "object" && value !== null ? (value as Json) : {};
+  if (Object.hasOwn(holder, key) && holder[key] !== undefined) return holder[key];
+  throw invalid(`${reference} names nothing: there is no '${key}'.`, {
+    options: Object.keys(holder).slice(0, 30),
+  });
+}
+
+export function resolve(value: Json, scope: Scope): Json {
+  return mapTexts(value, (text) => {
+    const reference = parse(text);
+    if (!reference) return text.replace(/^\$\$/, "$");
+    const root = scope[reference.source][reference.name];
+    if (root === undefined) return undefined;
+    const found = reference.keys.reduce<unknown>((holder, key) => follow(holder, key, text), root);
+    if (Array.isArray(found) && isRecord(root) && root.next_cursor) {
+      const message = `${text} is only the first page of ${root.total}. Give that step a larger limit, or use where.`;
+      throw new ToolError("LIMIT_EXCEEDED", message);
+    }
+    return structuredClone(found);
+  }) as Json;
+}

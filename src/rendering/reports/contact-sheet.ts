@@ -1,0 +1,61 @@
+import { MAX_PIXELS, openImage } from "../../lib/images/images.ts";
+import { escapeMarkup } from "../../lib/markup.ts";
+
+export interface Tile {
+  /** A file, or its bytes. */
+  image: string | Buffer;
+  title: string;
+  caption: string;
+  warning?: string;
+}
+
+/** More would be too small to judge. */
+export const MAX_TILES = 36;
+
+const GAP = 12;
+const LABEL_HEIGHT = 44;
+
+function clipped(text: string, width: number, fontSize: number): string {
+  const [letters, most] = [[...text], Math.floor(width / (0.6 * fontSize))];
+  return escapeMarkup(letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text);
+}
+
+/** The widest tile that lets the grid fit a reply. */
+function tileWidth(tiles: number, columns: number, aspect: number): number {
+  const rows = Math.ceil(tiles / columns);
+  const byHeight = ((MAX_PIXELS - GAP) / rows - GAP - LABEL_HEIGHT) * aspect;
+  return Math.floor(Math.min(720, (MAX_PIXELS - GAP) / columns - GAP, byHeight));
+}
+
+/** A labelled grid. Its rows hold whole multiples of `perRow` tiles where that wastes little room. */
+export async function contactSheet(all: Tile[], perRow: number, aspect: number): Promise<Buffer> {
+  const tiles = all.slice(0, MAX_TILES);
+  const score = (columns: number) => tileWidth(tiles.length, columns, aspect) * (columns % perRow ? 1 : 1.6);
+  const columns = tiles.map((_, index) => index + 1).reduce((a, b) => (score(b) >= score(a) ? b : a));
+  const pictureWidth = Math.max(1, tileWidth(tiles.length, columns, aspect));
+  const height = Math.max(1, Math.floor(pictureWidth / aspect));
+  const place = (index: number) => ({
+    left: GAP + (index % columns) * (pictureWidth + GAP),
+    top: GAP + Math.floor(index / columns) * (height + LABEL_HEIGHT + GAP),
+  });
+
+  const labels = tiles.map(({ title, caption, warning }, index) => {
+    const { left, top } = place(index);
+    const detail = warning ? `${caption} · ${warning}` : caption;
+    return `<text x="${left}" y="${top + height + 19}" font-size="15" font-weight="bold" fill="#f2f3f5">${clipped(title, pictureWidth, 15)}</text>
+<text x="${left}" y="${top + height + 37}" font-size="13" fill="${warning ? "#ffb454" : "#a9afb9"}">${clipped(detail, pictureWidth, 13)}</text>`;
+  });
+  const sheetWidth = GAP + columns * (pictureWidth + GAP);
+  const sheetHeight = place(tiles.length - 1).top + height + LABEL_HEIGHT + GAP;
+  const backdrop = `<svg xmlns="http://www.w3.org/2000/svg" width="${sheetWidth}" height="${sheetHeight}" font-family="sans-serif">
+<rect width="100%" height="100%" fill="#16181c"/>${labels.join("")}</svg>`;
+
+  const pictures = await Promise.all(
+    tiles.map(async ({ image }, index) => {
+      const resized = (await openImage(image)).resize(pictureWidth, height, { fit: "contain" });
+      const { data, info } = await resized.raw().toBuffer({ resolveWithObject: true });
+      return { input: data, raw: info, ...place(index) };
+    }),
+  );
+  return (await openImage(Buffer.from(backdrop))).composite(pictures).jpeg({ quality: 88 }).toBuffer();
+}

@@ -1,0 +1,149 @@
+import type * as z from "zod";
+import type { Settings } from "../../config/settings.ts";
+import { type Json, ToolError } from "../../lib/errors.ts";
+import { nearest } from "../../lib/names.ts";
+import type { Macro } from "../../macros/macro.ts";
+import type { Fault } from "../../tool/naming.ts";
+import { jsonSchemaOf } from "../../tool/schema.ts";
+import type { Tool } from "../../tool/tool.ts";
+import { ToolSearch } from "./search.ts";
+
+/** A tool, whatever context its handler needs. */
+export type AnyTool = Tool<z.ZodObject, never>;
+export type Profile = Settings["MCP_SURFACE_PROFILE"];
+
+export const GUIDED_TOOLS = [
+  "set_goal",
+  "get_status",
+  "search_tools",
+  "call_tool",
+  "scene_scope_graph",
+  "scene_relation_graph",
+  "scene_view_diagnostics",
+];
+/** The manual list has no room for these, and no need of them. */
+const GUIDED_ONLY = ["set_goal", "search_tools", "call_tool"];
+/** A setting adds these, and no list may grow by it. */
+const UNLISTED = ["list_prompts", "get_prompt"];
+
+export function isMacro(tool: AnyTool): tool is Macro {
+  return "isMacro" in tool;
+}
+
+export function isListed(profile: Profile, name: string): boolean {
+  if (UNLISTED.includes(name)) return false;
+  return profile === "manual" ? !GUIDED_ONLY.includes(name) : GUIDED_TOOLS.includes(name);
+}
+
+/** The arguments that the router takes off a call before the tool sees it. */
+export function callOptions(tool: AnyTool): Record<string, Json> {
+  const acts = tool.effect !== "read" && !GUIDED_ONLY.includes(tool.name);
+  const all = {
+    dry_run: tool.previews && { type: "boolean", description: "Only show what would happen" },
+    confirm_token: acts && { type: "string" },
+    flow_id: (acts || isMacro(tool)) && !("flow_id" in tool.input.shape) && { type: "string" },
+  };
+  return Object.fromEntries(
+    Object.entries(all).filter((entry): entry is [string, Json & { type: string }] => Boolean(entry[1])),
+  );
+}
+
+const schemas = new WeakMap<AnyTool, Json>();
+
+export function inputSchemaOf(tool: AnyTool): Json {
+  let schema = schemas.get(tool);
+  if (!schema) {
+    const { properties, required, ...rest } = jsonSchemaOf(tool.input);
+    // A macro asks for what it lacks, so it requires nothing.
+    schema = {
+      ...rest,
+      properties: { ...(properties as Json), ...callOptions(tool) },
+      required: isMacro(tool) ? undefined : required,
+    };
+    schemas.set(tool, schema);
+  }
+  return schema;
+}
+
+export function listingOf(tool: AnyTool) {
+  const { name, description, effect } = tool;
+  const annotations =
+    effect === "read"
+      ? { readOnlyHint: true }
+      : { readOnlyHint: false, destructiveHint: effect === "irreversible" };
+  return { name, description, inputSchema: inputSchemaOf(tool) as { type: "object" }, annotations };
+}
+
+export function describeFault({ file, line, message }: Fault): string {
+  return `${file}${line ? `, line ${line}` : ""}: ${message}`;
+}
+
+/** Every tool that can be called, whether a profile lists it or not. */
+export class Catalog {
+  tools: AnyTool[] = [];
+  /** The recipes and extensions that could not be loaded. */
+  faults: Fault[] = [];
+  private byName = new Map<string, AnyTool>();
+  private readonly builtInNames: Set<string>;
+  private index?: ToolSearch;
+
+  constructor(readonly builtIn: AnyTool[]) {
+    this.builtInNames = new Set(builtIn.map(({ name }) => name));
+    this.extend([], []);
+  }
+
+  /** Replaces the studio's own tools. */
+  extend(added: AnyTool[], faults: Fault[]): void {
+    this.tools = [...this.builtIn, ...added];
+    this.faults = faults;
+    this.byName = new Map(this.tools.map((tool) => [tool.name, tool]));
+    this.index = undefined;
+  }
+
+  isBuiltIn(name: string): boolean {
+    return this.builtInNames.has(name);
+  }
+
+  find(name: string): AnyTool | undefined {
+    return this.byName.get(name);
+  }
+
+  get search(): ToolSearch {
+    this.index ??= new ToolSearch(this.tools.filter(({ name }) => !GUIDED_ONLY.includes(name)));
+    return this.index;
+  }
+
+  get(name: string): AnyTool {
+    const tool = this.byName.get(name);
+    if (tool) return tool;
+    this.refuseFaulty(name);
+    const near = nearest(name, [...this.byName.keys()], String, 3);
+    const next = {
+      tool: "search_tools",
+      arguments: { query: name.replaceAll("_", " ").slice(0, 200) || "tools" },
+    };
+    throw new ToolError("UNKNOWN_TOOL", `There is no tool called '${name.slice(0, 200)}'.`, { near }, next);
+  }
+
+  macro(name: string): Macro {
+    const tool = this.byName.get(name);
+    if (tool && isMacro(tool)) return tool;
+    if (!tool) this.refuseFaulty(name);
+    const options = [...this.tools.filter(isMacro).map((each) => each.name), "manual"];
+    throw new ToolError("UNKNOWN_TOOL", `There is no macro called '${name}'.`, {
+      near: nearest(name, options, String, 3),
+      options,
+    });
+  }
+
+  listed(profile: Profile): AnyTool[] {
+    return this.tools.filter(({ name }) => isListed(profile, name));
+  }
+
+  private refuseFaulty(name: string): void {
+    const fault = this.faults.find((each) => each.name === name);
+    if (!fault) return;
+    const { file, line } = fault;
+    throw new ToolError("UNKNOWN_TOOL", `${name} cannot be loaded. ${describeFault(fault)}`, { file, line });
+  }
+}

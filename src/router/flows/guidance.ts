@@ -1,0 +1,139 @@
+import type { Call, ErrorCode, Json } from "../../lib/errors.ts";
+import { unique } from "../../lib/lists.ts";
+import type { Chore } from "../catalog/chores.ts";
+import type { Guided } from "../payloads.ts";
+import type { Flow } from "./store.ts";
+
+/** What a reply says about a flow: a pure function of the flow. */
+
+const STEPS_SHOWN = 10;
+const INPUTS_SHOWN = 2000;
+const GOAL_SHOWN = 300;
+/** After these, the same call may well work. */
+const PASSING: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT", "VRED_ERROR", "STORAGE_ERROR"];
+
+type CallTo = (tool: string, args: Json) => Call;
+
+type Handoff = Guided["handoff"];
+
+/** The chores after the last one that is done. Reads leave no step, so only a call's own reply knows of them. */
+function choresLeft({ chores = [], steps }: Flow, justRan?: string): Chore[] {
+  const done = steps.map(({ tool }) => tool);
+  let next = 0;
+  for (const name of justRan && justRan !== done.at(-1) ? [...done, justRan] : done) {
+    const at = chores.findIndex(({ tool }, index) => index >= next && tool === name);
+    if (at >= 0) next = at + 1;
+  }
+  return chores.slice(next);
+}
+
+function reminder(lead: string, chores: Chore[]): Handoff {
+  const listed = chores.map(({ words, tool }) => `"${words}" (${tool})`).join(", ");
+  const forMacros = chores.some(({ isMacro }) => isMacro) ? "; for a macro, give set_goal its name" : "";
+  return {
+    message: `${lead} ${listed}. If so, do that with this flow_id${forMacros}.`,
+    direct_tools: unique(chores.map(({ tool }) => tool)),
+  };
+}
+
+/** A goal's clauses are told apart by their words alone, so the agent is reminded of them and decides. */
+function withChores({ state, macro, manual, steps, checks }: Flow, left: Chore[], usual: Handoff): Handoff {
+  const own = left.findIndex(({ tool }) => tool === macro);
+  if ((state === "ready" || state === "needs_input") && own > 0) {
+    const { message, direct_tools } = reminder("The goal seems to ask first for", left.slice(0, own));
+    return { ...usual, message: `${message} Then: ${usual.message}`, direct_tools };
+  }
+  if (left.length === 0 || checks.some(({ status }) => status === "failed")) return usual;
+  if (state === "completed" && !manual)
+    return reminder(`${usual.message} The goal seems also to ask for`, left);
+  if (state !== "manual" || steps.length === 0) return usual;
+  const { message, direct_tools } = reminder("The goal seems still to ask for", left);
+  return { message: `${message} finish_flow ends the flow.`, direct_tools };
+}
+
+function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
+  const { id: flow_id, macro, inputs, error, checks } = flow;
+  // The flow keeps its inputs, so a long table need not travel to the agent and back.
+  const repeated = JSON.stringify(inputs).length > INPUTS_SHOWN ? {} : inputs;
+  const runMacro = macro ? callTo(macro, { ...repeated, flow_id }) : undefined;
+  const answerWith = canSetGoal
+    ? "set_goal with this flow_id and inputs"
+    : `${macro} with this flow_id and those inputs`;
+  const direct_tools = flow.direct_tools?.length ? flow.direct_tools : ["search_tools"];
+  const workFreely = runMacro ? { next_call: runMacro } : { direct_tools };
+  const failing = checks.filter(({ status }) => status === "failed").map(({ id }) => id);
+
+  switch (flow.state) {
+    case "needs_input":
+      return { message: `Answer by calling ${answerWith}. Earlier answers stay.`, questions: flow.questions };
+    case "ready":
+      return { message: "Nothing has changed yet. Run next_call as it is.", next_call: runMacro };
+    case "awaiting_confirmation":
+      return {
+        message: "The user must agree first. Then run next_call with the confirm_token added.",
+        next_call: runMacro,
+      };
+    case "running":
+      return {
+        message: "Still working. next_call waits for it; cancel_flow ends it.",
+        next_call: callTo("get_status", { flow_id }),
+      };
+    case "manual":
+      if (failing.length > 0) {
+        return {
+          message: `These checks do not hold: ${failing.join(", ")}. Mend the scene, or waive them in finish_flow.`,
+          direct_tools,
+        };
+      }
+      return flow.steps.length > 0
+        ? {
+            message: `Go on with this flow_id. Once the goal is met, next_call ${checks.length > 0 ? "runs its checks" : "closes the flow; with no checks, that is optional"}.`,
+            next_call: callTo("finish_flow", { flow_id }),
+          }
+        : {
+            message: "Call the tools you need with this flow_id. finish_flow runs any checks.",
+            direct_tools,
+          };
+    case "completed":
+      return { message: macro && !flow.manual ? `${macro} is done.` : "Done." };
+    case "failed":
+      return error && PASSING.includes(error.code)
+        ? {
+            message: `${error.message} next_call tries again, and repeats nothing that is done.`,
+            next_call: runMacro,
+          }
+        : { message: `${error?.message} To change the inputs, call ${answerWith}.`, direct_tools };
+    case "interrupted":
+      return {
+        message: "The server stopped during the run. next_call goes on from there.",
+        next_call: runMacro,
+      };
+    case "cancelled":
+      return {
+        message: "Cancelled. The flow can be taken up again, but only if the user wants that.",
+        ...workFreely,
+      };
+    case "undone":
+      return { message: "Its changes have been taken back. The flow_id can be used again." };
+  }
+}
+
+export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean, justRan?: string): Guided {
+  return {
+    guided_flow_state: {
+      flow_id: flow.id,
+      goal: flow.goal.slice(0, GOAL_SHOWN),
+      macro: flow.macro,
+      current_step: flow.state,
+      completed_steps: flow.steps.slice(-STEPS_SHOWN).map(({ tool }) => tool),
+      required_checks:
+        flow.checks.length > 0 ? flow.checks.map(({ id, status }) => ({ id, status })) : undefined,
+      progress: flow.progress,
+    },
+    handoff: {
+      ...withChores(flow, choresLeft(flow, justRan), handoff(flow, callTo, canSetGoal)),
+      undo_call:
+        flow.changed && flow.state !== "running" ? callTo("undo_change", { flow_id: flow.id }) : undefined,
+    },
+  };
+}

@@ -1,0 +1,110 @@
+import * as z from "zod";
+import { invalid, type Json } from "../../lib/errors.ts";
+import { unique } from "../../lib/lists.ts";
+import { ask } from "../../macros/macro.ts";
+import { matchReference } from "../../macros/match-reference.ts";
+import { checkSchema, type TrackedCheck } from "../../scene/checks.ts";
+import { name } from "../../tool/inputs.ts";
+import { parseArguments } from "../../tool/schema.ts";
+import { tool } from "../../tool/tool.ts";
+import { GUIDED_TOOLS, inputSchemaOf } from "../catalog/catalog.ts";
+import { readGoal } from "../catalog/chores.ts";
+import type { RouterContext } from "../context.ts";
+import { checkInputs, gather, preview } from "../flows/prepare.ts";
+import { isRunning } from "../flows/store.ts";
+
+const MANUAL = "manual";
+const SCHEMAS_SHOWN = 3;
+
+const proposal = z.object({ checks: z.array(checkSchema).max(100) });
+
+/** The schemas that the agent will need next, to save it a search for each. */
+function schemasOf(names: string[], { catalog }: RouterContext): Json[] | undefined {
+  const tools = unique(names)
+    .filter((each) => !GUIDED_TOOLS.includes(each))
+    .slice(0, SCHEMAS_SHOWN)
+    .map((each) => ({ name: each, input_schema: inputSchemaOf(catalog.get(each)) }));
+  return tools.length > 0 ? tools : undefined;
+}
+
+export const setGoal = tool({
+  name: "set_goal",
+  description:
+    "Start here. State the user's goal in their words; get the exact next call, or questions. Never edits. To answer, call again with flow_id and inputs.",
+  phrases: [],
+  input: {
+    goal: z.string().min(1).max(4000).optional(),
+    macro: name.optional().describe('A macro\'s name, or "manual" for none'),
+    inputs: z.looseObject({}).optional(),
+    checks: z
+      .array(z.looseObject({}))
+      .optional()
+      .describe(
+        "To verify at the end: {id, kind: visible|position|size|gap|material|in_frame, unique_paths, expected, tolerance?}",
+      ),
+    flow_id: name.optional(),
+  },
+  async run(args, context: RouterContext) {
+    const { catalog, flows } = context;
+    if (args.goal === undefined && args.flow_id === undefined && args.macro === undefined)
+      throw invalid("Give a goal.");
+    const known = args.flow_id === undefined ? undefined : await flows.get(args.flow_id);
+    context.about = known;
+    if (known?.state === "running") throw isRunning(known);
+    const flow = known ?? flows.draft(args.goal ?? args.macro ?? "");
+    const goal = args.goal ?? flow.goal;
+    const checks = parseArguments(proposal, { checks: args.checks ?? [] }).checks.map(
+      (check): TrackedCheck => ({ ...check, status: "pending" }),
+    );
+
+    const { macro: answer, ...given } = args.inputs ?? {};
+    const hasInputs = Object.keys(given).length > 0;
+    const isNews = !known || goal !== flow.goal;
+    const isFree = flow.state === "manual" && flow.manual;
+    // New words, or inputs in the midst of free work, may call for another macro.
+    const startsAnew = isFree ? isNews || hasInputs : isNews && flow.state === "completed";
+    const open = startsAnew ? undefined : isFree ? MANUAL : flow.macro;
+    const named = args.macro ?? (typeof answer === "string" ? answer : open);
+    // An image settles which macro is meant, and must not be stored with a question about that.
+    const meant = named ?? ("image_base64" in given ? matchReference.name : undefined);
+    const reading = readGoal(goal, catalog.search, meant);
+    const { macros: candidates, chores } = reading;
+    const [chosen = MANUAL] = candidates;
+    const proposed = { checks, chores: chores.length > 0 && (isNews || !flow.chores) ? chores : undefined };
+    const atomic = (proposed.chores ?? []).flatMap(({ tool, isMacro }) => (isMacro ? [] : tool));
+
+    if (candidates.length > 1) {
+      const meanings = candidates.map((each) => `${each}: ${catalog.get(each).description.split(". ")[0]}.`);
+      const options = unique([...candidates, MANUAL]);
+      const questions = [ask("macro", `Which is meant? ${meanings.join(" ")}`, options)];
+      context.about = await flows.step(flow, { type: "ASK", inputs: given, questions, checks });
+      return {};
+    }
+    if (chosen === MANUAL) {
+      const tools = isNews || flow.state !== "manual" ? reading.tools : undefined;
+      context.about = await flows.step(flow, { type: "HAND_OFF", tools, ...proposed });
+      return {
+        tools: schemasOf(atomic.length > 0 ? atomic : (tools?.slice(0, 1) ?? []), context),
+        notes: hasInputs
+          ? ["The inputs were not used: they are for a macro, and none is chosen."]
+          : undefined,
+      };
+    }
+
+    const macro = catalog.macro(chosen);
+    const keepsAnswers = flow.macro === undefined || flow.macro === chosen;
+    const answers = checkInputs(macro, { ...(keepsAnswers ? flow.inputs : {}), ...given });
+    // Words that answer "Which is meant?" add to the goal's.
+    const addsWords = known?.state === "needs_input" && flow.macro !== chosen && isNews;
+    const words = addsWords ? `${flow.goal}, ${goal}` : reading.words;
+    const { inputs, questions } = await gather(macro, answers, words, flow, context);
+    const tools = schemasOf(atomic, context);
+    if (questions.length > 0) {
+      context.about = await flows.step(flow, { type: "ASK", macro: chosen, inputs, questions, ...proposed });
+      return { tools };
+    }
+    const { dry_run: _, ...plan } = await preview(macro, inputs, flow, context);
+    context.about = await flows.step(flow, { type: "PREPARE", macro: chosen, inputs, ...proposed });
+    return { preview: plan, tools };
+  },
+});

@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import type { Settings } from "../config/settings.ts";
+import { ToolError } from "../lib/errors.ts";
+import { fold } from "../lib/names.ts";
+import { Records } from "../lib/storage/records.ts";
+import type { Vred } from "../vred/client.ts";
+import type { SceneStamp } from "../vred/protocol.ts";
+import type { SceneState } from "./state.ts";
+
+export type SavedState = SceneState & { id: string };
+
+interface Checkpoint {
+  id: string;
+  name?: string;
+  time: string;
+  scene: SceneStamp;
+}
+
+/** A state can be large, so it lies apart from the small record that look-ups by name read. */
+export function stores({ VRED_MCP_HOME }: Settings) {
+  const folder = join(VRED_MCP_HOME, "checkpoints");
+  return {
+    labels: new Records<Checkpoint>(folder, { required: ["time", "scene"], durable: true }),
+    states: new Records<SavedState>(join(folder, "states"), {
+      required: ["scene"],
+      lists: ["items"],
+      durable: true,
+    }),
+  };
+}
+
+export function listCheckpoints(settings: Settings): Checkpoint[] {
+  const { labels } = stores(settings);
+  return [...labels.readEach(labels.ids().reverse())];
+}
+
+/** By id or name. Of several with one name, those of the open scene come first. */
+export async function loadCheckpoint(settings: Settings, vred: Vred, reference: string): Promise<SavedState> {
+  const { states } = stores(settings);
+  const direct = states.read(reference);
+  if (direct) return direct;
+  const all = listCheckpoints(settings);
+  let named = all.filter(({ name }) => name !== undefined && fold(name) === fold(reference));
+  if (named.length > 1) {
+    await vred.read({});
+    const ofOpenScene = named.filter(({ scene }) => scene.epoch === vred.scene.epoch);
+    if (ofOpenScene.length > 0) named = ofOpenScene;
+  }
+  const describe = ({ id, name, time }: Checkpoint) => ({ checkpoint_id: id, name, time });
+  if (named.length > 1) {
+    const message = `${named.length} checkpoints are called '${reference}'. Give the id of one.`;
+    throw new ToolError("AMBIGUOUS_NAME", message, { candidates: named.slice(0, 20).map(describe) });
+  }
+  const state = states.read(named[0]?.id ?? "");
+  if (state) return state;
+  throw new ToolError("NOT_FOUND", `There is no checkpoint '${reference}'.`, {
+    options: all.slice(0, 20).map(describe),
+  });
+}

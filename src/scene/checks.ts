@@ -1,0 +1,244 @@
+import * as z from "zod";
+import { centerOf, mm3, sizeOf, vector } from "../lib/geometry/boxes.ts";
+import { RELATIONS } from "../lib/geometry/relations.ts";
+import { byId, first, unique } from "../lib/lists.ts";
+import { matching } from "../lib/names.ts";
+import { name, uniquePaths } from "../tool/inputs.ts";
+import { fromJsonText } from "../tool/schema.ts";
+import type { Vred } from "../vred/client.ts";
+import type { Query, Row, Table, Target } from "../vred/protocol.ts";
+import { labelOf } from "./nodes.ts";
+import {
+  hasGeometry,
+  MAX_TRIANGLES,
+  nodesQuery,
+  type Part,
+  partsOf,
+  relateParts,
+  shapesQuery,
+} from "./parts.ts";
+import { Sight } from "./sight.ts";
+import { LENS_QUERIES, type Tables, windowAspect } from "./views.ts";
+
+/** Statements about the scene that the server tests by reading it. */
+
+/** Millimetres, where a check gives none. */
+const TOLERANCE = { position: 0.5, size: 0.5, gap: 0.1 };
+/** The checks of one flow share this many triangles. */
+const TRIANGLES_IN_ALL = 4 * MAX_TRIANGLES;
+const MATERIALS_SHOWN = 5;
+
+/** An expected value, also as JSON text, with one message for all that can be wrong with it. */
+function expecting<T>(schema: z.ZodType<T>, what: string) {
+  return z.unknown().transform((given, context): T => {
+    const parsed = schema.safeParse(typeof given === "string" ? fromJsonText(given) : given);
+    if (!parsed.success) context.addIssue({ code: "custom", message: `must be ${what}` });
+    return parsed.data as T;
+  });
+}
+
+const distance = z.number().min(0);
+const axes = z
+  .array(z.number().nullable())
+  .length(3)
+  .refine((values) => values.some((value) => value !== null));
+const range = z
+  .strictObject({ min: distance.optional(), max: distance.optional() })
+  .refine(({ min, max }) => (min ?? max) !== undefined && (min ?? 0) <= (max ?? Infinity));
+
+const common = { id: name, unique_paths: uniquePaths, tolerance: distance.optional() };
+
+export const checkSchema = z.discriminatedUnion(
+  "kind",
+  [
+    z.strictObject({
+      ...common,
+      kind: z.literal("visible"),
+      expected: expecting(z.boolean(), "true or false"),
+    }),
+    z.strictObject({
+      ...common,
+      kind: z.literal("position"),
+      expected: expecting(
+        axes,
+        "the world centre [x, y, z] in mm, with null for an axis that may be anything",
+      ),
+    }),
+    z.strictObject({
+      ...common,
+      kind: z.literal("size"),
+      expected: expecting(axes, "the world size [x, y, z] in mm, with null for an axis that may be anything"),
+    }),
+    z.strictObject({
+      ...common,
+      kind: z.literal("gap"),
+      unique_paths: uniquePaths.length(2, "must be the two parts that the gap is between"),
+      expected: expecting(
+        z.union([distance, range, z.enum(RELATIONS)]),
+        `a distance in mm, {min, max}, or one of ${RELATIONS.join(", ")}`,
+      ),
+    }),
+    z.strictObject({
+      ...common,
+      kind: z.literal("material"),
+      expected: z.string("must be a material's name").min(1),
+    }),
+    z.strictObject({
+      ...common,
+      kind: z.literal("in_frame"),
+      expected: expecting(
+        z.union([z.boolean(), z.literal("partly")]),
+        "true (wholly in frame), false (not at all) or partly",
+      ),
+    }),
+  ],
+  { error: "must be a check of kind visible, position, size, gap, material or in_frame" },
+);
+
+export type Check = z.output<typeof checkSchema>;
+export type TrackedCheck = Check & { status: "pending" | "passed" | "failed" | "stale" | "waived" };
+type Of<Kind extends Check["kind"]> = Extract<Check, { kind: Kind }>;
+
+export interface Verdict {
+  holds: boolean;
+  found: unknown;
+  /** Present where boxes stood in for meshes. */
+  from?: "boxes";
+}
+
+const VISIBLE_FIELDS = ["shown", "shown_box", "holds_geometry"] as const;
+const WORN_FIELDS = ["material", "material_group"] as const;
+const MATERIAL_QUERIES = { materials: { from: "materials", fields: ["choice", "members"] } } as const;
+type Shared = Tables<typeof MATERIAL_QUERIES & typeof LENS_QUERIES>;
+type Worn = Row<(typeof WORN_FIELDS)[number]> & { under: number };
+
+function queriesFor({ kind, unique_paths }: Check, triangles: number): { nodes: Query; shapes?: Query } {
+  const selection = { refs: unique_paths, optional: true };
+  const nodes = { from: "nodes", ...selection } as const;
+  if (kind === "visible") return { nodes: { ...nodes, fields: VISIBLE_FIELDS } };
+  if (kind === "material") return { nodes, shapes: { ...nodes, expand: "shown", fields: WORN_FIELDS } };
+  return { nodes: nodesQuery(selection), shapes: shapesQuery(selection, triangles) };
+}
+
+/** A check of several nodes holds if it does for each. The first that fails is named. */
+function forEach<T>(items: T[], nodeOf: (item: T) => Target, judge: (item: T) => Verdict): Verdict {
+  const verdicts = items.map(judge);
+  const index = verdicts.findIndex(({ holds }) => !holds);
+  const [failed, item] = [verdicts[index], items[index]];
+  if (!failed || !item) return first(verdicts);
+  return items.length === 1 ? failed : { holds: false, found: { [nodeOf(item).path]: failed.found } };
+}
+
+function noGeometry(node: Target): Verdict {
+  return { holds: false, found: `${labelOf(node)} has no visible geometry.` };
+}
+
+function judgeVisible({ expected }: Of<"visible">, node: Row<(typeof VISIBLE_FIELDS)[number]>): Verdict {
+  // A group whose geometry is all hidden shows nothing, whatever its own flag says.
+  const found = node.shown && (node.shown_box !== undefined || !node.holds_geometry);
+  return { holds: found === expected, found };
+}
+
+function judgeMaterial(
+  { expected }: Of<"material">,
+  nodes: Target[],
+  shapes: Worn[],
+  shared: Shared,
+): Verdict {
+  const materials = byId(shared.materials.rows);
+  const wanted = byId(matching(shared.materials.rows, expected));
+  /** The material that is drawn, after the switches that lead to it. */
+  const chainOf = (shape: Worn): Target[] => {
+    const chain: Target[] = [];
+    let material = (shape.material_group ?? shape).material;
+    while (material && !chain.includes(material)) {
+      chain.push(material);
+      const { members, choice } = materials.get(material.id) ?? {};
+      material = members?.[choice ?? -1];
+    }
+    return chain;
+  };
+  const dressed = new Set(shapes.map(({ under }) => under));
+  const bare = nodes.find(({ id }) => !dressed.has(id));
+  if (bare) return noGeometry(bare);
+  const chains = shapes.map(chainOf);
+  const others = chains.filter((chain) => !chain.some(({ id }) => wanted.has(id)));
+  const names = unique([...others, ...chains].map((chain) => chain.at(-1)?.name ?? null));
+  return {
+    holds: others.length === 0,
+    found: names.length === 1 ? names[0] : names.slice(0, MATERIALS_SHOWN),
+  };
+}
+
+function judgeAxes(
+  { kind, expected, tolerance = TOLERANCE[kind] }: Of<"position" | "size">,
+  part: Part,
+): Verdict {
+  const { node, solid } = part;
+  if (kind === "size" && !hasGeometry(part)) return noGeometry(node);
+  // A light or a camera has no centre but its origin.
+  const center = hasGeometry(part) ? centerOf(solid.box) : vector(node.world.slice(12));
+  const found = mm3(kind === "size" ? sizeOf(solid.box) : center);
+  return {
+    holds: found.every((value, axis) => Math.abs(value - (expected[axis] ?? value)) <= tolerance),
+    found,
+  };
+}
+
+function judgeGap({ expected, tolerance = TOLERANCE.gap }: Of<"gap">, parts: Part[]): Verdict {
+  const empty = parts.find((part) => !hasGeometry(part));
+  if (empty) return noGeometry(empty.node);
+  const { gap, relation } = relateParts(...(parts as [Part, Part]));
+  if (typeof expected === "string") return { holds: relation === expected, found: relation };
+  const { min = 0, max = Infinity } =
+    typeof expected === "number" ? { min: expected, max: expected } : expected;
+  return { holds: gap >= min - tolerance && gap <= max + tolerance, found: gap };
+}
+
+function judgeFraming({ expected }: Of<"in_frame">, part: Part, shared: Shared): Verdict {
+  const sight = new Sight(first(shared.camera.rows).camera, windowAspect(shared));
+  const found = part.node.shown && hasGeometry(part) ? sight.outline(part.solid).framing : "hidden";
+  return { holds: expected === (found === "partly" ? found : found === "in_frame"), found };
+}
+
+/** The tables are those of `queriesFor`, whose fields depend on the check's kind. */
+async function judge(
+  check: Check,
+  nodes: Table<never>,
+  shapes: Table<never>,
+  shared: Shared,
+): Promise<Verdict> {
+  if (nodes.refusal) return { holds: false, found: nodes.refusal };
+  if (check.kind === "visible")
+    return forEach(
+      nodes.rows,
+      (node) => node,
+      (node) => judgeVisible(check, node),
+    );
+  if (check.kind === "material") return judgeMaterial(check, nodes.rows, shapes.rows, shared);
+  const parts = await partsOf(nodes, shapes);
+  const from = parts.some((part) => part.from === "boxes") ? "boxes" : undefined;
+  if (check.kind === "gap") return { ...judgeGap(check, parts), from };
+  const judgePart = (part: Part) =>
+    check.kind === "in_frame" ? judgeFraming(check, part, shared) : judgeAxes(check, part);
+  return { ...forEach(parts, ({ node }) => node, judgePart), from };
+}
+
+/** Reads the scene once, and says for each check whether it holds and what was found. */
+export async function evaluateChecks(vred: Vred, checks: Check[]): Promise<Verdict[]> {
+  const measuring = checks.filter(({ kind }) => kind !== "visible" && kind !== "material");
+  const triangles = Math.min(MAX_TRIANGLES, Math.floor(TRIANGLES_IN_ALL / measuring.length));
+  const own = checks.flatMap((check, index) =>
+    Object.entries(queriesFor(check, triangles)).map(([key, query]) => [key + index, query]),
+  );
+  const has = (kind: Check["kind"]) => checks.some((check) => check.kind === kind);
+  const tables: Shared & Record<string, Table<never>> = await vred.request("read", {
+    ...Object.fromEntries(own),
+    ...(has("material") && MATERIAL_QUERIES),
+    ...(has("in_frame") && LENS_QUERIES),
+  });
+  const table = (key: string) => tables[key] ?? { total: 0, rows: [] };
+  return Promise.all(
+    checks.map((check, index) => judge(check, table(`nodes${index}`), table(`shapes${index}`), tables)),
+  );
+}

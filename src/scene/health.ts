@@ -1,0 +1,117 @@
+import { readable } from "../changes/values.ts";
+import type { Json } from "../lib/errors.ts";
+import { byId, groupBy } from "../lib/lists.ts";
+import { referencesFor } from "../lib/names.ts";
+import type { Vred } from "../vred/client.ts";
+import type { Row } from "../vred/protocol.ts";
+
+export const FINDINGS = [
+  "hidden_nodes",
+  "geometry_without_material",
+  "unused_materials",
+  "duplicate_materials",
+  "missing_textures",
+  "missing_references",
+  "broken_variant_sets",
+  "empty_variant_sets",
+  "uncovered_switches",
+  "mirrored_transforms",
+  "heaviest_parts",
+] as const;
+export type Finding = (typeof FINDINGS)[number];
+
+const HEAVIEST = 10;
+/** Groups that share a name, then groups that agree in all that can be read of them. */
+function duplicates(materials: Row<"look" | "textures">[]): Json[] {
+  const reference = referencesFor(materials);
+  const groups = (
+    same: string,
+    rows: typeof materials,
+    keyOf: (material: (typeof materials)[number]) => string,
+  ) =>
+    [...groupBy(rows, keyOf).values()]
+      .filter((group) => group.length > 1)
+      .map((group) => ({ same, materials: group.map(reference) }));
+  return [
+    ...groups(
+      "name",
+      materials.filter(({ name }) => name !== ""),
+      ({ name }) => name,
+    ),
+    ...groups(
+      "type, colour, roughness and textures",
+      materials.filter(({ look }) => look.color),
+      ({ type, look, textures }) => JSON.stringify([type, readable(look), textures]),
+    ),
+  ];
+}
+
+export async function inspectScene(vred: Vred): Promise<Record<Finding, Json[]>> {
+  const { nodes, materials, sets, references, mirrored, environment } = await vred.read({
+    nodes: { from: "nodes", expand: "subtree", fields: ["parent", "visible", "material", "triangles"] },
+    materials: { from: "materials", fields: ["used", "look", "textures"] },
+    sets: { from: "variant_sets", fields: ["states", "references", "hazards"] },
+    references: { from: "references", fields: ["reference"] },
+    mirrored: { from: "mirrored" },
+    environment: { from: "environment", fields: ["members"] },
+  });
+  const all = byId(nodes.rows);
+  const isBelow = (type: string) => {
+    const inside = new Set(
+      nodes.rows
+        .filter((node) => node.type === type && (type !== "MaterialGroup" || node.material))
+        .map(({ id }) => id),
+    );
+    const children = inside.size > 0 ? groupBy(nodes.rows, (node) => node.parent) : undefined;
+    for (const id of inside) for (const child of children?.get(id) ?? []) inside.add(child.id);
+    return ({ id }: Row) => inside.has(id);
+  };
+  const [inEnvironment, inMaterialGroup] = [isBelow("Environment"), isBelow("MaterialGroup")];
+  const model = nodes.rows.filter((node) => !inEnvironment(node) && node.type !== "Camera");
+  const switched = new Set(
+    sets.rows.flatMap(({ states }) => states.flatMap(({ type, ids }) => (type === "Scenegraph" ? ids : []))),
+  );
+  const skies = new Set(environment.rows.flatMap((dome) => [dome.id, ...dome.members.map(({ id }) => id)]));
+  const reference = referencesFor(materials.rows);
+  const path = ({ path }: Row) => ({ unique_path: path });
+
+  return {
+    hidden_nodes: model
+      .filter(
+        (node) => !node.visible && all.get(node.parent ?? -1)?.type !== "Switch" && !switched.has(node.id),
+      )
+      .map(path),
+    geometry_without_material: model
+      .filter((node) => node.type === "Geometry" && !node.material && !inMaterialGroup(node))
+      .map(path),
+    unused_materials: materials.rows
+      .filter(({ used, id }) => !used && !skies.has(id))
+      .map((each) => ({ material: reference(each) })),
+    duplicate_materials: duplicates(materials.rows),
+    missing_textures: materials.rows.flatMap((each) =>
+      each.textures
+        .filter(({ missing }) => missing)
+        .map((texture) => ({ material: reference(each), file: texture.path })),
+    ),
+    missing_references: references.rows
+      .filter((node) => node.reference?.state === "Missing")
+      .map((node) => ({ ...path(node), file: node.reference?.file })),
+    broken_variant_sets: sets.rows.flatMap(({ name, states }) => {
+      const targets = states.filter(({ valid }) => !valid).map(({ target }) => target);
+      return targets.length > 0 ? [{ variant_set: name, targets }] : [];
+    }),
+    empty_variant_sets: sets.rows
+      .filter(
+        ({ states, references, hazards }) =>
+          [...states, ...references, ...hazards.code, ...hazards.certain].length === 0,
+      )
+      .map(({ name }) => ({ variant_set: name })),
+    uncovered_switches: model.filter((node) => node.type === "Switch" && !switched.has(node.id)).map(path),
+    mirrored_transforms: mirrored.rows.map(path),
+    heaviest_parts: model
+      .filter((node) => node.triangles)
+      .sort((a, b) => (b.triangles ?? 0) - (a.triangles ?? 0))
+      .slice(0, HEAVIEST)
+      .map((node) => ({ ...path(node), triangles: node.triangles })),
+  };
+}

@@ -1,0 +1,43 @@
+import { change, type Plan } from "../changes/plan.ts";
+import { byId, groupBy } from "../lib/lists.ts";
+import { name } from "../tool/inputs.ts";
+import type { Row, Target } from "../vred/protocol.ts";
+import { labelsOf } from "./nodes.ts";
+
+/** The fields that assigning a material needs. */
+export const PAINTABLE = ["material", "material_group", "clones", "parent"] as const;
+export type Paintable = Row<(typeof PAINTABLE)[number]>;
+
+export function carriesMaterial(node: Target): boolean {
+  return node.type === "Geometry" || node.type === "MaterialGroup";
+}
+
+/**
+ * The nodes whose material must change for `roots` to show a new one. A geometry or material group
+ * stands for itself unless `recursive`; any other node for all such nodes below it.
+ */
+export function surfacesOf<R extends Paintable>(roots: Target[], subtree: R[], recursive: boolean): R[] {
+  const [nodes, children] = [byId(subtree), groupBy(subtree, (node) => node.parent)];
+  const opened = new Set(roots.filter((root) => recursive || !carriesMaterial(root)).map(({ id }) => id));
+  for (const id of opened) for (const child of children.get(id) ?? []) opened.add(child.id);
+  for (const { id } of roots) opened.add(id);
+  return [...opened].flatMap((id) => nodes.get(id) ?? []).filter(carriesMaterial);
+}
+
+/** The assignments, and a note on those that a material group keeps from showing. */
+export function planAssignments(
+  pairs: { node: Paintable; material: Target }[],
+): Required<Pick<Plan, "changes" | "notes">> {
+  const assigned = new Map(pairs.map(({ node, material }) => [node.id, material.id]));
+  const masked = pairs.flatMap(({ node, material }) => {
+    const group = node.material_group;
+    return group && (assigned.get(group.id) ?? group.material.id) !== material.id ? [{ node, group }] : [];
+  });
+  const notes = [...groupBy(masked, ({ group }) => group.path)].slice(0, 5).map(([path, nodes]) => {
+    const names = labelsOf(nodes.map(({ node }) => node));
+    return `Assigned but not displayed on ${names}: the material group ${path} overrides it. Assign to that group to see it.`;
+  });
+  return { changes: pairs.map(({ node, material }) => change(node, "material", material)), notes };
+}
+
+export const material = name.describe("Its name, or name#id where several share the name");

@@ -1,0 +1,50 @@
+import { change, type PlannedChange } from "../changes/plan.ts";
+import { invalid, ToolError } from "../lib/errors.ts";
+import { groupBy, someOf } from "../lib/lists.ts";
+import { matching, notFound } from "../lib/names.ts";
+import { type Row, SHOW_ALL, SHOW_NONE, type Target } from "../vred/protocol.ts";
+
+export function describeNode({ path, name, type }: Target) {
+  return { unique_path: path, name, type };
+}
+
+export function labelOf(node: Target): string {
+  return node.name || node.path;
+}
+
+export function labelsOf(nodes: Target[], most?: number): string {
+  const namesakes = [...groupBy(nodes, labelOf)];
+  return someOf(
+    namesakes.map(([label, { length }]) => (length > 1 ? `${label} ×${length}` : label)),
+    most,
+  );
+}
+
+/** For an edit, a filter that matches nothing is a mistake and not a success. */
+export function atLeastOne<T>(rows: T[]): T[] {
+  if (rows.length === 0)
+    throw new ToolError("NODE_NOT_FOUND", "No node meets the conditions in where.", { missing: [] });
+  return rows;
+}
+
+/** Sets a switch node or a switch material to a choice given by name or index. */
+export function choose(item: Row<"choice" | "choices" | "clones">, choice: string): PlannedChange {
+  if (!item.choices) throw invalid(`${item.path} is of type ${item.type}, not a switch.`);
+  const named = matching(
+    item.choices.map((name, id) => ({ id, name })),
+    choice,
+  );
+  if (named.length > 1) {
+    const message = `Several choices of ${labelOf(item)} are called '${choice}'. Give the index.`;
+    throw new ToolError("AMBIGUOUS_NAME", message, { candidates: named.map(({ id }) => id) });
+  }
+  const special =
+    item.kind === "node"
+      ? { none: SHOW_NONE, all: SHOW_ALL }[choice.toLowerCase().replace("!", "")]
+      : undefined;
+  const index = named[0]?.id ?? special ?? (/^-?\d+$/.test(choice) ? Number(choice) : Number.NaN);
+  if (!(index >= (item.kind === "node" ? SHOW_ALL : 0) && index < item.choices.length)) {
+    throw notFound(`choice of ${labelOf(item)}`, choice, item.choices);
+  }
+  return { ...change(item, "choice", index), choices: item.choices };
+}

@@ -1,0 +1,80 @@
+import type { Json } from "../lib/errors.ts";
+import { type Relation, relate } from "../lib/geometry/relations.ts";
+import type { Shape, Solid } from "../lib/geometry/solid.ts";
+import { groupBy } from "../lib/lists.ts";
+import type { Query, Row, Table } from "../vred/protocol.ts";
+
+/** Reads parts as solids: from their meshes while those are few enough, and else from boxes. */
+
+export const MAX_TRIANGLES = 300_000;
+export const MAX_SHAPES = 10_000;
+
+export type Basis = "meshes" | "boxes";
+export type Selection = Pick<Query, "refs" | "parts" | "optional">;
+
+const NODE_FIELDS = ["shown", "shown_box", "world"] as const;
+export const SHAPE_FIELDS = ["world", "object_box", "mesh"] as const;
+type ShapeRow = Row<(typeof SHAPE_FIELDS)[number]> & { under: number };
+
+export interface Part {
+  node: Row<(typeof NODE_FIELDS)[number]>;
+  /** The geometry that is drawn when the node is. Empty past MAX_SHAPES. */
+  shapes: ShapeRow[];
+  solid: Solid;
+  from: Basis;
+}
+
+export function nodesQuery(selection: Selection) {
+  return { from: "nodes", ...selection, fields: NODE_FIELDS } as const;
+}
+
+export function shapesQuery(selection: Selection, max_triangles = MAX_TRIANGLES) {
+  const limits = { max_triangles, max_rows: MAX_SHAPES };
+  return { from: "nodes", ...selection, expand: "shown", fields: SHAPE_FIELDS, ...limits } as const;
+}
+
+export async function solidOf(shapes: Shape[]): Promise<Solid> {
+  const { Solid } = await import("../lib/geometry/solid.ts");
+  return new Solid(shapes);
+}
+
+export function basisOf(shapes: Shape[]): Basis {
+  return shapes.every(({ mesh, object_box }) => mesh || !object_box) ? "meshes" : "boxes";
+}
+
+/** One part for each row of `nodesQuery`, from the table of `shapesQuery`. */
+export function partsOf(nodes: Table<Part["node"]>, table: Table<ShapeRow>): Promise<Part[]> {
+  const byOwner = groupBy(table.rows, ({ under }) => under);
+  return Promise.all(
+    nodes.rows.map(async (node) => {
+      const shapes = byOwner.get(node.id) ?? [];
+      const measured = table.total > table.rows.length ? [{ object_box: node.shown_box }] : shapes;
+      return { node, shapes, solid: await solidOf(measured), from: basisOf(measured) };
+    }),
+  );
+}
+
+export function hasGeometry({ solid }: Part): boolean {
+  return solid.triangles > 0;
+}
+
+/** What a reply's figures rest on. */
+export function describeBasis(parts: Part[]): Json {
+  if (parts.every(({ from }) => from === "meshes")) return { from: "meshes" };
+  return {
+    from: "boxes",
+    limit: `Boxes stand in past ${MAX_TRIANGLES} triangles or ${MAX_SHAPES} meshes in a call, and for geometry without triangles. Real parts may be smaller and further apart.`,
+  };
+}
+
+/**
+ * `nested` is for a node and one of its own descendants, which share their geometry. `boxes_meet` is all
+ * that can be said when boxes are not apart: the parts in them may still be.
+ */
+export function relateParts(a: Part, b: Part): { gap: number; relation: Relation | "nested" | "boxes_meet" } {
+  const own = new Set(a.shapes.map(({ id }) => id));
+  if (b.shapes.some(({ id }) => own.has(id))) return { gap: 0, relation: "nested" };
+  const found = relate(a.solid, b.solid);
+  const isCertain = found.relation === "apart" || (a.from === "meshes" && b.from === "meshes");
+  return isCertain ? found : { gap: 0, relation: "boxes_meet" };
+}

@@ -1,0 +1,14 @@
+import { join } from "node:path";
+import type { Settings } from "../config/settings.ts";
+import { Records } from "../lib/storage/records.ts";
+import type { SceneState } from "./state.ts";
+
+export const KEPT_DAYS = 7;
+
+export function store({ VRED_MCP_HOME }: Settings): Records<SceneState & { id: string }> {
+  return new Records(join(VRED_MCP_HOME, "snapshots"), { required: ["scene"], lists: ["items"] });
+}
+
+export function pruneSnapshots(settings: Settings): Promise<void> {
+  return store(settings).prune(KEPT_DAYS * 86_400_000);
+}

@@ -1,0 +1,78 @@
+import * as z from "zod";
+import { unique } from "../lib/lists.ts";
+import { pick } from "../lib/names.ts";
+import { type Execution, type Row, targetOf } from "../vred/protocol.ts";
+
+export const runScripts = z
+  .boolean()
+  .optional()
+  .describe("Run the sets' scripts and animations too, which cannot be undone");
+
+export type SetRow = Row<"hazards" | "states">;
+
+/** Queries for sets by name. `pickSet` takes their rows; the full list only serves to suggest names. */
+export function setQueries<const F extends readonly ("effects" | "adds_box" | "references" | "group")[]>(
+  names: string[],
+  fields: F,
+) {
+  return {
+    sets: { from: "variant_sets", named: names, fields: ["hazards", "states", ...fields] },
+    allSets: { from: "variant_sets" },
+  } as const;
+}
+
+export function pickSet<R extends Row>(
+  tables: { sets: { rows: R[] }; allSets: { rows: Row[] } },
+  reference: string,
+): R {
+  const { id } = pick(tables.allSets.rows, reference, "variant set");
+  const row = tables.sets.rows.find((each) => each.id === id);
+  return row ?? pick(tables.sets.rows, reference, "variant set");
+}
+
+export interface ExecutionPlan {
+  execute: Execution;
+  confirm: string[];
+  /** What the sets hold but will not do. */
+  skipped: string[];
+  warnings: string[];
+}
+
+function overridden(sets: SetRow[]): SetRow[] {
+  const targetsOf = ({ states }: SetRow) => states.map(({ type, target, ids }) => `${type} ${target} ${ids}`);
+  return sets.filter((set, index) => {
+    const later = sets
+      .slice(index + 1)
+      .filter(({ id, hazards }) => id !== set.id && hazards.relative.length === 0);
+    const taken = new Set(later.flatMap(targetsOf));
+    return set.states.length > 0 && targetsOf(set).every((target) => taken.has(target));
+  });
+}
+
+export function planExecution(
+  sets: SetRow[],
+  options: { scripts?: boolean; defaults?: boolean },
+): ExecutionPlan {
+  const runsCode = options.scripts || options.defaults;
+  const code = sets.flatMap(({ hazards }) => hazards.code);
+  const confirmed = unique([...sets.flatMap(({ hazards }) => hazards.certain), ...(runsCode ? code : [])]);
+  const states = sets.flatMap((set) => set.states.map((state) => ({ ...state, set: set.name })));
+  const viewpoints = states
+    .filter(({ type }) => type === "Viewpoint")
+    .map(({ target }) => `the viewpoint '${target}'`);
+  const relative = sets.filter(({ hazards }) => hazards.relative.length > 0);
+  return {
+    execute: { sets: sets.map(targetOf), ...options, confirmed },
+    confirm: confirmed.map((hazard) => `It involves ${hazard}, whose effect cannot be undone.`),
+    skipped: unique([...(runsCode ? [] : code), ...(options.defaults ? [] : viewpoints)]),
+    warnings: [
+      ...relative.map(
+        ({ name }) => `'${name}' has relative states, so its result depends on the state before.`,
+      ),
+      ...overridden(sets).map(({ name }) => `All that '${name}' sets is overridden by a later set.`),
+      ...states
+        .filter(({ valid }) => !valid)
+        .map(({ set, target }) => `'${set}' has a broken state for '${target}'.`),
+    ],
+  };
+}

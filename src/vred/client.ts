@@ -1,0 +1,121 @@
+import { randomUUID } from "node:crypto";
+import { VERSION } from "../config/package.ts";
+import { type Json, ToolError } from "../lib/errors.ts";
+import { nearest } from "../lib/names.ts";
+import { type Answer, BUSY, CHECK_STATUS, type Connection } from "./connection.ts";
+import {
+  type Health,
+  type Identity,
+  PROTOCOL,
+  type Query,
+  type SceneStamp,
+  type TableOf,
+  type ValuesQuery,
+} from "./protocol.ts";
+
+// The bridge answers for itself when a time limit passes; this leaves it the time to.
+const GRACE_MS = 1000;
+const TOO_MUCH = "On a large scene, work on a subtree or raise VRED_TIMEOUT_MS.";
+const HEALTH_MS = 1500;
+
+/** One call's view of VRED. All of its requests go to the scene that answered the first. */
+export class Vred {
+  private stamp?: SceneStamp;
+  private identity?: Identity;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly deadline = Number.POSITIVE_INFINITY,
+  ) {}
+
+  get scene(): SceneStamp {
+    if (!this.stamp) throw new Error("the scene has not been read yet");
+    return this.stamp;
+  }
+
+  get bridge(): Identity {
+    if (!this.identity) throw new Error("the bridge has not answered yet");
+    return this.identity;
+  }
+
+  withoutDeadline(): Vred {
+    return Object.assign(new Vred(this.connection), { stamp: this.stamp, identity: this.identity });
+  }
+
+  /** Answered even while VRED's main thread is blocked. */
+  async health(waitMs = HEALTH_MS): Promise<Health> {
+    return this.accept(await this.connection.send<Health>("/health", undefined, waitMs));
+  }
+
+  /** Any number of queries in one round trip. */
+  async read<const Q extends Record<string, Query | ValuesQuery>>(
+    queries: Q,
+  ): Promise<{ [K in keyof Q]: TableOf<Q[K]> }> {
+    return this.request("read", queries);
+  }
+
+  /** The rows of one query. */
+  async rows<const Q extends Query | ValuesQuery>(query: Q): Promise<TableOf<Q>["rows"]> {
+    return (await this.read({ query })).query.rows;
+  }
+
+  async request<T>(op: string, args: object, id: string = randomUUID()): Promise<T> {
+    const { VRED_TIMEOUT_MS, VRED_MAX_REQUEST_BYTES } = this.connection.settings;
+    const timeout_ms = Math.max(1, Math.min(VRED_TIMEOUT_MS, this.deadline - GRACE_MS - Date.now()));
+    const body = Buffer.from(JSON.stringify({ id, op, args, timeout_ms, epoch: this.stamp?.epoch }));
+    if (body.length > VRED_MAX_REQUEST_BYTES) {
+      const message = `The request to VRED has ${body.length} bytes, past VRED_MAX_REQUEST_BYTES. Work on fewer nodes at once.`;
+      throw new ToolError("LIMIT_EXCEEDED", message);
+    }
+    const answer = await this.connection.send<T>("/rpc", body, timeout_ms + GRACE_MS);
+    if (answer.resent && answer.error && this.identity && answer.bridge?.run !== this.identity.run) {
+      // The new bridge refuses, but the old one may have done the work.
+      const message = "The bridge was restarted during the request, so its outcome is unknown.";
+      throw new ToolError("BRIDGE_UNREACHABLE", message, { outcome: "unknown" }, CHECK_STATUS);
+    }
+    if (answer.error?.code === "NODE_NOT_FOUND") throw await this.withNearNames(answer.error);
+    return this.accept(answer);
+  }
+
+  private accept<T>({ bridge, scene, result, error }: Answer<T>): T {
+    if (bridge && (bridge.protocol !== PROTOCOL || error?.code === "UNSUPPORTED_OPERATION")) {
+      const message =
+        `${error?.message ?? "The bridge does not fit this server."} The bridge is version ${bridge.version} ` +
+        `and the server ${VERSION}. Run \`vred-mcp install\` on VRED's machine, then restart VRED.`;
+      const versions = { bridge_version: bridge.version, server_version: VERSION };
+      throw new ToolError("UNSUPPORTED_OPERATION", message, versions);
+    }
+    this.identity = bridge ?? this.identity;
+    this.stamp = scene ?? this.stamp;
+    if (!error) return result;
+    const details = Object.keys(error.details).length > 0 ? error.details : undefined;
+    if (error.code === "REQUEST_TIMEOUT") {
+      const advice = details?.outcome === "abandoned" ? TOO_MUCH : BUSY;
+      throw new ToolError(error.code, `${error.message} ${advice}`, details, CHECK_STATUS);
+    }
+    const remedy =
+      error.code === "AUTHENTICATION_FAILED"
+        ? ` VRED_BRIDGE_TOKEN must be the same for the server and the bridge at ${this.connection.address}. \`vred-mcp doctor\` finds out which is off.`
+        : "";
+    throw new ToolError(error.code, error.message + remedy, details);
+  }
+
+  private async withNearNames(error: { message: string; details: Json }): Promise<ToolError> {
+    const [missing = ""] = error.details.missing as string[];
+    // Of a path that has shifted, the last name is the best clue.
+    const name = missing.replace(/^.*\d:/s, "");
+    const fragments = name.match(/[\p{L}\p{N}]{2,3}/gu)?.slice(0, 8) ?? [name];
+    const search = (names: string[]) => ({ from: "nodes", where: { names }, limit: 500 }) as const;
+    const tables = await this.read({
+      whole: search([name]),
+      parts: search(fragments),
+      start: search([name.slice(0, 2)]),
+    });
+    const found = new Map(
+      Object.values(tables).flatMap(({ rows }) => rows.map((row) => [row.path, row] as const)),
+    );
+    const near = nearest(name, [...found.values()], (row) => row.name).map((row) => row.path);
+    const next = { tool: "find_nodes", arguments: { name: fragments[0] ?? name } };
+    return new ToolError("NODE_NOT_FOUND", error.message, { ...error.details, near }, next);
+  }
+}

@@ -1,0 +1,114 @@
+import { Agent, request } from "node:http";
+import type { Settings } from "../config/settings.ts";
+import { type ErrorCode, type Json, systemCode, ToolError } from "../lib/errors.ts";
+import type { Identity, SceneStamp } from "./protocol.ts";
+
+export interface Answer<T = unknown> {
+  bridge?: Identity;
+  scene?: SceneStamp;
+  result: T;
+  /** Set here, not by the bridge: an earlier copy of the request may have arrived too. */
+  resent?: boolean;
+  error?: { code: ErrorCode; message: string; details: Json };
+}
+
+const BRING_UP =
+  "Start VRED with the bridge plug-in (`vred-mcp install` puts it in place, `vred-mcp doctor` checks it), " +
+  "or try the product without VRED by starting the server with --simulate.";
+export const BUSY = "VRED is busy, or shows a dialog that someone must answer.";
+export const CHECK_STATUS = { tool: "get_status", arguments: {} };
+
+const RESENDS = 2;
+const DROPPED = new Set(["ECONNRESET", "ECONNABORTED", "EPIPE"]);
+
+/** HTTP to the bridge, over kept-alive sockets. */
+export class Connection {
+  readonly address: string;
+  /** How many requests went to VRED. */
+  roundTrips = 0;
+  // Idle sockets close before the bridge's own limit of a minute. There are more than its queue
+  // holds, so that a full queue is refused at once and health is still answered.
+  private readonly agent = new Agent({ keepAlive: true, maxSockets: 220, timeout: 30_000 });
+
+  constructor(readonly settings: Settings) {
+    this.address = `${settings.VRED_HOST}:${settings.VRED_PORT}`;
+  }
+
+  /** Sends again after a dropped connection: the bridge runs each id only once. */
+  async send<T>(path: string, body: Buffer | undefined, waitMs: number): Promise<Answer<T>> {
+    const deadline = Date.now() + waitMs;
+    for (let attempt = 0; ; attempt++) {
+      const resent = attempt > 0;
+      try {
+        return { ...(await this.exchange<T>(path, body, deadline - Date.now(), resent)), resent };
+      } catch (error) {
+        if (error instanceof ToolError) throw error;
+        const code = systemCode(error) ?? "no answer";
+        if (DROPPED.has(code) && attempt < RESENDS) continue;
+        const outcome = resent || !neverConnected(error) ? "unknown" : "never_started";
+        const message = `No bridge answers at ${this.address} (${code}). ${BRING_UP}`;
+        throw new ToolError("BRIDGE_UNREACHABLE", message, { outcome }, CHECK_STATUS);
+      }
+    }
+  }
+
+  close(): void {
+    this.agent.destroy();
+  }
+
+  private exchange<T>(
+    path: string,
+    body: Buffer | undefined,
+    waitMs: number,
+    resent: boolean,
+  ): Promise<Answer<T>> {
+    this.roundTrips++;
+    const { VRED_HOST: host, VRED_PORT: port, VRED_BRIDGE_TOKEN: token } = this.settings;
+    // The bridge accepts loopback names only, however it is reached.
+    const headers = { host: "127.0.0.1", authorization: `Bearer ${token ?? ""}` };
+    const options = { host, port, path, headers, method: body ? "POST" : "GET", agent: this.agent };
+    let timer: NodeJS.Timeout;
+    return new Promise<Answer<T>>((resolve, reject) => {
+      const outgoing = request(options, (incoming) => {
+        const chunks: Buffer[] = [];
+        incoming.on("data", (chunk) => chunks.push(chunk));
+        incoming.on("error", reject);
+        incoming.on("end", () => {
+          const answer = parseAnswer<T>(Buffer.concat(chunks));
+          const message = `What listens at ${this.address} is not the vred-mcp bridge. Check VRED_PORT.`;
+          if (answer) resolve(answer);
+          else reject(new ToolError("BRIDGE_UNREACHABLE", message, { outcome: "unknown" }));
+        });
+      });
+      timer = setTimeout(() => {
+        reject(this.silence(resent || outgoing.socket?.connecting === false));
+        outgoing.destroy();
+      }, waitMs);
+      outgoing.on("error", reject).end(body);
+    }).finally(() => clearTimeout(timer));
+  }
+
+  private silence(connected: boolean): ToolError {
+    if (!connected) {
+      const message = `No bridge answers at ${this.address} (timed out). ${BRING_UP}`;
+      return new ToolError("BRIDGE_UNREACHABLE", message, { outcome: "never_started" }, CHECK_STATUS);
+    }
+    const message = `The bridge at ${this.address} is connected but silent, so the outcome is unknown.`;
+    return new ToolError("REQUEST_TIMEOUT", `${message} ${BUSY}`, { outcome: "unknown" }, CHECK_STATUS);
+  }
+}
+
+function neverConnected(error: unknown): boolean {
+  // A name with several addresses fails with one error for each.
+  const { syscall } = error instanceof AggregateError ? error.errors[0] : error;
+  return syscall === "connect" || syscall === "getaddrinfo";
+}
+
+function parseAnswer<T>(body: Buffer): Answer<T> | undefined {
+  try {
+    const answer = JSON.parse(body.toString());
+    return answer.bridge || answer.error?.details ? answer : undefined;
+  } catch {
+    return undefined;
+  }
+}
