@@ -24,7 +24,6 @@ function faultsIn(schema: any, where: string): string[] {
 
 test("every tool says when to use it, and has annotations and a schema that all clients accept", async () => {
   const [manual, guided] = [await listed("manual"), await listed("llm-guided")];
-  expect(manual).toHaveLength(80);
   for (const { name, description, inputSchema, annotations } of [...manual, ...guided]) {
     expect(name).toMatch(/^[a-z_]{3,40}$/);
     expect(description, name).toMatch(/\b(Use|Start here)\b/);

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import * as z from "zod";
 import type { ErrorCode } from "../lib/errors.ts";
 import { unique } from "../lib/lists.ts";
 import { readTextIfThere, removeFile } from "../lib/storage/disk.ts";
@@ -33,7 +34,6 @@ export interface PendingRecord extends ChangeRecord {
   sent: { bridge: string; call: string; until: number; owner?: Owner };
 }
 
-const required: (keyof ChangeRecord)[] = ["time", "tool", "status"];
 /** For this long, the same call again is taken as a retry of one whose answer was lost. */
 const RETRY_MS = 10 * 60_000;
 
@@ -54,13 +54,26 @@ export class Journal {
 
   constructor(home: string) {
     const folder = join(home, "journal");
-    this.settled = new Records(folder, { required, lists: ["changes"] });
-    this.pending = new Records(join(folder, "pending"), {
-      required: [...required, "sent", "scene"],
-      lists: ["changes"],
+    this.settled = new Records(folder, {
+      schema: z.custom<ChangeRecord>(
+        (record) =>
+          Array.isArray((record as ChangeRecord).changes) &&
+          ["time", "tool", "status", "changes"].every((key) => (record as Record<string, unknown>)[key]),
+      ),
     });
-    this.undone = new Records(join(folder, "undone"), { required: ["by"] });
-    this.unanswered = new Records(join(folder, "unanswered"), { required: ["call", "epoch"] });
+    this.pending = new Records(join(folder, "pending"), {
+      schema: z.custom<PendingRecord>((record) =>
+        ["time", "tool", "status", "changes", "sent", "scene"].every(
+          (key) => (record as Record<string, unknown>)[key],
+        ),
+      ),
+    });
+    this.undone = new Records(join(folder, "undone"), {
+      schema: z.object({ id: z.string(), by: z.string() }),
+    });
+    this.unanswered = new Records(join(folder, "unanswered"), {
+      schema: z.object({ id: z.string(), call: z.string(), epoch: z.string() }),
+    });
     this.byFlow = join(folder, "by-flow");
   }
 

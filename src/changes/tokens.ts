@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import { unlinkSync } from "node:fs";
 import { join } from "node:path";
+import * as z from "zod";
 import { isRecord } from "../lib/json.ts";
 import { Records } from "../lib/storage/records.ts";
 
@@ -18,7 +19,9 @@ export class Tokens {
   private readonly records: Records<{ id: string; subject: string; expires: number }>;
 
   constructor(home: string) {
-    this.records = new Records(join(home, "confirmations"), { required: ["subject", "expires"] });
+    this.records = new Records(join(home, "confirmations"), {
+      schema: z.object({ id: z.string(), subject: z.string(), expires: z.number() }),
+    });
   }
 
   issue(subject: unknown): string {

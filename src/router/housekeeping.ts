@@ -1,3 +1,4 @@
+import * as z from "zod";
 import type { Settings } from "../config/settings.ts";
 import { asToolError } from "../lib/errors.ts";
 import { Records } from "../lib/storage/records.ts";
@@ -13,7 +14,7 @@ const STAMP = { id: "pruned" };
 
 /** Removes old records, unless some server has done so within a day. Checkpoints and recipes always stay. */
 export async function pruneIfDue({ settings, flows, journal, tokens }: Router): Promise<void> {
-  const stamps = new Records(settings.VRED_MCP_HOME, { required: [] });
+  const stamps = new Records(settings.VRED_MCP_HOME, { schema: z.object({ id: z.string() }) });
   if (stamps.has(STAMP.id) && stamps.ageMs(STAMP.id) < DAY_MS) return;
   await flows.prune(FLOW_DAYS * DAY_MS);
   await journal.prune(JOURNAL_DAYS * DAY_MS);

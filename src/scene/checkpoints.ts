@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import * as z from "zod";
 import type { Settings } from "../config/settings.ts";
 import { ToolError } from "../lib/errors.ts";
 import { fold } from "../lib/names.ts";
@@ -20,10 +21,16 @@ interface Checkpoint {
 export function stores({ VRED_MCP_HOME }: Settings) {
   const folder = join(VRED_MCP_HOME, "checkpoints");
   return {
-    labels: new Records<Checkpoint>(folder, { required: ["time", "scene"], durable: true }),
+    labels: new Records<Checkpoint>(folder, {
+      schema: z.custom<Checkpoint>((record) =>
+        ["time", "scene"].every((key) => (record as Record<string, unknown>)[key]),
+      ),
+      durable: true,
+    }),
     states: new Records<SavedState>(join(folder, "states"), {
-      required: ["scene"],
-      lists: ["items"],
+      schema: z.custom<SavedState>((record) =>
+        ["scene", "items"].every((key) => (record as Record<string, unknown>)[key]),
+      ),
       durable: true,
     }),
   };

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import * as z from "zod";
 import type { Settings } from "../config/settings.ts";
 import { Records } from "../lib/storage/records.ts";
 import type { SceneState } from "./state.ts";
@@ -6,7 +7,11 @@ import type { SceneState } from "./state.ts";
 export const KEPT_DAYS = 7;
 
 export function store({ VRED_MCP_HOME }: Settings): Records<SceneState & { id: string }> {
-  return new Records(join(VRED_MCP_HOME, "snapshots"), { required: ["scene"], lists: ["items"] });
+  return new Records(join(VRED_MCP_HOME, "snapshots"), {
+    schema: z.custom<SceneState & { id: string }>((record) =>
+      ["scene", "items"].every((key) => (record as Record<string, unknown>)[key]),
+    ),
+  });
 }
 
 export function pruneSnapshots(settings: Settings): Promise<void> {

@@ -2,10 +2,10 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { ToolError } from "../errors.ts";
+import type * as z from "zod";
+import { type Json, ToolError } from "../errors.ts";
 import { namesIn, readTextIfThere, removeFile, writeWhole } from "./disk.ts";
 
-const FORMAT_VERSION = 1;
 const ID = /^[a-z0-9_-]{1,80}$/;
 
 let lastTick = 0;
@@ -21,6 +21,14 @@ export function newId(prefix: string): string {
   return `${prefix}_${lastTick.toString(36).padStart(10, "0")}${randomBytes(5).toString("hex")}`;
 }
 
+export interface Format<T> {
+  schema: z.ZodType<T>;
+  /** The first turns version 1 into version 2, and so on. Records are migrated as they are read. */
+  migrations?: ((older: Json) => Json)[];
+  /** Waits for the disk, to outlast a power cut. */
+  durable?: boolean;
+}
+
 /**
  * A folder with one JSON file a record. Several servers share it, so every write is atomic and
  * nothing is held in memory.
@@ -28,14 +36,12 @@ export function newId(prefix: string): string {
 export class Records<T extends { id: string }> {
   constructor(
     readonly folder: string,
-    private readonly options: {
-      /** These tell a record from other JSON. */
-      required: (keyof T & string)[];
-      lists?: (keyof T & string)[];
-      /** Waits for the disk, to outlast a power cut. */
-      durable?: boolean;
-    },
+    private readonly format: Format<T>,
   ) {}
+
+  private get version(): number {
+    return 1 + (this.format.migrations?.length ?? 0);
+  }
 
   file(id: string): string {
     return join(this.folder, `${id}.json`);
@@ -47,21 +53,25 @@ export class Records<T extends { id: string }> {
 
   write(record: T): void {
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    const text = JSON.stringify({ version: FORMAT_VERSION, ...record });
-    writeWhole(this.file(record.id), text, { mode: 0o600, flush: this.options.durable });
+    const text = JSON.stringify({ version: this.version, ...record });
+    writeWhole(this.file(record.id), text, { mode: 0o600, flush: this.format.durable });
   }
 
   /** Undefined if there is none; an error that names the file if it is damaged. */
   read(id: string): T | undefined {
     const text = ID.test(id) ? readTextIfThere(this.file(id)) : undefined;
     if (text === undefined) return undefined;
-    const { version, ...record } = parseObject(text);
-    const { required, lists = [] } = this.options;
-    const isWhole =
-      required.every((key) => record[key] !== undefined && record[key] !== null) &&
-      lists.every((key) => Array.isArray(record[key]));
-    if (version === FORMAT_VERSION && record.id === id && isWhole) return record as T;
-    const state = Number(version) > FORMAT_VERSION ? "is from a newer vred-mcp" : "is damaged";
+    let state = "is damaged";
+    try {
+      const { version, ...stored } = JSON.parse(text);
+      if (version > this.version) state = "is from a newer vred-mcp";
+      else if (Number.isInteger(version) && version >= 1 && stored.id === id) {
+        const { schema, migrations = [] } = this.format;
+        return schema.parse(migrations.slice(version - 1).reduce((older, migrate) => migrate(older), stored));
+      }
+    } catch {
+      // The parser's message would quote the file's content.
+    }
     throw new ToolError("STORAGE_ERROR", `${this.file(id)} ${state}. It has been left as it is.`);
   }
 
@@ -104,13 +114,5 @@ export class Records<T extends { id: string }> {
         onRemoved?.(record);
       }
     }
-  }
-}
-
-function parseObject(text: string): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(text) };
-  } catch {
-    return {};
   }
 }

@@ -80,7 +80,7 @@ export async function completeRecipe(
   const offers = await Promise.all(
     open.map(async ([key, input]) => {
       const rows = (tables[key]?.rows ?? []) as Row<"group">[];
-      const _offer =
+      const offer =
         input.type === "node" ? await offerOfNodes(input, rows, text, vred) : offerByName(input, rows, text);
       return { key, input, ...offer };
     }),

@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
 import { initialTransition, transition } from "xstate";
+import * as z from "zod";
 import { ToolError } from "../../lib/errors.ts";
 import { hasDied } from "../../lib/storage/owner.ts";
 import { newId, Records } from "../../lib/storage/records.ts";
@@ -45,8 +46,11 @@ export class Flows {
 
   constructor(home: string) {
     this.records = new Records(join(home, "flows"), {
-      required: ["goal", "state", "inputs"],
-      lists: ["steps", "checks"],
+      schema: z.custom<Flow>((record) =>
+        ["goal", "state", "inputs", "steps", "checks"].every(
+          (key) => (record as Record<string, unknown>)[key],
+        ),
+      ),
     });
   }
 
