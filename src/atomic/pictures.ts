@@ -75,7 +75,7 @@ export const pictureTools = [
         skipped: shot.skipped.length > 0 ? shot.skipped : undefined,
       };
       if (context.dryRun) return { ...forecast(context, intent), ...about };
-      authorize(context, intent);
+      await authorize(context, intent);
       const { bytes } = await takeShot(context, shot);
       const file = path ?? datedStem(context.settings, label) + extensionOf(bytes);
       return { ...about, ...(await presentPicture(context, bytes, file, shot.warnings)) };

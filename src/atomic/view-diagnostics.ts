@@ -137,7 +137,7 @@ async function pictureOf(context: Context, tables: ViewTables, viewpoint: string
   if (context.dryRun) return undefined;
   const size = { width: PICTURE_WIDTH, height: Math.round(PICTURE_WIDTH / windowAspect(tables)) };
   const { shots, confirm } = await planShots(vred, [{ variant_sets: [], viewpoint }], size);
-  authorize(context, { summary: `Look from ${viewpoint}`, confirm });
+  await authorize(context, { summary: `Look from ${viewpoint}`, confirm });
   return presentPicture(context, (await takeShot(context, first(shots))).bytes);
 }
 

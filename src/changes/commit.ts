@@ -58,7 +58,7 @@ export async function commit(session: Session, plan: Plan): Promise<Committed> {
     return { change_id: earlier.id, ...report(earlier.changes), verified };
   }
 
-  authorize(session, plan);
+  await authorize(session, plan);
   if (session.caller.signal.aborted)
     throw new ToolError("CANCELLED", "The call was cancelled before any edit.");
   const record = {

@@ -44,8 +44,8 @@ export function reasonsToConfirm(settings: Settings, intent: Intent): string[] {
   return [...(intent.confirm ?? []), ...(settings.VRED_CONFIRM === "always" ? [ALWAYS] : [])];
 }
 
-/** Returns only if the call may go ahead. */
-export function authorize(session: Session, intent: Intent): void {
+/** Resolves only if the call may go ahead. Always await it: an approval may have to wait for a person. */
+export async function authorize(session: Session, intent: Intent): Promise<void> {
   const blocker = intent.mutates === false ? undefined : editBlocker(session);
   if (blocker) throw new ToolError("MUTATIONS_DISABLED", blocker);
   const reasons = reasonsToConfirm(session.settings, intent).filter(

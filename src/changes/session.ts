@@ -4,8 +4,19 @@ import type { Vred } from "../vred/client.ts";
 import type { ChangeRecord, Journal } from "./journal.ts";
 import type { Tokens } from "./tokens.ts";
 
+/** Who is calling, as far as the server has established it. */
+export interface Principal {
+  id: string;
+  /** `read` changes nothing, `edit` may change the scene, and `files` may also load and save. */
+  role: "read" | "edit" | "files";
+}
+
+/** Whoever started the server, or holds its token. */
+export const OWNER: Principal = { id: "owner", role: "files" };
+
 /** The MCP client behind a call. */
-export interface Caller {
+export interface Caller extends Principal {
+  /** What the client calls itself. */
   name: string;
   signal: AbortSignal;
   progress(done: number, total: number, message?: string): void;

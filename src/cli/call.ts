@@ -1,3 +1,4 @@
+import { OWNER } from "../changes/session.ts";
 import { loadSettings } from "../config/settings.ts";
 import type { Json } from "../lib/errors.ts";
 import { isRecord } from "../lib/json.ts";
@@ -27,7 +28,7 @@ export async function call(tool: string, json: string): Promise<void> {
   const interrupt = new AbortController();
   process.on("SIGINT", () => interrupt.abort()).on("SIGTERM", () => interrupt.abort());
   const bar = progressBar();
-  const caller = { name: "command line", signal: interrupt.signal, progress: bar.update };
+  const caller = { ...OWNER, name: "command line", signal: interrupt.signal, progress: bar.update };
   const { data, isError } = await router.call(tool, args, caller);
   bar.stop();
   await router.close();

@@ -154,7 +154,7 @@ export const compareVariants = macro({
       skipped: skipped.length > 0 ? skipped : undefined,
     };
     if (context.dryRun) return { ...forecast(context, intent), summary: intent.summary, ...about };
-    authorize(context, intent);
+    await authorize(context, intent);
 
     const [a, b] = [await takeShot(context, first, true), await takeShot(context, second, true)];
     const differences = differencesBetween(a.changes ?? [], b.changes ?? []);

@@ -129,7 +129,7 @@ export const matchReference = macro({
     };
     if (context.dryRun)
       return { dry_run: true, ...(shot && forecast(context, intent)), summary: intent.summary };
-    if (shot) authorize(context, intent);
+    if (shot) await authorize(context, intent);
 
     const view = shot ? (await takeShot(context, shot)).bytes : await takeScreenshot(vred);
     if ((await inspect(view)).blank) return { warnings: [BLANK_WARNING], verified: false };

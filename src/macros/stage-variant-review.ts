@@ -240,7 +240,7 @@ export const stageVariantReview = macro({
         notes: notes.length > 0 ? notes : undefined,
       };
     }
-    authorize(context, intent);
+    await authorize(context, intent);
 
     const folder = reviewFolder(context, requests);
     const images = withFlags(await takeAll(context, shots, requests, folder));

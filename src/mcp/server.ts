@@ -10,7 +10,7 @@ import {
   Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Caller } from "../changes/session.ts";
+import { type Caller, OWNER } from "../changes/session.ts";
 import { VERSION } from "../config/package.ts";
 import { type Json, ToolError } from "../lib/errors.ts";
 import type { Reply } from "../router/router.ts";
@@ -51,6 +51,7 @@ function callerOf(server: Server, { mcpReq }: ServerContext, answeredToken?: str
   const progressToken = _meta?.progressToken;
   let reported = -1;
   return {
+    ...OWNER,
     name: info?.name.slice(0, 100) ?? "unknown client",
     signal,
     elicitation: canAsk ? { token: answeredToken, accepted } : undefined,

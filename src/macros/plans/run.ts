@@ -130,7 +130,7 @@ export class RecipeRun {
     // The revision keeps a confirmation from serving a file that has changed since.
     const revision = isAsked ? [`The recipe is at revision ${recipe.revision}.`] : [];
     const confirm = [...(intent.confirm ?? []), ...revision];
-    authorize({ ...context, confirmed: new Set() }, { ...intent, confirm });
+    await authorize({ ...context, confirmed: new Set() }, { ...intent, confirm });
     for (const reason of reasonsToConfirm(context.settings, intent)) context.confirmed.add(reason);
     if (isAsked) this.context = withoutToken(context);
   }
