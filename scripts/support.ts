@@ -8,7 +8,14 @@ export function run(
   [command = "", ...args]: string[],
   env: Record<string, string> = {},
 ): string {
-  return execFileSync(command, args, { cwd, env: cleanEnv(env), encoding: "utf8", stdio: "pipe" });
+  // npm may need these certificates to reach its registry.
+  const { NODE_EXTRA_CA_CERTS } = process.env;
+  return execFileSync(command, args, {
+    cwd,
+    env: { NODE_EXTRA_CA_CERTS, ...cleanEnv(env) },
+    encoding: "utf8",
+    stdio: "pipe",
+  });
 }
 
 /** Builds the npm package, and gives the path of its tarball. */

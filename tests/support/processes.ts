@@ -1,8 +1,6 @@
 /** Starts the real command: simulators, servers and their clients. The benchmark uses this too. */
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
@@ -11,6 +9,9 @@ import { Client as Client2025 } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioClientTransport as Stdio2025 } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as Http2025 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { onCleanup, tempFolder } from "./cleanup.ts";
+
+export * from "./cleanup.ts";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const COMMAND = join(ROOT, "dist/vred-mcp.js");
@@ -19,29 +20,13 @@ export const MCP_TOKEN = "test-mcp-token-81d0e4b7";
 
 type Env = Record<string, string>;
 
-let cleanups: (() => unknown)[] = [];
-
-export function onCleanup(cleanup: () => unknown) {
-  cleanups.push(cleanup);
-}
-
-/** Ends what was started, newest first. */
-export async function cleanUp() {
-  const all = cleanups.reverse();
-  cleanups = [];
-  for (const cleanup of all) await cleanup();
-}
-
-export function tempFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "vred-mcp-test-"));
-  onCleanup(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
-  return folder;
-}
-
-/** The machine's environment, less any vred-mcp settings that its user has. */
+/**
+ * The machine's environment, less any vred-mcp settings that its user has. Extra certificates go too:
+ * nothing here uses TLS, and Node reads them at every start.
+ */
 export function cleanEnv(env: Env): Env {
   const kept = Object.entries(process.env).filter(
-    ([name]) => !/^(VRED_(?!PYTHON)|MCP_|LOG_LEVEL)/.test(name),
+    ([name]) => !/^(VRED_(?!PYTHON)|MCP_|LOG_LEVEL|NODE_EXTRA_CA_CERTS)/.test(name),
   );
   return { ...(Object.fromEntries(kept) as Env), ...env };
 }

@@ -1,20 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach } from "vitest";
-import {
-  cleanUp,
-  connect,
-  ROOT,
-  type ServerOptions,
-  startVred,
-  tempFolder,
-  type VredOptions,
-} from "./processes.ts";
+import { connect, ROOT, type ServerOptions, startVred, tempFolder, type VredOptions } from "./processes.ts";
 import { type SceneSpec, writeScene } from "./scenes.ts";
 
 export * from "./processes.ts";
-
-afterEach(cleanUp);
 
 export const VERSIONS = ["2027.0", "2027.2"] as const;
 

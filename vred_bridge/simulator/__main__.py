@@ -22,7 +22,7 @@ from .terminal import Terminal
 
 _BUSY_PAUSE = 0.0001
 _IDLE_PAUSE = 0.001
-_QUIET_SECONDS = 0.5
+_QUIET_SECONDS = 0.02
 
 
 def _parse_arguments() -> argparse.Namespace:
