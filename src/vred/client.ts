@@ -4,12 +4,22 @@ import { type Json, ToolError } from "../lib/errors.ts";
 import { nearest } from "../lib/names.ts";
 import { type Answer, BUSY, CHECK_STATUS, type Connection } from "./connection.ts";
 import {
+  assertSameMatches,
+  changedSincePreview,
+  PinRecorder,
+  type Pins,
+  pinChecks,
+  withPins,
+} from "./pins.ts";
+import {
   type Health,
   type Identity,
   PROTOCOL,
   type Query,
   type SceneStamp,
+  type Table,
   type TableOf,
+  type Target,
   type ValuesQuery,
 } from "./protocol.ts";
 
@@ -22,6 +32,7 @@ const HEALTH_MS = 1500;
 export class Vred {
   private stamp?: SceneStamp;
   private identity?: Identity;
+  private pinning: { recorder?: PinRecorder; pins?: Pins; isChecked?: boolean } = {};
 
   constructor(
     private readonly connection: Connection,
@@ -39,7 +50,25 @@ export class Vred {
   }
 
   withoutDeadline(): Vred {
-    return Object.assign(new Vred(this.connection), { stamp: this.stamp, identity: this.identity });
+    const { stamp, identity, pinning } = this;
+    return Object.assign(new Vred(this.connection), { stamp, identity, pinning });
+  }
+
+  /** Runs a preview, and gives the objects that it resolved as plain JSON. `args` are the call's arguments. */
+  async recordPins<T>(args: unknown, preview: () => Promise<T>): Promise<{ result: T; pins?: Pins }> {
+    const recorder = new PinRecorder();
+    this.pinning.recorder = recorder;
+    try {
+      const result = await preview();
+      return { result, pins: this.stamp && recorder.pins(this.stamp.epoch, [args, result]) };
+    } finally {
+      this.pinning.recorder = undefined;
+    }
+  }
+
+  /** From here on, references lead to the pinned nodes. The next read is refused unless all pins hold. */
+  usePins(pins: Pins | undefined): void {
+    Object.assign(this.pinning, { pins, isChecked: false });
   }
 
   /** Answered even while VRED's main thread is blocked. */
@@ -51,7 +80,32 @@ export class Vred {
   async read<const Q extends Record<string, Query | ValuesQuery>>(
     queries: Q,
   ): Promise<{ [K in keyof Q]: TableOf<Q[K]> }> {
-    return this.request("read", queries);
+    const { recorder, pins, isChecked } = this.pinning;
+    if (!recorder && !pins) return this.request("read", queries);
+    const toCheck = isChecked ? undefined : pins;
+    // Ids mean nothing in a scene that the call itself has loaded since.
+    const usable = toCheck ?? (pins?.epoch === this.stamp?.epoch ? pins : undefined);
+    const all = Object.entries<Query | ValuesQuery>({ ...(toCheck && pinChecks(toCheck)), ...queries });
+    const sent = all.map(([name, query]) => {
+      if (!("from" in query)) return [name, query];
+      return [name, { ...(usable ? withPins(query, usable) : query), ...(recorder && { trace: true }) }];
+    });
+    const tables = await this.request<Record<string, Table<Target>>>("read", Object.fromEntries(sent)).catch(
+      (error) => {
+        throw toCheck && error.code === "CONFLICT" ? changedSincePreview(error.message) : error;
+      },
+    );
+    if (toCheck) {
+      if (toCheck.epoch !== this.scene.epoch) throw changedSincePreview("A scene has been opened since.");
+      assertSameMatches(toCheck, tables);
+      this.pinning.isChecked = true;
+    }
+    const asked = Object.entries<Query | ValuesQuery>(queries).map(([name, query]) => {
+      const { resolved, ...table } = tables[name] as Table<Target>;
+      if ("from" in query) recorder?.note(query, table.rows, resolved);
+      return [name, table];
+    });
+    return Object.fromEntries(asked);
   }
 
   /** The rows of one query. */
@@ -60,6 +114,7 @@ export class Vred {
   }
 
   async request<T>(op: string, args: object, id: string = randomUUID()): Promise<T> {
+    if (op !== "read" && this.pinning.pins && !this.pinning.isChecked) await this.read({});
     const { VRED_TIMEOUT_MS, VRED_MAX_REQUEST_BYTES } = this.connection.settings;
     const timeout_ms = Math.max(1, Math.min(VRED_TIMEOUT_MS, this.deadline - GRACE_MS - Date.now()));
     const body = Buffer.from(JSON.stringify({ id, op, args, timeout_ms, epoch: this.stamp?.epoch }));

@@ -266,6 +266,16 @@ export interface Query {
   max_rows?: number;
   offset?: number;
   limit?: number;
+  /** Nodes to use by id in place of these references. */
+  pinned?: Partial<Resolved["nodes"]>;
+  /** Asks for the table's `resolved`. */
+  trace?: boolean;
+}
+
+export interface Resolved {
+  nodes: Record<string, Pick<Target, "id" | "type">>;
+  /** The id and name of all that `where`, `named` or the selection gave. */
+  matches?: [number, string][];
 }
 
 /** Reads one property of each recorded target, by id or, for another load of the file, by path. */
@@ -280,6 +290,7 @@ export interface Table<R> {
   total: number;
   rows: R[];
   refusal?: string;
+  resolved?: Resolved;
 }
 
 export type TableOf<Q> = Q extends ValuesQuery

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from types import GeneratorType
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import hierarchy, search
 from .assemblies import WALKS
@@ -11,7 +11,7 @@ from .encoding import Encoded, encode, encode_table
 from .errors import Refusal
 from .fields import FIELDS, Memo
 from .properties import PROPERTIES
-from .targets import LISTS, SCENE, describe, find_by_id, find_by_path, locate
+from .targets import LISTS, SCENE, describe, find_by_id, find_by_path, locate, type_of
 from .values import Json, Sliced
 from .vred import (
     vrCameraService,
@@ -54,21 +54,47 @@ def unique(items: list[Any]) -> Sliced[list[Any]]:
     return list(found.values())
 
 
-def select(query: Json) -> Sliced[tuple[str, list[Any]]]:
+class Selection(NamedTuple):
+    kind: str
+    items: list[Any]
+    by_reference: dict[str, Any]
+    matches: list[Any] | None = None  # what a search gave, as against what was named one by one
+
+
+def select(query: Json) -> Sliced[Selection]:
     kind, everything = offered(COLLECTIONS, query["from"])
     if "targets" in query:
-        return kind, [locate(target) for target in query["targets"]]
+        return Selection(kind, [locate(target) for target in query["targets"]], {})
     if "refs" in query or "where" in query:
-        nodes = yield from search.resolve(query.get("refs", []))
-        if "where" in query:
-            found = yield from search.where(query["where"])
-            nodes = (yield from unique(nodes + found)) if nodes else found
-        return kind, nodes
+        refs, under = query.get("refs", []), query.get("where", {}).get("under")
+        references = refs if under is None else [*refs, under]
+        resolved = yield from search.resolve(references, query.get("pinned"))
+        nodes, by_reference = resolved[: len(refs)], dict(zip(references, resolved, strict=True))
+        if "where" not in query:
+            return Selection(kind, nodes, by_reference)
+        found = yield from search.where(query["where"], by_reference.get(under))
+        return Selection(kind, (yield from unique(nodes + found)) if nodes else found, by_reference, found)
+    items = everything()
     if "named" in query:
         # A set's name may come with its id, as `name#id`.
         wanted = {part.casefold() for name in query["named"] for part in (name, name.rpartition("#")[0])}
-        return kind, [item for item in everything() if item.getName().casefold() in wanted]
-    return kind, everything()
+        items = [item for item in items if item.getName().casefold() in wanted]
+    return Selection(kind, items, {}, items if "named" in query or query["from"] == "selection" else None)
+
+
+def trace(selection: Selection) -> Sliced[Json]:
+    """Which objects a query led to, for the server to pin."""
+    nodes: Json = {}
+    for reference, node in selection.by_reference.items():
+        nodes[reference] = {"id": node.getObjectId(), "type": type_of(node)}
+        yield
+    if selection.matches is None:
+        return {"nodes": nodes}
+    matches: list[tuple[int, str]] = []
+    for item in selection.matches:
+        matches.append((item.getObjectId(), item.getName()))
+        yield
+    return {"nodes": nodes, "matches": matches}
 
 
 def expand(query: Json, kind: str, items: list[Any], memo: Memo) -> Sliced[tuple[str, list[Any], list[int]]]:
@@ -128,9 +154,12 @@ def read_rows(query: Json, memo: Memo) -> Sliced[Json]:
         if not query.get("optional"):
             raise
         return {"total": 0, "refusal": str(refusal)}
-    kind, items, owners = yield from expand(query, *selected, memo)
+    kind, items, owners = yield from expand(query, selected.kind, selected.items, memo)
+    summary: Json = {"total": len(items)}
+    if query.get("trace"):
+        summary["resolved"] = yield from trace(selected)
     if len(items) > query.get("max_rows", len(items)):
-        return {"total": len(items)}
+        return summary
     names: list[str] = query.get("fields", [])
     if "mesh" in names and not (yield from within_triangles(items, query["max_triangles"], memo)):
         names = [name for name in names if name != "mesh"]
@@ -147,7 +176,7 @@ def read_rows(query: Json, memo: Memo) -> Sliced[Json]:
         if owners:
             row["under"] = owners[index]
         yield (row,)
-    return {"total": len(items)}
+    return summary
 
 
 def read_values(query: Json) -> Sliced[Json]:

@@ -7,18 +7,20 @@ from collections.abc import Callable
 from typing import Any
 
 from .errors import Refusal
-from .targets import node_at, type_of
+from .targets import locate, node_at, type_of
 from .values import Json, Sliced
 from .vred import vrMaterialService, vrNodeService, vrScenegraphService
 
 MAX_CANDIDATES = 20
 
 
-def resolve(references: list[str]) -> Sliced[list[Any]]:
-    """One node for each reference: a unique path, or a name that only one node has."""
+def resolve(references: list[str], pinned: Json | None = None) -> Sliced[list[Any]]:
+    """One node for each reference: the one pinned to it, its unique path, or a name that only it has."""
     found: dict[str, Any] = {}
     for reference in references:
-        if (node := node_at(reference) if reference else None) is not None:
+        if pinned and reference in pinned:
+            found[reference] = locate({"kind": "node", "path": reference, **pinned[reference]})
+        elif (node := node_at(reference) if reference else None) is not None:
             found[reference] = node
         yield
     names = [name for name in dict.fromkeys(references) if name not in found]
@@ -92,10 +94,9 @@ def keep(nodes: list[Any], test: Callable[[Any], bool]) -> Sliced[list[Any]]:
     return kept
 
 
-def where(conditions: Json) -> Sliced[list[Any]]:
-    """The nodes that meet every condition."""
-    under = conditions.get("under")
-    root = vrNodeService.getRootNode() if under is None else (yield from resolve([under]))[0]
+def where(conditions: Json, under: Any = None) -> Sliced[list[Any]]:
+    """The nodes that meet every condition, in the subtree of `under` or in the whole scene."""
+    root = vrNodeService.getRootNode() if under is None else under
     lists: list[list[Any]] = []
     if "names" in conditions:
         lists.append((yield from by_name(conditions["names"], conditions.get("match", "contains"), root)))
