@@ -1,7 +1,7 @@
 import { Box3, Vector3 } from "three";
 import * as z from "zod";
 import { invalid, ToolError } from "../lib/errors.ts";
-import { type Alignment, facingSide, gapOf, seated } from "../lib/geometry/alignment.ts";
+import { type Alignment, type Edge, facingSide, gapOf, seated } from "../lib/geometry/alignment.ts";
 import { AXES, type Axis, along, longestAxis, mm, toleranceIn, union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import { first, groupBy } from "../lib/lists.ts";
@@ -14,15 +14,34 @@ import { forwardOf, HEADING_QUERIES, type Tables } from "../scene/views.ts";
 import { forward, length, uniquePath, uniquePaths } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Table, Target } from "../vred/protocol.ts";
-import { completeAlignment, isEdge, MODES, type Mode } from "./goal/alignment.ts";
-import { macro } from "./macro.ts";
+import { ask, macro } from "./macro.ts";
 import { again, axis, boxOf, moveClones, planShifts } from "./support/moves.ts";
+import { optionsFor } from "./support/options.ts";
 import { commitAndVerify } from "./support/verify.ts";
+
+const MODES = [
+  "against",
+  "above",
+  "below",
+  "in_front",
+  "behind",
+  "left",
+  "right",
+  "min",
+  "center",
+  "max",
+  "ground",
+] as const;
+type Mode = (typeof MODES)[number];
 
 const GROUND = new Box3(new Vector3(), new Vector3());
 const LOOSE =
   "There are too many triangles to read, so VRED's boxes stood in. A turned part may end up further off than the gap.";
 const AZIMUTHS: Partial<Record<Mode, number>> = { in_front: 0, left: 90, behind: 180, right: 270 };
+
+function isEdge(mode: Mode | undefined): mode is Edge {
+  return mode === "min" || mode === "center" || mode === "max";
+}
 
 function alignmentFor(
   mode: Mode,
@@ -111,13 +130,6 @@ export const alignParts = macro({
     "centre the logo on the panel",
     "space two parts 5 mm apart",
   ],
-  cues: [
-    "align !photo !mirror !camera !note !original !others",
-    "ground move|assign|set|carPart|length !hide !light !material !substance !explode",
-    "gap length !measure !list !check",
-    "length compare carPart|node|properName !measure !list !check",
-  ],
-  covers: ["set_node_translation", "measure_nodes"],
   input: {
     unique_paths: uniquePaths.describe("The parts to move"),
     target: uniquePath.optional().describe("The part that stays. None for the ground"),
@@ -133,7 +145,16 @@ export const alignParts = macro({
     forward,
     move_clones: moveClones,
   },
-  complete: (given, { text }, { vred }) => completeAlignment(given, text, vred),
+  async complete({ target, mode, axis }, { vred }) {
+    const questions = [];
+    if (!mode && target === undefined) questions.push(ask("mode", "How should they be placed?", [...MODES]));
+    if (isEdge(mode) && !axis) questions.push(ask("axis", "Along which world axis? Z is up.", [...AXES]));
+    if (target === undefined && mode !== "ground") {
+      const prompt = "Which part stays, as the target? None for the mode ground.";
+      questions.push(ask("target", prompt, await optionsFor(vred, { names: "node" })));
+    }
+    return { questions };
+  },
   async run({ unique_paths, mode = "against", axis, gap, together, forward, move_clones, ...args }, context) {
     const { vred } = context;
     if ((mode === "ground") === (args.target !== undefined))

@@ -3,14 +3,13 @@ import { commit } from "../changes/commit.ts";
 import type { Plan } from "../changes/plan.ts";
 import { asToolError, invalid, ToolError } from "../lib/errors.ts";
 import { count, groupBy, someOf, unique } from "../lib/lists.ts";
-import { pick } from "../lib/names.ts";
+import { pick, referencesFor } from "../lib/names.ts";
 import { carriesMaterial, PAINTABLE, type Paintable, planAssignments } from "../scene/materials.ts";
 import { labelsOf } from "../scene/nodes.ts";
-import { name, text, uniquePath } from "../tool/inputs.ts";
+import { materialName, name, text, uniquePath } from "../tool/inputs.ts";
 import type { Args, Context } from "../tool/tool.ts";
 import type { Row, Target } from "../vred/protocol.ts";
-import { completeMaterials } from "./goal/materials.ts";
-import { macro } from "./macro.ts";
+import { ask, macro } from "./macro.ts";
 import { assignmentsFor, MATERIAL_COLUMNS } from "./tables/materials.ts";
 import {
   describeProblems,
@@ -23,8 +22,8 @@ import {
 } from "./tables/table.ts";
 
 const input = {
-  replace: name.optional().describe("The material to replace; name#id where several share the name"),
-  material: name.optional().describe("The material that replaces it"),
+  replace: materialName.optional().describe("The material to replace; name#id where several share the name"),
+  material: materialName.optional().describe("The material that replaces it"),
   unique_paths: z.array(uniquePath).max(20_000).optional().describe("Work only within these parts"),
   rows: z
     .array(z.strictObject({ pattern: uniquePath, material: text }))
@@ -150,13 +149,21 @@ export const assignMaterials = macro({
     "find and replace a shader across the scene",
     "distribute materials by node names",
   ],
-  cues: [
-    "replace material|substance|colour|properName !variant !environment !camera !select",
-    "table material|substance|assign !picture",
-  ],
-  covers: ["apply_material_to_nodes", "get_used_materials", "get_materials", "select_nodes_by_materials"],
+  wording: ["replace material"],
   input,
-  complete: (given, goal, { vred }) => completeMaterials(given, goal, vred),
+  async complete(given, { vred }) {
+    if (hasTable(given) || (given.replace && given.material)) return {};
+    const all = await vred.rows({ from: "materials", fields: ["node_count"] });
+    const materials = all.filter(({ type }) => !type.startsWith("Environment"));
+    const inUse = materials.filter(({ node_count }) => node_count > 0);
+    const reference = referencesFor(all);
+    const orTable = given.material ? "" : " Or give a table as rows, table_text or table_path.";
+    const questions = [];
+    if (!given.replace)
+      questions.push(ask("replace", `Which material is to be replaced?${orTable}`, inUse.map(reference)));
+    if (!given.material) questions.push(ask("material", "By which material?", materials.map(reference)));
+    return { questions };
+  },
   async run(args, context) {
     const {
       pairs,

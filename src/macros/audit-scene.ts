@@ -81,15 +81,7 @@ export const auditScene = macro({
     "give the supplier's scene a once-over",
     "quality check ahead of sign-off",
   ],
-  cues: [
-    "audit !history !screenshot",
-    "check scene|problem handover",
-    "check scene problem",
-    "problem handover",
-    "problem|handover fix",
-    "check handover !picture !variant",
-  ],
-  covers: ["get_scene_health_report"],
+  wording: ["audit", "check scene", "preflight"],
   effect: "read",
   repeatable: true,
   input: {

@@ -6,9 +6,8 @@ import { count, groupBy, someOf, unique } from "../lib/lists.ts";
 import { fold, pick, referencesFor } from "../lib/names.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
 import type { Tables } from "../scene/views.ts";
-import { name, uniquePath } from "../tool/inputs.ts";
+import { materialName, name, uniquePath } from "../tool/inputs.ts";
 import { type Row, type Target, targetOf } from "../vred/protocol.ts";
-import { notFoundAs } from "./goal/review.ts";
 import { ask, macro } from "./macro.ts";
 
 const MAX_SETS = 500;
@@ -120,52 +119,25 @@ export const buildVariantSets = macro({
     "the new rims have no variants yet, add them",
     "populate the variant sets module from the geometry switches",
   ],
-  cues: [
-    "create sets !picture !view",
-    "switch sets !activate !picture !details",
-    "create variant switch",
-    "create variant many !picture !review !view",
-  ],
-  covers: ["set_switch_choice"],
+  wording: ["create variant sets"],
   input: {
     switches: z.array(uniquePath).max(MAX_SETS).optional().describe("Switch nodes"),
-    materials: z.array(name).max(MAX_SETS).optional().describe("Switch materials"),
+    materials: z.array(materialName).max(MAX_SETS).optional().describe("Switch materials"),
     group: name.optional().describe("One variant group for all. Default: each switch's name"),
     prefix: name.optional().describe("Put before each set's name"),
   },
-  async complete(given, goal, { vred }) {
+  async complete(given, { vred }) {
     if (given.switches?.length || given.materials?.length) return {};
     const tables = await vred.read(SWITCH_QUERIES);
     const all = switchesOf(tables);
     if (all.length === 0)
       throw new ToolError("NOT_FOUND", "The scene has no switch node and no switch material.");
     const reference = referencesFor(tables.materials.rows);
-    const asInputs = (items: Switch[]) => ({
-      switches: items.filter(({ kind }) => kind === "node").map(({ path }) => path),
-      materials: items.filter(({ kind }) => kind === "material").map(reference),
-    });
-
-    const mentions = goal.take([...groupBy(all, (item) => fold(item.name))], ([name]) => name);
-    const namesakes = (excluded: boolean) =>
-      mentions.filter((each) => goal.isExcluded(each) === excluded).map(({ item: [, items] }) => items);
-    const every = /\b(?:all|every|each)(?: of| the)* (material )?switch(?:es)?( material)?\b/i.exec(
-      goal.text,
-    );
-    const named = namesakes(false);
-    const excluded = new Set(namesakes(true).flat());
-    const ofEvery = all.filter(
-      (item) => !excluded.has(item) && (!(every?.[1] ?? every?.[2]) || item.kind === "material"),
-    );
-    const chosen = named.length > 0 ? named.flat() : every ? ofEvery : [];
-    const unknown = goal.straysBeside(mentions);
-    const isClear = named.every((items) => unique(items.map(identityOf)).length === 1);
-    if (chosen.length > 0 && isClear && unknown.length === 0) return { inputs: asInputs(chosen) };
-
-    const options = asInputs(all);
-    const prompt = `${notFoundAs("switch", unknown)}Which switch nodes? Either answer is enough.`;
+    const nodes = all.filter(({ kind }) => kind === "node").map(({ path }) => path);
+    const materials = all.filter(({ kind }) => kind === "material").map(reference);
     const questions = [
-      ask("switches", prompt, options.switches),
-      ask("materials", "Which switch materials?", options.materials),
+      ask("switches", "Which switch nodes? Either answer is enough.", nodes),
+      ask("materials", "Which switch materials?", materials),
     ];
     return { questions: questions.filter((question) => question.options?.length) };
   },

@@ -12,25 +12,17 @@ import {
 } from "../lib/images/difference.ts";
 import { inspect, MAX_PIXELS } from "../lib/images/images.ts";
 import { groupBy, unique } from "../lib/lists.ts";
-import { referencesFor } from "../lib/names.ts";
 import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
 import { BLANK_WARNING, planShots, type Shot, shotOptions, takeShot } from "../rendering/shots.ts";
 import { labelsOf } from "../scene/nodes.ts";
-import { VIEW_QUERIES, viewNames } from "../scene/views.ts";
-import { name } from "../tool/inputs.ts";
+import { name, variantSetName, viewName } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Change } from "../vred/protocol.ts";
-import { notFoundAs, readGoal } from "./goal/review.ts";
-import { wordsOf } from "./goal/text.ts";
-import { viewsIn } from "./goal/views.ts";
-import { ask, macro } from "./macro.ts";
+import { macro } from "./macro.ts";
 
 const DIFFERENCES_SHOWN = 40;
 const PARTS_SHOWN = 8;
 const MAX_ROWS = 5000;
-const COMPARING = wordsOf(
-  "what how does difference differ different diff delta change between against tell highlight",
-);
 
 /** Where two pictures' scenes differed: `before` in the first, `after` in the second. Both began from one state. */
 function differencesBetween(first: Change[], second: Change[]): Change[] {
@@ -80,61 +72,20 @@ export const compareVariants = macro({
     "show me the delta between both trim levels",
     "one trim vs another",
   ],
-  cues: [
-    "compare variant|sets|properName !photo !imageFile !snapshot !many !measure !gap !length",
-    "compare colour|substance !photo !snapshot !replace !measure !gap !many",
-    "same variant sets|properName !twin !create",
-  ],
-  covers: ["activate_variant", "get_variant_set_details", "compare_scene_snapshots"],
+  wording: ["compare", "diff", "difference between"],
   effect: "write_file",
   input: {
-    variant_sets: z.array(name).length(2).describe("The two sets, each applied to the scene as it is"),
+    variant_sets: z
+      .array(variantSetName)
+      .length(2)
+      .describe("The two sets, each applied to the scene as it is"),
     base_sets: z.array(name).max(100).default([]).describe("Applied first on both sides"),
-    viewpoint: name
+    viewpoint: viewName
       .default("three_quarter")
       .describe("A saved viewpoint, a camera, or front, rear, left, right, top, three_quarter, current"),
     ...shotOptions,
     width: side.default(960),
     height: side.default(540),
-  },
-  async complete(given, goal, { vred }) {
-    if (given.variant_sets && (given.viewpoint || goal.words.length === 0)) return {};
-    const tables = await vred.read({ sets: { from: "variant_sets", fields: ["group"] }, ...VIEW_QUERIES });
-    const sets = tables.sets.rows;
-    // Left free, these would pass for part of a name, as in "between sport and aero".
-    const inNames = new Set(sets.flatMap(({ name }) => wordsOf(name)));
-    goal.take(
-      COMPARING.filter((word) => !inNames.has(word)),
-      String,
-    );
-    const { variants, unknownSets, views, unknown } = readGoal(goal, sets, () => viewsIn(goal, tables));
-    const reference = referencesFor(sets);
-    const { variant_sets = [], variant_groups = [], base_sets = [] } = variants;
-    const varied = [
-      ...variant_sets,
-      ...sets.filter(({ group }) => variant_groups.includes(group ?? "")).map(reference),
-    ];
-    // In "compare this with that", the second set only looks like a base.
-    const [pair, base] = varied.length === 1 ? [[...varied, ...base_sets], []] : [varied, base_sets];
-    const hasPair = pair.length === 2 && unknownSets.length === 0;
-    const hasView = views.length <= 1 && unknown.length === 0;
-    const questions = [];
-    if (!given.variant_sets && !hasPair) {
-      const options = pair.length > 2 ? pair : sets.map(reference);
-      questions.push(
-        ask("variant_sets", `${notFoundAs("variant set", unknownSets)}Which two variant sets?`, options),
-      );
-    }
-    if (!given.viewpoint && !hasView)
-      questions.push(
-        ask("viewpoint", `${notFoundAs("view", unknown)}From which one view?`, viewNames(tables)),
-      );
-    const inputs = {
-      ...(hasPair && { variant_sets: pair }),
-      ...(hasPair && base.length > 0 && { base_sets: base }),
-      ...(hasView && views[0] && { viewpoint: views[0] }),
-    };
-    return { inputs, questions };
   },
   async run(args, context) {
     const { vred } = context;

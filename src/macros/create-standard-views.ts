@@ -4,83 +4,17 @@ import { vector } from "../lib/geometry/boxes.ts";
 import { count, first, unique } from "../lib/lists.ts";
 import { fold } from "../lib/names.ts";
 import { boxToFrame, planViewpoint } from "../scene/cameras.ts";
-import {
-  fillOf,
-  orbitView,
-  STANDARD_VIEWS,
-  type StandardView,
-  type Subject,
-  standardView,
-} from "../scene/framing.ts";
+import { fillOf, orbitView, STANDARD_VIEWS, type Subject, standardView } from "../scene/framing.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
-import { asStandardView, forwardOf, HEADING_QUERIES, LENS_QUERIES, windowAspect } from "../scene/views.ts";
+import { forwardOf, HEADING_QUERIES, LENS_QUERIES, windowAspect } from "../scene/views.ts";
 import { forward, name, uniquePaths } from "../tool/inputs.ts";
 import type { Camera, Target } from "../vred/protocol.ts";
-import { completeParts, findParts, meansModel } from "./goal/parts.ts";
-import { GoalText } from "./goal/text.ts";
-import { viewsIn } from "./goal/views.ts";
-import { ask, type Completion, macro, merged } from "./macro.ts";
+import { macro } from "./macro.ts";
 import { commitAndVerify } from "./support/verify.ts";
 
 const MAX_STEPS = 120;
-const USUAL_STEPS = 8;
 const USUAL_ELEVATION = 12;
 const NAMES_SHOWN = 12;
-
-const TURNTABLE = /\b(turn ?table|orbit\w*|spin|ring|circle|walk[ -]?around|360(?!\d)(?:°|[ -]deg\w*)?)/gi;
-const NUMBERS = "two three four five six seven eight nine ten eleven twelve".split(" ");
-const STEPS = new RegExp(
-  `\\b(\\d+|${NUMBERS.join("|")})[ -](?:\\w+ly spaced |turn ?table |orbit )?(?:step|stop|frame|position|view|viewpoint|angle|camera|shot|point)s?\\b`,
-  "i",
-);
-const SPACING =
-  /\b(?:every|each) (\d+(?:\.\d+)?) ?(?:°|deg\w*)|\b(\d+(?:\.\d+)?)[ -]?(?:°|deg\w*) (?:steps|increments|apart)/i;
-const ELEVATION =
-  /(-?\d+) ?(?:°|deg\w*) (?:of )?(?:elevation|above|high)|\belevation (?:of )?(-?\d+)(?: ?(?:°|deg\w*))?/i;
-const VIEW = "(?:front|rear|back|left|right|side|top|plan|bottom|below|above|behind|three[ -]quarter|3/4)";
-const VIEW_LIST = `${VIEW}(?:(?:[ ,/&]|and\\b|the\\b)+${VIEW})*`;
-/** Sides count as views only here; in "the left door" they name the part. */
-const VIEWS = new RegExp(
-  `\\b${VIEW_LIST}(?= (?:view|viewpoint|camera|angle|elevation)s?\\b)|(?<=\\bfrom (?:the )?)${VIEW_LIST}\\b|(?<=: ?)${VIEW_LIST}\\b`,
-  "gi",
-);
-const OWN_WORDS =
-  /\b(standard|degrees?|usual|default|basic|saved|new|add|six|viewpoints?|cameras?|angles?|elevations?|bookmarks?|presets?|shots?|round|from)\b/gi;
-
-function stepsIn(text: string): number | undefined {
-  const [, amount] = STEPS.exec(text) ?? [];
-  const [, every, apart] = SPACING.exec(text) ?? [];
-  if (every ?? apart) return 360 / Number(every ?? apart);
-  const steps = amount && (Number(amount) || NUMBERS.indexOf(amount.toLowerCase()) + 2);
-  // A number that nothing explains may be the steps.
-  const hasStray = /(?<!\S)\d+\b/.test(text.replace(ELEVATION, "").replace(TURNTABLE, ""));
-  if (text.match(TURNTABLE)) return steps || (hasStray ? Number.NaN : USUAL_STEPS);
-  return steps && /\baround\b/i.test(text) && !/\bstandard\b/i.test(text) ? steps : undefined;
-}
-
-function completeViews(
-  text: string,
-): Completion<{ views: StandardView[]; turntable: number; elevation: number }> {
-  const turntable = stepsIn(text);
-  if (turntable !== undefined) {
-    const [, before, after] = ELEVATION.exec(text) ?? [];
-    const elevation = (before ?? after) ? { elevation: Number(before ?? after) } : {};
-    const isPossible = Number.isInteger(turntable) && turntable >= 2 && turntable <= MAX_STEPS;
-    return isPossible
-      ? { inputs: { turntable, ...elevation } }
-      : { questions: [ask("turntable", `How many steps, from 2 to ${MAX_STEPS}?`)] };
-  }
-  const none = { total: 0, rows: [] };
-  const listed = `, ${text.match(VIEWS)?.join(", ") ?? ""} view`
-    .replace(/\bback\b/gi, "rear")
-    .replace(/\bplan\b/gi, "top");
-  const { views, unknown } = viewsIn(new GoalText(listed), { viewpoints: none, cameras: none });
-  if (unknown.length > 0)
-    return {
-      questions: [ask("views", `'${unknown[0]}' is no standard view. Which views?`, [...STANDARD_VIEWS])],
-    };
-  return views.length > 0 ? { inputs: { views: views.flatMap((view) => asStandardView(view) ?? []) } } : {};
-}
 
 function turntableOf(base: Camera, subject: Subject, steps: number, elevation: number): [string, Camera][] {
   const cameras = Array.from({ length: steps }, (_, step) =>
@@ -125,14 +59,7 @@ export const createStandardViews = macro({
     "walk-around positions for the presentation",
     "store plan and elevation views of the seat",
   ],
-  cues: [
-    "turntable create|view|camera|save !review",
-    "turntable carPart|properName !explode !rotate !move",
-    "standard view|camera|direction !picture !review !activate !list",
-    "create|save view direction !current !picture",
-    "save view many !current !list",
-  ],
-  covers: ["create_viewpoint", "frame_nodes"],
+  wording: ["set up standard views", "save standard views"],
   input: {
     unique_paths: uniquePaths.optional().describe("Default: the whole model"),
     views: z
@@ -155,19 +82,6 @@ export const createStandardViews = macro({
       .describe(`A turntable's degrees above level. Default: ${USUAL_ELEVATION}`),
     prefix: name.optional().describe("Starts each name. Default: the part's name"),
     forward,
-  },
-  async complete(given, { text }, { vred }) {
-    const views = given.views || given.turntable ? {} : completeViews(text);
-    if (given.unique_paths || text === "") return views;
-    const words = [ELEVATION, VIEWS, SPACING, STEPS, TURNTABLE, OWN_WORDS].reduce(
-      (rest, own) => rest.replace(own, " by "),
-      text,
-    );
-
-    const found = await findParts(vred, words);
-    return !found.sure && meansModel(words)
-      ? views
-      : merged(views, completeParts("Around which parts?", found));
   },
   async run({ unique_paths, views, turntable, elevation, prefix, forward }, context) {
     const { vred } = context;

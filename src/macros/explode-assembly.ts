@@ -8,15 +8,11 @@ import { PLACED, type Placed } from "../scene/transforms.ts";
 import { length, uniquePaths } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Table } from "../vred/protocol.ts";
-import { axisIn, withoutAxis } from "./goal/directions.ts";
-import { completeLength } from "./goal/lengths.ts";
-import { completeParts, meansModel, partsIn, pathsOf, readCandidates } from "./goal/parts.ts";
-import { macro, merged } from "./macro.ts";
+import { macro } from "./macro.ts";
 import { again, axis, boxOf, missOf, moveClones, planShifts } from "./support/moves.ts";
 import { commitAndVerify } from "./support/verify.ts";
 
 const MAX_PIECES = 5000;
-const OWN_WORDS = /\b(outwards?|radially|explosion|breakdown|teardown|diagram|disassemble|dismantle)\b/gi;
 
 /** One assembly comes apart into its pieces; several parts are the pieces themselves. */
 async function readPieces(vred: Vred, refs: string[]): Promise<Table<Placed> & { given: Placed[] }> {
@@ -32,7 +28,12 @@ async function readPieces(vred: Vred, refs: string[]): Promise<Table<Placed> & {
   });
   const given = outermost(named.rows);
   if (refs.length === 1) return { given, ...pieces };
-  return given.length === 1 ? readPieces(vred, pathsOf(given)) : { given, rows: given, total: given.length };
+  return given.length === 1
+    ? readPieces(
+        vred,
+        given.map(({ path }) => path),
+      )
+    : { given, rows: given, total: given.length };
 }
 
 export const explodeAssembly = macro({
@@ -51,8 +52,7 @@ export const explodeAssembly = macro({
     "teardown or breakdown of the car",
     "blow it apart",
   ],
-  cues: ["explode !restore !measure !original"],
-  covers: ["set_node_translation"],
+  wording: ["explode", "exploded view", "blow apart", "pull apart"],
   input: {
     unique_paths: uniquePaths.describe("One assembly, or several parts to move away from each other"),
     distance: length
@@ -61,19 +61,6 @@ export const explodeAssembly = macro({
       .describe("How far the outermost part moves. Default: a quarter of the assembly's size"),
     axis: axis.describe("A world axis. Default: outward"),
     move_clones: moveClones,
-  },
-  async complete(given, { text }, { vred }) {
-    const axis = given.axis ?? (await axisIn(text, vred));
-    const settled = merged({ inputs: axis && { axis } }, completeLength("distance", given.distance, text));
-    if (given.unique_paths) return settled;
-    const words = withoutAxis(text).replace(OWN_WORDS, " ");
-    const candidates = await readCandidates(vred, words);
-    const found = partsIn(words, candidates);
-    const isModel = text !== "" && !found.sure && meansModel(words) && candidates.model.length > 0;
-    return merged(
-      settled,
-      completeParts("Which assembly?", isModel ? { parts: candidates.model, sure: true } : found),
-    );
   },
   async run({ unique_paths, distance, axis, move_clones }, context) {
     const { vred } = context;

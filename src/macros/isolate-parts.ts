@@ -10,14 +10,9 @@ import { planIsolation, surroundingsOf } from "../scene/visibility.ts";
 import { uniquePaths } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Target } from "../vred/protocol.ts";
-import { completeParts, findParts } from "./goal/parts.ts";
 import { macro } from "./macro.ts";
 import { again } from "./support/moves.ts";
 import { commitAndVerify, type Verdict } from "./support/verify.ts";
-
-/** "Hide everything but the door" names the door to keep, and not to leave out. */
-const ALL_BUT =
-  /\b(?:(?:hide|remove|(?:turn|switch) off|rid of) (?:everything|all|the rest)\b.*?|nothing )\b(?:except|but|apart from|other than|besides)( for)?\b/i;
 
 async function measure(vred: Vred, parts: Target[]): Promise<Verdict> {
   const { own, above, around } = await vred.read({
@@ -53,19 +48,10 @@ export const isolateParts = macro({
     "view the bumper by itself, in isolation",
     "engine only, the rest hidden",
   ],
-  cues: [
-    "isolate",
-    "others hide|show|only|seen|frame",
-    "only show|frame|carPart|node|light !picture !material !replace !assign !move !rotate !export !exchange !select !hide !save !list !twin !set",
-  ],
-  covers: ["hide_nodes", "show_nodes", "frame_nodes", "set_camera"],
+  wording: ["isolate", "solo", "show only"],
   input: {
-    unique_paths: uniquePaths,
+    unique_paths: uniquePaths.describe("The parts that stay visible"),
     frame: z.boolean().default(true).describe("Move the camera to them"),
-  },
-  async complete(given, { text }, { vred }) {
-    if (given.unique_paths) return {};
-    return completeParts("Which parts stay visible?", await findParts(vred, text.replace(ALL_BUT, "show")));
   },
   async run({ unique_paths, frame }, context) {
     const named = { from: "nodes", refs: unique_paths } as const;

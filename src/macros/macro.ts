@@ -2,7 +2,6 @@ import * as z from "zod";
 import type { ChangeRecord } from "../changes/journal.ts";
 import type { Json } from "../lib/errors.ts";
 import type { Args, Context, Declaration, Input, Tool } from "../tool/tool.ts";
-import type { GoalText } from "./goal/text.ts";
 
 export interface Question {
   input: string;
@@ -29,19 +28,23 @@ export interface MacroContext extends Context {
 }
 
 export interface Completion<Inputs> {
-  /** What the goal or the scene settles. It never replaces what was given; undefined removes an input. */
+  /** What the scene settles. It never replaces what was given; undefined removes an input. */
   inputs?: Partial<Inputs>;
   questions?: Question[];
 }
 
 interface Abilities<Inputs> {
   /**
-   * Finds missing inputs. `goal` has no words in a direct call, and a call that gives all inputs
-   * should cost no round trip here. A required input that stays missing is asked for by its description.
+   * Words that ask for this macro with its defaults and nothing more, beside its name. A goal of one of
+   * these and names of the inputs' kinds is prepared at once.
+   */
+  wording?: string[];
+  /**
+   * Settles missing inputs from the scene, or asks for them. A call that gives all inputs should cost no
+   * round trip here. A required input that stays missing is asked for by its description and its kind.
    */
   complete?(
     given: Partial<Inputs>,
-    goal: GoalText,
     context: Context & Pick<Job, "memory" | "folder">,
   ): Promise<Completion<Inputs>>;
   /** Repeating the call runs it again, where others return their stored result. */
@@ -77,13 +80,5 @@ export function ask(input: string, prompt: string, options?: unknown[]): Questio
     input,
     prompt: rest > 0 ? `${prompt} (${rest} more options are not listed.)` : prompt,
     options: options?.slice(0, MAX_OPTIONS),
-  };
-}
-
-/** What several readings of one goal settle and ask, together. */
-export function merged<A, B>(a: Completion<A>, b: Completion<B>): Completion<A & B> {
-  return {
-    inputs: { ...a.inputs, ...b.inputs } as Partial<A & B>,
-    questions: [...(a.questions ?? []), ...(b.questions ?? [])],
   };
 }

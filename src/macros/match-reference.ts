@@ -5,18 +5,14 @@ import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
 import { inspect } from "../lib/images/images.ts";
 import { type Likeness, likenessOf } from "../lib/images/likeness.ts";
-import { first } from "../lib/lists.ts";
-import { fold, referencesFor } from "../lib/names.ts";
+import { fold } from "../lib/names.ts";
 import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
 import { BLANK_WARNING, planShots, shotOptions, takeScreenshot, takeShot } from "../rendering/shots.ts";
-import { CURRENT_VIEW, VIEW_QUERIES, viewNames } from "../scene/views.ts";
-import { name } from "../tool/inputs.ts";
+import { CURRENT_VIEW } from "../scene/views.ts";
+import { name, viewName } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
-import { fileIn } from "./goal/files.ts";
-import { notFoundAs } from "./goal/review.ts";
-import { viewsIn } from "./goal/views.ts";
 import { ask, macro } from "./macro.ts";
-import { IMAGE_EXTENSIONS, keepReference, referenceFile } from "./support/reference-image.ts";
+import { keepReference, referenceFile } from "./support/reference-image.ts";
 
 // Smaller steps are within the noise of two renderings of one scene.
 const OVERLAP_STEP = 0.005;
@@ -27,7 +23,7 @@ const HOW_TO_READ =
 const input = {
   path: name.optional().describe("The reference: a PNG, JPEG or WebP file in the input or output folder"),
   image_base64: z.string().optional().describe("The reference's bytes, in place of path"),
-  viewpoint: name
+  viewpoint: viewName
     .optional()
     .describe(
       "A saved viewpoint, a camera, or front, rear, left, right, top, three_quarter. Default: current",
@@ -72,20 +68,12 @@ export const matchReference = macro({
     "match the look of the approved image",
     "how far off is the model from the photo of the clay",
   ],
-  cues: [
-    "photo",
-    "reference match|compare",
-    "match|compare imageFile !variant",
-    "match picture screenshot|current|carPart|view",
-  ],
-  covers: ["capture_screenshot", "render_image", "compare_variants"],
+  wording: ["compare reference"],
   effect: "write_file",
   repeatable: true,
   input,
-  async complete(given, goal, { vred, settings, folder, memory }) {
-    const isKept = existsSync(referenceFile(folder));
-    const path = given.path ?? (isKept || given.image_base64 ? undefined : fileIn(goal, IMAGE_EXTENSIONS));
-    await keepReference(settings, folder, { ...given, path });
+  async complete(given, { settings, folder, memory }) {
+    await keepReference(settings, folder, given);
     const questions = existsSync(referenceFile(folder))
       ? []
       : [
@@ -95,21 +83,6 @@ export const matchReference = macro({
           ),
         ];
     const inputs = { ...(memory as Memory).staging, path: undefined, image_base64: undefined };
-    if (goal.words.length === 0) return { inputs, questions };
-
-    // The words of "front.png" name no view.
-    goal.take([fileIn(goal, IMAGE_EXTENSIONS) ?? ""], String);
-    const tables = await vred.read({ sets: { from: "variant_sets" }, ...VIEW_QUERIES });
-    // Only whole names count: "the white backdrop" asks for no paint.
-    const named = goal.take(tables.sets.rows, ({ name }) => name).filter((each) => !goal.isExcluded(each));
-    const sets = named.map(({ item }) => item).map(referencesFor(tables.sets.rows));
-    const { views, unknown } = viewsIn(goal, tables);
-    if (sets.length > 0) inputs.variant_sets = sets;
-    if (views.length === 1 && unknown.length === 0) inputs.viewpoint = first(views);
-    else if (!given.viewpoint && views.length + unknown.length > 0) {
-      const prompt = `${notFoundAs("view", unknown)}From which one view?`;
-      questions.push(ask("viewpoint", prompt, [CURRENT_VIEW, ...viewNames(tables)]));
-    }
     return { inputs, questions };
   },
   async run({ path, image_base64, ...staging }, context) {

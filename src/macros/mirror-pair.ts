@@ -35,13 +35,11 @@ import {
 import { labelOf } from "../scene/nodes.ts";
 import { withMatrix } from "../scene/posing.ts";
 import { MOVABLE, type Movable, transformOf } from "../scene/transforms.ts";
+import { oppositeTwin } from "../scene/twins.ts";
 import { forwardOf, HEADING_QUERIES } from "../scene/views.ts";
 import { forward, length, uniquePath } from "../tool/inputs.ts";
 import type { Row, Table } from "../vred/protocol.ts";
-import { axisIn, withoutAxis } from "./goal/directions.ts";
-import { lengthsIn } from "./goal/lengths.ts";
-import { completeMirror } from "./goal/mirroring.ts";
-import { macro, merged } from "./macro.ts";
+import { macro } from "./macro.ts";
 import { again, axis, moveClones, planMoves } from "./support/moves.ts";
 import { commitAndVerify } from "./support/verify.ts";
 
@@ -51,8 +49,6 @@ const MODEL_MESHES = 1000;
 const MAX_FRAMES = 8;
 /** Past this share of their size, two parts are no pair. */
 const UNLIKE = 0.25;
-
-const PLANE = /\b(?:plane )?([xyz]) ?= ?(-?\d+(?:\.\d+)?(?: ?[mc]?m\b)?)(?: plane)?/i;
 
 const meshesOf = (reference: string) =>
   ({ from: "nodes", refs: [reference], expand: "shown", fields: MESH, limit: MAX_MESHES }) as const;
@@ -135,7 +131,6 @@ export const mirrorPair = macro({
     "the left and right are uneven, restore the symmetry",
     "flip the placement over to its counterpart",
   ],
-  cues: ["mirror !list !problem !material !substance !assign", "twin same"],
   input: {
     unique_path: uniquePath.describe("The part to mirror. It stays"),
     target: uniquePath.describe("Its twin, which moves. Default: the one named for the other side"),
@@ -148,14 +143,11 @@ export const mirrorPair = macro({
     forward,
     move_clones: moveClones,
   },
-  async complete(given, { text }, { vred }) {
-    const [, letter, place] = PLANE.exec(text) ?? [];
-    const axis = given.axis ?? (letter?.toLowerCase() as Axis | undefined) ?? (await axisIn(text, vred));
-    const plane = { ...(axis && { axis }), ...(place && { position: lengthsIn(place)[0] ?? Number(place) }) };
-    return merged(
-      { inputs: plane },
-      await completeMirror(given, withoutAxis(text.replace(PLANE, " ")), vred),
-    );
+  async complete({ unique_path, target }, { vred }) {
+    const known = unique_path ?? target;
+    if (known === undefined || (unique_path !== undefined && target !== undefined)) return {};
+    const twin = await oppositeTwin(vred, known);
+    return { inputs: twin && { [target === undefined ? "target" : "unique_path"]: twin.path } };
   },
   async run({ unique_path, target, axis, position, flip, forward, move_clones }, context) {
     const { vred } = context;

@@ -8,16 +8,14 @@ import { settle } from "../changes/settle.ts";
 import { changedSince, netChange } from "../changes/undo.ts";
 import { same } from "../changes/values.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
-import { byId, first, groupBy, unique } from "../lib/lists.ts";
+import { first, groupBy, unique } from "../lib/lists.ts";
 import { pick } from "../lib/names.ts";
 import { listCheckpoints, loadCheckpoint } from "../scene/checkpoints.ts";
-import { withinAny } from "../scene/kinship.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
 import { transformOf } from "../scene/transforms.ts";
 import { force, name, uniquePaths } from "../tool/inputs.ts";
 import type { Context } from "../tool/tool.ts";
 import type { Change, Row, SceneStamp, Target, Transform } from "../vred/protocol.ts";
-import { partsAmong } from "./goal/parts.ts";
 import { ask, macro } from "./macro.ts";
 
 type Part = Row<"transform" | "transform_variants" | "clones">;
@@ -162,16 +160,10 @@ export const restoreTransform = macro({
     "revert the wheel's transform to the checkpoint",
     "undo the moves on this part",
   ],
-  cues: [
-    "restore original|place !camera !view !hide !show !material !light",
-    "restore carPart|node|properName !length !hide !show !material !substance !select !camera !colour !rotate !variant",
-    "original move|rotate|scale|carPart !length !hide",
-    "undo move|rotate|scale|place carPart",
-  ],
-  covers: ["undo_change", "restore_checkpoint"],
+  wording: ["put back", "move back", "reassemble"],
   goalFree: true,
   input,
-  async complete(given, goal, context) {
+  async complete(given, context) {
     const { vred, settings, journal } = context;
     const questions = [];
     if (given.to === "checkpoint" && !given.checkpoint_id) {
@@ -203,16 +195,6 @@ export const restoreTransform = macro({
       .map((moves) => netChange(lastExcursion(moves)))
       .filter(({ before, after }) => !same(before, after));
     const moved = (await vred.rows({ slots: displaced })).flatMap((row) => row?.target ?? []);
-    const above = await vred.rows({ from: "nodes", targets: moved, expand: "ancestors" });
-    const { parts, sure, missing } = partsAmong(goal.text, [...byId([...moved, ...above]).values()]);
-    const named = moved.filter(withinAny(parts));
-    const meansAll =
-      parts.length === 0 &&
-      !missing &&
-      (/\b(everything|all|reassemble|together)\b/i.test(goal.text) ||
-        (moved.length === 1 && /\b(it|that)\b/i.test(goal.text)));
-    const chosen = sure ? named : meansAll ? moved : [];
-    if (chosen.length > 0) return { inputs: { unique_paths: chosen.map(({ path }) => path) }, questions };
     const prompt =
       moved.length > 0
         ? "Which parts? These have been moved."
@@ -222,7 +204,7 @@ export const restoreTransform = macro({
         ask(
           "unique_paths",
           prompt,
-          (named.length > 0 ? named : moved).map(({ path }) => path),
+          moved.map(({ path }) => path),
         ),
         ...questions,
       ],

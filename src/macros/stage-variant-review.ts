@@ -22,11 +22,11 @@ import {
 } from "../rendering/shots.ts";
 import { sceneName } from "../scene/scene-name.ts";
 import { asStandardView, CURRENT_VIEW } from "../scene/views.ts";
-import { name } from "../tool/inputs.ts";
+import { name, variantGroupName, variantSetName, viewName } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
-import { completeReview } from "./goal/review.ts";
-import { type MacroContext, macro } from "./macro.ts";
+import { ask, type MacroContext, macro } from "./macro.ts";
+import { optionsFor } from "./support/options.ts";
 import {
   imageListOf,
   type NamedRequest,
@@ -40,12 +40,16 @@ import { hasTable } from "./tables/table.ts";
 const MAX_WITHOUT_ASKING = 100;
 const MAX_IMAGES = 5000;
 
-const names = z.array(name).max(MAX_IMAGES);
+const listOf = (item: typeof name) => z.array(item).max(MAX_IMAGES);
 const input = {
-  variant_sets: names.optional().describe("One row of pictures each; [] shows the scene as it is"),
-  variant_groups: names.optional().describe("Every combination of one set from each of these groups"),
-  base_sets: names.optional().describe("Applied first in every picture"),
-  viewpoints: names
+  variant_sets: listOf(variantSetName)
+    .optional()
+    .describe("One row of pictures each; [] shows the scene as it is"),
+  variant_groups: listOf(variantGroupName)
+    .optional()
+    .describe("Every combination of one set from each of these groups"),
+  base_sets: listOf(name).optional().describe("Applied first in every picture"),
+  viewpoints: listOf(viewName)
     .min(1)
     .optional()
     .describe("Saved viewpoints, cameras, or front, rear, left, right, top, three_quarter, current"),
@@ -194,33 +198,40 @@ export const stageVariantReview = macro({
     "images of both variants side and front",
     "lookbook of the whole range",
   ],
-  cues: [
-    "review variant|direction|view|colour|combination|picture|table !audit !note !handover",
-    "review variant|combination|picture|colour !audit !note",
-    "picture combination|table",
-    "severalPictures review",
-    "show severalNames direction|view !others !only",
-    "show many variant !sets !list !only",
-    "picture|review severalNames !photo !compare !note",
-    "severalPictures variant|colour|substance|properName|direction|many !photo !compare !audit",
-    "picture many variant|colour|substance|view|direction|camera|properName !photo",
-    "many variant|colour|sets view|direction|resolution|camera !create !list",
-    "picture variant|substance|colour|properName direction|view|camera !single !photo !imageFile !resolution !screenshot !match !current",
-  ],
-  covers: [
-    "render_image",
-    "capture_screenshot",
-    "activate_variant",
-    "activate_viewpoint",
-    "activate_camera",
-    "get_variant_sets",
-    "get_viewpoints",
-    "compare_variants",
+  wording: [
+    "review",
+    "variant review",
+    "render",
+    "renders",
+    "pictures",
+    "images",
+    "shots",
+    "beauty shots",
+    "contact sheet",
+    "batch render",
   ],
   effect: "write_file",
   resumable: true,
   input,
-  complete: (given, goal, { vred }) => completeReview(given, goal, vred),
+  async complete(given, { vred }) {
+    if (hasTable({ ...given, rows: given.shots })) return {};
+    const questions = [];
+    const sets =
+      (given.variant_sets ?? given.variant_groups)
+        ? undefined
+        : await optionsFor(vred, { names: "variant_set" });
+    if (sets?.length) {
+      const groups = await optionsFor(vred, { names: "variant_group" });
+      const orGroups =
+        groups.length > 0
+          ? ` Or give variant_groups (${someOf(groups, 10)}) for all their combinations.`
+          : "";
+      questions.push(ask("variant_sets", `Which variant sets?${orGroups}`, sets));
+    }
+    if (!given.viewpoints)
+      questions.push(ask("viewpoints", "From which views?", await optionsFor(vred, { names: "view" })));
+    return { inputs: sets?.length === 0 ? { variant_sets: [] } : {}, questions };
+  },
   async run(args, context) {
     const { vred, settings } = context;
     const { requests, notes } = await requestsFor(args, context);

@@ -82,8 +82,8 @@ export class Router {
     return reply;
   }
 
-  guidanceFor(flow: Flow, justRan?: string): Guided {
-    return guidance(flow, this.callTo, this.isGuided, justRan);
+  guidanceFor(flow: Flow): Guided {
+    return guidance(flow, this.callTo, this.isGuided);
   }
 
   /** Lets the step under way finish, and leaves longer runs to be resumed. */
@@ -129,7 +129,7 @@ export class Router {
       keep: (work) => this.keep(work),
       isClosing: () => this.closing,
     };
-    const guided = (ran?: string) => context.about && this.guidanceFor(context.about, ran);
+    const guided = () => context.about && this.guidanceFor(context.about);
     const start = performance.now();
     let tool: AnyTool | undefined;
     try {
@@ -149,8 +149,7 @@ export class Router {
       const result = await this.dispatch(tool, context);
       this.log.debug({ tool: tool.name, ms: Math.round(performance.now() - start) }, "call");
       const most = context.args.limit === undefined ? REPLY_BYTES : REPLY_BYTES_WITH_LIMIT;
-      const ran = context.dryRun || isMacro(tool) ? undefined : tool.name;
-      return { data: fit({ ...result, ...guided(ran) }, most), images: [...images], isError: false };
+      return { data: fit({ ...result, ...guided() }, most), images: [...images], isError: false };
     } catch (thrown) {
       if (thrown instanceof ConfirmationNeeded) {
         return {

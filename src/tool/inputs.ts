@@ -3,15 +3,21 @@ import { invalid } from "../lib/errors.ts";
 import { FORWARD_AXES } from "../lib/geometry/heading.ts";
 import type { Vec3 } from "../lib/geometry/types.ts";
 import type { Query, Where } from "../vred/protocol.ts";
+import { withKind } from "./kinds.ts";
 
 /** Inputs that several tools share. */
 
 export const text = z.string().max(4000);
 export const name = z.string().min(1).max(1000);
+export const variantSetName = withKind(name, { names: "variant_set" });
+export const variantGroupName = withKind(name, { names: "variant_group" });
+export const viewName = withKind(name, { names: "view" });
+export const materialName = withKind(name, { names: "material" });
 // A path grows with the depth of its node.
-export const uniquePath = z.string().max(100_000).describe("Unique path, or a name that only one node has");
+const nodeReference = withKind(z.string().max(100_000), { names: "node" });
+export const uniquePath = nodeReference.describe("Unique path, or a name that only one node has");
 export const uniquePaths = z
-  .array(z.string().max(100_000))
+  .array(nodeReference)
   .min(1)
   .max(20_000)
   .describe("Unique paths, or names that only one node has");

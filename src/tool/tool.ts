@@ -22,13 +22,6 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, C extends Context
   description: string;
   /** How people ask for it. */
   phrases: string[];
-  /**
-   * For a macro: what a goal must speak of to call for it, in the concepts of the router's vocabulary.
-   * One cue is enough. In a cue, a space is "and", `|` is "or" and `!` is "not".
-   */
-  cues?: string[];
-  /** For a macro: the tools whose work it includes, so that a goal which spells that out is still one chore. */
-  covers?: string[];
   input: Input;
   /** The most that a call does without saying so in its plan. */
   effect: Effect;

@@ -9,7 +9,6 @@ import { type Fault, toolName } from "../../tool/naming.ts";
 import { parseArguments } from "../../tool/schema.ts";
 import type { Effect } from "../../tool/tool.ts";
 import { type Macro, macro } from "../macro.ts";
-import { completeRecipe } from "./completion.ts";
 import type { RecipeFile } from "./folders.ts";
 import { type Definition, Flaw, type Place } from "./format.ts";
 import { inputShape } from "./inputs.ts";
@@ -38,11 +37,11 @@ function asMacro(recipe: Recipe): Macro {
     name,
     description: definition.description,
     phrases: definition.phrases,
+    wording: definition.phrases,
     effect,
     resumable: true,
     repeatable: effect === "read",
     input: inputShape(definition),
-    complete: (given, goal, { vred }) => completeRecipe(recipe, given, goal.text, vred),
     async run(inputs, context) {
       if (!context.dryRun) return new RecipeRun(recipe, inputs, context).run();
       await context.vred.read({});

@@ -1,6 +1,16 @@
 import * as z from "zod";
 import { first } from "../../lib/lists.ts";
-import { name, text, uniquePath, vec3 } from "../../tool/inputs.ts";
+import {
+  materialName,
+  name,
+  text,
+  uniquePath,
+  variantSetName,
+  vec3,
+  viewName,
+  whereOf,
+} from "../../tool/inputs.ts";
+import { withKind } from "../../tool/kinds.ts";
 import { type Definition, Flaw, type InputDefinition } from "./format.ts";
 
 const SCHEMAS: Record<InputDefinition["type"], z.ZodType> = {
@@ -9,19 +19,25 @@ const SCHEMAS: Record<InputDefinition["type"], z.ZodType> = {
   boolean: z.boolean(),
   vector: vec3,
   node: uniquePath,
-  material: name,
-  variant_set: name,
-  viewpoint: name,
-  camera: name,
+  material: materialName,
+  variant_set: variantSetName,
+  viewpoint: viewName,
+  camera: withKind(name, { names: "camera" }),
 };
 const ONLY_FOR = { options: "text", where: "node", group: "variant_set" } as const;
+
+function valueSchema({ type, options, where, group }: InputDefinition): z.ZodType {
+  if (options) return z.enum(options);
+  if (where) return withKind(uniquePath, { names: "node", where: whereOf(where) });
+  return group ? withKind(name, { names: "variant_set", group }) : SCHEMAS[type];
+}
 
 function schemaOf(key: string, input: InputDefinition): z.ZodType {
   for (const [field, type] of Object.entries(ONLY_FOR)) {
     if (field in input && input.type !== type)
       throw new Flaw(["inputs", key, field], `is only for the type ${type}`);
   }
-  const one = input.options ? z.enum(input.options) : SCHEMAS[input.type];
+  const one = valueSchema(input);
   const schema = input.list ? z.array(one).min(1).max(20_000) : one;
   const fault = input.default === undefined ? undefined : schema.safeParse(input.default).error;
   if (fault) throw Flaw.from(first(fault.issues), ["inputs", key, "default"]);

@@ -37,7 +37,7 @@ export async function runTool({ callable }: Step, args: Json, context: MacroCont
   const { memory, folder } = context.job;
   // A macro completes inputs that are in their proper form.
   parseArguments(callable.input.partial(), args);
-  const { inputs, questions } = await completeInputs(callable as Macro, args, "", {
+  const { inputs, questions } = await completeInputs(callable as Macro, args, {
     ...context,
     memory,
     folder,

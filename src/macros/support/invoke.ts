@@ -1,8 +1,11 @@
+import type * as z from "zod";
 import type { ChangeRecord } from "../../changes/journal.ts";
 import type { Json } from "../../lib/errors.ts";
+import { kindOf } from "../../tool/kinds.ts";
+import { jsonSchemaOf } from "../../tool/schema.ts";
 import type { Context } from "../../tool/tool.ts";
-import { GoalText } from "../goal/text.ts";
-import type { Job, Macro, Question } from "../macro.ts";
+import { ask, type Job, type Macro, type Question } from "../macro.ts";
+import { optionsFor } from "./options.ts";
 
 /** What running a macro takes, whether a flow runs it or a recipe's step. */
 
@@ -11,18 +14,34 @@ export interface Gathered {
   questions: Question[];
 }
 
-/** The given inputs, with what the goal or the scene settles. */
+async function askFor(input: string, schema: z.ZodType, { vred }: Context): Promise<Question> {
+  const json = jsonSchemaOf(schema) as {
+    description?: string;
+    enum?: unknown[];
+    items?: { enum?: unknown[] };
+  };
+  const kind = kindOf(schema);
+  const options = kind ? await optionsFor(vred, kind) : (json.items ?? json).enum;
+  return ask(input, json.description ?? `Give ${input}.`, options);
+}
+
+/** The given inputs with what the scene settles, and a question for each that is still needed. */
 export async function completeInputs(
   macro: Macro,
   given: Json,
-  goal: string,
   context: Context & Pick<Job, "memory" | "folder">,
 ): Promise<Gathered> {
-  const { inputs: found = {}, questions = [] } =
-    (await macro.complete?.(given, new GoalText(goal), context)) ?? {};
+  const { inputs: found = {}, questions = [] } = (await macro.complete?.(given, context)) ?? {};
   const removed = (key: string) => key in found && found[key] === undefined;
-  const entries = Object.entries({ ...found, ...given }).filter(([key]) => !removed(key));
-  return { inputs: Object.fromEntries(entries), questions };
+  const inputs = Object.fromEntries(Object.entries({ ...found, ...given }).filter(([key]) => !removed(key)));
+  const missing = Object.entries(macro.input.shape).filter(
+    ([key, schema]) =>
+      !(key in inputs) &&
+      !schema.safeParse(undefined).success &&
+      !questions.some(({ input }) => input === key),
+  );
+  const asked = await Promise.all(missing.map(([key, schema]) => askFor(key, schema, context)));
+  return { inputs, questions: [...asked, ...questions] };
 }
 
 /** A job that keeps nothing, for a dry run. */

@@ -1,6 +1,4 @@
 import type { Call, ErrorCode, Json } from "../../lib/errors.ts";
-import { unique } from "../../lib/lists.ts";
-import type { Chore } from "../catalog/chores.ts";
 import type { Guided } from "../payloads.ts";
 import type { Flow } from "./store.ts";
 
@@ -15,41 +13,6 @@ const PASSING: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT", "VRED_ERR
 type CallTo = (tool: string, args: Json) => Call;
 
 type Handoff = Guided["handoff"];
-
-/** The chores after the last one that is done. Reads leave no step, so only a call's own reply knows of them. */
-function choresLeft({ chores = [], steps }: Flow, justRan?: string): Chore[] {
-  const done = steps.map(({ tool }) => tool);
-  let next = 0;
-  for (const name of justRan && justRan !== done.at(-1) ? [...done, justRan] : done) {
-    const at = chores.findIndex(({ tool }, index) => index >= next && tool === name);
-    if (at >= 0) next = at + 1;
-  }
-  return chores.slice(next);
-}
-
-function reminder(lead: string, chores: Chore[]): Handoff {
-  const listed = chores.map(({ words, tool }) => `"${words}" (${tool})`).join(", ");
-  const forMacros = chores.some(({ isMacro }) => isMacro) ? "; for a macro, give set_goal its name" : "";
-  return {
-    message: `${lead} ${listed}. If so, do that with this flow_id${forMacros}.`,
-    direct_tools: unique(chores.map(({ tool }) => tool)),
-  };
-}
-
-/** A goal's clauses are told apart by their words alone, so the agent is reminded of them and decides. */
-function withChores({ state, macro, manual, steps, checks }: Flow, left: Chore[], usual: Handoff): Handoff {
-  const own = left.findIndex(({ tool }) => tool === macro);
-  if ((state === "ready" || state === "needs_input") && own > 0) {
-    const { message, direct_tools } = reminder("The goal seems to ask first for", left.slice(0, own));
-    return { ...usual, message: `${message} Then: ${usual.message}`, direct_tools };
-  }
-  if (left.length === 0 || checks.some(({ status }) => status === "failed")) return usual;
-  if (state === "completed" && !manual)
-    return reminder(`${usual.message} The goal seems also to ask for`, left);
-  if (state !== "manual" || steps.length === 0) return usual;
-  const { message, direct_tools } = reminder("The goal seems still to ask for", left);
-  return { message: `${message} finish_flow ends the flow.`, direct_tools };
-}
 
 function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
   const { id: flow_id, macro, inputs, error, checks } = flow;
@@ -118,7 +81,7 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
   }
 }
 
-export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean, justRan?: string): Guided {
+export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guided {
   return {
     guided_flow_state: {
       flow_id: flow.id,
@@ -131,7 +94,7 @@ export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean, justRa
       progress: flow.progress,
     },
     handoff: {
-      ...withChores(flow, choresLeft(flow, justRan), handoff(flow, callTo, canSetGoal)),
+      ...handoff(flow, callTo, canSetGoal),
       undo_call:
         flow.changed && flow.state !== "running" ? callTo("undo_change", { flow_id: flow.id }) : undefined,
     },

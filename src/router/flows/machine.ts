@@ -3,7 +3,6 @@ import type { ErrorCode, Json } from "../../lib/errors.ts";
 import type { Owner } from "../../lib/storage/owner.ts";
 import type { Question } from "../../macros/macro.ts";
 import type { TrackedCheck } from "../../scene/checks.ts";
-import type { Chore } from "../catalog/chores.ts";
 
 /** A call that changed the scene or wrote files under a flow. */
 export interface Step {
@@ -26,8 +25,6 @@ export interface FlowContext {
   /** The agent works freely in it, and macros join it as steps. */
   manual: boolean;
   direct_tools?: string[];
-  /** For a goal of several chores. */
-  chores?: Chore[];
   /** The macro being prepared or run, or the last one to finish if nothing has happened since. */
   macro?: string;
   inputs: Json;
@@ -45,7 +42,7 @@ export interface FlowContext {
   memory: Json;
 }
 
-type Proposal = { checks?: TrackedCheck[]; chores?: Chore[] };
+type Proposal = { checks?: TrackedCheck[] };
 type OfRun = { attempt: string };
 
 export type FlowEvent =
@@ -87,7 +84,7 @@ function stale(checks: TrackedCheck[]): TrackedCheck[] {
 
 function proposed({ context, event }: { context: FlowContext; event: Proposal }): Proposal {
   const checks = new Map([...context.checks, ...(event.checks ?? [])].map((check) => [check.id, check]));
-  return { checks: [...checks.values()], chores: event.chores ?? context.chores };
+  return { checks: [...checks.values()] };
 }
 
 /** What each event does to the context, whichever state it leads to. */

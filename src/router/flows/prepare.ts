@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { asToolError, type Json } from "../../lib/errors.ts";
-import { ask, type Macro } from "../../macros/macro.ts";
+import type { Macro } from "../../macros/macro.ts";
 import { completeInputs, type Gathered, passingJob } from "../../macros/support/invoke.ts";
 import { parseArguments, WrongArguments } from "../../tool/schema.ts";
 import { inputSchemaOf } from "../catalog/catalog.ts";
@@ -27,28 +27,12 @@ export function checkInputs(macro: Macro, inputs: Json): Json {
 export async function gather(
   macro: Macro,
   given: Json,
-  goal: string,
   flow: Flow,
   context: RouterContext,
 ): Promise<Gathered> {
   const place = { memory: flow.memory, folder: context.flows.folderOf(flow.id) };
-  const { inputs: found, questions } = await completeInputs(macro, given, goal, { ...context, ...place });
-  const inputs = checkInputs(macro, found);
-  if (questions.length > 0) return { inputs, questions };
-
-  const properties = inputSchemaOf(macro).properties as Record<
-    string,
-    { description?: string; enum?: unknown[] }
-  >;
-  const missing = Object.entries(macro.input.shape).filter(
-    ([key, schema]) => !(key in inputs) && !schema.safeParse(undefined).success,
-  );
-  return {
-    inputs,
-    questions: missing.map(([key]) =>
-      ask(key, properties[key]?.description ?? `Give ${key}.`, properties[key]?.enum),
-    ),
-  };
+  const { inputs, questions } = await completeInputs(macro, given, { ...context, ...place });
+  return { inputs: checkInputs(macro, inputs), questions };
 }
 
 export function preview(macro: Macro, inputs: Json, flow: Flow, context: RouterContext): Promise<Json> {

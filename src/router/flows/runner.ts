@@ -68,7 +68,6 @@ export async function callMacro(macro: Macro, args: Json, context: RouterContext
   const { inputs, questions } = await gather(
     macro,
     { ...(keepsAnswers ? flow.inputs : {}), ...given },
-    "",
     flow,
     context,
   );

@@ -1,14 +1,12 @@
 import * as z from "zod";
 import { invalid, type Json } from "../../lib/errors.ts";
 import { unique } from "../../lib/lists.ts";
-import { ask } from "../../macros/macro.ts";
 import { matchReference } from "../../macros/match-reference.ts";
 import { checkSchema, type TrackedCheck } from "../../scene/checks.ts";
 import { name } from "../../tool/inputs.ts";
 import { parseArguments } from "../../tool/schema.ts";
 import { tool } from "../../tool/tool.ts";
 import { GUIDED_TOOLS, inputSchemaOf } from "../catalog/catalog.ts";
-import { readGoal } from "../catalog/chores.ts";
 import type { RouterContext } from "../context.ts";
 import { checkInputs, gather, preview } from "../flows/prepare.ts";
 import { isRunning } from "../flows/store.ts";
@@ -67,24 +65,13 @@ export const setGoal = tool({
     const named = args.macro ?? (typeof answer === "string" ? answer : open);
     // An image settles which macro is meant, and must not be stored with a question about that.
     const meant = named ?? ("image_base64" in given ? matchReference.name : undefined);
-    const reading = readGoal(goal, catalog.search, meant);
-    const { macros: candidates, chores } = reading;
-    const [chosen = MANUAL] = candidates;
-    const proposed = { checks, chores: chores.length > 0 && (isNews || !flow.chores) ? chores : undefined };
-    const atomic = (proposed.chores ?? []).flatMap(({ tool, isMacro }) => (isMacro ? [] : tool));
-
-    if (candidates.length > 1) {
-      const meanings = candidates.map((each) => `${each}: ${catalog.get(each).description.split(". ")[0]}.`);
-      const options = unique([...candidates, MANUAL]);
-      const questions = [ask("macro", `Which is meant? ${meanings.join(" ")}`, options)];
-      context.about = await flows.step(flow, { type: "ASK", inputs: given, questions, checks });
-      return {};
-    }
+    const chosen = meant ?? MANUAL;
+    const proposed = { checks };
     if (chosen === MANUAL) {
-      const tools = isNews || flow.state !== "manual" ? reading.tools : undefined;
+      const tools = isNews || flow.state !== "manual" ? catalog.search.find(goal).slice(0, 5) : undefined;
       context.about = await flows.step(flow, { type: "HAND_OFF", tools, ...proposed });
       return {
-        tools: schemasOf(atomic.length > 0 ? atomic : (tools?.slice(0, 1) ?? []), context),
+        tools: schemasOf(tools ?? [], context),
         notes: hasInputs
           ? ["The inputs were not used: they are for a macro, and none is chosen."]
           : undefined,
@@ -94,17 +81,13 @@ export const setGoal = tool({
     const macro = catalog.macro(chosen);
     const keepsAnswers = flow.macro === undefined || flow.macro === chosen;
     const answers = checkInputs(macro, { ...(keepsAnswers ? flow.inputs : {}), ...given });
-    // Words that answer "Which is meant?" add to the goal's.
-    const addsWords = known?.state === "needs_input" && flow.macro !== chosen && isNews;
-    const words = addsWords ? `${flow.goal}, ${goal}` : reading.words;
-    const { inputs, questions } = await gather(macro, answers, words, flow, context);
-    const tools = schemasOf(atomic, context);
+    const { inputs, questions } = await gather(macro, answers, flow, context);
     if (questions.length > 0) {
       context.about = await flows.step(flow, { type: "ASK", macro: chosen, inputs, questions, ...proposed });
-      return { tools };
+      return {};
     }
     const { dry_run: _, ...plan } = await preview(macro, inputs, flow, context);
     context.about = await flows.step(flow, { type: "PREPARE", macro: chosen, inputs, ...proposed });
-    return { preview: plan, tools };
+    return { preview: plan };
   },
 });
