@@ -2,7 +2,7 @@ import * as z from "zod";
 import { commit } from "../changes/commit.ts";
 import { creation } from "../changes/plan.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
-import { count, groupBy, someOf, unique } from "../lib/lists.ts";
+import { count, groupBy, someOf } from "../lib/lists.ts";
 import { fold, pick, referencesFor } from "../lib/names.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
 import type { Tables } from "../scene/views.ts";
