@@ -2,15 +2,15 @@ import * as z from "zod";
 import { change, creation } from "../changes/plan.ts";
 import { readable } from "../changes/values.ts";
 import { invalid, type Json, ToolError } from "../lib/errors.ts";
-import { count, someOf } from "../lib/lists.ts";
+import { byId, count, someOf } from "../lib/lists.ts";
 import { fold, matching, pick, referencesFor } from "../lib/names.ts";
 import { material, PAINTABLE, planAssignments, surfacesOf } from "../scene/materials.ts";
 import { atLeastOne, labelOf, labelsOf } from "../scene/nodes.ts";
-import { color, name, nodeSelection, selecting, text, uniquePaths } from "../tool/inputs.ts";
+import { color, name, nodeSelection, selecting, uniquePaths } from "../tool/inputs.ts";
 import { type Paging, pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
-import type { Look, Query } from "../vred/protocol.ts";
+import type { Look, Row, Target } from "../vred/protocol.ts";
 
 /** The types that `create_material` offers, and whether VRED gives each a roughness. */
 const HAS_ROUGHNESS = {
@@ -28,29 +28,48 @@ type MaterialType = keyof typeof HAS_ROUGHNESS;
 const TYPES = Object.keys(HAS_ROUGHNESS) as MaterialType[];
 const ROUGH_TYPES = TYPES.filter((type) => HAS_ROUGHNESS[type]).join(", ");
 
-async function listMaterials(
-  vred: Vred,
-  source: Pick<Query, "from" | "refs">,
-  args: Paging & { name?: string },
-): Promise<Json> {
-  const { found, all, parts } = await vred.read({
-    found: { ...source, fields: ["look", "choice", "choices"] },
-    all: { from: "materials" },
-    parts: { from: "nodes", refs: source.refs ?? [], fields: ["material_group"] },
-  });
-  const reference = referencesFor(all.rows);
-  const rows = found.rows.filter((material) => fold(material.name).includes(fold(args.name ?? "")));
-  const overrides = parts.rows.flatMap(({ material_group: group, ...part }) =>
-    group ? `${labelOf(part)} shows ${group.material.name}, from the material group ${group.path}.` : [],
-  );
-  const listed = pageOf("materials", rows, args, (material) => ({
+const DESCRIBED = ["look", "choice", "choices"] as const;
+
+function materialDescriber(all: Target[]): (material: Row<(typeof DESCRIBED)[number]>) => Json {
+  const reference = referencesFor(all);
+  return (material) => ({
     name: reference(material),
     type: material.type,
     ...(readable({ ...material.look, use_roughness: undefined }) as Json),
     choice: material.choices?.[material.choice ?? -1],
     choices: material.choices,
-  }));
-  return { ...listed, notes: overrides.length > 0 ? overrides : undefined };
+  });
+}
+
+async function listMaterials(
+  vred: Vred,
+  from: "materials" | "selected_materials",
+  args: Paging & { name?: string },
+): Promise<Json> {
+  const { found, all } = await vred.read({ found: { from, fields: DESCRIBED }, all: { from: "materials" } });
+  const rows = found.rows.filter((material) => fold(material.name).includes(fold(args.name ?? "")));
+  return pageOf("materials", rows, args, materialDescriber(all.rows));
+}
+
+async function listUsedMaterials(vred: Vred, refs: string[] | undefined, args: Paging): Promise<Json> {
+  const { worn, assigned, all, parts } = await vred.read({
+    worn: { from: "nodes", refs, expand: "worn_materials", fields: DESCRIBED },
+    assigned: { from: "nodes", refs, expand: "materials", fields: DESCRIBED },
+    all: { from: "materials" },
+    parts: { from: "nodes", refs: refs ?? [], fields: ["material_group"] },
+  });
+  const [describe, shown] = [materialDescriber(all.rows), byId(worn.rows)];
+  const overrides = parts.rows.flatMap(({ material_group: group, ...part }) =>
+    group ? `${labelOf(part)} shows ${group.material.name}, from the material group ${group.path}.` : [],
+  );
+  const rows = [...worn.rows, ...assigned.rows.filter(({ id }) => !shown.has(id))];
+  return {
+    notes: overrides.length > 0 ? overrides.slice(0, 10) : undefined,
+    ...pageOf("materials", rows, args, (material) => ({
+      ...describe(material),
+      shown: shown.has(material.id),
+    })),
+  };
 }
 
 const roughness = z.number().min(0).max(40).describe(`0 is glossy, more is duller. Only for ${ROUGH_TYPES}`);
@@ -69,8 +88,8 @@ export const materialTools = [
       "what paints are in the file",
       "search the shaders",
     ],
-    input: { name: text.optional().describe("Part of the name"), ...paging },
-    run: (args, { vred }) => listMaterials(vred, { from: "materials" }, args),
+    input: { name: name.optional().describe("Part of the name"), ...paging },
+    run: (args, { vred }) => listMaterials(vred, "materials", args),
   }),
 
   tool({
@@ -84,13 +103,13 @@ export const materialTools = [
       "the shader I have selected",
     ],
     input: paging,
-    run: (args, { vred }) => listMaterials(vred, { from: "selected_materials" }, args),
+    run: (args, { vred }) => listMaterials(vred, "selected_materials", args),
   }),
 
   tool({
     name: "get_used_materials",
     description:
-      "Lists the materials assigned in the scene or under some nodes. Use it to learn what a part is made of.",
+      "Lists the materials in the scene or under some nodes. shown is false for a switch's other choices and for what a material group overrides. Use it to learn what a part is made of.",
     phrases: [
       "what materials are on the door",
       "which shaders does this assembly use",
@@ -103,10 +122,7 @@ export const materialTools = [
       "materials in use under a subtree",
     ],
     input: { unique_paths: uniquePaths.optional(), ...paging },
-    run(args, { vred }) {
-      const source = { from: "nodes", refs: args.unique_paths, expand: "materials" } as const;
-      return listMaterials(vred, source, args);
-    },
+    run: (args, { vred }) => listUsedMaterials(vred, args.unique_paths, args),
   }),
 
   editTool({

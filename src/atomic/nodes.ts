@@ -1,13 +1,48 @@
 import { change } from "../changes/plan.ts";
 import { readable } from "../changes/values.ts";
 import { invalid } from "../lib/errors.ts";
-import { describeBox, mm3, union, vector } from "../lib/geometry/boxes.ts";
+import { mm3, vector } from "../lib/geometry/boxes.ts";
 import { count, first } from "../lib/lists.ts";
+import { matching } from "../lib/names.ts";
 import { componentsOf } from "../scene/components.ts";
+import { describeWorn } from "../scene/materials.ts";
 import { atLeastOne, choose, describeNode, labelOf, labelsOf } from "../scene/nodes.ts";
+import { describeExtents, notesOnEstimates } from "../scene/parts.ts";
 import { filter, nodeSelection, selecting, text, uniquePath, whereOf } from "../tool/inputs.ts";
 import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
+import type { Vred } from "../vred/client.ts";
+
+const INFO_FIELDS = [
+  "visible",
+  "shown",
+  "children",
+  "transform",
+  "transform_variants",
+  "world",
+  "extent",
+  "material",
+  "material_group",
+  "wears",
+  "choice",
+  "choices",
+  "clones",
+  "totals",
+  "tags",
+] as const;
+
+/** A choice that is not chosen is on no part now, but one variant set away from it. */
+async function notesOnUnchosen(vred: Vred, material: string): Promise<string[] | undefined> {
+  const all = await vred.rows({ from: "materials", fields: ["members", "choice"] });
+  const wanted = new Set(matching(all, material).map(({ id }) => id));
+  const switches = all.filter(({ members, choice }) =>
+    members.some(({ id }, at) => wanted.has(id) && choice !== undefined && at !== choice),
+  );
+  if (switches.length === 0) return undefined;
+  return [
+    `${material} is a choice of the switch material ${labelsOf(switches)}, but not the chosen one. Search for that switch material to find the parts that can show it.`,
+  ];
+}
 
 export const nodeTools = [
   tool({
@@ -32,9 +67,15 @@ export const nodeTools = [
     ],
     input: { ...filter, ...paging },
     async run({ limit, cursor, ...conditions }, { vred }) {
+      const { material } = conditions;
       const query = { from: "nodes", where: whereOf(conditions), ...windowOf({ limit, cursor }) } as const;
-      const { rows, total } = (await vred.read({ query })).query;
-      return page("nodes", rows.map(describeNode), total, { limit, cursor });
+      const fields = material ? (["wears", "material_group"] as const) : [];
+      const { rows, total } = (await vred.read({ found: { ...query, fields } })).found;
+      const nodes = rows.map((row) => ({ ...describeNode(row), ...describeWorn(row) }));
+      return {
+        notes: material && (await notesOnUnchosen(vred, material)),
+        ...page("nodes", nodes, total, { limit, cursor }),
+      };
     },
   }),
 
@@ -59,21 +100,11 @@ export const nodeTools = [
         await vred.rows({
           from: "nodes",
           refs: [unique_path],
-          fields: [
-            ...([
-              "visible",
-              "shown",
-              "children",
-              "transform",
-              "transform_variants",
-              "world",
-              "shown_box",
-            ] as const),
-            ...(["material", "material_group", "choice", "choices", "clones", "totals", "tags"] as const),
-          ],
+          fields: INFO_FIELDS,
         }),
       );
       const { transform, material_group: group } = node;
+      const worn = describeWorn(node).material;
       return {
         ...describeNode(node),
         visible: node.visible,
@@ -84,14 +115,16 @@ export const nodeTools = [
           ? node.transform_variants.map(({ name }) => name)
           : undefined,
         world_position: mm3(vector(node.world.slice(12))),
-        ...describeBox(union([node.shown_box])),
+        ...describeExtents(node.extent),
         triangles: node.totals.triangles,
         material: node.material?.name,
+        shows: worn === node.material?.name ? undefined : worn,
         overridden_by: group && { unique_path: group.path, material: group.material.name },
         choice: node.choice,
         choices: node.choices,
         clones: node.clones && node.clones.count - 1,
         tags: node.tags.length > 0 ? node.tags : undefined,
+        notes: notesOnEstimates([node.extent]),
       };
     },
   }),

@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { describeBox, union } from "../lib/geometry/boxes.ts";
 import { first } from "../lib/lists.ts";
+import { describeWorn } from "../scene/materials.ts";
+import { describeExtents, notesOnEstimates } from "../scene/parts.ts";
 import { sceneName } from "../scene/scene-name.ts";
 import { uniquePath } from "../tool/inputs.ts";
 import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
@@ -23,7 +24,7 @@ export const sceneTools = [
     input: {},
     async run(_, { vred }) {
       const { root, scene, ...lists } = await vred.read({
-        root: { from: "nodes", fields: ["totals", "shown_box"] },
+        root: { from: "nodes", fields: ["totals", "extent"] },
         scene: { from: "scene", fields: ["vred", "active_camera"] },
         materials: { from: "materials", limit: 0 },
         variant_sets: { from: "variant_sets", limit: 0 },
@@ -34,7 +35,7 @@ export const sceneTools = [
         references: { from: "references", limit: 0 },
         selected: { from: "selection", limit: 0 },
       });
-      const { totals, shown_box } = first(root.rows);
+      const { totals, extent } = first(root.rows);
       const { active_camera, vred: about } = first(scene.rows);
       return {
         name: sceneName(vred.scene.file),
@@ -42,8 +43,9 @@ export const sceneTools = [
         ...totals,
         ...Object.fromEntries(Object.entries(lists).map(([key, table]) => [key, table.total])),
         active_camera: active_camera.name,
-        ...describeBox(union([shown_box])),
+        ...describeExtents(extent),
         unit_scale: about.unit_scale,
+        notes: notesOnEstimates([extent]),
       };
     },
   }),
@@ -86,7 +88,7 @@ export const sceneTools = [
   tool({
     name: "get_scene_tree",
     description:
-      "Lists the scene graph down to a depth, each node before its children. Use it to browse the hierarchy.",
+      "Lists the scene graph down to a depth, each node before its children, with the material that each part shows. Use it to browse the hierarchy.",
     phrases: [
       "show the scenegraph",
       "outline of the structure",
@@ -104,7 +106,7 @@ export const sceneTools = [
     },
     async run(args, { vred }) {
       const refs = args.unique_path === undefined ? undefined : [args.unique_path];
-      const fields = ["children", "visible", "choice", "choices"] as const;
+      const fields = ["children", "visible", "choice", "choices", "wears", "material_group"] as const;
       const { rows, total } = (
         await vred.read({
           tree: { from: "nodes", refs, expand: "subtree", depth: args.depth, fields, ...windowOf(args) },
@@ -117,6 +119,7 @@ export const sceneTools = [
         children: row.children || undefined,
         hidden: row.visible ? undefined : true,
         choice: row.choices?.[row.choice ?? -1] ?? row.choice,
+        ...describeWorn(row),
       }));
       return page("nodes", nodes, total, args);
     },

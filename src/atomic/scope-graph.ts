@@ -1,6 +1,6 @@
 import { choiceName } from "../changes/values.ts";
-import { describeBox, union } from "../lib/geometry/boxes.ts";
 import { withinAny } from "../scene/kinship.ts";
+import { describeExtents, notesOnEstimates } from "../scene/parts.ts";
 import { uniquePaths } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
@@ -26,31 +26,42 @@ export const scopeGraph = tool({
   input: { unique_paths: uniquePaths.optional(), ...paging },
   async run({ unique_paths: refs, ...args }, { vred }) {
     const { whole, parts, above } = await vred.read({
-      whole: { from: "nodes", refs, fields: ["shown_box"] },
-      above: { from: "nodes", refs, parts: { limit: MAX_TRACED }, expand: "ancestors", fields: ["own_box"] },
+      whole: { from: "nodes", refs, fields: ["extent"] },
+      above: {
+        from: "nodes",
+        refs,
+        parts: { limit: MAX_TRACED },
+        expand: "ancestors",
+        fields: ["own_extent"],
+      },
       parts: {
         from: "nodes",
         refs,
         parts: {},
-        fields: ["shown", "shown_box", "children", "choice", "choices"],
+        fields: ["shown", "extent", "children", "choice", "choices"],
         ...windowOf(args),
       },
     });
-    const rows = parts.rows.map(({ path, shown, shown_box, children, choice, choices }) => ({
+    const rows = parts.rows.map(({ path, shown, extent, children, choice, choices }) => ({
       unique_path: path,
-      ...describeBox(union([shown_box])),
+      ...describeExtents(extent),
       children: children || undefined,
       switched_to: choices && choiceName(choices, choice),
-      hidden: !shown || !shown_box || undefined,
+      hidden: !shown || !extent || undefined,
     }));
-    const parents = above.rows.filter(({ own_box }) => own_box).filter(withinAny(whole.rows));
-    const ownMeshes = parents.map(({ path, own_box }) => ({
+    const parents = above.rows.filter(({ own_extent }) => own_extent).filter(withinAny(whole.rows));
+    const ownMeshes = parents.map(({ path, own_extent }) => ({
       unique_path: path,
-      ...describeBox(union([own_box])),
+      ...describeExtents(own_extent),
     }));
+    const notes = notesOnEstimates([
+      ...[...whole.rows, ...parts.rows].map(({ extent }) => extent),
+      ...parents.map(({ own_extent }) => own_extent),
+    ]);
     return {
-      ...describeBox(union(whole.rows.map(({ shown_box }) => shown_box))),
-      from: "boxes",
+      ...describeExtents(...whole.rows.map(({ extent }) => extent)),
+      from: notes ? "boxes" : "meshes",
+      notes,
       ...page("parts", rows, parts.total, args),
       parents_with_own_mesh: ownMeshes.length > 0 ? ownMeshes : undefined,
     };

@@ -82,7 +82,7 @@ export const selectionTools = [
   editTool({
     name: "select_nodes_by_materials",
     description:
-      "Selects every node that carries one of the materials. Use it to see where a material is used.",
+      "Selects every node that carries or shows one of the materials. Use it to see where a material is used.",
     phrases: [
       "highlight everything in chrome",
       "pick all parts with this material",

@@ -1,9 +1,10 @@
 import * as z from "zod";
 import type { Plan } from "../changes/plan.ts";
-import { invalid, type Json, ToolError } from "../lib/errors.ts";
-import { first, unique } from "../lib/lists.ts";
-import { fold, pick, referencesFor } from "../lib/names.ts";
+import { invalid, type Json } from "../lib/errors.ts";
+import { first } from "../lib/lists.ts";
+import { pick, referencesFor } from "../lib/names.ts";
 import { choose, labelOf } from "../scene/nodes.ts";
+import { setsInGroup } from "../scene/variant-groups.ts";
 import { pickSet, planExecution, runScripts, type SetRow, setQueries } from "../scene/variants.ts";
 import { name, text, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
@@ -57,16 +58,10 @@ export const variantTools = [
       "what paint and wheel options do we have",
       "show the names of the variant sets",
     ],
-    input: { group: name.optional(), ...paging },
+    input: { group: name.optional().describe("Its name, or its path such as EXT/Trim"), ...paging },
     async run(args, { vred }) {
       const all = await vred.rows({ from: "variant_sets", fields: ["group"] });
-      const sets = all.filter(
-        ({ group }) => args.group === undefined || fold(group ?? "") === fold(args.group),
-      );
-      if (args.group !== undefined && sets.length === 0) {
-        const options = unique(all.flatMap(({ group }) => group ?? []));
-        throw new ToolError("NOT_FOUND", `No variant group is called '${args.group}'.`, { options });
-      }
+      const sets = args.group === undefined ? all : setsInGroup(all, args.group);
       const reference = referencesFor(all);
       return pageOf("variant_sets", sets, args, (set) => ({ name: reference(set), group: set.group }));
     },

@@ -12,6 +12,16 @@ export function carriesMaterial(node: Target): boolean {
   return node.type === "Geometry" || node.type === "MaterialGroup";
 }
 
+/** The material that a node shows, and the switch materials and the material group that it comes through. */
+export function describeWorn({ wears = [], material_group }: Row<"wears" | "material_group">) {
+  const names = wears.map(({ name }) => name);
+  return {
+    material: names.at(-1),
+    through: names.length > 1 ? names.slice(0, -1) : undefined,
+    material_group: names.length > 0 ? material_group?.path : undefined,
+  };
+}
+
 /**
  * The nodes whose material must change for `roots` to show a new one. A geometry or material group
  * stands for itself unless `recursive`; any other node for all such nodes below it.

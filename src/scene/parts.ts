@@ -1,8 +1,9 @@
 import type { Json } from "../lib/errors.ts";
+import { describeBox, union } from "../lib/geometry/boxes.ts";
 import { type Relation, relate } from "../lib/geometry/relations.ts";
 import type { Shape, Solid } from "../lib/geometry/solid.ts";
 import { groupBy } from "../lib/lists.ts";
-import type { Query, Row, Table } from "../vred/protocol.ts";
+import type { Extent, Query, Row, Table } from "../vred/protocol.ts";
 
 /** Reads parts as solids: from their meshes while those are few enough, and else from boxes. */
 
@@ -56,6 +57,19 @@ export function partsOf(nodes: Table<Part["node"]>, table: Table<ShapeRow>): Pro
 
 export function hasGeometry({ solid }: Part): boolean {
   return solid.triangles > 0;
+}
+
+/** The size and centre of some extents together. */
+export function describeExtents(...extents: (Extent | undefined)[]): Json {
+  const isExact = extents.every((extent) => extent?.exact ?? true);
+  return { ...describeBox(union(extents.map((extent) => extent?.box))), estimated: !isExact || undefined };
+}
+
+export function notesOnEstimates(extents: (Extent | undefined)[]): string[] | undefined {
+  if (extents.every((extent) => extent?.exact ?? true)) return undefined;
+  return [
+    "A size marked as estimated comes from the boxes of turned parts, and may be too large. measure_nodes measures the meshes.",
+  ];
 }
 
 /** What a reply's figures rest on. */

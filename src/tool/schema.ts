@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type Json, ToolError } from "../lib/errors.ts";
 import { isRecord } from "../lib/json.ts";
+import { first, groupBy } from "../lib/lists.ts";
 
 const MAX_REPAIRS = 5;
 const LARGE_BOUND = 1000;
@@ -31,41 +32,85 @@ export function fromJsonText(text: string): unknown {
   }
 }
 
+type Issue = z.core.$ZodIssue;
+
 /** What a client most likely meant. Some send JSON as text, and null for an argument left out. */
-function repaired(value: unknown, expected: string): unknown {
+function repaired(value: unknown, issue: Issue): unknown {
   if (value === null) return undefined;
-  if (expected === "string") return typeof value === "number" ? String(value) : value;
-  if (typeof value !== "string") return value;
+  const wantsText =
+    issue.code === "invalid_type"
+      ? issue.expected === "string"
+      : issue.code === "invalid_value" && issue.values.includes(String(value));
+  if (wantsText) return typeof value === "number" ? String(value) : value;
+  if (issue.code !== "invalid_type" || typeof value !== "string") return value;
   const parsed = fromJsonText(value);
-  if (expected === "array" && !Array.isArray(parsed)) return value.startsWith("[") ? value : [value];
-  return parsed;
+  if (issue.expected === "array")
+    return Array.isArray(parsed) ? parsed : value.startsWith("[") ? value : [value];
+  const fits = issue.expected === typeof parsed || (issue.expected === "record" && isRecord(parsed));
+  return fits && parsed !== null ? parsed : value;
 }
 
-function repair(args: Json, issue: z.core.$ZodIssue): boolean {
+function repair(args: Json, issue: Issue): boolean {
   const path = issue.path as string[];
-  const holder = path.slice(0, -1).reduce((value, key) => value[key] as Json, args);
+  const holder = path.slice(0, -1).reduce<Json | undefined>((value, key) => value?.[key] as Json, args);
   const key = path.at(-1);
-  if (key === undefined) return false;
-  const value = repaired(holder[key], issue.code === "invalid_type" ? issue.expected : "string");
+  // A path may lead into a value that the schema itself made of a text.
+  if (key === undefined || typeof holder !== "object" || holder === null) return false;
+  const value = repaired(holder[key], issue);
   if (value === holder[key]) return false;
   if (value === undefined) delete holder[key];
   else holder[key] = value;
   return true;
 }
 
+function quoted(value: unknown): string {
+  const text = typeof value === "number" ? String(value) : JSON.stringify(value);
+  return text.length > 60 ? `${text.slice(0, 60)}…` : text;
+}
+
+function describeBound(
+  issue: z.core.$ZodRawIssue<z.core.$ZodIssueTooBig | z.core.$ZodIssueTooSmall>,
+): string {
+  const { input, exact, inclusive } = issue;
+  const [bound, within, beyond] =
+    issue.code === "too_big" ? [issue.maximum, "at most", "below"] : [issue.minimum, "at least", "above"];
+  const limit = `${exact ? "exactly" : inclusive === false ? beyond : within} ${bound}`;
+  if (typeof input !== "string" && !Array.isArray(input)) return `must be ${limit}, and is ${input}`;
+  if (input.length === 0 && bound === 1)
+    return Array.isArray(input) ? "is an empty list, so there is nothing to work on" : "is empty";
+  return `must have ${limit} ${Array.isArray(input) ? "items" : "characters"}, and has ${input.length}`;
+}
+
+/** Names the limit and the value. A message in the schema itself comes before this one. */
+function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case "too_big":
+    case "too_small":
+      return describeBound(issue);
+    case "invalid_type": {
+      const expected = issue.expected === "int" ? "a whole number" : issue.expected;
+      return issue.input === undefined
+        ? `missing, expected ${expected}`
+        : `expected ${expected}, received ${quoted(issue.input)}`;
+    }
+    case "invalid_value":
+      return `${issue.input === undefined ? "missing" : `cannot be ${quoted(issue.input)}`}, expected one of ${issue.values.join(", ")}`;
+    default:
+      return undefined;
+  }
+}
+
 /** Validates arguments, mending in place those that only arrived in the wrong form. */
 export function parseArguments<Schema extends z.ZodType>(schema: Schema, args: Json): z.output<Schema> {
   for (let round = 0; ; round++) {
-    const parsed = schema.safeParse(args);
+    const parsed = schema.safeParse(args, { error: describeIssue });
     if (parsed.success) return parsed.data;
-    const { issues } = parsed.error;
-    // One issue a path: after a repair, the others on it describe a value that is gone.
-    const distinct = [...new Map(issues.toReversed().map((issue) => [issue.path.join("."), issue])).values()];
-    if (round < MAX_REPAIRS && distinct.filter((issue) => repair(args, issue)).length > 0) continue;
-    const faults = issues.slice(0, 5).map(({ path, message }) => {
-      const fault = message.replace(/^Invalid input: (expected .*), received undefined$/, "missing, $1");
-      return path.length > 0 ? `${path.join(".")}: ${fault}` : fault;
-    });
+    // One issue a path: the others on it follow from the first, or describe a value that its repair replaces.
+    const issues = [...groupBy(parsed.error.issues, ({ path }) => path.join(".")).values()].map(first);
+    if (round < MAX_REPAIRS && issues.filter((issue) => repair(args, issue)).length > 0) continue;
+    const faults = issues
+      .slice(0, 5)
+      .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
     throw new WrongArguments(faults.join("; ").slice(0, 1000));
   }
 }

@@ -150,6 +150,12 @@ export interface VariantState {
   ids: number[];
 }
 
+export interface Extent {
+  box: Box;
+  /** Otherwise the box may be too large. */
+  exact: boolean;
+}
+
 /** What a query can ask of each row. An optional field is absent where it does not apply. */
 export interface Fields {
   visible: boolean;
@@ -170,6 +176,11 @@ export interface Fields {
   holds_geometry: boolean;
   /** The group above whose material is displayed in place of the node's own. */
   material_group?: Target & { material: Target };
+  /** On a geometry or material group: the material displayed on it, then those that show through that one. */
+  wears?: { id: number; name: string }[];
+  /** As `shown_box` and `own_box`, but from the vertices of turned parts while those are few. */
+  extent?: Extent;
+  own_extent?: Extent;
   /** World box of the geometry that is drawn when the node is, environments aside. */
   shown_box?: Box;
   /** World box of a geometry without its children. */
@@ -198,6 +209,8 @@ export interface Fields {
   group?: string;
   states: VariantState[];
   references: string[];
+  referenced_ids: number[];
+  has_script: boolean;
   /** `code` runs only on request; `certain` can be neither avoided nor undone. */
   hazards: { code: string[]; certain: string[]; relative: string[] };
   /** All that executing the set can touch, with the present values. */
@@ -254,10 +267,19 @@ export interface Query {
   parts?: { offset?: number; limit?: number };
   /**
    * Replaces the nodes by their `subtree` (themselves included), the geometry `shown` in them, their
-   * `ancestors`, their `surroundings` (ancestors and the children of those) or their `materials`; by the
+   * `ancestors`, their `surroundings` (ancestors and the children of those) or their `materials`, all or
+   * the `worn_materials`; by the
    * `pieces` that each comes apart into, or the `carriers` whose transforms move it.
    */
-  expand?: "subtree" | "shown" | "ancestors" | "surroundings" | "materials" | "pieces" | "carriers";
+  expand?:
+    | "subtree"
+    | "shown"
+    | "ancestors"
+    | "surroundings"
+    | "materials"
+    | "worn_materials"
+    | "pieces"
+    | "carriers";
   depth?: number;
   fields?: readonly Field[];
   /** Needed with `mesh`, which is left out of every row if the rows have more triangles. */

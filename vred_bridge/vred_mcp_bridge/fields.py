@@ -9,6 +9,7 @@ from typing import Any
 
 from . import hierarchy, materials, variant_effects
 from .creations import get_annotation
+from .extents import Extents
 from .properties import PROPERTIES, choices
 from .targets import describe, type_of
 from .transforms import transform_variants
@@ -30,6 +31,7 @@ class Memo:
 
     def __init__(self) -> None:
         self.by_node: dict[str, dict[int, Any]] = defaultdict(dict)
+        self.extents = Extents()
 
     @cached_property
     def unused_materials(self) -> set[int]:
@@ -56,11 +58,22 @@ def shown(node: Any, parent: Any, parent_shown: Any) -> bool:
     )
 
 
-def material_group(_: Any, parent: Any, outer: Json | None) -> Json | None:
-    """The outermost material group above a node: its material is the one displayed."""
-    if outer or parent is None or type_of(parent) != "MaterialGroup" or not parent.getMaterial().isValid():
-        return outer
-    return describe("node", parent) | {"material": materials.get_material(parent)}
+def material_group(node: Any, memo: Memo) -> Json | None:
+    group = hierarchy.group_above(node, memo.by_node["group_above"])
+    return None if group is None else describe("node", group) | {"material": materials.get_material(group)}
+
+
+def wears(node: Any, memo: Memo) -> list[Json] | None:
+    """The material that is displayed on a geometry or material group, then those that show through it."""
+    if not (hierarchy.is_geometry(node) or hierarchy.overrides_materials(node)):
+        return None
+    group = hierarchy.group_above(node, memo.by_node["group_above"])
+    material, known = (node if group is None else group).getMaterial(), memo.by_node["drawn_through"]
+    if material.getObjectId() not in known:
+        known[material.getObjectId()] = [
+            {"id": each.getObjectId(), "name": each.getName()} for each in materials.drawn_through(material)
+        ]
+    return known[material.getObjectId()] or None
 
 
 def clones(node: Any, memo: Memo) -> Json | None:
@@ -79,14 +92,8 @@ def of_geometry(get: Callable[[Any], Any]) -> Field:
     return lambda node, _: get(node) if hierarchy.is_geometry(node) else None
 
 
-def triangles(geometry: Any) -> int:
-    if geometry.isShell():
-        return vrScenegraphService.getNodeInfo([geometry]).getTriangles()
-    return geometry.getPrimitiveCount() if geometry.getPrimitiveType().name == "Triangles" else 0
-
-
 def mesh(geometry: Any) -> Json | None:
-    if geometry.isShell() or not triangles(geometry):
+    if geometry.isShell() or not hierarchy.triangles(geometry):
         return None
     packed = {"positions": array("f", geometry.getPositions()), "indices": array("I", geometry.getIndices())}
     return {key: base64.b64encode(values).decode() for key, values in packed.items()}
@@ -148,12 +155,15 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "in_environment": handed_down(
         "environment", lambda node, _, above: above or hierarchy.is_environment(node)
     ),
-    "material_group": handed_down("material_group", material_group),
+    "material_group": material_group,
+    "wears": wears,
     "shown_box": plain(lambda node: hierarchy.shown_box([node])),
+    "extent": lambda node, memo: memo.extents.of_branch(node),
+    "own_extent": lambda node, memo: memo.extents.of_geometry(node) if hierarchy.is_geometry(node) else None,
     "holds_geometry": plain(hierarchy.holds_geometry),
     "own_box": of_geometry(hierarchy.own_box),
     "object_box": of_geometry(lambda node: from_box(node.getObjectBoundingBox())),
-    "triangles": of_geometry(triangles),
+    "triangles": of_geometry(hierarchy.triangles),
     "mesh": of_geometry(mesh),
     "totals": plain(totals),
     "clones": clones,
@@ -172,6 +182,8 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "group": plain(lambda variant_set: variant_set.group()),
     "states": plain(variant_effects.describe_states),
     "references": plain(lambda variant_set: [other.getName() for other in variant_set.references()]),
+    "referenced_ids": plain(lambda variant_set: [other.getObjectId() for other in variant_set.references()]),
+    "has_script": plain(lambda variant_set: variant_set.has_script()),
     "hazards": plain(variant_effects.hazards),
     "effects": plain(variant_effects.describe_slots),
     "adds_box": plain(lambda variant_set: hierarchy.shown_box(variant_effects.shown_nodes(variant_set))),

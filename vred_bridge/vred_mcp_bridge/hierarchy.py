@@ -5,7 +5,7 @@ from typing import Any
 
 from .targets import type_of
 from .values import Sliced, from_box
-from .vred import kernel, vrNodeService
+from .vred import kernel, vrNodeService, vrScenegraphService
 
 SHOW_ALL = -2
 
@@ -28,6 +28,27 @@ def is_environment(node: Any) -> bool:
     if type_of(node) == "Environment":
         return True
     return is_geometry(node) and node.getMaterial().isType(kernel.vrdEnvironmentMaterial)
+
+
+def overrides_materials(node: Any) -> bool:
+    """Whether a node is a material group whose material is displayed on all below it."""
+    if type_of(node) != "MaterialGroup" or not node.getMaterial().isValid():
+        return False
+    # getEnabled is documented from 2027.1 on.
+    return not hasattr(node, "getEnabled") or node.getEnabled()
+
+
+def group_above(node: Any, known: dict[int, Any]) -> Any:
+    """The outermost material group above a node, if any: its material is the one displayed."""
+
+    def step(_: Any, parent: Any, outer: Any) -> Any:
+        return parent if outer is None and parent is not None and overrides_materials(parent) else outer
+
+    return inherited(node, known, step)
+
+
+def is_within(node: Any, root: Any) -> bool:
+    return node.getObjectId() == root.getObjectId() or node.hasParent(root)
 
 
 def twins(node: Any) -> list[Any]:
@@ -100,6 +121,12 @@ def main_parts(root: Any) -> Sliced[list[Any]]:
         node = parts[0]
 
 
+def triangles(geometry: Any) -> int:
+    if geometry.isShell():
+        return vrScenegraphService.getNodeInfo([geometry]).getTriangles()
+    return geometry.getPrimitiveCount() if geometry.getPrimitiveType().name == "Triangles" else 0
+
+
 def own_box(geometry: Any) -> Box | None:
     if geometry.getChildCount() == 0:
         return from_box(geometry.getWorldBoundingBox())
@@ -113,17 +140,26 @@ def own_box(geometry: Any) -> Box | None:
     return [matrix[12 + i] + sum(map(pick, spans[i])) for pick in (min, max) for i in range(3)]
 
 
-def shown_box(roots: list[Any]) -> Sliced[Box | None]:
-    """The world box of the shown geometry. A branch that cannot widen it is never entered."""
+def encloses(outer: Box, inner: Box) -> bool:
+    return bool(outer) and all(outer[i] <= inner[i] and inner[i + 3] <= outer[i + 3] for i in range(3))
+
+
+def shown_box(
+    roots: list[Any], box_of: Callable[[Any, Box], Box | None] = lambda node, _: own_box(node)
+) -> Sliced[Box | None]:
+    """The world box of the shown geometry. A branch that cannot widen it is never entered.
+
+    `box_of` is given each geometry, and the box so far.
+    """
     total: Box = []
 
     def may_widen(node: Any) -> bool:
         box = from_box(node.getWorldBoundingBox()) if total and node.getChildCount() else None
-        return box is None or any(box[i] < total[i] or box[i + 3] > total[i + 3] for i in range(3))
+        return box is None or not encloses(total, box)
 
     for root in roots:
         for geometry in shown_geometry(root, may_widen):
-            if geometry is not None and (box := own_box(geometry)):
+            if geometry is not None and (box := box_of(geometry, total)):
                 total[:] = [*map(min, total[:3], box[:3]), *map(max, total[3:], box[3:])] if total else box
             yield
     return total or None

@@ -35,6 +35,19 @@ def members(material: Any) -> list[Any]:
     return material.getMaterials() if material.isType(kernel.vrdMultiMaterial) else []
 
 
+def drawn_through(material: Any) -> list[Any]:
+    """The material, then all that shows through it: a switch's choice or a stack's layers, to any depth."""
+    found = [material] if material.isValid() else []
+    for each in found:
+        inner = members(each)
+        if inner and each.isType(kernel.vrdSwitchMaterial):
+            choice = each.getChoice()
+            inner = inner[choice : choice + 1] if choice >= 0 else []
+        known = {other.getObjectId() for other in found}
+        found += [member for member in inner if member.getObjectId() not in known]
+    return found
+
+
 def textures(material: Any) -> list[Json]:
     images = [texture.getImage() for texture in material.getTextures() if texture.getUseTexture()]
     found: list[Json] = []

@@ -129,6 +129,9 @@ def expand(query: Json, kind: str, items: list[Any], memo: Memo) -> Sliced[tuple
     if how == "materials":
         used = [material for node in items for material in vrMaterialService.getMaterials(node)]
         return "material", (yield from unique(used)), []
+    if how == "worn_materials":
+        worn = yield from search.worn_materials(items)
+        return "material", (yield from unique(worn)), []
     if how == "subtree":
         nodes = yield from hierarchy.subtree(items, query.get("depth"))
         return kind, nodes if len(items) == 1 else (yield from unique(nodes)), []

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
+from . import hierarchy, materials
 from .errors import Refusal
 from .targets import locate, node_at, type_of
 from .values import Json, Sliced
@@ -73,16 +74,60 @@ def by_name(patterns: list[str], match: str, root: Any) -> Sliced[list[Any]]:
     return (yield from keep(nodes, lambda node: test(node.getName())))
 
 
-def by_material(reference: str) -> list[Any]:
-    materials = [
-        material
-        for material in vrMaterialService.getAllMaterials()
+def by_material(reference: str) -> Sliced[list[Any]]:
+    """The nodes that carry a material, and those that show it through a switch or a material group."""
+    everything = vrMaterialService.getAllMaterials()
+    wanted = {
+        material.getObjectId()
+        for material in everything
         if reference.casefold() == material.getName().casefold()
         or reference == f"{material.getName()}#{material.getObjectId()}"
-    ]
-    if not materials:
-        raise Refusal("NOT_FOUND", f"No material is called '{reference}'.")
-    return [node for material in materials for node in vrMaterialService.findNodesWithMaterial(material)]
+    }
+    if not wanted:
+        raise Refusal("NOT_FOUND", f"No material is called '{reference}'.", missing=[reference])
+    found: dict[int, Any] = {}
+    groups: dict[int, Any] = {}
+    for material in everything:
+        if any(each.getObjectId() in wanted for each in materials.drawn_through(material)):
+            is_wanted = material.getObjectId() in wanted
+            for node in vrMaterialService.findNodesWithMaterial(material):
+                is_group = hierarchy.overrides_materials(node)
+                is_displayed = (is_group or not is_wanted) and hierarchy.group_above(node, groups) is None
+                if is_wanted or is_displayed:
+                    found[node.getObjectId()] = node
+                if is_group and is_displayed:
+                    below = yield from keep(node.getChildrenRecursive(False, False), hierarchy.is_geometry)
+                    found.update((each.getObjectId(), each) for each in below)
+                yield
+        yield
+    return list(found.values())
+
+
+def worn_materials(roots: list[Any]) -> Sliced[list[Any]]:
+    """What is displayed on the geometry in some branches: no unchosen choices, nothing overridden."""
+    groups: dict[int, Any] = {}
+
+    def displays(node: Any, root: Any) -> bool:
+        is_surface = hierarchy.is_geometry(node) or hierarchy.overrides_materials(node)
+        return is_surface and hierarchy.is_within(node, root) and hierarchy.group_above(node, groups) is None
+
+    worn: dict[int, Any] = {}
+    users: dict[int, list[Any]] = {}
+    for root in roots:
+        if (group := hierarchy.group_above(root, groups)) is not None:
+            worn[group.getMaterial().getObjectId()] = group.getMaterial()
+            continue
+        for material in vrMaterialService.getMaterials(root):
+            key = material.getObjectId()
+            if key not in users:
+                users[key] = vrMaterialService.findNodesWithMaterial(material)
+            for node in [] if key in worn else users[key]:
+                if displays(node, root):
+                    worn[key] = material
+                    break
+                yield
+            yield
+    return [each for material in worn.values() for each in materials.drawn_through(material)]
 
 
 def keep(nodes: list[Any], test: Callable[[Any], bool]) -> Sliced[list[Any]]:
@@ -103,9 +148,8 @@ def where(conditions: Json, under: Any = None) -> Sliced[list[Any]]:
     if "tag" in conditions:
         lists.append(vrScenegraphService.getNodesWithAnyTag([conditions["tag"]], root))
     if "material" in conditions:
-        users = by_material(conditions["material"])
-        root_id = root.getObjectId()
-        inside = keep(users, lambda node: node.getObjectId() == root_id or node.hasParent(root))
+        users = yield from by_material(conditions["material"])
+        inside = keep(users, lambda node: hierarchy.is_within(node, root))
         lists.append(users if under is None else (yield from inside))
     nodes = lists.pop(0) if lists else root.getChildrenRecursive(True, False)
     for others in lists:

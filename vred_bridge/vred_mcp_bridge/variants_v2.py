@@ -25,9 +25,7 @@ class ServiceSet:
         return self.node.getName()
 
     def group(self) -> str | None:
-        group = self.node.getParentGroup()
-        is_root = group.getObjectId() == vrVariantService.getVariantSetRoot().getObjectId()
-        return group.getName() if group.isValid() and not is_root else None
+        return group_path(self.node.getParentGroup()) or None
 
     def has_script(self) -> bool:
         return bool(self.node.getScript().strip())
@@ -56,6 +54,23 @@ class ServiceSet:
             vrVariantService.deleteNodes([group])
 
 
+def group_path(group: Any) -> str:
+    """Such as `EXT/Trim`. Groups nest, and two may have one name."""
+    root_id = vrVariantService.getVariantSetRoot().getObjectId()
+    names: list[str] = []
+    while group.isValid() and group.getObjectId() != root_id:
+        names.insert(0, group.getName())
+        group = group.getParentGroup()
+    return "/".join(names)
+
+
+def all_groups() -> list[Any]:
+    found = [vrVariantService.getVariantSetRoot()]
+    for group in found:
+        found += [child for child in group.getChildren() if child.isType(kernel.vrdVariantSetGroupNode)]
+    return found[1:]
+
+
 def read_state(state: Any) -> State:
     variant, value = state.getVariant(), state.getState()
     return State(
@@ -73,14 +88,17 @@ def all_variant_sets() -> list[VariantSet]:
 
 
 def count_variant_groups() -> int:
-    return len(vrVariantService.getGroups())
+    return len(all_groups())
 
 
 def create_variant_set(name: str, group: str | None, states: list[tuple[str, Any, str]]) -> VariantSet:
-    parent = vrVariantService.findVariantSetGroup(group) if group else kernel.vrdNode()
-    is_new_group = bool(group) and not parent.isValid()
-    if is_new_group:
-        parent = vrVariantService.createVariantSetGroup(group)
+    groups = {group_path(each): each for each in reversed(all_groups())}
+    parent = groups.get(group or "", kernel.vrdNode())
+    is_new_group = bool(group) and group not in groups
+    if group and is_new_group:
+        above, _, own_name = group.rpartition("/")
+        place = (own_name, groups[above]) if above in groups else (group,)
+        parent = vrVariantService.createVariantSetGroup(*place)
     node = None
     try:
         node = vrVariantService.createVariantSet(name, parent)

@@ -1,0 +1,56 @@
+"""True sizes. VRED's box of a turned part is the box of its turned box, which is too large."""
+
+from typing import Any
+
+from . import hierarchy
+from .hierarchy import Box
+from .values import Json, Sliced
+
+# For one read. Past it, VRED's own boxes stand in, and the result is marked as an estimate.
+MAX_TRIANGLES = 50_000
+
+
+def keeps_axes(matrix: list[float]) -> bool:
+    rows = [sorted(abs(matrix[4 * column + row]) for column in range(3)) for row in range(3)]
+    return all(second <= 1e-6 * largest for _, second, largest in rows)
+
+
+def box_of_vertices(positions: list[float], matrix: list[float]) -> Box:
+    vertices = list(zip(positions[::3], positions[1::3], positions[2::3], strict=True))
+    rows = [matrix[row::4] for row in range(3)]
+    places = [[a * x + b * y + c * z + shift for x, y, z in vertices] for a, b, c, shift in rows]
+    return [*map(min, places), *map(max, places)]
+
+
+class Extents:
+    def __init__(self) -> None:
+        self.triangles_left = MAX_TRIANGLES
+        self.measured: dict[int, Json] = {}
+
+    def of_geometry(self, geometry: Any) -> Json | None:
+        key = geometry.getObjectId()
+        if key not in self.measured and (box := hierarchy.own_box(geometry)):
+            matrix = list(geometry.getWorldTransform().data())
+            exact = keeps_axes(matrix)
+            triangles = 0 if exact or geometry.isShell() else hierarchy.triangles(geometry)
+            if 0 < triangles <= self.triangles_left:
+                self.triangles_left -= triangles
+                box, exact = box_of_vertices(geometry.getPositions(), matrix), True
+            self.measured[key] = {"box": box, "exact": exact}
+        return self.measured.get(key)
+
+    def of_branch(self, root: Any) -> Sliced[Json | None]:
+        """The box of the shown geometry. It is exact unless an estimate gives one of its sides."""
+        estimates: list[Box] = []
+
+        def box_of(geometry: Any, so_far: Box) -> Box | None:
+            loose = hierarchy.own_box(geometry)
+            extent = self.of_geometry(geometry) if loose and not hierarchy.encloses(so_far, loose) else None
+            if extent and not extent["exact"]:
+                estimates.append(extent["box"])
+            return extent["box"] if extent else None
+
+        total = yield from hierarchy.shown_box([root], box_of)
+        if total is None:
+            return None
+        return {"box": total, "exact": all(box[i] != total[i] for box in estimates for i in range(6))}
