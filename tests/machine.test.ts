@@ -141,10 +141,12 @@ test.each(["llm-guided", "manual"] as const)(
     await completes(inState("failed", await use(macro, args)));
     await completes(inState("running", await use(macro, args, hasty)));
 
+    // The server dies only once it has replied that the run goes on.
     const killed = new Promise<void>((resolve) =>
-      proxy.intercept((forward) => forward().finally(() => hasty.kill().then(resolve))),
+      proxy.intercept((forward) => forward().finally(() => replied.then(hasty.kill).then(resolve))),
     );
-    const running = inState("running", await use(macro, args, hasty));
+    const replied = use(macro, args, hasty);
+    const running = inState("running", await replied);
     await killed;
     await completes(inState("interrupted", await agent.run(running.next_call)));
     expect(seen).toEqual(new Set(STATES));
