@@ -3,28 +3,33 @@ import { build } from "esbuild";
 import { BUILT_IN } from "../src/router/catalog/built-in.ts";
 import { Catalog, listingOf } from "../src/router/catalog/catalog.ts";
 import { jsonSchemas } from "../src/router/payloads.ts";
+import { EXTERNAL } from "./bundled.ts";
 import { licencesOf } from "./licences.ts";
 
 rmSync("dist", { recursive: true, force: true });
 
 const { metafile } = await build({
-  entryPoints: { "vred-mcp": "src/cli/main.ts" },
+  entryPoints: { "vred-mcp": "src/cli/bin.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,
-  minify: true,
+  // Names are kept and positions are mapped, so that a stack trace reads like the source.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  sourcemap: true,
+  sourcesContent: false,
   metafile: true,
   // Node prints the whole line of an uncaught error.
   lineLimit: 200,
   format: "esm",
   platform: "node",
   target: "node20",
-  external: ["sharp"],
+  external: Object.keys(EXTERNAL),
   // three's own bundle is one module; its sources let each chunk take only the classes it uses.
   alias: { three: "three/src/Three.js" },
   // The CommonJS dependencies need `require`.
   banner: {
-    js: '#!/usr/bin/env node\nimport{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
   logLevel: "warning",
 });

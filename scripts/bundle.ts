@@ -1,9 +1,10 @@
 /** Builds vred-mcp.mcpb, the Claude Desktop bundle, then unpacks it and runs its demo. */
 import assert from "node:assert/strict";
-import { copyFileSync, cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import own from "../package.json" with { type: "json" };
 import { ROOT, tempFolder } from "../tests/support/processes.ts";
+import { EXTERNAL } from "./bundled.ts";
 import { pack, run, step } from "./support.ts";
 
 const MCPB = ["npx", "--yes", "@anthropic-ai/mcpb@2.1.2"];
@@ -40,15 +41,14 @@ await step(`${BUNDLE} is built, and runs the demo`, () => {
   const work = tempFolder();
   const [content, native, unpacked] = [join(work, "package"), tempFolder(), join(work, "unpacked")];
   run(work, ["tar", "-xzf", pack()]);
-  for (const file of ["package.json", "package-lock.json"])
-    copyFileSync(join(ROOT, file), join(native, file));
+  // The command has its own copy of the other dependencies.
+  writeFileSync(join(native, "package.json"), JSON.stringify({ dependencies: EXTERNAL }));
+  copyFileSync(join(ROOT, "package-lock.json"), join(native, "package-lock.json"));
   for (const [os, cpu] of TARGETS) {
     const platform = [`--os=${os}`, `--cpu=${cpu}`, "--libc=glibc"];
     run(native, ["npm", "ci", "--omit=dev", "--ignore-scripts", "--no-bin-links", ...platform]);
     cpSync(join(native, "node_modules"), join(content, "node_modules"), { recursive: true });
   }
-  // Only the library entry needs it; the command has its own copy.
-  rmSync(join(content, "node_modules/zod"), { recursive: true });
   writeFileSync(join(content, "manifest.json"), JSON.stringify(manifest, null, 2));
   run(work, [...MCPB, "pack", content, BUNDLE]);
 
@@ -57,5 +57,6 @@ await step(`${BUNDLE} is built, and runs the demo`, () => {
     const files = readdirSync(join(unpacked, `node_modules/@img/sharp-${os}-${cpu}/lib`));
     assert.match(files.join("\n"), /\.node$/m);
   }
+  for (const name of Object.keys(EXTERNAL)) assert.ok(existsSync(join(unpacked, "node_modules", name)), name);
   assert.match(run(work, ["node", join(unpacked, entry), "demo"]), /The door is back/);
 });

@@ -46,6 +46,10 @@ await step("installed from npm pack, the demo and the exports work", () => {
   const folder = install(tarball);
   const licences = readFileSync(join(folder, "node_modules/vred-mcp/dist/THIRD-PARTY-LICENSES.txt"), "utf8");
   assert.match(licences, /^xstate .*\n\n.*MIT/m);
+  // An audit reads the installed tree, so that must name each package whose code is compiled in.
+  const installed = JSON.parse(run(folder, ["npm", "query", "*"])).map(({ name }: { name: string }) => name);
+  for (const [, name] of licences.matchAll(/^(\S+) \d+\.\d+\.\d+\S* \(.*\)$/gm))
+    assert.ok(installed.includes(name), `${name} is compiled in, but an audit would not see it`);
   checkInstalled(folder);
 });
 

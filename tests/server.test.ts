@@ -119,3 +119,10 @@ test.each([
   const { code, stderr } = await runCommand([], { VRED_MCP_HOME: home, ...env });
   expect([code, stderr.trim().split("\n")]).toEqual([1, [expect.stringContaining(name)]]);
 });
+
+test("an unexpected error's stack trace names the source's function and file", async () => {
+  const NODE_OPTIONS = "--import=data:text/javascript,console.log=()=>null.defect";
+  const env = { VRED_MCP_HOME: tempFolder(), VRED_PORT: "none", NODE_OPTIONS };
+  const { stderr } = await runCommand(["doctor"], env);
+  expect(stderr).toMatch(/at (Module\.)?doctor \(.*src.cli.doctor\.ts:\d+:\d+\)/);
+});
