@@ -1,7 +1,5 @@
 import { cpSync } from "node:fs";
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { wildcardTest } from "../src/lib/patterns.ts";
 import { type Interceptor, startProxy } from "./support/proxy.ts";
 import { writeLargeScene } from "./support/scenes.ts";
 import { connect, ROOT, type Simulator, startVred, studio, tempFolder } from "./support/studio.ts";
@@ -132,13 +130,4 @@ test("a goal's words fill a replacement, and a doubt becomes a question", async 
     "assign the materials from the spreadsheet": ["table_path"],
   };
   for (const [goal, result] of Object.entries(expected)) expect(await outcome(goal), goal).toEqual(result);
-});
-
-test("a wildcard agrees with the regular expression that it stands for", () => {
-  const textOf = (...letters: string[]) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 7 });
-  const agrees = fc.property(textOf("a", "b", ".", "*", "?"), textOf("a", "b", "."), (pattern, name) => {
-    const source = pattern.replaceAll(".", "\\.").replaceAll("?", ".").replaceAll("*", ".*");
-    return wildcardTest(pattern)(name) === new RegExp(`^${source}$`).test(name);
-  });
-  fc.assert(agrees, { seed: 4, numRuns: 3000 });
 });

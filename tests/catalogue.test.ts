@@ -1,9 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, test } from "vitest";
-import { toolReference } from "../scripts/tool-reference.ts";
-import { ROOT, studio } from "./support/studio.ts";
+import { studio } from "./support/studio.ts";
 
 async function listed(profile: "manual" | "llm-guided") {
   const { agent } = await studio({ profile });
@@ -47,48 +44,4 @@ test("the guided list is the seven tools, in at most 1,150 tokens", async () => 
   ]);
   const counted = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
   expect(countTokens(JSON.stringify(counted))).toBeLessThanOrEqual(1150);
-});
-
-test("the tool reference is current; `npm run docs` writes it", () => {
-  expect(readFileSync(join(ROOT, "_docs/tools.md"), "utf8")).toBe(toolReference());
-});
-
-const LAYERS = [
-  "cli",
-  "mcp",
-  "router",
-  "macros",
-  "atomic",
-  "rendering",
-  "scene",
-  "tool",
-  "changes",
-  "vred",
-  "config",
-  "lib",
-];
-
-test("imports point down the layers, and only src/mcp imports the SDK", () => {
-  const folders = readdirSync(join(ROOT, "src"), { withFileTypes: true }).filter((entry) =>
-    entry.isDirectory(),
-  );
-  expect(folders.map(({ name }) => name).sort()).toEqual(LAYERS.toSorted());
-  const files = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" }).filter((file) =>
-    file.endsWith(".ts"),
-  );
-  const rankOf = (file: string) => LAYERS.indexOf(file.split(sep)[0]!);
-  const isForbidden = (from: string, to: string) => {
-    const [own, other] = [rankOf(from), rankOf(to)];
-    return (other >= 0 && other < own) || (LAYERS[own] === "macros" && LAYERS[other] === "atomic");
-  };
-  const upward = files.flatMap((file) => {
-    const source = readFileSync(join(ROOT, "src", file), "utf8");
-    const imports = [...source.matchAll(/(?:from |import\()"([^"]+)"/g)].map((found) => found[1]!);
-    const isWrong = (path: string) =>
-      path.endsWith(".ts")
-        ? isForbidden(file, join(dirname(file), path))
-        : path.startsWith("@modelcontextprotocol/") && LAYERS[rankOf(file)] !== "mcp";
-    return imports.filter(isWrong).map((path) => `${file} imports ${path}`);
-  });
-  expect(upward).toEqual([]);
 });

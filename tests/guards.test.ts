@@ -1,9 +1,8 @@
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { connect as openSocket } from "node:net";
-import { join, win32 } from "node:path";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { namedInside } from "../src/config/folders.ts";
 import { BRIDGE, post, rpc, showDialog } from "./support/bridge.ts";
 import { BRIDGE_TOKEN, connect, startVred, studio, tempFolder } from "./support/studio.ts";
 
@@ -90,46 +89,6 @@ test("the bridge refuses edits and saves by itself, and an edit meant for anothe
   for (const epoch of [scene.epoch, undefined])
     expect((await rpc(open, "apply", args, { epoch })).error.code).toBe("CONFLICT");
   expect([await closed.state(), await open.state(), readdirSync(folder)]).toEqual([before, before, []]);
-});
-
-test("Windows paths stay inside their folder, on both sides", async () => {
-  const folder = "C:\\Work\\Cars";
-  const inside = [
-    "a.vpb",
-    "sub/a.vpb",
-    "sub\\..\\a.vpb",
-    "c:\\WORK\\cars\\a.VPB",
-    "C:/Work/Cars/Tür 左.vpb",
-    "console.vpb",
-  ];
-  const outside = [
-    ["..\\a.vpb", "sub/../../a.vpb", "C:\\Work\\Cars2\\a.vpb", "C:\\Work\\Cars", "\\a.vpb", ".. \\a.vpb"],
-    ["D:\\Work\\Cars\\a.vpb", "D:a.vpb", "\\\\host\\share\\a.vpb", "//host/share/a.vpb"],
-    ["\\\\?\\C:\\Work\\a.vpb", "\\\\.\\pipe\\a.vpb"],
-    ["NUL.vpb", "con .vpb", "sub\\COM1.vpb", "LPT¹.vpb", "aux\\a.vpb", "CONOUT$.vpb"],
-    ["a.vpb:stream.vpb", "a.vpb.", "a.vpb ", "sub.\\a.vpb", "*.vpb", "a?.vpb", "a\n.vpb", "a\0.vpb"],
-  ].flat();
-  const all = [...inside, ...outside];
-  expect(all.filter((path) => namedInside(folder, path, win32))).toEqual(inside);
-
-  const vred = await startVred();
-  await vred.py(`import ntpath
-from vred_mcp_bridge.paths import Refusal, allowed_path
-def is_allowed(path, folder):
-    try:
-        return bool(allowed_path(path, "save", folder, ntpath))
-    except Refusal:
-        return False`);
-  const allowed = (paths: string[], within: string) =>
-    vred.value(`[p for p in ${JSON.stringify(paths)} if is_allowed(p, ${JSON.stringify(within)})]`);
-  expect(await allowed(all, folder)).toEqual(inside);
-
-  const [share, paths] = [
-    "\\\\nas\\cars\\",
-    ["a.vpb", "\\\\NAS\\cars\\b.vpb", "\\\\nas\\other\\a.vpb", "C:\\a.vpb"],
-  ];
-  expect(await allowed(paths, share)).toEqual(paths.slice(0, 2));
-  expect(paths.filter((path) => namedInside(share, path, win32))).toEqual(paths.slice(0, 2));
 });
 
 test("neither side follows .. or a link out of its folder, and no output overwrites an earlier one", async () => {

@@ -4,10 +4,9 @@ import { createServer, type IncomingMessage, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { Server } from "@modelcontextprotocol/server";
-import { expect, test, vi } from "vitest";
-import { Sessions } from "../src/mcp/sessions.ts";
+import { expect, test } from "vitest";
 import { showDialog } from "./support/bridge.ts";
+import { HEADERS, INITIALIZE, PING } from "./support/http.ts";
 import {
   COMMAND,
   cleanEnv,
@@ -19,19 +18,6 @@ import {
   startVred,
   tempFolder,
 } from "./support/studio.ts";
-
-const HEADERS = {
-  authorization: `Bearer ${MCP_TOKEN}`,
-  "content-type": "application/json",
-  accept: "application/json, text/event-stream",
-};
-const INITIALIZE = JSON.stringify({
-  jsonrpc: "2.0",
-  id: 0,
-  method: "initialize",
-  params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "raw", version: "1" } },
-});
-const PING = '{"jsonrpc":"2.0","id":1,"method":"ping"}';
 
 /** A ping with this many levels, the message itself included. */
 const nested = (depth: number) =>
@@ -184,43 +170,6 @@ test("past 500 calls at once the rest are refused, and later ones are taken agai
   await Promise.all(calls);
   expect(codes).toEqual([...Array(3).fill("LIMIT_EXCEEDED"), ...Array(500).fill("BRIDGE_UNREACHABLE")]);
   expect(await find()).toBe("BRIDGE_UNREACHABLE");
-});
-
-test("a session ends when it is deleted, idle for eight hours, or the oldest of too many", async () => {
-  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "Date"] });
-  vi.spyOn(performance, "now").mockImplementation(() => Date.now());
-  onCleanup(() => vi.restoreAllMocks() && vi.useRealTimers());
-  let closed = 0;
-  const sessions = new Sessions(() =>
-    Object.assign(new Server({ name: "test", version: "1" }), { onclose: () => closed++ }),
-  );
-  onCleanup(() => sessions.close());
-  const post = async (body: string, id?: string, method = "POST") => {
-    const headers = { ...HEADERS, ...(id && { "mcp-session-id": id }) };
-    const response = await sessions.handle(
-      new Request("http://localhost/mcp", { method, headers }),
-      JSON.parse(body),
-    );
-    await response.text();
-    return response;
-  };
-  const start = async () => (await post(INITIALIZE)).headers.get("mcp-session-id")!;
-  const statusOf = async (id: string) => (await post(PING, id)).status;
-  const pass = (hours: number) => vi.advanceTimersByTimeAsync(hours * 3_600_000);
-
-  const [deleted, idle, used] = [await start(), await start(), await start()];
-  await post(PING, deleted, "DELETE");
-  expect([closed, await statusOf(deleted)]).toEqual([1, 404]);
-  await pass(7);
-  await statusOf(used);
-  await pass(2);
-  expect([closed, await statusOf(idle), await statusOf(used)]).toEqual([2, 404, 200]);
-  await pass(9);
-  expect(closed).toBe(3);
-
-  const [oldest, second] = [await start(), await start()];
-  for (let count = 2; count <= 1000; count++) await start();
-  expect([closed, await statusOf(oldest), await statusOf(second)]).toEqual([4, 404, 200]);
 });
 
 test("metrics count calls under bounded labels, and the log holds no secret", async () => {

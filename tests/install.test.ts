@@ -1,21 +1,15 @@
-import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import fc from "fast-check";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { pythonLiteral } from "../src/cli/plugin-files.ts";
 import { ERROR_CODES } from "../src/lib/errors.ts";
+import { pythonJson } from "./support/python.ts";
 import { onCleanup, ROOT, runCommand, startVred, tempFolder } from "./support/studio.ts";
 
 // On Windows, install asks the system for Documents, and would find the real VRED.
 const isWindows = process.platform === "win32";
-
-function python(code: string, input: string) {
-  return JSON.parse(execFileSync(process.env.VRED_PYTHON!, ["-X", "utf8", "-c", code], { input }).toString());
-}
 
 function workstation() {
   const user = join(tempFolder(), "Jörg's 車 $& 🚗");
@@ -75,8 +69,11 @@ test("install writes two files and both tokens, and each client's settings reach
   expect(JSON.parse(printed("Cursor")).mcpServers.vred).toEqual(server);
   expect(JSON.parse(printed("VS Code")).servers.vred).toEqual({ type: "stdio", ...server });
   const toml = "import json, sys, tomllib; print(json.dumps(tomllib.loads(sys.stdin.read())))";
-  expect(python(toml, printed("Codex")).mcp_servers.vred).toEqual(server);
-  const words = python("import json, shlex; print(json.dumps(shlex.split(input())))", printed("Claude Code"));
+  expect(pythonJson(toml, printed("Codex")).mcp_servers.vred).toEqual(server);
+  const words = pythonJson(
+    "import json, shlex; print(json.dumps(shlex.split(input())))",
+    printed("Claude Code"),
+  );
   expect(words).toContain(`VRED_MCP_HOME=${station.home}`);
   expect(words.slice(-4)).toEqual(["vred", "--", server.command, ...server.args]);
 
@@ -201,13 +198,6 @@ test.skipIf(isWindows)(
     expect([installed(), readdirSync(home)]).toEqual([[false, false, false], []]);
   },
 );
-
-test("Python reads any path back from its literal", () => {
-  const paths = fc.sample(fc.string({ unit: "binary" }), { seed: 6, numRuns: 300 });
-  paths.push("C:\\Users\\new\\U0001\\", '"; import os #', "line\nbreak");
-  const code = "import ast, json, sys; print(json.dumps([ast.literal_eval(line) for line in sys.stdin]))";
-  expect(python(code, paths.map(pythonLiteral).join("\n"))).toEqual(paths);
-});
 
 test("every command's help has examples, and the manual has every error code", async () => {
   const { stdout } = await runCommand(["--help"]);

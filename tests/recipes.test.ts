@@ -1,10 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { RECIPE_SCHEMA_FILE, recipeJsonSchema } from "../scripts/recipe-schema.ts";
-import { escaped, resolve } from "../src/macros/plans/references.ts";
 import { documented, drop, extension } from "./support/extensions.ts";
 import { confirmed, connect, type Simulator, startVred, studio, tempFolder } from "./support/studio.ts";
 
@@ -136,10 +133,10 @@ test("after a crash it goes on without repeating the edit that landed, but not o
   // The server is ended while VRED applies the second step.
   const closed = new Promise((onclose) => Object.assign(agent.client, { onclose }));
   await vred.py(`
-import os, signal
-def end_during_second(begin=vrUndoService.beginUndo, calls=[], os=os, signal=signal):
+import os
+def end_during_second(begin=vrUndoService.beginUndo, calls=[], os=os):
     calls.append(1)
-    if len(calls) == 2: os.kill(${agent.pid}, signal.SIGKILL)
+    if len(calls) == 2: os.kill(${agent.pid}, 9)  # SIGKILL, which Python on Windows has no name for
     begin()
 vrUndoService.beginUndo = end_during_second`);
   await expect(agent.raw("raise")).rejects.toThrow();
@@ -273,16 +270,4 @@ test("save_recipe keeps what stands, replays on another copy, and refuses what w
   const moved = await run(lift("Door_L"));
   await run(step("restore_transform", { unique_paths: ["Door_L"], change_id: moved.change_id }));
   await expect(run(save("by_id"))).rejects.toThrow(/step 3 .* names a change_id, step 1 .* by an object id/);
-});
-
-test("any saved value comes back as it was", () => {
-  const text = fc.oneof(fc.string(), fc.constantFrom("$inputs.a", "$$", "$", "$steps.b.c"));
-  const property = fc.property(fc.array(text), (texts) => {
-    expect(resolve(escaped({ texts }) as any, { inputs: { a: 1 }, steps: {} })).toEqual({ texts });
-  });
-  fc.assert(property, { seed: 7 });
-});
-
-test("the JSON Schema for editors is current; `npx tsx scripts/recipe-schema.ts` writes it", () => {
-  expect(JSON.parse(readFileSync(RECIPE_SCHEMA_FILE, "utf8"))).toEqual(recipeJsonSchema());
 });

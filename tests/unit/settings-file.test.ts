@@ -1,14 +1,12 @@
-import { spawnSync } from "node:child_process";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findPython } from "../src/cli/python.ts";
-import { loadSettings } from "../src/config/settings.ts";
-import { drop } from "./support/extensions.ts";
-import { BRIDGE_TOKEN, cleanEnv, ROOT, tempFolder } from "./support/studio.ts";
+import { loadSettings } from "../../src/config/settings.ts";
+import { drop } from "../support/extensions.ts";
+import { BRIDGE_TOKEN, tempFolder } from "../support/processes.ts";
+import { pythonJson } from "../support/python.ts";
 
-const BRIDGE = `import json, sys
+const BRIDGE = `import json
 from vred_mcp_bridge.settings import load_settings
-read = load_settings(sys.argv[1])
+read = load_settings(input())
 print(json.dumps([read.port, read.allow_mutations]))`;
 
 const file = (more: string) =>
@@ -32,17 +30,13 @@ test.each([
 ])("the server and the bridge agree on a settings file with %s", (_, content, expected) => {
   const home = tempFolder();
   drop(home, "", "settings.json", content);
-  const env = cleanEnv({ PYTHONPATH: join(ROOT, "vred_bridge") });
-  const { stdout, stderr } = spawnSync(findPython(env.VRED_PYTHON), ["-c", BRIDGE, home], {
-    env,
-    encoding: "utf8",
-  });
+  const loadInBridge = () => pythonJson(BRIDGE, home);
   const load = () => loadSettings({ VRED_MCP_HOME: home });
   if (expected === "refused") {
-    expect(stderr).toMatch(/StartError: .*(UTF-8|newer)/);
+    expect(loadInBridge).toThrow(/StartError: .*(UTF-8|newer)/);
     expect(load).toThrow(/UTF-8|newer/);
   } else {
-    expect(JSON.parse(stdout)).toEqual(expected);
+    expect(loadInBridge()).toEqual(expected);
     expect([load().VRED_PORT, load().VRED_ALLOW_MUTATIONS]).toEqual(expected);
   }
 });

@@ -1,0 +1,44 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { expect, test } from "vitest";
+import { ROOT } from "../support/processes.ts";
+
+const LAYERS = [
+  "cli",
+  "mcp",
+  "router",
+  "macros",
+  "atomic",
+  "rendering",
+  "scene",
+  "tool",
+  "changes",
+  "vred",
+  "config",
+  "lib",
+];
+
+test("imports point down the layers, and only src/mcp imports the SDK", () => {
+  const folders = readdirSync(join(ROOT, "src"), { withFileTypes: true }).filter((entry) =>
+    entry.isDirectory(),
+  );
+  expect(folders.map(({ name }) => name).sort()).toEqual(LAYERS.toSorted());
+  const files = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" }).filter((file) =>
+    file.endsWith(".ts"),
+  );
+  const rankOf = (file: string) => LAYERS.indexOf(file.split(sep)[0]!);
+  const isForbidden = (from: string, to: string) => {
+    const [own, other] = [rankOf(from), rankOf(to)];
+    return (other >= 0 && other < own) || (LAYERS[own] === "macros" && LAYERS[other] === "atomic");
+  };
+  const upward = files.flatMap((file) => {
+    const source = readFileSync(join(ROOT, "src", file), "utf8");
+    const imports = [...source.matchAll(/(?:from |import\()"([^"]+)"/g)].map((found) => found[1]!);
+    const isWrong = (path: string) =>
+      path.endsWith(".ts")
+        ? isForbidden(file, join(dirname(file), path))
+        : path.startsWith("@modelcontextprotocol/") && LAYERS[rankOf(file)] !== "mcp";
+    return imports.filter(isWrong).map((path) => `${file} imports ${path}`);
+  });
+  expect(upward).toEqual([]);
+});
