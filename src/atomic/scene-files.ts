@@ -4,7 +4,7 @@ import { requireFiles } from "../changes/policy.ts";
 import { first, someOf } from "../lib/lists.ts";
 import { name, uniquePath, uniquePaths } from "../tool/inputs.ts";
 import { type Context, editTool } from "../tool/tool.ts";
-import type { Target } from "../vred/protocol.ts";
+import type { ArgsOf } from "../vred/operations.ts";
 
 const DISCARDS = "The open scene is closed, and whatever is unsaved in it is lost.";
 
@@ -13,36 +13,28 @@ const ENDS_IN_A_NAME = /(^|[/\\])[^/\\.]+$/;
 
 const path = name.describe("On VRED's machine, inside VRED_ALLOWED_SAVE_DIR or relative to it");
 
-interface Checked {
-  files: { path: string; exists: boolean }[];
-  nodes: Target[];
-}
-
 /** Only the bridge can judge a path on VRED's machine. */
-function check(
+async function checkFiles(
   { settings, vred }: Context,
-  action: string,
+  action: ArgsOf<"check_files">["action"],
   paths?: string[],
-  refs?: string[],
-): Promise<Checked> {
+) {
   requireFiles(settings);
-  return vred.request<Checked>("check_files", { action, paths, refs });
+  return (await vred.call("check_files", { action, paths })).files;
 }
 
-async function planWrite(
-  context: Context,
-  action: "save" | "export",
-  path?: string,
-  refs?: string[],
-): Promise<Plan> {
-  const { files, nodes } = await check(context, action, path === undefined ? undefined : [path], refs);
-  const file = first(files);
+async function planWrite(context: Context, path?: string, exported?: string[]): Promise<Plan> {
+  const file = first(
+    await checkFiles(context, exported ? "export" : "save", path === undefined ? undefined : [path]),
+  );
+  const args = { path: file.path, overwrite: file.exists };
+  const nodes = exported && (await context.vred.rows({ from: "nodes", refs: exported }));
   return {
-    summary: `${action === "save" ? "Save the scene" : "Export"} to ${file.path}`,
+    summary: `${nodes ? "Export" : "Save the scene"} to ${file.path}`,
     changes: [],
     mutates: false,
     confirm: file.exists ? [`The existing file ${file.path} is overwritten.`] : [],
-    operation: { name: action, args: { path: file.path, overwrite: file.exists, nodes } },
+    operation: nodes ? { name: "export", args: { ...args, nodes } } : { name: "save", args },
   };
 }
 
@@ -65,7 +57,7 @@ export const fileTools = [
     ],
     effect: "irreversible",
     input: {},
-    plan: (_, context) => planWrite(context, "save"),
+    plan: (_, context) => planWrite(context),
   }),
 
   editTool({
@@ -84,7 +76,7 @@ export const fileTools = [
     ],
     effect: "write_file",
     input: { path },
-    plan: ({ path }, context) => planWrite(context, "save", ENDS_IN_A_NAME.test(path) ? `${path}.vpb` : path),
+    plan: ({ path }, context) => planWrite(context, ENDS_IN_A_NAME.test(path) ? `${path}.vpb` : path),
   }),
 
   editTool({
@@ -102,12 +94,12 @@ export const fileTools = [
     effect: "irreversible",
     input: { path },
     async plan({ path }, context) {
-      const file = first((await check(context, "load", [path])).files);
+      const file = first(await checkFiles(context, "load", [path]));
       return {
         summary: `Load ${file.path}`,
         changes: [],
         confirm: [DISCARDS],
-        operation: { name: "load", args: file },
+        operation: { name: "load", args: { path: file.path } },
       };
     },
   }),
@@ -128,7 +120,7 @@ export const fileTools = [
     effect: "irreversible",
     input: {},
     async plan(_, context) {
-      await check(context, "load");
+      await checkFiles(context, "load");
       return {
         summary: "Start a new scene",
         changes: [],
@@ -155,7 +147,8 @@ export const fileTools = [
       parent: uniquePath.optional().describe("Default: the root"),
     },
     async plan({ paths, parent }, context) {
-      const { files, nodes } = await check(context, "import", paths, parent === undefined ? [] : [parent]);
+      const files = await checkFiles(context, "import", paths);
+      const nodes = parent === undefined ? [] : await context.vred.rows({ from: "nodes", refs: [parent] });
       const args = { paths: files.map((file) => file.path), parent: nodes[0] };
       const notes = ["vred-mcp deletes no nodes, so only the artist can remove what was imported."];
       return {
@@ -185,6 +178,6 @@ export const fileTools = [
     ],
     effect: "write_file",
     input: { unique_paths: uniquePaths, path },
-    plan: ({ unique_paths, path }, context) => planWrite(context, "export", path, unique_paths),
+    plan: ({ unique_paths, path }, context) => planWrite(context, path, unique_paths),
   }),
 ];

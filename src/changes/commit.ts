@@ -1,7 +1,7 @@
 import { asToolError, type Call, type Json, ToolError } from "../lib/errors.ts";
 import { SELF } from "../lib/storage/owner.ts";
 import { newId } from "../lib/storage/records.ts";
-import type { Applied, Change } from "../vred/protocol.ts";
+import type { Change } from "../vred/protocol.ts";
 import type { ChangeRecord, PendingRecord } from "./journal.ts";
 import { condense, describeChange, type Plan, slotKey } from "./plan.ts";
 import { authorize, editBlocker, reasonsToConfirm } from "./policy.ts";
@@ -129,16 +129,16 @@ async function send(
   journal.open(record);
   try {
     if (plan.operation) {
-      const result = await vred.request<Json>(plan.operation.name, plan.operation.args, record.id);
+      const result = await vred.call(plan.operation.name, plan.operation.args, record.id);
       conclude({ status: "applied" });
-      return { applied: [], result };
+      return { applied: [], result: { ...result } };
     }
     const args = {
       label: `vred-mcp: ${plan.summary}`,
       changes: record.changes.map(slim),
       execute: plan.execute,
     };
-    const applied = asApplied(record.changes, await vred.request<Applied>("apply", args, record.id));
+    const applied = asApplied(record.changes, await vred.call("apply", args, record.id));
     conclude({ status: "applied", changes: applied });
     return { applied };
   } catch (thrown) {

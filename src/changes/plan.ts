@@ -1,5 +1,6 @@
 import { type Json, ToolError } from "../lib/errors.ts";
 import { count } from "../lib/lists.ts";
+import type { OperationCall } from "../vred/operations.ts";
 import {
   type Change,
   type Execution,
@@ -20,7 +21,7 @@ export interface Plan extends Intent {
   /** Variant sets that decide the `after` of the changes. */
   execute?: Execution;
   /** A bridge operation to run in place of applying changes. Its result joins the reply. */
-  operation?: { name: string; args: object };
+  operation?: OperationCall;
   /** The journal records that this plan takes back. */
   undoes?: string[];
   notes?: string[];

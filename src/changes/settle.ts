@@ -1,10 +1,9 @@
-import type { Answer } from "../vred/connection.ts";
+import { isSameInstance } from "../vred/instance.ts";
 import type { Applied, Change } from "../vred/protocol.ts";
 import type { ChangeRecord, PendingRecord } from "./journal.ts";
 import type { Session } from "./session.ts";
 import { same } from "./values.ts";
 
-type Outcome = { state: "running" } | { state: "done"; succeeded: boolean; answer: Answer<Applied> | null };
 type Services = Pick<Session, "vred" | "journal">;
 
 /** The changes as VRED read them back, with those that came along. */
@@ -20,7 +19,7 @@ export async function settle(services: Services): Promise<PendingRecord[]> {
   if (orphans.length === 0) return [];
   await vred.health();
   const running: PendingRecord[] = [];
-  for (const record of orphans.filter(({ scene }) => scene.port === vred.bridge.port)) {
+  for (const record of orphans.filter(({ scene }) => isSameInstance(scene, vred.bridge))) {
     const known = journal.outcomeOf(record.id);
     if (known) {
       journal.close(known);
@@ -39,7 +38,7 @@ async function askBridge(
   services: Services,
   record: PendingRecord,
 ): Promise<Partial<ChangeRecord> | undefined> {
-  const outcome = await services.vred.request<Outcome>("settle", { id: record.id });
+  const outcome = await services.vred.call("settle", { id: record.id });
   if (outcome.state === "running") return undefined;
   const { error, result } = outcome.answer ?? {};
   if (!outcome.succeeded) {

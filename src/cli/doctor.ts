@@ -123,7 +123,7 @@ async function checkMainThread(connection: Connection, health: Health): Promise<
 /** No call tells whether the sandbox is on. The bridge needs a socket, which it has, and files for pictures. */
 async function checkSandbox(connection: Connection): Promise<Result> {
   try {
-    await new Vred(connection, Date.now() + PICTURE_MS).request("screenshot", {});
+    await new Vred(connection, Date.now() + PICTURE_MS).call("screenshot", {});
     return passed("the bridge can use the network and temporary files");
   } catch (thrown) {
     return failed(`a screenshot failed: ${messageOf(thrown)}`, SANDBOX);

@@ -1,14 +1,6 @@
 import { inspect, openImage } from "../lib/images/images.ts";
+import type { Pair, Screenshot } from "../vred/topics/selftest.ts";
 import type { Finding } from "./report.ts";
-
-interface Size {
-  width: number;
-  height: number;
-}
-
-export type Screenshot = Size & { image: string };
-/** A box, shown and hidden, whose near face should fill `share` of the height. */
-export type Pair = Size & { shown: string; hidden: string; share: number };
 
 // Above the noise of ray tracing and of JPEG.
 const LEVELS_APART = 40;

@@ -7,23 +7,17 @@ import { Vred } from "../vred/client.ts";
 import { Connection } from "../vred/connection.ts";
 import { progressBar } from "./progress.ts";
 import { type Finding, findingLine, hasFailed } from "./report.ts";
-import { judgePictures, judgeScreenshot, type Pair, type Screenshot } from "./selftest-pictures.ts";
+import { judgePictures, judgeScreenshot } from "./selftest-pictures.ts";
 
 const LONGEST_MS = 300_000;
 
 async function checkReading(vred: Vred): Promise<Finding[]> {
-  const { checks, screenshot } = await vred.request<{ checks: Finding[]; screenshot: Screenshot | null }>(
-    "selftest",
-    {},
-  );
+  const { checks, screenshot } = await vred.call("selftest", {});
   return screenshot ? [...checks, await judgeScreenshot(screenshot)] : checks;
 }
 
 async function checkEditing(vred: Vred, settings: Settings): Promise<Finding[]> {
-  const { checks, pictures } = await vred.request<{ checks: Finding[]; pictures: Record<string, Pair> }>(
-    "selftest_edits",
-    { files: settings.VRED_ALLOW_SAVE },
-  );
+  const { checks, pictures } = await vred.call("selftest_edits", { files: settings.VRED_ALLOW_SAVE });
   return [...(await judgePictures(pictures)), ...checks];
 }
 

@@ -55,10 +55,38 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+const NETWORK_CALLS = /^(connect|listen|bind|accept|getaddrinfo|query\w+)$/;
+
+const FILE_PROBLEMS: Record<string, string> = {
+  ENOENT: "A file or folder does not exist",
+  ENOTDIR: "A part of the path is a file, not a folder",
+  EISDIR: "The path is a folder, not a file",
+  EEXIST: "Something else is already at that path",
+  EACCES: "The server is not permitted to use a file or folder",
+  EPERM: "A file is protected, or open in another program",
+  EBUSY: "A file is open in another program",
+  EROFS: "The disk is read-only",
+  ENOSPC: "The disk is full",
+  EDQUOT: "The disk quota is used up",
+  ENAMETOOLONG: "A path is too long for the file system",
+  EMFILE: "The server has too many files open",
+};
+
+/** Node's own message follows, since it names the call and the path or address. */
+function failedSystemCall({ syscall = "", code = "", message }: NodeJS.ErrnoException): ToolError {
+  if (syscall.startsWith("spawn"))
+    return new ToolError("INTERNAL_ERROR", `A program could not be started: ${message}`);
+  if (NETWORK_CALLS.test(syscall) || /^(ECONN|EPIPE|ENET|EHOST)/.test(code)) {
+    return new ToolError("INTERNAL_ERROR", `A connection failed: ${message}`);
+  }
+  return new ToolError(
+    "STORAGE_ERROR",
+    `${FILE_PROBLEMS[code] ?? "A file could not be read or written"}: ${message}`,
+  );
+}
+
 export function asToolError(error: unknown): ToolError {
   if (error instanceof ToolError) return error;
-  if (error instanceof Error && "syscall" in error) {
-    return new ToolError("STORAGE_ERROR", `The server cannot use its folder: ${error.message}`);
-  }
+  if (error instanceof Error && "syscall" in error) return failedSystemCall(error as NodeJS.ErrnoException);
   return new ToolError("INTERNAL_ERROR", `vred-mcp failed unexpectedly: ${messageOf(error)}`);
 }

@@ -156,12 +156,9 @@ export interface Picture {
 /** The caller must have called `authorize`: even a passing edit is an edit. */
 export async function takeShot(session: Session, shot: Shot, reportChanges = false): Promise<Picture> {
   const { vred, journal } = session;
-  const capture = async (operation: string) => {
+  const capture = async (operation: "picture" | "picture_once") => {
     const args = { ...shot.job, report_changes: reportChanges };
-    const { image, ...rest } = await vred.request<Omit<Picture, "bytes"> & { image: string }>(
-      operation,
-      args,
-    );
+    const { image, ...rest } = await vred.call(operation, args);
     return { bytes: Buffer.from(image, "base64"), ...rest };
   };
   const confirmed = shot.job.execute?.confirmed ?? [];
@@ -175,7 +172,7 @@ export async function takeShot(session: Session, shot: Shot, reportChanges = fal
 
 /** The render window as it is. This changes nothing, and needs no permission. */
 export async function takeScreenshot(vred: Vred): Promise<Buffer> {
-  return Buffer.from((await vred.request<{ image: string }>("screenshot", {})).image, "base64");
+  return Buffer.from((await vred.call("screenshot", {})).image, "base64");
 }
 
 export const BLANK_WARNING =

@@ -232,11 +232,11 @@ export async function evaluateChecks(vred: Vred, checks: Check[]): Promise<Verdi
     Object.entries(queriesFor(check, triangles)).map(([key, query]) => [key + index, query]),
   );
   const has = (kind: Check["kind"]) => checks.some((check) => check.kind === kind);
-  const tables: Shared & Record<string, Table<never>> = await vred.request("read", {
+  const tables = (await vred.read({
     ...Object.fromEntries(own),
     ...(has("material") && MATERIAL_QUERIES),
     ...(has("in_frame") && LENS_QUERIES),
-  });
+  })) as Shared & Record<string, Table<never>>;
   const table = (key: string) => tables[key] ?? { total: 0, rows: [] };
   return Promise.all(
     checks.map((check, index) => judge(check, table(`nodes${index}`), table(`shapes${index}`), tables)),

@@ -3,23 +3,15 @@ import { VERSION } from "../config/package.ts";
 import { type Json, ToolError } from "../lib/errors.ts";
 import { nearest } from "../lib/names.ts";
 import { type Answer, BUSY, CHECK_STATUS, type Connection } from "./connection.ts";
-import {
-  assertSameMatches,
-  changedSincePreview,
-  PinRecorder,
-  type Pins,
-  pinChecks,
-  withPins,
-} from "./pins.ts";
+import type { ArgsOf, OperationName, ResultOf } from "./operations.ts";
+import { Pinning, type Pins } from "./pins.ts";
 import {
   type Health,
   type Identity,
   PROTOCOL,
   type Query,
   type SceneStamp,
-  type Table,
   type TableOf,
-  type Target,
   type ValuesQuery,
 } from "./protocol.ts";
 
@@ -32,7 +24,7 @@ const HEALTH_MS = 1500;
 export class Vred {
   private stamp?: SceneStamp;
   private identity?: Identity;
-  private pinning: { recorder?: PinRecorder; pins?: Pins; isChecked?: boolean } = {};
+  private pinning = new Pinning();
 
   constructor(
     private readonly connection: Connection,
@@ -56,19 +48,14 @@ export class Vred {
 
   /** Runs a preview, and gives the objects that it resolved as plain JSON. `args` are the call's arguments. */
   async recordPins<T>(args: unknown, preview: () => Promise<T>): Promise<{ result: T; pins?: Pins }> {
-    const recorder = new PinRecorder();
-    this.pinning.recorder = recorder;
-    try {
-      const result = await preview();
-      return { result, pins: this.stamp && recorder.pins(this.stamp.epoch, [args, result]) };
-    } finally {
-      this.pinning.recorder = undefined;
-    }
+    const recorder = this.pinning.startRecording();
+    const result = await preview().finally(() => this.pinning.stopRecording());
+    return { result, pins: this.stamp && recorder.pins(this.stamp.epoch, [args, result]) };
   }
 
   /** From here on, references lead to the pinned nodes. The next read is refused unless all pins hold. */
   usePins(pins: Pins | undefined): void {
-    Object.assign(this.pinning, { pins, isChecked: false });
+    this.pinning.use(pins);
   }
 
   /** Answered even while VRED's main thread is blocked. */
@@ -77,35 +64,12 @@ export class Vred {
   }
 
   /** Any number of queries in one round trip. */
-  async read<const Q extends Record<string, Query | ValuesQuery>>(
-    queries: Q,
-  ): Promise<{ [K in keyof Q]: TableOf<Q[K]> }> {
-    const { recorder, pins, isChecked } = this.pinning;
-    if (!recorder && !pins) return this.request("read", queries);
-    const toCheck = isChecked ? undefined : pins;
-    // Ids mean nothing in a scene that the call itself has loaded since.
-    const usable = toCheck ?? (pins?.epoch === this.stamp?.epoch ? pins : undefined);
-    const all = Object.entries<Query | ValuesQuery>({ ...(toCheck && pinChecks(toCheck)), ...queries });
-    const sent = all.map(([name, query]) => {
-      if (!("from" in query)) return [name, query];
-      return [name, { ...(usable ? withPins(query, usable) : query), ...(recorder && { trace: true }) }];
-    });
-    const tables = await this.request<Record<string, Table<Target>>>("read", Object.fromEntries(sent)).catch(
-      (error) => {
-        throw toCheck && error.code === "CONFLICT" ? changedSincePreview(error.message) : error;
-      },
-    );
-    if (toCheck) {
-      if (toCheck.epoch !== this.scene.epoch) throw changedSincePreview("A scene has been opened since.");
-      assertSameMatches(toCheck, tables);
-      this.pinning.isChecked = true;
-    }
-    const asked = Object.entries<Query | ValuesQuery>(queries).map(([name, query]) => {
-      const { resolved, ...table } = tables[name] as Table<Target>;
-      if ("from" in query) recorder?.note(query, table.rows, resolved);
-      return [name, table];
-    });
-    return Object.fromEntries(asked);
+  async read<const Q extends ArgsOf<"read">>(queries: Q): Promise<{ [K in keyof Q]: TableOf<Q[K]> }> {
+    const tables = await this.pinning.read(queries, this.stamp?.epoch, async (sent) => ({
+      tables: await this.call("read", sent),
+      epoch: this.scene.epoch,
+    }));
+    return tables as { [K in keyof Q]: TableOf<Q[K]> };
   }
 
   /** The rows of one query. */
@@ -113,8 +77,13 @@ export class Vred {
     return (await this.read({ query })).query.rows;
   }
 
-  async request<T>(op: string, args: object, id: string = randomUUID()): Promise<T> {
-    if (op !== "read" && this.pinning.pins && !this.pinning.isChecked) await this.read({});
+  /** Runs one of the bridge's operations. A request that is sent again with its `id` runs only once. */
+  async call<N extends OperationName>(
+    op: N,
+    args: ArgsOf<N>,
+    id: string = randomUUID(),
+  ): Promise<ResultOf<N>> {
+    if (op !== "read" && this.pinning.needsCheck) await this.read({});
     const { VRED_TIMEOUT_MS, VRED_MAX_REQUEST_BYTES } = this.connection.settings;
     const timeout_ms = Math.max(1, Math.min(VRED_TIMEOUT_MS, this.deadline - GRACE_MS - Date.now()));
     const body = Buffer.from(JSON.stringify({ id, op, args, timeout_ms, epoch: this.stamp?.epoch }));
@@ -122,7 +91,7 @@ export class Vred {
       const message = `The request to VRED has ${body.length} bytes, past VRED_MAX_REQUEST_BYTES. Work on fewer nodes at once.`;
       throw new ToolError("LIMIT_EXCEEDED", message);
     }
-    const answer = await this.connection.send<T>("/rpc", body, timeout_ms + GRACE_MS);
+    const answer = await this.connection.send<ResultOf<N>>("/rpc", body, timeout_ms + GRACE_MS);
     if (answer.resent && answer.error && this.identity && answer.bridge?.run !== this.identity.run) {
       // The new bridge refuses, but the old one may have done the work.
       const message = "The bridge was restarted during the request, so its outcome is unknown.";

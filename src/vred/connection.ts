@@ -1,7 +1,7 @@
 import { Agent, request } from "node:http";
 import type { Settings } from "../config/settings.ts";
 import { type ErrorCode, type Json, systemCode, ToolError } from "../lib/errors.ts";
-import type { Identity, SceneStamp } from "./protocol.ts";
+import type { Address, Identity, SceneStamp } from "./instance.ts";
 
 export interface Answer<T = unknown> {
   bridge?: Identity;
@@ -21,7 +21,7 @@ export const CHECK_STATUS = { tool: "get_status", arguments: {} };
 const RESENDS = 2;
 const DROPPED = new Set(["ECONNRESET", "ECONNABORTED", "EPIPE"]);
 
-/** HTTP to the bridge, over kept-alive sockets. */
+/** HTTP to the bridge of one VRED, over kept-alive sockets. */
 export class Connection {
   readonly address: string;
   /** How many requests went to VRED. */
@@ -30,8 +30,11 @@ export class Connection {
   // holds, so that a full queue is refused at once and health is still answered.
   private readonly agent = new Agent({ keepAlive: true, maxSockets: 220, timeout: 30_000 });
 
-  constructor(readonly settings: Settings) {
-    this.address = `${settings.VRED_HOST}:${settings.VRED_PORT}`;
+  constructor(
+    readonly settings: Settings,
+    private readonly instance: Address = { host: settings.VRED_HOST, port: settings.VRED_PORT },
+  ) {
+    this.address = `${instance.host}:${instance.port}`;
   }
 
   /** Sends again after a dropped connection: the bridge runs each id only once. */
@@ -63,10 +66,9 @@ export class Connection {
     resent: boolean,
   ): Promise<Answer<T>> {
     this.roundTrips++;
-    const { VRED_HOST: host, VRED_PORT: port, VRED_BRIDGE_TOKEN: token } = this.settings;
     // The bridge accepts loopback names only, however it is reached.
-    const headers = { host: "127.0.0.1", authorization: `Bearer ${token ?? ""}` };
-    const options = { host, port, path, headers, method: body ? "POST" : "GET", agent: this.agent };
+    const headers = { host: "127.0.0.1", authorization: `Bearer ${this.settings.VRED_BRIDGE_TOKEN ?? ""}` };
+    const options = { ...this.instance, path, headers, method: body ? "POST" : "GET", agent: this.agent };
     let timer: NodeJS.Timeout;
     return new Promise<Answer<T>>((resolve, reject) => {
       const outgoing = request(options, (incoming) => {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { ToolError } from "../lib/errors.ts";
 import { someOf } from "../lib/lists.ts";
 import { fold } from "../lib/names.ts";
+import type { ArgsOf, ResultOf } from "./operations.ts";
 import type { Query, Resolved, Table, Target } from "./protocol.ts";
 
 /** Pins make a previewed call run on the objects that were previewed. */
@@ -29,8 +30,63 @@ function stringsIn(value: unknown): string[] {
   return value && typeof value === "object" ? Object.values(value).flatMap(stringsIn) : [];
 }
 
+type Send = (queries: ArgsOf<"read">) => Promise<{ tables: ResultOf<"read">; epoch: string }>;
+
+/** One call's pins: those that it is recording, and those that it must keep to. */
+export class Pinning {
+  private recorder?: PinRecorder;
+  private pins?: Pins;
+  needsCheck = false;
+
+  startRecording(): PinRecorder {
+    this.recorder = new PinRecorder();
+    return this.recorder;
+  }
+
+  stopRecording(): void {
+    this.recorder = undefined;
+  }
+
+  use(pins: Pins | undefined): void {
+    this.pins = pins;
+    this.needsCheck = pins !== undefined;
+  }
+
+  /** Sends the queries with their pins. The first read also checks all pins, in the same round trip. */
+  async read(queries: ArgsOf<"read">, epoch: string | undefined, send: Send): Promise<ResultOf<"read">> {
+    const { recorder } = this;
+    const unchecked = this.needsCheck ? this.pins : undefined;
+    // Ids mean nothing in a scene that the call itself has loaded since.
+    const pins = unchecked ?? (this.pins?.epoch === epoch ? this.pins : undefined);
+    if (!recorder && !pins) return (await send(queries)).tables;
+
+    const sent = Object.entries({ ...(unchecked && pinChecks(unchecked)), ...queries }).map(
+      ([name, query]) => [
+        name,
+        "from" in query
+          ? { ...(pins ? withPins(query, pins) : query), ...(recorder && { trace: true }) }
+          : query,
+      ],
+    );
+    const answer = await send(Object.fromEntries(sent)).catch((error) => {
+      throw unchecked && error.code === "CONFLICT" ? changedSincePreview(error.message) : error;
+    });
+    if (unchecked) {
+      if (unchecked.epoch !== answer.epoch) throw changedSincePreview("A scene has been opened since.");
+      assertSameMatches(unchecked, answer.tables);
+      this.needsCheck = false;
+    }
+    const asked = Object.entries(queries).map(([name, query]) => {
+      const { resolved, ...table } = answer.tables[name] as Table<Target>;
+      if ("from" in query) recorder?.note(query, table.rows, resolved);
+      return [name, table];
+    });
+    return Object.fromEntries(asked);
+  }
+}
+
 /** Collects what the reads of a preview resolve. */
-export class PinRecorder {
+class PinRecorder {
   private readonly nodes = new Map<string, Pins["nodes"][string]>();
   private readonly searches = new Map<string, Matches>();
   private readonly members = new Map<string, Map<number, string>>();
@@ -61,13 +117,15 @@ export class PinRecorder {
 }
 
 /** The query, with the pinned node for each of its references. */
-export function withPins(query: Query, { nodes }: Pins): Query {
-  const known = referencesIn(query).filter((reference) => Object.hasOwn(nodes, reference));
-  return { ...query, pinned: Object.fromEntries(known.map((reference) => [reference, nodes[reference]])) };
+function withPins(query: Query, { nodes }: Pins): Query {
+  const known = referencesIn(query).flatMap((reference) =>
+    Object.hasOwn(nodes, reference) ? [[reference, nodes[reference]]] : [],
+  );
+  return { ...query, pinned: Object.fromEntries(known) };
 }
 
 /** Queries that show whether the pins still hold. A pinned node that is gone makes the bridge refuse them. */
-export function pinChecks({ nodes, searches }: Pins): Record<string, Query> {
+function pinChecks({ nodes, searches }: Pins): Record<string, Query> {
   return {
     "pinned nodes": { from: "nodes", refs: Object.keys(nodes), limit: 0 },
     ...Object.fromEntries(
@@ -76,7 +134,7 @@ export function pinChecks({ nodes, searches }: Pins): Record<string, Query> {
   };
 }
 
-export function assertSameMatches({ searches }: Pins, tables: Record<string, Table<unknown>>): void {
+function assertSameMatches({ searches }: Pins, tables: Record<string, Table<unknown>>): void {
   const namesOnlyIn = (these: Matches, those: Matches) => {
     const ids = new Set(those.map(([id]) => id));
     return these.filter(([id]) => !ids.has(id)).map(([, name]) => name);
@@ -97,7 +155,7 @@ export function assertSameMatches({ searches }: Pins, tables: Record<string, Tab
   }
 }
 
-export function changedSincePreview(cause: string, details?: ToolError["details"]): ToolError {
+function changedSincePreview(cause: string, details?: ToolError["details"]): ToolError {
   const message = `The scene has changed since this call was previewed. ${cause} Preview the call again.`;
   return new ToolError("CONFLICT", message, details);
 }

@@ -1,21 +1,29 @@
 """Ties the listener, the queue and VRED's frame timer together, and knows which scene is open."""
 
+import builtins
 import platform
 import secrets
 import time
 from types import GeneratorType
 from typing import Any
 
-from . import PROTOCOL, VERSION
+from . import VERSION
 from .errors import Refusal
 from .extensions import announce
 from .jobs import Job, JobQueue
 from .listener import Listener
 from .operations import OPERATIONS, Operation, permitted
+from .saves import SaveHistory, file_key
 from .settings import load_settings
 from .values import Json, Sliced
 from .variants import VARIANT_API
 from .vred import vrController, vrFileIOService, vrNodeService, vrTimer
+from .wire import PROTOCOL, Identity, SceneStamp
+
+
+def instance_id() -> str:
+    """Kept in builtins, which outlast a reload of the plug-in."""
+    return builtins.__dict__.setdefault("vred_mcp_instance", secrets.token_hex(4))
 
 
 class Bridge:
@@ -25,25 +33,31 @@ class Bridge:
         self.listener = Listener(self.settings, self.health, self.rpc)
         self.port = self.listener.server_address[1]
         self.vred_version = vrController.getVredVersion()
-        self.identity: Json = {
+        self.identity: Identity = {
             "version": VERSION,
             "protocol": PROTOCOL,
+            "instance": instance_id(),
             "port": self.port,
             "run": secrets.token_hex(8),
             "mutations": self.settings.allow_mutations,
             "save": self.settings.allow_save and bool(self.settings.save_dir),
         }
         self.timer: Any = None
+        self.saves = SaveHistory(home)
         self.on_new_scene()
-        self.signals = [vrFileIOService.newScene, vrFileIOService.projectLoadFinished]
-        for signal in self.signals:
-            signal.connect(self.on_new_scene)
+        self.signals = [
+            (vrFileIOService.newScene, self.on_new_scene),
+            (vrFileIOService.projectLoadFinished, self.on_new_scene),
+            (vrFileIOService.projectSaved, self.on_saved),
+        ]
+        for signal, slot in self.signals:
+            signal.connect(slot)
         self.listener.start()
         vrController.vrLogInfo(f"vred-mcp bridge listening on http://127.0.0.1:{self.port}")
 
     def stop(self) -> None:
-        for signal in self.signals:
-            signal.disconnect(self.on_new_scene)
+        for signal, slot in self.signals:
+            signal.disconnect(slot)
         self.timer.setActive(False)
         self.timer.removeConnections()
         self.listener.stop()
@@ -52,11 +66,26 @@ class Bridge:
     def on_new_scene(self, *_: Any) -> None:
         self.epoch = secrets.token_hex(8)
         self.root_id = vrNodeService.getRootNode().getObjectId()
+        self.file = vrFileIOService.getFileName()
+        self.saved_from = self.saves.origins(self.file)
         # Whether a timer or its callback outlives the scene is not confirmed, so both are set again.
         self.timer = self.timer or vrTimer.vrTimer()
         self.timer.removeConnections()
         self.timer.connect(self.jobs.on_frame)
         self.timer.setActive(True)
+
+    def on_saved(self, file: str) -> None:
+        if file and file_key(file) != file_key(self.file):
+            self.saves.record(file, [{"epoch": self.current_epoch(), "file": self.file}, *self.saved_from])
+
+    def stamp(self) -> SceneStamp:
+        file = vrFileIOService.getFileName()
+        if file != self.file:
+            self.file, self.saved_from = file, self.saves.origins(file)
+        stamp: SceneStamp = {"epoch": self.epoch, "file": file, "instance": instance_id(), "port": self.port}
+        if self.saved_from:
+            stamp["saved_from"] = self.saved_from
+        return stamp
 
     def current_epoch(self) -> str:
         if vrNodeService.getRootNode().getObjectId() != self.root_id:
@@ -86,12 +115,12 @@ class Bridge:
         except Refusal as refusal:
             return {"bridge": self.identity, **refusal.answer()}
         deadline = time.monotonic() + request["timeout_ms"] / 1000
-        job = Job(request["id"], self.steps(operation, request), deadline, operation.repeatable)
+        job = Job(request["id"], self.steps(operation, request), deadline, operation.flags.repeatable)
         return {"bridge": self.identity, **self.jobs.run(job)}
 
     def steps(self, operation: Operation, request: Json) -> Sliced[Json]:
         epoch = self.current_epoch()
-        is_bound = operation.mutates or not operation.repeatable or "epoch" in request
+        is_bound = operation.flags.mutates or not operation.flags.repeatable or "epoch" in request
         if is_bound and request.get("epoch") != epoch:
             raise Refusal("CONFLICT", "Another scene has been opened in VRED since this call began.")
         try:
@@ -99,9 +128,11 @@ class Bridge:
             if isinstance(result, GeneratorType):
                 result = yield from result
         finally:
-            if operation.replaces_scene:
+            if operation.flags.replaces_scene:
                 self.on_new_scene()
-        if operation.repeatable and self.current_epoch() != epoch:
+        if request["op"] == "save":
+            # That VRED also signals a save made by a script is not confirmed.
+            self.on_saved(request["args"]["path"])
+        if operation.flags.repeatable and self.current_epoch() != epoch:
             raise Refusal("CONFLICT", "Another scene was opened in VRED while this one was being read.")
-        scene = {"epoch": self.epoch, "file": vrFileIOService.getFileName(), "port": self.port}
-        return {"scene": scene, "result": result}
+        return {"scene": self.stamp(), "result": result}

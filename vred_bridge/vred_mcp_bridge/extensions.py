@@ -18,6 +18,7 @@ from .apply import undo_step
 from .errors import Refusal
 from .settings import Settings
 from .values import Json
+from .wire import ExtensionArgs, ExtensionResult
 
 MAX_FILES = 100
 MAX_BYTES = 2**20
@@ -88,15 +89,15 @@ def announce(settings: Settings) -> list[Json]:
     return [load(file).announced for file in files[:MAX_FILES]] + surplus
 
 
-def requested(args: Json, settings: Settings) -> tuple[CodeType, Json]:
+def requested(args: ExtensionArgs, settings: Settings) -> tuple[CodeType, Json]:
     file = next((file for file in files_in(settings) if file.name == args["file"]), None)
     announced, code = load(file) if file else Extension({})
-    if code is None or announced["revision"] != args["revision"]:
+    if code is None or announced["revision"] != args.get("revision"):
         raise Refusal("CONFLICT", f"The extension {args['file']} has changed or gone. Nothing was run.")
     return code, announced["declaration"]
 
 
-def execute(code: CodeType, arguments: Json, **on_failure: Any) -> Json:
+def execute(code: CodeType, arguments: Json, **on_failure: Any) -> ExtensionResult:
     file = Path(code.co_filename)
     module = ModuleType(f"vred_mcp_extension_{file.stem}")
     module.__file__ = code.co_filename
@@ -118,14 +119,14 @@ def execute(code: CodeType, arguments: Json, **on_failure: Any) -> Json:
         raise Refusal("VRED_ERROR", message, **on_failure) from None
 
 
-def run_read(args: Json, settings: Settings) -> Json:
+def run_read(args: ExtensionArgs, settings: Settings) -> ExtensionResult:
     code, declaration = requested(args, settings)
     if declaration.get("effect") != "read":
         raise Refusal("INVALID_ARGUMENTS", f"The extension {args['file']} is not a read.")
     return execute(code, args["arguments"])
 
 
-def run_edit(args: Json, settings: Settings) -> Json:
+def run_edit(args: ExtensionArgs, settings: Settings) -> ExtensionResult:
     code, declaration = requested(args, settings)
     with undo_step(f"vred-mcp: {declaration.get('name')}"):
         return execute(code, args["arguments"], not_restored=["whatever the extension did before it failed"])

@@ -6,29 +6,24 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
+from . import wire
 from .errors import Refusal
 from .jobs import NEXT_FRAME
 from .paths import allowed_path
-from .search import resolve
 from .settings import Settings
-from .targets import describe, locate
-from .values import Json, Sliced
+from .targets import locate
+from .values import Sliced
 from .vred import vrFileIO, vrFileIOService, vrNodePtr, vrNodeService
 
 MAX_WAIT_S = 3600
 
 
-def check_files(args: Json, settings: Settings) -> Sliced[Json]:
-    """The plan of a file operation: where its paths lead, and the nodes that it names."""
+def check_files(args: wire.CheckFilesArgs, settings: Settings) -> wire.CheckFilesResult:
     paths = args.get("paths") or ([vrFileIOService.getFileName()] if args["action"] == "save" else [])
     if "" in paths:
         raise Refusal("NOT_FOUND", "The scene has never been saved, so it has no file. Use save_scene_as.")
     files = [source(path, args["action"], settings) for path in paths]
-    nodes = yield from resolve(args.get("refs", []))
-    return {
-        "files": [{"path": path, "exists": os.path.exists(path)} for path in files],
-        "nodes": [describe("node", node) for node in nodes],
-    }
+    return {"files": [{"path": path, "exists": os.path.exists(path)} for path in files]}
 
 
 def source(path: str, action: str, settings: Settings) -> str:
@@ -38,7 +33,7 @@ def source(path: str, action: str, settings: Settings) -> str:
     return real
 
 
-def destination(args: Json, action: str, settings: Settings) -> str:
+def destination(args: wire.SaveArgs, action: str, settings: Settings) -> str:
     path = source(args["path"], action, settings)
     if os.path.exists(path) and not args.get("overwrite"):
         raise Refusal("CONFLICT", f"{path} has appeared since the plan was made. It was not overwritten.")
@@ -50,19 +45,19 @@ def written_at(path: str) -> int | None:
     return os.stat(path).st_mtime_ns if os.path.isfile(path) and os.path.getsize(path) else None
 
 
-def check_written(path: str, earlier: int | None, reported: bool = True) -> Json:
+def check_written(path: str, earlier: int | None, reported: bool = True) -> wire.Written:
     if not reported or written_at(path) in (None, earlier):
         raise Refusal("VRED_ERROR", f"VRED did not write {path}.")
     return {"path": path, "bytes": os.path.getsize(path)}
 
 
-def save(args: Json, settings: Settings) -> Json:
+def save(args: wire.SaveArgs, settings: Settings) -> wire.Written:
     path = destination(args, "save", settings)
     earlier = written_at(path)
     return check_written(path, earlier, vrFileIOService.saveFile(path))
 
 
-def load(args: Json, settings: Settings) -> Json:
+def load(args: wire.LoadArgs, settings: Settings) -> wire.LoadResult:
     path = source(args["path"], "load", settings)
     root = vrNodePtr.toNode(vrNodeService.getRootNode().getObjectId())
     # vrFileIOService.loadFile may merge the file into the open scene.
@@ -71,7 +66,7 @@ def load(args: Json, settings: Settings) -> Json:
     return {"path": vrFileIOService.getFileName()}
 
 
-def new_scene(_args: Json, _settings: Settings) -> Json:
+def new_scene(_args: wire.NewSceneArgs, _settings: Settings) -> wire.NewSceneResult:
     vrFileIOService.newFile()
     if vrFileIOService.getFileName():
         raise Refusal("VRED_ERROR", "VRED kept the open scene.")
@@ -97,9 +92,9 @@ def wait_until(done: Callable[[], bool]) -> Sliced[None]:
         yield NEXT_FRAME
 
 
-def import_files(args: Json, settings: Settings) -> Sliced[Json]:
+def import_files(args: wire.ImportArgs, settings: Settings) -> Sliced[wire.ImportResult]:
     paths = [source(path, "import", settings) for path in args["paths"]]
-    parent = locate(args["parent"]) if args.get("parent") else vrNodeService.getRootNode()
+    parent = locate(args["parent"]) if "parent" in args else vrNodeService.getRootNode()
     with ExitStack() as stack:
         finished = listen(stack, vrFileIOService.importFinished)
         added = listen(stack, vrFileIOService.fileAddedToScene)
@@ -111,15 +106,19 @@ def import_files(args: Json, settings: Settings) -> Sliced[Json]:
     def ours(events: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
         return [event for event in events if vrFileIOService.jobBelongsToImport(event[0], import_id)]
 
-    imported = [{"file": file, "unique_path": node.getUniquePath()} for _, file, node in ours(added)]
-    failed = [{"file": file, "reason": reason} for _, file, reason in ours(unconverted + unloaded)]
+    imported: list[wire.ImportedFile] = [
+        {"file": file, "unique_path": node.getUniquePath()} for _, file, node in ours(added)
+    ]
+    failed: list[wire.FailedFile] = [
+        {"file": file, "reason": reason} for _, file, reason in ours(unconverted + unloaded)
+    ]
     if not imported:
         reason = failed[0]["reason"] if failed else "it gave no reason"
         raise Refusal("VRED_ERROR", f"VRED imported nothing: {reason}.", failed=failed)
     return {"imported": imported, "failed": failed, "verified": not failed}
 
 
-def export_nodes(args: Json, settings: Settings) -> Sliced[Json]:
+def export_nodes(args: wire.ExportArgs, settings: Settings) -> Sliced[wire.Written]:
     path = destination(args, "export", settings)
     earlier = written_at(path)
     with ExitStack() as stack:

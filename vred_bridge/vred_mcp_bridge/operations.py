@@ -1,7 +1,7 @@
-"""The fixed table of what the network can ask for, with the permission that each needs."""
+"""The function behind each operation that the network can ask for, and the permission that it needs."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, cast
 
 from . import extensions, files, selftest
 from .apply import apply_changes
@@ -9,37 +9,35 @@ from .errors import Refusal
 from .picture import screenshot, staged_picture
 from .read import read
 from .settings import Settings
-from .values import Json
+from .wire import FLAGS, Flags, Handlers
+
+# The type checker holds each function to its declaration in src/vred/topics.
+HANDLERS: Handlers = {
+    "apply": lambda args, _: apply_changes(args),
+    "check_files": files.check_files,
+    "export": files.export_nodes,
+    "extension": extensions.run_edit,
+    "extension_read": extensions.run_read,
+    "import": files.import_files,
+    "load": files.load,
+    "new_scene": files.new_scene,
+    "picture": lambda args, _: staged_picture(args),
+    "picture_once": lambda args, _: staged_picture(args),
+    "read": lambda args, _: read(args),
+    "save": files.save,
+    "screenshot": lambda args, _: screenshot(args),
+    "selftest": lambda _, settings: selftest.check_reading(OPERATIONS, settings),
+    "selftest_edits": lambda args, settings: selftest.check_editing(OPERATIONS, settings, args["files"]),
+}
 
 
 class Operation(NamedTuple):
-    run: Callable[[Json, Settings], Any]  # returns its result, or a generator that does
-    mutates: bool = False
-    uses_files: bool = False
-    repeatable: bool = False
-    replaces_scene: bool = False
+    run: Callable[[Any, Settings], Any]
+    flags: Flags
 
 
 OPERATIONS: dict[str, Operation] = {
-    "read": Operation(lambda args, _: read(args), repeatable=True),
-    "screenshot": Operation(lambda args, _: screenshot(args), repeatable=True),
-    "picture": Operation(lambda args, _: staged_picture(args), mutates=True, repeatable=True),
-    # A picture that runs a variant set's script must not run twice.
-    "picture_once": Operation(lambda args, _: staged_picture(args), mutates=True),
-    "apply": Operation(lambda args, _: apply_changes(args), mutates=True),
-    "extension_read": Operation(extensions.run_read, repeatable=True),
-    "extension": Operation(extensions.run_edit, mutates=True),
-    "check_files": Operation(files.check_files, uses_files=True, repeatable=True),
-    "save": Operation(files.save, uses_files=True),
-    "export": Operation(files.export_nodes, uses_files=True),
-    "import": Operation(files.import_files, mutates=True, uses_files=True),
-    "load": Operation(files.load, mutates=True, uses_files=True, replaces_scene=True),
-    "new_scene": Operation(files.new_scene, mutates=True, uses_files=True, replaces_scene=True),
-    "selftest": Operation(lambda _, settings: selftest.check_reading(OPERATIONS, settings), repeatable=True),
-    "selftest_edits": Operation(
-        lambda args, settings: selftest.check_editing(OPERATIONS, settings, args.get("files") is True),
-        mutates=True,
-    ),
+    name: Operation(run, FLAGS[name]) for name, run in cast(Mapping[str, Any], HANDLERS).items()
 }
 
 
@@ -47,10 +45,10 @@ def permitted(name: str, settings: Settings) -> Operation:
     operation = OPERATIONS.get(name)
     if operation is None:
         raise Refusal("UNSUPPORTED_OPERATION", f"The bridge has no operation '{name}'.")
-    if operation.uses_files and not (settings.allow_save and settings.save_dir):
+    if operation.flags.uses_files and not (settings.allow_save and settings.save_dir):
         message = "The bridge allows no file operations: it needs VRED_ALLOW_SAVE and VRED_ALLOWED_SAVE_DIR."
         raise Refusal("SAVE_DISABLED", message)
-    if operation.mutates and not settings.allow_mutations:
+    if operation.flags.mutates and not settings.allow_mutations:
         raise Refusal(
             "MUTATIONS_DISABLED", "The bridge in VRED allows no edits: it needs VRED_ALLOW_MUTATIONS."
         )

@@ -21,6 +21,7 @@ from .vred import (
     vrReferenceService,
     vrScenegraphService,
 )
+from .wire import Query, ReadArgs, Resolved, ValuesQuery
 
 COLLECTIONS: dict[str, tuple[str, Callable[[], list[Any]]]] = {
     "scene": ("scene", lambda: [SCENE]),
@@ -61,7 +62,7 @@ class Selection(NamedTuple):
     matches: list[Any] | None = None  # what a search gave, as against what was named one by one
 
 
-def select(query: Json) -> Sliced[Selection]:
+def select(query: Query) -> Sliced[Selection]:
     kind, everything = offered(COLLECTIONS, query["from"])
     if "targets" in query:
         return Selection(kind, [locate(target) for target in query["targets"]], {})
@@ -72,7 +73,7 @@ def select(query: Json) -> Sliced[Selection]:
         nodes, by_reference = resolved[: len(refs)], dict(zip(references, resolved, strict=True))
         if "where" not in query:
             return Selection(kind, nodes, by_reference)
-        found = yield from search.where(query["where"], by_reference.get(under))
+        found = yield from search.where(query["where"], None if under is None else resolved[-1])
         return Selection(kind, (yield from unique(nodes + found)) if nodes else found, by_reference, found)
     items = everything()
     if "named" in query:
@@ -82,7 +83,7 @@ def select(query: Json) -> Sliced[Selection]:
     return Selection(kind, items, {}, items if "named" in query or query["from"] == "selection" else None)
 
 
-def trace(selection: Selection) -> Sliced[Json]:
+def trace(selection: Selection) -> Sliced[Resolved]:
     """Which objects a query led to, for the server to pin."""
     nodes: Json = {}
     for reference, node in selection.by_reference.items():
@@ -90,14 +91,14 @@ def trace(selection: Selection) -> Sliced[Json]:
         yield
     if selection.matches is None:
         return {"nodes": nodes}
-    matches: list[tuple[int, str]] = []
+    matches: list[list[int | str]] = []
     for item in selection.matches:
-        matches.append((item.getObjectId(), item.getName()))
+        matches.append([item.getObjectId(), item.getName()])
         yield
     return {"nodes": nodes, "matches": matches}
 
 
-def expand(query: Json, kind: str, items: list[Any], memo: Memo) -> Sliced[tuple[str, list[Any], list[int]]]:
+def expand(query: Query, kind: str, items: list[Any], memo: Memo) -> Sliced[tuple[str, list[Any], list[int]]]:
     """For `shown`, the last result gives the id of the node that each geometry was found under."""
     if "parts" in query:
         parts: list[Any] = []
@@ -150,7 +151,7 @@ def within_triangles(items: list[Any], most: int, memo: Memo) -> Sliced[bool]:
     return True
 
 
-def read_rows(query: Json, memo: Memo) -> Sliced[Json]:
+def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
     try:
         selected = yield from select(query)
     except Refusal as refusal:
@@ -163,8 +164,8 @@ def read_rows(query: Json, memo: Memo) -> Sliced[Json]:
         summary["resolved"] = yield from trace(selected)
     if len(items) > query.get("max_rows", len(items)):
         return summary
-    names: list[str] = query.get("fields", [])
-    if "mesh" in names and not (yield from within_triangles(items, query["max_triangles"], memo)):
+    names = query.get("fields", [])
+    if "mesh" in names and not (yield from within_triangles(items, query.get("max_triangles", 0), memo)):
         names = [name for name in names if name != "mesh"]
     fields = [(name, offered(FIELDS, name)) for name in names]
     start = query.get("offset", 0)
@@ -182,7 +183,7 @@ def read_rows(query: Json, memo: Memo) -> Sliced[Json]:
     return summary
 
 
-def read_values(query: Json) -> Sliced[Json]:
+def read_values(query: ValuesQuery) -> Sliced[Json]:
     """Recorded targets as they are now, each with one property's value; None for one that is gone."""
     find = find_by_path if query.get("by_path") else find_by_id
     for slot in query["slots"]:
@@ -192,7 +193,7 @@ def read_values(query: Json) -> Sliced[Json]:
     return {"total": len(query["slots"])}
 
 
-def read(queries: Json) -> Sliced[Encoded]:
+def read(queries: ReadArgs) -> Sliced[Encoded]:
     memo = Memo()
     tables = Encoded([b"{"])
     for index, (name, query) in enumerate(queries.items()):

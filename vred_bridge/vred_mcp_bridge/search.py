@@ -11,6 +11,7 @@ from .errors import Refusal
 from .targets import locate, node_at, type_of
 from .values import Json, Sliced
 from .vred import vrMaterialService, vrNodeService, vrScenegraphService
+from .wire import Where
 
 MAX_CANDIDATES = 20
 
@@ -139,7 +140,7 @@ def keep(nodes: list[Any], test: Callable[[Any], bool]) -> Sliced[list[Any]]:
     return kept
 
 
-def where(conditions: Json, under: Any = None) -> Sliced[list[Any]]:
+def where(conditions: Where, under: Any = None) -> Sliced[list[Any]]:
     """The nodes that meet every condition, in the subtree of `under` or in the whole scene."""
     root = vrNodeService.getRootNode() if under is None else under
     lists: list[list[Any]] = []

@@ -1,6 +1,6 @@
 """Names VRED's objects for the server, and finds them again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -42,7 +42,7 @@ def describe(kind: str, item: Any) -> Json:
     return {"kind": kind, "id": item.getObjectId(), "path": path, "name": name, "type": label}
 
 
-def find_by_id(target: Json) -> Any:
+def find_by_id(target: Mapping[str, Any]) -> Any:
     kind, wanted = target["kind"], target["id"]
     if kind == "scene":
         return SCENE
@@ -55,7 +55,7 @@ def find_by_id(target: Json) -> Any:
     return item if item.isValid() and type_of(item) == target["type"] else None
 
 
-def find_by_path(target: Json) -> Any:
+def find_by_path(target: Mapping[str, Any]) -> Any:
     """For a target from another load of the same file, where ids mean nothing."""
     kind = target["kind"]
     if kind == "scene":
@@ -73,7 +73,7 @@ def node_at(path: str) -> Any:
     return node if node.isValid() and node.getUniquePath() == path else None
 
 
-def locate(target: Json) -> Any:
+def locate(target: Mapping[str, Any]) -> Any:
     item = find_by_id(target)
     if item is None:
         label = target.get("path") or f"with id {target['id']}"

@@ -37,7 +37,7 @@ export function extensionTool({ file, revision, declaration = {} }: AnnouncedExt
       ...about,
       input,
       effect,
-      run: (args, { vred }) => vred.request("extension_read", request(args)),
+      run: (args, { vred }) => vred.call("extension_read", request(args)),
     };
   }
   return {

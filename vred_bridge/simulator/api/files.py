@@ -46,6 +46,7 @@ class vrFileIOService(Service):
     def __init__(self) -> None:
         self.newScene = session.new_scene
         self.projectLoadFinished = session.project_loaded
+        self.projectSaved = Signal()
         self.exportedFile = Signal()
         self.importFinished = Signal()
         self.fileAddedToScene = Signal()
@@ -76,6 +77,7 @@ class vrFileIOService(Service):
         except OSError:
             return False
         session.file_name = file
+        self.projectSaved.emit(file)
         return True
 
     def exportNodes(self, file: str, nodes: list[vrdNode], synchronousConversion: bool = False) -> int:

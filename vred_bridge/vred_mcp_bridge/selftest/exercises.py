@@ -219,12 +219,12 @@ def export(scratch: Scratch) -> Sliced[None]:
     settings = scratch.settings
     if not (scratch.with_files and settings.allow_save and settings.save_dir):
         raise NotRun("file operations are off")
-    refs = [scratch.box().getUniquePath()]
+    nodes = [describe("node", scratch.box())]
     with tempfile.TemporaryDirectory(prefix="vred-mcp-selftest-", dir=settings.save_dir) as folder:
         path = os.path.join(folder, "box.osb")
-        plan = scratch.run("check_files", {"action": "export", "paths": [path], "refs": refs})
+        scratch.run("check_files", {"action": "export", "paths": [path]})
         deadline = time.monotonic() + EXPORT_WAIT_S
-        for pause in scratch.start("export", {"path": path, "nodes": plan["nodes"]}):
+        for pause in scratch.start("export", {"path": path, "nodes": nodes}):
             expect(time.monotonic() < deadline, f"VRED reported no end within {EXPORT_WAIT_S} s")
             scratch.hand_back()
             yield pause

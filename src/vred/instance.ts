@@ -1,0 +1,50 @@
+import * as z from "zod";
+
+/** Which VRED answered, and which scene it had open. */
+
+export interface Address {
+  host: string;
+  port: number;
+}
+
+export const identitySchema = z
+  .object({
+    version: z.string(),
+    protocol: z.int(),
+    /** Names the VRED process. It outlasts a reload of the plug-in, even on another port. */
+    instance: z.string(),
+    port: z.int(),
+    /** Renewed whenever the bridge starts. */
+    run: z.string(),
+    mutations: z.boolean(),
+    save: z.boolean(),
+  })
+  .meta({ title: "Identity" });
+export type Identity = z.output<typeof identitySchema>;
+
+const loadSchema = z
+  .object({
+    /** Renewed when the bridge starts and with every new or loaded scene. */
+    epoch: z.string(),
+    /** Empty for a scene that was never saved. */
+    file: z.string(),
+  })
+  .meta({ title: "Load" });
+
+export const sceneStampSchema = loadSchema
+  .extend({
+    port: z.int(),
+    /** Absent from records of version 1. */
+    instance: z.string().optional(),
+    /** The scenes that became this file by being saved under a new name, newest first. */
+    saved_from: z.array(loadSchema).optional(),
+  })
+  .meta({ title: "SceneStamp" });
+export type SceneStamp = z.output<typeof sceneStampSchema>;
+
+type Origin = Pick<SceneStamp, "instance" | "port">;
+
+/** A VRED that was started again on the same port takes the place of the one before. */
+export function isSameInstance(a: Origin, b: Origin): boolean {
+  return a.port === b.port || (a.instance !== undefined && a.instance === b.instance);
+}

@@ -1,0 +1,36 @@
+import * as z from "zod";
+import { ERROR_CODES } from "../../lib/errors.ts";
+import type { Applied, Execution } from "../protocol.ts";
+import type { Operations } from "./topic.ts";
+
+const refusal = z
+  .object({ code: z.enum(ERROR_CODES), message: z.string(), details: z.record(z.string(), z.unknown()) })
+  .meta({ title: "ErrorAnswer" });
+
+export const editingOperations = {
+  apply: {
+    args: z.object({
+      label: z.string(),
+      changes: z.array(z.unknown()),
+      execute: z.custom<Execution>().optional(),
+    }),
+    result: z.custom<Applied>(),
+    mutates: true,
+  },
+  /** What became of an earlier request. It is answered off the main thread, even while VRED is busy. */
+  settle: {
+    args: z.object({ id: z.string() }),
+    result: z.discriminatedUnion("state", [
+      z.object({ state: z.literal("running") }).meta({ title: "Running" }),
+      z
+        .object({
+          state: z.literal("done"),
+          succeeded: z.boolean(),
+          /** Null once the bridge has dropped it to save memory. */
+          answer: z.object({ result: z.custom<Applied>().optional(), error: refusal.optional() }).nullable(),
+        })
+        .meta({ title: "Done" }),
+    ]),
+    immediate: true,
+  },
+} satisfies Operations;

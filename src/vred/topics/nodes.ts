@@ -1,0 +1,56 @@
+import * as z from "zod";
+import type { Light, Transform } from "../protocol.ts";
+import { targetSchema } from "../target.ts";
+import { base64, box, matrix, vec3 } from "./topic.ts";
+
+const extent = z.object({
+  box,
+  /** Otherwise the box may be too large. */
+  exact: z.boolean(),
+});
+export type Extent = z.output<typeof extent>;
+
+export const nodeFields = {
+  visible: z.boolean(),
+  transform: z.custom<Transform>().optional(),
+  choice: z.int().optional(),
+  choices: z.array(z.string()).optional(),
+  material: targetSchema.optional(),
+  light: z.custom<Light>().optional(),
+  parent: z.int().optional(),
+  index: z.int().optional(),
+  children: z.int(),
+  world: matrix,
+  parent_world: matrix.optional(),
+  /** Drawn: its own and its ancestors' flags are on, and every switch above chooses it. */
+  shown: z.boolean(),
+  in_environment: z.boolean(),
+  /** Shown or not, but other than environments and lights. */
+  holds_geometry: z.boolean(),
+  /** The group above whose material is displayed in place of the node's own. */
+  material_group: targetSchema.extend({ material: targetSchema }).optional(),
+  /** On a geometry or material group: the material displayed on it, then those that show through that one. */
+  wears: z.array(targetSchema.pick({ id: true, name: true })).optional(),
+  /** As `shown_box` and `own_box`, but from the vertices of turned parts while those are few. */
+  extent: extent.optional(),
+  own_extent: extent.optional(),
+  /** World box of the geometry that is drawn when the node is, environments aside. */
+  shown_box: box.optional(),
+  /** World box of a geometry without its children. */
+  own_box: box.optional(),
+  object_box: box.optional(),
+  triangles: z.int().optional(),
+  /** 32-bit floats in object space, and 32-bit indices. */
+  mesh: z.object({ positions: base64, indices: base64 }).optional(),
+  totals: z.object({ nodes: z.int(), triangles: z.int() }),
+  /** Twins share a `group`, and all properties but visibility. */
+  clones: z.object({ group: z.int(), count: z.int() }).optional(),
+  tags: z.array(z.string()),
+  metadata: z.array(z.object({ key: z.string(), value: z.unknown(), set: z.string() })),
+  transform_variants: z
+    .array(z.object({ name: z.string(), translation: vec3, rotation: vec3, scale: vec3 }))
+    .optional(),
+  reference: z
+    .object({ kind: z.string(), file: z.string(), state: z.string(), loaded: z.boolean() })
+    .optional(),
+};

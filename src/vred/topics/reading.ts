@@ -1,0 +1,131 @@
+import * as z from "zod";
+import { type Field, type Fields, fieldsSchema } from "../fields.ts";
+import type { Slot, Target } from "../protocol.ts";
+import { targetSchema } from "../target.ts";
+import type { Operations } from "./topic.ts";
+
+const names = z.array(z.string()).readonly();
+
+const where = z
+  .object({
+    /** Any of these, in any letter case. */
+    names: z.array(z.string()),
+    match: z.enum(["contains", "exact", "wildcard"]),
+    under: z.string(),
+    type: z.string(),
+    material: z.string(),
+    tag: z.string(),
+  })
+  .partial()
+  .meta({ title: "Where" });
+export type Where = z.output<typeof where>;
+
+const pinnedNodes = z.record(z.string(), targetSchema.pick({ id: true, type: true }).meta({ title: "Pin" }));
+
+const query = z
+  .object({
+    /** `nodes` alone is the root. */
+    from: z.enum([
+      "scene",
+      "nodes",
+      "selection",
+      "mirrored",
+      "lights",
+      "references",
+      "materials",
+      "selected_materials",
+      "environment",
+      "cameras",
+      "active_camera",
+      "viewpoints",
+      "annotations",
+      "variant_sets",
+    ]),
+    /** Unique paths or unshared names: one row each, in this order. */
+    refs: names.optional(),
+    where: where.optional(),
+    targets: z.array(targetSchema).readonly().optional(),
+    /** Narrows a collection other than `nodes` to these names. */
+    named: names.optional(),
+    /** A reference that names no single node gives an empty table with a `refusal`, and the read goes on. */
+    optional: z.boolean().optional(),
+    /** Before `expand`, replaces the nodes by their children with geometry, from below single-child wrappers. */
+    parts: z.object({ offset: z.int(), limit: z.int() }).partial().optional(),
+    /**
+     * Replaces the nodes by their `subtree` (themselves included), the geometry `shown` in them, their
+     * `ancestors`, their `surroundings` (ancestors and the children of those) or their `materials`, all or the
+     * `worn_materials`; by the `pieces` that each comes apart into, or the `carriers` whose transforms move it.
+     */
+    expand: z
+      .enum([
+        "subtree",
+        "shown",
+        "ancestors",
+        "surroundings",
+        "materials",
+        "worn_materials",
+        "pieces",
+        "carriers",
+      ])
+      .optional(),
+    depth: z.int().optional(),
+    fields: z
+      .array(fieldsSchema.keyof().meta({ title: "FieldName" }))
+      .readonly()
+      .optional(),
+    /** Needed with `mesh`, which is left out of every row if the rows have more triangles. */
+    max_triangles: z.int().optional(),
+    /** With more rows than this, only their total is given. */
+    max_rows: z.int().optional(),
+    offset: z.int().optional(),
+    limit: z.int().optional(),
+    /** Nodes to use by id in place of these references. */
+    pinned: pinnedNodes.optional(),
+    /** Asks for the table's `resolved`. */
+    trace: z.boolean().optional(),
+  })
+  .meta({ title: "Query" });
+export type Query = z.output<typeof query>;
+
+/** Reads one property of each recorded target, by id or, for another load of the file, by path. */
+const valuesQuery = z
+  .object({ slots: z.array(z.custom<Slot>()).readonly(), by_path: z.boolean().optional() })
+  .meta({ title: "ValuesQuery" });
+export type ValuesQuery = z.output<typeof valuesQuery>;
+
+const resolved = z
+  .object({
+    nodes: pinnedNodes,
+    /** The id and name of all that `where`, `named` or the selection gave. */
+    matches: z.array(z.tuple([z.int(), z.string()])).optional(),
+  })
+  .meta({ title: "Resolved" });
+export type Resolved = z.output<typeof resolved>;
+
+const table = z
+  .object({
+    total: z.int(),
+    rows: z.array(z.unknown()),
+    refusal: z.string().optional(),
+    resolved: resolved.optional(),
+  })
+  .meta({ title: "Table" });
+export type Table<R> = Omit<z.output<typeof table>, "rows"> & { rows: R[] };
+
+export type Row<F extends Field = never> = Target & Pick<Fields, F>;
+
+/** A table's rows follow from its query. */
+export type TableOf<Q> = Q extends ValuesQuery
+  ? Table<{ target: Target; value: unknown } | null>
+  : Table<
+      Row<Q extends { fields: readonly (infer F extends Field)[] } ? F : never> &
+        (Q extends { expand: "shown" } ? { under: number } : unknown)
+    >;
+
+export const readingOperations = {
+  read: {
+    args: z.record(z.string(), z.union([query, valuesQuery])),
+    result: z.record(z.string(), table),
+    repeatable: true,
+  },
+} satisfies Operations;

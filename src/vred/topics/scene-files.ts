@@ -1,0 +1,41 @@
+import * as z from "zod";
+import { targetSchema } from "../target.ts";
+import { nothing, type Operations } from "./topic.ts";
+
+const destination = z.object({ path: z.string(), overwrite: z.boolean() });
+const written = z.object({ path: z.string(), bytes: z.int() }).meta({ title: "Written" });
+
+export const fileOperations = {
+  /** Where paths lead on VRED's machine. Without any, `save` checks the open scene's own file. */
+  check_files: {
+    args: z.object({
+      action: z.enum(["save", "load", "import", "export"]),
+      paths: z.array(z.string()).optional(),
+    }),
+    result: z.object({ files: z.array(z.object({ path: z.string(), exists: z.boolean() })) }),
+    usesFiles: true,
+    repeatable: true,
+  },
+  save: { args: destination, result: written, usesFiles: true },
+  export: { args: destination.extend({ nodes: z.array(targetSchema) }), result: written, usesFiles: true },
+  import: {
+    args: z.object({ paths: z.array(z.string()), parent: targetSchema.optional() }),
+    result: z.object({
+      imported: z.array(
+        z.object({ file: z.string(), unique_path: z.string() }).meta({ title: "ImportedFile" }),
+      ),
+      failed: z.array(z.object({ file: z.string(), reason: z.string() }).meta({ title: "FailedFile" })),
+      verified: z.boolean(),
+    }),
+    mutates: true,
+    usesFiles: true,
+  },
+  load: {
+    args: z.object({ path: z.string() }),
+    result: z.object({ path: z.string() }),
+    mutates: true,
+    usesFiles: true,
+    replacesScene: true,
+  },
+  new_scene: { args: nothing, result: nothing, mutates: true, usesFiles: true, replacesScene: true },
+} satisfies Operations;

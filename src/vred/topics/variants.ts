@@ -1,0 +1,29 @@
+import * as z from "zod";
+import type { Change } from "../protocol.ts";
+import { box } from "./topic.ts";
+
+const names = z.array(z.string());
+
+const variantState = z.object({
+  type: z.string(),
+  target: z.string(),
+  /** Null where VRED has no vrVariantService. */
+  value: z.string().nullable(),
+  valid: z.boolean(),
+  ids: z.array(z.int()),
+});
+export type VariantState = z.output<typeof variantState>;
+
+export const variantFields = {
+  group: z.string().optional(),
+  states: z.array(variantState),
+  references: names,
+  referenced_ids: z.array(z.int()),
+  has_script: z.boolean(),
+  /** `code` runs only on request; `certain` can be neither avoided nor undone. */
+  hazards: z.object({ code: names, certain: names, relative: names }),
+  /** All that executing the set can touch, with the present values. */
+  effects: z.array(z.custom<Change>()),
+  /** World box of the hidden geometry that the set may show. */
+  adds_box: box.optional(),
+};

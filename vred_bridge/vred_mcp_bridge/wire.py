@@ -1,0 +1,332 @@
+"""What crosses the wire. `npm run docs` generates this file from src/vred/operations.ts: do not edit it."""
+
+# ruff: noqa: E501
+# fmt: off
+
+from collections.abc import Callable, Generator
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, TypeVar
+
+from .encoding import Encoded
+from .settings import Settings
+
+PROTOCOL = 2
+
+Result = TypeVar("Result")
+# A handler gives its result at once, or spread over frames. A large one may come as encoded JSON.
+Outcome = Result | Generator[Any, None, Result | Encoded]
+
+
+class Identity(TypedDict):
+    version: str
+    protocol: int
+    instance: str
+    port: int
+    run: str
+    mutations: bool
+    save: bool
+
+
+class Load(TypedDict):
+    epoch: str
+    file: str
+
+
+class SceneStamp(TypedDict):
+    epoch: str
+    file: str
+    port: int
+    instance: NotRequired[str]
+    saved_from: NotRequired[list[Load]]
+
+
+class ApplyArgs(TypedDict):
+    label: str
+    changes: list[Any]
+    execute: NotRequired[Any]
+
+
+ApplyResult = Any
+
+
+class SettleArgs(TypedDict):
+    id: str
+
+
+class Running(TypedDict):
+    state: Literal["running"]
+
+
+class ErrorAnswer(TypedDict):
+    code: Literal["INVALID_ARGUMENTS", "UNKNOWN_TOOL", "GOAL_REQUIRED", "FLOW_NOT_FOUND", "NODE_NOT_FOUND", "AMBIGUOUS_NAME", "NOT_FOUND", "CONFLICT", "MUTATIONS_DISABLED", "SAVE_DISABLED", "PATH_NOT_ALLOWED", "CONFIRMATION_REQUIRED", "CONFIRMATION_INVALID", "LIMIT_EXCEEDED", "BRIDGE_UNREACHABLE", "AUTHENTICATION_FAILED", "REQUEST_TIMEOUT", "UNSUPPORTED_OPERATION", "VRED_ERROR", "NOT_VERIFIED", "CANCELLED", "STORAGE_ERROR", "INTERNAL_ERROR"]
+    message: str
+    details: dict[str, Any]
+
+
+class DoneAnswer(TypedDict):
+    result: NotRequired[Any]
+    error: NotRequired[ErrorAnswer]
+
+
+class Done(TypedDict):
+    state: Literal["done"]
+    succeeded: bool
+    answer: DoneAnswer | None
+
+
+SettleResult = Running | Done
+
+
+class ExtensionArgs(TypedDict):
+    file: str
+    revision: NotRequired[str]
+    arguments: dict[str, Any]
+
+
+class ExtensionResult(TypedDict):
+    result: Any
+
+
+class CheckFilesArgs(TypedDict):
+    action: Literal["save", "load", "import", "export"]
+    paths: NotRequired[list[str]]
+
+
+class CheckFilesResultFiles(TypedDict):
+    path: str
+    exists: bool
+
+
+class CheckFilesResult(TypedDict):
+    files: list[CheckFilesResultFiles]
+
+
+class SaveArgs(TypedDict):
+    path: str
+    overwrite: bool
+
+
+class Written(TypedDict):
+    path: str
+    bytes: int
+
+
+class Target(TypedDict):
+    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
+    id: int
+    path: str
+    name: str
+    type: str
+
+
+class ExportArgs(TypedDict):
+    path: str
+    overwrite: bool
+    nodes: list[Target]
+
+
+class ImportArgs(TypedDict):
+    paths: list[str]
+    parent: NotRequired[Target]
+
+
+class ImportedFile(TypedDict):
+    file: str
+    unique_path: str
+
+
+class FailedFile(TypedDict):
+    file: str
+    reason: str
+
+
+class ImportResult(TypedDict):
+    imported: list[ImportedFile]
+    failed: list[FailedFile]
+    verified: bool
+
+
+class LoadArgs(TypedDict):
+    path: str
+
+
+class LoadResult(TypedDict):
+    path: str
+
+
+class NewSceneArgs(TypedDict):
+    pass
+
+
+class NewSceneResult(TypedDict):
+    pass
+
+
+class ScreenshotArgs(TypedDict):
+    pass
+
+
+class ScreenshotResult(TypedDict):
+    image: str
+
+
+class PictureArgs(TypedDict):
+    width: int
+    height: int
+    view: NotRequired[Any]
+    execute: NotRequired[Any]
+    changes: NotRequired[list[Any]]
+    report_changes: NotRequired[bool]
+
+
+class PictureResult(TypedDict):
+    image: str
+    camera: Any
+    changes: NotRequired[list[Any]]
+
+
+class Where(TypedDict):
+    names: NotRequired[list[str]]
+    match: NotRequired[Literal["contains", "exact", "wildcard"]]
+    under: NotRequired[str]
+    type: NotRequired[str]
+    material: NotRequired[str]
+    tag: NotRequired[str]
+
+
+class QueryParts(TypedDict):
+    offset: NotRequired[int]
+    limit: NotRequired[int]
+
+
+FieldName = Literal["look", "members", "textures", "used", "node_count", "visible", "transform", "choice", "choices", "material", "light", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "clones", "tags", "metadata", "transform_variants", "reference", "camera", "note", "active_camera", "selection", "clipping", "vred", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "hazards", "effects", "adds_box"]
+
+
+class Pin(TypedDict):
+    id: int
+    type: str
+
+
+Query = TypedDict("Query", {
+    "from": Literal["scene", "nodes", "selection", "mirrored", "lights", "references", "materials", "selected_materials", "environment", "cameras", "active_camera", "viewpoints", "annotations", "variant_sets"],
+    "refs": NotRequired[list[str]],
+    "where": NotRequired[Where],
+    "targets": NotRequired[list[Target]],
+    "named": NotRequired[list[str]],
+    "optional": NotRequired[bool],
+    "parts": NotRequired[QueryParts],
+    "expand": NotRequired[Literal["subtree", "shown", "ancestors", "surroundings", "materials", "worn_materials", "pieces", "carriers"]],
+    "depth": NotRequired[int],
+    "fields": NotRequired[list[FieldName]],
+    "max_triangles": NotRequired[int],
+    "max_rows": NotRequired[int],
+    "offset": NotRequired[int],
+    "limit": NotRequired[int],
+    "pinned": NotRequired[dict[str, Pin]],
+    "trace": NotRequired[bool],
+})
+
+
+class ValuesQuery(TypedDict):
+    slots: list[Any]
+    by_path: NotRequired[bool]
+
+
+ReadArgs = dict[str, Query | ValuesQuery]
+
+
+class Resolved(TypedDict):
+    nodes: dict[str, Pin]
+    matches: NotRequired[list[list[int | str]]]
+
+
+class Table(TypedDict):
+    total: int
+    rows: list[Any]
+    refusal: NotRequired[str]
+    resolved: NotRequired[Resolved]
+
+
+ReadResult = dict[str, Table]
+
+
+class SelftestArgs(TypedDict):
+    pass
+
+
+class Check(TypedDict):
+    name: str
+    status: Literal["passed", "failed", "noted", "not_run"]
+    detail: NotRequired[str | None]
+
+
+class SelftestResultScreenshot(TypedDict):
+    width: int
+    height: int
+    image: str
+
+
+class SelftestResult(TypedDict):
+    checks: list[Check]
+    screenshot: SelftestResultScreenshot | None
+
+
+class SelftestEditsArgs(TypedDict):
+    files: bool
+
+
+class SelftestEditsResultPicturesValue(TypedDict):
+    width: int
+    height: int
+    shown: str
+    hidden: str
+    share: float
+
+
+class SelftestEditsResult(TypedDict):
+    checks: list[Check]
+    pictures: dict[str, SelftestEditsResultPicturesValue]
+
+
+Handlers = TypedDict("Handlers", {
+    "apply": Callable[[ApplyArgs, Settings], Outcome[ApplyResult]],
+    "extension_read": Callable[[ExtensionArgs, Settings], Outcome[ExtensionResult]],
+    "extension": Callable[[ExtensionArgs, Settings], Outcome[ExtensionResult]],
+    "check_files": Callable[[CheckFilesArgs, Settings], Outcome[CheckFilesResult]],
+    "save": Callable[[SaveArgs, Settings], Outcome[Written]],
+    "export": Callable[[ExportArgs, Settings], Outcome[Written]],
+    "import": Callable[[ImportArgs, Settings], Outcome[ImportResult]],
+    "load": Callable[[LoadArgs, Settings], Outcome[LoadResult]],
+    "new_scene": Callable[[NewSceneArgs, Settings], Outcome[NewSceneResult]],
+    "screenshot": Callable[[ScreenshotArgs, Settings], Outcome[ScreenshotResult]],
+    "picture": Callable[[PictureArgs, Settings], Outcome[PictureResult]],
+    "picture_once": Callable[[PictureArgs, Settings], Outcome[PictureResult]],
+    "read": Callable[[ReadArgs, Settings], Outcome[ReadResult]],
+    "selftest": Callable[[SelftestArgs, Settings], Outcome[SelftestResult]],
+    "selftest_edits": Callable[[SelftestEditsArgs, Settings], Outcome[SelftestEditsResult]],
+})
+
+
+class Flags(NamedTuple):
+    mutates: bool = False
+    uses_files: bool = False
+    repeatable: bool = False
+    replaces_scene: bool = False
+
+
+FLAGS = {
+    "apply": Flags(mutates=True),
+    "extension_read": Flags(repeatable=True),
+    "extension": Flags(mutates=True),
+    "check_files": Flags(uses_files=True, repeatable=True),
+    "save": Flags(uses_files=True),
+    "export": Flags(uses_files=True),
+    "import": Flags(mutates=True, uses_files=True),
+    "load": Flags(mutates=True, uses_files=True, replaces_scene=True),
+    "new_scene": Flags(mutates=True, uses_files=True, replaces_scene=True),
+    "screenshot": Flags(repeatable=True),
+    "picture": Flags(mutates=True, repeatable=True),
+    "picture_once": Flags(mutates=True),
+    "read": Flags(repeatable=True),
+    "selftest": Flags(repeatable=True),
+    "selftest_edits": Flags(mutates=True),
+}
