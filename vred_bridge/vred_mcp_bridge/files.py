@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
-from . import wire
 from .errors import Refusal
 from .jobs import NEXT_FRAME
 from .paths import allowed_path
@@ -14,11 +13,26 @@ from .settings import Settings
 from .targets import locate
 from .values import Sliced
 from .vred import vrFileIO, vrFileIOService, vrNodePtr, vrNodeService
+from .wire import (
+    CheckFilesArgs,
+    CheckFilesResult,
+    ExportArgs,
+    FailedFile,
+    ImportArgs,
+    ImportedFile,
+    ImportResult,
+    LoadArgs,
+    LoadResult,
+    NewSceneArgs,
+    NewSceneResult,
+    SaveArgs,
+    Written,
+)
 
 MAX_WAIT_S = 3600
 
 
-def check_files(args: wire.CheckFilesArgs, settings: Settings) -> wire.CheckFilesResult:
+def check_files(args: CheckFilesArgs, settings: Settings) -> CheckFilesResult:
     paths = args.get("paths") or ([vrFileIOService.getFileName()] if args["action"] == "save" else [])
     if "" in paths:
         raise Refusal("NOT_FOUND", "The scene has never been saved, so it has no file. Use save_scene_as.")
@@ -33,7 +47,7 @@ def source(path: str, action: str, settings: Settings) -> str:
     return real
 
 
-def destination(args: wire.SaveArgs, action: str, settings: Settings) -> str:
+def destination(args: SaveArgs, action: str, settings: Settings) -> str:
     path = source(args["path"], action, settings)
     if os.path.exists(path) and not args.get("overwrite"):
         raise Refusal("CONFLICT", f"{path} has appeared since the plan was made. It was not overwritten.")
@@ -45,19 +59,19 @@ def written_at(path: str) -> int | None:
     return os.stat(path).st_mtime_ns if os.path.isfile(path) and os.path.getsize(path) else None
 
 
-def check_written(path: str, earlier: int | None, reported: bool = True) -> wire.Written:
+def check_written(path: str, earlier: int | None, reported: bool = True) -> Written:
     if not reported or written_at(path) in (None, earlier):
         raise Refusal("VRED_ERROR", f"VRED did not write {path}.")
     return {"path": path, "bytes": os.path.getsize(path)}
 
 
-def save(args: wire.SaveArgs, settings: Settings) -> wire.Written:
+def save(args: SaveArgs, settings: Settings) -> Written:
     path = destination(args, "save", settings)
     earlier = written_at(path)
     return check_written(path, earlier, vrFileIOService.saveFile(path))
 
 
-def load(args: wire.LoadArgs, settings: Settings) -> wire.LoadResult:
+def load(args: LoadArgs, settings: Settings) -> LoadResult:
     path = source(args["path"], "load", settings)
     root = vrNodePtr.toNode(vrNodeService.getRootNode().getObjectId())
     # vrFileIOService.loadFile may merge the file into the open scene.
@@ -66,7 +80,7 @@ def load(args: wire.LoadArgs, settings: Settings) -> wire.LoadResult:
     return {"path": vrFileIOService.getFileName()}
 
 
-def new_scene(_args: wire.NewSceneArgs, _settings: Settings) -> wire.NewSceneResult:
+def new_scene(_args: NewSceneArgs, _settings: Settings) -> NewSceneResult:
     vrFileIOService.newFile()
     if vrFileIOService.getFileName():
         raise Refusal("VRED_ERROR", "VRED kept the open scene.")
@@ -92,7 +106,7 @@ def wait_until(done: Callable[[], bool]) -> Sliced[None]:
         yield NEXT_FRAME
 
 
-def import_files(args: wire.ImportArgs, settings: Settings) -> Sliced[wire.ImportResult]:
+def import_files(args: ImportArgs, settings: Settings) -> Sliced[ImportResult]:
     paths = [source(path, "import", settings) for path in args["paths"]]
     parent = locate(args["parent"]) if "parent" in args else vrNodeService.getRootNode()
     with ExitStack() as stack:
@@ -106,10 +120,10 @@ def import_files(args: wire.ImportArgs, settings: Settings) -> Sliced[wire.Impor
     def ours(events: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
         return [event for event in events if vrFileIOService.jobBelongsToImport(event[0], import_id)]
 
-    imported: list[wire.ImportedFile] = [
+    imported: list[ImportedFile] = [
         {"file": file, "unique_path": node.getUniquePath()} for _, file, node in ours(added)
     ]
-    failed: list[wire.FailedFile] = [
+    failed: list[FailedFile] = [
         {"file": file, "reason": reason} for _, file, reason in ours(unconverted + unloaded)
     ]
     if not imported:
@@ -118,7 +132,7 @@ def import_files(args: wire.ImportArgs, settings: Settings) -> Sliced[wire.Impor
     return {"imported": imported, "failed": failed, "verified": not failed}
 
 
-def export_nodes(args: wire.ExportArgs, settings: Settings) -> Sliced[wire.Written]:
+def export_nodes(args: ExportArgs, settings: Settings) -> Sliced[Written]:
     path = destination(args, "export", settings)
     earlier = written_at(path)
     with ExitStack() as stack:

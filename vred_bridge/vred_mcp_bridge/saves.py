@@ -12,9 +12,8 @@ MAX_ORIGINS = 20
 
 
 def file_key(file: str) -> str:
-    return hashlib.sha256(os.path.normcase(os.path.normpath(file.replace("\\", "/"))).encode()).hexdigest()[
-        :32
-    ]
+    spelling = os.path.normcase(os.path.normpath(file.replace("\\", "/")))
+    return hashlib.sha256(os.fsencode(spelling)).hexdigest()[:32]
 
 
 class SaveHistory:
