@@ -1,0 +1,2 @@
+# Installs the locked packages, and builds the command.
+npm ci

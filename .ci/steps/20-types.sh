@@ -1,0 +1,3 @@
+# Checks the types of the source. Tests need none.
+npx tsc
+npx pyright

@@ -1,0 +1,2 @@
+# The unit and end-to-end tests, which need only Node and Python.
+npm test
