@@ -11,6 +11,8 @@ export function runPython(args: string[], input = "") {
     env: cleanEnv({ PYTHONPATH: join(ROOT, "vred_bridge") }),
     encoding: "utf8",
     input,
+    // Vitest cannot time out a test that blocks its thread.
+    timeout: 100_000,
   });
   if (status !== 0) throw new Error(stderr);
   return { stdout, stderr };
