@@ -2,6 +2,7 @@
 import { writeFileSync } from "node:fs";
 import * as z from "zod";
 import { packageFile } from "../src/config/package.ts";
+import { fieldsSchema } from "../src/vred/fields.ts";
 import { identitySchema, sceneStampSchema } from "../src/vred/instance.ts";
 import { OPERATIONS } from "../src/vred/operations.ts";
 import { PROTOCOL } from "../src/vred/protocol.ts";
@@ -96,6 +97,7 @@ export function bridgeTypes(): string {
   const definitions = new Definitions();
   definitions.add(identitySchema, "Identity");
   definitions.add(sceneStampSchema, "SceneStamp");
+  definitions.add(fieldsSchema, "Fields");
   const handlers: [string, string][] = [];
   const flags: string[] = [];
   for (const [name, { args, result, immediate, ...set }] of Object.entries<Operation>(OPERATIONS)) {

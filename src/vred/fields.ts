@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { markFields } from "./topics/marks.ts";
 import { materialFields } from "./topics/materials.ts";
 import { nodeFields } from "./topics/nodes.ts";
 import { sceneFields } from "./topics/scene.ts";
@@ -6,6 +7,7 @@ import { variantFields } from "./topics/variants.ts";
 
 /** What a query can ask of each row. An optional field is absent where it does not apply. */
 export const fieldsSchema = z.object({
+  ...markFields,
   ...materialFields,
   ...nodeFields,
   ...sceneFields,

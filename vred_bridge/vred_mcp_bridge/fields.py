@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from . import hierarchy, materials, variant_effects
+from . import hierarchy, marks, materials, variant_effects
 from .creations import get_annotation
 from .extents import Extents
 from .properties import PROPERTIES, choices
@@ -171,6 +171,9 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "metadata": plain(metadata),
     "transform_variants": plain(transform_variants),
     "reference": plain(reference),
+    "shape": plain(marks.shape),
+    "contents": plain(marks.contents),
+    "lineage": plain(lambda node: marks.lineage([node])),
     # Materials
     "members": plain(lambda material: [describe("material", each) for each in materials.members(material)]),
     "textures": plain(materials.textures),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from types import GeneratorType
 from typing import Any, NamedTuple
 
-from . import hierarchy, search
+from . import hierarchy, marks, search
 from .assemblies import WALKS
 from .creations import CREATIONS
 from .encoding import Encoded, encode, encode_table
@@ -66,6 +66,8 @@ def select(query: Query) -> Sliced[Selection]:
     kind, everything = offered(COLLECTIONS, query["from"])
     if "targets" in query:
         return Selection(kind, [locate(target) for target in query["targets"]], {})
+    if "through" in query:
+        return Selection(kind, (yield from marks.reachable(query["through"])), {})
     if "refs" in query or "where" in query:
         refs, under = query.get("refs", []), query.get("where", {}).get("under")
         references = refs if under is None else [*refs, under]

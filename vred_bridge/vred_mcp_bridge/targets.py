@@ -52,7 +52,15 @@ def find_by_id(target: Mapping[str, Any]) -> Any:
         item = vrMaterialService.getMaterialFromId(wanted)
     else:
         return next((item for item in LISTS[kind]() if item.getObjectId() == wanted), None)
-    return item if item.isValid() and type_of(item) == target["type"] else None
+    if not item.isValid() or type_of(item) != target["type"]:
+        return None
+    # VRED's undo stack may keep a deleted node valid.
+    return item if kind != "node" or is_in_scene(item) else None
+
+
+def is_in_scene(node: Any) -> bool:
+    root = vrNodeService.getRootNode()
+    return node.hasParent(root) or node.getObjectId() == root.getObjectId()
 
 
 def find_by_path(target: Mapping[str, Any]) -> Any:

@@ -39,6 +39,176 @@ class SceneStamp(TypedDict):
     saved_from: NotRequired[list[Load]]
 
 
+class Mark(TypedDict):
+    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
+    id: int
+    name: str
+    type: str
+    parent: NotRequired[int]
+    shape: NotRequired[str]
+    contents: NotRequired[str]
+    transform: NotRequired[Any]
+    look: NotRequired[Any]
+    crowded: NotRequired[bool]
+
+
+class Target(TypedDict):
+    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
+    id: int
+    path: str
+    name: str
+    type: str
+
+
+class FieldsTextures(TypedDict):
+    path: str
+    missing: bool
+
+
+class FieldsMaterialGroup(TypedDict):
+    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
+    id: int
+    path: str
+    name: str
+    type: str
+    material: Target
+
+
+class FieldsWears(TypedDict):
+    id: int
+    name: str
+
+
+class FieldsExtent(TypedDict):
+    box: list[float]
+    exact: bool
+
+
+class FieldsOwnExtent(TypedDict):
+    box: list[float]
+    exact: bool
+
+
+class FieldsMesh(TypedDict):
+    positions: str
+    indices: str
+
+
+class FieldsTotals(TypedDict):
+    nodes: int
+    triangles: int
+
+
+class FieldsClones(TypedDict):
+    group: int
+    count: int
+
+
+class FieldsMetadata(TypedDict):
+    key: str
+    value: Any
+    set: str
+
+
+class FieldsTransformVariants(TypedDict):
+    name: str
+    translation: list[float]
+    rotation: list[float]
+    scale: list[float]
+
+
+class FieldsReference(TypedDict):
+    kind: str
+    file: str
+    state: str
+    loaded: bool
+
+
+class FieldsNote(TypedDict):
+    name: str
+    text: str
+    position: list[float]
+    node: Target | None
+
+
+class FieldsVred(TypedDict):
+    version: str
+    year: str
+    build_date: str
+    unit_scale: float
+
+
+class FieldsStates(TypedDict):
+    type: str
+    target: str
+    value: str | None
+    valid: bool
+    ids: list[int]
+
+
+class FieldsHazards(TypedDict):
+    code: list[str]
+    certain: list[str]
+    relative: list[str]
+
+
+class Fields(TypedDict):
+    shape: NotRequired[str]
+    contents: NotRequired[str]
+    lineage: list[Mark]
+    look: Any
+    members: list[Target]
+    textures: list[FieldsTextures]
+    used: bool
+    node_count: int
+    visible: bool
+    transform: NotRequired[Any]
+    choice: NotRequired[int]
+    choices: NotRequired[list[str]]
+    material: NotRequired[Target]
+    light: NotRequired[Any]
+    parent: NotRequired[int]
+    index: NotRequired[int]
+    children: int
+    world: list[float]
+    parent_world: NotRequired[list[float]]
+    shown: bool
+    in_environment: bool
+    holds_geometry: bool
+    material_group: NotRequired[FieldsMaterialGroup]
+    wears: NotRequired[list[FieldsWears]]
+    extent: NotRequired[FieldsExtent]
+    own_extent: NotRequired[FieldsOwnExtent]
+    shown_box: NotRequired[list[float]]
+    own_box: NotRequired[list[float]]
+    object_box: NotRequired[list[float]]
+    triangles: NotRequired[int]
+    mesh: NotRequired[FieldsMesh]
+    totals: FieldsTotals
+    clones: NotRequired[FieldsClones]
+    tags: list[str]
+    metadata: list[FieldsMetadata]
+    transform_variants: NotRequired[list[FieldsTransformVariants]]
+    reference: NotRequired[FieldsReference]
+    camera: Any
+    note: FieldsNote
+    active_camera: Target
+    selection: list[Target]
+    clipping: Any
+    vred: FieldsVred
+    read_only: bool
+    window: list[int]
+    root: Target
+    group: NotRequired[str]
+    states: list[FieldsStates]
+    references: list[str]
+    referenced_ids: list[int]
+    has_script: bool
+    hazards: FieldsHazards
+    effects: list[Any]
+    adds_box: NotRequired[list[float]]
+
+
 class ApplyArgs(TypedDict):
     label: str
     changes: list[Any]
@@ -108,14 +278,6 @@ class SaveArgs(TypedDict):
 class Written(TypedDict):
     path: str
     bytes: int
-
-
-class Target(TypedDict):
-    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
-    id: int
-    path: str
-    name: str
-    type: str
 
 
 class ExportArgs(TypedDict):
@@ -193,12 +355,17 @@ class Where(TypedDict):
     tag: NotRequired[str]
 
 
+class QueryThrough(TypedDict):
+    names: list[str]
+    paths: list[str]
+
+
 class QueryParts(TypedDict):
     offset: NotRequired[int]
     limit: NotRequired[int]
 
 
-FieldName = Literal["look", "members", "textures", "used", "node_count", "visible", "transform", "choice", "choices", "material", "light", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "clones", "tags", "metadata", "transform_variants", "reference", "camera", "note", "active_camera", "selection", "clipping", "vred", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "hazards", "effects", "adds_box"]
+FieldName = Literal["shape", "contents", "lineage", "look", "members", "textures", "used", "node_count", "visible", "transform", "choice", "choices", "material", "light", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "clones", "tags", "metadata", "transform_variants", "reference", "camera", "note", "active_camera", "selection", "clipping", "vred", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "hazards", "effects", "adds_box"]
 
 
 class Pin(TypedDict):
@@ -211,6 +378,7 @@ Query = TypedDict("Query", {
     "refs": NotRequired[list[str]],
     "where": NotRequired[Where],
     "targets": NotRequired[list[Target]],
+    "through": NotRequired[QueryThrough],
     "named": NotRequired[list[str]],
     "optional": NotRequired[bool],
     "parts": NotRequired[QueryParts],

@@ -45,6 +45,8 @@ const query = z
     refs: names.optional(),
     where: where.optional(),
     targets: z.array(targetSchema).readonly().optional(),
+    /** The root, and what lies below it through nodes of these names, or of the names along these paths. */
+    through: z.object({ names, paths: names }).optional(),
     /** Narrows a collection other than `nodes` to these names. */
     named: names.optional(),
     /** A reference that names no single node gives an empty table with a `refusal`, and the read goes on. */

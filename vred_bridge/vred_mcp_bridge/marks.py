@@ -1,0 +1,143 @@
+"""What tells an object from its namesakes once its id is gone, after the scene is loaded again.
+
+The server does the matching, in src/changes/matching.ts.
+"""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from .hierarchy import children_of, is_geometry, parent_of
+from .materials import get_look
+from .targets import LISTS, describe, find_by_id, node_at, type_of
+from .transforms import get_transform
+from .values import Json, Sliced, from_box
+from .vred import vrNodeService
+from .wire import Mark, QueryThrough
+
+# Each edit records its targets' namesakes. With more, it cannot be undone after a reload.
+MAX_NAMESAKES = 250
+CONTENTS_SAMPLE = 12
+# From here on, VRED's own search is quicker than asking each child for its name.
+MANY_CHILDREN = 1000
+
+
+def checksum(value: Any) -> str:
+    return f"{zlib.crc32(ascii(value).encode()):x}"
+
+
+def shape(node: Any) -> str | None:
+    """Of a geometry's own mesh, wherever it stands."""
+    if not is_geometry(node):
+        return None
+    box = from_box(node.getObjectBoundingBox()) or []
+    size = node.getChildCount() if node.isShell() else node.getPrimitiveCount()
+    return checksum([size, *(f"{value + 0.0:.5g}" for value in box)])
+
+
+def contents(node: Any) -> str | None:
+    """Of the names and shapes of the first few nodes below."""
+    sample = [node]
+    for each in sample:
+        room = CONTENTS_SAMPLE + 1 - len(sample)
+        if room and not (is_geometry(each) and each.isShell()):
+            sample += [each.getChild(index) for index in range(min(room, each.getChildCount()))]
+    return (
+        checksum(sorted((each.getName(), shape(each) or "") for each in sample[1:])) if sample[1:] else None
+    )
+
+
+def children_named(parent: Any, names: set[str]) -> list[Any]:
+    if parent.getChildCount() < MANY_CHILDREN or len(names) > 10 or "" in names:
+        return [child for child in children_of(parent) if child.getName() in names]
+    found, parent_id = vrNodeService.findNodes(list(names), False, False, parent, True), parent.getObjectId()
+    return [node for node in found if node.getParent().getObjectId() == parent_id]
+
+
+def node_mark(node: Any, parent_id: int | None, has_namesakes: bool) -> Mark:
+    mark: Mark = {"kind": "node", "id": node.getObjectId(), "name": node.getName(), "type": type_of(node)}
+    if parent_id is not None:
+        mark["parent"] = parent_id
+    if own := shape(node):
+        mark["shape"] = own
+    if has_namesakes and (below := contents(node)):
+        mark["contents"] = below
+    if has_namesakes and (transform := get_transform(node)):
+        mark["transform"] = transform
+    return mark
+
+
+def lineage(nodes: Iterable[Any]) -> list[Mark]:
+    """The nodes, their ancestors, and the siblings that share a name with any of those."""
+    parents: dict[int, Any] = {}
+    families: dict[int, dict[int, Any]] = defaultdict(dict)
+    for node in nodes:
+        while (parent := parent_of(node)) is not None:
+            parent_id = parent.getObjectId()
+            families[parent_id][node.getObjectId()] = node
+            if parent_id in parents:
+                break
+            parents[parent_id] = node = parent
+    marks = [node_mark(vrNodeService.getRootNode(), None, False)]
+    for parent_id, wanted in families.items():
+        by_name: dict[str, dict[int, Any]] = defaultdict(dict)
+        for node_id, node in wanted.items():
+            by_name[node.getName()][node_id] = node
+        for child in children_named(parents[parent_id], set(by_name)):
+            by_name[child.getName()][child.getObjectId()] = child
+        for namesakes in by_name.values():
+            own = [node for node_id, node in namesakes.items() if node_id in wanted]
+            if len(namesakes) - len(own) > MAX_NAMESAKES:
+                marks += [{**node_mark(node, parent_id, False), "crowded": True} for node in own]
+            else:
+                marks += [node_mark(node, parent_id, len(namesakes) > 1) for node in namesakes.values()]
+    return marks
+
+
+def with_namesakes(kind: str, ids: set[int]) -> Iterator[Any]:
+    items = LISTS[kind]()
+    names = {item.getName() for item in items if item.getObjectId() in ids}
+    for item in items:
+        if item.getName() in names:
+            yield describe(kind, item) | ({"look": get_look(item)} if kind == "material" else {})
+
+
+def targets_in(value: Any) -> Iterator[Json]:
+    if isinstance(value, dict) and "kind" in value and "id" in value:
+        yield value
+    elif isinstance(value, (dict, list)):
+        for member in value.values() if isinstance(value, dict) else value:
+            if isinstance(member, (dict, list)):
+                yield from targets_in(member)
+
+
+def marks_of(edit: Any) -> list[Mark]:
+    """For every object that a finished edit mentions. A failure here must not report the edit as failed."""
+    by_kind: dict[str, dict[int, Json]] = defaultdict(dict)
+    for target in targets_in(edit):
+        by_kind[target["kind"]][target["id"]] = target
+    with suppress(Exception):
+        nodes = [node for target in by_kind["node"].values() if (node := find_by_id(target)) is not None]
+        others = [
+            mark for kind in LISTS if by_kind[kind] for mark in with_namesakes(kind, set(by_kind[kind]))
+        ]
+        return (lineage(nodes) if nodes else []) + others
+    return []
+
+
+def reachable(through: QueryThrough) -> Sliced[list[Any]]:
+    """The root, and what lies below it through nodes of these names, or of the names along these paths."""
+    names = set(through["names"])
+    for path in through["paths"]:
+        node = node_at(path)
+        while node is not None:
+            names.add(node.getName())
+            node = parent_of(node)
+        yield
+    found = [vrNodeService.getRootNode()]
+    for node in found:
+        found += children_named(node, names)
+        yield
+    return found
