@@ -2,8 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BUILT_IN } from "../src/router/catalog/built-in.ts";
-import { MACRO_CALLS, seed } from "./faults/calls.ts";
-import { EDITS } from "./support/edits.ts";
+import { EDITS, MACRO_CALLS } from "./support/edits.ts";
 import {
   BRIDGE_TOKEN,
   confirmed,
@@ -108,10 +107,9 @@ test("VRED_CONFIRM=always covers every edit in the catalogue", async () => {
   await free.call("save_scene_as", { path: "car.vpb" });
   await vred.py('vrScenegraphService.setSelection([node("Roof")])');
   const before = await vred.state();
-  seed(1);
   const calls = new Map<string, object>([
     ...EDITS.map(([tool, args]) => [tool, args] as const),
-    ...MACRO_CALLS.map((call) => call()),
+    ...MACRO_CALLS,
     ["restore_transform", { unique_paths: ["Hood"] }],
     ["undo_change", { change_id }],
     ["restore_checkpoint", { checkpoint_id }],
@@ -133,8 +131,8 @@ test("VRED_CONFIRM=always covers every edit in the catalogue", async () => {
   for (const [tool, args] of calls)
     expect((await agent.fail(tool, args)).code, tool).toBe("CONFIRMATION_REQUIRED");
   expect([await vred.state(), readdirSync(folder).sort()]).toEqual([before, ["car.vpb", "hood.osb"]]);
-  for (const call of MACRO_CALLS.slice(1)) {
-    const { change_id } = await confirmed(agent, ...call());
+  for (const call of MACRO_CALLS) {
+    const { change_id } = await confirmed(agent, ...call);
     await confirmed(agent, "undo_change", { change_id });
   }
   expect(await vred.state()).toEqual(before);

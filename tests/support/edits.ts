@@ -114,3 +114,14 @@ export const EDITS: [string, object, string, unknown][] = [
     [true, 1],
   ],
 ];
+
+/** One call of each macro that edits the built-in car without earlier edits. */
+export const MACRO_CALLS: [tool: string, args: object][] = [
+  ["isolate_parts", { unique_paths: ["Hood", "Door_L"] }],
+  ["explode_assembly", { unique_paths: ["Exterior"], distance: 80 }],
+  ["align_parts", { unique_paths: ["Roof"], mode: "ground", gap: 20 }],
+  ["mirror_pair", { unique_path: "Door_L", target: "Door_R", position: 40 }],
+  ["assign_materials", { rows: [{ pattern: "Hood", material: "Clay" }] }],
+  ["build_variant_sets", { switches: ["Exhaust"], prefix: "Set" }],
+  ["create_standard_views", { unique_paths: ["Door_R"], views: ["front", "top"], prefix: "Door" }],
+];

@@ -58,6 +58,10 @@ export interface VredOptions {
   port?: number;
   /** A folder of installed plug-ins to load in place of the checkout's bridge. */
   plugins?: string;
+  /** More arguments for `simulate`. */
+  flags?: string[];
+  /** Another build's script, to run in place of this one's. */
+  build?: string;
   env?: Env;
 }
 
@@ -69,6 +73,8 @@ export async function startVred({
   fps = 0,
   port = 0,
   plugins,
+  flags = [],
+  build = COMMAND,
   env = {},
 }: VredOptions = {}) {
   const settings = {
@@ -86,9 +92,10 @@ export async function startVred({
     "--vred",
     version,
     ...(plugins ? ["--plugins", plugins] : []),
+    ...flags,
     ...(scene ? [scene] : []),
   ];
-  const child = spawn(process.execPath, [COMMAND, ...args], {
+  const child = spawn(process.execPath, [build, ...args], {
     env: cleanEnv(settings),
     stdio: ["pipe", "pipe", "inherit"],
   });

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from . import storage
+from .api.objects import wrap
 from .api.strict import Fault, call_names, faults
 from .car import build_car
+from .census import census
 from .model import LIGHT_KINDS, Item, Node, shown_material
 from .plugins import Plugins
 from .session import session
@@ -111,6 +113,12 @@ class Controls:
             }
         )
 
+    def objects(self, path: str | None = None) -> str:
+        """The objects of the open scene, or of a saved one, as JSON by marks that outlast a reload."""
+        objects = census(storage.load(Path(path)) if path else session.scene)
+        objects["scene"]["file"] = path or session.file_name
+        return json.dumps(objects)
+
     def undo_steps(self) -> list[str]:
         return [name for name, _ in session.undo_stack]
 
@@ -145,6 +153,10 @@ class Controls:
 
     def timer_count(self) -> int:
         return len(session.timers)
+
+    def find(self, mark: str) -> Any:
+        """The handle of the object that has this mark in `objects`."""
+        return wrap(next(item for item in session.scene.items.values() if vars(item).get("mark") == mark))
 
     def open(self, path: str | None = None) -> None:
         """The artist opens a file, or the built-in car anew."""

@@ -179,6 +179,18 @@ class Node(Item):
             copies[node] = copy
         return copies[self]
 
+    def duplicate(self) -> "Node":
+        """A copy of the subtree. Clones within it stay clones of each other, and of nothing outside."""
+        copies: dict[Node | None, Node] = {}
+        shared: dict[Props, Props] = {}
+        for node in self.walk():
+            values = {key: value for key, value in vars(node.props).items() if key != "nodes"}
+            copy = copies[node] = Node(node.kind, props=shared.get(node.props), **values)
+            shared[node.props], copy.visible = copy.props, node.visible
+            if node is not self:
+                copies[node.parent].add(copy)
+        return copies[self]
+
     def clones(self) -> "list[Node]":
         """The other node of a camera or light counts as one."""
         return [node for node in self.props.nodes if node is not self and node.alive]

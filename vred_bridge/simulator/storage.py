@@ -15,7 +15,7 @@ _RECORDS = {kind.__name__: kind for kind in (maths.Transform, Lens, Clipping)}
 _TRANSIENT = {"id", "handle", "alive", "items", "undrawn", "recording", "box", "triangles"}
 
 
-def _is_saved(key: str) -> bool:
+def is_saved(key: str) -> bool:
     return key not in _TRANSIENT and not key.startswith(("_", "cached_"))
 
 
@@ -40,7 +40,7 @@ def save(scene: Scene, path: Path) -> None:
 
     # Encoding appends to the list being walked, so that a deep tree needs no recursion.
     table = [
-        [type(each).__name__, {key: encode(value) for key, value in vars(each).items() if _is_saved(key)}]
+        [type(each).__name__, {key: encode(value) for key, value in vars(each).items() if is_saved(key)}]
         for each in objects
     ]
     path.write_text(json.dumps({"format": _FORMAT, "objects": table}), encoding="utf-8")
@@ -65,7 +65,7 @@ def _load_saved(path: Path) -> Scene:
             raise ValueError
         objects: list[Any] = [_OBJECTS[name]() for name, _ in document["objects"]]
         for each, (_, values) in zip(objects, document["objects"], strict=True):
-            vars(each).update({key: decode(value) for key, value in values.items() if _is_saved(key)})
+            vars(each).update({key: decode(value) for key, value in values.items() if is_saved(key)})
         if not isinstance(objects[0], Scene):
             raise ValueError
     except (LookupError, TypeError, ValueError, AttributeError) as error:

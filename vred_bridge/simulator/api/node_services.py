@@ -187,6 +187,9 @@ class vrScenegraphService(Service):
     def cloneNodes(self, nodes: list[vrdNode]) -> list[vrdNode]:
         return wrap_all(session.scene.attach(n.parent, n.clone()) for n in unwrap(nodes) if n.parent)
 
+    def duplicateNodes(self, nodes: list[vrdNode]) -> list[vrdNode]:
+        return wrap_all(session.scene.attach(n.parent, n.duplicate()) for n in unwrap(nodes) if n.parent)
+
     def deleteNodes(self, nodes: list[vrdNode], keepChildren: bool = False) -> None:
         for node in unwrap(nodes) if keepChildren else []:
             for child in node.children if node.parent else []:
