@@ -49,6 +49,7 @@ export const CASES: Record<string, object | ((helper: Agent) => Promise<object>)
   set_goal: { goal: "review Variant 0 and Variant 1 from the front" },
   get_status: {},
   search_tools: { query: "make the roof invisible" },
+  read_tool: { name: "get_node_info", arguments: DOOR },
   call_tool: { name: "get_node_info", arguments: DOOR },
   scene_scope_graph: {},
   scene_relation_graph: DOORS,
@@ -134,6 +135,7 @@ export const CASES: Record<string, object | ((helper: Agent) => Promise<object>)
   mirror_pair: { ...DOOR, target: "Door_R" },
   assign_materials: { replace: "Material_0", material: "Material_1" },
   audit_scene: {},
+  run_plan: { steps: ["hide_nodes", "show_nodes"].map((tool) => ({ tool, arguments: DOORS })) },
   match_reference: async (helper) => ({
     path: (await helper.call("capture_screenshot", { path: "reference.png" })).path,
   }),

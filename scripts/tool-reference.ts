@@ -16,7 +16,7 @@ interface Schema {
 
 const HEADER = `# Tools
 
-Generated from the declarations by \`npm run docs\`. The \`manual\` profile lists every tool but \`set_goal\`, \`search_tools\` and \`call_tool\`; on \`llm-guided\`, \`call_tool\` runs any of them.
+Generated from the declarations by \`npm run docs\`. The \`manual\` profile lists every tool but \`set_goal\`, \`search_tools\`, \`call_tool\` and \`read_tool\`; on \`llm-guided\`, \`call_tool\` runs any of them.
 
 - Lengths are millimetres and angles degrees. Z is up. Arguments in **bold** are required; a macro asks for what it lacks.
 - A node is given by its unique path, or by a name that only one node has. Where several materials, variant sets or viewpoints share a name, lists give \`name#id\`.

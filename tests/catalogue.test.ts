@@ -31,13 +31,14 @@ test("every tool says when to use it, and has annotations and a schema that all 
   }
 });
 
-test("the guided list is the seven tools, in at most 1,150 tokens", async () => {
+test("the guided list is the eight tools, in at most 1,150 tokens", async () => {
   const tools = await listed("llm-guided");
   expect(tools.map(({ name }) => name)).toEqual([
     "set_goal",
     "get_status",
     "search_tools",
     "call_tool",
+    "read_tool",
     "scene_scope_graph",
     "scene_relation_graph",
     "scene_view_diagnostics",

@@ -213,7 +213,10 @@ test("a completed call gives its stored result again, and refuses other argument
   const done = await agent.run(next_call);
   await vred.py('sim.fail("createSnapshotFast")');
   const again = await agent.raw(next_call.tool, next_call.arguments);
-  expect([again.data, again.images.length]).toEqual([done, 1]);
+  expect([again.data, again.images.length]).toEqual([
+    { ...done, notes: [expect.stringContaining("earlier run")] },
+    1,
+  ]);
   const other = { ...next_call.arguments, arguments: { viewpoints: ["front"] } };
   expect((await agent.fail("call_tool", other)).code).toBe("CONFLICT");
 });

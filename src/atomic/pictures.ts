@@ -32,6 +32,7 @@ export const pictureTools = [
       "snap what is on screen now",
     ],
     input: { path },
+    writes: ({ path }) => path !== undefined,
     async run(args, context) {
       const path = checkedPath(context, args.path);
       return presentPicture(context, await takeScreenshot(context.vred), context.dryRun ? undefined : path);

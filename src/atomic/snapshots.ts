@@ -62,6 +62,7 @@ export const snapshotTools = [
       "take a baseline snapshot",
     ],
     input: { subtree: uniquePath.optional() },
+    writes: () => true,
     async run({ subtree }, { vred, settings }) {
       const state = await readState(vred, subtree);
       const id = newId("snap");

@@ -1,5 +1,5 @@
 import type { Settings } from "../config/settings.ts";
-import { ToolError } from "../lib/errors.ts";
+import { invalid, type Json, ToolError } from "../lib/errors.ts";
 import type { Session } from "./session.ts";
 import { TOKEN_LIFE_MS } from "./tokens.ts";
 
@@ -9,17 +9,30 @@ export interface Intent {
   mutates?: boolean;
   /** Why the call needs confirmation, each as a sentence. */
   confirm?: string[];
+  /** What it works on, if not in its changes. A confirmation holds only while this stays the same. */
+  objects?: unknown;
 }
 
 const ALWAYS = "VRED_CONFIRM=always asks before every edit.";
 
+export class ConfirmationRequired extends ToolError {
+  constructor(
+    message: string,
+    readonly reasons: string[],
+    details?: Json,
+  ) {
+    super("CONFIRMATION_REQUIRED", message, details);
+  }
+}
+
 /** Makes the MCP layer ask the person. Its token never reaches the model. */
-export class ConfirmationNeeded extends ToolError {
+export class QuestionForUser extends ConfirmationRequired {
   constructor(
     question: string,
+    reasons: string[],
     readonly token: string,
   ) {
-    super("CONFIRMATION_REQUIRED", question);
+    super(question, reasons);
   }
 }
 
@@ -46,26 +59,45 @@ export function reasonsToConfirm(settings: Settings, intent: Intent): string[] {
 
 /** Resolves only if the call may go ahead. Always await it: an approval may have to wait for a person. */
 export async function authorize(session: Session, intent: Intent): Promise<void> {
+  if (session.readOnly)
+    throw invalid(
+      `${intent.summary}: that takes an edit or writes a file, and this call only reads. Use call_tool.`,
+    );
   const blocker = intent.mutates === false ? undefined : editBlocker(session);
   if (blocker) throw new ToolError("MUTATIONS_DISABLED", blocker);
   const reasons = reasonsToConfirm(session.settings, intent).filter(
     (reason) => !session.confirmed.has(reason),
   );
-  if (reasons.length > 0) confirm(session, intent.summary, reasons);
+  if (reasons.length > 0) confirm(session, intent, reasons);
   for (const reason of reasons) session.confirmed.add(reason);
 }
 
-function confirm(session: Session, what: string, reasons: string[]): void {
+/** The ids of the objects anywhere in a plan. A namesake that has taken a part's place has another. */
+function objectIds(value: unknown): unknown[] {
+  if (typeof value !== "object" || value === null) return [];
+  return "kind" in value && "id" in value ? [value.id] : Object.values(value).flatMap(objectIds);
+}
+
+function confirm(session: Session, intent: Intent, reasons: string[]): void {
+  const { summary: what, objects = objectIds(intent) } = intent;
   const { tokens, tool, args, vred, caller } = session;
   const { elicitation } = caller;
-  const subject = { tool, args, what, reasons, epoch: vred.scene.epoch, byPerson: elicitation !== undefined };
+  const subject = {
+    tool,
+    args,
+    what,
+    objects,
+    reasons,
+    epoch: vred.scene.epoch,
+    byPerson: elicitation !== undefined,
+  };
   const summary = `${what}. ${reasons.join(" ")}`;
   const token = elicitation ? elicitation.token : session.confirmToken;
-  if (token === undefined && elicitation) throw new ConfirmationNeeded(summary, tokens.issue(subject));
+  if (token === undefined && elicitation) throw new QuestionForUser(summary, reasons, tokens.issue(subject));
   if (token === undefined) {
     const message = "Show the user this summary. If they agree, repeat the call with confirm_token.";
     const details = { summary, confirm_token: tokens.issue(subject), expires_in_s: TOKEN_LIFE_MS / 1000 };
-    throw new ToolError("CONFIRMATION_REQUIRED", message, details);
+    throw new ConfirmationRequired(message, reasons, details);
   }
   const fault = tokens.redeem(token, subject);
   if (elicitation && !elicitation.accepted) {

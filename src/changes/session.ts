@@ -14,6 +14,9 @@ export interface Principal {
 /** Whoever started the server, or holds its token. */
 export const OWNER: Principal = { id: "owner", role: "files" };
 
+/** The VRED at `VRED_PORT`. */
+export const DEFAULT_INSTANCE = "default";
+
 /** The MCP client behind a call. */
 export interface Caller extends Principal {
   /** What the client calls itself. */
@@ -31,10 +34,14 @@ export interface Session {
   journal: Journal;
   tokens: Tokens;
   caller: Caller;
+  /** The VRED that the call goes to. */
+  instance: string;
   tool: string;
   /** As given, without `flow_id`, `dry_run` and `confirm_token`. */
   args: Json;
   dryRun: boolean;
+  /** The call may only read and preview. */
+  readOnly: boolean;
   confirmToken?: string;
   /** `run` names one run of a macro, and stays the same when that run is resumed. */
   flow?: { id: string; goal: string; run?: string };

@@ -39,7 +39,7 @@ export class Tokens {
     const record = this.records.read(digest(token));
     if (!record) return "is unknown or has been used";
     if (record.expires < Date.now()) return "has expired";
-    if (record.subject !== digest(subject)) return "was given for another call or another scene";
+    if (record.subject !== digest(subject)) return "was given for another call, other parts or another scene";
     try {
       // Of two servers that race for a token, only one can remove its file.
       unlinkSync(this.records.file(record.id));

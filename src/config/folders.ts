@@ -46,7 +46,10 @@ export function hostPath(settings: Settings, path: string): string {
   return [host.replace(/[\\/]+$/, ""), ...parts].join(host.includes("\\") ? "\\" : "/");
 }
 
-function serverPath({ VRED_HOST_OUTPUT_DIR: host, VRED_ALLOWED_OUTPUT_DIR }: Settings, path: string): string {
+export function serverPath(
+  { VRED_HOST_OUTPUT_DIR: host, VRED_ALLOWED_OUTPUT_DIR }: Settings,
+  path: string,
+): string {
   if (!host || !path.startsWith(host)) return path;
   return join(VRED_ALLOWED_OUTPUT_DIR, ...path.slice(host.length).split(/[\\/]/));
 }

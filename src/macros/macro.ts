@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { ChangeRecord } from "../changes/journal.ts";
 import type { Json } from "../lib/errors.ts";
+import type { Check } from "../scene/checks.ts";
 import type { Args, Context, Declaration, Input, Tool } from "../tool/tool.ts";
 
 export interface Question {
@@ -19,6 +20,10 @@ export interface Job {
   folder: string;
   /** The edits that this run made before it was stopped and resumed. */
   earlier: ChangeRecord[];
+  /** Set it once the work goes on outside this server. Any server that follows the flow then resumes the run. */
+  detached?: boolean;
+  /** The checks that the run found to hold. They are read again before its result is given a second time. */
+  checks?: Check[];
   /** Saves `work` and `memory`, and reports progress. Throws if the flow has been cancelled. */
   advance(done: number, total: number, message?: string): Promise<void>;
 }
@@ -51,6 +56,10 @@ interface Abilities<Inputs> {
   repeatable?: boolean;
   /** It reads `job.work` or `job.earlier` to go on. Any other is finished once its one edit has landed. */
   resumable?: boolean;
+  /** Its inputs spell out a whole goal. They replace earlier ones, and the flow's checks are read after it. */
+  wholeGoal?: boolean;
+  /** Changes when a file that says what it does is edited. A preview holds for one revision. */
+  revision?(inputs: Inputs, context: Context): Promise<string>;
 }
 
 /** A whole chore in one call. It honours `dryRun`, and verifies its result by reading the scene. */

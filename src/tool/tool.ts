@@ -13,6 +13,8 @@ export interface Context extends Session {
   attach(image: Image & { file?: string }): void;
   /** A call as this client must make it, for a reply. */
   callTo(tool: string, args: Json): Call;
+  /** Refuses a tool that this call may not run, for a handler that runs other tools. */
+  admit(tool: Tool<z.ZodObject, never>, args: Json, context: Context): Promise<void>;
 }
 
 /** All that there is to say about a tool. Lists, search, policy and the reference derive from it. */
@@ -25,6 +27,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, C extends Context
   input: Input;
   /** The most that a call does without saying so in its plan. */
   effect: Effect;
+  /** For a read: whether a call with these arguments also stores a file or changes a flow. */
+  writes?(args: Json): boolean;
   /** It honours `context.dryRun`. */
   previews?: boolean;
   /** An edit that needs no goal, because it goes back or leaves nothing behind. */
@@ -34,6 +38,10 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, C extends Context
 
 export function isEditing({ effect }: Pick<Tool, "effect">): boolean {
   return effect === "edit" || effect === "irreversible";
+}
+
+export function isPureRead({ effect, writes }: Pick<Tool, "effect" | "writes">, args: Json): boolean {
+  return effect === "read" && !writes?.(args);
 }
 
 export type Input<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$strict>;

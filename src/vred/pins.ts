@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ToolError } from "../lib/errors.ts";
+import { stringsIn } from "../lib/json.ts";
 import { someOf } from "../lib/lists.ts";
 import { fold } from "../lib/names.ts";
 import type { ArgsOf, ResultOf } from "./operations.ts";
@@ -24,11 +25,6 @@ const NAMED: Query["from"][] = ["materials", "variant_sets", "viewpoints", "came
 
 const referencesIn = ({ refs = [], where }: Query) =>
   where?.under === undefined ? refs : [...refs, where.under];
-
-function stringsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return value && typeof value === "object" ? Object.values(value).flatMap(stringsIn) : [];
-}
 
 type Send = (queries: ArgsOf<"read">) => Promise<{ tables: ResultOf<"read">; epoch: string }>;
 
@@ -155,7 +151,10 @@ function assertSameMatches({ searches }: Pins, tables: Record<string, Table<unkn
   }
 }
 
+/** The call would no longer do what its preview showed. */
+export class PreviewOutdated extends ToolError {}
+
 function changedSincePreview(cause: string, details?: ToolError["details"]): ToolError {
   const message = `The scene has changed since this call was previewed. ${cause} Preview the call again.`;
-  return new ToolError("CONFLICT", message, details);
+  return new PreviewOutdated("CONFLICT", message, details);
 }

@@ -10,12 +10,13 @@ import { parseArguments } from "../../tool/schema.ts";
 import type { Effect } from "../../tool/tool.ts";
 import { type Macro, macro } from "../macro.ts";
 import type { RecipeFile } from "./folders.ts";
-import { type Definition, Flaw, type Place } from "./format.ts";
+import { type Definition, type Place, RecipeError } from "./format.ts";
 import { inputShape } from "./inputs.ts";
 import { Preview } from "./preview.ts";
 import { checkReferences, referencesIn } from "./references.ts";
 import { RecipeRun } from "./run.ts";
 import { MAX_BYTES, Source } from "./source.ts";
+import { restoreSpelling, valueAt } from "./spelling.ts";
 import type { Callable, Recipe, Step } from "./step.ts";
 
 const MAX_DEPTH = 4;
@@ -25,14 +26,13 @@ const BY_WEIGHT: Effect[] = ["irreversible", "edit", "write_file"];
 /** The tools that are no recipes. One that a step may not call is there without a value. */
 export type Toolbox = Map<string, Callable | undefined>;
 
-interface Entry {
+export interface LinkedRecipe {
   recipe: Recipe;
   macro: Macro;
 }
 
-function asMacro(recipe: Recipe): Macro {
-  const { name, definition, steps } = recipe;
-  const effect = BY_WEIGHT.find((each) => steps.some(({ callable }) => callable.effect === each)) ?? "read";
+function asMacro(recipe: Recipe, input: z.ZodRawShape): Macro {
+  const { name, definition, effect } = recipe;
   return macro({
     name,
     description: definition.description,
@@ -41,7 +41,8 @@ function asMacro(recipe: Recipe): Macro {
     effect,
     resumable: true,
     repeatable: effect === "read",
-    input: inputShape(definition),
+    input,
+    revision: async () => recipe.revision,
     async run(inputs, context) {
       if (!context.dryRun) return new RecipeRun(recipe, inputs, context).run();
       await context.vred.read({});
@@ -49,7 +50,7 @@ function asMacro(recipe: Recipe): Macro {
       const intent = await preview.intent(recipe, inputs);
       return {
         ...(effect === "read" ? { dry_run: true } : forecast(context, intent)),
-        inputs,
+        inputs: recipe.kind === "plan" ? undefined : inputs,
         steps: preview.steps,
       };
     },
@@ -57,19 +58,18 @@ function asMacro(recipe: Recipe): Macro {
 }
 
 /** Checks what can be checked before the references have values. */
-function checkValues(schema: z.ZodType, values: Json, place: Place): void {
-  const mended = structuredClone(values);
+function checkValues(schema: z.ZodType, values: Json, place: Place, typed: unknown): void {
+  restoreSpelling(schema, values, valueAt(typed, place));
+  const repaired = structuredClone(values);
   try {
-    parseArguments(schema, mended);
+    parseArguments(schema, repaired);
   } catch {
-    const valueAt = (path: Place) =>
-      path.reduce<unknown>((value, key) => (value as Json)?.[key as string], mended);
-    const issues = schema.safeParse(mended).error?.issues ?? [];
+    const issues = schema.safeParse(repaired).error?.issues ?? [];
     const certain =
       issues.find(({ code }) => code === "unrecognized_keys") ??
-      issues.find(({ path }) => referencesIn(valueAt(path)).length === 0);
+      issues.find(({ path }) => referencesIn(valueAt(repaired, path)).length === 0);
     const keys = certain?.path.length === 0 && "shape" in schema ? Object.keys(schema.shape as Json) : [];
-    if (certain) throw Flaw.from(certain, place, keys);
+    if (certain) throw RecipeError.from(certain, place, keys);
   }
 }
 
@@ -82,7 +82,7 @@ function readSource({ file, size }: RecipeFile): Source {
 export class RecipeBook {
   readonly faults: Fault[] = [];
   private readonly files = new Map<string, RecipeFile>();
-  private readonly entries = new Map<string, Entry | undefined>();
+  private readonly entries = new Map<string, LinkedRecipe | undefined>();
   private readonly opening: string[] = [];
 
   constructor(
@@ -104,64 +104,81 @@ export class RecipeBook {
     return [...this.entries.values()].flatMap((entry) => entry?.macro ?? []);
   }
 
-  /** Finds the steps' tools. It throws a `Flaw` if the recipe could not run. */
-  link(name: string, definition: Definition): Entry {
+  callable(name: string): Callable | undefined {
+    return this.tools.get(name) ?? this.entries.get(name)?.macro;
+  }
+
+  /** Finds the steps' tools. It throws a `RecipeError` if the recipe could not run. */
+  link(
+    name: string,
+    definition: Definition,
+    { kind = "recipe", typed }: { kind?: Recipe["kind"]; typed?: unknown } = {},
+  ): LinkedRecipe {
     const known = { inputs: Object.keys(definition.inputs), steps: [] as string[] };
     const steps = definition.steps.map((step, index): Step => {
       const { callable, inner } = this.find(step.tool, ["steps", index, "tool"]);
       const place = ["steps", index, "arguments"];
       checkReferences(step.arguments, known, place);
       // A built-in macro may find its missing inputs in the scene.
-      checkValues(
-        callable.isMacro && !inner ? callable.input.partial() : callable.input,
-        step.arguments,
-        place,
-      );
-      if (step.id && known.steps.includes(step.id)) throw new Flaw(["steps", index, "id"], "is used twice");
+      const schema = callable.isMacro && !inner ? callable.input.partial() : callable.input;
+      checkValues(schema, step.arguments, place, typed);
+      if (step.id && known.steps.includes(step.id))
+        throw new RecipeError(["steps", index, "id"], "is used twice");
       if (step.id) known.steps.push(step.id);
       return { ...step, callable, inner };
     });
     definition.checks.forEach((check, index) => {
       checkReferences(check, known, ["checks", index]);
-      checkValues(checkSchema, check, ["checks", index]);
+      checkValues(checkSchema, check, ["checks", index], typed);
     });
     const depth = 1 + Math.max(...steps.map(({ inner }) => inner?.depth ?? 0));
     const length = steps.reduce((sum, { inner }) => sum + (inner?.length ?? 1), 0);
-    if (depth > MAX_DEPTH) throw new Flaw(["steps"], `recipes nest at most ${MAX_DEPTH} deep`);
+    if (depth > MAX_DEPTH) throw new RecipeError(["steps"], `recipes nest at most ${MAX_DEPTH} deep`);
     if (length > MAX_STEPS_IN_ALL)
-      throw new Flaw(["steps"], `with the recipes it calls it has ${length} steps, past ${MAX_STEPS_IN_ALL}`);
+      throw new RecipeError(
+        ["steps"],
+        `with the recipes it calls it has ${length} steps, past ${MAX_STEPS_IN_ALL}`,
+      );
+    const input = inputShape(definition, typed);
     const revision = digest([definition, steps.map(({ inner }) => inner?.revision)]).slice(0, 12);
-    const recipe = { name, revision, definition, steps, length, depth };
-    return { recipe, macro: asMacro(recipe) };
+    const effect = BY_WEIGHT.find((each) => steps.some(({ callable }) => callable.effect === each)) ?? "read";
+    const recipe = { name, kind, effect, revision, definition, steps, length, depth };
+    return { recipe, macro: asMacro(recipe, input) };
   }
 
   private find(name: string, place: Place): Pick<Step, "callable" | "inner"> {
     const [callable, file] = [this.tools.get(name), this.files.get(name)];
     if (callable) return { callable };
-    if (this.tools.has(name)) throw new Flaw(place, `${name} cannot be a step`);
+    if (this.tools.has(name)) throw new RecipeError(place, `${name} cannot be a step`);
     if (!file) {
       const [near] = nearest(name, [...this.tools.keys(), ...this.files.keys()], String);
-      throw new Flaw(place, `there is no tool called ${name}${near ? `; the nearest is ${near}` : ""}`);
+      throw new RecipeError(
+        place,
+        `there is no tool called ${name}${near ? `; the nearest is ${near}` : ""}`,
+      );
     }
     if (this.opening.includes(name))
-      throw new Flaw(place, `recipes call each other in a circle: ${[...this.opening, name].join(" > ")}`);
+      throw new RecipeError(
+        place,
+        `recipes call each other in a circle: ${[...this.opening, name].join(" > ")}`,
+      );
     const entry = this.open(file);
-    if (!entry) throw new Flaw(place, `the recipe ${name} cannot be loaded`);
+    if (!entry) throw new RecipeError(place, `the recipe ${name} cannot be loaded`);
     return { callable: entry.macro, inner: entry.recipe };
   }
 
-  private open(file: RecipeFile): Entry | undefined {
+  private open(file: RecipeFile): LinkedRecipe | undefined {
     const { name } = file;
     if (this.entries.has(name)) return this.entries.get(name);
     let source: Source | undefined;
     this.opening.push(name);
     try {
       source = readSource(file);
-      this.entries.set(name, this.link(name, source.definition()));
+      this.entries.set(name, this.link(name, source.definition(), { typed: source.typed() }));
     } catch (error) {
       const isEncoding = systemCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
       const message = isEncoding ? "the file must be saved as UTF-8" : messageOf(error).slice(0, 400);
-      const line = error instanceof Flaw ? source?.lineOf(error.place) : undefined;
+      const line = error instanceof RecipeError ? source?.lineOf(error.place) : undefined;
       this.faults.push({ name, file: file.file, line, message });
       this.entries.set(name, undefined);
     }

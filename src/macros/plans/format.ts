@@ -33,7 +33,10 @@ const input = z.strictObject({
 const step = z.strictObject({
   id: ownArgument.optional().describe("Lets later steps name its result as $steps.ID.KEY"),
   tool: toolName.describe("A tool, macro, recipe or extension"),
-  arguments: z.looseObject({}).default({}).describe("A value may be $inputs.NAME or $steps.ID.KEY"),
+  arguments: z
+    .looseObject({})
+    .default({})
+    .describe("A whole value may be $steps.ID.KEY or, in a recipe, $inputs.NAME"),
 });
 
 export const recipeSchema = z
@@ -54,6 +57,10 @@ export const recipeSchema = z
   })
   .meta({ title: "vred-mcp recipe" });
 
+/** A plan is a recipe without a file. */
+export const planSchema = z.object({ steps: recipeSchema.shape.steps, checks: recipeSchema.shape.checks });
+
+export type Plan = z.output<typeof planSchema>;
 export type Definition = z.output<typeof recipeSchema>;
 export type InputDefinition = z.output<typeof input>;
 export type StepDefinition = z.output<typeof step>;
@@ -62,22 +69,22 @@ export type StepDefinition = z.output<typeof step>;
 export type Place = readonly PropertyKey[];
 
 /** What is wrong with a recipe, and where. */
-export class Flaw extends Error {
+export class RecipeError extends Error {
   constructor(
     readonly place: Place,
-    message: string,
+    readonly reason: string,
   ) {
-    super(place.length > 0 ? `${place.map(String).join(".")}: ${message}` : message);
+    super(place.length > 0 ? `${place.map(String).join(".")}: ${reason}` : reason);
   }
 
-  static from(issue: z.core.$ZodIssue, base: Place = [], keys: string[] = []): Flaw {
+  static from(issue: z.core.$ZodIssue, base: Place = [], keys: string[] = []): RecipeError {
     const place = [...base, ...issue.path];
     if (issue.code === "unrecognized_keys")
-      return new Flaw(
+      return new RecipeError(
         [...place, ...issue.keys.slice(0, 1)],
         `unknown key${keys.length > 0 ? `; there are ${keys.join(", ")}` : ""}`,
       );
     const message = (issue.code === "invalid_key" && issue.issues[0]?.message) || issue.message;
-    return new Flaw(place, message.endsWith("received undefined") ? "is missing" : message);
+    return new RecipeError(place, message.endsWith("received undefined") ? "is missing" : message);
   }
 }

@@ -2,9 +2,9 @@ import type { Intent } from "../../changes/policy.ts";
 import { asToolError, type ErrorCode, type Json } from "../../lib/errors.ts";
 import { count, someOf, unique } from "../../lib/lists.ts";
 import { parseArguments, WrongArguments } from "../../tool/schema.ts";
-import { isEditing } from "../../tool/tool.ts";
+import { isEditing, isPureRead } from "../../tool/tool.ts";
 import type { MacroContext } from "../macro.ts";
-import { passingJob } from "../support/invoke.ts";
+import { temporaryJob } from "../support/invoke.ts";
 import { referencesIn, resolve, type Scope } from "./references.ts";
 import { atStep, numberOf, partOfTheWhole, type Recipe, runTool, type Step } from "./step.ts";
 
@@ -18,7 +18,7 @@ const MAY_CLEAR: ErrorCode[] = [
   "UNSUPPORTED_OPERATION",
 ];
 
-interface Foreseen {
+interface PreviewedStep {
   step: string;
   tool: string;
   summary?: unknown;
@@ -31,7 +31,7 @@ interface Foreseen {
 
 /** A dry run of the steps that are still to do. It fails where the real run is certain to. */
 export class Preview {
-  readonly steps: Foreseen[] = [];
+  readonly steps: PreviewedStep[] = [];
   private readonly reasons: string[] = [];
   private readonly context: MacroContext;
   private followsEdit = false;
@@ -48,7 +48,7 @@ export class Preview {
     await this.walk(recipe, inputs, "");
     const labels = this.steps.map(({ summary, tool }) => String(summary ?? tool));
     return {
-      summary: `Run ${count(labels.length, "step")} of ${recipe.name}: ${someOf(labels, 20)}`,
+      summary: `Run ${count(labels.length, "step")} of ${recipe.kind === "plan" ? "a plan" : recipe.name}: ${someOf(labels, 20)}`,
       mutates: this.followsEdit || this.isBlocked,
       confirm: unique(this.reasons),
     };
@@ -58,16 +58,16 @@ export class Preview {
     const scope: Scope = { inputs, steps: {} };
     for (const [index, step] of recipe.steps.entries()) {
       const number = numberOf(outer, index);
-      const result = this.resultOf(number) ?? (await this.foresee(step, number, scope));
+      const result = this.resultOf(number) ?? (await this.previewStep(step, number, scope));
       if (step.id && result) scope.steps[step.id] = result;
     }
   }
 
   /** Gives the step's result if that can be known without an edit. */
-  private async foresee(step: Step, number: string, scope: Scope): Promise<Json | undefined> {
+  private async previewStep(step: Step, number: string, scope: Scope): Promise<Json | undefined> {
     const { callable, inner, tool } = step;
-    const isRead = callable.effect === "read";
-    const note = (about: Partial<Foreseen>) => this.steps.push({ step: number, tool, ...about });
+    const isRead = isPureRead(callable, step.arguments);
+    const note = (about: Partial<PreviewedStep>) => this.steps.push({ step: number, tool, ...about });
     const awaited = referencesIn(step.arguments).find(
       ({ source, name }) => source === "steps" && !scope.steps[name],
     );
@@ -78,7 +78,7 @@ export class Preview {
       else if (isRead ? !step.id : !callable.previews)
         note(isRead ? {} : { not_previewed: "It has no dry run." });
       else {
-        const context = { ...this.context, job: passingJob(this.context.job) };
+        const context = { ...this.context, job: temporaryJob(this.context.job) };
         const result = await runTool(step, resolve(step.arguments, scope), context);
         const { summary, changed, notes, needs_confirmation = [], blocked } = result;
         note({ summary, changed, notes, provisional: this.followsEdit || undefined });

@@ -1,10 +1,10 @@
 import { invalid, type Json, ToolError } from "../../lib/errors.ts";
 import { isRecord } from "../../lib/json.ts";
-import { Flaw, type Place } from "./format.ts";
+import { type Place, RecipeError } from "./format.ts";
 
 /** `$inputs.NAME` and `$steps.ID.KEY`, which stand for whole values. `$$` starts a text with one `$`. */
 
-const REFERENCE = /^\$(inputs|steps)\.(\w+)((?:\.\w+)*)$/;
+const REFERENCE = /^\$(inputs|steps)\.(\w+)((?:\.\w+|\[\d+\])*)$/;
 const IN_TEXT = /\$\W*(inputs|steps)\./;
 
 export interface Scope {
@@ -31,7 +31,7 @@ export function mapTexts(
 
 function parse(text: string) {
   const [, source, name = "", keys = ""] = REFERENCE.exec(text) ?? [];
-  return source ? { source: source as keyof Scope, name, keys: keys.split(".").slice(1) } : undefined;
+  return source ? { source: source as keyof Scope, name, keys: keys.match(/\w+/g) ?? [] } : undefined;
 }
 
 export function referencesIn(value: unknown) {
@@ -48,13 +48,16 @@ export function checkReferences(value: unknown, known: Record<keyof Scope, strin
     const reference = parse(text);
     if (reference && !known[reference.source].includes(reference.name)) {
       const what = reference.source === "inputs" ? "input" : "earlier step with the id";
-      throw new Flaw(place, `there is no ${what} '${reference.name}'`);
+      throw new RecipeError(place, `there is no ${what} '${reference.name}'`);
     }
     if (!reference && !text.startsWith("$$") && (text.startsWith("$") || IN_TEXT.test(text))) {
       const remedy = text.startsWith("$")
         ? "Write $$ for a text that starts with $"
         : "It cannot stand inside a text";
-      throw new Flaw(place, `a reference is $inputs.NAME or $steps.ID.KEY, as the whole value. ${remedy}`);
+      throw new RecipeError(
+        place,
+        `a reference is $inputs.NAME or $steps.ID.KEY, as the whole value. ${remedy}`,
+      );
     }
   };
   mapTexts(value, check, base);
@@ -64,11 +67,22 @@ export function escaped(value: unknown): unknown {
   return mapTexts(value, (text) => (text.startsWith("$") ? `$${text}` : text));
 }
 
+/** In a plan every text is literal, "$5" too, unless it begins as a reference or an escaped one does. */
+export function withLiteralsEscaped<T>(value: T): T {
+  return mapTexts(value, (text) => (/^\$\$?(inputs|steps)\./.test(text) ? text : escaped(text))) as T;
+}
+
+/** Follows the renaming of steps whose ids were given a suffix. */
+export function withStepSuffix<T>(value: T, suffix: string): T {
+  return mapTexts(value, (text) => text.replace(/^\$steps\.\w+/, (start) => start + suffix)) as T;
+}
+
 /** A number picks from a list; any other key is taken from each of its items. */
 function follow(value: unknown, key: string, reference: string): unknown {
   if (Array.isArray(value) && !/^\d+$/.test(key)) return value.map((item) => follow(item, key, reference));
   const holder = typeof value === "object" && value !== null ? (value as Json) : {};
   if (Object.hasOwn(holder, key) && holder[key] !== undefined) return holder[key];
+  if (Array.isArray(value) && value.length === 0) return value;
   throw invalid(`${reference} names nothing: there is no '${key}'.`, {
     options: Object.keys(holder).slice(0, 30),
   });
@@ -85,6 +99,9 @@ export function resolve(value: Json, scope: Scope): Json {
       const message = `${text} is only the first page of ${root.total}. Give that step a larger limit, or use where.`;
       throw new ToolError("LIMIT_EXCEEDED", message);
     }
+    // To some tools an empty list would mean "no filter", and so the whole scene.
+    if (reference.source === "steps" && Array.isArray(found) && found.length === 0)
+      throw new ToolError("NOT_FOUND", `${text} is empty: the step '${reference.name}' found nothing.`);
     return structuredClone(found);
   }) as Json;
 }

@@ -6,8 +6,8 @@ import type { Context } from "../../tool/tool.ts";
 import type { Vred } from "../../vred/client.ts";
 import type { RecipeBook } from "./book.ts";
 import { ownRecipeFolder } from "./folders.ts";
-import { RECIPE_VERSION } from "./format.ts";
-import { escaped, mapTexts } from "./references.ts";
+import { planSchema, RECIPE_VERSION, type StepDefinition } from "./format.ts";
+import { escaped, mapTexts, referencesIn, withLiteralsEscaped, withStepSuffix } from "./references.ts";
 import { asYaml, MAX_BYTES, Source } from "./source.ts";
 
 /** Arguments that name a record of this machine, such as `change_id`. */
@@ -18,8 +18,27 @@ export interface Draft {
   name: string;
   description: string;
   phrases: string[];
-  steps: Call[];
+  steps: StepDefinition[];
   checks: Json[];
+}
+
+/** A flow's calls and checks as a recipe writes them. A plan gives its own steps, with their references. */
+export function inRecipeForm(
+  calls: Call[],
+  flowChecks: Json[],
+): Pick<Draft, "steps" | "checks"> & { leftOut: string[] } {
+  const checks = escaped(flowChecks) as Json[];
+  const leftOut: string[] = [];
+  let plans = 0;
+  const steps = calls.flatMap(({ tool, arguments: args }, index): StepDefinition[] => {
+    if (tool !== "run_plan") return [{ tool, arguments: escaped(args) as Json }];
+    const suffix = ++plans > 1 ? `_${plans}` : "";
+    const plan = withStepSuffix(withLiteralsEscaped(planSchema.parse(args)), suffix);
+    if (index === calls.length - 1) checks.push(...plan.checks);
+    else leftOut.push(...plan.checks.map(({ id }) => `the check ${id}, which was read before later steps`));
+    return plan.steps.map((step) => ({ ...step, id: step.id && step.id + suffix }));
+  });
+  return { steps, checks, leftOut };
 }
 
 /** What in the steps and checks holds only for this load of this scene. */
@@ -32,6 +51,7 @@ async function unrepeatable({ steps, checks }: Draft, vred: Vred): Promise<strin
   const suspects: { label: string; text: string }[] = [];
   for (const { label, values } of parts) {
     mapTexts(values, (text, place) => {
+      if (referencesIn(text).length > 0) return;
       const key = String(place[0]);
       if (RECORD_ID.test(key)) faults.push(`${label} names a ${key}`);
       else if (OBJECT_ID.test(text) && !key.startsWith("unique_path")) suspects.push({ label, text });
@@ -70,8 +90,8 @@ export async function writeRecipe(
     description: draft.description,
     phrases: draft.phrases,
     // The user agreed to `force` for that one call.
-    steps: draft.steps.map(({ tool, arguments: { force, ...args } }) => ({ tool, arguments: escaped(args) })),
-    checks: draft.checks.length > 0 ? escaped(draft.checks) : undefined,
+    steps: draft.steps.map(({ id, tool, arguments: { force, ...args } }) => ({ id, tool, arguments: args })),
+    checks: draft.checks.length > 0 ? draft.checks : undefined,
   });
   if (Buffer.byteLength(text) > MAX_BYTES)
     throw new ToolError("LIMIT_EXCEEDED", `The recipe would be larger than ${MAX_BYTES / 1024} KiB.`);

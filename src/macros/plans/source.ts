@@ -1,7 +1,18 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, stringify } from "yaml";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  stringify,
+  visit,
+} from "yaml";
 import { messageOf } from "../../lib/errors.ts";
 import { first } from "../../lib/lists.ts";
-import { type Definition, Flaw, type Place, recipeSchema } from "./format.ts";
+import { type Definition, type Place, RecipeError, recipeSchema } from "./format.ts";
+import { restoreSpelling } from "./spelling.ts";
 
 export const MAX_BYTES = 256 * 1024;
 const MAX_ALIASES = 50;
@@ -12,7 +23,13 @@ export class Source {
   private readonly document;
 
   constructor(private readonly text: string) {
-    const options = { lineCounter: this.lines, prettyErrors: false, merge: true, logLevel: "error" } as const;
+    const options = {
+      lineCounter: this.lines,
+      prettyErrors: false,
+      merge: true,
+      stringKeys: true,
+      logLevel: "error",
+    } as const;
     this.document = parseDocument(text.replace(/\r\n?/g, "\n"), options);
   }
 
@@ -24,16 +41,30 @@ export class Source {
     const hint = this.text.includes("\u00a0")
       ? ". The file has no-break spaces, which are no spaces in YAML"
       : "";
-    if (this.syntaxError) throw new Flaw([], this.syntaxError.message + hint);
-    if (!isMap(this.document.contents)) throw new Flaw([], "a recipe needs version, description and steps");
-    const parsed = recipeSchema.safeParse(this.plainValue());
+    if (this.syntaxError) throw new RecipeError([], this.syntaxError.message + hint);
+    if (!isMap(this.document.contents))
+      throw new RecipeError([], "a recipe needs version, description and steps");
+    const value = this.plainValue(this.document);
+    restoreSpelling(recipeSchema, value, this.typed());
+    const parsed = recipeSchema.safeParse(value);
     if (parsed.success) return parsed.data;
     const { issues } = parsed.error;
     // Another version explains all other faults, and a mistyped key explains a missing one.
     const telling =
       issues.find(({ path }) => path[0] === "version") ??
       issues.find(({ code }) => code === "unrecognized_keys");
-    throw Flaw.from(telling ?? first(issues));
+    throw RecipeError.from(telling ?? first(issues));
+  }
+
+  /** The file's content with every scalar as the text that was typed. */
+  typed(): unknown {
+    const copy = this.document.clone();
+    visit(copy, {
+      Scalar(key, scalar) {
+        if (key !== "key" && typeof scalar.value !== "string" && scalar.source) scalar.value = scalar.source;
+      },
+    });
+    return this.plainValue(copy);
   }
 
   /** The line of as much of the place as exists. */
@@ -51,15 +82,15 @@ export class Source {
     return this.lines.linePos(offset).line;
   }
 
-  private plainValue(): unknown {
+  private plainValue(document: Document): unknown {
     try {
       // JSON has no cycles, which an alias inside its own anchor would make. An empty key counts as left out.
-      const json = JSON.stringify(this.document.toJS({ maxAliasCount: MAX_ALIASES }));
+      const json = JSON.stringify(document.toJS({ maxAliasCount: MAX_ALIASES }));
       return JSON.parse(json, function (_, value) {
         return value === null && !Array.isArray(this) ? undefined : value;
       });
     } catch (error) {
-      throw new Flaw(
+      throw new RecipeError(
         [],
         `its aliases cannot be expanded (at most ${MAX_ALIASES}): ${messageOf(error).split("\n")[0]}`,
       );

@@ -1,16 +1,19 @@
 import type * as z from "zod";
 import { asToolError, invalid, type Json, ToolError } from "../../lib/errors.ts";
-import { parseArguments } from "../../tool/schema.ts";
-import type { Tool } from "../../tool/tool.ts";
+import { jsonSchemaOf, parseArguments } from "../../tool/schema.ts";
+import type { Effect, Tool } from "../../tool/tool.ts";
 import type { Macro, MacroContext } from "../macro.ts";
 import { completeInputs } from "../support/invoke.ts";
 import type { Definition, StepDefinition } from "./format.ts";
 
 export type Callable = Tool<z.ZodObject, MacroContext> & Partial<Pick<Macro, "isMacro" | "resumable">>;
 
-/** A recipe whose steps have found their tools. */
+/** A recipe or a plan whose steps have found their tools. */
 export interface Recipe {
   name: string;
+  kind: "recipe" | "plan";
+  /** The most that any of its steps does. */
+  effect: Effect;
   /** Changes with anything that the recipe, or one that it calls, does. */
   revision: string;
   definition: Definition;
@@ -33,6 +36,7 @@ export function numberOf(outer: string, index: number): string {
 
 /** Runs a tool or a macro. Nobody is there to answer a macro's questions. */
 export async function runTool({ callable }: Step, args: Json, context: MacroContext): Promise<Json> {
+  await context.admit(callable, args, context);
   if (!callable.isMacro) return callable.run(parseArguments(callable.input, args), context);
   const { memory, folder } = context.job;
   // A macro completes inputs that are in their proper form.
@@ -47,11 +51,21 @@ export async function runTool({ callable }: Step, args: Json, context: MacroCont
   return callable.run(parseArguments(callable.input, inputs), context);
 }
 
+/** How to call a tool, for an error about its arguments. */
+export function usageOf({ input }: Callable): Json {
+  return { input_schema: jsonSchemaOf(input) };
+}
+
 /** An error that says which step it came from. A request for confirmation passes as it is. */
-export function atStep(number: string, { tool }: Step, thrown: unknown): unknown {
+export function atStep(number: string, { tool, callable }: Step, thrown: unknown): unknown {
   const { code, message, details } = asToolError(thrown);
   if (code === "CONFIRMATION_REQUIRED" || code === "CANCELLED" || details?.step) return thrown;
-  return new ToolError(code, `Step ${number} (${tool}) failed: ${message}`, { ...details, step: number });
+  const usage = code === "INVALID_ARGUMENTS" && usageOf(callable);
+  return new ToolError(code, `Step ${number} (${tool}) failed: ${message}`, {
+    ...details,
+    step: number,
+    ...usage,
+  });
 }
 
 /** For work that `VRED_CONFIRM=always` has asked about, or will, as part of the whole recipe. */

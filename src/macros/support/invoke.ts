@@ -1,10 +1,10 @@
 import type * as z from "zod";
-import type { ChangeRecord } from "../../changes/journal.ts";
 import type { Json } from "../../lib/errors.ts";
 import { kindOf } from "../../tool/kinds.ts";
 import { jsonSchemaOf } from "../../tool/schema.ts";
 import type { Context } from "../../tool/tool.ts";
-import { ask, type Job, type Macro, type Question } from "../macro.ts";
+import { ask, type Job, type Macro, type MacroContext, type Question } from "../macro.ts";
+import { doubtsAbout, evidenceOf } from "./evidence.ts";
 import { optionsFor } from "./options.ts";
 
 /** What running a macro takes, whether a flow runs it or a recipe's step. */
@@ -45,12 +45,28 @@ export async function completeInputs(
 }
 
 /** A job that keeps nothing, for a dry run. */
-export function passingJob({ memory, folder }: Pick<Job, "memory" | "folder">): Job {
+export function temporaryJob({ memory, folder }: Pick<Job, "memory" | "folder">): Job {
   return { work: {}, memory: structuredClone(memory), folder, earlier: [], async advance() {} };
 }
 
-/** The result of work whose one edit is in the journal already. */
-export function recovered({ id, summary, changes }: ChangeRecord): Json {
-  const notes = ["The edit had landed before the run was stopped. It was not applied again."];
-  return { change_id: id, summary, changed: changes.length, notes };
+/**
+ * Runs a tool or a macro, unless its one edit landed before the run was stopped. That edit is then
+ * read again in place of being repeated.
+ */
+export async function runOrRecover(
+  { resumable }: Pick<Macro, "resumable">,
+  context: MacroContext,
+  run: () => Promise<Json>,
+): Promise<Json> {
+  const landed = resumable ? undefined : context.job.earlier.at(-1);
+  if (!landed) return run();
+  const doubts = await doubtsAbout({}, evidenceOf({}, [landed], context), context);
+  return {
+    notes: ["The edit had landed before the run was stopped. It was not applied again.", ...doubts],
+    change_id: landed.id,
+    summary: landed.summary,
+    changed: landed.changes.length,
+    // An operation that cannot be read again has not failed, but is not verified either.
+    verified: landed.operation && doubts.length > 0 ? undefined : doubts.length === 0,
+  };
 }

@@ -17,12 +17,13 @@ export const GUIDED_TOOLS = [
   "get_status",
   "search_tools",
   "call_tool",
+  "read_tool",
   "scene_scope_graph",
   "scene_relation_graph",
   "scene_view_diagnostics",
 ];
 /** The manual list has no room for these, and no need of them. */
-const GUIDED_ONLY = ["set_goal", "search_tools", "call_tool"];
+const GUIDED_ONLY = ["set_goal", "search_tools", "call_tool", "read_tool"];
 /** A setting adds these, and no list may grow by it. */
 const UNLISTED = ["list_prompts", "get_prompt"];
 

@@ -6,11 +6,17 @@ import type { Fault } from "../../tool/naming.ts";
 import { Vred } from "../../vred/client.ts";
 import type { Connection } from "../../vred/connection.ts";
 import type { AnnouncedExtension } from "../../vred/protocol.ts";
-import type { AnyTool, Catalog } from "./catalog.ts";
+import { isRouterTool } from "../context.ts";
+import { type AnyTool, type Catalog, isMacro } from "./catalog.ts";
 
 /** A list or a search asks VRED for its extensions this seldom, and waits this long at most. */
 const STALE_AFTER_MS = 2000;
 const QUICK_CHECK_MS = 300;
+
+/** A recipe or a plan runs inside a flow, so the tools that work on flows are not for it. */
+function canBeStep(tool: AnyTool): boolean {
+  return !isRouterTool(tool) && tool.name !== "undo_change" && !(isMacro(tool) && tool.wholeGoal);
+}
 
 /** Keeps the catalogue up to date with a studio's own tools: recipe files, and the bridge's extensions. */
 export class Extensions {
@@ -23,8 +29,6 @@ export class Extensions {
   constructor(
     private readonly catalog: Catalog,
     private readonly connection: Connection,
-    /** The built-in tools that no recipe may call. */
-    private readonly reserved: string[],
   ) {}
 
   /** For a list or a search, which a silent VRED must not hold up. */
@@ -55,7 +59,7 @@ export class Extensions {
     const { RecipeBook } = await import("../../macros/plans/book.ts");
     const tools: Toolbox = new Map();
     for (const tool of [...this.catalog.builtIn, ...this.tools])
-      tools.set(tool.name, this.reserved.includes(tool.name) ? undefined : (tool as Callable));
+      tools.set(tool.name, canBeStep(tool) ? (tool as Callable) : undefined);
     return new RecipeBook(files, tools);
   }
 

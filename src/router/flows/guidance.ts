@@ -1,6 +1,7 @@
 import type { Call, ErrorCode, Json } from "../../lib/errors.ts";
 import type { Guided } from "../payloads.ts";
-import type { Flow } from "./store.ts";
+import { is } from "./machine.ts";
+import type { Flow } from "./record.ts";
 
 /** What a reply says about a flow: a pure function of the flow. */
 
@@ -8,7 +9,7 @@ const STEPS_SHOWN = 10;
 const INPUTS_SHOWN = 2000;
 const GOAL_SHOWN = 300;
 /** After these, the same call may well work. */
-const PASSING: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT", "VRED_ERROR", "STORAGE_ERROR"];
+const TEMPORARY: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT", "VRED_ERROR", "STORAGE_ERROR"];
 
 type CallTo = (tool: string, args: Json) => Call;
 
@@ -44,7 +45,7 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
     case "manual":
       if (failing.length > 0) {
         return {
-          message: `These checks do not hold: ${failing.join(", ")}. Mend the scene, or waive them in finish_flow.`,
+          message: `These checks do not hold: ${failing.join(", ")}. Correct the scene, or waive them in finish_flow.`,
           direct_tools,
         };
       }
@@ -58,9 +59,9 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
             direct_tools,
           };
     case "completed":
-      return { message: macro && !flow.manual ? `${macro} is done.` : "Done." };
+      return { message: macro && !is(flow, "free") ? `${macro} is done.` : "Done." };
     case "failed":
-      return error && PASSING.includes(error.code)
+      return error && TEMPORARY.includes(error.code)
         ? {
             message: `${error.message} next_call tries again, and repeats nothing that is done.`,
             next_call: runMacro,
@@ -73,7 +74,7 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
       };
     case "cancelled":
       return {
-        message: "Cancelled. The flow can be taken up again, but only if the user wants that.",
+        message: "Cancelled. The flow can be resumed, but only if the user wants that.",
         ...workFreely,
       };
     case "undone":
@@ -95,8 +96,7 @@ export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guide
     },
     handoff: {
       ...handoff(flow, callTo, canSetGoal),
-      undo_call:
-        flow.changed && flow.state !== "running" ? callTo("undo_change", { flow_id: flow.id }) : undefined,
+      undo_call: flow.changed && !is(flow, "busy") ? callTo("undo_change", { flow_id: flow.id }) : undefined,
     },
   };
 }

@@ -1,104 +1,85 @@
-import { assign, setup } from "xstate";
-import type { ErrorCode, Json } from "../../lib/errors.ts";
-import type { Owner } from "../../lib/storage/owner.ts";
+import { and, assign, initialTransition, not, or, setup, stateIn, transition } from "xstate";
+import type { Json } from "../../lib/errors.ts";
 import type { Question } from "../../macros/macro.ts";
 import type { TrackedCheck } from "../../scene/checks.ts";
+import type { Flow, Preview, Run, Step } from "./record.ts";
 
-/** A call that changed the scene or wrote files under a flow. */
-export interface Step {
-  tool: string;
-  arguments: Json;
-  change_ids: string[];
-}
+const PREVIEWS_KEPT = 5;
 
-/** `id` lasts through resuming; `attempt` tells one process's turn at it from another's. */
-export interface Run {
-  id: string;
-  attempt: string;
-  owner: Owner;
-  work: Json;
-}
-
-export interface FlowContext {
-  id: string;
-  goal: string;
-  /** The agent works freely in it, and macros join it as steps. */
-  manual: boolean;
-  direct_tools?: string[];
-  /** The macro being prepared or run, or the last one to finish if nothing has happened since. */
-  macro?: string;
-  inputs: Json;
-  questions?: Question[];
-  run?: Run;
-  progress?: { done: number; total: number };
-  result?: Json;
-  /** The file of the picture that went with the result. */
-  picture?: string;
-  error?: { code: ErrorCode; message: string };
-  steps: Step[];
-  /** Whether there may be something to undo. */
-  changed: boolean;
-  checks: TrackedCheck[];
-  memory: Json;
-}
-
+type FlowContext = Omit<Flow, "state" | "mode">;
+type Origin = Pick<Flow, "id" | "goal" | "caller" | "instance">;
 type Proposal = { checks?: TrackedCheck[] };
 type OfRun = { attempt: string };
+type Outcome = Pick<Flow, "result" | "evidence" | "picture">;
 
 export type FlowEvent =
   | ({ type: "ASK"; macro?: string; inputs: Json; questions: Question[] } & Proposal)
-  | ({ type: "PREPARE"; macro: string; inputs: Json } & Proposal)
+  | ({ type: "PREPARE"; macro: string; inputs: Json; preview: Preview } & Proposal)
+  | { type: "PREVIEW"; preview: Preview }
   | ({ type: "HAND_OFF"; tools?: string[] } & Proposal)
-  | { type: "START"; macro: string; inputs: Json; run: Run; joins: boolean; edits: boolean }
-  | ({ type: "ADVANCE"; progress?: FlowContext["progress"]; work: Json; memory: Json } & OfRun)
+  | { type: "START"; macro: string; inputs: Json; run: Run; edits: boolean }
+  | ({ type: "ADVANCE" } & Pick<Flow, "progress" | "memory"> & Pick<Run, "work" | "detached"> & OfRun)
   | ({ type: "NEED_CONFIRMATION" } & OfRun)
-  | ({ type: "SUCCEED"; result: Json; picture?: string; memory: Json; step: Step } & OfRun)
-  | ({
-      type: "FAIL";
-      error: NonNullable<FlowContext["error"]>;
-      result?: Json;
-      picture?: string;
-      leftNothing?: boolean;
-    } & OfRun)
+  | ({ type: "SUCCEED"; memory: Json; step: Step } & Outcome & OfRun)
+  | ({ type: "FAIL"; error: NonNullable<Flow["error"]>; leftNothing?: boolean } & Outcome & OfRun)
   | ({ type: "INTERRUPT" } & OfRun)
   | { type: "CANCEL" }
   | { type: "EDIT"; step?: Step }
-  | { type: "UNDO"; standing: string[] }
+  /** `applied` has the flow's changes that are still in the scene. */
+  | { type: "UNDO"; applied: string[] }
   | { type: "VERIFY"; checks: TrackedCheck[] };
+
+/** What the rest of the router may ask about a flow's state. */
+export type Tag =
+  /** A run is under way. */
+  | "busy"
+  /** It waits for answers. */
+  | "asking"
+  /** A macro's dry run makes that macro the next call. */
+  | "preparing"
+  /** A resumable macro that is called again goes on, in place of giving its stored result. */
+  | "retriable"
+  | "interrupted"
+  | "cancelled"
+  /** The agent's turn, with no macro under way. */
+  | "manual"
+  | "finished"
+  /** The flow holds any calls that the agent makes, and not just one macro. */
+  | "free";
 
 type Of<Type extends FlowEvent["type"]> = { context: FlowContext; event: Extract<FlowEvent, { type: Type }> };
 
-const NO_JOB = {
-  macro: undefined,
-  inputs: {},
-  questions: undefined,
+const NO_OUTCOME = {
   progress: undefined,
   result: undefined,
+  evidence: undefined,
   picture: undefined,
   error: undefined,
 };
+const NO_JOB = { ...NO_OUTCOME, macro: undefined, inputs: {}, questions: undefined, run: undefined };
 
 function stale(checks: TrackedCheck[]): TrackedCheck[] {
   return checks.map((check) => ({ ...check, status: "stale" }));
 }
 
-function proposed({ context, event }: { context: FlowContext; event: Proposal }): Proposal {
-  const checks = new Map([...context.checks, ...(event.checks ?? [])].map((check) => [check.id, check]));
-  return { checks: [...checks.values()] };
+function withProposed({ checks }: FlowContext, proposal: Proposal): TrackedCheck[] {
+  return [...new Map([...checks, ...(proposal.checks ?? [])].map((check) => [check.id, check])).values()];
+}
+
+function withPreview({ previews }: FlowContext, preview: Preview): Preview[] {
+  return [...previews.filter(({ call }) => call !== preview.call), preview].slice(-PREVIEWS_KEPT);
 }
 
 /** What each event does to the context, whichever state it leads to. */
 const UPDATES: { [Type in FlowEvent["type"]]: (of: Of<Type>) => Partial<FlowContext> } = {
-  ASK: (of) => ({
+  ASK: ({ context, event }) => ({
     ...NO_JOB,
-    run: undefined,
-    macro: of.event.macro,
-    inputs: of.event.inputs,
-    questions: of.event.questions,
-    ...proposed(of),
+    macro: event.macro,
+    inputs: event.inputs,
+    questions: event.questions,
+    checks: withProposed(context, event),
   }),
-  PREPARE: (of) => {
-    const { context, event } = of;
+  PREPARE: ({ context, event }) => {
     const isSameJob =
       event.macro === context.macro && JSON.stringify(event.inputs) === JSON.stringify(context.inputs);
     // A stopped run may already have edited, so preparing the same job again must not forget it.
@@ -107,41 +88,34 @@ const UPDATES: { [Type in FlowEvent["type"]]: (of: Of<Type>) => Partial<FlowCont
       run: isSameJob ? context.run : undefined,
       macro: event.macro,
       inputs: event.inputs,
-      ...proposed(of),
+      previews: withPreview(context, event.preview),
+      checks: withProposed(context, event),
     };
   },
-  HAND_OFF: (of) => ({
+  PREVIEW: ({ context, event }) => ({ previews: withPreview(context, event.preview) }),
+  HAND_OFF: ({ context, event }) => ({
     ...NO_JOB,
-    run: undefined,
-    manual: true,
-    direct_tools: of.event.tools ?? of.context.direct_tools,
-    ...proposed(of),
+    direct_tools: event.tools ?? context.direct_tools,
+    checks: withProposed(context, event),
   }),
-  START: ({ context, event: { macro, inputs, run, joins, edits } }) => ({
+  START: ({ context, event: { macro, inputs, run, edits } }) => ({
     ...NO_JOB,
     macro,
     inputs,
     run,
-    manual: context.manual || joins,
     changed: context.changed || edits,
     checks: edits ? stale(context.checks) : context.checks,
   }),
-  ADVANCE: ({ context, event: { progress, work, memory } }) => ({
+  ADVANCE: ({ context, event: { progress, work, detached, memory } }) => ({
     progress: progress ?? context.progress,
-    run: context.run && { ...context.run, work },
+    run: context.run && { ...context.run, work, detached },
     memory,
   }),
   NEED_CONFIRMATION: () => ({}),
-  SUCCEED: ({ context, event: { result, picture, memory, step } }) => {
+  SUCCEED: ({ context, event: { result, evidence, picture, memory, step } }) => {
     const steps = [...context.steps, step];
-    return {
-      result,
-      picture,
-      memory,
-      steps,
-      run: undefined,
-      changed: steps.some(({ change_ids }) => change_ids.length > 0),
-    };
+    const changed = steps.some(({ change_ids }) => change_ids.length > 0);
+    return { result, evidence, picture, memory, steps, changed, run: undefined, previews: [] };
   },
   FAIL: ({ context, event: { error, result, picture, leftNothing } }) => ({
     error,
@@ -153,95 +127,141 @@ const UPDATES: { [Type in FlowEvent["type"]]: (of: Of<Type>) => Partial<FlowCont
   CANCEL: () => ({}),
   EDIT: ({ context, event: { step } }) => ({
     ...NO_JOB,
-    run: undefined,
-    manual: true,
+    previews: [],
     changed: true,
     steps: step ? [...context.steps, step] : context.steps,
     checks: stale(context.checks),
   }),
-  UNDO: ({ context, event: { standing } }) => ({
-    ...(standing.length > 0 || context.manual
-      ? NO_JOB
-      : { result: undefined, picture: undefined, progress: undefined, error: undefined }),
+  UNDO: ({ context, event: { applied } }) => ({
+    ...NO_OUTCOME,
     run: undefined,
-    manual: context.manual || standing.length > 0,
-    changed: standing.length > 0,
+    previews: [],
+    changed: applied.length > 0,
     steps: context.steps.filter(({ change_ids }) =>
-      change_ids.length > 0 ? change_ids.some((id) => standing.includes(id)) : standing.length > 0,
+      change_ids.length > 0 ? change_ids.some((id) => applied.includes(id)) : applied.length > 0,
     ),
     checks: stale(context.checks),
   }),
   VERIFY: ({ event }) => ({ checks: event.checks }),
 };
 
-const to = (target: string, guard?: "isOwnRun" | "leavesWork" | "leavesChanges" | "checksHold") => ({
+type Guard =
+  "isFree" | "isOwnRun" | "leavesWork" | "leavesChanges" | "checksHold" | "isFreeAndChecksHold" | "opensUp";
+
+const to = (target: string | undefined, guard?: Guard, ...more: "forgetJob"[]) => ({
   target,
   guard,
-  actions: "update" as const,
+  actions: ["update" as const, ...more],
 });
 
 /** Open to every flow that is not running, so that none is a dead end. */
 const AT_REST = {
   ASK: to("needs_input"),
   PREPARE: to("ready"),
+  PREVIEW: to(undefined),
   HAND_OFF: to("manual"),
   START: to("running"),
   EDIT: to("manual"),
-  UNDO: [to("manual", "leavesChanges"), to("undone")],
+  // A macro's own flow keeps its inputs, so that the flow_id alone runs it again.
+  UNDO: [to("manual", "leavesChanges", "forgetJob"), to("undone", "isFree", "forgetJob"), to("undone")],
+  VERIFY: [to("completed", "isFreeAndChecksHold", "forgetJob"), to("manual", "isFree", "forgetJob")],
 };
 const UNFINISHED = { ...AT_REST, CANCEL: to("cancelled") };
 const SUCCEED = [to("manual", "leavesWork"), to("completed", "isOwnRun")];
+const VERIFY = [to("completed", "checksHold"), to("manual")];
+const OPEN_UP = { target: "free", guard: "opensUp" } as const;
 
 export const flowMachine = setup({
-  types: {
-    context: {} as FlowContext,
-    events: {} as FlowEvent,
-    input: {} as Pick<FlowContext, "id" | "goal">,
+  types: { context: {} as FlowContext, events: {} as FlowEvent, input: {} as Origin, tags: {} as Tag },
+  actions: {
+    update: assign(({ context, event }) => UPDATES[event.type]({ context, event } as never)),
+    forgetJob: assign(NO_JOB),
   },
-  actions: { update: assign(({ context, event }) => UPDATES[event.type]({ context, event } as never)) },
   guards: {
+    isFree: stateIn({ mode: "free" }),
     isOwnRun: ({ context, event }) => "attempt" in event && event.attempt === context.run?.attempt,
-    leavesWork: ({ context, event }) =>
-      "attempt" in event &&
-      event.attempt === context.run?.attempt &&
-      (context.manual || context.checks.length > 0),
-    leavesChanges: ({ event }) => event.type === "UNDO" && event.standing.length > 0,
+    hasChecks: ({ context }) => context.checks.length > 0,
+    leavesWork: and(["isOwnRun", or(["isFree", "hasChecks"])]),
+    leavesChanges: ({ event }) => event.type === "UNDO" && event.applied.length > 0,
     checksHold: ({ event }) =>
       event.type === "VERIFY" &&
       event.checks.every(({ status }) => status === "passed" || status === "waived"),
+    isFreeAndChecksHold: and(["isFree", "checksHold"]),
+    goesBeyondMacro: ({ context, event }) => {
+      if (event.type === "START") return event.macro !== context.macro && context.steps.length > 0;
+      return event.type !== "UNDO" || event.applied.length > 0;
+    },
+    opensUp: and([not(stateIn({ state: "running" })), "goesBeyondMacro"]),
   },
 }).createMachine({
   id: "flow",
   context: ({ input }) => ({
     ...input,
-    manual: false,
     inputs: {},
+    previews: [],
     steps: [],
     changed: false,
     checks: [],
     memory: {},
   }),
-  initial: "needs_input",
+  type: "parallel",
   states: {
-    needs_input: { on: UNFINISHED },
-    ready: { on: UNFINISHED },
-    awaiting_confirmation: { on: UNFINISHED },
-    running: {
-      on: {
-        ADVANCE: to("running", "isOwnRun"),
-        NEED_CONFIRMATION: to("awaiting_confirmation", "isOwnRun"),
-        SUCCEED,
-        FAIL: to("failed", "isOwnRun"),
-        INTERRUPT: to("interrupted", "isOwnRun"),
-        CANCEL: to("cancelled"),
+    state: {
+      initial: "needs_input",
+      states: {
+        needs_input: { tags: ["asking", "preparing"], on: UNFINISHED },
+        ready: { tags: "preparing", on: UNFINISHED },
+        awaiting_confirmation: { on: UNFINISHED },
+        running: {
+          tags: "busy",
+          on: {
+            ADVANCE: to("running", "isOwnRun"),
+            NEED_CONFIRMATION: to("awaiting_confirmation", "isOwnRun"),
+            SUCCEED,
+            FAIL: to("failed", "isOwnRun"),
+            INTERRUPT: to("interrupted", "isOwnRun"),
+            CANCEL: to("cancelled"),
+          },
+        },
+        manual: { tags: "manual", on: { ...UNFINISHED, VERIFY } },
+        completed: { tags: "finished", on: { ...AT_REST, VERIFY } },
+        failed: { tags: ["preparing", "retriable"], on: UNFINISHED },
+        // A run can finish its last step just as it is stopped, and the flow must then say so.
+        interrupted: { tags: "interrupted", on: { ...UNFINISHED, SUCCEED } },
+        cancelled: { tags: "cancelled", on: { ...AT_REST, SUCCEED } },
+        undone: { on: AT_REST },
       },
     },
-    manual: { on: { ...UNFINISHED, VERIFY: [to("completed", "checksHold"), to("manual")] } },
-    completed: { on: AT_REST },
-    failed: { on: UNFINISHED },
-    // A run can finish its last step just as it is stopped, and the flow must then say so.
-    interrupted: { on: { ...UNFINISHED, SUCCEED } },
-    cancelled: { on: { ...AT_REST, SUCCEED } },
-    undone: { on: AT_REST },
+    mode: {
+      initial: "single",
+      states: {
+        single: { on: { HAND_OFF: OPEN_UP, EDIT: OPEN_UP, START: OPEN_UP, UNDO: OPEN_UP } },
+        free: { tags: "free" },
+      },
+    },
   },
 });
+
+function snapshotOf({ state, mode, ...context }: Flow) {
+  return flowMachine.resolveState({ value: { state, mode }, context });
+}
+
+export function newFlow(origin: Origin): Flow {
+  const [{ context, value }] = initialTransition(flowMachine, origin);
+  return { ...context, ...value };
+}
+
+export function is(flow: Flow, tag: Tag): boolean {
+  return snapshotOf(flow).hasTag(tag);
+}
+
+export function can(flow: Flow, event: FlowEvent): boolean {
+  return snapshotOf(flow).can(event);
+}
+
+/** The flow after the event, or undefined if the machine does not allow it. */
+export function afterEvent(flow: Flow, event: FlowEvent): Flow | undefined {
+  if (!can(flow, event)) return undefined;
+  const [{ context, value }] = transition(flowMachine, snapshotOf(flow), event);
+  return { ...context, ...value };
+}

@@ -1,17 +1,23 @@
+import { rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type * as z from "zod";
-import { asToolError, type Json } from "../../lib/errors.ts";
+import { asToolError, invalid, type Json } from "../../lib/errors.ts";
+import { newId } from "../../lib/storage/records.ts";
 import type { Macro } from "../../macros/macro.ts";
-import { completeInputs, type Gathered, passingJob } from "../../macros/support/invoke.ts";
+import { completeInputs, type Gathered, temporaryJob } from "../../macros/support/invoke.ts";
+import type { TrackedCheck } from "../../scene/checks.ts";
 import { parseArguments, WrongArguments } from "../../tool/schema.ts";
 import { inputSchemaOf } from "../catalog/catalog.ts";
 import type { RouterContext } from "../context.ts";
-import type { Flow } from "./store.ts";
+import { recordPreview } from "./previews.ts";
+import type { Flow, Preview } from "./record.ts";
 
 /** Gets a macro's inputs together and previews it. Nothing here edits. */
 
 const partials = new WeakMap<Macro, z.ZodObject>();
 
-/** Checks the inputs that are there, mending their form in place. */
+/** Checks the inputs that are there, correcting their form in place. */
 export function checkInputs(macro: Macro, inputs: Json): Json {
   const partial = partials.get(macro) ?? macro.input.partial();
   partials.set(macro, partial);
@@ -35,13 +41,49 @@ export async function gather(
   return { inputs: checkInputs(macro, inputs), questions };
 }
 
-export function preview(macro: Macro, inputs: Json, flow: Flow, context: RouterContext): Promise<Json> {
-  const job = passingJob({ memory: flow.memory, folder: context.flows.folderOf(flow.id) });
-  return macro.run(macro.input.parse(inputs), {
-    ...context,
-    tool: macro.name,
-    args: inputs,
-    dryRun: true,
-    job,
-  });
+export async function preview(
+  macro: Macro,
+  inputs: Json,
+  flow: Flow,
+  outer: RouterContext,
+): Promise<{ result: Json; preview: Preview }> {
+  const job = temporaryJob({ memory: flow.memory, folder: outer.flows.folderOf(flow.id) });
+  const context = { ...outer, tool: macro.name, args: inputs, dryRun: true, job };
+  const parsed = macro.input.parse(inputs);
+  const revision = await macro.revision?.(parsed, context);
+  const call = { tool: macro.name, arguments: inputs };
+  const shown = await recordPreview(call, context.vred, () => macro.run(parsed, context));
+  return { result: shown.result, preview: { ...shown.preview, revision } };
+}
+
+/** Previews a macro, and makes it the flow's next call. */
+export async function prepare(
+  macro: Macro,
+  inputs: Json,
+  flow: Flow,
+  context: RouterContext,
+  checks?: TrackedCheck[],
+): Promise<{ preview: Json; flow: Flow }> {
+  const shown = await preview(macro, inputs, flow, context);
+  const { dry_run: _, ...result } = shown.result;
+  const event = { type: "PREPARE", macro: macro.name, inputs, preview: shown.preview, checks } as const;
+  return { preview: result, flow: await context.flows.send(flow, event) };
+}
+
+/** A macro's dry run, or a macro that only reads, for a call that must leave nothing behind. */
+export async function readWithoutFlow(macro: Macro, args: Json, outer: RouterContext): Promise<Json> {
+  const { macro: prepared, inputs: answers, memory = {} } = outer.given ?? {};
+  const job = temporaryJob({ memory, folder: join(tmpdir(), newId("vred-mcp")) });
+  const context = { ...outer, job };
+  try {
+    const given = checkInputs(macro, { ...(prepared === macro.name && answers), ...args });
+    const { inputs, questions } = await completeInputs(macro, given, { ...outer, ...job });
+    if (questions.length > 0)
+      throw invalid(`${macro.name} needs ${questions.map(({ input }) => input).join(" and ")}.`, {
+        questions,
+      });
+    return await macro.run(macro.input.parse(inputs), context);
+  } finally {
+    rmSync(job.folder, { recursive: true, force: true });
+  }
 }

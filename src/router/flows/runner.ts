@@ -1,38 +1,43 @@
-import { existsSync, readFileSync } from "node:fs";
-import { settle } from "../../changes/settle.ts";
-import { same } from "../../changes/values.ts";
-import { asToolError, type Json, ToolError } from "../../lib/errors.ts";
-import { forAgent } from "../../lib/images/images.ts";
+import { digest } from "../../changes/tokens.ts";
+import { type Json, ToolError } from "../../lib/errors.ts";
 import { SELF } from "../../lib/storage/owner.ts";
 import { newId } from "../../lib/storage/records.ts";
-import type { Job, Macro, MacroContext } from "../../macros/macro.ts";
-import { recovered } from "../../macros/support/invoke.ts";
+import type { Macro } from "../../macros/macro.ts";
+import { isEmpty } from "../../macros/support/evidence.ts";
 import { isEditing } from "../../tool/tool.ts";
-import type { RouterContext } from "../context.ts";
-import { verifyFlow } from "../tools/finish.ts";
-import type { Run } from "./machine.ts";
-import { checkInputs, gather, preview } from "./prepare.ts";
-import { type Flow, HEARTBEAT_MS, isRunning } from "./store.ts";
+import { PreviewOutdated } from "../../vred/pins.ts";
+import type { FlowResult, RouterContext } from "../context.ts";
+import { Attempt } from "./attempt.ts";
+import { stillRunning } from "./errors.ts";
+import { is } from "./machine.ts";
+import { checkInputs, gather, prepare, preview } from "./prepare.ts";
+import { previewOf, withRenewal } from "./previews.ts";
+import type { Flow, Run } from "./record.ts";
+import { freshResult, storedResult } from "./stored-result.ts";
+
+/** Decides what a call to a macro, a recipe or a plan means for its flow: to ask, preview, run, resume or wait. */
 
 const FLOWS_SEARCHED = 10;
 
-/** The result that a flow holds, with its picture. */
-async function storedResult(flow: Flow, context: RouterContext): Promise<Json> {
-  if (flow.picture && existsSync(flow.picture)) context.attach(await forAgent(readFileSync(flow.picture)));
-  return flow.result ?? {};
-}
+const isSame = (a: unknown, b: unknown) => digest([a]) === digest([b]);
 
-export async function followFlow(flow: Flow, waitMs: number, context: RouterContext): Promise<Json> {
-  const { caller, flows } = context;
-  context.about = await flows.follow(flow.id, waitMs, caller.signal, caller.progress);
-  return storedResult(context.about, context);
+/** Waits for a flow's run, in this server or another, and gives its result. */
+export async function followFlow(known: Flow, context: RouterContext): Promise<FlowResult> {
+  const { caller, flows, waitMs } = context;
+  if (known.macro && known.run?.detached && is(known, "interrupted") && !context.readOnly) {
+    await context.extensions.refreshIfStale();
+    return start(context.catalog.macro(known.macro), known.inputs, known, context);
+  }
+  if (!is(known, "busy")) return { ...(await storedResult(known, context)), flow: known };
+  const flow = await flows.follow(known.id, waitMs, caller.signal, caller.progress);
+  return { ...(await freshResult(flow, context)), flow };
 }
 
 /** A caller who lost the answer has no flow_id, and starting anew would repeat the edits that are done. */
 async function refuseSecondStart(macro: Macro, given: Json, { flows }: RouterContext): Promise<void> {
   if (!macro.resumable || !isEditing(macro)) return;
   const stopped = (await flows.recent(FLOWS_SEARCHED, [])).find(
-    (flow) => flow.state === "interrupted" && flow.macro === macro.name && same(given, flow.inputs),
+    (flow) => flow.macro === macro.name && is(flow, "interrupted") && isSame(given, flow.inputs),
   );
   if (!stopped) return;
   const message =
@@ -41,171 +46,91 @@ async function refuseSecondStart(macro: Macro, given: Json, { flows }: RouterCon
   throw new ToolError("CONFLICT", message, { flow_id: stopped.id }, next);
 }
 
+/** A run that left nothing behind is simply run again, which reads the scene as it is now. */
+function hasResultToKeep({ repeatable, resumable }: Macro, flow: Flow): boolean {
+  if (!flow.result || repeatable || (resumable && is(flow, "retriable"))) return false;
+  return !flow.evidence || !isEmpty(flow.evidence);
+}
+
 /** Runs a macro in its own new flow or the given one. A repeated call resumes, waits or gets the stored result. */
-export async function callMacro(macro: Macro, args: Json, context: RouterContext): Promise<Json> {
+export async function callMacro(macro: Macro, args: Json, context: RouterContext): Promise<FlowResult> {
   const { flows, dryRun } = context;
   const given = checkInputs(macro, args);
-  if (!context.about && !dryRun) await refuseSecondStart(macro, given, context);
-  const flow = context.about ?? flows.draft(macro.name.replaceAll("_", " "));
+  if (!context.given && !dryRun) await refuseSecondStart(macro, given, context);
+  const flow = context.given ?? flows.draft(macro.name.replaceAll("_", " "), context);
   const isSameMacro = flow.macro === macro.name;
   const isRepeat =
-    isSameMacro && Object.entries(given).every(([key, value]) => same(value, flow.inputs[key]));
+    isSameMacro && Object.entries(given).every(([key, value]) => isSame(value, flow.inputs[key]));
+  const hasRun = isSameMacro && hasResultToKeep(macro, flow);
 
-  if (flow.state === "running" && !dryRun) {
-    if (!isRepeat) throw isRunning(flow);
-    return followFlow(flow, context.waitMs, context);
-  }
-  const canMend = flow.state === "failed" && macro.resumable;
-  if (isSameMacro && flow.result && !macro.repeatable && !canMend && !dryRun) {
-    if (isRepeat) return storedResult(flow, context);
-    if (!flow.manual) {
+  if (!dryRun && (is(flow, "busy") || hasRun)) {
+    if (isRepeat) return followFlow(flow, context);
+    if (is(flow, "busy")) throw stillRunning(flow);
+    if (!is(flow, "free") && !macro.wholeGoal) {
       const message = "This flow has run with other inputs. Call the macro without flow_id to run it anew.";
       throw new ToolError("CONFLICT", message, undefined, { tool: macro.name, arguments: given });
     }
   }
 
-  const keepsAnswers = isSameMacro && (!flow.result || macro.repeatable || canMend);
+  const keepsAnswers = isSameMacro && !hasRun && (isRepeat || !macro.wholeGoal);
   const { inputs, questions } = await gather(
     macro,
-    { ...(keepsAnswers ? flow.inputs : {}), ...given },
+    { ...(keepsAnswers && flow.inputs), ...given },
     flow,
     context,
   );
-  const isBeingSetUp = flow.state === "needs_input" || flow.state === "ready";
-  if (questions.length > 0) {
-    context.about = await flows.step(flow, { type: "ASK", macro: macro.name, inputs, questions });
-    return {};
+  if (questions.length > 0)
+    return { flow: await flows.send(flow, { type: "ASK", macro: macro.name, inputs, questions }) };
+  if (!dryRun) return start(macro, inputs, flow, context);
+  if (is(flow, "preparing")) {
+    const prepared = await prepare(macro, inputs, flow, context);
+    return { dry_run: true, ...prepared.preview, flow: prepared.flow };
   }
-  if (dryRun) {
-    const plan = await preview(macro, inputs, flow, context);
-    if (isBeingSetUp) context.about = await flows.step(flow, { type: "PREPARE", macro: macro.name, inputs });
-    return plan;
-  }
-
-  const stopped = isSameMacro && same(inputs, flow.inputs) ? flow.run : undefined;
-  const run: Run = {
-    id: stopped?.id ?? newId("run"),
-    attempt: newId("try"),
-    owner: SELF,
-    work: stopped?.work ?? {},
-  };
-  const joins = !isSameMacro && flow.steps.length > 0;
-  context.about = await flows.step(flow, {
-    type: "START",
-    macro: macro.name,
-    inputs,
-    run,
-    joins,
-    edits: isEditing(macro),
-  });
-  return awaitRun(context.about, context, (report) =>
-    execute(macro, run, stopped !== undefined, context, report),
-  );
+  const shown = await preview(macro, inputs, flow, context);
+  const previewed = await flows.trySend(flow, { type: "PREVIEW", preview: shown.preview });
+  return { ...shown.result, flow: previewed.flow };
 }
 
-type Report = (done: number, total: number, message?: string) => void;
+/** Starts a run, or resumes the one that stopped with the same inputs. */
+async function start(macro: Macro, inputs: Json, flow: Flow, context: RouterContext): Promise<FlowResult> {
+  const call = { tool: macro.name, arguments: inputs };
+  const shown = previewOf(flow, call);
+  const revision = await macro.revision?.(macro.input.parse(inputs), context);
+  if (shown && shown.revision !== revision) {
+    const message =
+      "The recipe has changed since this call was previewed. Nothing was run. Preview it again.";
+    throw withRenewal(new PreviewOutdated("CONFLICT", message), flow, call);
+  }
+  const stopped = flow.macro === macro.name && isSame(inputs, flow.inputs) ? flow.run : undefined;
+  const run: Run = { id: newId("run"), work: {}, ...stopped, attempt: newId("try"), owner: SELF };
+  const event = { type: "START", macro: macro.name, inputs, run, edits: isEditing(macro) } as const;
+  const attempt = new Attempt(macro, await context.flows.send(flow, event), run, context);
+  return awaitAttempt(attempt, stopped !== undefined, context);
+}
 
 /** Waits as long as a call may. After that the run goes on alone, and the caller can no longer cancel it by leaving. */
-async function awaitRun(
-  flow: Flow,
+async function awaitAttempt(
+  attempt: Attempt,
+  isResumed: boolean,
   context: RouterContext,
-  start: (report: Report) => Promise<Json>,
-): Promise<Json> {
+): Promise<FlowResult> {
   const { caller, flows, waitMs } = context;
-  let isWaiting = true;
   let timer: NodeJS.Timeout | undefined;
   // A closing server aborts its calls too; those runs are interrupted, not cancelled.
   const cancel = () =>
-    setImmediate(() => context.isClosing() || context.keep(flows.trySend(flow, { type: "CANCEL" })));
+    setImmediate(() => context.isClosing() || context.keep(flows.trySend(attempt.flow, { type: "CANCEL" })));
   caller.signal.addEventListener("abort", cancel);
-  const running = start((...progress) => isWaiting && caller.progress(...progress));
+  attempt.onProgress = caller.progress;
+  const running = attempt.execute(isResumed);
   context.keep(running);
   const timeUp = new Promise<Json>((resolve) => {
     if (Number.isFinite(waitMs)) timer = setTimeout(resolve, waitMs, {});
   });
   try {
-    return await Promise.race([running, timeUp]);
+    return { ...(await Promise.race([running, timeUp])), flow: attempt.flow };
   } finally {
-    isWaiting = false;
+    attempt.onProgress = undefined;
     clearTimeout(timer);
     caller.signal.removeEventListener("abort", cancel);
-  }
-}
-
-async function execute(
-  macro: Macro,
-  run: Run,
-  isResumed: boolean,
-  context: RouterContext,
-  report: Report,
-): Promise<Json> {
-  const { flows, journal } = context;
-  const flow = context.about as Flow;
-  const { attempt } = run;
-  const offer = async (event: Parameters<typeof flows.trySend>[1]) => {
-    const outcome = await flows.trySend(flow, event);
-    context.about = outcome.flow;
-    return outcome.taken;
-  };
-  const save = (progress?: Flow["progress"]) =>
-    offer({ type: "ADVANCE", attempt, progress, work: job.work, memory: job.memory });
-  const job: Job = {
-    work: run.work,
-    memory: flow.memory,
-    folder: flows.folderOf(flow.id),
-    earlier: [],
-    async advance(done, total, message) {
-      const isStillOurs = await save({ done, total });
-      if (context.isClosing()) await offer({ type: "INTERRUPT", attempt });
-      if (!isStillOurs || context.isClosing())
-        throw new ToolError("CANCELLED", `The run was stopped after ${done} of ${total}.`);
-      report(done, total, message);
-    },
-  };
-  let picture: string | undefined;
-  const inner: MacroContext = {
-    ...context,
-    // The run may outlast the call, and so its time limit.
-    vred: context.vred.withoutDeadline(),
-    args: flow.inputs,
-    flow: { id: flow.id, goal: flow.goal, run: run.id },
-    job,
-    attach(image) {
-      picture = image.file ?? picture;
-      context.attach(image);
-    },
-  };
-
-  const heartbeat = setInterval(() => save().catch(() => {}), HEARTBEAT_MS);
-  try {
-    if (isResumed) {
-      await settle(inner);
-      job.earlier = journal.applied(flow.id).filter((record) => record.flow?.run === run.id);
-      for (const { id } of job.earlier) journal.acknowledge(id);
-    }
-    const landed = macro.resumable ? undefined : job.earlier.at(-1);
-    const result = landed ? recovered(landed) : await macro.run(macro.input.parse(flow.inputs), inner);
-    const change_ids = [...job.earlier, ...context.records]
-      .filter(({ status, changes }) => status === "applied" && changes.length > 0)
-      .map(({ id }) => id);
-    if (result.verified === false) {
-      const message = "The work ran, but its result did not pass the check.";
-      await offer({ type: "FAIL", attempt, error: { code: "NOT_VERIFIED", message }, result, picture });
-      return result;
-    }
-    const step = { tool: macro.name, arguments: flow.inputs, change_ids };
-    await offer({ type: "SUCCEED", attempt, result, picture, memory: job.memory, step });
-    const hasChecksLeft = context.about?.state === "manual" && !context.about.manual;
-    return hasChecksLeft ? { ...result, ...(await verifyFlow(context, [])) } : result;
-  } catch (thrown) {
-    const { code, message } = asToolError(thrown);
-    await offer(
-      code === "CONFIRMATION_REQUIRED"
-        ? { type: "NEED_CONFIRMATION", attempt }
-        : { type: "FAIL", attempt, error: { code, message }, leftNothing: !journal.mayHaveChanges(flow.id) },
-    );
-    throw thrown;
-  } finally {
-    clearInterval(heartbeat);
   }
 }

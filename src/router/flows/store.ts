@@ -2,15 +2,13 @@ import { EventEmitter, once } from "node:events";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
-import { initialTransition, transition } from "xstate";
-import * as z from "zod";
+import type { Session } from "../../changes/session.ts";
 import { ToolError } from "../../lib/errors.ts";
 import { hasDied } from "../../lib/storage/owner.ts";
 import { newId, Records } from "../../lib/storage/records.ts";
-import type { FlowState } from "../payloads.ts";
-import { type FlowContext, type FlowEvent, flowMachine } from "./machine.ts";
-
-export type Flow = FlowContext & { state: FlowState };
+import { FlowError, stillRunning } from "./errors.ts";
+import { afterEvent, type FlowEvent, is, newFlow } from "./machine.ts";
+import { FLOW_FORMAT, type Flow } from "./record.ts";
 
 export const HEARTBEAT_MS = 5000;
 const SILENCE_MS = 6 * HEARTBEAT_MS;
@@ -23,41 +21,18 @@ const LOCKING = {
   onCompromised() {},
 };
 
-/** The flow after the event, or undefined if the machine does not allow it. */
-function next({ state, ...context }: Flow, event: FlowEvent): Flow | undefined {
-  const snapshot = flowMachine.resolveState({ value: state, context });
-  if (!snapshot.can(event)) return undefined;
-  const [after] = transition(flowMachine, snapshot, event);
-  return { ...after.context, state: after.value };
-}
-
-export function isRunning(flow: Flow): ToolError {
-  const message = `The flow is running ${flow.macro}. Wait for it, or end it with cancel_flow.`;
-  return new ToolError("CONFLICT", message, undefined, {
-    tool: "get_status",
-    arguments: { flow_id: flow.id },
-  });
-}
-
 /** Flows on disk. Any server may step any flow, so each step locks the file and reads it anew. */
 export class Flows {
   private readonly records: Records<Flow>;
   private readonly stepped = new EventEmitter().setMaxListeners(0);
 
   constructor(home: string) {
-    this.records = new Records(join(home, "flows"), {
-      schema: z.custom<Flow>((record) =>
-        ["goal", "state", "inputs", "steps", "checks"].every(
-          (key) => (record as Record<string, unknown>)[key],
-        ),
-      ),
-    });
+    this.records = new Records(join(home, "flows"), FLOW_FORMAT);
   }
 
-  /** A new flow, which is saved with its first step. */
-  draft(goal: string): Flow {
-    const [{ context, value }] = initialTransition(flowMachine, { id: newId("flow"), goal });
-    return { ...context, state: value };
+  /** A new flow, which is saved with its first event. */
+  draft(goal: string, { caller, instance }: Pick<Session, "caller" | "instance">): Flow {
+    return newFlow({ id: newId("flow"), goal, caller: caller.id, instance });
   }
 
   has(id: string): boolean {
@@ -75,7 +50,7 @@ export class Flows {
       const message = `There is no flow '${id}'. get_status lists the recent ones.`;
       throw new ToolError("FLOW_NOT_FOUND", message, undefined, { tool: "get_status", arguments: {} });
     }
-    const run = flow.state === "running" ? flow.run : undefined;
+    const run = is(flow, "busy") ? flow.run : undefined;
     if (!run || !(hasDied(run.owner) || this.records.ageMs(id) > SILENCE_MS)) return flow;
     return (await this.trySend(flow, { type: "INTERRUPT", attempt: run.attempt })).flow;
   }
@@ -85,7 +60,7 @@ export class Flows {
     const release = this.has(known.id) ? await lock(this.records.file(known.id), LOCKING) : undefined;
     try {
       const flow = (release && this.records.read(known.id)) ?? known;
-      const after = next(flow, event);
+      const after = afterEvent(flow, event);
       if (after) this.records.write(after);
       return { flow: after ?? flow, taken: after !== undefined };
     } finally {
@@ -95,9 +70,9 @@ export class Flows {
   }
 
   /** For the events that only a running flow refuses. */
-  async step(known: Flow, event: FlowEvent): Promise<Flow> {
+  async send(known: Flow, event: FlowEvent): Promise<Flow> {
     const { flow, taken } = await this.trySend(known, event);
-    if (!taken) throw isRunning(flow);
+    if (!taken) throw new FlowError(flow, stillRunning(flow));
     return flow;
   }
 
@@ -112,7 +87,7 @@ export class Flows {
     for (;;) {
       const flow = await this.get(id);
       const left = deadline - Date.now();
-      if (flow.state !== "running" || left <= 0 || signal.aborted) return flow;
+      if (!is(flow, "busy") || left <= 0 || signal.aborted) return flow;
       if (flow.progress) onProgress(flow.progress.done, flow.progress.total);
       const poll = new AbortController();
       const timer = setTimeout(() => poll.abort(), Math.min(left, POLL_MS));
@@ -121,9 +96,21 @@ export class Flows {
     }
   }
 
-  async recent(most: number, damaged: string[]): Promise<Flow[]> {
-    const flows = [...this.records.readEach(this.records.ids().slice(-most).reverse(), damaged)];
-    return Promise.all(flows.map((flow) => (flow.state === "running" ? this.get(flow.id) : flow)));
+  recent(count: number, damaged: string[]): Promise<Flow[]> {
+    return this.readEach(this.records.ids().slice(-count).reverse(), damaged);
+  }
+
+  /** A running flow writes its record at each heartbeat, so only the fresh ones are read. */
+  async running(instance: string): Promise<Flow[]> {
+    const fresh = await this.readEach(
+      this.records.ids().filter((id) => this.records.ageMs(id) <= SILENCE_MS),
+    );
+    return fresh.filter((flow) => flow.instance === instance && is(flow, "busy"));
+  }
+
+  private readEach(ids: string[], damaged?: string[]): Promise<Flow[]> {
+    const flows = [...this.records.readEach(ids, damaged)];
+    return Promise.all(flows.map((flow) => (is(flow, "busy") ? this.get(flow.id) : flow)));
   }
 
   prune(maxAgeMs: number): Promise<void> {

@@ -5,11 +5,11 @@ import { matchReference } from "../../macros/match-reference.ts";
 import { checkSchema, type TrackedCheck } from "../../scene/checks.ts";
 import { name } from "../../tool/inputs.ts";
 import { parseArguments } from "../../tool/schema.ts";
-import { tool } from "../../tool/tool.ts";
 import { GUIDED_TOOLS, inputSchemaOf } from "../catalog/catalog.ts";
-import type { RouterContext } from "../context.ts";
-import { checkInputs, gather, preview } from "../flows/prepare.ts";
-import { isRunning } from "../flows/store.ts";
+import { type RouterContext, routerTool } from "../context.ts";
+import { requireIdle } from "../flows/errors.ts";
+import { is } from "../flows/machine.ts";
+import { checkInputs, gather, prepare } from "../flows/prepare.ts";
 
 const MANUAL = "manual";
 const SCHEMAS_SHOWN = 3;
@@ -25,7 +25,7 @@ function schemasOf(names: string[], { catalog }: RouterContext): Json[] | undefi
   return tools.length > 0 ? tools : undefined;
 }
 
-export const setGoal = tool({
+export const setGoal = routerTool({
   name: "set_goal",
   description:
     "Start here. State the user's goal in their words; get the exact next call, or questions. Never edits. To answer, call again with flow_id and inputs.",
@@ -42,14 +42,13 @@ export const setGoal = tool({
       ),
     flow_id: name.optional(),
   },
-  async run(args, context: RouterContext) {
-    const { catalog, flows } = context;
+  writes: () => true,
+  async run(args, context) {
+    const { catalog, flows, given: known } = context;
     if (args.goal === undefined && args.flow_id === undefined && args.macro === undefined)
       throw invalid("Give a goal.");
-    const known = args.flow_id === undefined ? undefined : await flows.get(args.flow_id);
-    context.about = known;
-    if (known?.state === "running") throw isRunning(known);
-    const flow = known ?? flows.draft(args.goal ?? args.macro ?? "");
+    if (known) requireIdle(known);
+    const flow = known ?? flows.draft(args.goal ?? args.macro ?? "", context);
     const goal = args.goal ?? flow.goal;
     const checks = parseArguments(proposal, { checks: args.checks ?? [] }).checks.map(
       (check): TrackedCheck => ({ ...check, status: "pending" }),
@@ -58,19 +57,18 @@ export const setGoal = tool({
     const { macro: answer, ...given } = args.inputs ?? {};
     const hasInputs = Object.keys(given).length > 0;
     const isNews = !known || goal !== flow.goal;
-    const isFree = flow.state === "manual" && flow.manual;
+    const isFree = is(flow, "manual") && is(flow, "free");
     // New words, or inputs in the midst of free work, may call for another macro.
-    const startsAnew = isFree ? isNews || hasInputs : isNews && flow.state === "completed";
+    const startsAnew = isFree ? isNews || hasInputs : isNews && is(flow, "finished");
     const open = startsAnew ? undefined : isFree ? MANUAL : flow.macro;
     const named = args.macro ?? (typeof answer === "string" ? answer : open);
     // An image settles which macro is meant, and must not be stored with a question about that.
     const meant = named ?? ("image_base64" in given ? matchReference.name : undefined);
     const chosen = meant ?? MANUAL;
-    const proposed = { checks };
     if (chosen === MANUAL) {
-      const tools = isNews || flow.state !== "manual" ? catalog.search.find(goal).slice(0, 5) : undefined;
-      context.about = await flows.step(flow, { type: "HAND_OFF", tools, ...proposed });
+      const tools = isNews || !is(flow, "manual") ? catalog.search.find(goal).slice(0, 5) : undefined;
       return {
+        flow: await flows.send(flow, { type: "HAND_OFF", tools, checks }),
         tools: schemasOf(tools ?? [], context),
         notes: hasInputs
           ? ["The inputs were not used: they are for a macro, and none is chosen."]
@@ -82,12 +80,8 @@ export const setGoal = tool({
     const keepsAnswers = flow.macro === undefined || flow.macro === chosen;
     const answers = checkInputs(macro, { ...(keepsAnswers ? flow.inputs : {}), ...given });
     const { inputs, questions } = await gather(macro, answers, flow, context);
-    if (questions.length > 0) {
-      context.about = await flows.step(flow, { type: "ASK", macro: chosen, inputs, questions, ...proposed });
-      return {};
-    }
-    const { dry_run: _, ...plan } = await preview(macro, inputs, flow, context);
-    context.about = await flows.step(flow, { type: "PREPARE", macro: chosen, inputs, ...proposed });
-    return { preview: plan };
+    if (questions.length > 0)
+      return { flow: await flows.send(flow, { type: "ASK", macro: chosen, inputs, questions, checks }) };
+    return prepare(macro, inputs, flow, context, checks);
   },
 });

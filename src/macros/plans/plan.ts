@@ -1,0 +1,37 @@
+import { invalid, type Json, ToolError } from "../../lib/errors.ts";
+import type { LinkedRecipe, RecipeBook } from "./book.ts";
+import { type Definition, type Plan, RECIPE_VERSION, RecipeError } from "./format.ts";
+import { withLiteralsEscaped } from "./references.ts";
+import { usageOf } from "./step.ts";
+
+/** A plan has no lines, so its faults are named by step. */
+function described({ place, reason }: RecipeError, { steps }: Plan, book: RecipeBook): ToolError {
+  const [list, index, ...keys] = place;
+  const number = Number(index) + 1;
+  const cause = keys.length > 0 && keys[0] !== "tool" ? `${keys.join(".")}: ${reason}` : reason;
+  const step = list === "steps" ? steps[Number(index)] : undefined;
+  if (!step)
+    return invalid(
+      `${list === "checks" ? `Check ${number}: ` : "The plan is too large: "}${cause}. Nothing was run.`,
+    );
+  const message = `Step ${number} (${step.tool}): ${cause}. Nothing was run.`;
+  const details: Json = { step: `${number}` };
+  const tool = book.callable(step.tool);
+  if (tool) return invalid(message, { ...details, ...usageOf(tool) });
+  const next = { tool: "search_tools", arguments: { query: step.tool.replaceAll("_", " ") } };
+  return new ToolError("UNKNOWN_TOOL", message, details, next);
+}
+
+export function linkPlan(plan: Plan, book: RecipeBook): LinkedRecipe {
+  const about = {
+    version: RECIPE_VERSION,
+    description: "A plan",
+    phrases: [],
+    inputs: {},
+  } satisfies Partial<Definition>;
+  try {
+    return book.link("run_plan", { ...about, ...withLiteralsEscaped(plan) }, { kind: "plan" });
+  } catch (error) {
+    throw error instanceof RecipeError ? described(error, plan, book) : error;
+  }
+}

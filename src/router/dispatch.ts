@@ -1,0 +1,108 @@
+import * as z from "zod";
+import { newRecord } from "../changes/commit.ts";
+import { asToolError, invalid, type Json, ToolError } from "../lib/errors.ts";
+import { parseArguments } from "../tool/schema.ts";
+import { isPureRead } from "../tool/tool.ts";
+import { type AnyTool, isMacro } from "./catalog/catalog.ts";
+import { type FlowResult, isRouterTool, type RouterContext } from "./context.ts";
+import { FlowError, requireIdle, stillRunning, unwrap } from "./flows/errors.ts";
+import { readWithoutFlow } from "./flows/prepare.ts";
+import type { Flow } from "./flows/record.ts";
+import { callMacro } from "./flows/runner.ts";
+import { runInFlow } from "./flows/steps.ts";
+
+/** Takes one call to its tool: separates the options that all tools share, and applies the guards. */
+
+const optionsSchema = z.object({
+  dry_run: z.boolean().optional(),
+  confirm_token: z.string().max(200).optional(),
+  flow_id: z.string().max(200).optional(),
+});
+
+/** Refuses what this call may not run. Each step of a plan passes here too. */
+export async function admit(tool: AnyTool, args: Json, context: RouterContext): Promise<void> {
+  if (context.dryRun && tool.previews) return;
+  if (context.readOnly && !isPureRead(tool, args)) {
+    const remedy = tool.previews ? "Add dry_run to preview it, or use call_tool." : "Use call_tool.";
+    throw invalid(
+      `${tool.name} would change the scene, a flow or a file, and this call only reads. ${remedy}`,
+    );
+  }
+  // These replace or save the whole scene, which would spoil any flow's run and not just their own.
+  if (tool.effect !== "irreversible" || isMacro(tool)) return;
+  const other = (await context.flows.running(context.instance)).find(({ id }) => id !== context.flow?.id);
+  if (other) throw stillRunning(other);
+}
+
+function takesFlowId(tool: AnyTool): boolean {
+  return "flow_id" in tool.input.shape;
+}
+
+/** The journal keeps a flow's changes for longer than the flow is kept, and its tools need no more. */
+async function findFlow(tool: AnyTool, id: string, context: RouterContext): Promise<Flow | undefined> {
+  const { flows, journal } = context;
+  const isPruned = takesFlowId(tool) && !isRouterTool(tool) && !flows.has(id) && journal.ids(id).length > 0;
+  return isPruned ? undefined : flows.get(id);
+}
+
+function requireGoal(tool: AnyTool, { given, dryRun, settings }: RouterContext): void {
+  if (given || dryRun || tool.effect !== "edit" || tool.goalFree) return;
+  if (settings.MCP_SURFACE_PROFILE !== "llm-guided") return;
+  const message = `${tool.name} needs a flow_id, so that the goal can be undone as a whole. Run next_call, then repeat this call with its flow_id.`;
+  const next = { tool: "set_goal", arguments: { goal: tool.name.replaceAll("_", " "), macro: "manual" } };
+  throw new ToolError("GOAL_REQUIRED", message, undefined, next);
+}
+
+async function runTool(tool: AnyTool, context: RouterContext): Promise<FlowResult> {
+  const { args, given, dryRun } = context;
+  if (dryRun && !tool.previews && tool.effect !== "read") throw invalid(`${tool.name} has no dry run.`);
+  await admit(tool, args, context);
+  if (isMacro(tool)) return (context.readOnly ? readWithoutFlow : callMacro)(tool, args, context);
+
+  const parsed = parseArguments(tool.input, args);
+  if (given && tool.effect !== "read" && !dryRun) requireIdle(given);
+  requireGoal(tool, context);
+  if (isRouterTool(tool)) return tool.run(parsed, context as never);
+  const flow = given && !takesFlowId(tool) ? { id: given.id, goal: given.goal } : undefined;
+  return runInFlow(tool, parsed, { ...context, flow });
+}
+
+/** Under a flow, it rejects with a `FlowError`. */
+export async function dispatch(tool: AnyTool, all: Json, outer: RouterContext): Promise<FlowResult> {
+  const { dry_run, confirm_token, flow_id, ...args } = all;
+  const options = parseArguments(optionsSchema, { dry_run, confirm_token, flow_id });
+  const given = options.flow_id === undefined ? undefined : await findFlow(tool, options.flow_id, outer);
+  const context: RouterContext = {
+    ...outer,
+    tool: tool.name,
+    args: takesFlowId(tool) && options.flow_id !== undefined ? { ...args, flow_id: options.flow_id } : args,
+    dryRun: options.dry_run ?? false,
+    confirmToken: options.confirm_token,
+    given,
+  };
+  try {
+    const { flow = given, ...result } = await runTool(tool, context);
+    return { ...result, flow };
+  } catch (thrown) {
+    const failure = given && !(thrown instanceof FlowError) ? new FlowError(given, thrown) : thrown;
+    recordRefusal(tool, failure, context);
+    throw failure;
+  }
+}
+
+/** The journal lists the attempts to change something that were refused before they reached VRED. */
+function recordRefusal(tool: AnyTool, failure: unknown, context: RouterContext): void {
+  const { flow, cause } = unwrap(failure);
+  const { code, message } = asToolError(cause);
+  if (tool.effect === "read" || context.dryRun || context.readOnly || context.records.length > 0) return;
+  if (code === "CONFIRMATION_REQUIRED" || code === "CANCELLED") return;
+  const session = { ...context, flow: flow && { id: flow.id, goal: flow.goal } };
+  try {
+    context.journal.add({
+      ...newRecord(session, `${tool.name} was refused`, "refused"),
+      error: { code, message },
+    });
+  } catch {
+    context.log.warn({ tool: tool.name, code }, "refusal not recorded");
+  }
+}

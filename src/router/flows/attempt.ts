@@ -1,0 +1,148 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Caller } from "../../changes/session.ts";
+import { settle } from "../../changes/settle.ts";
+import { asToolError, type Json, ToolError } from "../../lib/errors.ts";
+import { extensionOf, type Image } from "../../lib/images/images.ts";
+import { writeWhole } from "../../lib/storage/disk.ts";
+import type { Job, Macro, MacroContext } from "../../macros/macro.ts";
+import { evidenceOf } from "../../macros/support/evidence.ts";
+import { runOrRecover } from "../../macros/support/invoke.ts";
+import type { RouterContext } from "../context.ts";
+import { FlowError } from "./errors.ts";
+import { type FlowEvent, is } from "./machine.ts";
+import { previewOf, withRenewal } from "./previews.ts";
+import type { Flow, Run } from "./record.ts";
+import { HEARTBEAT_MS } from "./store.ts";
+import { verifyFlow } from "./verify.ts";
+
+/** One process's turn at a run: from its start, or from where an earlier turn stopped. */
+export class Attempt {
+  onProgress?: Caller["progress"];
+  private readonly job: Job;
+  private readonly context: RouterContext & MacroContext;
+  private readonly inputs: Json;
+  private picture?: Image & { file?: string };
+
+  constructor(
+    private readonly macro: Macro,
+    /** As this attempt last saw it. */
+    public flow: Flow,
+    private readonly run: Run,
+    outer: RouterContext,
+  ) {
+    this.inputs = flow.inputs;
+    this.job = {
+      work: run.work,
+      detached: run.detached,
+      memory: flow.memory,
+      folder: outer.flows.folderOf(flow.id),
+      earlier: [],
+      advance: (done, total, message) => this.advance(done, total, message),
+    };
+    this.context = {
+      ...outer,
+      // The run may outlast the call, and so its time limit.
+      vred: outer.vred.withoutDeadline(),
+      tool: macro.name,
+      args: flow.inputs,
+      flow: { id: flow.id, goal: flow.goal, run: run.id },
+      job: this.job,
+      attach: (image) => {
+        this.picture = image;
+        outer.attach(image);
+      },
+    };
+  }
+
+  /** It rejects with a `FlowError`. */
+  async execute(isResumed: boolean): Promise<Json> {
+    const { macro, inputs, context } = this;
+    const call = { tool: macro.name, arguments: inputs };
+    const heartbeat = setInterval(() => this.save().catch(() => {}), HEARTBEAT_MS);
+    try {
+      if (isResumed) await this.findEarlierEdits();
+      const pins = previewOf(this.flow, call)?.pins;
+      if (this.job.earlier.length === 0) context.vred.usePins(pins);
+      else if (pins) {
+        // The run's own edits may have changed what its filters find, or have opened another scene.
+        await context.vred.read({});
+        if (pins.epoch === context.vred.scene.epoch) context.vred.usePins({ ...pins, searches: {} });
+      }
+      const result = await runOrRecover(macro, context, () => macro.run(macro.input.parse(inputs), context));
+      return await this.conclude(result);
+    } catch (thrown) {
+      const { code, message } = asToolError(thrown);
+      const { attempt } = this.run;
+      const leftNothing = !context.journal.mayHaveChanges(this.flow.id);
+      await this.send(
+        code === "CONFIRMATION_REQUIRED"
+          ? { type: "NEED_CONFIRMATION", attempt }
+          : { type: "FAIL", attempt, error: { code, message }, leftNothing },
+      );
+      throw new FlowError(this.flow, withRenewal(thrown, this.flow, call));
+    } finally {
+      clearInterval(heartbeat);
+    }
+  }
+
+  private async findEarlierEdits(): Promise<void> {
+    const { journal } = this.context;
+    await settle(this.context);
+    this.job.earlier = journal.applied(this.flow.id).filter(({ flow }) => flow?.run === this.run.id);
+    for (const { id } of this.job.earlier) journal.acknowledge(id);
+  }
+
+  private async conclude(result: Json): Promise<Json> {
+    const { macro, job, context } = this;
+    const { attempt } = this.run;
+    const picture = this.keepPicture();
+    if (result.verified === false) {
+      const message = "The work ran, but its result did not pass the check.";
+      await this.send({ type: "FAIL", attempt, error: { code: "NOT_VERIFIED", message }, result, picture });
+      return result;
+    }
+    const records = [...job.earlier, ...context.records].filter(({ status }) => status === "applied");
+    const evidence = evidenceOf(result, records, context, job.checks);
+    const change_ids = records.filter(({ changes }) => changes.length > 0).map(({ id }) => id);
+    const step = { tool: macro.name, arguments: this.inputs, change_ids };
+    await this.send({ type: "SUCCEED", attempt, result, evidence, picture, memory: job.memory, step });
+
+    const isWholeGoal = !is(this.flow, "free") || (macro.wholeGoal && result.verified === true);
+    if (!is(this.flow, "manual") || !isWholeGoal) return result;
+    const { flow, verified, checks } = await verifyFlow(this.flow, [], context);
+    this.flow = flow;
+    if (checks.length === 0) return result;
+    const isRead = macro.effect === "read";
+    return { ...result, checks, verified: verified && (isRead || result.verified === true) };
+  }
+
+  /** The file of the run's last picture, for a caller who fetches the result later. */
+  private keepPicture(): string | undefined {
+    const { picture, job } = this;
+    if (!picture || picture.file) return picture?.file;
+    const file = join(job.folder, `picture${extensionOf(picture.bytes)}`);
+    mkdirSync(job.folder, { recursive: true });
+    writeWhole(file, picture.bytes);
+    return file;
+  }
+
+  private async advance(done: number, total: number, message?: string): Promise<void> {
+    const isStillOurs = await this.save({ done, total });
+    if (this.context.isClosing()) await this.send({ type: "INTERRUPT", attempt: this.run.attempt });
+    if (!isStillOurs || this.context.isClosing())
+      throw new ToolError("CANCELLED", `The run was stopped after ${done} of ${total}.`);
+    this.onProgress?.(done, total, message);
+  }
+
+  private save(progress?: Flow["progress"]): Promise<boolean> {
+    const { work, detached, memory } = this.job;
+    return this.send({ type: "ADVANCE", attempt: this.run.attempt, progress, work, detached, memory });
+  }
+
+  private async send(event: FlowEvent): Promise<boolean> {
+    const { flow, taken } = await this.context.flows.trySend(this.flow, event);
+    this.flow = flow;
+    return taken;
+  }
+}

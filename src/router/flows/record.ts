@@ -1,0 +1,87 @@
+import * as z from "zod";
+import { DEFAULT_INSTANCE, OWNER } from "../../changes/session.ts";
+import { ERROR_CODES, type Json } from "../../lib/errors.ts";
+import type { Format } from "../../lib/storage/records.ts";
+import { evidenceSchema } from "../../macros/support/evidence.ts";
+import { checkSchema } from "../../scene/checks.ts";
+import { pinsSchema } from "../../vred/pins.ts";
+import { FLOW_STATES } from "../payloads.ts";
+
+/** A flow as it is stored. */
+
+const json = z.record(z.string(), z.unknown());
+
+/** A call that changed the scene or wrote files under a flow. */
+const step = z.object({ tool: z.string(), arguments: json, change_ids: z.array(z.string()) });
+
+const run = z.object({
+  /** Stays the same when the run is resumed. */
+  id: z.string(),
+  /** Tells one process's turn at the run from another's. */
+  attempt: z.string(),
+  owner: z.object({ host: z.string(), pid: z.number(), run: z.string() }),
+  work: json,
+  /** Its work goes on outside the server, so any server that follows the flow takes it over. */
+  detached: z.boolean().optional(),
+});
+
+/** What a dry run showed, to which the real call is then held. */
+const preview = z.object({
+  /** A digest of the tool's name and its arguments. */
+  call: z.string(),
+  pins: pinsSchema.optional(),
+  revision: z.string().optional(),
+});
+
+const trackedCheck = z
+  .looseObject({ status: z.enum(["pending", "passed", "failed", "stale", "waived"]) })
+  .transform(({ status, ...check }) => ({ ...checkSchema.parse(check), status }));
+
+const flowSchema = z.object({
+  id: z.string(),
+  goal: z.string(),
+  /** The id of the caller who opened it. */
+  caller: z.string(),
+  instance: z.string(),
+  state: z.enum(FLOW_STATES),
+  mode: z.enum(["single", "free"]),
+  direct_tools: z.array(z.string()).optional(),
+  /** The macro being prepared or run, or the last one to finish if nothing has happened since. */
+  macro: z.string().optional(),
+  inputs: json,
+  questions: z
+    .array(z.object({ input: z.string(), prompt: z.string(), options: z.array(z.unknown()).optional() }))
+    .optional(),
+  previews: z.array(preview),
+  run: run.optional(),
+  progress: z.object({ done: z.number(), total: z.number() }).optional(),
+  result: json.optional(),
+  evidence: evidenceSchema.optional(),
+  /** The file of the picture that went with the result. */
+  picture: z.string().optional(),
+  error: z.object({ code: z.enum(ERROR_CODES), message: z.string() }).optional(),
+  steps: z.array(step),
+  /** Whether there may be something to undo. */
+  changed: z.boolean(),
+  checks: z.array(trackedCheck),
+  memory: json,
+});
+
+export type Flow = z.output<typeof flowSchema>;
+export type Step = z.output<typeof step>;
+export type Run = z.output<typeof run>;
+export type Preview = z.output<typeof preview>;
+
+function fromVersion1({ manual, ...flow }: Json): Json {
+  const last = (flow.steps as Step[]).at(-1);
+  return {
+    ...flow,
+    caller: OWNER.id,
+    instance: DEFAULT_INSTANCE,
+    mode: manual ? "free" : "single",
+    previews: [],
+    evidence: flow.result && { change_ids: last?.change_ids ?? [], checks: [] },
+  };
+}
+
+export const FLOW_FORMAT: Format<Flow> = { schema: flowSchema, migrations: [fromVersion1] };

@@ -1,0 +1,31 @@
+import { invalid, type Json } from "../../lib/errors.ts";
+import { evaluateChecks, type TrackedCheck } from "../../scene/checks.ts";
+import type { RouterContext } from "../context.ts";
+import type { Flow } from "./record.ts";
+
+/** Reads the scene for the flow's checks. The machine completes the flow only if they hold. */
+export async function verifyFlow(
+  flow: Flow,
+  waive: string[],
+  { vred, flows }: RouterContext,
+): Promise<{ flow: Flow; verified: boolean; checks: Json[] }> {
+  const unknown = waive.find((id) => !flow.checks.some((check) => check.id === id));
+  if (unknown)
+    throw invalid(`The flow has no check '${unknown}'.`, { options: flow.checks.map(({ id }) => id) });
+  const results = flow.checks.length > 0 ? await evaluateChecks(vred, flow.checks) : [];
+  const checks = flow.checks.map((check, index): TrackedCheck => {
+    const isWaived = waive.includes(check.id) || check.status === "waived";
+    return { ...check, status: results[index]?.holds ? "passed" : isWaived ? "waived" : "failed" };
+  });
+  return {
+    flow: (await flows.trySend(flow, { type: "VERIFY", checks })).flow,
+    verified: checks.length > 0 && checks.every(({ status }) => status === "passed"),
+    checks: checks.map(({ id, status, expected }, index) => ({
+      id,
+      status,
+      expected,
+      found: results[index]?.found,
+      from: results[index]?.from,
+    })),
+  };
+}
