@@ -21,7 +21,7 @@ conda_install() {
       return 1
     fi
     rm -rf "$prefix"
-    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
+    micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
     echo "$*" >"$prefix/specs"
   fi
   export PATH=$prefix/bin:$PATH
