@@ -57,7 +57,10 @@ test("what is ambiguous or cannot be decoded is refused with its cause", async (
   const twoNames = "Name,Part,Material\nThe roof,Roof,Clay";
   await expect(read(twoNames)).rejects.toThrow("'Name' and 'Part' could each be pattern");
   const named = await read(twoNames, { columns: { pattern: "part" } });
-  expect([flat(named), named.spare]).toEqual([[[2, "Roof", "Clay"]], ["Name"]]);
+  expect([flat(named), named.notes.join()]).toEqual([
+    [[2, "Roof", "Clay"]],
+    expect.stringContaining("not used: Name."),
+  ]);
   const german = "Bauteil;Werkstoff\nDach;Ton";
   await expect(read(german)).rejects.toMatchObject({ details: { found: ["Bauteil", "Werkstoff"] } });
   expect(flat(await read(german, { columns: { pattern: "Bauteil", material: "Werkstoff" } }))).toEqual([

@@ -2,6 +2,7 @@ import type { Tool } from "../tool/tool.ts";
 import { cameraTools } from "./cameras.ts";
 import { checkpointTools } from "./checkpoints.ts";
 import { connectionTools } from "./connection.ts";
+import { findVariantSets } from "./find-variant-sets.ts";
 import { healthTools } from "./health.ts";
 import { historyTools } from "./history.ts";
 import { lightTools } from "./lights.ts";
@@ -28,7 +29,7 @@ export const TOPICS: Record<string, Tool[]> = {
   Nodes: [...nodeTools, ...visibilityTools, ...transformTools],
   Space: [measureNodes, scopeGraph, relationGraph, viewDiagnostics],
   Selection: selectionTools,
-  Variants: variantTools,
+  Variants: [...variantTools, findVariantSets],
   Materials: materialTools,
   Cameras: cameraTools,
   Light: lightTools,

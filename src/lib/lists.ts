@@ -33,3 +33,11 @@ export function someOf(names: string[], most = 3): string {
   const rest = names.length - most;
   return names.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
+
+export function mapValues<Key extends string, A, B>(
+  record: Record<Key, A>,
+  map: (value: A, key: Key) => B,
+): Record<Key, B> {
+  const entries = Object.entries<A>(record).map(([key, value]) => [key, map(value, key as Key)]);
+  return Object.fromEntries(entries);
+}

@@ -2,31 +2,26 @@ import * as z from "zod";
 import { commit } from "../changes/commit.ts";
 import type { Plan } from "../changes/plan.ts";
 import { asToolError, invalid, ToolError } from "../lib/errors.ts";
-import { count, groupBy, someOf, unique } from "../lib/lists.ts";
+import { byId, count, groupBy, someOf, unique } from "../lib/lists.ts";
 import { pick, referencesFor } from "../lib/names.ts";
+import { describeProblems, refuseRows } from "../lib/tables/problems.ts";
+import { MAX_ROWS } from "../lib/tables/table.ts";
 import { carriesMaterial, PAINTABLE, type Paintable, planAssignments } from "../scene/materials.ts";
 import { labelsOf } from "../scene/nodes.ts";
-import { materialName, name, text, uniquePath } from "../tool/inputs.ts";
+import { materialName, name, text, uniquePaths } from "../tool/inputs.ts";
 import type { Args, Context } from "../tool/tool.ts";
 import type { Row, Target } from "../vred/protocol.ts";
 import { ask, macro } from "./macro.ts";
 import { assignmentsFor, MATERIAL_COLUMNS } from "./tables/materials.ts";
-import {
-  describeProblems,
-  hasTable,
-  MAX_ROWS,
-  notesOnUnused,
-  readTable,
-  refuseRows,
-  tableInputs,
-} from "./tables/table.ts";
+import { hasTable, readTable, tableInputs } from "./tables/table.ts";
 
 const input = {
   replace: materialName.optional().describe("The material to replace; name#id where several share the name"),
   material: materialName.optional().describe("The material that replaces it"),
-  unique_paths: z.array(uniquePath).max(20_000).optional().describe("Work only within these parts"),
+  unique_paths: uniquePaths.optional().describe("Work only within these parts. Default: the whole scene"),
   rows: z
-    .array(z.strictObject({ pattern: uniquePath, material: text }))
+    .array(z.strictObject({ pattern: z.string().max(100_000), material: text }))
+    .min(1)
     .max(MAX_ROWS)
     .optional()
     .describe(
@@ -44,30 +39,39 @@ const input = {
 type Pair = { node: Paintable; material: Target };
 type Chore = Pick<Plan, "summary" | "notes" | "reply"> & { pairs: Pair[] };
 
-function nodesWithin(unique_paths: string[] | undefined) {
-  const refs = unique_paths?.length ? unique_paths : undefined;
+function nodesWithin(refs: string[] | undefined) {
   return { from: "nodes", refs, expand: "subtree", fields: [...PAINTABLE, "in_environment"] } as const;
 }
 
-/** A part can show a material without carrying it. */
-function whyNotCarried(old: Target, nodes: Paintable[], materials: Row<"members">[]): string {
-  const group = nodes.find((node) => node.material_group?.material.id === old.id)?.material_group;
-  if (group) return ` They show it through the material group ${group.path}, so work within that.`;
-  const holders = materials.filter(({ members }) => members.some(({ id }) => id === old.id));
-  if (holders.length === 0) return "";
-  return ` It is a choice of ${labelsOf(holders)}: replace that, or pick another choice with activate_variant.`;
+type Wearer = Paintable & Row<"wears">;
+
+/** Sorts the parts that carry or show a material by whether a new material on them takes its place. */
+function wearersOf(old: Target, nodes: Wearer[]): { carriers: Wearer[]; groupsOutside: string[] } {
+  const shows = (node: Wearer) => node.wears?.some(({ id }) => id === old.id);
+  const carriers = nodes.filter(
+    (node) =>
+      carriesMaterial(node) && (node.material?.id === old.id || (!node.material_group && shows(node))),
+  );
+  const reached = byId(carriers);
+  const groups = nodes.filter(shows).flatMap(({ material_group: group }) => group ?? []);
+  return {
+    carriers,
+    groupsOutside: unique(groups.filter(({ id }) => !reached.has(id)).map(({ path }) => path)),
+  };
 }
 
 async function planReplacement(
-  { replace, material: wanted, unique_paths }: Args<typeof input>,
+  { replace, material: wanted, unique_paths: refs }: Args<typeof input>,
   { vred }: Context,
 ): Promise<Chore> {
   if (!replace || !wanted) throw invalid("Give replace and material, or a table.");
-  const within = nodesWithin(unique_paths);
   const { nodes, materials } = await vred
     .read({
-      // Over the whole scene, VRED's own search is far quicker than a walk.
-      nodes: within.refs ? within : { from: "nodes", where: { material: replace }, fields: within.fields },
+      nodes: {
+        // Over the whole scene, VRED's own search is far quicker than a walk.
+        ...(refs ? nodesWithin(refs) : { from: "nodes", where: { material: replace } }),
+        fields: [...PAINTABLE, "wears"],
+      },
       materials: { from: "materials", fields: ["members"] },
     })
     .catch(async (error) => {
@@ -81,25 +85,34 @@ async function planReplacement(
     pick(materials.rows, wanted, "material"),
   ];
   if (old === material) throw invalid(`replace and material are both ${old.name}.`);
-  const carriers = nodes.rows.filter((node) => carriesMaterial(node) && node.material?.id === old.id);
+  const { carriers, groupsOutside } = wearersOf(old, nodes.rows);
+  const holders = materials.rows.filter(({ members }) => members.some(({ id }) => id === old.id));
+  const throughGroups =
+    groupsOutside.length > 0 &&
+    `Parts there show ${old.name} through the material group ${someOf(groupsOutside)}, which is outside unique_paths. Work within that group to change them.`;
   if (carriers.length === 0) {
-    const message = `No part${within.refs ? " there" : ""} carries ${old.name}.${whyNotCarried(old, nodes.rows, materials.rows)}`;
-    throw new ToolError("NOT_FOUND", message, undefined, {
+    const asChoice =
+      holders.length > 0 &&
+      `It is a choice of ${labelsOf(holders)}: replace that, or pick another choice with activate_variant.`;
+    const message = `No part${refs ? " there" : ""} carries ${old.name}. ${throughGroups || asChoice || ""}`;
+    throw new ToolError("NOT_FOUND", message.trim(), undefined, {
       tool: "get_used_materials",
-      arguments: { unique_paths: within.refs },
+      arguments: { unique_paths: refs },
     });
   }
-  const holders = materials.rows.filter(({ members }) => members.some(({ id }) => id === old.id));
   return {
     summary: `Replace ${old.name} by ${material.name} on ${labelsOf(carriers)}`,
     pairs: carriers.map((node) => ({ node, material })),
-    notes: holders.length > 0 ? [`${old.name} stays a choice of ${labelsOf(holders)}.`] : [],
+    notes: [
+      throughGroups,
+      holders.length > 0 && `${old.name} stays a choice of ${labelsOf(holders)}.`,
+    ].filter((note) => note !== false),
   };
 }
 
 async function planTable(args: Args<typeof input>, { vred, settings }: Context): Promise<Chore> {
   if (args.replace ?? args.material) throw invalid("Give replace and material, or a table, not both.");
-  const { rows, problems, spare } = await readTable(settings, MATERIAL_COLUMNS, args);
+  const { rows, problems, notes } = await readTable(settings, MATERIAL_COLUMNS, args);
   const { nodes, materials } = await vred.read({
     nodes: nodesWithin(args.unique_paths),
     materials: { from: "materials" },
@@ -113,11 +126,13 @@ async function planTable(args: Args<typeof input>, { vred, settings }: Context):
       `Mend them, or add ${hasDispute ? "later_rows_win or " : ""}skip_bad_rows to the inputs.`,
     );
   }
+  const skipped = problems.length > 0 ? describeProblems(problems) : undefined;
+  if (skipped) notes.unshift(`Bad rows skipped: ${someOf(skipped.rows.map(String), 10)}.`);
   return {
     summary: `Assign ${count(groupBy(pairs, ({ material }) => material.id).size, "material")} to ${count(pairs.length, "part")}`,
     pairs,
-    notes: notesOnUnused(spare),
-    reply: { skipped: problems.length > 0 ? describeProblems(problems) : undefined },
+    notes,
+    reply: { skipped },
   };
 }
 
@@ -175,7 +190,7 @@ export const assignMaterials = macro({
     return commit(context, {
       ...about,
       changes: planned.changes,
-      notes: [...notes, ...planned.notes, ...switchNotes(pairs)],
+      notes: [...notes, ...switchNotes(pairs), ...planned.notes],
     });
   },
 });

@@ -5,6 +5,7 @@ import { invalid, ToolError } from "../lib/errors.ts";
 import { count, groupBy, someOf } from "../lib/lists.ts";
 import { fold, pick, referencesFor } from "../lib/names.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
+import { matchingGroups, pickGroup } from "../scene/variant-groups.ts";
 import type { Tables } from "../scene/views.ts";
 import { materialName, name, uniquePath } from "../tool/inputs.ts";
 import { type Row, type Target, targetOf } from "../vred/protocol.ts";
@@ -101,7 +102,15 @@ function planSets(switches: Switch[], existing: SetRow[], prefix = ""): { fresh:
   return { fresh, kept };
 }
 
-const SETS = { from: "variant_sets", fields: ["states", "references"] } as const;
+const SETS = { from: "variant_sets", fields: ["states", "references", "group"] } as const;
+
+/** The group that was asked for, or else the one of the switch's name. Either may be new. */
+function groupFor(item: Switch, sets: (SetRow & Row<"group">)[], wanted?: string): string {
+  if (wanted) return matchingGroups(sets, wanted).length > 0 ? pickGroup(sets, wanted) : wanted;
+  const namesakes = matchingGroups(sets, labelOf(item));
+  const isItsOwn = (path: string) => sets.some((set) => set.group === path && onlySets(set, item));
+  return (namesakes.length === 1 ? namesakes[0] : namesakes.find(isItsOwn)) ?? labelOf(item);
+}
 
 export const buildVariantSets = macro({
   name: "build_variant_sets",
@@ -164,6 +173,7 @@ export const buildVariantSets = macro({
         "LIMIT_EXCEEDED",
         `That is ${fresh.length} variant sets, and one call makes at most ${MAX_SETS}.`,
       );
+    const groups = new Map(items.map((item) => [item, groupFor(item, tables.sets.rows, group)]));
     const isValueUnread = tables.sets.rows.some(
       (set) => set.states[0]?.value === null && items.some((item) => onlySets(set, item)),
     );
@@ -172,7 +182,7 @@ export const buildVariantSets = macro({
       changes: fresh.map(({ name, item, choice }) =>
         creation("variant_set", {
           name,
-          group: group ?? labelOf(item),
+          group: groups.get(item),
           states: [{ type: stateType(item), item: targetOf(item), value: choice }],
         }),
       ),

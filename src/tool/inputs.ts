@@ -8,13 +8,17 @@ import { withKind } from "./kinds.ts";
 /** Inputs that several tools share. */
 
 export const text = z.string().max(4000);
-export const name = z.string().min(1).max(1000);
+export const name = z
+  .string()
+  .min(1)
+  .max(1000)
+  .refine((text) => text.trim() !== "", "is blank");
 export const variantSetName = withKind(name, { names: "variant_set" });
 export const variantGroupName = withKind(name, { names: "variant_group" });
 export const viewName = withKind(name, { names: "view" });
 export const materialName = withKind(name, { names: "material" });
 // A path grows with the depth of its node.
-const nodeReference = withKind(z.string().max(100_000), { names: "node" });
+const nodeReference = withKind(z.string().min(1).max(100_000), { names: "node" });
 export const uniquePath = nodeReference.describe("Unique path, or a name that only one node has");
 export const uniquePaths = z
   .array(nodeReference)
@@ -47,7 +51,7 @@ export const filter = {
   match: match.optional().describe("Default: wildcard if the name has * or ?, else contains"),
   subtree: uniquePath.optional(),
   type: name.optional().describe("Such as Geometry, Transform, Switch, Group or Light"),
-  material: name.optional(),
+  material: name.optional().describe("Carried, or shown through a switch material or material group"),
   tag: name.optional(),
 };
 const where = z.strictObject(filter);
@@ -63,6 +67,9 @@ export interface NodeSelection {
 }
 
 export function whereOf({ name, match, subtree, ...rest }: Filter): Where {
+  // Every name contains the empty text.
+  if (name === "" && match !== "exact")
+    throw invalid('name is empty. Give part of a name, or add match: "exact" for the nodes that have none.');
   const names = name === undefined ? undefined : [name];
   return {
     ...rest,
@@ -75,7 +82,7 @@ export function whereOf({ name, match, subtree, ...rest }: Filter): Where {
 export function selecting({ unique_paths, where }: NodeSelection): Pick<Query, "from" | "refs" | "where"> {
   const { match: _, ...conditions } = where ?? {};
   // An empty filter would match the whole scene.
-  if (where ? !Object.values(conditions).some(Boolean) && where.match !== "exact" : !unique_paths) {
+  if (where ? Object.values(conditions).every((each) => each === undefined) : !unique_paths) {
     throw invalid("Give unique_paths, or where with at least one condition.");
   }
   return { from: "nodes", refs: unique_paths, where: where && whereOf(where) };

@@ -30,7 +30,7 @@ def _visible_parts(root: Node) -> list[Part]:
         props, children = node.props, node.children
         if props.mesh:
             parts.append((node, props.mesh, override or props.material))
-        if node.kind == "material":
+        if node.kind == "material" and props.on:
             override = override or props.material
         elif node.kind == "switch" and props.choice != -2:
             children = children[props.choice : props.choice + 1] if props.choice >= 0 else []

@@ -35,12 +35,12 @@ def members(material: Any) -> list[Any]:
     return material.getMaterials() if material.isType(kernel.vrdMultiMaterial) else []
 
 
-def drawn_through(material: Any) -> list[Any]:
+def drawn_through(material: Any, any_choice: bool = False) -> list[Any]:
     """The material, then all that shows through it: a switch's choice or a stack's layers, to any depth."""
     found = [material] if material.isValid() else []
     for each in found:
         inner = members(each)
-        if inner and each.isType(kernel.vrdSwitchMaterial):
+        if inner and not any_choice and each.isType(kernel.vrdSwitchMaterial):
             choice = each.getChoice()
             inner = inner[choice : choice + 1] if choice >= 0 else []
         known = {other.getObjectId() for other in found}

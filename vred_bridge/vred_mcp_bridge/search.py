@@ -75,7 +75,7 @@ def by_name(patterns: list[str], match: str, root: Any) -> Sliced[list[Any]]:
     return (yield from keep(nodes, lambda node: test(node.getName())))
 
 
-def by_material(reference: str) -> Sliced[list[Any]]:
+def by_material(reference: str, any_choice: bool) -> Sliced[list[Any]]:
     """The nodes that carry a material, and those that show it through a switch or a material group."""
     everything = vrMaterialService.getAllMaterials()
     wanted = {
@@ -89,7 +89,7 @@ def by_material(reference: str) -> Sliced[list[Any]]:
     found: dict[int, Any] = {}
     groups: dict[int, Any] = {}
     for material in everything:
-        if any(each.getObjectId() in wanted for each in materials.drawn_through(material)):
+        if any(each.getObjectId() in wanted for each in materials.drawn_through(material, any_choice)):
             is_wanted = material.getObjectId() in wanted
             for node in vrMaterialService.findNodesWithMaterial(material):
                 is_group = hierarchy.overrides_materials(node)
@@ -149,7 +149,7 @@ def where(conditions: Where, under: Any = None) -> Sliced[list[Any]]:
     if "tag" in conditions:
         lists.append(vrScenegraphService.getNodesWithAnyTag([conditions["tag"]], root))
     if "material" in conditions:
-        users = yield from by_material(conditions["material"])
+        users = yield from by_material(conditions["material"], conditions.get("any_choice", False))
         inside = keep(users, lambda node: hierarchy.is_within(node, root))
         lists.append(users if under is None else (yield from inside))
     nodes = lists.pop(0) if lists else root.getChildrenRecursive(True, False)

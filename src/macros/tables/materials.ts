@@ -2,10 +2,11 @@ import { ToolError } from "../../lib/errors.ts";
 import { byId, first, groupBy } from "../../lib/lists.ts";
 import { fold, nearest, pick } from "../../lib/names.ts";
 import { wildcardTest } from "../../lib/patterns.ts";
+import { type Problem, tryRow } from "../../lib/tables/problems.ts";
+import type { TableRow } from "../../lib/tables/table.ts";
 import { carriesMaterial, type Paintable, surfacesOf } from "../../scene/materials.ts";
 import { labelOf } from "../../scene/nodes.ts";
 import type { Target } from "../../vred/protocol.ts";
-import { type Problem, type TableRow, tryRow } from "./table.ts";
 
 /** Works out which surface gets which material from a table of name patterns. */
 

@@ -4,20 +4,26 @@ import { fileStem } from "../../config/folders.ts";
 import { invalid, ToolError } from "../../lib/errors.ts";
 import { first, groupBy, unique } from "../../lib/lists.ts";
 import { fold, matching, pick } from "../../lib/names.ts";
+import { refuseRows, tryRow } from "../../lib/tables/problems.ts";
+import { MAX_ROWS } from "../../lib/tables/table.ts";
 import type { ShotRequest } from "../../rendering/shots.ts";
+import { matchingGroups } from "../../scene/variant-groups.ts";
 import { findView, VIEW_QUERIES } from "../../scene/views.ts";
 import { name, text, uniquePath } from "../../tool/inputs.ts";
 import type { Args, Context } from "../../tool/tool.ts";
 import type { Row, Target } from "../../vred/protocol.ts";
-import { MAX_ROWS, notesOnUnused, readTable, refuseRows, tableInputs, tryRow } from "./table.ts";
+import { readTable, tableInputs } from "./table.ts";
 
 /** A review's shot list, and the list of its images that it writes, which is a shot list too. */
 
 const COLUMNS = {
   file: { headers: ["file", "file name", "image", "image name", "shot", "shot name", "name", "output"] },
   viewpoint: { headers: ["view", "viewpoint", "camera", "angle", "camera angle"], required: true },
-  variant_sets: { headers: ["variant sets", "variants", "vsets", "configuration", "colourway", "colorway"] },
-  isolate: { headers: ["isolate", "parts", "parts to isolate", "isolated parts", "show only"] },
+  variant_sets: {
+    headers: ["variant sets", "variants", "vsets", "configuration", "colourway", "colorway"],
+    many: true,
+  },
+  isolate: { headers: ["isolate", "parts", "parts to isolate", "isolated parts", "show only"], many: true },
 };
 
 export const shotListInputs = {
@@ -27,9 +33,10 @@ export const shotListInputs = {
         file: text.optional(),
         viewpoint: text,
         variant_sets: z.array(text).max(100).optional(),
-        isolate: z.array(uniquePath).max(1000).optional(),
+        isolate: z.array(uniquePath).min(1).max(1000).optional(),
       }),
     )
+    .min(1)
     .max(MAX_ROWS)
     .optional()
     .describe("A shot list, in place of variants and viewpoints"),
@@ -54,7 +61,7 @@ const NOTHING = /^([-–—]?|n\/a|none)$/i;
 
 function piecesOf(cell: string): string[] {
   return cell
-    .split(/[+,;|\n]/)
+    .split(/[+,;|\n、，；＋｜､،؛]/)
     .map((piece) => piece.trim())
     .filter(Boolean);
 }
@@ -68,7 +75,7 @@ function namesIn(cell: string, isKnown: (name: string) => boolean): string[] {
 
 /** Shot lists often have a column for each variant group, such as Paint and Wheels. */
 function isOfSets(header: string, cells: string[], sets: Row<"group">[]): boolean {
-  if (sets.some(({ group }) => fold(group ?? "") === fold(header))) return true;
+  if (matchingGroups(sets, header).length > 0) return true;
   const names = new Set(sets.map(({ name }) => fold(name)));
   const isSet = (name: string) => names.has(fold(name));
   const filled = cells.filter((cell) => !NOTHING.test(cell));
@@ -86,29 +93,26 @@ function onePart(found: Target[], reference: string): string {
   throw new ToolError("AMBIGUOUS_NAME", message, { candidates: found.map(({ path }) => path) });
 }
 
-/** Checks every row against the scene, in one round trip, so that all bad rows are reported at once. */
+/** Checks every row against the scene, so that all bad rows are reported at once. */
 export async function readShotList(
   { shots, ...source }: Args<typeof shotListInputs>,
   { vred, settings }: Context,
 ): Promise<{ requests: NamedRequest[]; notes: string[] }> {
-  const { rows, problems, spare: headers } = await readTable(settings, COLUMNS, { ...source, rows: shots });
+  const sets = await vred.rows({ from: "variant_sets", fields: ["group"] });
+  const claims = (header: string, cells: string[]) => isOfSets(header, cells, sets);
+  const columns = { ...COLUMNS, variant_sets: { ...COLUMNS.variant_sets, claims } };
+  const { rows, problems, notes } = await readTable(settings, columns, { ...source, rows: shots });
   const partNames = rows
     .flatMap(({ cells }) => cells.isolate)
     .flatMap((cell) => [cell, ...cell.split(" + "), ...piecesOf(cell)])
     .flatMap((each) => [each.trim(), lastName(each).trim()]);
   const tables = await vred.read({
-    sets: { from: "variant_sets", fields: ["group"] },
     parts: {
       from: "nodes",
       ...(partNames.length > 0 ? { where: { names: unique(partNames), match: "exact" } } : { refs: [] }),
     },
     ...VIEW_QUERIES,
   });
-  const sets = tables.sets.rows;
-  const columnOf = (at: number) => rows.map((row) => row.spare[at] ?? "");
-  const holdsSets = headers.map(
-    (header, at) => !source.columns?.variant_sets && isOfSets(header, columnOf(at), sets),
-  );
   const byPath = groupBy(tables.parts.rows, ({ path }) => path);
   const byName = groupBy(tables.parts.rows, ({ name }) => fold(name));
   const partsCalled = (reference: string) =>
@@ -122,9 +126,9 @@ export async function readShotList(
     owners.set(fold(stem), `row ${row}`);
     return stem;
   };
-  const requests = rows.map(({ row, cells, spare }): NamedRequest => {
+  const requests = rows.map(({ row, cells }): NamedRequest => {
     const viewpoint = first(cells.viewpoint);
-    const variant_sets = [...cells.variant_sets, ...spare.filter((_, at) => holdsSets[at])].flatMap((cell) =>
+    const variant_sets = cells.variant_sets.flatMap((cell) =>
       namesIn(cell, (each) => matching(sets, each).length > 0),
     );
     const parts = cells.isolate.flatMap((cell) => namesIn(cell, (each) => partsCalled(each).length > 0));
@@ -142,7 +146,7 @@ export async function readShotList(
     };
   });
   if (problems.length > 0) throw refuseRows(problems, "Mend them and call again.");
-  return { requests, notes: notesOnUnused(headers.filter((_, at) => !holdsSets[at])) };
+  return { requests, notes };
 }
 
 export function partLabels({ isolate = [] }: ShotRequest): string[] {

@@ -109,7 +109,11 @@ class vrdSwitchNode(vrdNode, kinds=["switch"]):
 
 # source: Autodesk's example convertAllMaterialGroups, which finds material groups by this class
 class vrdMaterialNode(vrdNode, kinds=["material"]):
-    pass
+    def getEnabled(self) -> bool:
+        return self._item.props.on
+
+    def setEnabled(self, enabled: bool) -> None:
+        self._set("on", enabled)
 
 
 # source: Vperezmunoz/Vred, skills/vred-python-api/data/19.1/blocks/vrdEnvironmentNode.txt
