@@ -32,10 +32,7 @@ def is_environment(node: Any) -> bool:
 
 def overrides_materials(node: Any) -> bool:
     """Whether a node is a material group whose material is displayed on all below it."""
-    if type_of(node) != "MaterialGroup" or not node.getMaterial().isValid():
-        return False
-    # getEnabled is documented from 2027.1 on.
-    return not hasattr(node, "getEnabled") or node.getEnabled()
+    return type_of(node) == "MaterialGroup" and node.getEnabled() and node.getMaterial().isValid()
 
 
 def group_above(node: Any, known: dict[int, Any]) -> Any:

@@ -352,6 +352,7 @@ class Where(TypedDict):
     under: NotRequired[str]
     type: NotRequired[str]
     material: NotRequired[str]
+    any_choice: NotRequired[bool]
     tag: NotRequired[str]
 
 

@@ -14,6 +14,8 @@ const where = z
     under: z.string(),
     type: z.string(),
     material: z.string(),
+    /** The material may be any choice of a switch material, not only the chosen one. */
+    any_choice: z.boolean(),
     tag: z.string(),
   })
   .partial()

@@ -85,7 +85,16 @@ FIELDS_OF = {
     "materials": ["look", "members", "textures", "used", "node_count"],
     "cameras": ["camera"],
     "annotations": ["note"],
-    "variant_sets": ["group", "states", "references", "hazards", "effects", "adds_box"],
+    "variant_sets": [
+        "group",
+        "states",
+        "references",
+        "referenced_ids",
+        "has_script",
+        "hazards",
+        "effects",
+        "adds_box",
+    ],
     "scene": ["active_camera", "selection", "clipping", "vred", "read_only", "window", "root"],
 }
 
