@@ -8,7 +8,8 @@ import { pick, referencesFor } from "../lib/names.ts";
 import { boxToFrame, planViewpoint } from "../scene/cameras.ts";
 import { axesOf, framed, ORTHOGRAPHIC, PERSPECTIVE, STANDARD_VIEWS, standardView } from "../scene/framing.ts";
 import { atLeastOne, labelsOf } from "../scene/nodes.ts";
-import { forwardOf, HEADING_QUERIES, LENS_QUERIES, windowAspect } from "../scene/views.ts";
+import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
+import { LENS_QUERIES, windowAspect } from "../scene/views.ts";
 import { forward, name, nodeSelection, selecting, vec3 } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
@@ -184,10 +185,11 @@ export const cameraTools = [
         ...(view && !forward ? HEADING_QUERIES : {}),
       });
       const row = first(tables.camera.rows);
+      const heading = headingOf(tables, forward);
       const subject = {
         box: boxToFrame(atLeastOne(tables.parts.rows)),
         aspect: windowAspect(tables),
-        forward: forward ?? forwardOf(tables),
+        forward: heading.forward,
       };
       const camera = view
         ? standardView(row.camera, subject, view)
@@ -195,6 +197,7 @@ export const cameraTools = [
       return {
         summary: `Frame ${labelsOf(tables.parts.rows)}`,
         changes: [change(row, "camera", camera)],
+        notes: view && heading.warnings,
         reply: { forward: view && subject.forward },
       };
     },

@@ -1,18 +1,16 @@
 import * as z from "zod";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
-import { datedStem, outputPath } from "../config/folders.ts";
+import { datedStem } from "../config/folders.ts";
 import { extensionOf } from "../lib/images/images.ts";
-import { first } from "../lib/lists.ts";
-import { path, presentPicture } from "../rendering/pictures.ts";
-import { planShots, shotOptions, takeScreenshot, takeShot } from "../rendering/shots.ts";
+import { first, unlessEmpty } from "../lib/lists.ts";
+import { checkedPath, path, presentPicture } from "../rendering/pictures.ts";
+import { takeScreenshot, takeShot } from "../rendering/capture.ts";
+import { remarksOn } from "../rendering/checks.ts";
+import { planShots, shotOptions } from "../rendering/shots.ts";
 import { CURRENT_VIEW } from "../scene/views.ts";
 import { name, uniquePaths } from "../tool/inputs.ts";
-import { type Context, tool } from "../tool/tool.ts";
-
-function checkedPath({ settings }: Context, given: string | undefined): string | undefined {
-  return given === undefined ? undefined : outputPath(settings, given, [".png", ".jpg", ".jpeg"]);
-}
+import { tool } from "../tool/tool.ts";
 
 export const pictureTools = [
   tool({
@@ -35,7 +33,7 @@ export const pictureTools = [
     writes: ({ path }) => path !== undefined,
     async run(args, context) {
       const path = checkedPath(context, args.path);
-      return presentPicture(context, await takeScreenshot(context.vred), context.dryRun ? undefined : path);
+      return presentPicture(context, await takeScreenshot(context.vred), context.dryRun ? {} : { path });
     },
   }),
 
@@ -65,21 +63,19 @@ export const pictureTools = [
     },
     async run(args, context) {
       const path = checkedPath(context, args.path);
-      const { shots, confirm, forward } = await planShots(context.vred, [args], args);
+      const { shots, confirm, forward, warnings } = await planShots(context.vred, [args], args);
       const shot = first(shots);
       const label = [...shot.variant_sets, shot.viewpoint].join(" ");
       const intent = { summary: `Render ${label}`, confirm };
-      const about = {
-        variant_sets: shot.variant_sets,
-        viewpoint: shot.viewpoint,
-        forward,
-        skipped: shot.skipped.length > 0 ? shot.skipped : undefined,
-      };
-      if (context.dryRun) return { ...forecast(context, intent), ...about };
+      const about = { variant_sets: shot.variant_sets, viewpoint: shot.viewpoint, forward };
+      if (context.dryRun) {
+        const remarks = { warnings: unlessEmpty(remarksOn(shot, { warnings })), skipped: unlessEmpty(shot.skipped) };
+        return { ...remarks, ...forecast(context, intent), ...about };
+      }
       await authorize(context, intent);
-      const { bytes } = await takeShot(context, shot);
-      const file = path ?? datedStem(context.settings, label) + extensionOf(bytes);
-      return { ...about, ...(await presentPicture(context, bytes, file, shot.warnings)) };
+      const picture = await takeShot(context, shot);
+      const file = path ?? datedStem(context.settings, label) + extensionOf(picture.bytes);
+      return { ...(await presentPicture(context, picture, { path: file, shot, warnings })), ...about };
     },
   }),
 ];

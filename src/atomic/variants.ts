@@ -32,13 +32,13 @@ async function planSet(
   options: { scripts?: boolean; defaults?: boolean },
 ): Promise<Plan> {
   const set = pickSet(await vred.read(setQueries([reference], ["effects"])), reference);
-  const { execute, confirm, skipped, warnings } = planExecution([set], options);
+  const { execute, confirm, skipped, faults, warnings } = planExecution([set], options);
   return {
     summary: options.defaults ? `Reset the variants of ${set.name}` : `Activate ${set.name}`,
     changes: set.effects,
     execute,
     confirm,
-    notes: warnings,
+    notes: [...faults, ...warnings],
     reply: { ...(dryRun && previewOf(set)), skipped: skipped.length > 0 ? skipped : undefined },
   };
 }

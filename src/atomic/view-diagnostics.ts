@@ -4,9 +4,11 @@ import { type Json, ToolError } from "../lib/errors.ts";
 import { union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import type { Solid } from "../lib/geometry/solid.ts";
-import { byId, first, groupBy } from "../lib/lists.ts";
+import { byId, first, groupBy, unlessEmpty } from "../lib/lists.ts";
 import { presentPicture } from "../rendering/pictures.ts";
-import { planShots, takeScreenshot, takeShot } from "../rendering/shots.ts";
+import { takeScreenshot, takeShot } from "../rendering/capture.ts";
+import { planShots } from "../rendering/shots.ts";
+import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import { standardView } from "../scene/framing.ts";
 import {
   type Basis,
@@ -27,14 +29,12 @@ import {
   asStandardView,
   CURRENT_VIEW,
   findView,
-  forwardOf,
-  HEADING_QUERIES,
   LENS_QUERIES,
   type Tables,
   VIEW_QUERIES,
   windowAspect,
 } from "../scene/views.ts";
-import { name, uniquePaths } from "../tool/inputs.ts";
+import { forward, name, uniquePaths } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
 import { type Context, tool } from "../tool/tool.ts";
 import type { Camera, Row, Table } from "../vred/protocol.ts";
@@ -113,7 +113,8 @@ type ViewTables = Tables<typeof VIEW_QUERIES & typeof LENS_QUERIES> & Partial<Ta
 function cameraFor(
   tables: ViewTables,
   reference: string,
-): { view: string; camera: Camera; forward?: Forward } {
+  given?: Forward,
+): { view: string; camera: Camera; forward?: Forward; warnings?: string[] } {
   const found = findView(tables, reference);
   const { camera } = first(tables.camera.rows);
   if (found === CURRENT_VIEW) return { view: found, camera };
@@ -121,8 +122,9 @@ function cameraFor(
   const box = union([tables.model?.rows[0]?.shown_box]);
   if (box.isEmpty())
     throw new ToolError("NOT_FOUND", `There is no visible geometry to frame from the ${found}.`);
-  const forward = forwardOf(tables);
+  const { forward, warnings } = headingOf(tables, given);
   return {
+    warnings: unlessEmpty(warnings),
     view: found,
     forward,
     camera: standardView(camera, { box, forward, aspect: windowAspect(tables) }, found),
@@ -130,15 +132,15 @@ function cameraFor(
 }
 
 /** The window as it is, or a picture of the same shape from another view, after which the camera is put back. */
-async function pictureOf(context: Context, tables: ViewTables, viewpoint: string): Promise<Json | undefined> {
+async function pictureOf(context: Context, tables: ViewTables, viewpoint: string, forward?: Forward): Promise<Json | undefined> {
   const { vred } = context;
   if (findView(tables, viewpoint) === CURRENT_VIEW)
     return presentPicture(context, await takeScreenshot(vred));
   if (context.dryRun) return undefined;
   const size = { width: PICTURE_WIDTH, height: Math.round(PICTURE_WIDTH / windowAspect(tables)) };
-  const { shots, confirm } = await planShots(vred, [{ variant_sets: [], viewpoint }], size);
+  const { shots, confirm } = await planShots(vred, [{ variant_sets: [], viewpoint }], { ...size, forward });
   await authorize(context, { summary: `Look from ${viewpoint}`, confirm });
-  return presentPicture(context, (await takeShot(context, first(shots))).bytes);
+  return presentPicture(context, await takeShot(context, first(shots)));
 }
 
 function caveats(covers: Covers | undefined, isClipped: boolean): string[] | undefined {
@@ -172,9 +174,10 @@ export const viewDiagnostics = tool({
     unique_paths: uniquePaths.optional(),
     viewpoint: name.optional().describe("Viewpoint, camera, front, rear, left, right, top or three_quarter"),
     picture: z.boolean().optional(),
+    forward,
     ...paging,
   },
-  async run({ unique_paths, viewpoint = CURRENT_VIEW, picture, ...args }, context) {
+  async run({ unique_paths, viewpoint = CURRENT_VIEW, picture, forward, ...args }, context) {
     const { offset, limit } = windowOf(args);
     const selection = unique_paths
       ? { refs: unique_paths.slice(offset, offset + limit) }
@@ -189,7 +192,7 @@ export const viewDiagnostics = tool({
       covers: { ...shapesQuery({}), fields: COVER_FIELDS },
       scene: { from: "scene", fields: ["clipping"] },
     });
-    const { camera, ...view } = cameraFor(tables, viewpoint);
+    const { camera, ...view } = cameraFor(tables, viewpoint, forward);
     const sight = new Sight(camera, windowAspect(tables));
     const [parts, covers] = await Promise.all([
       partsOf(tables.nodes, tables.shapes),
@@ -201,7 +204,7 @@ export const viewDiagnostics = tool({
       ...describeBasis(parts),
       ...page("parts", rows, unique_paths?.length ?? tables.all.total, args),
       notes: caveats(covers, first(tables.scene.rows).clipping.enabled),
-      picture: picture ? await pictureOf(context, tables, viewpoint) : undefined,
+      picture: picture ? await pictureOf(context, tables, viewpoint, forward) : undefined,
     };
   },
 });

@@ -6,6 +6,7 @@ import type { Settings } from "./settings.ts";
 
 const DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?$/i;
 const FORBIDDEN = /[*?<>|":\\\p{Cc}]|[. ]$/u;
+const MAX_NAME_BYTES = 255;
 const MAX_INPUT_BYTES = 32 * 2 ** 20;
 
 function partsBelow(folder: string, path: string, system = native): string[] | undefined {
@@ -89,9 +90,17 @@ export function fileStem(text: string): string {
   return stem === "" ? "unnamed" : DEVICE.test(stem) ? `${stem}_` : stem;
 }
 
-/** Hands out stems that differ even where letter case does not count. */
-export function distinctStems(): (text: string) => string {
-  const taken = new Set<string>();
+/** A file name with no more changed than some file system forbids, since such files get passed on. */
+export function plainFileName(stem: string, extension: string): string {
+  const letters = [...stem.replace(/[*?<>|":\\/\p{Cc}]/gu, "_")].slice(0, MAX_NAME_BYTES);
+  while (Buffer.byteLength(letters.join("") + extension) > MAX_NAME_BYTES) letters.pop();
+  const name = letters.join("") + extension;
+  return DEVICE.test(name) ? `_${name}` : name;
+}
+
+/** Hands out stems that differ from each other and from those reserved, in any letter case. */
+export function distinctStems(reserved: string[] = []): (text: string) => string {
+  const taken = new Set(reserved.map((stem) => fold(stem).toUpperCase()));
   const repeats = new Map<string, number>();
   return (text) => {
     const stem = fileStem(text);

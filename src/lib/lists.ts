@@ -24,6 +24,11 @@ export function first<T>(items: readonly T[]): T {
   return item;
 }
 
+/** A reply leaves out an empty list. */
+export function unlessEmpty<T>(items: T[]): T[] | undefined {
+  return items.length > 0 ? items : undefined;
+}
+
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }

@@ -10,7 +10,8 @@ import { outermost, withinAny } from "../scene/kinship.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
 import { basisOf, shapesQuery, solidOf } from "../scene/parts.ts";
 import { PLACED, type Placed } from "../scene/transforms.ts";
-import { forwardOf, HEADING_QUERIES, type Tables } from "../scene/views.ts";
+import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
+import type { Tables } from "../scene/views.ts";
 import { forward, length, uniquePath, uniquePaths } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Table, Target } from "../vred/protocol.ts";
@@ -173,7 +174,7 @@ export const alignParts = macro({
       );
 
     const { boxes, fixed, isTight } = await measure(vred, tables, together);
-    const heading = forward ?? forwardOf(tables);
+    const { forward: heading, warnings: guessed } = headingOf(tables, forward);
     const shifted = boxes.map((box, index) => {
       const alignment = alignmentFor(mode, box, fixed, axis, heading);
       const offset = along(alignment.axis, alignment.sign * (gap - gapOf(box, fixed, alignment)));
@@ -183,7 +184,7 @@ export const alignParts = macro({
     const plan = {
       summary: `Align ${labelsOf(parts)}: ${place.replace(/^(against|above|below|behind) of/, "$1")}, gap ${gap} mm`,
       changes: await planShifts(context, shifted, move_clones),
-      notes: isTight ? [] : [LOOSE],
+      notes: [...(isByHeading ? guessed : []), ...(isTight ? [] : [LOOSE])],
       reply: {
         from: isTight ? "meshes" : "boxes",
         axis: first(shifted).alignment.axis,

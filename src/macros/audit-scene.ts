@@ -19,6 +19,10 @@ const ADVICE: Record<Finding, string> = {
   missing_references: "Relink the files in VRED's Reference Editor.",
   broken_variant_sets: "Their targets are gone or renamed. Mend them in VRED.",
   empty_variant_sets: "They do nothing. Fill or delete them in VRED.",
+  ineffective_variant_sets:
+    "Nothing that is drawn depends on these targets: no visible part wears the material, or the node is hidden or empty. Ask the artist whether to put that back or delete the sets.",
+  active_clipping_plane:
+    "It cuts every picture. Ask the artist before set_clipping_plane with enabled: false.",
   uncovered_switches: "No variant set drives them. A fix adds one for each choice.",
   mirrored_transforms: "Often meant. Check their normals and lettering.",
   heaviest_parts: "For information.",

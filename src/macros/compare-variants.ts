@@ -10,10 +10,13 @@ import {
   rasterOf,
   VISIBLE_DIFFERENCE,
 } from "../lib/images/difference.ts";
-import { inspect, MAX_PIXELS } from "../lib/images/images.ts";
-import { groupBy, unique } from "../lib/lists.ts";
+import { MAX_PIXELS } from "../lib/images/images.ts";
+import { groupBy, unique, unlessEmpty } from "../lib/lists.ts";
 import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
-import { BLANK_WARNING, planShots, type Shot, shotOptions, takeShot } from "../rendering/shots.ts";
+import { takeShot } from "../rendering/capture.ts";
+import { checkPicture, remarksOn } from "../rendering/checks.ts";
+import { readState } from "../rendering/scene-state.ts";
+import { planShots, type Shot, shotOptions } from "../rendering/shots.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { name, variantSetName, viewName } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
@@ -23,6 +26,7 @@ import { macro } from "./macro.ts";
 const DIFFERENCES_SHOWN = 40;
 const PARTS_SHOWN = 8;
 const MAX_ROWS = 5000;
+const EDITED = "The scene was edited during the comparison, so the difference may not be the sets' alone. Call again.";
 
 /** Where two pictures' scenes differed: `before` in the first, `after` in the second. Both began from one state. */
 function differencesBetween(first: Change[], second: Change[]): Change[] {
@@ -92,34 +96,39 @@ export const compareVariants = macro({
     const { variant_sets, base_sets, viewpoint, width, height } = args;
     if (unique(variant_sets).length < 2) throw invalid("Give two different variant sets.");
     const requests = variant_sets.map((set) => ({ variant_sets: [...base_sets, set], viewpoint }));
-    const { shots, confirm, forward } = await planShots(vred, requests, args);
+    const { shots, confirm, forward, ...plan } = await planShots(vred, requests, args);
     const [first, second] = shots as [Shot, Shot];
     const [firstName = "", secondName = ""] = shots.map((shot) => shot.variant_sets.at(-1));
     const intent = { summary: `Compare ${firstName} with ${secondName}`, confirm };
-    const skipped = unique(shots.flatMap((shot) => shot.skipped));
+    const skipped = unlessEmpty(unique(shots.flatMap((shot) => shot.skipped)));
     const about = {
       first: firstName,
       second: secondName,
       viewpoint: first.viewpoint,
       forward,
-      skipped: skipped.length > 0 ? skipped : undefined,
     };
-    if (context.dryRun) return { ...forecast(context, intent), summary: intent.summary, ...about };
+    if (context.dryRun) {
+      const warnings = unlessEmpty(remarksOn(...shots, plan));
+      return { warnings, skipped, ...forecast(context, intent), summary: intent.summary, ...about };
+    }
     await authorize(context, intent);
 
-    const [a, b] = [await takeShot(context, first, true), await takeShot(context, second, true)];
+    const stateAtStart = await readState(vred, shots);
+    const report = { report_changes: true, fingerprint: true };
+    const [a, b] = [await takeShot(context, first, report), await takeShot(context, second, report)];
+    const stateAtEnd = await readState(vred, shots);
+    const isOneState =
+      stateAtStart(first, a.fingerprint) === stateAtEnd(first) &&
+      stateAtStart(second, b.fingerprint) === stateAtEnd(second);
+    const checked = [await checkPicture(vred, a, first), await checkPicture(vred, b, second)];
+    const faults = [...(isOneState ? [] : [EDITED]), ...checked.flatMap((each) => each.faults)];
     const differences = differencesBetween(a.changes ?? [], b.changes ?? []);
     const base = await rasterOf(a.bytes);
     const colours = colourDifferences(base, await rasterOf(b.bytes));
     const share = colours.filter((each) => each >= VISIBLE_DIFFERENCE).length / colours.length;
     const percent = Number((100 * share).toPrecision(2));
-    const blank = (await Promise.all([inspect(a.bytes), inspect(b.bytes)])).some((each) => each.blank);
-    const isUnseen = differences.length > 0 && share === 0 && !blank;
-    const warnings = unique([
-      ...(blank ? [BLANK_WARNING] : []),
-      ...(isUnseen ? ["The difference does not show from this view."] : []),
-      ...shots.flatMap((shot) => shot.warnings),
-    ]);
+    const isUnseen = differences.length > 0 && share === 0 && faults.length === 0;
+    const warnings = isUnseen ? ["The difference does not show from this view."] : [];
     const tiles = [
       { image: a.bytes, title: firstName, caption: first.viewpoint },
       { image: b.bytes, title: secondName, caption: first.viewpoint },
@@ -130,14 +139,14 @@ export const compareVariants = macro({
       },
     ];
     return {
+      verified: faults.length === 0,
+      warnings: unlessEmpty(remarksOn({ faults, warnings }, ...checked, plan)),
+      skipped,
       ...about,
       total: differences.length,
       differences: await describeDifferences(vred, differences.slice(0, DIFFERENCES_SHOWN)),
       changed_pixels_percent: percent,
       picture: await presentComparison(context, `${firstName} vs ${secondName}`, tiles, width / height),
-      warnings: warnings.length > 0 ? warnings : undefined,
-      // Each picture job reads the scene back after restoring it, and fails if anything differs.
-      verified: !blank,
     };
   },
 });

@@ -6,7 +6,8 @@ import { fold } from "../lib/names.ts";
 import { boxToFrame, planViewpoint } from "../scene/cameras.ts";
 import { fillOf, orbitView, STANDARD_VIEWS, type Subject, standardView } from "../scene/framing.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
-import { forwardOf, HEADING_QUERIES, LENS_QUERIES, windowAspect } from "../scene/views.ts";
+import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
+import { LENS_QUERIES, windowAspect } from "../scene/views.ts";
 import { forward, name, uniquePaths } from "../tool/inputs.ts";
 import type { Camera, Target } from "../vred/protocol.ts";
 import { macro } from "./macro.ts";
@@ -94,10 +95,11 @@ export const createStandardViews = macro({
       ...(forward ? {} : HEADING_QUERIES),
     });
     const [parts, existing] = [tables.parts.rows, tables.viewpoints.rows];
+    const heading = headingOf(tables, forward);
     const subject = {
       box: boxToFrame(parts),
       aspect: windowAspect(tables),
-      forward: forward ?? forwardOf(tables),
+      forward: heading.forward,
     };
     const base = first(tables.camera.rows).camera;
     const poses = [
@@ -119,6 +121,7 @@ export const createStandardViews = macro({
     const plan = {
       summary: `Create ${count(changes.length, "viewpoint")} around ${unique_paths ? labelsOf(parts) : "the model"}`,
       changes,
+      notes: heading.warnings,
       // The names say all that the usual list of changes would.
       reply: {
         changes: undefined,

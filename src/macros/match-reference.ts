@@ -7,7 +7,10 @@ import { inspect } from "../lib/images/images.ts";
 import { type Likeness, likenessOf } from "../lib/images/likeness.ts";
 import { fold } from "../lib/names.ts";
 import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
-import { BLANK_WARNING, planShots, shotOptions, takeScreenshot, takeShot } from "../rendering/shots.ts";
+import { unlessEmpty } from "../lib/lists.ts";
+import { takeScreenshot, takeShot } from "../rendering/capture.ts";
+import { checkPicture, remarksOn } from "../rendering/checks.ts";
+import { planShots, shotOptions } from "../rendering/shots.ts";
 import { CURRENT_VIEW } from "../scene/views.ts";
 import { name, viewName } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
@@ -104,8 +107,10 @@ export const matchReference = macro({
       return { dry_run: true, ...(shot && forecast(context, intent)), summary: intent.summary };
     if (shot) await authorize(context, intent);
 
-    const view = shot ? (await takeShot(context, shot)).bytes : await takeScreenshot(vred);
-    if ((await inspect(view)).blank) return { warnings: [BLANK_WARNING], verified: false };
+    const picture = shot ? await takeShot(context, shot) : await takeScreenshot(vred);
+    const checked = await checkPicture(vred, picture, shot);
+    if (checked.faults.length > 0) return { verified: false, warnings: remarksOn(checked) };
+    const view = picture.bytes;
     const { difference, aspect, warnings, ...figures } = await likenessOf(reference, view);
     const { outline_overlap, colour_difference } = figures;
     const digest = createHash("sha1").update(reference).digest("hex");
@@ -125,8 +130,10 @@ export const matchReference = macro({
         caption: "Blue: only in the reference. Pink: only in VRED. Amber to red: colour",
       },
     ];
-    warnings.push(...(shot?.warnings ?? []));
     return {
+      verified: true,
+      warnings: unlessEmpty(remarksOn({ warnings }, checked, plan ?? {})),
+      skipped: unlessEmpty(shot?.skipped ?? []),
       viewpoint: shot?.viewpoint ?? CURRENT_VIEW,
       variant_sets: variant_sets.length > 0 ? variant_sets : undefined,
       ...figures,
@@ -135,10 +142,7 @@ export const matchReference = macro({
       best_so_far: unbeaten,
       picture: await presentComparison(context, "reference match", tiles, aspect),
       forward: plan?.forward,
-      skipped: shot?.skipped.length ? shot.skipped : undefined,
-      warnings: warnings.length > 0 ? warnings : undefined,
       notes: before ? undefined : [HOW_TO_READ],
-      verified: true,
     };
   },
 });

@@ -36,7 +36,7 @@ import { labelOf } from "../scene/nodes.ts";
 import { withMatrix } from "../scene/posing.ts";
 import { MOVABLE, type Movable, transformOf } from "../scene/transforms.ts";
 import { oppositeTwin } from "../scene/twins.ts";
-import { forwardOf, HEADING_QUERIES } from "../scene/views.ts";
+import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import { forward, length, uniquePath } from "../tool/inputs.ts";
 import type { Row, Table } from "../vred/protocol.ts";
 import { macro } from "./macro.ts";
@@ -172,7 +172,7 @@ export const mirrorPair = macro({
     const isInPair = withinAny([source, twin]);
     const model = landmarksOf(tables.meshes.rows.filter((mesh) => !isInPair(mesh)));
     const frames = sharedFrames(tables.ancestors.rows, [source, twin], model.length === 0);
-    const heading = forward ?? forwardOf(tables);
+    const { forward: heading, warnings: guessed } = headingOf(tables, forward);
     const plane =
       axis || position !== undefined
         ? givenPlane(axis ?? longestAxis(bearing(heading, 90)), position, frames, model)
@@ -193,6 +193,7 @@ export const mirrorPair = macro({
           : await planMoves(context, [twin], move_clones, (node) => moveWith(node, movement)),
       reply: { plane: describePlane(plane) },
       notes: [
+        ...(axis ? [] : guessed),
         ...(fit.flips
           ? [`The scale of ${labelOf(twin)} changes sign, which reverses any lettering on it.`]
           : []),

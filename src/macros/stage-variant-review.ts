@@ -1,44 +1,27 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
 import * as z from "zod";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
 import { digest } from "../changes/tokens.ts";
-import { distinctStems, hostPath, newOutputFolder } from "../config/folders.ts";
-import { invalid, ToolError } from "../lib/errors.ts";
-import { extensionOf, forAgent, type Inspection, inspect } from "../lib/images/images.ts";
-import { count, groupBy, someOf, unique } from "../lib/lists.ts";
-import { fold, notFound, referencesFor } from "../lib/names.ts";
-import { writeWhole } from "../lib/storage/disk.ts";
-import { contactSheet, MAX_TILES } from "../rendering/reports/contact-sheet.ts";
-import { type ReviewImage, writeReviewPage } from "../rendering/reports/review-page.ts";
-import {
-  BLANK_WARNING,
-  planShots,
-  type Shot,
-  type ShotRequest,
-  shotOptions,
-  takeShot,
-} from "../rendering/shots.ts";
-import { sceneName } from "../scene/scene-name.ts";
-import { asStandardView, CURRENT_VIEW } from "../scene/views.ts";
+import { hostPath, newOutputFolder } from "../config/folders.ts";
+import { invalid } from "../lib/errors.ts";
+import { count, someOf, unique, unlessEmpty } from "../lib/lists.ts";
+import { OUT_OF_VIEW, remarksOn } from "../rendering/checks.ts";
+import { renderHere } from "../rendering/engines/here.ts";
+import { withFileNames } from "../rendering/file-names.ts";
+import { writeReports } from "../rendering/reports/review-reports.ts";
+import { everyCombination, MAX_IMAGES, type ShotRequest } from "../rendering/requests.ts";
+import { checkReview, summarize } from "../rendering/review.ts";
+import { type CurrentView, planShots, shotOptions } from "../rendering/shots.ts";
+import { CURRENT_VIEW } from "../scene/views.ts";
 import { name, variantGroupName, variantSetName, viewName } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
-import type { Vred } from "../vred/client.ts";
 import { ask, type MacroContext, macro } from "./macro.ts";
 import { optionsFor } from "./support/options.ts";
-import {
-  imageListOf,
-  type NamedRequest,
-  partLabels,
-  RESERVED_STEMS,
-  readShotList,
-  shotListInputs,
-} from "./tables/shot-list.ts";
+import { readShotList, shotListInputs } from "./tables/shot-list.ts";
 import { hasTable } from "./tables/table.ts";
 
 const MAX_WITHOUT_ASKING = 100;
-const MAX_IMAGES = 5000;
 
 const listOf = (item: typeof name) => z.array(item).max(MAX_IMAGES);
 const input = {
@@ -58,128 +41,37 @@ const input = {
   title: name.default("Variant review"),
 };
 
-async function groupMembers(vred: Vred, groups: string[]): Promise<string[][]> {
-  if (groups.length === 0) return [];
-  const sets = await vred.rows({ from: "variant_sets", fields: ["group"] });
-  const byGroup = groupBy(sets, ({ group }) => fold(group ?? ""));
-  return unique(groups).map((group) => {
-    const members = byGroup.get(fold(group));
-    if (!members) throw notFound("variant group", group, unique(sets.flatMap((set) => set.group ?? [])));
-    return members.map(referencesFor(sets));
-  });
-}
-
-async function everyCombination(vred: Vred, args: Args<typeof input>): Promise<ShotRequest[]> {
-  if (!args.viewpoints || (!args.variant_sets && !args.variant_groups))
-    throw invalid("Give viewpoints with variant_sets or variant_groups, or a shot list.");
-  const { variant_sets = [], variant_groups = [], base_sets = [] } = args;
-  const axes = [unique(variant_sets), ...(await groupMembers(vred, variant_groups))].filter(
-    (axis) => axis.length > 0,
-  );
-  const viewpoints = unique(args.viewpoints);
-  const total = axes.reduce((product, axis) => product * axis.length, viewpoints.length);
-  if (total > MAX_IMAGES) {
-    throw new ToolError("LIMIT_EXCEEDED", `That is ${total} images, and a review has at most ${MAX_IMAGES}.`);
-  }
-  const combinations = axes.reduce(
-    (rows, axis) => rows.flatMap((row) => axis.map((set) => [...row, set])),
-    [base_sets],
-  );
-  return combinations.flatMap((sets) => viewpoints.map((viewpoint) => ({ variant_sets: sets, viewpoint })));
-}
-
 async function requestsFor(
   args: Args<typeof input>,
   context: MacroContext,
-): Promise<{ requests: NamedRequest[]; notes: string[] }> {
-  if (!hasTable({ ...args, rows: args.shots }))
-    return { requests: await everyCombination(context.vred, args), notes: [] };
-  if (args.variant_sets ?? args.variant_groups ?? args.viewpoints)
-    throw invalid("A shot list has its own variants and views. Give sets for all its rows as base_sets.");
-  const { requests, notes } = await readShotList(args, context);
-  const base = args.base_sets ?? [];
-  return {
-    requests: requests.map((each) => ({ ...each, variant_sets: [...base, ...each.variant_sets] })),
-    notes,
-  };
-}
-
-function variantLabel({ variant_sets }: Shot): string {
-  return variant_sets.join(" + ") || "As it is";
-}
-
-function viewLabel(shot: Shot): string {
-  const { viewpoint } = shot;
-  const isBuiltIn = asStandardView(viewpoint) === viewpoint || viewpoint === CURRENT_VIEW;
-  const view = isBuiltIn
-    ? viewpoint.replace("_", "-").replace(/^./, (letter) => letter.toUpperCase())
-    : viewpoint;
-  return shot.isolate ? `${view}, only ${someOf(partLabels(shot))}` : view;
-}
-
-/** The folder of this run. A resumed run keeps it, unless the scene or the shot list is another by now. */
-function reviewFolder({ job, vred, settings }: MacroContext, requests: NamedRequest[]): string {
-  const { folder, subject: earlier } = job.work;
-  const subject = digest([vred.scene.epoch, requests]);
-  if (typeof folder === "string" && earlier === subject && existsSync(folder)) return folder;
-  const fresh = newOutputFolder(settings, "review");
-  job.work = { folder: fresh, subject };
-  return fresh;
-}
-
-type Taken = Shot & Inspection & { file: string };
-
-/** A file that is there is whole, since each is written atomically. A blank one is taken again. */
-async function finishedPicture(stem: string): Promise<Buffer | undefined> {
-  const file = [`${stem}.png`, `${stem}.jpg`].find(existsSync);
-  const bytes = file === undefined ? undefined : readFileSync(file);
-  return bytes && !(await inspect(bytes)).blank ? bytes : undefined;
-}
-
-async function takeAll(
-  context: MacroContext,
-  shots: Shot[],
-  requests: NamedRequest[],
-  folder: string,
-): Promise<Taken[]> {
-  const stemFor = distinctStems();
-  for (const reserved of [...RESERVED_STEMS, ...requests.flatMap(({ stem }) => stem ?? [])])
-    stemFor(reserved);
-  const taken: Promise<Taken>[] = [];
-  for (const [index, shot] of shots.entries()) {
-    await context.job.advance(index, shots.length, `${variantLabel(shot)}, ${viewLabel(shot)}`);
-    const label = [shot.variant_sets.join("+") || "scene", shot.viewpoint, ...partLabels(shot)].join("__");
-    const stem = join(folder, requests[index]?.stem ?? stemFor(label));
-    const finished = await finishedPicture(stem);
-    const bytes = finished ?? (await takeShot(context, shot)).bytes;
-    const file = stem + extensionOf(bytes);
-    if (!finished) writeWhole(file, bytes);
-    // One picture is inspected while VRED draws the next.
-    await taken.at(-1);
-    taken.push(inspect(bytes).then((inspection) => ({ ...shot, ...inspection, file })));
-    taken.at(-1)?.catch(() => {});
+): Promise<{ requests: ShotRequest[]; notes: string[] }> {
+  const { variant_sets, variant_groups, viewpoints } = args;
+  if (hasTable({ ...args, rows: args.shots })) {
+    if (variant_sets ?? variant_groups ?? viewpoints)
+      throw invalid("A shot list has its own variants and views. Give sets for all its rows as base_sets.");
+    return readShotList(args, context);
   }
-  await context.job.advance(shots.length, shots.length, "Writing the report");
-  return Promise.all(taken);
+  if (!viewpoints || (!variant_sets && !variant_groups))
+    throw invalid("Give viewpoints with variant_sets or variant_groups, or a shot list.");
+  const requests = await everyCombination(context.vred, variant_sets ?? [], variant_groups ?? [], viewpoints);
+  return { requests, notes: [] };
 }
 
-function withFlags(taken: Taken[]): Taken[] {
-  const firstWith = new Map(taken.toReversed().map((image) => [image.digest, image]));
-  return taken.map((image) => {
-    const twin = firstWith.get(image.digest) ?? image;
-    const repeated = twin === image ? [] : [`Identical to ${variantLabel(twin)}, ${viewLabel(twin)}.`];
-    return { ...image, warnings: [...(image.blank ? [BLANK_WARNING] : repeated), ...image.warnings] };
-  });
+/** What a run keeps, to be resumed. */
+interface Work {
+  /** The scene and the requests that the rest is for. */
+  subject?: string;
+  folder?: string;
+  current?: CurrentView;
 }
 
-function forPage(image: Taken): ReviewImage {
-  const skipped = image.skipped.length > 0 ? [`Skipped: ${image.skipped.join(", ")}.`] : [];
-  return {
-    file: image.file,
-    variant: variantLabel(image),
-    view: viewLabel(image),
-    notes: [...image.warnings, ...skipped],
-  };
+/** A resumed run goes on in its folder, unless the scene or the shot list is another by now. */
+async function earlierWork({ job, vred }: MacroContext, requests: ShotRequest[]): Promise<Work> {
+  const work: Work = job.work;
+  if (!work.folder || !existsSync(work.folder)) return {};
+  // Which scene is open comes with any answer.
+  await vred.rows({ from: "scene" });
+  return work.subject === digest([vred.scene.epoch, requests]) ? work : {};
 }
 
 export const stageVariantReview = macro({
@@ -233,72 +125,51 @@ export const stageVariantReview = macro({
     return { inputs: sets?.length === 0 ? { variant_sets: [] } : {}, questions };
   },
   async run(args, context) {
-    const { vred, settings } = context;
-    const { requests, notes } = await requestsFor(args, context);
-    const { shots, confirm, forward } = await planShots(vred, requests, args);
-    const { width, height, title } = args;
-    if (shots.length > MAX_WITHOUT_ASKING)
-      confirm.push(`${shots.length} images keep VRED busy for a long time.`);
-    const intent = { summary: `Render ${count(shots.length, "image")} at ${width} × ${height}`, confirm };
-    if (context.dryRun) {
-      const skipped = unique(shots.flatMap((shot) => shot.skipped));
-      return {
-        ...forecast(context, intent),
-        summary: intent.summary,
-        total: shots.length,
-        forward,
-        skipped: skipped.length > 0 ? skipped : undefined,
-        notes: notes.length > 0 ? notes : undefined,
-      };
-    }
+    const { vred, settings, job } = context;
+    const { width, height, title, base_sets = [] } = args;
+    const { requests: own, notes } = await requestsFor(args, context);
+    const requests = own.map((each) => ({ ...each, variant_sets: [...base_sets, ...each.variant_sets] }));
+    const earlier = await earlierWork(context, requests);
+    const { confirm, forward, current, setNames, ...plan } = await planShots(vred, requests, args, earlier.current);
+    const shots = withFileNames(plan.shots);
+    const total = shots.length;
+    if (total > MAX_WITHOUT_ASKING) confirm.push(`${total} images keep VRED busy for a long time.`);
+    const intent = { summary: `Render ${count(total, "image")} at ${width} × ${height}`, confirm };
+    const caveats = (judged: typeof shots) => ({
+      warnings: unlessEmpty([...summarize(judged), ...plan.warnings]),
+      skipped: unlessEmpty(unique(shots.flatMap((shot) => shot.skipped))),
+      notes: unlessEmpty(notes),
+    });
+    if (context.dryRun)
+      return { ...caveats(shots), ...forecast(context, intent), summary: intent.summary, total, forward };
     await authorize(context, intent);
 
-    const folder = reviewFolder(context, requests);
-    const images = withFlags(await takeAll(context, shots, requests, folder));
-    const labelled = images.map(forPage);
-    const [sheetFile, pageFile] = [join(folder, "contact_sheet.jpg"), join(folder, "review.html")];
-    const tiles = labelled.map(({ file, variant, view, notes }) => ({
-      image: file,
-      title: variant,
-      caption: view,
-      warning: notes[0],
-    }));
-    const [sheet] = await Promise.all([
-      contactSheet(tiles, unique(shots.map((shot) => shot.viewpoint)).length, width / height),
-      writeReviewPage(pageFile, {
-        title,
-        scene: vred.scene.file && sceneName(vred.scene.file),
-        width,
-        height,
-        images: labelled,
-      }),
-    ]);
-    writeWhole(sheetFile, sheet);
-    const listFile = join(folder, "images.csv");
-    const listed = images.map((image) => ({ ...image, notes: forPage(image).notes }));
-    writeWhole(listFile, await imageListOf(listed));
-    context.attach({ ...(await forAgent(sheet)), file: sheetFile });
+    const folder = earlier.folder ?? newOutputFolder(settings, "review");
+    job.work = { subject: digest([vred.scene.epoch, requests]), folder, current };
+    const rendered = await renderHere(context, { shots, folder, workFolder: job.folder, advance: job.advance });
+    const images = await checkReview(vred, folder, rendered);
+    // The artist mends such a view by moving the camera, so a repeated call must take the new one.
+    if (images.some(({ viewpoint, faults }) => viewpoint === CURRENT_VIEW && faults.includes(OUT_OF_VIEW)))
+      job.work.current = undefined;
+    await job.advance(total, total, "Writing the report");
 
-    const flagged = images.filter(({ warnings }) => warnings.length > 0).length;
     return {
-      total: images.length,
-      images: images.map(({ variant_sets, viewpoint, file, skipped, warnings, blank }) => ({
-        variant_sets,
-        viewpoint,
-        path: hostPath(settings, file),
-        blank: blank || undefined,
-        skipped: skipped.length > 0 ? skipped : undefined,
-        warnings: warnings.length > 0 ? warnings : undefined,
+      // Each picture also reads the scene back after restoring it, and fails if anything differs.
+      verified: images.every(({ faults }) => faults.length === 0),
+      ...caveats(images),
+      flagged: images.filter((image) => remarksOn(image).length > 0).length || undefined,
+      total,
+      images: images.map((image) => ({
+        variant_sets: image.variant_sets,
+        viewpoint: image.viewpoint,
+        path: hostPath(settings, image.path),
+        verified: image.faults.length > 0 ? false : undefined,
+        blank: image.blank || undefined,
+        skipped: unlessEmpty(image.skipped),
+        warnings: unlessEmpty(remarksOn(image)),
       })),
-      contact_sheet: hostPath(settings, sheetFile),
-      contact_sheet_shows: images.length > MAX_TILES ? `the first ${MAX_TILES}` : undefined,
-      report: hostPath(settings, pageFile),
-      csv: hostPath(settings, listFile),
-      notes: notes.length > 0 ? notes : undefined,
+      ...(await writeReports(context, { title, folder, images, setNames })),
       forward,
-      flagged: flagged || undefined,
-      // Each picture job reads the scene back after restoring it, and fails if anything differs.
-      verified: images.every((image) => !image.blank && image.width === width && image.height === height),
     };
   },
 });

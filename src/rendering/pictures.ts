@@ -1,44 +1,51 @@
 import { writeFileSync } from "node:fs";
-import { extname } from "node:path";
-import { createFresh, hostPath } from "../config/folders.ts";
+import { basename, extname } from "node:path";
+import { createFresh, hostPath, outputPath } from "../config/folders.ts";
 import type { Json } from "../lib/errors.ts";
-import { extensionOf, forAgent, inspect, openImage } from "../lib/images/images.ts";
+import { forAgent, inFormatOf, PICTURE_EXTENSIONS } from "../lib/images/images.ts";
+import { unlessEmpty } from "../lib/lists.ts";
 import { name } from "../tool/inputs.ts";
 import type { Context } from "../tool/tool.ts";
-import { BLANK_WARNING } from "./shots.ts";
+import type { Picture } from "./capture.ts";
+import { checkPicture, remarksOn } from "./checks.ts";
+import type { Shot } from "./shots.ts";
+
+/** Saves and shows single pictures. */
 
 export const path = name
   .optional()
-  .describe("A .png or .jpg file in the output folder; a taken name gets a number");
+  .describe("A .png, .jpg, .tif or .webp file in the output folder; a taken name gets a number");
+
+export function checkedPath({ settings }: Context, given: string | undefined): string | undefined {
+  return given === undefined ? undefined : outputPath(settings, given, PICTURE_EXTENSIONS);
+}
 
 /** Writes a picture in the format that the path names, never over an earlier file. */
 export async function savePicture(bytes: Buffer, path: string): Promise<string> {
-  const extension = extname(path);
-  const format = extension.toLowerCase() === ".png" ? ".png" : ".jpg";
-  const encoded =
-    format === extensionOf(bytes)
-      ? bytes
-      : await (await openImage(bytes)).toFormat(format === ".png" ? "png" : "jpeg").toBuffer();
+  const [extension, encoded] = [extname(path), await inFormatOf(path, bytes)];
   return createFresh(path.slice(0, -extension.length), extension, (fresh) =>
     writeFileSync(fresh, encoded, { flag: "wx" }),
   );
 }
 
-/** Shows a picture to the agent, and saves it if there is a path. */
+/** Checks a picture, shows it to the agent, and saves it if there is a path. */
 export async function presentPicture(
   context: Context,
-  bytes: Buffer,
-  path?: string,
-  warnings: string[] = [],
+  picture: Picture,
+  { path, shot, warnings = [] }: { path?: string; shot?: Shot; warnings?: string[] } = {},
 ): Promise<Json> {
-  const { width, height, blank } = await inspect(bytes);
-  context.attach(await forAgent(bytes));
-  const all = [...warnings, ...(blank ? [BLANK_WARNING] : [])];
+  const checked = await checkPicture(context.vred, picture, shot);
+  context.attach(await forAgent(picture.bytes));
+  const saved = path && (await savePicture(picture.bytes, path));
+  const renamed = saved && saved !== path ? [`The name was taken, so the file is '${basename(saved)}'.`] : [];
   return {
-    width,
-    height,
-    path: path && hostPath(context.settings, await savePicture(bytes, path)),
-    blank: blank || undefined,
-    warnings: all.length > 0 ? all : undefined,
+    // A screenshot claims no more than to be the window as it is.
+    verified: shot && checked.faults.length === 0,
+    warnings: unlessEmpty([...remarksOn(checked), ...renamed, ...warnings]),
+    skipped: unlessEmpty(shot?.skipped ?? []),
+    width: checked.width,
+    height: checked.height,
+    path: saved && hostPath(context.settings, saved),
+    blank: checked.blank || undefined,
   };
 }

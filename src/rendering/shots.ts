@@ -1,29 +1,28 @@
 import * as z from "zod";
-import { newRecord } from "../changes/commit.ts";
-import type { Session } from "../changes/session.ts";
 import { ToolError } from "../lib/errors.ts";
 import { union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import type { Box } from "../lib/geometry/types.ts";
 import { first, unique } from "../lib/lists.ts";
 import { standardView } from "../scene/framing.ts";
+import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
+import { referencesFor } from "../lib/names.ts";
+import type { ShotRequest } from "./requests.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { pickSet, planExecution, runScripts, setQueries } from "../scene/variants.ts";
 import {
   asStandardView,
   CURRENT_VIEW,
   findView,
-  forwardOf,
-  HEADING_QUERIES,
   LENS_QUERIES,
   type Tables,
   VIEW_QUERIES,
+  viewReference,
 } from "../scene/views.ts";
 import { planIsolation, surroundingsOf } from "../scene/visibility.ts";
 import { forward } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import {
-  type Camera,
   type Change,
   type Execution,
   type Row,
@@ -32,7 +31,7 @@ import {
   type View,
 } from "../vred/protocol.ts";
 
-/** Pictures of a scene that is set up for each and put back after it. */
+/** Plans pictures: how the scene is set up for each, to be put back after it. */
 
 export const shotOptions = {
   width: z.int().min(16).max(8192).default(1280),
@@ -42,17 +41,15 @@ export const shotOptions = {
 };
 export type ShotOptions = z.output<z.ZodObject<typeof shotOptions>>;
 
-export interface ShotRequest {
-  variant_sets: string[];
-  viewpoint: string;
-  /** Parts to show alone. A standard view then frames them. */
-  isolate?: string[];
-}
+/** A camera with the pose that it had. */
+export type CurrentView = Required<Pick<View, "camera" | "pose">>;
 
+/** Its names are those that would plan it again. */
 export interface Shot extends ShotRequest {
   skipped: string[];
+  faults: string[];
   warnings: string[];
-  job: { width: number; height: number; view?: View; execute?: Execution; changes?: Change[] };
+  job: { width: number; height: number; view: View; execute?: Execution; changes?: Change[] };
 }
 
 export interface ShotPlan {
@@ -61,15 +58,23 @@ export interface ShotPlan {
   confirm: string[];
   /** Present if a standard view is among them. */
   forward?: Forward;
+  /** About the plan as a whole. */
+  warnings: string[];
+  current: CurrentView;
+  setNames: string[];
 }
 
 type Surroundings = TableOf<ReturnType<typeof surroundingsOf>>;
 
-/** Checks every name and works out every camera, in one round trip. */
+/**
+ * Checks every name and works out every camera, in one round trip. The artist's view is fixed here, so
+ * that navigating changes no picture. A resumed run gives the one that it began with as `earlier`.
+ */
 export async function planShots(
   vred: Vred,
   requests: ShotRequest[],
   options: ShotOptions,
+  earlier?: CurrentView,
 ): Promise<ShotPlan> {
   const isFramed = requests.some(({ viewpoint }) => asStandardView(viewpoint));
   const isolations = unique(
@@ -92,7 +97,13 @@ export async function planShots(
     camera: LENS_QUERIES.camera,
     ...(isFramed ? HEADING_QUERIES : {}),
   });
-  const forward = options.forward ?? forwardOf(tables);
+  const { forward, warnings } = headingOf(tables, options.forward);
+  const active = first(tables.camera.rows);
+  const current = {
+    camera: targetOf(tables.cameras.rows.find(({ id }) => id === earlier?.camera.id) ?? active),
+    pose: earlier?.pose ?? active.camera,
+  };
+  const setReference = referencesFor(tables.allSets.rows);
   // One frame for all, so that variants can be compared: it holds whatever any of the sets may show.
   const model = [
     (tables as Partial<Tables<typeof HEADING_QUERIES>>).model?.rows[0]?.shown_box,
@@ -108,14 +119,14 @@ export async function planShots(
       ...planIsolation(parts, (table("around") as Surroundings).rows),
     };
   };
-  const viewOf = (found: ReturnType<typeof findView>, boxes: (Box | undefined)[]): View | undefined => {
-    if (found === CURRENT_VIEW) return undefined;
+  const viewOf = (found: ReturnType<typeof findView>, boxes: (Box | undefined)[]): View => {
+    if (found === CURRENT_VIEW || (typeof found !== "string" && found.id === current.camera.id)) return current;
     if (typeof found !== "string")
       return found.kind === "camera" ? { camera: targetOf(found) } : { viewpoint: targetOf(found) };
     const subject = { box: union(boxes), forward, aspect: options.width / options.height };
     if (subject.box.isEmpty())
       throw new ToolError("NOT_FOUND", `There is no visible geometry to frame from the ${found}.`);
-    return { pose: standardView(first(tables.camera.rows).camera, subject, found) };
+    return { ...current, pose: standardView(current.pose, subject, found) };
   };
 
   const confirm = new Set<string>();
@@ -129,10 +140,12 @@ export async function planShots(
       ? [`The parent geometry ${labelsOf(alone.stillShown)} stays visible.`]
       : [];
     return {
-      variant_sets: sets.map(({ name }) => name),
-      viewpoint: typeof view === "string" ? view : view.name,
+      variant_sets: sets.map(setReference),
+      viewpoint: viewReference(tables, request.viewpoint),
+      file: request.file,
       isolate: alone && request.isolate,
       skipped: execution.skipped,
+      faults: execution.faults,
       warnings: [...execution.warnings, ...parents],
       job: {
         width: options.width,
@@ -143,37 +156,11 @@ export async function planShots(
       },
     };
   });
-  return { shots, confirm: [...confirm], forward: isFramed ? forward : undefined };
-}
-
-export interface Picture {
-  bytes: Buffer;
-  camera: Camera;
-  /** With `reportChanges`: what the variant sets changed, before it was put back. */
-  changes?: Change[];
-}
-
-/** The caller must have called `authorize`: even a passing edit is an edit. */
-export async function takeShot(session: Session, shot: Shot, reportChanges = false): Promise<Picture> {
-  const { vred, journal } = session;
-  const capture = async (operation: "picture" | "picture_once") => {
-    const args = { ...shot.job, report_changes: reportChanges };
-    const { image, ...rest } = await vred.call(operation, args);
-    return { bytes: Buffer.from(image, "base64"), ...rest };
+  return {
+    shots,
+    confirm: [...confirm],
+    ...(isFramed ? { forward, warnings } : { warnings: [] }),
+    current,
+    setNames: tables.allSets.rows.map(({ name }) => name),
   };
-  const confirmed = shot.job.execute?.confirmed ?? [];
-  if (confirmed.length === 0) return capture("picture");
-
-  // What a script does outlasts the picture, so it runs at most once and leaves a record.
-  const record = newRecord(session, `Picture of ${shot.variant_sets.join(" + ")}`, "unknown");
-  journal.add({ ...record, scene: vred.scene, operation: "picture", confirmed });
-  return capture("picture_once");
 }
-
-/** The render window as it is. This changes nothing, and needs no permission. */
-export async function takeScreenshot(vred: Vred): Promise<Buffer> {
-  return Buffer.from((await vred.call("screenshot", {})).image, "base64");
-}
-
-export const BLANK_WARNING =
-  "The picture is one flat colour. VRED's window may be covered or minimised, or the camera sees nothing.";

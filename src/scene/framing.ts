@@ -1,7 +1,6 @@
 import { type Box3, MathUtils, Vector3 } from "three";
-import { centerOf, cornersOf, sizeOf, union, vector } from "../lib/geometry/boxes.ts";
+import { centerOf, cornersOf, sizeOf, vector } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
-import type { Box } from "../lib/geometry/types.ts";
 import type { Camera } from "../vred/protocol.ts";
 
 export const STANDARD_VIEWS = ["front", "rear", "left", "right", "top", "three_quarter"] as const;
@@ -98,18 +97,4 @@ export function orbitView(base: Camera, subject: Subject, azimuth: number, eleva
 
 export function standardView(base: Camera, subject: Subject, view: StandardView): Camera {
   return orbitView(base, subject, ...ORBIT[view]);
-}
-
-/** Which way the model faces, if its front and rear parts clearly lie apart along its longer side. */
-export function forwardFrom(
-  model: Box3,
-  front: (Box | undefined)[],
-  rear: (Box | undefined)[],
-): Forward | undefined {
-  const [nose, tail] = [union(front), union(rear)];
-  if (nose.isEmpty() || tail.isEmpty()) return undefined;
-  const size = sizeOf(model);
-  const axis = size.x >= size.y ? "x" : "y";
-  const lead = centerOf(nose)[axis] - centerOf(tail)[axis];
-  return Math.abs(lead) > size[axis] / 4 ? `${lead > 0 ? "+" : "-"}${axis}` : undefined;
 }

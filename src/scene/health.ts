@@ -14,7 +14,9 @@ export const FINDINGS = [
   "missing_references",
   "broken_variant_sets",
   "empty_variant_sets",
+  "ineffective_variant_sets",
   "uncovered_switches",
+  "active_clipping_plane",
   "mirrored_transforms",
   "heaviest_parts",
 ] as const;
@@ -47,11 +49,12 @@ function duplicates(materials: Row<"look" | "textures">[]): Json[] {
 }
 
 export async function inspectScene(vred: Vred): Promise<Record<Finding, Json[]>> {
-  const { nodes, materials, sets, references, mirrored, environment } = await vred.read({
+  const { nodes, materials, sets, references, mirrored, environment, scene } = await vred.read({
     nodes: { from: "nodes", expand: "subtree", fields: ["parent", "visible", "material", "triangles"] },
     materials: { from: "materials", fields: ["used", "look", "textures"] },
-    sets: { from: "variant_sets", fields: ["states", "references", "hazards"] },
+    sets: { from: "variant_sets", fields: ["states", "references", "hazards", "unseen"] },
     references: { from: "references", fields: ["reference"] },
+    scene: { from: "scene", fields: ["clipping"] },
     mirrored: { from: "mirrored" },
     environment: { from: "environment", fields: ["members"] },
   });
@@ -106,6 +109,12 @@ export async function inspectScene(vred: Vred): Promise<Record<Finding, Json[]>>
           [...states, ...references, ...hazards.code, ...hazards.certain].length === 0,
       )
       .map(({ name }) => ({ variant_set: name })),
+    ineffective_variant_sets: sets.rows
+      .filter(({ unseen }) => unseen.targets.length > 0)
+      .map(({ name, unseen }) => ({ variant_set: name, targets: unseen.targets, partly: !unseen.all || undefined })),
+    active_clipping_plane: scene.rows
+      .filter(({ clipping }) => clipping.enabled)
+      .map(({ clipping: { position, normal } }) => ({ position: readable(position), normal: readable(normal) })),
     uncovered_switches: model.filter((node) => node.type === "Switch" && !switched.has(node.id)).map(path),
     mirrored_transforms: mirrored.rows.map(path),
     heaviest_parts: model

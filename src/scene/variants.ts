@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { unique } from "../lib/lists.ts";
+import { someOf, unique } from "../lib/lists.ts";
 import { pick } from "../lib/names.ts";
 import { type Execution, type Row, targetOf } from "../vred/protocol.ts";
 
@@ -8,7 +8,7 @@ export const runScripts = z
   .optional()
   .describe("Run the sets' scripts and animations too, which cannot be undone");
 
-export type SetRow = Row<"hazards" | "states">;
+export type SetRow = Row<"hazards" | "states" | "unseen">;
 
 /** Queries for sets by name. `pickSet` takes their rows; the full list only serves to suggest names. */
 export function setQueries<const F extends readonly ("effects" | "adds_box" | "references" | "group")[]>(
@@ -16,7 +16,7 @@ export function setQueries<const F extends readonly ("effects" | "adds_box" | "r
   fields: F,
 ) {
   return {
-    sets: { from: "variant_sets", named: names, fields: ["hazards", "states", ...fields] },
+    sets: { from: "variant_sets", named: names, fields: ["hazards", "states", "unseen", ...fields] },
     allSets: { from: "variant_sets" },
   } as const;
 }
@@ -35,7 +35,18 @@ export interface ExecutionPlan {
   confirm: string[];
   /** What the sets hold but will not do. */
   skipped: string[];
+  /** Sets that change nothing visible, so that the result is not what their names say. */
+  faults: string[];
   warnings: string[];
+}
+
+const HELD_BACK =
+  "This VRED does not tell which sets a set refers to, so the scripts of all other sets were held back. run_scripts lets them run.";
+
+function describeUnseen({ name, unseen }: SetRow): string {
+  const targets = someOf(unseen.targets.map((target) => `'${target}'`));
+  const cause = targets ? `nothing that is drawn depends on ${targets}` : "its states are broken";
+  return `${unseen.all ? "" : "Part of "}'${name}' changes nothing visible: ${cause}.`;
 }
 
 function overridden(sets: SetRow[]): SetRow[] {
@@ -55,7 +66,12 @@ export function planExecution(
 ): ExecutionPlan {
   const runsCode = options.scripts || options.defaults;
   const code = sets.flatMap(({ hazards }) => hazards.code);
-  const confirmed = unique([...sets.flatMap(({ hazards }) => hazards.certain), ...(runsCode ? code : [])]);
+  const unlisted = sets.flatMap(({ hazards }) => hazards.unlisted);
+  const confirmed = unique([
+    ...sets.flatMap(({ hazards }) => hazards.certain),
+    ...(runsCode ? code : []),
+    ...(options.scripts ? unlisted : []),
+  ]);
   const states = sets.flatMap((set) => set.states.map((state) => ({ ...state, set: set.name })));
   const viewpoints = states
     .filter(({ type }) => type === "Viewpoint")
@@ -65,7 +81,10 @@ export function planExecution(
     execute: { sets: sets.map(targetOf), ...options, confirmed },
     confirm: confirmed.map((hazard) => `It involves ${hazard}, whose effect cannot be undone.`),
     skipped: unique([...(runsCode ? [] : code), ...(options.defaults ? [] : viewpoints)]),
+    faults: sets.filter(({ unseen }) => unseen.all).map(describeUnseen),
     warnings: [
+      ...sets.filter(({ unseen }) => !unseen.all && unseen.targets.length > 0).map(describeUnseen),
+      ...(unlisted.length > 0 && !options.scripts ? [HELD_BACK] : []),
       ...relative.map(
         ({ name }) => `'${name}' has relative states, so its result depends on the state before.`,
       ),

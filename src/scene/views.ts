@@ -1,9 +1,7 @@
-import { union } from "../lib/geometry/boxes.ts";
-import type { Forward } from "../lib/geometry/heading.ts";
 import { first } from "../lib/lists.ts";
 import { fold, matching, notFound, pick, referencesFor } from "../lib/names.ts";
 import type { Row, TableOf } from "../vred/protocol.ts";
-import { forwardFrom, STANDARD_VIEWS, type StandardView } from "./framing.ts";
+import { STANDARD_VIEWS, type StandardView } from "./framing.ts";
 
 /** Queries about views, to add to a tool's own read, and what their tables tell. */
 
@@ -17,25 +15,6 @@ export const LENS_QUERIES = {
 export function windowAspect({ window }: Pick<Tables<typeof LENS_QUERIES>, "window">): number {
   const [width, height] = first(window.rows).window;
   return width > 0 && height > 0 ? width / height : 16 / 9;
-}
-
-const partsNamed = (names: string[]) =>
-  ({ from: "nodes", where: { names }, fields: ["shown_box"], limit: 24 }) as const;
-
-export const HEADING_QUERIES = {
-  model: { from: "nodes", fields: ["shown_box"] },
-  frontParts: partsNamed(["front", "headlight", "headlamp"]),
-  rearParts: partsNamed(["rear", "taillight", "taillamp"]),
-} as const;
-
-/** A view labelled "rear" must show the rear, so the usual -X gives way to clear signs in the scene. */
-export function forwardOf({
-  model,
-  frontParts,
-  rearParts,
-}: Partial<Tables<typeof HEADING_QUERIES>>): Forward {
-  const boxes = (table?: { rows: Row<"shown_box">[] }) => table?.rows.map((row) => row.shown_box) ?? [];
-  return forwardFrom(union(boxes(model)), boxes(frontParts), boxes(rearParts)) ?? "-x";
 }
 
 export const VIEW_QUERIES = {
@@ -73,4 +52,14 @@ export function findView(
   if (matching(viewpoints.rows, name).length > 0) return pick(viewpoints.rows, name, "viewpoint");
   if (matching(cameras.rows, name).length > 0) return pick(cameras.rows, name, "camera");
   throw notFound("viewpoint, camera or standard view", name, viewNames(tables));
+}
+
+/** The plainest name that `findView` resolves to what it found for `given`. */
+export function viewReference(tables: Tables<typeof VIEW_QUERIES>, given: string): string {
+  const found = findView(tables, given);
+  const saved = [...tables.viewpoints.rows, ...tables.cameras.rows];
+  if (typeof found === "string") return saved.some(({ name }) => name === found) ? given : found;
+  // A table's cells are trimmed, so a name with spaces around it needs its id too.
+  const isPlain = found.name !== "" && found.name === found.name.trim();
+  return isPlain ? referencesFor(saved)(found) : `${found.name}#${found.id}`;
 }

@@ -59,6 +59,10 @@ class Controls:
     def blank(self, value: bool) -> None:
         session.blank = value
 
+    def signal_edits(self, wanted: bool) -> None:
+        """Whether propertyChanged fires, which is not confirmed for every edit."""
+        session.signals_edits = wanted
+
     def state(self) -> str:
         """Everything that an artist could lose, as JSON without object ids."""
         scene = session.scene

@@ -1,7 +1,7 @@
 """A scene: its graphs, its indexes, and the one way to edit it."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -17,6 +17,9 @@ class Edit(NamedTuple):
     key: str
     before: Any
     after: Any
+
+
+edit_listeners: list[Callable[[Edit], None]] = []
 
 
 def _editor_node(kind: str, name: str = "", props: Props | None = None) -> Node:
@@ -120,6 +123,8 @@ class Scene:
         if self.recording is not None:
             self.recording.append(edit)
         self._write(owner, key, value)
+        for listener in edit_listeners:
+            listener(edit)
 
     def _write(self, owner: object, key: str, value: Any) -> None:
         setattr(owner, key, value)

@@ -32,6 +32,9 @@ class Signal:
             raise RuntimeError("Failed to disconnect signal")
         self._slots.remove(slot)
 
+    def is_connected(self) -> bool:
+        return bool(self._slots)
+
     def emit(self, *args: Any) -> None:
         for slot in list(self._slots):
             # Like Qt, drop the arguments that a slot does not take.
@@ -52,6 +55,7 @@ class Session:
         self.undo_stack: list[tuple[str, list[Edit]]] = []
         self.sync_show_hide = False
         self.blank = False
+        self.signals_edits = True
         self.frame = 0
         self.new_scene = Signal()
         self.project_loaded = Signal()

@@ -10,10 +10,12 @@ from typing import Any
 from . import hierarchy, marks, materials, variant_effects
 from .creations import get_annotation
 from .extents import Extents
+from .fingerprint import fingerprints
 from .properties import PROPERTIES, choices
 from .targets import describe, type_of
 from .transforms import transform_variants
 from .values import Json, from_box, from_matrix
+from .variant_reach import Reach
 from .vred import (
     kernel,
     vrController,
@@ -32,6 +34,7 @@ class Memo:
     def __init__(self) -> None:
         self.by_node: dict[str, dict[int, Any]] = defaultdict(dict)
         self.extents = Extents()
+        self.reach = Reach(any_variant=True)
 
     @cached_property
     def unused_materials(self) -> set[int]:
@@ -188,10 +191,12 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "referenced_ids": plain(lambda variant_set: [other.getObjectId() for other in variant_set.references()]),
     "has_script": plain(lambda variant_set: variant_set.has_script()),
     "hazards": plain(variant_effects.hazards),
+    "unseen": lambda variant_set, memo: memo.reach.unseen(variant_set),
     "effects": plain(variant_effects.describe_slots),
     "adds_box": plain(lambda variant_set: hierarchy.shown_box(variant_effects.shown_nodes(variant_set))),
     # The scene
     "vred": plain(about_vred),
+    "fingerprint": plain(lambda _: fingerprints.read()),
     "read_only": plain(lambda _: vrFileIOService.isReadOnly()),
     "window": plain(lambda _: [vrOSGWidget.getRenderWindowWidth(0), vrOSGWidget.getRenderWindowHeight(0)]),
     "root": plain(lambda _: describe("node", vrNodeService.getRootNode())),

@@ -3,16 +3,19 @@
 import base64
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from .apply import slot_of, with_outcome
 from .cameras import get_camera
 from .errors import Refusal
+from .fingerprint import fingerprints
+from .picture_subject import find_subject
 from .targets import SCENE, locate
-from .values import Json
+from .values import Json, Sliced
 from .variant_effects import execute
+from .variant_reach import Reach
 from .vred import (
     vrCameraService,
     vrController,
@@ -38,7 +41,18 @@ def capture(write: Callable[[str], Any]) -> str:
 
 
 def screenshot(_: Json) -> Json:
-    return {"image": capture(vrOSGWidget.createScreenshot)}
+    width, height = vrOSGWidget.getRenderWindowWidth(0), vrOSGWidget.getRenderWindowHeight(0)
+    return {"image": capture(vrOSGWidget.createScreenshot), **what_shows(width, height)}
+
+
+def what_shows(width: int, height: int) -> Json:
+    camera = get_camera(vrCameraService.getActiveCamera())
+    return {"camera": camera, "subject": find_subject(camera, max(width, 1) / max(height, 1))}
+
+
+def unseen_sets(targets: list[Json]) -> list[int]:
+    reach = Reach(any_variant=False)
+    return [target["id"] for target in targets if reach.unseen(locate(target))["all"]]
 
 
 def snapshot(path: str, width: int, height: int) -> None:
@@ -71,9 +85,11 @@ def aim(view: Json, watch: Watch, borrowed: list[Any]) -> None:
         borrowed.append(vrCameraService.createCamera("vred-mcp picture"))
         borrowed[0].activate()
         locate(view["viewpoint"]).activate(True)
-    elif "camera" in view:
+    if "camera" in view:
         write_all([(active, view["camera"])])
-    elif "pose" in view:
+    if "pose" in view:
+        camera = camera._replace(item=vrCameraService.getActiveCamera())
+        watch.add([camera])
         write_all([(camera, view["pose"])])
 
 
@@ -85,7 +101,16 @@ def give_back(borrowed: list[Any]) -> list[str]:
     return ["the camera 'vred-mcp picture', which can be deleted"] if borrowed[0].isValid() else []
 
 
-def staged_picture(args: Json) -> Json:
+def staged_picture(args: Json) -> Sliced[Json]:
+    """Only the fingerprint of a large scene may take several frames."""
+    state = {"fingerprint": (yield from fingerprints.recent())} if args.get("fingerprint") else {}
+    # What a script does stays, and so counts as an edit.
+    has_script = args.get("execute", {}).get("confirmed")
+    with nullcontext() if has_script else fingerprints.ignoring_edits():
+        return state | take_picture(args)
+
+
+def take_picture(args: Json) -> Json:
     watch = Watch()
     borrowed: list[Any] = []
     failure: Exception | None = None
@@ -100,7 +125,8 @@ def staged_picture(args: Json) -> Json:
                 result["changes"] = watch.changes(leave_out=[])
             write_all(values)
             aim(args.get("view", {}), watch, borrowed)
-            result["camera"] = get_camera(vrCameraService.getActiveCamera())
+            result |= what_shows(args["width"], args["height"])
+            result["unseen_sets"] = unseen_sets(args.get("execute", {}).get("sets", []))
             result["image"] = capture(lambda path: snapshot(path, args["width"], args["height"]))
         except Exception as error:
             failure = error

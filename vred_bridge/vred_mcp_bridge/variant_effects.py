@@ -7,7 +7,7 @@ from .errors import Refusal
 from .targets import SCENE, locate
 from .values import Json
 from .variant_model import State, VariantSet
-from .vred import kernel, vrCameraService, vrNodeService, vrVariantSets
+from .vred import kernel, vrCameraService, vrNodeService
 from .watch import Slot, Watch
 
 RESTORABLE = {"Scenegraph", "Transform", "Light", "Material", "Annotation"}
@@ -47,9 +47,9 @@ def slots(variant_set: VariantSet) -> list[Slot]:
 
 
 def hazards(variant_set: VariantSet) -> Json:
-    """`code` runs only when asked for; `certain` cannot be avoided or undone."""
+    """`code` and `unlisted` run only when asked for; `certain` cannot be avoided or undone."""
     code: list[str] = []
-    certain: list[str] = []
+    unlisted, certain = variant_set.unlisted_hazards()
     relative: list[str] = []
     for each in with_references(variant_set):
         name, states = each.getName(), each.states()
@@ -64,7 +64,7 @@ def hazards(variant_set: VariantSet) -> Json:
             or (state.type == "Material" and not all(is_switch_material(item) for item in state.items))
         ]
         relative += [state.target for state in states if state.relative and state.type not in SKIPPABLE]
-    return {"code": code, "certain": certain, "relative": relative}
+    return {"code": code, "unlisted": unlisted, "certain": certain, "relative": relative}
 
 
 def is_switch_material(item: Any) -> bool:
@@ -111,6 +111,7 @@ def execute(order: Json, watch: Watch) -> None:
     for variant_set in variant_sets:
         found = hazards(variant_set)
         risks = found["certain"] + (found["code"] if scripts or defaults else [])
+        risks += found["unlisted"] if scripts else []
         if unconfirmed := [risk for risk in risks if risk not in order.get("confirmed", [])]:
             raise Refusal("CONFLICT", f"The variant set has changed, and now involves {unconfirmed[0]}.")
         watch.add(slots(variant_set))
@@ -118,6 +119,4 @@ def execute(order: Json, watch: Watch) -> None:
         if defaults:
             # This call has no way to leave viewpoints out.
             watch.add([Slot("camera", vrCameraService.getActiveCamera(), "camera")])
-            vrVariantSets.selectVariantSetDefault(variant_set.getName())
-        else:
-            variant_set.execute(scripts)
+        variant_set.execute(scripts, defaults)

@@ -1,10 +1,13 @@
 """Variant sets through the v1 modules, which know sets and their targets by name only."""
 
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any
 
+from .errors import Refusal
 from .variant_model import State, VariantSet
 from .vred import vrMaterialPtr, vrMaterialService, vrNodePtr, vrNodeService, vrVariants, vrVariantSets
 
@@ -27,10 +30,63 @@ class Library:
             by_name[node.getName()].append(node)
         return by_name
 
+    @cached_property
+    def scripts(self) -> dict[str, str]:
+        scripts = {name: script_of(name) for name in vrVariantSets.getVariantSets()}
+        return {name: script for name, script in scripts.items() if script.strip()}
+
+    @cached_property
+    def unstoppable(self) -> dict[str, str]:
+        """What cannot be held back if a set is reached through a reference."""
+        counts = Counter(vrVariantSets.getVariantSets())
+        animated = {name: f"the animations of '{name}'" for name in counts if vrVariantSets.getVariantAnimations(name)}
+        # Only the first set of a name can be read.
+        return animated | {name: f"any script of a second '{name}'" for name in counts if counts[name] > 1}
+
     def states(self, node_names: list[str], material_names: list[str]) -> list[State]:
         found = [("Scenegraph", name, self.nodes[name]) for name in dict.fromkeys(node_names)]
         found += [("Material", name, vrMaterialService.findMaterials(name)) for name in material_names]
         return [State(kind, name, None, items, valid=bool(items)) for kind, name, items in found]
+
+
+def script_of(name: str) -> str:
+    return vrVariantSets.getVariantSet(name).getScript()
+
+
+def set_script(name: str, script: str) -> bool:
+    """Whether addScript replaces a script or adds to it is not confirmed, so the result is read back."""
+    for _ in range(3):
+        with suppress(Exception):
+            if script_of(name).strip() != script.strip():
+                vrVariantSets.getVariantSet(name).addScript(script)
+            if script_of(name).strip() == script.strip():
+                return True
+    return False
+
+
+@contextmanager
+def scripts_held_back(scripts: dict[str, str]) -> Iterator[None]:
+    """Empties the scripts of sets for the length of one call."""
+    emptied: list[str] = []
+    try:
+        for name in scripts:
+            emptied.append(name)
+            if not set_script(name, ""):
+                raise Refusal(
+                    "CONFLICT",
+                    f"The set may refer to '{name}', whose script this VRED would not hold back. "
+                    "Pass run_scripts: true to be asked whether it may run.",
+                )
+        yield
+    finally:
+        lost = {name: scripts[name] for name in emptied if not set_script(name, scripts[name])}
+        if lost:
+            message = f"VRED would not take back the script of '{next(iter(lost))}'. Paste it in from `scripts`."
+            raise Refusal("VRED_ERROR", message, scripts=lost)
+
+
+def if_referred_to(hazard: str) -> str:
+    return f"{hazard} (if the set refers to that one, which this VRED does not tell)"
 
 
 class NamedSet:
@@ -50,7 +106,7 @@ class NamedSet:
         return self.library.groups.get(self.name)
 
     def has_script(self) -> bool:
-        return bool(vrVariantSets.getVariantSet(self.name).getScript().strip())
+        return self.name in self.library.scripts
 
     def states(self) -> list[State]:
         nodes = vrVariantSets.getNodeVariants(self.name)
@@ -61,14 +117,27 @@ class NamedSet:
             *(State("Viewpoint", name, None, []) for name in vrVariantSets.getVariantViewPoints(self.name)),
         ]
 
+    def other_scripts(self) -> dict[str, str]:
+        return {name: script for name, script in self.library.scripts.items() if name != self.name}
+
+    def unlisted_hazards(self) -> tuple[list[str], list[str]]:
+        return (
+            [if_referred_to(f"the script of '{name}'") for name in self.other_scripts()],
+            [if_referred_to(what) for name, what in self.library.unstoppable.items() if name != self.name],
+        )
+
     def unlisted_states(self) -> list[State]:
         return self.library.states(list(self.library.nodes), vrVariantSets.getMaterialVariants())
 
     def references(self) -> list["NamedSet"]:
         return []
 
-    def execute(self, scripts: bool) -> None:
-        vrVariants.selectVariantSet(self.name, True)
+    def execute(self, scripts: bool, defaults: bool) -> None:
+        with scripts_held_back({} if scripts else self.other_scripts()):
+            if defaults:
+                vrVariantSets.selectVariantSetDefault(self.name)
+            else:
+                vrVariants.selectVariantSet(self.name, True)
 
     def delete(self, with_empty_group: bool) -> None:
         group = Library().groups.get(self.name)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .variant_model import State, VariantSet
-from .vred import kernel, vrVariantService
+from .vred import kernel, vrVariantService, vrVariantSets
 
 RELATIVE = {
     getattr(kernel.vrVariantStates, name)
@@ -33,6 +33,9 @@ class ServiceSet:
     def states(self) -> list[State]:
         return [read_state(state) for state in self.node.getStates()]
 
+    def unlisted_hazards(self) -> tuple[list[str], list[str]]:
+        return [], []
+
     def unlisted_states(self) -> list[State]:
         return []
 
@@ -42,7 +45,10 @@ class ServiceSet:
         ]
         return [ServiceSet(link.getVariantSet()) for link in links if link.getVariantSet().isValid()]
 
-    def execute(self, scripts: bool) -> None:
+    def execute(self, scripts: bool, defaults: bool) -> None:
+        if defaults:
+            vrVariantSets.selectVariantSetDefault(self.getName())
+            return
         flag = kernel.vrVariantTypes.ExecuteFlag
         flags = flag.ExcludeViewpoints if scripts else flag.ExcludeViewpoints | flag.NoAnimationsAndScripts
         vrVariantService.execute(self.node, flags)

@@ -29,6 +29,7 @@ vrLightService: Any = _services.vrLightService
 vrMaterialService: Any = _services.vrMaterialService
 vrMetadataService: Any = _services.vrMetadataService
 vrNodeService: Any = _services.vrNodeService
+vrObjectService: Any = _services.vrObjectService
 vrReferenceService: Any = _services.vrReferenceService
 vrScenegraphService: Any = _services.vrScenegraphService
 vrUndoService: Any = _services.vrUndoService

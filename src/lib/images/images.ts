@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { extname } from "node:path";
 import type { Sharp, SharpOptions } from "sharp";
 
 export interface Image {
@@ -22,6 +23,24 @@ export async function openImage(
 
 export function extensionOf(bytes: Buffer): ".png" | ".jpg" {
   return bytes.toString("latin1", 1, 4) === "PNG" ? ".png" : ".jpg";
+}
+
+const FORMATS: Record<string, (image: Sharp) => Sharp> = {
+  ".png": (image) => image.png(),
+  ".jpg": (image) => image.jpeg({ quality: 95 }),
+  ".jpeg": (image) => image.jpeg({ quality: 95 }),
+  ".tif": (image) => image.tiff({ compression: "lzw" }),
+  ".tiff": (image) => image.tiff({ compression: "lzw" }),
+  ".webp": (image) => image.webp({ lossless: true }),
+};
+export const PICTURE_EXTENSIONS = Object.keys(FORMATS);
+
+/** A PNG or a JPEG, in the format that a file's name calls for. */
+export async function inFormatOf(file: string, bytes: Buffer): Promise<Buffer> {
+  const extension = extname(file).toLowerCase();
+  const encode = FORMATS[extension];
+  if (!encode) throw new Error(`no format is known for ${file}`);
+  return extension === extensionOf(bytes) ? bytes : encode(await openImage(bytes)).toBuffer();
 }
 
 export async function asJpeg(input: Buffer | string, longestSide: number, quality = 85): Promise<Buffer> {

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync, renameSync, rmSync, type WriteFileOptions, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { systemCode } from "../errors.ts";
 
 const HELD = new Set(["EPERM", "EBUSY", "EACCES"]);
@@ -39,7 +40,8 @@ export function readTextIfThere(file: string, fatal = false): string | undefined
  * short write, and so leaves a truncated file when the disk fills up.
  */
 export function writeWhole(file: string, content: string | Buffer, options: WriteFileOptions = {}): void {
-  const draft = `${file}.${randomUUID()}.tmp`;
+  // The file's own name may already be as long as a name can be.
+  const draft = join(dirname(file), `${basename(file).slice(0, 60)}.${randomUUID()}.tmp`);
   try {
     writeFileSync(draft, content, options);
     whenReleased(() => renameSync(draft, file));

@@ -1,22 +1,22 @@
 import { appendFileSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
 import { asJpeg } from "../../lib/images/images.ts";
 import { count, groupBy, unique } from "../../lib/lists.ts";
 import { escapeMarkup as text } from "../../lib/markup.ts";
 
-export interface ReviewImage {
+interface Figure {
+  path: string;
   file: string;
   variant: string;
   view: string;
   notes: string[];
 }
 
-export interface Review {
+interface Page {
   title: string;
   scene: string;
   width: number;
   height: number;
-  images: ReviewImage[];
+  images: Figure[];
 }
 
 const STYLE = `
@@ -47,7 +47,7 @@ footer{margin-top:48px;font-size:13px}
 /** One file with its pictures inside, to send on as it is. Written piece by piece, since it can be large. */
 export async function writeReviewPage(
   file: string,
-  { title, scene, width, height, images }: Review,
+  { title, scene, width, height, images }: Page,
 ): Promise<void> {
   const variants = [...groupBy(images, ({ variant }) => variant)];
   const views = unique(images.map(({ view }) => view)).length;
@@ -69,12 +69,12 @@ export async function writeReviewPage(
   );
   for (const [index, [variant, pictures]] of variants.entries()) {
     appendFileSync(file, `\n<section id="v${index}"><h2>${text(variant)}</h2><div class="views">`);
-    const copies = await Promise.all(pictures.map((picture) => asJpeg(picture.file, 1920)));
-    for (const [at, { file: source, view, notes }] of pictures.entries()) {
+    const copies = await Promise.all(pictures.map((picture) => asJpeg(picture.path, 1920)));
+    for (const [at, { file: name, view, notes }] of pictures.entries()) {
       appendFileSync(
         file,
         `\n<figure><label><input type="checkbox" aria-label="Enlarge"><img alt="${text(`${variant}, ${view}`)}" src="data:image/jpeg;base64,${copies[at]?.toString("base64")}"></label>
-<figcaption>${text(view)}<small>${text(basename(source))}</small>${notes.map((note) => `<em>${text(note)}</em>`).join("")}</figcaption></figure>`,
+<figcaption>${text(view)}<small>${text(name)}</small>${notes.map((note) => `<em>${text(note)}</em>`).join("")}</figcaption></figure>`,
       );
     }
     appendFileSync(file, "</div></section>");

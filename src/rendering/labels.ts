@@ -1,0 +1,26 @@
+import { someOf } from "../lib/lists.ts";
+import { asStandardView, CURRENT_VIEW } from "../scene/views.ts";
+import type { ShotRequest } from "./requests.ts";
+
+/** What people read under a picture. */
+
+export function variantLabel({ variant_sets }: ShotRequest): string {
+  return variant_sets.join(" + ") || "As it is";
+}
+
+export function partLabels({ isolate = [] }: ShotRequest): string[] {
+  return isolate.map((path) => path.replace(/^.*\d:/s, ""));
+}
+
+export function viewLabel(shot: ShotRequest): string {
+  const { viewpoint } = shot;
+  const isBuiltIn = asStandardView(viewpoint) === viewpoint || viewpoint === CURRENT_VIEW;
+  const view = isBuiltIn
+    ? viewpoint.replace("_", "-").replace(/^./, (letter) => letter.toUpperCase())
+    : viewpoint;
+  return shot.isolate ? `${view}, only ${someOf(partLabels(shot))}` : view;
+}
+
+export function shotLabel(shot: ShotRequest): string {
+  return `${variantLabel(shot)}, ${viewLabel(shot)}`;
+}

@@ -1,0 +1,31 @@
+import { digest } from "../changes/tokens.ts";
+import { byId, first, unique } from "../lib/lists.ts";
+import { VIEW_QUERIES } from "../scene/views.ts";
+import type { Vred } from "../vred/client.ts";
+import type { Shot } from "./shots.ts";
+
+/**
+ * A digest of all that decides how a shot looks: the scene, the shot itself, and the sets and the saved
+ * view that it uses. A picture's own `fingerprint` gives the scene at the time that it was taken.
+ */
+export type StateOf = (shot: Shot, fingerprint?: string) => string;
+
+export const EDITED_MEANWHILE =
+  "The scene was edited while the pictures were taken, and this one may not show it as it is now. Repeat the call to take it again.";
+
+/** Walks the whole scene, so a series of pictures does it before its first and after its last. */
+export async function readState(vred: Vred, shots: Shot[]): Promise<StateOf> {
+  const named = unique(shots.flatMap(({ job }) => job.execute?.sets.map(({ name }) => name) ?? []));
+  const { scene, sets, viewpoints, cameras } = await vred.read({
+    scene: { from: "scene", fields: ["fingerprint"] },
+    sets: { from: "variant_sets", named, fields: ["states", "references"] },
+    ...VIEW_QUERIES,
+  });
+  const [setsById, viewsById] = [byId(sets.rows), byId([...viewpoints.rows, ...cameras.rows])];
+  return ({ job }, fingerprint = first(scene.rows).fingerprint) => {
+    const { pose, viewpoint, camera } = job.view;
+    const saved = pose ? undefined : (viewpoint ?? camera);
+    const definitions = job.execute?.sets.map(({ id }) => setsById.get(id));
+    return digest([fingerprint, job, definitions, saved && viewsById.get(saved.id)?.camera]);
+  };
+}

@@ -1,0 +1,129 @@
+"""A digest of all that a picture can show of the scene, to tell whether pictures show one state.
+
+VRED's change signals are not known to be complete, so they never prove that nothing changed. They
+only bring the next walk of a large scene forward, and a series of pictures always ends with a walk.
+"""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from . import materials
+from .properties import get_choice, get_clipping, get_light
+from .targets import type_of
+from .values import Sliced
+from .vred import kernel, vrCameraService, vrNodeService, vrObjectService, vrScenegraphService
+
+# A scene of up to this many nodes is walked before each picture.
+SMALL_SCENE = 1000
+
+
+@cache
+def has_own_state(cls: type) -> bool:
+    return issubclass(cls, (kernel.vrdSwitchNode, kernel.vrdBaseLightNode))
+
+
+def with_members(worn: dict[int, Any]) -> list[Any]:
+    found = [material for material in worn.values() if material.isValid()]
+    for material in found:
+        for member in materials.members(material):
+            if member.getObjectId() not in worn:
+                worn[member.getObjectId()] = member
+                found.append(member)
+    return found
+
+
+def totals() -> tuple[int, int, Any]:
+    """What VRED tells at once, whatever the size of the scene."""
+    info = vrScenegraphService.getNodeInfo([vrNodeService.getRootNode()])
+    return info.getNodes(), info.getTriangles(), get_clipping(None)
+
+
+def walk() -> Sliced[str]:
+    """Names, the selection, cameras and unused materials do not show, so they are left out."""
+    _, triangles, clipping = totals()
+    digest = hashlib.sha256(repr((triangles, clipping["enabled"] and clipping)).encode())
+    cameras = vrCameraService.getCameras()
+    carried = {node.getObjectId() for camera in cameras for node in camera.getChildrenRecursive(True, True)}
+    worn: dict[int, Any] = {}
+    for node in vrNodeService.getRootNode().getChildrenRecursive(True, True):
+        yield
+        if type_of(node) == "Camera":
+            continue
+        node_id, material = node.getObjectId(), node.getMaterial()
+        material_id = material.getObjectId()
+        worn[material_id] = material
+        # What hangs on a camera moves whenever the artist navigates.
+        place = None if node_id in carried else node.getWorldTransform().data()
+        own = has_own_state(type(node)) and (get_choice(node), get_light(node))
+        values = (node_id, node.getChildCount(), node.getVisibilityFlag(), material_id, place, own)
+        digest.update(repr(values).encode())
+    for material in with_members(worn):
+        members = [member.getObjectId() for member in materials.members(material)]
+        values = (materials.get_look(material), get_choice(material), members, materials.textures(material))
+        digest.update(repr(values).encode())
+        yield
+    return digest.hexdigest()[:16]
+
+
+class Fingerprints:
+    """Keeps the last walk's result until VRED reports an edit. It listens no longer than that."""
+
+    def __init__(self) -> None:
+        self.last: tuple[Any, str] | None = None
+        self.edits = 0
+        self.is_listening = False
+
+    def listen(self, wanted: bool) -> None:
+        if wanted != self.is_listening:
+            signal = vrObjectService.propertyChanged
+            (signal.connect if wanted else signal.disconnect)(self.on_change)
+            self.is_listening = wanted
+
+    def on_change(self, item: Any, _name: str) -> None:
+        if not item.isType(kernel.vrdCameraNode):
+            self.last = None
+            self.edits += 1
+            self.listen(False)
+
+    @contextmanager
+    def ignoring_edits(self) -> Iterator[None]:
+        """For edits that are put back."""
+        was_listening = self.is_listening
+        self.listen(False)
+        try:
+            yield
+        finally:
+            self.listen(was_listening)
+
+    def read(self) -> Sliced[str]:
+        if totals()[0] <= SMALL_SCENE:
+            return without_pause(walk())
+        for _ in range(2):
+            self.listen(True)
+            edits, before = self.edits, totals()
+            fingerprint = yield from walk()
+            if (edits, before) == (self.edits, totals()):
+                self.last = before, fingerprint
+                return fingerprint
+        # The scene kept changing under the walk, so it equals no other state.
+        return secrets.token_hex(8)
+
+    def recent(self) -> Sliced[str]:
+        if self.last and self.last[0] == totals():
+            return self.last[1]
+        return (yield from self.read())
+
+
+def without_pause(steps: Sliced[str]) -> str:
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return end.value
+
+
+fingerprints = Fingerprints()
