@@ -130,6 +130,8 @@ test.each(VERSIONS)("the health report finds each planted fault, and nothing els
     missing_references: [like({ unique_path: "6:Linked" })],
     broken_variant_sets: [{ variant_set: "Broken", targets: ["Gone"] }],
     empty_variant_sets: [{ variant_set: "Empty" }],
+    ineffective_variant_sets: [{ variant_set: "Good", targets: ["Wired"] }],
+    active_clipping_plane: [],
     uncovered_switches: [{ unique_path: "7:Loose" }],
     mirrored_transforms: [{ unique_path: "5:Flipped" }],
   });

@@ -42,7 +42,12 @@ test.each(VERSIONS)(
     expect([alike.total, alike.changed_pixels_percent]).toEqual([0, 0]);
     await agent.call("hide_nodes", { unique_paths: ["Wheels"] });
     const unseen = (await compare(["Sport Wheels", "Aero Wheels"])).data;
-    expect([unseen.total, unseen.warnings]).toEqual([1, ["The difference does not show from this view."]]);
+    expect([unseen.total, unseen.verified]).toEqual([1, false]);
+    expect(unseen.warnings).toEqual([
+      expect.stringContaining("'Sport Wheels' changes nothing visible"),
+      expect.stringContaining("'Aero Wheels' changes nothing visible"),
+      "The difference does not show from this view.",
+    ]);
     await agent.call("show_nodes", { unique_paths: ["Wheels"] });
     expect(await vred.state()).toEqual(before);
 

@@ -4,9 +4,9 @@ import { authorize } from "../changes/policy.ts";
 import { datedStem } from "../config/folders.ts";
 import { extensionOf } from "../lib/images/images.ts";
 import { first, unlessEmpty } from "../lib/lists.ts";
-import { checkedPath, path, presentPicture } from "../rendering/pictures.ts";
 import { takeScreenshot, takeShot } from "../rendering/capture.ts";
 import { remarksOn } from "../rendering/checks.ts";
+import { checkedPath, path, presentPicture } from "../rendering/pictures.ts";
 import { planShots, shotOptions } from "../rendering/shots.ts";
 import { CURRENT_VIEW } from "../scene/views.ts";
 import { name, uniquePaths } from "../tool/inputs.ts";
@@ -69,7 +69,10 @@ export const pictureTools = [
       const intent = { summary: `Render ${label}`, confirm };
       const about = { variant_sets: shot.variant_sets, viewpoint: shot.viewpoint, forward };
       if (context.dryRun) {
-        const remarks = { warnings: unlessEmpty(remarksOn(shot, { warnings })), skipped: unlessEmpty(shot.skipped) };
+        const remarks = {
+          warnings: unlessEmpty(remarksOn(shot, { warnings })),
+          skipped: unlessEmpty(shot.skipped),
+        };
         return { ...remarks, ...forecast(context, intent), ...about };
       }
       await authorize(context, intent);

@@ -5,11 +5,11 @@ import { union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import type { Solid } from "../lib/geometry/solid.ts";
 import { byId, first, groupBy, unlessEmpty } from "../lib/lists.ts";
-import { presentPicture } from "../rendering/pictures.ts";
 import { takeScreenshot, takeShot } from "../rendering/capture.ts";
+import { presentPicture } from "../rendering/pictures.ts";
 import { planShots } from "../rendering/shots.ts";
-import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import { standardView } from "../scene/framing.ts";
+import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import {
   type Basis,
   basisOf,
@@ -132,7 +132,12 @@ function cameraFor(
 }
 
 /** The window as it is, or a picture of the same shape from another view, after which the camera is put back. */
-async function pictureOf(context: Context, tables: ViewTables, viewpoint: string, forward?: Forward): Promise<Json | undefined> {
+async function pictureOf(
+  context: Context,
+  tables: ViewTables,
+  viewpoint: string,
+  forward?: Forward,
+): Promise<Json | undefined> {
   const { vred } = context;
   if (findView(tables, viewpoint) === CURRENT_VIEW)
     return presentPicture(context, await takeScreenshot(vred));

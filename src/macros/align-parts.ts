@@ -6,11 +6,11 @@ import { AXES, type Axis, along, longestAxis, mm, toleranceIn, union } from "../
 import type { Forward } from "../lib/geometry/heading.ts";
 import { first, groupBy } from "../lib/lists.ts";
 import { bearing } from "../scene/framing.ts";
+import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import { outermost, withinAny } from "../scene/kinship.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
 import { basisOf, shapesQuery, solidOf } from "../scene/parts.ts";
 import { PLACED, type Placed } from "../scene/transforms.ts";
-import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import type { Tables } from "../scene/views.ts";
 import { forward, length, uniquePath, uniquePaths } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";

@@ -12,9 +12,9 @@ import {
 } from "../lib/images/difference.ts";
 import { MAX_PIXELS } from "../lib/images/images.ts";
 import { groupBy, unique, unlessEmpty } from "../lib/lists.ts";
-import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
 import { takeShot } from "../rendering/capture.ts";
 import { checkPicture, remarksOn } from "../rendering/checks.ts";
+import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
 import { readState } from "../rendering/scene-state.ts";
 import { planShots, type Shot, shotOptions } from "../rendering/shots.ts";
 import { labelsOf } from "../scene/nodes.ts";
@@ -26,7 +26,8 @@ import { macro } from "./macro.ts";
 const DIFFERENCES_SHOWN = 40;
 const PARTS_SHOWN = 8;
 const MAX_ROWS = 5000;
-const EDITED = "The scene was edited during the comparison, so the difference may not be the sets' alone. Call again.";
+const EDITED =
+  "The scene was edited during the comparison, so the difference may not be the sets' alone. Call again.";
 
 /** Where two pictures' scenes differed: `before` in the first, `after` in the second. Both began from one state. */
 function differencesBetween(first: Change[], second: Change[]): Change[] {
@@ -127,7 +128,7 @@ export const compareVariants = macro({
     const colours = colourDifferences(base, await rasterOf(b.bytes));
     const share = colours.filter((each) => each >= VISIBLE_DIFFERENCE).length / colours.length;
     const percent = Number((100 * share).toPrecision(2));
-    const isUnseen = differences.length > 0 && share === 0 && faults.length === 0;
+    const isUnseen = differences.length > 0 && share === 0 && !checked.some(({ blank }) => blank);
     const warnings = isUnseen ? ["The difference does not show from this view."] : [];
     const tiles = [
       { image: a.bytes, title: firstName, caption: first.viewpoint },

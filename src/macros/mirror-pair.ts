@@ -18,6 +18,7 @@ import { matrix } from "../lib/geometry/matrix.ts";
 import { first } from "../lib/lists.ts";
 import { axisNearest, centrePlane } from "../scene/centre-plane.ts";
 import { bearing } from "../scene/framing.ts";
+import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import { outermost, withinAny } from "../scene/kinship.ts";
 import {
   boxAround,
@@ -36,7 +37,6 @@ import { labelOf } from "../scene/nodes.ts";
 import { withMatrix } from "../scene/posing.ts";
 import { MOVABLE, type Movable, transformOf } from "../scene/transforms.ts";
 import { oppositeTwin } from "../scene/twins.ts";
-import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import { forward, length, uniquePath } from "../tool/inputs.ts";
 import type { Row, Table } from "../vred/protocol.ts";
 import { macro } from "./macro.ts";

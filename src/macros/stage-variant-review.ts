@@ -130,7 +130,12 @@ export const stageVariantReview = macro({
     const { requests: own, notes } = await requestsFor(args, context);
     const requests = own.map((each) => ({ ...each, variant_sets: [...base_sets, ...each.variant_sets] }));
     const earlier = await earlierWork(context, requests);
-    const { confirm, forward, current, setNames, ...plan } = await planShots(vred, requests, args, earlier.current);
+    const { confirm, forward, current, setNames, ...plan } = await planShots(
+      vred,
+      requests,
+      args,
+      earlier.current,
+    );
     const shots = withFileNames(plan.shots);
     const total = shots.length;
     if (total > MAX_WITHOUT_ASKING) confirm.push(`${total} images keep VRED busy for a long time.`);
@@ -146,7 +151,12 @@ export const stageVariantReview = macro({
 
     const folder = earlier.folder ?? newOutputFolder(settings, "review");
     job.work = { subject: digest([vred.scene.epoch, requests]), folder, current };
-    const rendered = await renderHere(context, { shots, folder, workFolder: job.folder, advance: job.advance });
+    const rendered = await renderHere(context, {
+      shots,
+      folder,
+      workFolder: job.folder,
+      advance: job.advance,
+    });
     const images = await checkReview(vred, folder, rendered);
     // The artist mends such a view by moving the camera, so a repeated call must take the new one.
     if (images.some(({ viewpoint, faults }) => viewpoint === CURRENT_VIEW && faults.includes(OUT_OF_VIEW)))

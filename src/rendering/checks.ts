@@ -77,5 +77,8 @@ export async function checkPicture(vred: Vred, picture: Picture, shot?: Shot): P
 
 /** The faults first, and each sentence once. */
 export function remarksOn(...all: Partial<Findings>[]): string[] {
-  return unique([...all.flatMap(({ faults = [] }) => faults), ...all.flatMap(({ warnings = [] }) => warnings)]);
+  return unique([
+    ...all.flatMap(({ faults = [] }) => faults),
+    ...all.flatMap(({ warnings = [] }) => warnings),
+  ]);
 }

@@ -28,7 +28,9 @@ function keptName(given: string): { file: string; warnings: string[] } {
 
 /** Refuses a name that cannot be written, or that an earlier one has taken, even in another letter case. */
 export function fileClaims(): (given: string, owner: string) => void {
-  const owners = new Map(Object.values(REVIEW_FILES).map((file) => [file.toUpperCase(), "the review itself"]));
+  const owners = new Map(
+    Object.values(REVIEW_FILES).map((file) => [file.toUpperCase(), "the review itself"]),
+  );
   return (given, owner) => {
     const { file } = keptName(given);
     const key = fold(file).toUpperCase();

@@ -4,10 +4,9 @@ import { union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import type { Box } from "../lib/geometry/types.ts";
 import { first, unique } from "../lib/lists.ts";
+import { referencesFor } from "../lib/names.ts";
 import { standardView } from "../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
-import { referencesFor } from "../lib/names.ts";
-import type { ShotRequest } from "./requests.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { pickSet, planExecution, runScripts, setQueries } from "../scene/variants.ts";
 import {
@@ -22,14 +21,9 @@ import {
 import { planIsolation, surroundingsOf } from "../scene/visibility.ts";
 import { forward } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
-import {
-  type Change,
-  type Execution,
-  type Row,
-  type TableOf,
-  targetOf,
-  type View,
-} from "../vred/protocol.ts";
+import { type Change, type Execution, type Row, type TableOf, targetOf } from "../vred/protocol.ts";
+import type { View } from "../vred/topics/pictures.ts";
+import type { ShotRequest } from "./requests.ts";
 
 /** Plans pictures: how the scene is set up for each, to be put back after it. */
 
@@ -120,7 +114,8 @@ export async function planShots(
     };
   };
   const viewOf = (found: ReturnType<typeof findView>, boxes: (Box | undefined)[]): View => {
-    if (found === CURRENT_VIEW || (typeof found !== "string" && found.id === current.camera.id)) return current;
+    if (found === CURRENT_VIEW || (typeof found !== "string" && found.id === current.camera.id))
+      return current;
     if (typeof found !== "string")
       return found.kind === "camera" ? { camera: targetOf(found) } : { viewpoint: targetOf(found) };
     const subject = { box: union(boxes), forward, aspect: options.width / options.height };

@@ -111,10 +111,17 @@ export async function inspectScene(vred: Vred): Promise<Record<Finding, Json[]>>
       .map(({ name }) => ({ variant_set: name })),
     ineffective_variant_sets: sets.rows
       .filter(({ unseen }) => unseen.targets.length > 0)
-      .map(({ name, unseen }) => ({ variant_set: name, targets: unseen.targets, partly: !unseen.all || undefined })),
+      .map(({ name, unseen }) => ({
+        variant_set: name,
+        targets: unseen.targets,
+        partly: !unseen.all || undefined,
+      })),
     active_clipping_plane: scene.rows
       .filter(({ clipping }) => clipping.enabled)
-      .map(({ clipping: { position, normal } }) => ({ position: readable(position), normal: readable(normal) })),
+      .map(({ clipping: { position, normal } }) => ({
+        position: readable(position),
+        normal: readable(normal),
+      })),
     uncovered_switches: model.filter((node) => node.type === "Switch" && !switched.has(node.id)).map(path),
     mirrored_transforms: mirrored.rows.map(path),
     heaviest_parts: model

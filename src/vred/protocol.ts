@@ -133,8 +133,6 @@ export interface Execution {
   confirmed: string[];
 }
 
-export type View = { viewpoint: Target } | { camera: Target } | { pose: Camera };
-
 export interface Applied {
   /** In the order of the changes sent; a creation also gives its new target. */
   read_back: { target?: Target; after: unknown; owns_group?: boolean }[];

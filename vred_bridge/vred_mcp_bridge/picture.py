@@ -26,6 +26,7 @@ from .vred import (
     vrUndoService,
 )
 from .watch import Slot, Watch, separate_visibility, write_all
+from .wire import PictureArgs, PictureResult, ScreenshotResult
 
 
 def capture(write: Callable[[str], Any]) -> str:
@@ -40,14 +41,15 @@ def capture(write: Callable[[str], Any]) -> str:
         return base64.b64encode(path.read_bytes()).decode()
 
 
-def screenshot(_: Json) -> Json:
+def screenshot(_: Json) -> ScreenshotResult:
     width, height = vrOSGWidget.getRenderWindowWidth(0), vrOSGWidget.getRenderWindowHeight(0)
-    return {"image": capture(vrOSGWidget.createScreenshot), **what_shows(width, height)}
+    return with_subject(capture(vrOSGWidget.createScreenshot), width, height)
 
 
-def what_shows(width: int, height: int) -> Json:
+def with_subject(image: str, width: int, height: int) -> ScreenshotResult:
     camera = get_camera(vrCameraService.getActiveCamera())
-    return {"camera": camera, "subject": find_subject(camera, max(width, 1) / max(height, 1))}
+    subject = find_subject(camera, max(width, 1) / max(height, 1))
+    return {"image": image, "camera": camera, "subject": subject}
 
 
 def unseen_sets(targets: list[Json]) -> list[int]:
@@ -75,7 +77,7 @@ def outside_undo_stack() -> Iterator[None]:
         vrUndoService.endBlockUndo()
 
 
-def aim(view: Json, watch: Watch, borrowed: list[Any]) -> None:
+def aim(view: Any, watch: Watch, borrowed: list[Any]) -> None:
     camera = Slot("camera", vrCameraService.getActiveCamera(), "camera")
     active = Slot("scene", SCENE, "active_camera")
     watch.add([active, camera])
@@ -101,37 +103,44 @@ def give_back(borrowed: list[Any]) -> list[str]:
     return ["the camera 'vred-mcp picture', which can be deleted"] if borrowed[0].isValid() else []
 
 
-def staged_picture(args: Json) -> Sliced[Json]:
+def staged_picture(args: PictureArgs) -> Sliced[PictureResult]:
     """Only the fingerprint of a large scene may take several frames."""
-    state = {"fingerprint": (yield from fingerprints.recent())} if args.get("fingerprint") else {}
+    fingerprint = (yield from fingerprints.recent()) if args.get("fingerprint") else None
     # What a script does stays, and so counts as an edit.
-    has_script = args.get("execute", {}).get("confirmed")
+    has_script = "execute" in args and args["execute"].get("confirmed")
     with nullcontext() if has_script else fingerprints.ignoring_edits():
-        return state | take_picture(args)
+        result = take_picture(args)
+    if fingerprint:
+        result["fingerprint"] = fingerprint
+    return result
 
 
-def take_picture(args: Json) -> Json:
+def take_picture(args: PictureArgs) -> PictureResult:
     watch = Watch()
     borrowed: list[Any] = []
-    failure: Exception | None = None
-    result: Json = {}
+    outcome: PictureResult | Exception
     with outside_undo_stack(), separate_visibility():
         try:
-            values = [(slot_of(change), change["after"]) for change in args.get("changes", [])]
-            watch.add(slot for slot, _ in values)
-            if "execute" in args:
-                execute(args["execute"], watch)
-            if args.get("report_changes"):
-                result["changes"] = watch.changes(leave_out=[])
-            write_all(values)
-            aim(args.get("view", {}), watch, borrowed)
-            result |= what_shows(args["width"], args["height"])
-            result["unseen_sets"] = unseen_sets(args.get("execute", {}).get("sets", []))
-            result["image"] = capture(lambda path: snapshot(path, args["width"], args["height"]))
+            outcome = set_up_and_capture(args, watch, borrowed)
         except Exception as error:
-            failure = error
+            outcome = error
         finally:
             not_restored = watch.put_back() + give_back(borrowed)
-    if failure or not_restored:
-        raise with_outcome(failure or Refusal("VRED_ERROR", "The picture was taken."), not_restored)
-    return result
+    if isinstance(outcome, Exception):
+        raise with_outcome(outcome, not_restored)
+    if not_restored:
+        raise with_outcome(Refusal("VRED_ERROR", "The picture was taken."), not_restored)
+    return outcome
+
+
+def set_up_and_capture(args: PictureArgs, watch: Watch, borrowed: list[Any]) -> PictureResult:
+    width, height, order = args["width"], args["height"], args.get("execute")
+    values = [(slot_of(change), change["after"]) for change in args.get("changes", [])]
+    watch.add(slot for slot, _ in values)
+    if order:
+        execute(order, watch)
+    changes = watch.changes(leave_out=[]) if args.get("report_changes") else []
+    write_all(values)
+    aim(args.get("view", {}), watch, borrowed)
+    shown = with_subject(capture(lambda path: snapshot(path, width, height)), width, height)
+    return {**shown, "changes": changes, "unseen_sets": unseen_sets(order["sets"] if order else [])}

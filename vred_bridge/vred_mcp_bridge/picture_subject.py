@@ -11,6 +11,7 @@ from .properties import get_clipping
 from .targets import describe
 from .values import Json, from_box, from_matrix
 from .vred import vrNodeService
+from .wire import PictureSubject
 
 # With more boxes than this reaching into the view, some part is taken to be in it.
 MAX_BORDERLINE = 50
@@ -52,7 +53,7 @@ def limits_of(camera: Json, aspect: float) -> Callable[[Vector], list[bool]]:
     return within
 
 
-def find_subject(camera: Json, aspect: float) -> Json:
+def find_subject(camera: Json, aspect: float) -> PictureSubject:
     """Stops at the first part that is wholly in view. The server judges `borderline` ones by their meshes."""
     within = limits_of(camera, aspect)
 
@@ -64,7 +65,7 @@ def find_subject(camera: Json, aspect: float) -> Json:
         box = from_box(node.getWorldBoundingBox())
         return box is None or all(map(any, by_limit(box)))
 
-    borderline: list[Json] = []
+    borderline: list[Any] = []
     for geometry in hierarchy.shown_geometry(vrNodeService.getRootNode(), may_show):
         if geometry is not None and (box := hierarchy.own_box(geometry)):
             if len(borderline) == MAX_BORDERLINE or all(map(all, by_limit(box))):

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from . import hierarchy, materials
+from .properties import choices
 from .targets import type_of
 from .values import Json
 from .variant_effects import SKIPPABLE, is_switch_material, with_references
@@ -23,10 +24,11 @@ class Reach:
         self.materials: dict[int, bool] = {}
 
     @cached_property
-    def driven(self) -> set[int]:
+    def driven(self) -> set[tuple[int, bool]]:
+        """The nodes that some set drives, each with whether it is their choice rather than their flag."""
         sets = all_variant_sets() if self.any_variant else []
         states = (state for each in sets for state in each.states() if state.type == "Scenegraph")
-        return {item.getObjectId() for state in states for item in state.items}
+        return {(item.getObjectId(), picks_child(state, item)) for state in states for item in state.items}
 
     @cached_property
     def holders(self) -> dict[int, list[tuple[Any, int]]]:
@@ -37,12 +39,15 @@ class Reach:
                 found[member.getObjectId()].append((holder, index))
         return found
 
+    def is_driven(self, node: Any) -> bool:
+        return any((node.getObjectId(), by_choice) in self.driven for by_choice in (True, False))
+
     def is_let_through(self, node: Any, parent: Any) -> bool:
-        return parent is None or hierarchy.is_chosen(node, parent) or parent.getObjectId() in self.driven
+        return parent is None or hierarchy.is_chosen(node, parent) or self.is_driven(parent)
 
     def is_drawn(self, node: Any) -> bool:
         def step(child: Any, parent: Any, is_parent_drawn: bool | None) -> bool:
-            is_on = child.getVisibilityFlag() or child.getObjectId() in self.driven
+            is_on = child.getVisibilityFlag() or (child.getObjectId(), False) in self.driven
             return is_parent_drawn is not False and is_on and self.is_let_through(child, parent)
 
         return hierarchy.inherited(node, self.nodes, step)
@@ -75,7 +80,7 @@ class Reach:
         if state.type not in ("Scenegraph", "Transform"):
             return True
         parent = hierarchy.parent_of(item)
-        if state.type == "Transform" or item.isType(kernel.vrdSwitchNode) or parent is None:
+        if state.type == "Transform" or picks_child(state, item) or parent is None:
             return self.is_drawn(item) and holds_content(item)
         # The state sets the node's own flag, and hiding a part shows too.
         return self.is_drawn(parent) and self.is_let_through(item, parent) and holds_content(item)
@@ -89,6 +94,12 @@ class Reach:
             state.target for state, seen in zip(states, is_seen, strict=True) if state.valid and not seen
         ]
         return {"targets": list(dict.fromkeys(targets)), "all": bool(states) and not any(is_seen)}
+
+
+def picks_child(state: State, node: Any) -> bool:
+    """The v1 API does not tell a state's value, and for a switch it is nearly always a child."""
+    names = choices(node)
+    return names is not None and (state.value is None or state.value in names)
 
 
 def holds_content(root: Any) -> bool:

@@ -39,7 +39,9 @@ class Library:
     def unstoppable(self) -> dict[str, str]:
         """What cannot be held back if a set is reached through a reference."""
         counts = Counter(vrVariantSets.getVariantSets())
-        animated = {name: f"the animations of '{name}'" for name in counts if vrVariantSets.getVariantAnimations(name)}
+        animated = {
+            name: f"the animations of '{name}'" for name in counts if vrVariantSets.getVariantAnimations(name)
+        }
         # Only the first set of a name can be read.
         return animated | {name: f"any script of a second '{name}'" for name in counts if counts[name] > 1}
 
@@ -81,7 +83,9 @@ def scripts_held_back(scripts: dict[str, str]) -> Iterator[None]:
     finally:
         lost = {name: scripts[name] for name in emptied if not set_script(name, scripts[name])}
         if lost:
-            message = f"VRED would not take back the script of '{next(iter(lost))}'. Paste it in from `scripts`."
+            message = (
+                f"VRED would not take back the script of '{next(iter(lost))}'. Paste it in from `scripts`."
+            )
             raise Refusal("VRED_ERROR", message, scripts=lost)
 
 
@@ -132,7 +136,7 @@ class NamedSet:
     def references(self) -> list["NamedSet"]:
         return []
 
-    def execute(self, scripts: bool, defaults: bool) -> None:
+    def execute(self, scripts: bool, defaults: bool = False) -> None:
         with scripts_held_back({} if scripts else self.other_scripts()):
             if defaults:
                 vrVariantSets.selectVariantSetDefault(self.name)

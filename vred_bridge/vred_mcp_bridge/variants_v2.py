@@ -45,7 +45,7 @@ class ServiceSet:
         ]
         return [ServiceSet(link.getVariantSet()) for link in links if link.getVariantSet().isValid()]
 
-    def execute(self, scripts: bool, defaults: bool) -> None:
+    def execute(self, scripts: bool, defaults: bool = False) -> None:
         if defaults:
             vrVariantSets.selectVariantSetDefault(self.getName())
             return

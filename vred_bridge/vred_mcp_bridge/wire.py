@@ -146,8 +146,14 @@ class FieldsStates(TypedDict):
     ids: list[int]
 
 
+class FieldsUnseen(TypedDict):
+    targets: list[str]
+    all: bool
+
+
 class FieldsHazards(TypedDict):
     code: list[str]
+    unlisted: list[str]
     certain: list[str]
     relative: list[str]
 
@@ -196,6 +202,7 @@ class Fields(TypedDict):
     selection: list[Target]
     clipping: Any
     vred: FieldsVred
+    fingerprint: str
     read_only: bool
     window: list[int]
     root: Target
@@ -204,6 +211,7 @@ class Fields(TypedDict):
     references: list[str]
     referenced_ids: list[int]
     has_script: bool
+    unseen: FieldsUnseen
     hazards: FieldsHazards
     effects: list[Any]
     adds_box: NotRequired[list[float]]
@@ -327,22 +335,44 @@ class ScreenshotArgs(TypedDict):
     pass
 
 
+class PictureSubjectBorderline(TypedDict):
+    target: Target
+    world: list[float]
+
+
+class PictureSubject(TypedDict):
+    in_view: bool
+    borderline: list[PictureSubjectBorderline]
+
+
 class ScreenshotResult(TypedDict):
     image: str
+    camera: Any
+    subject: PictureSubject
+
+
+class PictureArgsView(TypedDict):
+    viewpoint: NotRequired[Target]
+    camera: NotRequired[Target]
+    pose: NotRequired[Any]
 
 
 class PictureArgs(TypedDict):
     width: int
     height: int
-    view: NotRequired[Any]
+    view: NotRequired[PictureArgsView]
     execute: NotRequired[Any]
     changes: NotRequired[list[Any]]
     report_changes: NotRequired[bool]
+    fingerprint: NotRequired[bool]
 
 
 class PictureResult(TypedDict):
     image: str
     camera: Any
+    subject: PictureSubject
+    unseen_sets: NotRequired[list[int]]
+    fingerprint: NotRequired[str]
     changes: NotRequired[list[Any]]
 
 
@@ -366,7 +396,7 @@ class QueryParts(TypedDict):
     limit: NotRequired[int]
 
 
-FieldName = Literal["shape", "contents", "lineage", "look", "members", "textures", "used", "node_count", "visible", "transform", "choice", "choices", "material", "light", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "clones", "tags", "metadata", "transform_variants", "reference", "camera", "note", "active_camera", "selection", "clipping", "vred", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "hazards", "effects", "adds_box"]
+FieldName = Literal["shape", "contents", "lineage", "look", "members", "textures", "used", "node_count", "visible", "transform", "choice", "choices", "material", "light", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "clones", "tags", "metadata", "transform_variants", "reference", "camera", "note", "active_camera", "selection", "clipping", "vred", "fingerprint", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
 
 
 class Pin(TypedDict):

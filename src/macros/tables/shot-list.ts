@@ -1,12 +1,12 @@
-import { basename } from "node:path";
 import * as z from "zod";
-import { fileStem } from "../../config/folders.ts";
-import { invalid, ToolError } from "../../lib/errors.ts";
+import { ToolError } from "../../lib/errors.ts";
 import { first, groupBy, unique } from "../../lib/lists.ts";
 import { fold, matching, pick } from "../../lib/names.ts";
+import { NOTHING, namesIn, possibleNamesIn, unescaped } from "../../lib/tables/name-list.ts";
 import { refuseRows, tryRow } from "../../lib/tables/problems.ts";
 import { MAX_ROWS } from "../../lib/tables/table.ts";
-import type { ShotRequest } from "../../rendering/shots.ts";
+import { fileClaims } from "../../rendering/file-names.ts";
+import type { ShotRequest } from "../../rendering/requests.ts";
 import { matchingGroups } from "../../scene/variant-groups.ts";
 import { findView, VIEW_QUERIES } from "../../scene/views.ts";
 import { name, text, uniquePath } from "../../tool/inputs.ts";
@@ -14,7 +14,7 @@ import type { Args, Context } from "../../tool/tool.ts";
 import type { Row, Target } from "../../vred/protocol.ts";
 import { readTable, tableInputs } from "./table.ts";
 
-/** A review's shot list, and the list of its images that it writes, which is a shot list too. */
+/** A review's shot list. */
 
 const COLUMNS = {
   file: { headers: ["file", "file name", "image", "image name", "shot", "shot name", "name", "output"] },
@@ -52,27 +52,6 @@ export const shotListInputs = {
     .describe("The table's own headers"),
 };
 
-export type NamedRequest = ShotRequest & { stem?: string };
-
-/** The review's own files. */
-export const RESERVED_STEMS = ["contact_sheet", "review"];
-
-const NOTHING = /^([-–—]?|n\/a|none)$/i;
-
-function piecesOf(cell: string): string[] {
-  return cell
-    .split(/[+,;|\n、，；＋｜､،؛]/)
-    .map((piece) => piece.trim())
-    .filter(Boolean);
-}
-
-/** The names that a cell lists. A name may hold a separator itself, so " + " is tried before the others. */
-function namesIn(cell: string, isKnown: (name: string) => boolean): string[] {
-  if (isKnown(cell)) return [cell];
-  if (NOTHING.test(cell)) return [];
-  return cell.split(" + ").flatMap((piece) => (isKnown(piece.trim()) ? piece.trim() : piecesOf(piece)));
-}
-
 /** Shot lists often have a column for each variant group, such as Paint and Wheels. */
 function isOfSets(header: string, cells: string[], sets: Row<"group">[]): boolean {
   if (matchingGroups(sets, header).length > 0) return true;
@@ -97,14 +76,14 @@ function onePart(found: Target[], reference: string): string {
 export async function readShotList(
   { shots, ...source }: Args<typeof shotListInputs>,
   { vred, settings }: Context,
-): Promise<{ requests: NamedRequest[]; notes: string[] }> {
+): Promise<{ requests: ShotRequest[]; notes: string[] }> {
   const sets = await vred.rows({ from: "variant_sets", fields: ["group"] });
   const claims = (header: string, cells: string[]) => isOfSets(header, cells, sets);
   const columns = { ...COLUMNS, variant_sets: { ...COLUMNS.variant_sets, claims } };
   const { rows, problems, notes } = await readTable(settings, columns, { ...source, rows: shots });
   const partNames = rows
     .flatMap(({ cells }) => cells.isolate)
-    .flatMap((cell) => [cell, ...cell.split(" + "), ...piecesOf(cell)])
+    .flatMap(possibleNamesIn)
     .flatMap((each) => [each.trim(), lastName(each).trim()]);
   const tables = await vred.read({
     parts: {
@@ -118,16 +97,9 @@ export async function readShotList(
   const partsCalled = (reference: string) =>
     byPath.get(reference) ?? matching(byName.get(fold(reference)) ?? [], reference);
 
-  const owners = new Map(RESERVED_STEMS.map((stem) => [stem, "the review itself"]));
-  const claimStem = (file: string, row: number) => {
-    const stem = fileStem(file.replace(/\.(png|jpe?g)$/i, ""));
-    const owner = owners.get(fold(stem));
-    if (owner) throw invalid(`The file name '${stem}' is taken by ${owner}.`);
-    owners.set(fold(stem), `row ${row}`);
-    return stem;
-  };
-  const requests = rows.map(({ row, cells }): NamedRequest => {
-    const viewpoint = first(cells.viewpoint);
+  const claimFile = fileClaims();
+  const requests = rows.map(({ row, cells }): ShotRequest => {
+    const viewpoint = unescaped(first(cells.viewpoint));
     const variant_sets = cells.variant_sets.flatMap((cell) =>
       namesIn(cell, (each) => matching(sets, each).length > 0),
     );
@@ -137,34 +109,10 @@ export async function readShotList(
     const isolate = parts.flatMap(
       (part) => tryRow(row, problems, () => onePart(partsCalled(part), part)) ?? [],
     );
-    const [file] = cells.file;
-    return {
-      viewpoint,
-      variant_sets,
-      isolate,
-      stem: file && tryRow(row, problems, () => claimStem(file, row)),
-    };
+    const [file] = cells.file.map(unescaped);
+    if (file) tryRow(row, problems, () => claimFile(file, `row ${row}`));
+    return { viewpoint, variant_sets, isolate, file };
   });
   if (problems.length > 0) throw refuseRows(problems, "Mend them and call again.");
   return { requests, notes };
-}
-
-export function partLabels({ isolate = [] }: ShotRequest): string[] {
-  return isolate.map(lastName);
-}
-
-/** CSV with the mark that makes Excel read it as UTF-8. A name that looks like a formula gets a leading apostrophe. */
-export async function imageListOf(
-  images: (ShotRequest & { file: string; notes: string[] })[],
-): Promise<string> {
-  const { default: papa } = await import("papaparse");
-  const data = images.map(({ file, viewpoint, variant_sets, isolate = [], notes }) => [
-    basename(file),
-    viewpoint,
-    variant_sets.join(" + "),
-    isolate.join(" + "),
-    notes.join(" "),
-  ]);
-  const fields = ["File", "View", "Variant sets", "Isolate", "Notes"];
-  return `\ufeff${papa.unparse({ fields, data }, { quotes: true, escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ })}\r\n`;
 }

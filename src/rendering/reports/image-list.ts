@@ -1,4 +1,5 @@
-import { asNameList } from "../../lib/tables/name-list.ts";
+import { fold } from "../../lib/names.ts";
+import { asNameList, FORMULA } from "../../lib/tables/name-list.ts";
 import type { ReviewImage } from "../review.ts";
 
 /**
@@ -10,13 +11,14 @@ export async function imageList(
   setNames: string[],
 ): Promise<string> {
   const { default: papa } = await import("papaparse");
+  const known = new Set(setNames.map(fold));
   const data = images.map(({ file, viewpoint, variant_sets, isolate = [], notes }) => [
     file,
     viewpoint,
-    asNameList(variant_sets, setNames),
-    asNameList(isolate, isolate),
+    asNameList(variant_sets, (name) => known.has(fold(name))),
+    asNameList(isolate, () => false),
     notes.join(" "),
   ]);
   const fields = ["File", "View", "Variant sets", "Isolate", "Notes"];
-  return `\ufeff${papa.unparse({ fields, data }, { quotes: true, escapeFormulae: /^'*\s*[=+\-@]|^[\t\r]/ })}\r\n`;
+  return `\ufeff${papa.unparse({ fields, data }, { quotes: true, escapeFormulae: FORMULA })}\r\n`;
 }

@@ -11,6 +11,8 @@ export const sceneFields = {
   selection: z.array(targetSchema),
   clipping: z.custom<Clipping>(),
   vred: z.object({ version: z.string(), year: z.string(), build_date: z.string(), unit_scale: z.number() }),
+  /** Equal while the scene looks the same. Reading it walks the whole scene. */
+  fingerprint: z.string(),
   read_only: z.boolean(),
   /** Width and height. */
   window: z.tuple([z.int(), z.int()]),

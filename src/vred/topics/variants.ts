@@ -20,8 +20,13 @@ export const variantFields = {
   references: names,
   referenced_ids: z.array(z.int()),
   has_script: z.boolean(),
-  /** `code` runs only on request; `certain` can be neither avoided nor undone. */
-  hazards: z.object({ code: names, certain: names, relative: names }),
+  /** The targets whose switching cannot be seen under any combination of sets, and whether it has no others. */
+  unseen: z.object({ targets: names, all: z.boolean() }),
+  /**
+   * `code` runs only on request, as does `unlisted`: the scripts of sets that it may refer to, where
+   * VRED does not tell. `certain` can be neither avoided nor undone.
+   */
+  hazards: z.object({ code: names, unlisted: names, certain: names, relative: names }),
   /** All that executing the set can touch, with the present values. */
   effects: z.array(z.custom<Change>()),
   /** World box of the hidden geometry that the set may show. */

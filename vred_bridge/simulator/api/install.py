@@ -45,7 +45,9 @@ def _classes(*modules: ModuleType) -> dict[str, Any]:
 
 def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """Returns the names that a plug-in's entry file starts with, and those of the Terminal."""
-    kernel = _classes(objects, object_service, nodes, node_services, materials, material_service, cameras, lights)
+    kernel = _classes(
+        objects, object_service, nodes, node_services, materials, material_service, cameras, lights
+    )
     kernel |= _classes(annotations, metadata, undo, files, geometry) | {
         each.__name__: each for each in enums.HOLDERS
     }

@@ -92,10 +92,11 @@ FIELDS_OF = {
         "referenced_ids",
         "has_script",
         "hazards",
+        "unseen",
         "effects",
         "adds_box",
     ],
-    "scene": ["active_camera", "selection", "clipping", "vred", "read_only", "window", "root"],
+    "scene": ["active_camera", "selection", "clipping", "vred", "fingerprint", "read_only", "window", "root"],
 }
 
 
