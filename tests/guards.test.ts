@@ -77,7 +77,9 @@ test("the bridge refuses edits and saves by itself, and an edit meant for anothe
   ]);
   const before = await closed.state();
   const { scene, result } = await rpc(closed, "read", { hood: { from: "nodes", refs: ["Hood"] } });
-  const changes = [{ target: result.hood.rows[0], property: "visible", before: true, after: false }];
+  const changes = [
+    { op: "set", target: result.hood.rows[0], property: "visible", before: true, after: false },
+  ];
   const args = { label: "Hide", changes, path: "car.vpb", paths: ["car.vpb"] };
   for (const op of ["apply", "picture", "picture_once"])
     expect((await rpc(closed, op, args, { epoch: scene.epoch })).error.code).toBe("MUTATIONS_DISABLED");

@@ -176,7 +176,7 @@ for owner, name in [(vrdTransformNode, "setShear"), (vrdAnnotationNode, "setText
   };
   await check(/FAILED .*restore transform: RuntimeError at .*values\.write_parts:\d+/);
   await vred.py(`patch(vrClippingModule, "getClippingPlaneState", blurt)`);
-  await check(/FAILED .*properties\.get_clipping/);
+  await check(/FAILED .*review_aids\.get_clipping/);
   await vred.py(`patch(type(vrFileIOService), "getFileName", lambda _: int("Prototype"))`);
   await check(/FAILED +The checks that read ran to their end: VRED_ERROR/);
 });

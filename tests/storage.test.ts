@@ -129,7 +129,7 @@ test("a damaged record is named and skipped, and stays as it is", async () => {
   expect([listed.total, listed.damaged.sort()]).toEqual([5, records]);
   expect(await agent.call("get_status")).toMatchObject({ flows: [{ flow_id }], damaged: [flowFile] });
   expect((await agent.fail("get_status", { flow_id: brokenFlow })).message).toContain(flowFile);
-  expect((await call("undo_change")).notes).toEqual([expect.stringContaining(records[0]!)]);
+  expect((await call("undo_change")).not_verified).toEqual([expect.stringContaining(records[0]!)]);
   expect(await vred.value(`[node("Roof").getVisibilityFlag(), ${HEIGHT}]`)).toEqual([true, 400]);
   for (const [file, text] of damaged) expect(readFileSync(file, "utf8")).toBe(text);
 });

@@ -3,23 +3,16 @@ import type { Journal } from "../changes/journal.ts";
 import { crossingReasons } from "../changes/recorded.ts";
 import type { Json } from "../lib/errors.ts";
 import { count, someOf } from "../lib/lists.ts";
-import { isNewerId, newId } from "../lib/storage/records.ts";
+import { isNewerId } from "../lib/storage/records.ts";
 import { loadCheckpoint, type SavedState, stores } from "../scene/checkpoints.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { compareStates, readState, readStateLike } from "../scene/state.ts";
 import { name, uniquePath } from "../tool/inputs.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import type { Property } from "../vred/protocol.ts";
+import { anySet, isSet } from "../vred/edits.ts";
+import { PROPERTIES, propertiesWhere } from "../vred/properties.ts";
 
-const RESTORED: Property[] = [
-  "visible",
-  "transform",
-  "choice",
-  "material",
-  "light",
-  "camera",
-  "active_camera",
-];
+const RESTORED = propertiesWhere(({ checkpoint }) => checkpoint);
 
 const RECORDS_SEARCHED = 500;
 const NOT_HELD =
@@ -30,7 +23,7 @@ function editsBeyond(journal: Journal, { id, scene }: SavedState): Json[] {
   const isLater = (change: string) => isNewerId(change, id);
   return [...journal.readEach(journal.ids().filter(isLater).slice(-RECORDS_SEARCHED).reverse())]
     .filter((record) => journal.isApplied(record) && record.scene?.epoch === scene.epoch)
-    .filter(({ changes }) => changes.some(({ property }) => !RESTORED.includes(property)))
+    .filter(({ changes }) => changes.some((edit) => !(isSet(edit) && RESTORED.includes(edit.property))))
     .map(({ id, summary }) => ({ change_id: id, summary }));
 }
 
@@ -53,10 +46,10 @@ export const checkpointTools = [
     ],
     effect: "write_file",
     input: { name: name.optional(), subtree: uniquePath.optional() },
-    async run({ name, subtree }, { vred, settings, callTo }) {
+    async run({ name, subtree }, { vred, settings, journal, callTo }) {
       const state = await readState(vred, subtree);
       const { labels, states } = stores(settings);
-      const id = newId("cp");
+      const id = journal.sequence.next("cp");
       states.write({ id, ...state });
       labels.write({ id, name, time: new Date().toISOString(), scene: state.scene });
       const nodes = state.items.filter(({ kind }) => kind === "node").length;
@@ -96,7 +89,10 @@ export const checkpointTools = [
       return {
         reply: { not_taken_back: beyond.length > 0 ? beyond : undefined },
         summary: `Restore the checkpoint ${checkpoint_id}`,
-        changes: changes.map((each) => ({ ...each, before: each.after, after: each.before })),
+        changes: changes.map((each) => ({
+          ...anySet(each.target, each.property, each.after, each.before),
+          clones: each.clones,
+        })),
         confirm,
         notes: [
           beyond.length > 0 ? `${NOT_HELD} undo_change takes back those in not_taken_back.` : NOT_HELD,
@@ -106,7 +102,7 @@ export const checkpointTools = [
             : []),
           ...(lost.length > 0
             ? [
-                `Its earlier value cannot be found: ${someOf(lost.map((each) => `${each.property} of ${each.target.path}`))}.`,
+                `Its earlier value cannot be found: ${someOf(lost.map((each) => `${PROPERTIES[each.property].label} of ${each.target.path}`))}.`,
               ]
             : []),
         ],

@@ -1,14 +1,18 @@
 import * as z from "zod";
-import { type ChangeRecord, type Journal, STATUSES } from "../changes/journal.ts";
+import type { Journal } from "../changes/journal.ts";
 import { requireRecord } from "../changes/lookup.ts";
-import { describeChange } from "../changes/plan.ts";
+import { describeChange, propertyLabel } from "../changes/plan.ts";
+import { type ChangeRecord, STATUSES } from "../changes/record.ts";
 import { settle } from "../changes/settle.ts";
 import { planUndo } from "../changes/undo.ts";
+import { isVerified } from "../changes/verdict.ts";
 import { invalid, type Json, ToolError } from "../lib/errors.ts";
-import { someOf } from "../lib/lists.ts";
+import { someOf, unique } from "../lib/lists.ts";
+import { isNewerId } from "../lib/storage/records.ts";
 import { force, name } from "../tool/inputs.ts";
 import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
+import { PROPERTIES } from "../vred/properties.ts";
 
 const CHANGES_SHOWN = 3;
 
@@ -24,7 +28,8 @@ function describeRecord(journal: Journal, record: ChangeRecord): Json {
     goal: flow?.goal,
     flow_id: flow?.id,
     status,
-    verified: status === "applied",
+    verified: isVerified(record),
+    not_verified: record.unverified,
     undone: undoneBy !== undefined,
     undone_by: undoneBy,
     undoes,
@@ -33,6 +38,45 @@ function describeRecord(journal: Journal, record: ChangeRecord): Json {
     changed: status === "failed" ? 0 : changes.length,
     changes: changes.length > 0 ? changes.slice(0, CHANGES_SHOWN).map(describeChange) : undefined,
   };
+}
+
+const filters = z.object({
+  status: z.enum(STATUSES).optional(),
+  since: name
+    .optional()
+    .describe("Only after this change_id or checkpoint_id, or from this ISO date or time on"),
+  tool: name.optional().describe("Only this tool's"),
+  property: z.enum([...Object.values(PROPERTIES).map(({ label }) => label), "parent"]).optional(),
+});
+
+/** By the journal's sequence for an id, and by the recorded time for a time. */
+function isSince(since: string): (record: ChangeRecord) => boolean {
+  if (/^(chg|cp|snap|flow)_[a-z0-9]{20}$/.test(since)) return ({ id }) => isNewerId(id, since);
+  // JavaScript takes a bare date as UTC, but a time without a zone as local.
+  const start = /^\d{4}-\d\d-\d\d/.test(since)
+    ? Date.parse(since.length === 10 ? `${since}T00:00` : since)
+    : Number.NaN;
+  if (Number.isNaN(start)) {
+    throw invalid(
+      `since must be a change_id, a checkpoint_id, or an ISO date or time such as 2027-03-01T14:00, not '${since}'.`,
+    );
+  }
+  return ({ time }) => Date.parse(time) >= start;
+}
+
+function testsFor({ status, since, tool, property }: z.infer<typeof filters>) {
+  const tests: ((record: ChangeRecord) => boolean)[] = [];
+  if (status) tests.push((record) => record.status === status);
+  if (since) tests.push(isSince(since));
+  if (tool) tests.push((record) => record.tool === tool.toLowerCase());
+  if (property) tests.push((record) => withOnly(record, property).changes.length > 0);
+  return tests;
+}
+
+function withOnly(record: ChangeRecord, property: string | undefined): ChangeRecord {
+  return property
+    ? { ...record, changes: record.changes.filter((edit) => propertyLabel(edit) === property) }
+    : record;
 }
 
 function undoable(journal: Journal, id: string, force: boolean): ChangeRecord {
@@ -69,7 +113,7 @@ export const historyTools = [
     input: {
       change_id: name.optional().describe("Page through this one's changes"),
       flow_id: name.optional(),
-      status: z.enum(STATUSES).optional(),
+      ...filters.shape,
       ...paging,
     },
     async run(args, context) {
@@ -77,7 +121,7 @@ export const historyTools = [
       // The journal must stay readable with VRED down; its open records then stay pending.
       await settle(context).catch(() => {});
       if (args.change_id !== undefined) {
-        const record = requireRecord(journal, args.change_id);
+        const record = withOnly(requireRecord(journal, args.change_id), args.property);
         journal.acknowledge(record.id);
         return {
           ...describeRecord(journal, record),
@@ -86,15 +130,19 @@ export const historyTools = [
       }
       const damaged: string[] = [];
       let ids = journal.ids(args.flow_id).reverse();
-      if (args.status) {
+      const tests = testsFor(args);
+      if (tests.length > 0) {
         const all = ids;
         ids = [];
-        for (const { id, status } of journal.readEach(all, damaged)) if (status === args.status) ids.push(id);
+        for (const record of journal.readEach(all, damaged))
+          if (tests.every((test) => test(record))) ids.push(record.id);
       }
       const { offset, limit } = windowOf({ limit: 20, ...args });
       const rows = ids.slice(offset, offset + limit).map((id) => {
         const [record] = journal.readEach([id], damaged);
-        return record ? describeRecord(journal, record) : { change_id: id, status: "damaged" };
+        return record
+          ? describeRecord(journal, withOnly(record, args.property))
+          : { change_id: id, status: "damaged" };
       });
       return {
         ...page("changes", rows, ids.length, args),
@@ -106,7 +154,7 @@ export const historyTools = [
   editTool({
     name: "undo_change",
     description:
-      "Takes back one change, or all of a flow's. Use it to revert an edit; it refuses to overwrite what the artist has changed since.",
+      "Takes back one change, several together, or all of a flow's. Use it to revert an edit; it refuses to overwrite what the artist has changed since.",
     phrases: [
       "undo that",
       "revert the last edit",
@@ -120,15 +168,32 @@ export const historyTools = [
       "that was wrong, take it back",
     ],
     goalFree: true,
-    input: { change_id: name.optional(), flow_id: name.optional(), force },
-    async plan({ change_id, flow_id, force = false }, context) {
-      const { journal, vred } = context;
+    input: {
+      change_id: name.optional(),
+      change_ids: z.array(name).min(1).max(1000).optional().describe("Several at once, in any order"),
+      flow_id: name.optional(),
+      force,
+    },
+    async plan({ change_id, change_ids = [], flow_id, force = false }, context) {
+      const { journal } = context;
       await settle(context);
-      if (change_id !== undefined) return planUndo(vred, [undoable(journal, change_id, force)], force);
-      if (flow_id === undefined) throw invalid("Give change_id or flow_id. list_changes shows them.");
+      const ids = unique([...change_ids, ...(change_id === undefined ? [] : [change_id])]).sort();
+      if (ids.length > 0)
+        return planUndo(
+          context,
+          ids.map((id) => undoable(journal, id, force)),
+          force,
+        );
+      if (flow_id === undefined)
+        throw invalid("Give change_id, change_ids or flow_id. list_changes shows them.");
       const damaged: string[] = [];
-      const plan = await planUndo(vred, journal.applied(flow_id, damaged), force);
-      if (damaged.length > 0) plan.notes?.push(`Damaged, and so not undone: ${someOf(damaged)}.`);
+      const plan = await planUndo(context, journal.applied(flow_id, damaged), force);
+      const open = [...journal.readEach(journal.ids(flow_id))]
+        .filter(({ id, status }) => (status === "pending" || status === "unknown") && !journal.undoneBy(id))
+        .map(({ id }) => id);
+      if (open.length > 0)
+        plan.skipped?.push(`Their outcome is not known, so these were not undone: ${someOf(open)}.`);
+      if (damaged.length > 0) plan.skipped?.push(`Damaged, and so not undone: ${someOf(damaged)}.`);
       return plan;
     },
   }),

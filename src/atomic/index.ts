@@ -4,6 +4,7 @@ import { checkpointTools } from "./checkpoints.ts";
 import { connectionTools } from "./connection.ts";
 import { findVariantSets } from "./find-variant-sets.ts";
 import { healthTools } from "./health.ts";
+import { hierarchyTools } from "./hierarchy.ts";
 import { historyTools } from "./history.ts";
 import { lightTools } from "./lights.ts";
 import { materialTools } from "./materials.ts";
@@ -26,7 +27,7 @@ import { visibilityTools } from "./visibility.ts";
 export const TOPICS: Record<string, Tool[]> = {
   Connection: connectionTools,
   Scene: [...sceneTools, ...healthTools, ...snapshotTools],
-  Nodes: [...nodeTools, ...visibilityTools, ...transformTools],
+  Nodes: [...nodeTools, ...visibilityTools, ...transformTools, ...hierarchyTools],
   Space: [measureNodes, scopeGraph, relationGraph, viewDiagnostics],
   Selection: selectionTools,
   Variants: [...variantTools, findVariantSets],

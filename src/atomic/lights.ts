@@ -1,16 +1,16 @@
 import * as z from "zod";
-import { change } from "../changes/plan.ts";
+import { change, type PlannedChange } from "../changes/plan.ts";
 import { readable } from "../changes/values.ts";
 import { invalid, type Json } from "../lib/errors.ts";
 import { mm3, vector } from "../lib/geometry/boxes.ts";
 import { first } from "../lib/lists.ts";
-import { choose, describeNode, labelOf } from "../scene/nodes.ts";
+import { choose, describeNode, indexOfChoice, labelOf } from "../scene/nodes.ts";
 import { color, name, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
 import type { Light } from "../vred/protocol.ts";
 
-const ENVIRONMENT = { from: "environment", fields: ["choice", "choices", "members"] } as const;
+const ENVIRONMENT = { from: "environment", fields: ["chosen", "choice", "choices", "members"] } as const;
 
 function describeLight({ on, intensity, use_temperature, temperature, color }: Light): Json {
   return readable({ on, intensity, ...(use_temperature ? { temperature } : { color }) }) as Json;
@@ -106,9 +106,8 @@ export const lightTools = [
         materials: { from: "materials", fields: ["look"], limit: exposure === undefined ? 0 : undefined },
       });
       const dome = first(environment.rows);
-      const choice = choose(dome, name ?? String(dome.choice));
-      const member = dome.members[choice.after as number];
-      const changes = [choice];
+      const member = dome.members[name === undefined ? (dome.choice ?? -1) : indexOfChoice(dome, name)];
+      const changes: PlannedChange[] = name === undefined ? [] : [choose(dome, name)];
       if (exposure !== undefined) {
         const material = materials.rows.find(({ id }) => id === member?.id);
         if (material?.look.exposure === undefined)

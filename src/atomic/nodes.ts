@@ -217,7 +217,7 @@ export const nodeTools = [
     input: { unique_path: uniquePath, choice: text.describe("A child's name or index, or none or all") },
     async plan({ unique_path, choice }, { vred }) {
       const node = first(
-        await vred.rows({ from: "nodes", refs: [unique_path], fields: ["choice", "choices", "clones"] }),
+        await vred.rows({ from: "nodes", refs: [unique_path], fields: ["chosen", "choices", "clones"] }),
       );
       return { summary: `Switch ${labelOf(node)} to ${choice}`, changes: [choose(node, choice)] };
     },

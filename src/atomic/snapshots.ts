@@ -8,21 +8,9 @@ import { compareStates, type Item, readState, readStateLike, type SceneState } f
 import { name, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
-import type { Property } from "../vred/protocol.ts";
+import { PROPERTIES, propertiesWhere } from "../vred/properties.ts";
 
-/** What a difference in each property is called. */
-const KINDS: Partial<Record<Property, string>> = {
-  transform: "moved",
-  visible: "visibility",
-  name: "renamed",
-  choice: "switch",
-  material: "material",
-  look: "material",
-  light: "light",
-  selection: "selection",
-  camera: "camera",
-  active_camera: "camera",
-};
+const COMPARED = propertiesWhere(({ snapshot }) => snapshot !== false);
 
 function load(settings: Settings, id: string): SceneState {
   const snapshot = store(settings).read(id);
@@ -32,7 +20,7 @@ function load(settings: Settings, id: string): SceneState {
 }
 
 function differences(before: SceneState, after: SceneState): ({ kind: string } & Json)[] {
-  const { changes, added, removed, lost } = compareStates(before, after, Object.keys(KINDS) as Property[]);
+  const { changes, added, removed, lost } = compareStates(before, after, COMPARED);
   // Of a subtree, only the nodes are a complete list.
   const listed = (kind: string, items: Item[]) =>
     items
@@ -42,7 +30,7 @@ function differences(before: SceneState, after: SceneState): ({ kind: string } &
     ...listed("added", added),
     ...listed("removed", removed),
     ...[...changes, ...lost].map((each) => ({
-      kind: KINDS[each.property] ?? each.property,
+      kind: PROPERTIES[each.property].snapshot || each.property,
       ...describeChange(each),
     })),
   ];

@@ -136,7 +136,7 @@ export const variantTools = [
         throw invalid("Give name for a variant set, or state with one of node and material.");
       }
       if (state === undefined) return planSet(context, first(given), { scripts: run_scripts, defaults });
-      const fields = ["choice", "choices"] as const;
+      const fields = ["chosen", "choices"] as const;
       const item =
         node === undefined
           ? pick(await vred.rows({ from: "materials", fields }), first(given), "material")

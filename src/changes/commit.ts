@@ -1,14 +1,15 @@
 import { asToolError, type Call, type Json, ToolError } from "../lib/errors.ts";
+import { someOf } from "../lib/lists.ts";
 import { SELF } from "../lib/storage/owner.ts";
-import { newId } from "../lib/storage/records.ts";
-import type { Change } from "../vred/protocol.ts";
-import type { ChangeRecord, PendingRecord } from "./journal.ts";
-import { condense, describeChange, type Plan, slotKey } from "./plan.ts";
+import { type Edit, isSet, type SetEdit } from "../vred/edits.ts";
+import { condense, describeChange, type Plan } from "./plan.ts";
 import { authorize, editBlocker, reasonsToConfirm } from "./policy.ts";
+import type { ChangeRecord, PendingRecord } from "./record.ts";
 import type { Session } from "./session.ts";
 import { asApplied, settle } from "./settle.ts";
+import { slotKey, slotLabel } from "./slots.ts";
 import { digest } from "./tokens.ts";
-import { same } from "./values.ts";
+import { isVerified, noLongerHolds, shortfallsOf } from "./verdict.ts";
 
 const CHANGES_SHOWN = 5;
 
@@ -17,10 +18,22 @@ export interface Committed extends Json {
   changed: number;
 }
 
+/** A tool's own check of its result, by reading the scene again. The rest of what it gives joins the reply. */
+export type Check = () => Promise<{ verified: boolean } & Json>;
+
 export function newRecord(session: Session, summary: string, status: ChangeRecord["status"]): ChangeRecord {
   const { caller, tool, flow } = session;
   const time = new Date().toISOString();
-  return { id: newId("chg"), time, client: caller.name, tool, summary, status, changes: [], flow };
+  return {
+    id: session.journal.sequence.next("chg"),
+    time,
+    client: caller.name,
+    tool,
+    summary,
+    status,
+    changes: [],
+    flow,
+  };
 }
 
 /** What a dry run says about whether the real call would go through. */
@@ -34,54 +47,104 @@ export function forecast(session: Session, plan: Pick<Plan, "summary" | "mutates
 }
 
 /** Takes a plan through policy, journal and VRED; or, in a dry run, only describes it. */
-export async function commit(session: Session, plan: Plan): Promise<Committed> {
-  const condensed = condense(plan.changes);
-  const { changes } = condensed;
+export async function commit(session: Session, plan: Plan, check?: Check): Promise<Committed> {
+  const { changes, kept, ...condensed } = condense(plan.changes);
   const notes = [...(plan.notes ?? []), ...condensed.notes];
-  const listsOwn = "changes" in (plan.reply ?? {});
-  const report = (listed: Change[]): Committed => ({
-    summary: plan.summary,
-    changed: listed.length,
-    changes: listed.length > 0 ? listed.slice(0, CHANGES_SHOWN).map(describeChange) : undefined,
-    changes_not_listed: listsOwn ? undefined : listed.slice(CHANGES_SHOWN).length || undefined,
-    ...plan.reply,
-    notes: notes.length > 0 ? notes : undefined,
-  });
-  if (session.dryRun) return { ...forecast(session, plan), ...report(changes) };
+  const unverified = plan.skipped?.length ? plan.skipped : undefined;
+  if (session.dryRun)
+    return { ...describe(plan, { changes, kept, unverified }, notes), ...forecast(session, plan) };
 
+  const reply = (record: ChangeRecord, more?: Json): Committed => ({
+    ...describe(plan, record, notes),
+    change_id: record.id,
+    ...plan.replyFrom?.(record.changes),
+    ...more,
+    verified: isVerified(record),
+  });
   const call = digest([session.tool, session.args]);
-  const earlier = await earlierTry(session, call);
+  const earlier = await earlierTry(session, plan, call);
   if (earlier) {
-    const verified = stillHolds(earlier, plan);
     notes.push("The same call, whose answer was lost, had already taken effect. It was not applied again.");
-    if (!verified) notes.push("The scene has changed since. Repeat the call to apply it anew.");
-    return { change_id: earlier.id, ...report(earlier.changes), verified };
+    const doubts = await doubtsAbout(session, earlier, changes);
+    const record = { ...earlier, unverified: [...(earlier.unverified ?? []), ...doubts] };
+    // The check belongs to this plan, which an edit of another run was not made from.
+    const isOwnEdit = earlier.flow?.run === session.flow?.run;
+    return reply(
+      record,
+      check && isOwnEdit && doubts.length === 0 ? await runCheck(session, record, check) : undefined,
+    );
   }
 
   await authorize(session, plan);
   if (session.caller.signal.aborted)
     throw new ToolError("CANCELLED", "The call was cancelled before any edit.");
-  const record = {
+  const planned = {
     ...newRecord(session, plan.summary, "applied"),
     scene: session.vred.scene,
     changes,
+    kept: kept.length > 0 ? kept : undefined,
+    unverified,
     operation: plan.operation?.name,
     confirmed: plan.confirm?.length ? plan.confirm : undefined,
     undoes: plan.undoes,
   };
-  if (changes.length === 0 && !plan.operation && !plan.execute) {
-    session.journal.add(record);
-    session.records.push(record);
-    return { change_id: record.id, ...report([]), verified: true };
+  const needsVred = changes.length > 0 || plan.operation || plan.execute;
+  const { record, result } = needsVred ? await send(session, plan, planned, call) : note(session, planned);
+  return reply(record, { ...result, ...(check && (await runCheck(session, record, check))) });
+}
+
+/** What was not done comes first. */
+function describe(
+  plan: Plan,
+  { changes, kept = [], unverified = [] }: Pick<ChangeRecord, "changes" | "kept" | "unverified">,
+  notes: string[],
+): Committed {
+  const listsOwn = "changes" in (plan.reply ?? {});
+  const isUnchanged = changes.length === 0 && !plan.operation;
+  return {
+    unchanged: isUnchanged ? `Nothing changes. ${whyUnchanged(plan, kept)}` : undefined,
+    not_verified: unverified.length > 0 ? unverified : undefined,
+    change_id: undefined,
+    summary: plan.summary,
+    changed: changes.length,
+    changes: changes.length > 0 ? changes.slice(0, CHANGES_SHOWN).map(describeChange) : undefined,
+    changes_not_listed: listsOwn ? undefined : changes.slice(CHANGES_SHOWN).length || undefined,
+    ...plan.reply,
+    notes: notes.length > 0 ? notes : undefined,
+  };
+}
+
+function whyUnchanged(plan: Plan, kept: SetEdit[]): string {
+  if (plan.whyUnchanged) return plan.whyUnchanged;
+  if (plan.execute)
+    return "All that the variant sets control, as far as it can be read, already has their values.";
+  if (kept.length > 0) return `The scene already has the value asked for in ${someOf(kept.map(slotLabel))}.`;
+  return "Nothing that the request names needs an edit.";
+}
+
+/** A failed check is written to the record, so that the journal says what the reply says. */
+async function runCheck(session: Session, record: ChangeRecord, check: Check): Promise<Json> {
+  // The edit has landed, so its change_id must reach the caller whatever happens here.
+  const { verified, ...found } = await check().catch((error) => ({
+    verified: false,
+    unchecked: asToolError(error).message,
+  }));
+  if (verified) return found;
+  const reason =
+    "unchecked" in found
+      ? "The result could not be read afterwards."
+      : "The result did not pass the tool's own check.";
+  record.unverified = [...(record.unverified ?? []), reason];
+  try {
+    session.journal.close(record);
+  } catch {
+    // The reply still tells.
   }
-  const until = Date.now() + session.settings.VRED_TIMEOUT_MS + 5000;
-  const sent = { bridge: session.vred.bridge.run, call, until, owner: SELF };
-  const { applied, result } = await send(session, plan, { ...record, status: "pending", sent });
-  return { change_id: record.id, ...report(applied), verified: true, ...result };
+  return found;
 }
 
 /** The edit that this call has already made, if its answer was lost and this is the retry. */
-async function earlierTry(session: Session, call: string): Promise<ChangeRecord | undefined> {
+async function earlierTry(session: Session, plan: Plan, call: string): Promise<ChangeRecord | undefined> {
   const { journal, vred, flow } = session;
   const running = (await settle(session)).find(({ sent }) => sent.call === call);
   if (running) {
@@ -91,6 +154,8 @@ async function earlierTry(session: Session, call: string): Promise<ChangeRecord 
   const earlier = journal.retried(call, vred.scene.epoch);
   if (!earlier) return undefined;
   journal.acknowledge(earlier.id);
+  // A file holds the scene as it was then, and writing it again does no harm.
+  if (plan.mutates === false) return undefined;
   if (earlier.status === "unknown") {
     const message =
       "The same call, whose answer was lost, may have taken effect. Read the scene; if it has not, repeat the call.";
@@ -101,46 +166,78 @@ async function earlierTry(session: Session, call: string): Promise<ChangeRecord 
   return earlier;
 }
 
-function stillHolds(earlier: ChangeRecord, plan: Plan): boolean {
-  const left = new Map(earlier.changes.map((each) => [slotKey(each), each.after]));
-  return plan.changes.every((each) => !left.has(slotKey(each)) || same(left.get(slotKey(each)), each.before));
+/** Why an earlier try cannot count as this call's verified outcome. */
+async function doubtsAbout({ vred }: Session, earlier: ChangeRecord, planned: Edit[]): Promise<string[]> {
+  if (earlier.operation)
+    return ["Its outcome has not been read since. Read the scene before repeating the call."];
+  const covered = new Set([...earlier.changes, ...(earlier.kept ?? [])].map((edit) => slotKey(edit)));
+  const isSameLoad = earlier.scene?.epoch === vred.scene.epoch;
+  const uncovered = planned
+    .filter(isSet)
+    .filter((edit) => isSameLoad && "after" in edit && edit.target.id >= 0 && !covered.has(slotKey(edit)));
+  const labels = [...(await noLongerHolds(vred, [earlier])), ...uncovered.map(slotLabel)];
+  return labels.length > 0
+    ? [`The scene has changed since, in ${someOf(labels)}. Repeat the call to apply it anew.`]
+    : [];
 }
 
 function lookUp({ id }: ChangeRecord): Call {
   return { tool: "list_changes", arguments: { change_id: id } };
 }
 
+interface Outcome {
+  record: ChangeRecord;
+  /** Of an operation. */
+  result?: Json;
+}
+
+/** Records a call that has nothing to send. */
+function note({ journal, records }: Session, record: ChangeRecord): Outcome {
+  journal.add(record);
+  records.push(record);
+  return { record };
+}
+
 async function send(
   session: Session,
   plan: Plan,
-  record: PendingRecord,
-): Promise<{ applied: Change[]; result?: Json }> {
+  planned: Omit<PendingRecord, "sent">,
+  call: string,
+): Promise<Outcome> {
   const { vred, journal } = session;
-  const conclude = (outcome: Partial<ChangeRecord>) => {
-    session.records.push({ ...record, ...outcome });
+  const until = Date.now() + session.settings.VRED_TIMEOUT_MS + 5000;
+  const pending: PendingRecord = {
+    ...planned,
+    status: "pending",
+    sent: { bridge: vred.bridge.run, call, until, owner: SELF },
+  };
+  const conclude = (outcome: Partial<ChangeRecord>): ChangeRecord => {
+    const record = { ...planned, ...outcome };
+    session.records.push(record);
     try {
-      if (outcome.status === "pending") journal.release(record);
-      else journal.close({ ...record, ...outcome });
+      if (record.status === "pending") journal.release(pending);
+      else journal.close(record);
     } catch {
       // The pending record is on disk, and is closed with the next edit.
     }
+    return record;
   };
 
-  journal.open(record);
+  journal.open(pending);
   try {
     if (plan.operation) {
-      const result = await vred.call(plan.operation.name, plan.operation.args, record.id);
-      conclude({ status: "applied" });
-      return { applied: [], result: { ...result } };
+      const result = { ...(await vred.call(plan.operation.name, plan.operation.args, planned.id)) };
+      return {
+        record: conclude({ status: "applied", unverified: shortfallsOf(result) ?? planned.unverified }),
+        result,
+      };
     }
     const args = {
       label: `vred-mcp: ${plan.summary}`,
-      changes: record.changes.map(slim),
+      changes: planned.changes.map(slim),
       execute: plan.execute,
     };
-    const applied = asApplied(record.changes, await vred.call("apply", args, record.id));
-    conclude({ status: "applied", changes: applied });
-    return { applied };
+    return { record: conclude(asApplied(planned, await vred.call("apply", args, planned.id))) };
   } catch (thrown) {
     const { code, message, details } = asToolError(thrown);
     const isOpen = details?.outcome === "unknown";
@@ -149,11 +246,11 @@ async function send(
       error: { code, message },
     });
     if (!isOpen) throw thrown;
-    throw new ToolError(code, message, { ...details, change_id: record.id }, lookUp(record));
+    throw new ToolError(code, message, { ...details, change_id: planned.id }, lookUp(planned));
   }
 }
 
 /** The bridge needs no paths, which are most of a large edit's bytes. */
-function slim({ target: { kind, id, type }, choices: _, ...change }: Change): Json {
-  return { ...change, target: { kind, id, type } };
+function slim(edit: Edit): Edit {
+  return { ...edit, target: { ...edit.target, path: "", name: "" } };
 }

@@ -1,45 +1,21 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import type { ErrorCode } from "../lib/errors.ts";
 import { unique } from "../lib/lists.ts";
 import { readTextIfThere, removeFile } from "../lib/storage/disk.ts";
-import { hasDied, type Owner, SELF } from "../lib/storage/owner.ts";
-import { Records } from "../lib/storage/records.ts";
-import type { Change, SceneStamp } from "../vred/protocol.ts";
+import { hasDied, SELF } from "../lib/storage/owner.ts";
+import { isNewerId, Records } from "../lib/storage/records.ts";
+import { Sequence } from "../lib/storage/sequence.ts";
+import { type ChangeRecord, changeRecord, MIGRATIONS, type PendingRecord, pendingRecord } from "./record.ts";
 
-/** `pending` has been sent to VRED and not answered; `unknown` could not be settled afterwards. */
-export const STATUSES = ["applied", "pending", "failed", "refused", "unknown"] as const;
-
-export interface ChangeRecord {
-  id: string;
-  time: string;
-  client: string;
-  tool: string;
-  summary: string;
-  status: (typeof STATUSES)[number];
-  changes: Change[];
-  scene?: SceneStamp;
-  flow?: { id: string; goal: string; run?: string };
-  /** A bridge operation, such as `save`, that left no changes to take back. */
-  operation?: string;
-  /** What the user confirmed. */
-  confirmed?: string[];
-  undoes?: string[];
-  error?: { code: ErrorCode; message: string };
-}
-
-export interface PendingRecord extends ChangeRecord {
-  scene: SceneStamp;
-  sent: { bridge: string; call: string; until: number; owner?: Owner };
-}
+export type { ChangeRecord };
 
 /** For this long, the same call again is taken as a retry of one whose answer was lost. */
 const RETRY_MS = 10 * 60_000;
 
 /**
- * What was changed, on disk. A record is written to `pending/` before VRED is touched and moves up
- * once the outcome is known. It never changes again: an undo leaves a marker in `undone/`.
+ * What was changed, on disk. A record is flushed to `pending/` before VRED is touched and moves up
+ * once the outcome is known. Its edits never change again: an undo leaves a marker in `undone/`.
  */
 export class Journal {
   private readonly settled: Records<ChangeRecord>;
@@ -51,23 +27,18 @@ export class Journal {
   /** Outcomes that this process knows, but could not write down yet. */
   private readonly unwritten = new Map<string, ChangeRecord>();
   private readonly byFlow: string;
+  /** Gives records their ids, and anything else that must be ordered among them. */
+  readonly sequence: Sequence;
 
   constructor(home: string) {
     const folder = join(home, "journal");
-    this.settled = new Records(folder, {
-      schema: z.custom<ChangeRecord>(
-        (record) =>
-          Array.isArray((record as ChangeRecord).changes) &&
-          ["time", "tool", "status", "changes"].every((key) => (record as Record<string, unknown>)[key]),
-      ),
-    });
+    this.settled = new Records(folder, { schema: changeRecord, migrations: MIGRATIONS });
     this.pending = new Records(join(folder, "pending"), {
-      schema: z.custom<PendingRecord>((record) =>
-        ["time", "tool", "status", "changes", "sent", "scene"].every(
-          (key) => (record as Record<string, unknown>)[key],
-        ),
-      ),
+      schema: pendingRecord,
+      migrations: MIGRATIONS,
+      durable: true,
     });
+    this.sequence = new Sequence(join(folder, "sequence"), () => this.ids().at(-1));
     this.undone = new Records(join(folder, "undone"), {
       schema: z.object({ id: z.string(), by: z.string() }),
     });
@@ -105,7 +76,7 @@ export class Journal {
     this.close(record);
   }
 
-  /** The unanswered edit, still standing, of which this call is a retry. */
+  /** The unanswered edit, not undone since, of which this call is a retry. */
   retried(call: string, epoch: string): ChangeRecord | undefined {
     const recent = this.unanswered.ids().filter((id) => this.unanswered.ageMs(id) < RETRY_MS);
     const ids = [...this.unanswered.readEach(recent)]
@@ -154,6 +125,11 @@ export class Journal {
     return unique((listed ?? "").split(/\s+/)).filter((id) => this.settled.has(id) || this.pending.has(id));
   }
 
+  /** The records that follow an id of the sequence, oldest first. */
+  after(id: string): Generator<ChangeRecord> {
+    return this.readEach(this.ids().filter((each) => isNewerId(each, id)));
+  }
+
   undoneBy(id: string): string | undefined {
     return this.undone.has(id) ? [...this.undone.readEach([id])][0]?.by : undefined;
   }
@@ -163,7 +139,7 @@ export class Journal {
     return status === "applied" && !undoes && !this.undoneBy(id);
   }
 
-  /** A flow's edits that stand, oldest first. */
+  /** A flow's edits that are applied, oldest first. */
   applied(flowId: string, damaged: string[] = []): ChangeRecord[] {
     return [...this.readEach(this.ids(flowId), damaged)].filter((record) => this.isApplied(record));
   }

@@ -1,88 +1,145 @@
 import { type Json, ToolError } from "../lib/errors.ts";
+import { isRecord } from "../lib/json.ts";
 import { count } from "../lib/lists.ts";
+import { anySet, type CreateEdit, type Edit, type SetEdit } from "../vred/edits.ts";
 import type { OperationCall } from "../vred/operations.ts";
 import {
-  type Change,
-  type Execution,
-  type Fields,
-  type Kind,
+  CREATIONS,
+  type Creation,
+  PROPERTIES,
   type Properties,
-  type Slot,
-  type Target,
-  targetOf,
-} from "../vred/protocol.ts";
+  type Property,
+  type Specs,
+} from "../vred/properties.ts";
+import type { Execution, Fields } from "../vred/protocol.ts";
+import { isTarget, type Target, targetOf } from "../vred/target.ts";
 import type { Intent } from "./policy.ts";
-import { choiceName, difference, isTarget, readable, same } from "./values.ts";
+import { slotKey } from "./slots.ts";
+import { difference, readable, same, sameValue } from "./values.ts";
 
-export type PlannedChange = Change & Pick<Fields, "clones">;
+type Clones = Pick<Fields, "clones">;
+export type PlannedChange<P extends Property = Property> = SetEdit<P> & Clones;
 
 export interface Plan extends Intent {
-  changes: PlannedChange[];
+  /** Applied in this order. */
+  changes: (Edit & Clones)[];
   /** Variant sets that decide the `after` of the changes. */
   execute?: Execution;
   /** A bridge operation to run in place of applying changes. Its result joins the reply. */
   operation?: OperationCall;
   /** The journal records that this plan takes back. */
   undoes?: string[];
+  /** What was asked for and will not be done, each as a sentence. With any, the call is not verified. */
+  skipped?: string[];
+  /** Why there is nothing to do, should the plan hold no changes. */
+  whyUnchanged?: string;
   notes?: string[];
   /** More for the reply. */
   reply?: Json;
+  /** More still, from the edits as VRED read them back. */
+  replyFrom?(applied: Edit[]): Json;
 }
-
-type Editable = Exclude<keyof Properties, "exists">;
 
 /** Plans one property of a row that was read with that field, and with `clones` if it may have any. */
-export function change<P extends Editable>(
-  row: Target & Pick<Fields, "clones"> & { [K in P]?: Properties[P] },
+export function change<P extends Property>(
+  row: Target & Clones & { [K in P]?: Properties[P] },
   property: P,
   after: Properties[P],
-): PlannedChange {
+): PlannedChange<P> {
   const value = isTarget(after) ? targetOf(after) : after;
-  return { target: targetOf(row), property, before: row[property] ?? null, after: value, clones: row.clones };
+  const edit = anySet(targetOf(row), property, row[property] ?? null, value);
+  return { ...edit, clones: row.clones } as PlannedChange<P>;
 }
 
-export function creation(kind: Kind, after: { name: string } & Json): PlannedChange {
-  const target = { kind, id: 0, path: after.name, name: after.name, type: "" };
-  return { target, property: "exists", before: null, after };
+let lastReference = 0;
+
+/** Later edits of the plan can use the `target` of this one, as their own target or in a value. */
+export function creation<C extends Creation>(creation: C, spec: Specs[C]): CreateEdit<C> {
+  const target = {
+    kind: CREATIONS[creation].kind,
+    id: --lastReference,
+    path: spec.name,
+    name: spec.name,
+    type: "",
+  };
+  return { op: "create", target, creation, spec } as CreateEdit<C>;
 }
 
-export function slotKey({ target, property }: Slot): string {
-  return `${target.kind}:${target.id}:${property}`;
+export function changesNothing(edit: Edit): boolean {
+  if (edit.op === "move") return same(edit.from.parent, edit.to.parent) && edit.from.index === edit.to.index;
+  return (
+    edit.op === "set" &&
+    edit.target.id >= 0 &&
+    "after" in edit &&
+    sameValue(edit.property, edit.before, edit.after)
+  );
 }
 
-/** Drops changes that change nothing, and plans each family of clones once. */
-export function condense(planned: PlannedChange[]): { changes: Change[]; notes: string[] } {
-  const changes = new Map<string, Change>();
+/** Sets aside the values that are `kept` as they are, and plans each family of clones once. */
+export function condense(planned: Plan["changes"]): { changes: Edit[]; kept: SetEdit[]; notes: string[] } {
+  const changes: Edit[] = [];
+  const kept: SetEdit[] = [];
+  const seen = new Map<string, SetEdit>();
   let twins = 0;
-  planned.forEach(({ clones, ...each }, index) => {
-    const family = each.property === "visible" ? undefined : clones;
-    const isNew = each.property === "exists" && each.before === null;
-    const key = isNew ? `${index}` : family ? `${family.group}:${each.property}` : slotKey(each);
-    const earlier = changes.get(key);
-    if (earlier && !same(earlier.after, each.after)) throw contradiction(earlier, each);
-    if (earlier) return;
-    changes.set(key, each);
-    if (family && !same(each.before, each.after)) twins += family.count - 1;
-  });
+  for (const { clones, ...edit } of planned) {
+    if (edit.op !== "set") {
+      // Around a move, a switch may well be set twice.
+      if (edit.op === "move") seen.clear();
+      changes.push(edit);
+      continue;
+    }
+    const family = PROPERTIES[edit.property].sharedByClones ? clones : undefined;
+    const key = family ? `${family.group}:${edit.property}` : slotKey(edit);
+    const earlier = seen.get(key);
+    if (earlier && sameValue(edit.property, earlier.after, edit.after)) continue;
+    if (earlier && !areTwinChoices(earlier, edit)) throw contradiction(earlier, edit);
+    seen.set(key, edit);
+    if (changesNothing(edit)) kept.push(edit);
+    else {
+      changes.push(edit);
+      if (family && !earlier) twins += family.count - 1;
+    }
+  }
   return {
-    changes: [...changes.values()].filter((each) => !("after" in each && same(each.before, each.after))),
+    changes,
+    kept,
     notes: twins > 0 ? [`Clones share this edit: it also changes ${count(twins, "twin")}.`] : [],
   };
 }
 
-function contradiction(a: Change, b: Change): ToolError {
+/** Each clone of a switch names a child of its own. The bridge finds out if they are not twins. */
+function areTwinChoices(a: SetEdit, b: SetEdit): boolean {
+  return a.property === "chosen" && a.target.id !== b.target.id && shown(a, a.after) === shown(b, b.after);
+}
+
+function contradiction(a: SetEdit, b: SetEdit): ToolError {
+  const { label } = PROPERTIES[a.property];
   const message =
     a.target.id === b.target.id
-      ? `${a.target.path} is given two different values of ${a.property}.`
-      : `${a.target.path} and ${b.target.path} are clones, which share one ${a.property}, so it cannot differ.`;
+      ? `${a.target.path} is given two different values of ${label}.`
+      : `${a.target.path} and ${b.target.path} are clones, which share one ${label}, so it cannot differ.`;
   return new ToolError("CONFLICT", message);
 }
 
-export function describeChange({ target, property, before, after, choices }: Change): Json {
-  const subject =
-    target.kind === "scene" ? {} : { [target.kind === "node" ? "unique_path" : target.kind]: target.path };
-  if (property === "exists") return { ...subject, [after ? "created" : "removed"]: true };
-  const named = (value: unknown) => (choices ? choiceName(choices, value) : value);
-  if (after === undefined) return { ...subject, property, before: readable(named(before)) };
-  return { ...subject, property, ...difference(named(before), named(after)) };
+/** A switch's choice goes by its name. */
+function shown({ property }: SetEdit, value: unknown): unknown {
+  return property === "chosen" && isRecord(value) ? (value.name ?? value.index) : value;
+}
+
+/** The `property` by which replies and filters know an edit. A creation or a removal has none. */
+export function propertyLabel(edit: Edit): string | undefined {
+  return edit.op === "set" ? PROPERTIES[edit.property].label : edit.op === "move" ? "parent" : undefined;
+}
+
+export function describeChange(edit: Edit): Json {
+  const { kind, path } = edit.target;
+  const subject = kind === "scene" ? {} : { [kind === "node" ? "unique_path" : kind]: path };
+  const property = propertyLabel(edit);
+  if (edit.op === "move") {
+    const [before, after] = [edit.from, edit.to].map(({ parent, index }) => ({ parent: parent.path, index }));
+    return { ...subject, property, before, after };
+  }
+  if (edit.op !== "set") return { ...subject, [edit.op === "create" ? "created" : "removed"]: true };
+  if (edit.after === undefined) return { ...subject, property, before: readable(shown(edit, edit.before)) };
+  return { ...subject, property, ...difference(shown(edit, edit.before), shown(edit, edit.after)) };
 }

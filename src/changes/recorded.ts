@@ -1,7 +1,9 @@
 import { ToolError } from "../lib/errors.ts";
+import { isRecord } from "../lib/json.ts";
 import type { Vred } from "../vred/client.ts";
-import type { SceneStamp, Slot, Target } from "../vred/protocol.ts";
-import { isTarget } from "./values.ts";
+import type { Slot } from "../vred/edits.ts";
+import type { SceneStamp } from "../vred/instance.ts";
+import { isTarget, type Target, targetsIn } from "../vred/target.ts";
 
 /** The confirmation needed to use, in the open scene, what was recorded in `recorded`. */
 export function crossingReasons(recorded: SceneStamp, open: SceneStamp, force = false): string[] {
@@ -31,25 +33,17 @@ export async function findRecorded(
   values: unknown[],
 ): Promise<{ current: Current[]; translate(value: unknown): unknown }> {
   const key = ({ kind, id }: Target) => `${kind}:${id}`;
-  const named = [
-    ...new Map(
-      values
-        .flat()
-        .filter(isTarget)
-        .map((each) => [key(each), each]),
-    ).values(),
-  ];
-  const all = [
-    ...slots.map(({ target, property }) => ({ target, property })),
-    ...named.map((target) => ({ target, property: "name" as const })),
-  ];
+  const named = [...new Map(targetsIn(values).map((each) => [key(each), each])).values()];
+  const all = [...slots, ...named.map((target) => ({ target, property: "name" as const }))];
   let rows = await vred.rows({ slots: all });
   if (vred.scene.epoch !== recorded.epoch) rows = await vred.rows({ slots: all, by_path: true });
 
   const now = new Map(named.map((target, index) => [key(target), rows[slots.length + index]?.target]));
   const translate = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.flatMap((item) => translate(item) ?? []);
-    return isTarget(value) ? now.get(key(value)) : value;
+    if (isTarget(value)) return now.get(key(value));
+    if (!isRecord(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, translate(item)]));
   };
   return { current: rows.slice(0, slots.length), translate };
 }

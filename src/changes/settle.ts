@@ -1,15 +1,28 @@
+import { type Applied, type Edit, isSet, type SetEdit, slotOf, valuesOf } from "../vred/edits.ts";
 import { isSameInstance } from "../vred/instance.ts";
-import type { Applied, Change } from "../vred/protocol.ts";
-import type { ChangeRecord, PendingRecord } from "./journal.ts";
+import { changesNothing } from "./plan.ts";
+import type { ChangeRecord, PendingRecord } from "./record.ts";
 import type { Session } from "./session.ts";
-import { same } from "./values.ts";
+import { sameIn } from "./slots.ts";
+import { shortfallsOf } from "./verdict.ts";
 
 type Services = Pick<Session, "vred" | "journal">;
 
-/** The changes as VRED read them back, with those that came along. */
-export function asApplied(planned: Change[], { read_back, side_effects }: Applied): Change[] {
-  const changes = planned.map((change, index) => ({ ...change, ...read_back[index] }));
-  return [...changes.filter(({ before, after }) => !same(before, after)), ...side_effects];
+/** A record's edits as VRED read them back, with those that came along. */
+export function asApplied(record: ChangeRecord, { read_back, side_effects }: Applied): Partial<ChangeRecord> {
+  const changes: Edit[] = [];
+  const kept: SetEdit[] = [...(record.kept ?? [])];
+  for (const [index, planned] of record.changes.entries()) {
+    const edit = { ...planned, ...read_back[index] };
+    if (!changesNothing(edit)) changes.push(edit);
+    // Of all that a variant set might touch, only its switches are certain to be among what it asks for.
+    else if (isSet(edit) && ("after" in planned || edit.property === "chosen")) kept.push(edit);
+  }
+  return {
+    status: "applied",
+    changes: [...changes, ...side_effects],
+    kept: kept.length > 0 ? kept : undefined,
+  };
 }
 
 /** Finds out what became of edits whose answer was lost, and completes their records. Gives those still at work. */
@@ -45,8 +58,8 @@ async function askBridge(
     const status = error?.details.not_restored ? "unknown" : "failed";
     return { status, error: error && { code: error.code, message: error.message } };
   }
-  if (record.operation) return { status: "applied" };
-  if (result) return { status: "applied", changes: asApplied(record.changes, result) };
+  if (record.operation) return { status: "applied", unverified: shortfallsOf(result ?? { verified: false }) };
+  if (result) return asApplied(record, result);
   const { status } = await readTargets(services, record);
   return { status: status === "applied" ? status : "unknown" };
 }
@@ -54,14 +67,15 @@ async function askBridge(
 /** For when the bridge no longer remembers the request. */
 async function readTargets({ vred }: Services, record: PendingRecord): Promise<Partial<ChangeRecord>> {
   const { changes, scene } = record;
-  const { byId, byPath } = await vred.read({
-    byId: { slots: changes },
-    byPath: { slots: changes, by_path: true },
-  });
+  const slots = changes.map(slotOf);
+  const { byId, byPath } = await vred.read({ byId: { slots }, byPath: { slots, by_path: true } });
   const { rows } = vred.scene.epoch === scene.epoch ? byId : byPath;
   const all = (side: "before" | "after") =>
     vred.scene.file === scene.file &&
     changes.length > 0 &&
-    changes.every((change, index) => side in change && rows[index] && same(rows[index]?.value, change[side]));
+    changes.every((edit, index) => {
+      const [value, row] = [valuesOf(edit)[side], rows[index]];
+      return value !== undefined && row && sameIn(slotOf(edit), row.value, value);
+    });
   return { status: all("after") ? "applied" : all("before") ? "failed" : "unknown" };
 }

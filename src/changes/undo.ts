@@ -1,22 +1,20 @@
 import { ToolError } from "../lib/errors.ts";
-import { first, groupBy, someOf } from "../lib/lists.ts";
-import type { Vred } from "../vred/client.ts";
-import type { Change, Property } from "../vred/protocol.ts";
-import type { ChangeRecord } from "./journal.ts";
-import { type Plan, slotKey } from "./plan.ts";
-import { crossingReasons, findRecorded } from "./recorded.ts";
-import { same } from "./values.ts";
+import { first, someOf, unique } from "../lib/lists.ts";
+import { isNewerId } from "../lib/storage/records.ts";
+import { anySet, type Edit, isSet, type Place, type SetEdit, valuesOf } from "../vred/edits.ts";
+import type { SceneStamp } from "../vred/instance.ts";
+import { type Target, targetsIn } from "../vred/target.ts";
+import type { Journal } from "./journal.ts";
+import type { Plan } from "./plan.ts";
+import type { ChangeRecord } from "./record.ts";
+import { type Current, crossingReasons, findRecorded } from "./recorded.ts";
+import type { Session } from "./session.ts";
+import { isView, type NetChange, netChanges, sameIn, slotKey, slotLabel, targetKey } from "./slots.ts";
 
-/** Looking around is no edit: an artist who has moved the view keeps it, and the rest is undone. */
-const VIEW_STATE: Property[] = ["camera", "active_camera", "selection"];
+type Translate = (value: unknown) => unknown;
 
-/** First `before` and last `after` of a slot; `interrupted` if someone else wrote to it in between. */
-export function netChange(history: Change[]): Change & { interrupted: boolean } {
-  const interrupted = history.some(
-    (each, index) => index > 0 && !same(history[index - 1]?.after, each.before),
-  );
-  return { ...first(history), after: history.at(-1)?.after, interrupted };
-}
+/** These leave the scene as it is, so an undo that passes them over has missed nothing. */
+const HARMLESS_OPERATIONS = ["save", "export"];
 
 export function changedSince(labels: string[]): ToolError {
   const message =
@@ -25,76 +23,183 @@ export function changedSince(labels: string[]): ToolError {
   return new ToolError("CONFLICT", message, { changed: labels.slice(0, 20) });
 }
 
+/** Whether `later` writes or keeps a value that `earlier` wrote, or uses something that it created. */
+function dependsOn(later: ChangeRecord, earlier: ChangeRecord): boolean {
+  const isSameLoad = later.scene?.epoch === earlier.scene?.epoch;
+  if (!isSameLoad && (!later.scene?.file || later.scene.file !== earlier.scene?.file)) return false;
+  const keyOf = isSameLoad ? targetKey : ({ kind, path }: Target) => `${kind}:${path}`;
+  const work = earlier.changes.filter((edit) => !isView(edit));
+  const written = new Set((work.length > 0 ? work : earlier.changes).map((edit) => slotKey(edit, keyOf)));
+  const created = new Set(work.flatMap(({ op, target }) => (op === "create" ? keyOf(target) : [])));
+  const uses = (edit: Edit) =>
+    edit.op === "move" ? [edit.target, edit.to.parent] : isView(edit) ? [] : targetsIn(edit);
+  return [...later.changes, ...(later.kept ?? [])].some(
+    (edit) =>
+      written.has(slotKey(edit, keyOf)) ||
+      (created.size > 0 && uses(edit).some((each) => created.has(keyOf(each)))),
+  );
+}
+
+/** The later edits that are still applied and depend on these, directly or through one another. */
+function dependents(journal: Journal, records: ChangeRecord[]): ChangeRecord[] {
+  const found: ChangeRecord[] = [];
+  for (const later of journal.after(first(records).id)) {
+    const isInScene = later.status === "applied" && later.changes.length > 0 && !journal.undoneBy(later.id);
+    if (!isInScene || records.some(({ id }) => id === later.id)) continue;
+    // An edit and its undo cancel out, unless the record lies between the two.
+    const isAfter = ({ id }: ChangeRecord) =>
+      isNewerId(later.id, id) && (later.undoes?.some((undone) => isNewerId(id, undone)) ?? true);
+    if ([...records, ...found].some((earlier) => isAfter(earlier) && dependsOn(later, earlier)))
+      found.push(later);
+  }
+  return found;
+}
+
+function refuseDependents(journal: Journal, records: ChangeRecord[]): void {
+  const later = dependents(journal, records);
+  if (later.length === 0) return;
+  const message =
+    `Later edits depend on this one: ${someOf(later.map(({ summary }) => `"${summary}"`))}. Nothing was changed. ` +
+    "Undo the later change first or undo them together or, if the user agrees to overwrite them, pass force.";
+  const details = { later: later.slice(0, 20).map(({ id, summary }) => ({ change_id: id, summary })) };
+  const change_ids = [...records, ...later].map(({ id }) => id);
+  throw new ToolError("CONFLICT", message, details, { tool: "undo_change", arguments: { change_ids } });
+}
+
+/** `back` is as it was before already. `changed` is someone's later work, and `gone` cannot be written. */
+type Finding = "untouched" | "back" | "changed" | "gone";
+
+function examine(
+  { slot, before, after, interrupted }: NetChange,
+  now: Current,
+  translate: Translate,
+): Finding {
+  if (!now) return "gone";
+  const wanted = translate(before);
+  if (wanted === undefined || ("place" in slot && !(wanted as Place).parent)) return "gone";
+  if (!interrupted && sameIn(slot, now.value, translate(after))) return "untouched";
+  return sameIn(slot, now.value, wanted) ? "back" : "changed";
+}
+
+/** The edits in reverse, each from the value that its slot will then have. Between moves, a slot is set once. */
+function reverse(edits: Edit[], slots: Map<string, NonNullable<Current>>, translate: Translate): Edit[] {
+  const reversed: Edit[] = [];
+  const sinceLastMove = new Map<string, SetEdit>();
+  for (const edit of edits.toReversed()) {
+    const key = slotKey(edit);
+    const now = slots.get(key);
+    const wanted = translate(valuesOf(edit).before);
+    if (!now || wanted === undefined) continue;
+    const { target, value } = now;
+    slots.set(key, { target, value: wanted });
+    if (edit.op === "set") {
+      const inverse = sinceLastMove.get(key) ?? anySet(target, edit.property, value, wanted);
+      if (!sinceLastMove.has(key)) reversed.push(inverse);
+      sinceLastMove.set(key, Object.assign(inverse, { after: wanted }));
+    } else if (edit.op === "move") {
+      sinceLastMove.clear();
+      if ((wanted as Place).parent)
+        reversed.push({ op: "move", target, from: value as Place, to: wanted as Place });
+    } else {
+      const { creation, owns_group } = edit;
+      reversed.push({ op: "remove", target, creation, owns_group, state: value as typeof edit.state });
+    }
+  }
+  return reversed;
+}
+
+/** What can be taken back of edits from one load of a scene, and the slots that must stay as they are. */
+async function takeBack({ vred }: Pick<Session, "vred">, scene: SceneStamp, edits: Edit[], force: boolean) {
+  const net = netChanges(edits);
+  const values = edits.flatMap((edit) => [valuesOf(edit).before, valuesOf(edit).after]);
+  const { current, translate } = await findRecorded(
+    vred,
+    scene,
+    net.map(({ slot }) => slot),
+    values,
+  );
+  const created = new Set(edits.flatMap(({ op, target }) => (op === "create" ? targetKey(target) : [])));
+  const edited = new Set(edits.filter(isSet).map(({ target }) => targetKey(target)));
+  const writable = new Map<string, NonNullable<Current>>();
+  const left: NetChange[] = [];
+  net.forEach((change, index) => {
+    const [now = null, key] = [current[index], targetKey(change.slot.target)];
+    if (!now && created.has(key)) return;
+    // Later edits of a created thing are undone first, and the bridge then compares it as created.
+    const asCreated = "creation" in change.slot && edited.has(key);
+    const finding = asCreated ? "untouched" : examine(change, now, translate);
+    if (now && (finding === "untouched" || (finding === "changed" && force))) {
+      writable.set(change.key, asCreated ? { ...now, value: translate(change.after) } : now);
+    } else if (finding !== "back") left.push(change);
+  });
+  return { changes: reverse(edits, writable, translate), left };
+}
+
 /** The plan that takes applied records back, oldest given first. */
-export async function planUndo(vred: Vred, records: ChangeRecord[], force: boolean): Promise<Plan> {
+export async function planUndo(
+  session: Pick<Session, "vred" | "journal">,
+  records: ChangeRecord[],
+  force: boolean,
+): Promise<Plan> {
   const editing = records.filter(({ changes }) => changes.length > 0);
   const scene = editing.at(-1)?.scene;
   const reversible = editing.filter((record) => record.scene?.epoch === scene?.epoch);
-  const history = groupBy(
-    reversible.flatMap((record) => record.changes),
-    slotKey,
-  );
-  const net = [...history.values()].map(netChange).reverse();
-  if (net.some(({ property, after }) => property === "exists" && after === null)) {
+  const edits = reversible.flatMap(({ changes }) => changes);
+  if (edits.some(({ op }) => op === "remove")) {
     throw new ToolError(
       "CONFLICT",
       "What an undo removed cannot be brought back. Repeat the call that created it.",
     );
   }
-  const values = net.flatMap(({ before, after }) => [before, after]);
-  const { current, translate } = await findRecorded(
-    vred,
-    scene ?? { epoch: "", file: "", port: 0 },
-    net,
-    values,
-  );
-  const confirm = scene ? crossingReasons(scene, vred.scene, force) : [];
+  const { changes, left } = await takeBack(session, scene ?? { epoch: "", file: "", port: 0 }, edits, force);
+  const confirm = scene ? crossingReasons(scene, session.vred.scene, force) : [];
+  if (!force && reversible.length > 0) refuseDependents(session.journal, reversible);
 
-  const edited = new Set(net.filter(({ property }) => property !== "exists").map(({ target }) => target.id));
-  const changes: Change[] = [];
-  const conflicts: Change[] = [];
-  net.forEach(({ interrupted, ...recorded }, index) => {
-    const now = current[index];
-    const wanted = translate(recorded.before);
-    const isCreation = recorded.property === "exists";
-    if (now ? same(now.value, wanted) && wanted !== undefined : isCreation) return;
-    // Later edits of a created thing are undone first, and the bridge then compares it as created.
-    const asCreated = isCreation && edited.has(recorded.target.id);
-    const untouched = asCreated || (!interrupted && same(now?.value, translate(recorded.after)));
-    if (now && wanted !== undefined && (untouched || force)) {
-      changes.push({
-        ...recorded,
-        target: now.target,
-        before: asCreated ? recorded.after : now.value,
-        after: wanted,
-      });
-    } else conflicts.push(recorded);
-  });
+  // Looking around is no edit: an artist who has moved the view keeps it, and the rest is undone.
+  const isWork = edits.every(isView) ? () => true : ({ slot }: NetChange) => !isView(slot);
+  const labels = (slots: NetChange[]) => slots.map(({ slot }) => slotLabel(slot));
+  const [missed, views] = [labels(left.filter(isWork)), labels(left.filter((each) => !isWork(each)))];
+  if (missed.length > 0 && !force) throw changedSince(missed);
 
-  const label = ({ target, property }: Change) =>
-    property === "exists"
-      ? `the ${target.kind} ${target.path}`
-      : `the ${property} of ${target.path || "the scene"}`;
-  const hasSubstance = net.some(({ property }) => !VIEW_STATE.includes(property));
-  const blocking = conflicts.filter(({ property }) => !(hasSubstance && VIEW_STATE.includes(property)));
-  if (blocking.length > 0 && !force) throw changedSince(blocking.map(label));
-
+  const leftKeys = new Set(left.map(({ key }) => key));
+  const isOutOfReach = (record: ChangeRecord) =>
+    force && record.changes.every((edit) => leftKeys.has(slotKey(edit)));
+  if (missed.length > 0 && reversible.every(isOutOfReach)) {
+    const message = `There is nothing to write back to: ${someOf(missed)} or its earlier value is no longer in the scene. The edit was not marked as undone.`;
+    throw new ToolError("CONFLICT", message, { changed: missed.slice(0, 20) });
+  }
   const undone = records.filter(
-    (record) => !record.operation && (record.changes.length === 0 || reversible.includes(record)),
+    (record) =>
+      !record.operation &&
+      (record.changes.length === 0 || (reversible.includes(record) && !isOutOfReach(record))),
   );
-  const left = records.filter((record) => !undone.includes(record)).map(({ summary }) => summary);
-  const scripted = undone.flatMap((record) => (record.undoes ? [] : (record.confirmed ?? [])));
+  const lasting = records.filter((record) => !undone.includes(record));
+  const isHarmless = ({ operation }: ChangeRecord) => HARMLESS_OPERATIONS.includes(operation ?? "");
+  const summaries = (some: ChangeRecord[]) => some.map(({ summary }) => summary);
+  const scripted = unique(undone.flatMap((record) => (record.undoes ? [] : (record.confirmed ?? []))));
   return {
     summary: `Undo ${someOf(undone.map(({ summary }) => `"${summary}"`)) || "nothing"}`,
     changes,
     confirm,
     undoes: undone.map(({ id }) => id),
+    whyUnchanged:
+      edits.length > 0
+        ? "The scene already has the earlier values."
+        : "There is no applied edit to take back.",
+    skipped: [
+      ...sentence("No longer in the scene, and so not restored", missed),
+      ...sentence("Still applied", summaries(lasting.filter((record) => !isHarmless(record)))),
+    ],
     notes: [
-      ...(conflicts.length > 0 ? [`Left as it is now: ${someOf(conflicts.map(label))}.`] : []),
-      ...(left.length > 0 ? [`Cannot be undone: ${someOf(left)}.`] : []),
+      ...sentence("Left as it is now", [...missed, ...views]),
+      ...sentence("Cannot be undone", summaries(lasting)),
       ...(scripted.length > 0
         ? [`Only the recorded values go back. Confirmed at the time: ${someOf(scripted)}`]
         : []),
     ],
   };
+}
+
+function sentence(opening: string, items: string[]): string[] {
+  return items.length > 0 ? [`${opening}: ${someOf(items)}.`] : [];
 }

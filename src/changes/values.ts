@@ -1,9 +1,9 @@
 import { isRecord } from "../lib/json.ts";
-import { SHOW_ALL, type Target } from "../vred/protocol.ts";
-
-export function isTarget(value: unknown): value is Target {
-  return isRecord(value) && "kind" in value && "id" in value;
-}
+import type { Chosen } from "../vred/editable/nodes.ts";
+import type { PropertyRow } from "../vred/editable/rows.ts";
+import { PROPERTIES, type Property } from "../vred/properties.ts";
+import { SHOW_ALL } from "../vred/protocol.ts";
+import { isTarget } from "../vred/target.ts";
 
 /** Equality within the rounding of VRED's 32-bit floats. Targets are the same when their ids are. */
 export function same(a: unknown, b: unknown): boolean {
@@ -12,15 +12,17 @@ export function same(a: unknown, b: unknown): boolean {
     return Math.abs(a - b) <= Math.max(1e-6, 5e-7 * Math.max(Math.abs(a), Math.abs(b)));
   }
   if (Array.isArray(a) && Array.isArray(b)) {
-    if (a.length !== b.length) return false;
-    if (!isTarget(a[0])) return a.every((item, index) => same(item, b[index]));
-    // A selection has no order that VRED is known to keep.
-    const ids = new Set(b.map((item) => item?.id));
-    return a.every(({ id }) => ids.has(id));
+    return a.length === b.length && a.every((item, index) => same(item, b[index]));
   }
   if (isTarget(a) && isTarget(b)) return a.id === b.id;
   if (!isRecord(a) || !isRecord(b)) return (a ?? null) === (b ?? null);
   return Object.keys({ ...a, ...b }).every((key) => same(a[key], b[key]));
+}
+
+/** Equality as the property's row defines it. */
+export function sameValue(property: Property, a: unknown, b: unknown): boolean {
+  const { compare }: PropertyRow = PROPERTIES[property];
+  return compare === "exact" || !a || !b ? same(a, b) : compare(a, b);
 }
 
 /** Drops the digits that a 32-bit float does not really hold, and that would only cost tokens. */
@@ -39,6 +41,13 @@ export function readable(value: unknown): unknown {
 
 export function choiceName(choices: string[], index: unknown): string {
   return choices[Number(index)] ?? (index === SHOW_ALL ? "all" : "none");
+}
+
+/** The child that an index meant: by its name alone where that is certain, since indexes shift. */
+export function choiceFromIndex(index: number, names: string[] = []): Chosen {
+  if (index < 0) return index === SHOW_ALL ? "all" : "none";
+  const name = names[index];
+  return name !== undefined && names.indexOf(name) === names.lastIndexOf(name) ? { name } : { name, index };
 }
 
 /** Two values, without the keys on which they agree. */

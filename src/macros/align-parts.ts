@@ -1,5 +1,6 @@
 import { Box3, Vector3 } from "three";
 import * as z from "zod";
+import { commit } from "../changes/commit.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { type Alignment, type Edge, facingSide, gapOf, seated } from "../lib/geometry/alignment.ts";
 import { AXES, type Axis, along, longestAxis, mm, toleranceIn, union } from "../lib/geometry/boxes.ts";
@@ -18,7 +19,6 @@ import type { Table, Target } from "../vred/protocol.ts";
 import { ask, macro } from "./macro.ts";
 import { again, axis, boxOf, moveClones, planShifts } from "./support/moves.ts";
 import { optionsFor } from "./support/options.ts";
-import { commitAndVerify } from "./support/verify.ts";
 
 const MODES = [
   "against",
@@ -191,7 +191,7 @@ export const alignParts = macro({
         forward: isByHeading ? heading : undefined,
       },
     };
-    return commitAndVerify(context, plan, async () => {
+    return commit(context, plan, async () => {
       const now = await measure(vred, await vred.read(queries), together);
       const gaps = now.boxes.map((box, index) =>
         gapOf(box, now.fixed, (shifted[index] ?? first(shifted)).alignment),

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { forecast } from "../changes/commit.ts";
-import { describeChange, slotKey } from "../changes/plan.ts";
+import { changesNothing, describeChange } from "../changes/plan.ts";
 import { authorize } from "../changes/policy.ts";
-import { same } from "../changes/values.ts";
+import { slotKey } from "../changes/slots.ts";
 import { invalid, type Json } from "../lib/errors.ts";
 import {
   colourDifferences,
@@ -20,7 +20,8 @@ import { planShots, type Shot, shotOptions } from "../rendering/shots.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { name, variantSetName, viewName } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
-import type { Change } from "../vred/protocol.ts";
+import { anySet, type SetEdit } from "../vred/edits.ts";
+import { isTarget } from "../vred/target.ts";
 import { macro } from "./macro.ts";
 
 const DIFFERENCES_SHOWN = 40;
@@ -30,25 +31,29 @@ const EDITED =
   "The scene was edited during the comparison, so the difference may not be the sets' alone. Call again.";
 
 /** Where two pictures' scenes differed: `before` in the first, `after` in the second. Both began from one state. */
-function differencesBetween(first: Change[], second: Change[]): Change[] {
-  const slots = new Map<string, Change>();
-  for (const each of first) slots.set(slotKey(each), { ...each, before: each.after, after: each.before });
+function differencesBetween(first: SetEdit[], second: SetEdit[]): SetEdit[] {
+  const slots = new Map<string, SetEdit>();
+  for (const each of first)
+    slots.set(slotKey(each), anySet(each.target, each.property, each.after, each.before));
   for (const each of second)
-    slots.set(slotKey(each), { ...(slots.get(slotKey(each)) ?? each), after: each.after });
-  return [...slots.values()].filter(({ before, after }) => !same(before, after));
+    slots.set(
+      slotKey(each),
+      anySet(each.target, each.property, (slots.get(slotKey(each)) ?? each).before, each.after),
+    );
+  return [...slots.values()].filter((each) => !changesNothing(each));
 }
 
 /** For a switch node, with the parts on each side: its choices' names alone would only repeat the question. */
-async function describeDifferences(vred: Vred, differences: Change[]): Promise<Json[]> {
-  const isSwitch = ({ property, target }: Change) => property === "choice" && target.kind === "node";
+async function describeDifferences(vred: Vred, differences: SetEdit[]): Promise<Json[]> {
+  const isSwitch = ({ property, target }: SetEdit) => property === "chosen" && target.kind === "node";
   const targets = differences.filter(isSwitch).map(({ target }) => target);
-  const below = { expand: "subtree", depth: 2, max_rows: MAX_ROWS, fields: ["parent", "index"] } as const;
+  const below = { expand: "subtree", depth: 2, max_rows: MAX_ROWS, fields: ["parent"] } as const;
   const children = groupBy(await vred.rows({ from: "nodes", targets, ...below }), ({ parent }) => parent);
   return differences.map((difference) => {
     const { before, after, ...subject } = describeChange(difference);
     const branches = isSwitch(difference) ? children.get(difference.target.id) : undefined;
     const partsOf = (choice: unknown) => {
-      const branch = branches?.find(({ index }) => index === choice);
+      const branch = branches?.find(({ id }) => isTarget(choice) && id === choice.id);
       const parts = branch && children.get(branch.id);
       return parts && labelsOf(parts, PARTS_SHOWN);
     };

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { commit } from "../changes/commit.ts";
 import { invalid } from "../lib/errors.ts";
 import { vector } from "../lib/geometry/boxes.ts";
 import { count, first, unique } from "../lib/lists.ts";
@@ -11,7 +12,6 @@ import { LENS_QUERIES, windowAspect } from "../scene/views.ts";
 import { forward, name, uniquePaths } from "../tool/inputs.ts";
 import type { Camera, Target } from "../vred/protocol.ts";
 import { macro } from "./macro.ts";
-import { commitAndVerify } from "./support/verify.ts";
 
 const MAX_STEPS = 120;
 const USUAL_ELEVATION = 12;
@@ -129,7 +129,7 @@ export const createStandardViews = macro({
         forward: subject.forward,
       },
     };
-    return commitAndVerify(context, plan, async () => {
+    return commit(context, plan, async () => {
       const targets =
         context.records
           .at(-1)

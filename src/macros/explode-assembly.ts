@@ -1,3 +1,4 @@
+import { commit } from "../changes/commit.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { centerOf, mm, sizeOf, union } from "../lib/geometry/boxes.ts";
 import { explosion } from "../lib/geometry/explosion.ts";
@@ -10,7 +11,6 @@ import type { Vred } from "../vred/client.ts";
 import type { Table } from "../vred/protocol.ts";
 import { macro } from "./macro.ts";
 import { again, axis, boxOf, missOf, moveClones, planShifts } from "./support/moves.ts";
-import { commitAndVerify } from "./support/verify.ts";
 
 const MAX_PIECES = 5000;
 
@@ -89,7 +89,7 @@ export const explodeAssembly = macro({
       reply: { distance: mm(reach) },
       notes: hasOwnMesh ? [`The mesh of ${labelsOf(given)} stays in place, and its children move.`] : [],
     };
-    return commitAndVerify(context, plan, async () => {
+    return commit(context, plan, async () => {
       const now = await vred.rows({ ...again(pieces), fields: ["shown_box"] });
       const { error, isWithin } = missOf(shifted, now);
       const travels = shifted.map((piece, index) =>

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { type Check, commit } from "../changes/commit.ts";
 import { change } from "../changes/plan.ts";
 import { byId, first } from "../lib/lists.ts";
 import { boxToFrame } from "../scene/cameras.ts";
@@ -12,9 +13,8 @@ import type { Vred } from "../vred/client.ts";
 import type { Target } from "../vred/protocol.ts";
 import { macro } from "./macro.ts";
 import { again } from "./support/moves.ts";
-import { commitAndVerify, type Verdict } from "./support/verify.ts";
 
-async function measure(vred: Vred, parts: Target[]): Promise<Verdict> {
+async function measure(vred: Vred, parts: Target[]): ReturnType<Check> {
   const { own, above, around } = await vred.read({
     own: { ...again(parts), fields: ["shown"] },
     above: { ...again(parts), expand: "ancestors" },
@@ -72,6 +72,6 @@ export const isolateParts = macro({
           ]
         : [];
     const plan = { summary: `Isolate ${frame ? "and frame " : ""}${labelsOf(parts)}`, changes, notes };
-    return commitAndVerify(context, plan, () => measure(context.vred, parts));
+    return commit(context, plan, () => measure(context.vred, parts));
   },
 });

@@ -1,5 +1,6 @@
 import { Matrix4, Plane, type Vector3 } from "three";
 import * as z from "zod";
+import { commit } from "../changes/commit.ts";
 import { change, type PlannedChange } from "../changes/plan.ts";
 import { readable } from "../changes/values.ts";
 import { invalid, type Json, ToolError } from "../lib/errors.ts";
@@ -41,7 +42,6 @@ import { forward, length, uniquePath } from "../tool/inputs.ts";
 import type { Row, Table } from "../vred/protocol.ts";
 import { macro } from "./macro.ts";
 import { again, axis, moveClones, planMoves } from "./support/moves.ts";
-import { commitAndVerify } from "./support/verify.ts";
 
 const MAX_MESHES = 5000;
 /** The centre plane is judged from this many of the model's meshes, and of the twins' shared ancestors. */
@@ -202,7 +202,7 @@ export const mirrorPair = macro({
           : []),
       ],
     };
-    return commitAndVerify(context, plan, async () => {
+    return commit(context, plan, async () => {
       const shown = { expand: "shown", fields: MESH, limit: MAX_MESHES } as const;
       const now = await vred.read({
         source: { ...again([source]), ...shown },

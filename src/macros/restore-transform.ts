@@ -5,21 +5,24 @@ import { requireRecord } from "../changes/lookup.ts";
 import { change } from "../changes/plan.ts";
 import { crossingReasons } from "../changes/recorded.ts";
 import { settle } from "../changes/settle.ts";
-import { changedSince, netChange } from "../changes/undo.ts";
+import { netChange } from "../changes/slots.ts";
+import { changedSince } from "../changes/undo.ts";
 import { same } from "../changes/values.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { first, groupBy, unique } from "../lib/lists.ts";
 import { pick } from "../lib/names.ts";
+import { isNewerId } from "../lib/storage/records.ts";
 import { listCheckpoints, loadCheckpoint } from "../scene/checkpoints.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
 import { transformOf } from "../scene/transforms.ts";
 import { force, name, uniquePaths } from "../tool/inputs.ts";
 import type { Context } from "../tool/tool.ts";
-import type { Change, Row, SceneStamp, Target, Transform } from "../vred/protocol.ts";
+import { type SetEdit, setsOf } from "../vred/edits.ts";
+import type { Row, SceneStamp, Target, Transform } from "../vred/protocol.ts";
 import { ask, macro } from "./macro.ts";
 
 type Part = Row<"transform" | "transform_variants" | "clones">;
-type Move = Change & { scene: SceneStamp };
+type Move = SetEdit<"transform"> & { scene: SceneStamp };
 
 /** Where each part goes. A missing value leaves the part alone. */
 interface Destination {
@@ -36,7 +39,7 @@ function recordedMoves({ journal, vred }: Context, ids = journal.ids()): Move[] 
       (scene.epoch === vred.scene.epoch ||
         (scene.file !== "" && scene.file === vred.scene.file && scene.port === vred.scene.port));
     if (status !== "applied" || !isOurs) continue;
-    for (const each of changes) if (each.property === "transform") moves.push({ ...each, scene });
+    for (const each of setsOf(changes, "transform")) moves.push({ ...each, scene });
   }
   return moves;
 }
@@ -55,7 +58,7 @@ function indexByPart<T>(
   return (part: Target) => index.get(key(part, true)) ?? index.get(key(part, false)) ?? [];
 }
 
-/** The moves since the part was last back where it started. What the artist did before those stands. */
+/** The moves since the part was last back where it started. What the artist did before those is kept. */
 function lastExcursion(moves: Move[]): Move[] {
   let start = 0;
   moves.forEach((move, index) => {
@@ -66,6 +69,14 @@ function lastExcursion(moves: Move[]): Move[] {
   return moves.slice(start);
 }
 
+/** Going back is safe only if the product's own moves lead from `start` to where the part is now. */
+function refuseOthersMoves(part: Part, start: unknown, moves: Move[]): void {
+  if (same(part.transform, start)) return;
+  const net = moves.length > 0 ? netChange(moves) : undefined;
+  if (net && !net.interrupted && same(net.before, start) && same(net.after, part.transform)) return;
+  throw changedSince([`The transform of ${part.path}`]);
+}
+
 function beforeFirstMove(context: Context, force: boolean): Destination {
   const movesOf = indexByPart(context.vred.scene, recordedMoves(context), (move) => move);
   return {
@@ -73,11 +84,10 @@ function beforeFirstMove(context: Context, force: boolean): Destination {
     of(part) {
       const moves = lastExcursion(movesOf(part));
       if (moves.length === 0) return {};
-      const { before, after, interrupted } = netChange(moves);
-      const isUntouched = same(part.transform, before) || (!interrupted && same(part.transform, after));
-      if (!isUntouched && !force) throw changedSince([`The transform of ${part.path}`]);
+      const transform = first(moves).before ?? undefined;
+      if (!force) refuseOthersMoves(part, transform, moves);
       return {
-        transform: before as Transform,
+        transform,
         confirm: crossingReasons(first(moves).scene, context.vred.scene),
       };
     },
@@ -87,15 +97,21 @@ function beforeFirstMove(context: Context, force: boolean): Destination {
 function asRecorded(
   context: Context,
   label: string,
-  scene: SceneStamp,
+  { id, scene }: { id: string; scene: SceneStamp },
   values: (Target & { transform?: unknown })[],
   force: boolean,
 ): Destination {
   const confirm = crossingReasons(scene, context.vred.scene, force);
   const valuesOf = indexByPart(context.vred.scene, values, (target) => ({ target, scene }));
+  const since = context.journal.ids().filter((each) => !isNewerId(id, each));
+  const movesOf = indexByPart(context.vred.scene, recordedMoves(context, since), (move) => move);
   return {
     label,
-    of: (part) => ({ transform: valuesOf(part)[0]?.transform as Transform | undefined, confirm }),
+    of(part) {
+      const transform = valuesOf(part)[0]?.transform as Transform | undefined;
+      if (transform && !force) refuseOthersMoves(part, transform, movesOf(part));
+      return { transform, confirm };
+    },
   };
 }
 
@@ -106,9 +122,9 @@ function beforeChange(
 ): Destination {
   if (status !== "applied" || !scene)
     throw new ToolError("CONFLICT", `${id} is ${status}, so it moved nothing for certain.`);
-  const moves = changes.filter(({ property }) => property === "transform");
+  const moves = setsOf(changes, "transform");
   const values = moves.map(({ target, before }) => ({ ...target, transform: before }));
-  return asRecorded(context, `where it was before ${id}`, scene, values, force);
+  return asRecorded(context, `where it was before ${id}`, { id, scene }, values, force);
 }
 
 function atVariant(variant: string): Destination {
@@ -194,7 +210,9 @@ export const restoreTransform = macro({
     const displaced = [...groupBy(ownMoves, ({ target }) => target.id).values()]
       .map((moves) => netChange(lastExcursion(moves)))
       .filter(({ before, after }) => !same(before, after));
-    const moved = (await vred.rows({ slots: displaced })).flatMap((row) => row?.target ?? []);
+    const moved = (await vred.rows({ slots: displaced.map(({ slot }) => slot) })).flatMap(
+      (row) => row?.target ?? [],
+    );
     const prompt =
       moved.length > 0
         ? "Which parts? These have been moved."
@@ -229,7 +247,7 @@ export const restoreTransform = macro({
       ? asRecorded(
           context,
           `the checkpoint ${checkpoint_id}`,
-          saved.scene,
+          saved,
           saved.items.filter(({ kind }) => kind === "node"),
           force,
         )
@@ -251,7 +269,7 @@ export const restoreTransform = macro({
         transform ? [change(part, "transform", transform)] : [],
       ),
       confirm: unique(found.flatMap(({ confirm }) => confirm ?? [])),
-      notes:
+      skipped:
         unknown.length > 0
           ? [`No earlier transform is recorded for ${labelsOf(unknown)}, which stayed put.`]
           : [],

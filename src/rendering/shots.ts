@@ -21,7 +21,8 @@ import {
 import { planIsolation, surroundingsOf } from "../scene/visibility.ts";
 import { forward } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
-import { type Change, type Execution, type Row, type TableOf, targetOf } from "../vred/protocol.ts";
+import type { SetEdit } from "../vred/edits.ts";
+import { type Execution, type Row, type TableOf, targetOf } from "../vred/protocol.ts";
 import type { View } from "../vred/topics/pictures.ts";
 import type { ShotRequest } from "./requests.ts";
 
@@ -43,7 +44,7 @@ export interface Shot extends ShotRequest {
   skipped: string[];
   faults: string[];
   warnings: string[];
-  job: { width: number; height: number; view: View; execute?: Execution; changes?: Change[] };
+  job: { width: number; height: number; view: View; execute?: Execution; changes?: SetEdit[] };
 }
 
 export interface ShotPlan {

@@ -1,8 +1,9 @@
 import type { Box3 } from "three";
-import { creation, type PlannedChange } from "../changes/plan.ts";
+import { creation } from "../changes/plan.ts";
 import { ToolError } from "../lib/errors.ts";
 import { union } from "../lib/geometry/boxes.ts";
 import { matching } from "../lib/names.ts";
+import type { CreateEdit } from "../vred/edits.ts";
 import type { Camera, Row, Target } from "../vred/protocol.ts";
 import { labelsOf } from "./nodes.ts";
 
@@ -17,7 +18,7 @@ export function boxToFrame(parts: Row<"shown_box">[]): Box3 {
   return box;
 }
 
-export function planViewpoint(name: string, camera: Camera, existing: Target[]): PlannedChange {
+export function planViewpoint(name: string, camera: Camera, existing: Target[]): CreateEdit {
   if (matching(existing, name).length > 0) {
     throw new ToolError("CONFLICT", `A viewpoint called '${name}' already exists. Choose another name.`);
   }

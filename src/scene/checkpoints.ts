@@ -6,7 +6,7 @@ import { fold } from "../lib/names.ts";
 import { Records } from "../lib/storage/records.ts";
 import type { Vred } from "../vred/client.ts";
 import type { SceneStamp } from "../vred/protocol.ts";
-import type { SceneState } from "./state.ts";
+import { type SceneState, stateFromVersion1 } from "./state.ts";
 
 export type SavedState = SceneState & { id: string };
 
@@ -31,6 +31,7 @@ export function stores({ VRED_MCP_HOME }: Settings) {
       schema: z.custom<SavedState>((record) =>
         ["scene", "items"].every((key) => (record as Record<string, unknown>)[key]),
       ),
+      migrations: [stateFromVersion1],
       durable: true,
     }),
   };

@@ -1,4 +1,5 @@
 import { change, type PlannedChange } from "../changes/plan.ts";
+import { choiceFromIndex } from "../changes/values.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { groupBy, someOf } from "../lib/lists.ts";
 import { matching, notFound } from "../lib/names.ts";
@@ -27,8 +28,8 @@ export function atLeastOne<T>(rows: T[]): T[] {
   return rows;
 }
 
-/** Sets a switch node or a switch material to a choice given by name or index. */
-export function choose(item: Row<"choice" | "choices" | "clones">, choice: string): PlannedChange {
+/** The index of a choice that is given by name or index. */
+export function indexOfChoice(item: Row<"choices">, choice: string): number {
   if (!item.choices) throw invalid(`${item.path} is of type ${item.type}, not a switch.`);
   const named = matching(
     item.choices.map((name, id) => ({ id, name })),
@@ -46,5 +47,10 @@ export function choose(item: Row<"choice" | "choices" | "clones">, choice: strin
   if (!(index >= (item.kind === "node" ? SHOW_ALL : 0) && index < item.choices.length)) {
     throw notFound(`choice of ${labelOf(item)}`, choice, item.choices);
   }
-  return { ...change(item, "choice", index), choices: item.choices };
+  return index;
+}
+
+/** Sets a switch node or a switch material to a choice given by name or index. */
+export function choose(item: Row<"chosen" | "choices" | "clones">, choice: string): PlannedChange<"chosen"> {
+  return change(item, "chosen", choiceFromIndex(indexOfChoice(item, choice), item.choices));
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import type { Settings } from "../config/settings.ts";
 import { Records } from "../lib/storage/records.ts";
-import type { SceneState } from "./state.ts";
+import { type SceneState, stateFromVersion1 } from "./state.ts";
 
 export const KEPT_DAYS = 7;
 
@@ -11,6 +11,7 @@ export function store({ VRED_MCP_HOME }: Settings): Records<SceneState & { id: s
     schema: z.custom<SceneState & { id: string }>((record) =>
       ["scene", "items"].every((key) => (record as Record<string, unknown>)[key]),
     ),
+    migrations: [stateFromVersion1],
   });
 }
 

@@ -1,8 +1,12 @@
 import type { PlannedChange } from "../changes/plan.ts";
-import { isTarget, same } from "../changes/values.ts";
+import { choiceFromIndex, sameValue } from "../changes/values.ts";
+import type { Json } from "../lib/errors.ts";
 import { first, groupBy } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
-import { type Property, type Row, type SceneStamp, type Target, targetOf } from "../vred/protocol.ts";
+import { anySet } from "../vred/edits.ts";
+import { PROPERTIES, type Property, propertiesWhere } from "../vred/properties.ts";
+import type { Query, Row, SceneStamp } from "../vred/protocol.ts";
+import { isTarget, type Kind, type Target, targetOf } from "../vred/target.ts";
 import { carriesMaterial } from "./materials.ts";
 
 /** What checkpoints and snapshots keep of a scene, and how two of those differ. */
@@ -25,6 +29,38 @@ function asItem(node: Row<"transform" | "material">): Item {
   };
 }
 
+function storedFields(kind: Kind): Property[] {
+  return propertiesWhere(({ storedFor }) => storedFor.includes(kind));
+}
+
+/** Where the objects are listed that lie outside every subtree. */
+const SCENE_WIDE: Record<Exclude<Kind, "node" | "material">, Query["from"]> = {
+  camera: "cameras",
+  viewpoint: "viewpoints",
+  annotation: "annotations",
+  variant_set: "variant_sets",
+  scene: "scene",
+};
+
+/** Version 1 kept a switch's choice as an index. A node's children tell which name that meant. */
+export function stateFromVersion1(state: Json): Json {
+  const items = state.items as (Item & { choice?: number })[];
+  const childNames = new Map<string, string[]>();
+  for (const { kind, path, name } of items.filter((item) => item.kind === "node" && item.path !== "")) {
+    const [, parent = "", index] =
+      /^(?:(.*)\/)?(\d+):$/s.exec(path.slice(0, path.length - name.length)) ?? [];
+    const names = childNames.get(`${kind}:${parent}`) ?? [];
+    names[Number(index)] = name;
+    childNames.set(`${kind}:${parent}`, names);
+  }
+  const migrated = items.map(({ choice, ...item }) =>
+    choice === undefined
+      ? item
+      : { ...item, chosen: choiceFromIndex(choice, childNames.get(`${item.kind}:${item.path}`)) },
+  );
+  return { ...state, items: migrated };
+}
+
 /** `subtree` is a reference from a caller, or the target that an earlier state recorded. */
 export async function readState(
   vred: Vred,
@@ -36,25 +72,22 @@ export async function readState(
     refs: typeof subtree === "string" ? [subtree] : undefined,
     targets: typeof subtree === "object" ? [subtree] : undefined,
   } as const;
-  const wholeScene = { limit: subtree === undefined ? undefined : 0 };
-  const { root, nodes, materials, cameras, scene } = await vred.read({
+  const sceneWide = Object.entries(subtree === undefined ? SCENE_WIDE : {})
+    .map(([kind, from]) => [kind, { from, fields: storedFields(kind as Kind) }] as const)
+    .filter(([, { fields }]) => fields.length > 0);
+  const { root, nodes, ...others } = await vred.read({
     root: top,
-    nodes: {
-      ...top,
-      expand: "subtree",
-      fields: ["visible", "transform", "choice", "material", "light", "clones"],
-    },
+    nodes: { ...top, expand: "subtree", fields: [...storedFields("node"), "clones"] },
     materials: {
       ...(allMaterials ? { from: "materials" } : { ...top, expand: "materials" }),
-      fields: ["choice", "look"],
+      fields: storedFields("material"),
     },
-    cameras: { from: "cameras", fields: ["camera"], ...wholeScene },
-    scene: { from: "scene", fields: ["active_camera", "selection"], ...wholeScene },
+    ...Object.fromEntries(sceneWide),
   });
   return {
     scene: vred.scene,
     subtree: subtree === undefined ? undefined : targetOf(first(root.rows)),
-    items: [...nodes.rows.map(asItem), ...materials.rows, ...cameras.rows, ...scene.rows],
+    items: [...nodes.rows.map(asItem), ...Object.values(others).flatMap(({ rows }) => rows)],
   };
 }
 
@@ -104,11 +137,13 @@ export function compareStates(earlier: SceneState, later: SceneState, properties
     if (!now) continue;
     for (const property of properties) {
       const [before, after] = [carryOver(old[property]), now[property] ?? null];
+      // An older state may not hold the property at all.
+      if (before === null && after !== null && !PROPERTIES[property].value.safeParse(null).success) continue;
       if (before === undefined) {
         const isKept = isTarget(after) && keyOf(after) === keyOf(old[property] as Target);
-        if (!isKept) result.lost.push({ target: targetOf(now), property, before: old[property], after });
-      } else if (!same(before, after))
-        result.changes.push({ target: targetOf(now), property, before, after, clones: now.clones });
+        if (!isKept) result.lost.push(anySet(targetOf(now), property, old[property], after));
+      } else if (!sameValue(property, before, after))
+        result.changes.push({ ...anySet(targetOf(now), property, before, after), clones: now.clones });
     }
   }
   return result;

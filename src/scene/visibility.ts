@@ -1,8 +1,8 @@
 import { change, type PlannedChange } from "../changes/plan.ts";
 import { byId, groupBy } from "../lib/lists.ts";
-import { type Query, type Row, SHOW_ALL, type Target } from "../vred/protocol.ts";
+import type { Query, Row, Target } from "../vred/protocol.ts";
 
-const AROUND = ["parent", "index", "visible", "choice", "clones", "holds_geometry"] as const;
+const AROUND = ["parent", "visible", "chosen", "clones", "holds_geometry"] as const;
 type Around = Row<(typeof AROUND)[number]>;
 
 /** The query whose rows `planIsolation` needs. */
@@ -36,10 +36,9 @@ export function planIsolation(
     const leading = below.filter(({ id }) => kept.has(id));
     changes.push(change(node, "visible", true));
     if (!inPart && node.type === "Geometry") stillShown.push(node);
-    const only = node.choice !== undefined && leading.length === 1 ? leading[0]?.index : undefined;
-    if (node.choice !== undefined && leading.length > 0)
-      changes.push(change(node, "choice", only ?? SHOW_ALL));
-    const hidesOthers = node.choice === undefined ? !inPart : only === undefined;
+    const only = node.chosen !== undefined && leading.length === 1 ? leading[0] : undefined;
+    if (node.chosen !== undefined && leading.length > 0) changes.push(change(node, "chosen", only ?? "all"));
+    const hidesOthers = node.chosen === undefined ? !inPart : only === undefined;
     for (const other of below) {
       if (kept.has(other.id)) waiting.push({ node: other, inPart });
       else if (hidesOthers && other.holds_geometry) changes.push(change(other, "visible", false));

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { propertyFields } from "./properties.ts";
 import { markFields } from "./topics/marks.ts";
 import { materialFields } from "./topics/materials.ts";
 import { nodeFields } from "./topics/nodes.ts";
@@ -8,6 +9,7 @@ import { variantFields } from "./topics/variants.ts";
 /** What a query can ask of each row. An optional field is absent where it does not apply. */
 export const fieldsSchema = z.object({
   ...markFields,
+  ...propertyFields,
   ...materialFields,
   ...nodeFields,
   ...sceneFields,

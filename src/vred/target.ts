@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isRecord } from "../lib/json.ts";
 
 export const kindSchema = z.enum([
   "node",
@@ -10,7 +11,29 @@ export const kindSchema = z.enum([
   "scene",
 ]);
 
-/** `id` holds within one epoch. `path` is a node's unique path, and anything else's name. */
+/**
+ * `id` holds within one epoch. A negative one refers to what an earlier edit of the same list creates.
+ * `path` is a node's unique path, and anything else's name.
+ */
 export const targetSchema = z
   .object({ kind: kindSchema, id: z.int(), path: z.string(), name: z.string(), type: z.string() })
   .meta({ title: "Target" });
+
+export interface Target extends z.output<typeof targetSchema> {}
+export type Kind = Target["kind"];
+
+export const SCENE: Target = { kind: "scene", id: 0, path: "", name: "", type: "Scene" };
+
+export function targetOf({ kind, id, path, name, type }: Target): Target {
+  return { kind, id, path, name, type };
+}
+
+export function isTarget(value: unknown): value is Target {
+  return isRecord(value) && "kind" in value && "id" in value;
+}
+
+/** The targets that a value names, at any depth. */
+export function targetsIn(value: unknown): Target[] {
+  if (isTarget(value)) return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(targetsIn) : [];
+}

@@ -21,7 +21,7 @@ const BY_HAND: Record<string, [string, string]> = {
     "n.setTranslation(old)",
   ],
   visible: ["old = n.getVisibilityFlag(); n.setVisibilityFlag(not old)", "n.setVisibilityFlag(old)"],
-  choice: ["old = n.getChoice(); n.setChoice(-1)", "n.setChoice(old)"],
+  chosen: ["old = n.getChoice(); n.setChoice(-1)", "n.setChoice(old)"],
   material: [
     "old = n.getMaterial(); n.applyMaterial(vrMaterialService.findMaterial('Rubber'))",
     "n.applyMaterial(old)",
@@ -78,8 +78,12 @@ class Trial implements Stage {
 
   readonly artistContests = async (changes: any[]) => {
     const change = changes.find(
-      ({ target, property, before }) =>
-        target.kind === "node" && property in BY_HAND && before !== null && before.name !== "Rubber",
+      ({ op, target, property, before }) =>
+        op === "set" &&
+        target.kind === "node" &&
+        property in BY_HAND &&
+        before !== null &&
+        before.name !== "Rubber",
     );
     if (!change) return false;
     const [edit, takeBack] = BY_HAND[change.property]!;

@@ -1,17 +1,19 @@
-"""Applies a list of changes within one frame: all of them, or none."""
+"""Applies a list of edits in order, within one frame: all of them, or none."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import groupby
 from typing import Any
 
-from .cameras import same_camera
-from .creations import CREATIONS, remove
+from .creations import CREATIONS
 from .errors import Refusal, as_refusal
-from .targets import describe, locate
-from .values import Json, same
+from .places import get_place, same_world, set_place
+from .targets import describe, find_by_id, locate
+from .values import Json, from_matrix, same
 from .variant_effects import execute
 from .vred import vrUndoService
 from .watch import Slot, Watch, separate_visibility, write_all
+from .wire import Applied, ApplyArgs
 
 
 def slot_of(change: Json) -> Slot:
@@ -26,7 +28,7 @@ def undo_step(name: str) -> Iterator[None]:
         try:
             yield
         finally:
-            # By now the edit stands, and an error would report it as not made.
+            # By now the edit is made, and an error would report it as not made.
             with suppress(Exception):
                 vrUndoService.endMultiCommand()
     finally:
@@ -34,88 +36,177 @@ def undo_step(name: str) -> Iterator[None]:
             vrUndoService.endUndo()
 
 
-def took(wanted: Json, found: Json) -> bool:
-    """Whether a new object has the values asked for. VRED may alter its name."""
-    if "camera" in wanted:
-        return same_camera(wanted["camera"], found["camera"])
-    if "look" in wanted:
-        return all(same(value, found["look"].get(key, value)) for key, value in wanted["look"].items())
-    if "states" in wanted:
-        return len(wanted["states"]) == len(found["states"]) and wanted.get("group") == found["group"]
-    return all(same(wanted[key], found[key]) for key in ("text", "position"))
+def is_reference(target: Json) -> bool:
+    """Whether it names what an earlier edit of the same list creates."""
+    return target["id"] < 0
 
 
-def create(change: Json, created: list[Json]) -> Json:
-    kind = change["target"]["kind"]
-    groups = CREATIONS[kind].count_groups()
-    item = CREATIONS[kind].create(change["after"])
-    made = {"target": describe(kind, item), "owns_group": CREATIONS[kind].count_groups() > groups}
-    created.append(made)
-    found = CREATIONS[kind].get(item)
-    if not took(change["after"], found):
-        raise Refusal("VRED_ERROR", f"VRED did not take the values of the new {kind} '{item.getName()}'.")
-    return made | {"after": found}
-
-
-def check_removable(change: Json) -> None:
-    kind, item = change["target"]["kind"], locate(change["target"])
-    if not same(CREATIONS[kind].get(item), change["before"]):
-        raise Refusal("CONFLICT", f"The {kind} '{item.getName()}' has been changed since it was created.")
-    if CREATIONS[kind].in_use(item):
-        raise Refusal("CONFLICT", f"The {kind} '{item.getName()}' is in use, so it stays.")
-
-
-def roll_back(watch: Watch, created: list[Json]) -> list[str]:
-    left = watch.put_back()
-    for made in reversed(created):
-        try:
-            remove(made)
-        except Exception:
-            left.append(f"the new {made['target']['kind']} '{made['target']['name']}'")
-    return left
-
-
-def apply_changes(args: Json) -> Json:
-    """Returns each change's read-back, in order, and the changes that came with them."""
-    changes: list[Json] = args["changes"]
-    slots = {index: slot_of(change) for index, change in enumerate(changes) if change["property"] != "exists"}
-    if stale := [slot.label for index, slot in slots.items() if not slot.holds(changes[index]["before"])]:
+def check_unchanged(edits: list[Json]) -> None:
+    """The first edit of each slot must find what the plan found."""
+    first: dict[tuple[str, int, str], Json] = {}
+    for edit in edits:
+        if edit["op"] in ("set", "move") and not is_reference(edit["target"]):
+            first.setdefault((edit["target"]["kind"], edit["target"]["id"], edit.get("property", "")), edit)
+    stale: list[str] = []
+    for edit in first.values():
+        if edit["op"] == "set":
+            if not (slot := slot_of(edit)).holds(edit["before"]):
+                stale.append(slot.label)
+        elif (node := locate(edit["target"])).getParent().getObjectId() != edit["from"]["parent"]["id"]:
+            stale.append(f"parent of {node.getUniquePath()}")
+    if stale:
         message = f"The {stale[0]} changed in VRED after the plan was made. Nothing was changed."
         raise Refusal("CONFLICT", message, changed=stale[:20])
 
-    existence = {index: change for index, change in enumerate(changes) if index not in slots}
-    removals = {index: change for index, change in existence.items() if change["after"] is None}
-    watch = Watch()
-    watch.add(slots.values())
-    created: list[Json] = []
-    read_back: dict[int, Any] = {}
+
+def check_removable(edit: Json, also_removed: set[int]) -> None:
+    row, item = CREATIONS[edit["creation"]], locate(edit["target"])
+    label = f"The {edit['target']['kind']} '{item.getName()}'"
+    if not same(row.get(item), edit["state"]):
+        raise Refusal("CONFLICT", f"{label} has been changed since it was created.")
+    if users := [user.getName() for user in row.users(item) if user.getObjectId() not in also_removed]:
+        raise Refusal(
+            "CONFLICT", f"{label} is in use, so it stays. It holds or serves {', '.join(users[:3])}."
+        )
+
+
+def remove(edit: Json) -> None:
+    target = edit["target"]
+    CREATIONS[edit["creation"]].remove(locate(target), edit)
+    if find_by_id(target) is not None:
+        raise Refusal("VRED_ERROR", f"VRED did not remove the {target['kind']} with id {target['id']}.")
+
+
+class Transaction:
+    """One list of edits under way, and the way back from each step that it has taken."""
+
+    def __init__(self) -> None:
+        self.read_back: list[Json] = []
+        self.side_effects: list[Json] = []
+        self._created: dict[int, Json] = {}
+        # Each gives what it could not put back.
+        self._ways_back: list[Callable[[], list[str]]] = []
+
+    def run(self, edits: list[Json], execution: Json | None = None) -> None:
+        """Variant sets are executed after the edits, and decide those that have no `after`."""
+        fixed = [locate(edit["target"]) for edit in edits if edit.get("keeps_world")]
+        worlds = [from_matrix(node.getWorldTransform()) for node in fixed]
+        runs = [(op, list(run)) for op, run in groupby(edits, lambda edit: edit["op"])]
+        if execution and not (runs and runs[-1][0] == "set"):
+            runs.append(("set", []))
+        for number, (op, run) in enumerate(runs, 1):
+            if op == "set":
+                self._set(run, execution if number == len(runs) else None)
+            else:
+                step = {"create": self._create, "move": self._move, "remove": lambda _: {}}[op]
+                self.read_back += [step(self._resolved(edit)) for edit in run]
+        for node, world in zip(fixed, worlds, strict=True):
+            if not same_world(world, from_matrix(node.getWorldTransform())):
+                raise Refusal("VRED_ERROR", f"{node.getName()} would not keep its position in the world.")
+        # Removals go last: they are the one step that cannot be rolled back.
+        self._remove([edit for edit in edits if edit["op"] == "remove"])
+
+    def describe_again(self, edits: list[Json]) -> None:
+        """Moves shift paths. What was created or moved is reported where it has ended up."""
+        for edit, found in zip(edits, self.read_back, strict=True):
+            if edit["op"] in ("create", "move") and (item := find_by_id(found["target"])) is not None:
+                found["target"] = describe(edit["target"]["kind"], item)
+
+    def roll_back(self) -> list[str]:
+        """Returns what would not go back. One failure never stops the rest."""
+        return [left for way_back in reversed(self._ways_back) for left in way_back()]
+
+    def _on_failure(self, undo: Callable[[], Any], label: str) -> None:
+        def way_back() -> list[str]:
+            with suppress(Exception):
+                undo()
+                return []
+            return [label]
+
+        self._ways_back.append(way_back)
+
+    def _resolved(self, value: Any) -> Any:
+        """The value, with the new objects in place of references to them."""
+        if not self._created or not isinstance(value, (dict, list)):
+            return value
+        if isinstance(value, list):
+            return [self._resolved(item) for item in value]
+        if "kind" in value and "id" in value:
+            return self._created.get(value["id"], value)
+        return {key: self._resolved(item) for key, item in value.items()}
+
+    def _set(self, planned: list[Json], execution: Json | None) -> None:
+        edits = self._resolved(planned)
+        slots = [slot_of(edit) for edit in edits]
+        found = [
+            {"target": edit["target"], "before": slot.read()} if is_reference(plan["target"]) else {}
+            for plan, edit, slot in zip(planned, edits, slots, strict=True)
+        ]
+        watch = Watch()
+        watch.add(slots)
+        self._ways_back.append(watch.put_back)
+        write_all([(slot, edit["after"]) for slot, edit in zip(slots, edits, strict=True) if "after" in edit])
+        if execution:
+            execute(execution, watch)
+        self.read_back += [known | {"after": slot.read()} for known, slot in zip(found, slots, strict=True)]
+        self.side_effects += watch.changes(leave_out=slots)
+
+    def _create(self, edit: Json) -> Json:
+        row = CREATIONS[edit["creation"]]
+        kind, groups = row.kind, row.count_groups()
+        item = row.create(edit["spec"])
+        target = self._created[edit["target"]["id"]] = describe(kind, item)
+        made = {"target": target, "spec": edit["spec"], "owns_group": row.count_groups() > groups}
+
+        def take_back() -> None:
+            # What could not be moved out again must not go with it.
+            if kind == "node" and item.getChildCount() > children:
+                raise Refusal("CONFLICT", "It holds other nodes.")
+            remove(edit | made)
+
+        children = item.getChildCount() if kind == "node" else 0
+        self._on_failure(take_back, f"the new {kind} '{target['name']}'")
+        state = row.get(item)
+        if not row.matches(edit["spec"], state):
+            raise Refusal("VRED_ERROR", f"VRED did not take the values of the new {kind} '{target['name']}'.")
+        return made | {"state": state}
+
+    def _move(self, edit: Json) -> Json:
+        node = locate(edit["target"])
+        origin = get_place(node)
+        if origin is None:
+            raise Refusal("INVALID_ARGUMENTS", "The scene's root cannot be moved.")
+
+        def take_back() -> None:
+            if not same(get_place(node), origin):
+                set_place(node, origin)
+
+        self._on_failure(take_back, f"the place of {node.getName()}")
+        set_place(node, edit["to"])
+        return {"target": edit["target"], "from": origin, "to": get_place(node)}
+
+    def _remove(self, edits: list[Json]) -> None:
+        removed = {edit["target"]["id"] for edit in edits}
+        for edit in edits:
+            check_removable(edit, removed)
+        for edit in edits:
+            # A group takes the nodes below it along.
+            if find_by_id(edit["target"]) is not None:
+                remove(edit)
+            self._ways_back.append(lambda kind=edit["target"]["kind"]: [f"a removed {kind}"])
+
+
+def apply_changes(args: ApplyArgs) -> Applied:
+    """Returns each edit's read-back, in order, and the changes that came with them."""
+    check_unchanged(args["changes"])
+    transaction = Transaction()
     with undo_step(args["label"]), separate_visibility():
         try:
-            write_all(
-                [
-                    (slot, changes[index]["after"])
-                    for index, slot in slots.items()
-                    if "after" in changes[index]
-                ]
-            )
-            if "execute" in args:
-                execute(args["execute"], watch)
-            for index in sorted(existence.keys() - removals.keys()):
-                read_back[index] = create(changes[index], created)
-            read_back |= {index: {"after": slot.read()} for index, slot in slots.items()}
-            side_effects = watch.changes(leave_out=slots.values())
-            # Removals go last: they are the one step that cannot be rolled back.
-            for change in removals.values():
-                check_removable(change)
-            for index, change in removals.items():
-                remove(change)
-                read_back[index] = {"after": None}
+            transaction.run(args["changes"], args.get("execute"))
+            transaction.describe_again(args["changes"])
         except Exception as error:
-            removed = [
-                f"a removed {changes[index]['target']['kind']}" for index in removals if index in read_back
-            ]
-            raise with_outcome(error, roll_back(watch, created) + removed) from error
-    return {"read_back": [read_back[index] for index in range(len(changes))], "side_effects": side_effects}
+            raise with_outcome(error, transaction.roll_back()) from error
+    return {"read_back": transaction.read_back, "side_effects": transaction.side_effects}
 
 
 def with_outcome(error: Exception, not_restored: list[str]) -> Refusal:

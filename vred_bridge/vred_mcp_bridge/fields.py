@@ -8,10 +8,11 @@ from functools import cached_property
 from typing import Any
 
 from . import hierarchy, marks, materials, variant_effects
-from .creations import get_annotation
+from .editable.review_aids import get_annotation
 from .extents import Extents
 from .fingerprint import fingerprints
-from .properties import PROPERTIES, choices
+from .properties import PROPERTIES
+from .switches import choices, get_choice
 from .targets import describe, type_of
 from .transforms import transform_variants
 from .values import Json, from_box, from_matrix
@@ -152,6 +153,7 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "children": plain(
         lambda node: 0 if type_of(node) == "Geometry" and node.isShell() else node.getChildCount()
     ),
+    "choice": plain(get_choice),
     "choices": plain(choices),
     "world": plain(lambda node: from_matrix(node.getWorldTransform())),
     "shown": handed_down("shown", shown),

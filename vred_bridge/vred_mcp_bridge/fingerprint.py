@@ -12,7 +12,9 @@ from functools import cache
 from typing import Any
 
 from . import materials
-from .properties import get_choice, get_clipping, get_light
+from .editable.lights import get_light
+from .editable.review_aids import get_clipping
+from .switches import get_choice
 from .targets import type_of
 from .values import Sliced
 from .vred import kernel, vrCameraService, vrNodeService, vrObjectService, vrScenegraphService

@@ -7,7 +7,7 @@ from typing import Any
 
 from . import hierarchy
 from .cameras import sideways
-from .properties import get_clipping
+from .editable.review_aids import get_clipping
 from .targets import describe
 from .values import Json, from_box, from_matrix
 from .vred import vrNodeService

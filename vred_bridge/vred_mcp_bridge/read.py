@@ -10,6 +10,7 @@ from .creations import CREATIONS
 from .encoding import Encoded, encode, encode_table
 from .errors import Refusal
 from .fields import FIELDS, Memo
+from .places import get_place
 from .properties import PROPERTIES
 from .targets import LISTS, SCENE, describe, find_by_id, find_by_path, locate, type_of
 from .values import Json, Sliced
@@ -185,13 +186,18 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
     return summary
 
 
+def value_of(slot: Json, item: Any) -> Any:
+    if "property" in slot:
+        return offered(PROPERTIES, slot["property"]).get(item)
+    return offered(CREATIONS, slot["creation"]).get(item) if "creation" in slot else get_place(item)
+
+
 def read_values(query: ValuesQuery) -> Sliced[Json]:
     """Recorded targets as they are now, each with one property's value; None for one that is gone."""
     find = find_by_path if query.get("by_path") else find_by_id
     for slot in query["slots"]:
-        kind, name, item = slot["target"]["kind"], slot["property"], find(slot["target"])
-        get = CREATIONS[kind].get if name == "exists" else offered(PROPERTIES, name).get
-        yield (None if item is None else {"target": describe(kind, item), "value": get(item)},)
+        kind, item = slot["target"]["kind"], find(slot["target"])
+        yield (None if item is None else {"target": describe(kind, item), "value": value_of(slot, item)},)
     return {"total": len(query["slots"])}
 
 

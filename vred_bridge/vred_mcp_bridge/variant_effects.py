@@ -27,7 +27,7 @@ def with_references(variant_set: VariantSet) -> list[VariantSet]:
 def state_slots(state: State) -> Iterator[Slot]:
     for item in state.items if state.type in RESTORABLE else []:
         if state.type == "Material":
-            yield Slot("material", item, "choice")
+            yield Slot("material", item, "chosen")
         elif state.type == "Annotation":
             yield Slot("annotation", item, "visible")
         else:
@@ -35,7 +35,7 @@ def state_slots(state: State) -> Iterator[Slot]:
             root = vrNodeService.getRootNode()
             shared = item.getSharedNodes() if state.type == "Light" and not item.hasParent(root) else []
             for node in shared or [item]:
-                yield from (Slot("node", node, name) for name in ("visible", "choice", "transform", "light"))
+                yield from (Slot("node", node, name) for name in ("visible", "chosen", "transform", "light"))
             if state.type == "Scenegraph":
                 yield from (Slot("node", child, "visible") for child in item.getChildren())
 

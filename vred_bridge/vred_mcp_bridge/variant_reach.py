@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from . import hierarchy, materials
-from .properties import choices
+from .switches import choices
 from .targets import type_of
 from .values import Json
 from .variant_effects import SKIPPABLE, is_switch_material, with_references

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from .errors import Refusal
 from .hierarchy import twins
-from .properties import PROPERTIES, choices
+from .properties import PROPERTIES
 from .targets import describe
 from .values import Json
 from .vred import kernel, vrScenegraphService
@@ -28,8 +28,7 @@ class Slot(NamedTuple):
         return f"{self.name} of {describe(self.kind, self.item)['path'] or 'the scene'}"
 
     def describe(self) -> Json:
-        named = {"choices": choices(self.item)} if self.name == "choice" else {}
-        return {"target": describe(self.kind, self.item), "property": self.name, **named}
+        return {"op": "set", "target": describe(self.kind, self.item), "property": self.name}
 
     def read(self) -> Any:
         return PROPERTIES[self.name].get(self.item)

@@ -52,12 +52,79 @@ class Mark(TypedDict):
     crowded: NotRequired[bool]
 
 
+class FieldsTransform(TypedDict):
+    translation: list[float]
+    rotation: list[float]
+    scale: list[float]
+    order: NotRequired[str]
+    orientation: NotRequired[list[float]]
+    shear: NotRequired[list[float]]
+    rotate_pivot: NotRequired[list[float]]
+    rotate_pivot_translation: NotRequired[list[float]]
+    scale_pivot: NotRequired[list[float]]
+    scale_pivot_translation: NotRequired[list[float]]
+
+
+class FieldsTransform2(TypedDict):
+    matrix: list[float]
+
+
+class FieldsChosen2(TypedDict):
+    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
+    id: int
+    path: str
+    name: str
+    type: str
+    index: NotRequired[float]
+
+
+class FieldsChosen3(TypedDict):
+    name: NotRequired[str]
+    index: NotRequired[float]
+
+
 class Target(TypedDict):
     kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
     id: int
     path: str
     name: str
     type: str
+
+
+class FieldsLook(TypedDict):
+    color: NotRequired[list[float]]
+    roughness: NotRequired[float]
+    use_roughness: NotRequired[bool]
+    exposure: NotRequired[float]
+
+
+class FieldsLight(TypedDict):
+    on: bool
+    intensity: float
+    temperature: float
+    use_temperature: bool
+    color: list[float]
+    glossy_color: list[float]
+
+
+FieldsCamera = TypedDict("FieldsCamera", {
+    "from": list[float],
+    "at": list[float],
+    "up": list[float],
+    "projection": str,
+    "fov_mode": Literal["Vertical", "Horizontal"],
+    "fov": float,
+    "ortho_size": float,
+    "near": float,
+    "far": float,
+})
+
+
+class FieldsClipping(TypedDict):
+    enabled: bool
+    position: list[float]
+    normal: list[float]
+    flipped: bool
 
 
 class FieldsTextures(TypedDict):
@@ -162,17 +229,23 @@ class Fields(TypedDict):
     shape: NotRequired[str]
     contents: NotRequired[str]
     lineage: list[Mark]
-    look: Any
+    name: str
+    visible: bool
+    transform: NotRequired[FieldsTransform | FieldsTransform2]
+    chosen: NotRequired[Literal["none", "all"] | FieldsChosen2 | FieldsChosen3]
+    material: NotRequired[Target]
+    look: FieldsLook
+    light: NotRequired[FieldsLight]
+    camera: FieldsCamera
+    active_camera: Target
+    selection: list[Target]
+    clipping: FieldsClipping
     members: list[Target]
     textures: list[FieldsTextures]
     used: bool
     node_count: int
-    visible: bool
-    transform: NotRequired[Any]
     choice: NotRequired[int]
     choices: NotRequired[list[str]]
-    material: NotRequired[Target]
-    light: NotRequired[Any]
     parent: NotRequired[int]
     index: NotRequired[int]
     children: int
@@ -196,11 +269,7 @@ class Fields(TypedDict):
     metadata: list[FieldsMetadata]
     transform_variants: NotRequired[list[FieldsTransformVariants]]
     reference: NotRequired[FieldsReference]
-    camera: Any
     note: FieldsNote
-    active_camera: Target
-    selection: list[Target]
-    clipping: Any
     vred: FieldsVred
     fingerprint: str
     read_only: bool
@@ -223,7 +292,9 @@ class ApplyArgs(TypedDict):
     execute: NotRequired[Any]
 
 
-ApplyResult = Any
+class Applied(TypedDict):
+    read_back: list[dict[str, Any]]
+    side_effects: list[Any]
 
 
 class SettleArgs(TypedDict):
@@ -241,7 +312,7 @@ class ErrorAnswer(TypedDict):
 
 
 class DoneAnswer(TypedDict):
-    result: NotRequired[Any]
+    result: NotRequired[Applied]
     error: NotRequired[ErrorAnswer]
 
 
@@ -396,7 +467,7 @@ class QueryParts(TypedDict):
     limit: NotRequired[int]
 
 
-FieldName = Literal["shape", "contents", "lineage", "look", "members", "textures", "used", "node_count", "visible", "transform", "choice", "choices", "material", "light", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "clones", "tags", "metadata", "transform_variants", "reference", "camera", "note", "active_camera", "selection", "clipping", "vred", "fingerprint", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
+FieldName = Literal["shape", "contents", "lineage", "name", "visible", "transform", "chosen", "material", "look", "light", "camera", "active_camera", "selection", "clipping", "members", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "clones", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
 
 
 class Pin(TypedDict):
@@ -487,7 +558,7 @@ class SelftestEditsResult(TypedDict):
 
 
 Handlers = TypedDict("Handlers", {
-    "apply": Callable[[ApplyArgs, Settings], Outcome[ApplyResult]],
+    "apply": Callable[[ApplyArgs, Settings], Outcome[Applied]],
     "extension_read": Callable[[ExtensionArgs, Settings], Outcome[ExtensionResult]],
     "extension": Callable[[ExtensionArgs, Settings], Outcome[ExtensionResult]],
     "check_files": Callable[[CheckFilesArgs, Settings], Outcome[CheckFilesResult]],

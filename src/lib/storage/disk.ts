@@ -1,5 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { readdirSync, readFileSync, renameSync, rmSync, type WriteFileOptions, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fsyncSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  type WriteFileOptions,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { systemCode } from "../errors.ts";
 
@@ -48,6 +58,20 @@ export function writeWhole(file: string, content: string | Buffer, options: Writ
   } catch (error) {
     removeFile(draft);
     throw error;
+  }
+}
+
+/** Makes a rename outlast a power cut. Windows cannot flush a folder, and logs renames by itself. */
+export function flushFolder(folder: string): void {
+  if (process.platform === "win32") return;
+  const handle = openSync(folder, "r");
+  try {
+    fsyncSync(handle);
+  } catch (error) {
+    // Some network and container file systems do not offer it.
+    if (systemCode(error) !== "EINVAL") throw error;
+  } finally {
+    closeSync(handle);
   }
 }
 

@@ -4,21 +4,27 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type * as z from "zod";
 import { type Json, ToolError } from "../errors.ts";
-import { namesIn, readTextIfThere, removeFile, writeWhole } from "./disk.ts";
+import { flushFolder, namesIn, readTextIfThere, removeFile, writeWhole } from "./disk.ts";
 
 const ID = /^[a-z0-9_-]{1,80}$/;
 
 let lastTick = 0;
 
-/** Ids begin with their time, so those of two kinds compare too. */
+const TICK_DIGITS = 10;
+
+function tickOf(id: string): number {
+  return Number.parseInt(id.slice(id.indexOf("_") + 1).slice(0, TICK_DIGITS), 36) || 0;
+}
+
+/** Ids of two kinds compare too. */
 export function isNewerId(id: string, than: string): boolean {
   return id.slice(id.indexOf("_")) > than.slice(than.indexOf("_"));
 }
 
-/** Sorts by the time it was made, and cannot be guessed. */
-export function newId(prefix: string): string {
-  lastTick = Math.max(lastTick + 1, Date.now() * 36);
-  return `${prefix}_${lastTick.toString(36).padStart(10, "0")}${randomBytes(5).toString("hex")}`;
+/** Cannot be guessed. Sorts by the time it was made, but after the ids in `after` whatever the clock says. */
+export function newId(prefix: string, after: string[] = []): string {
+  lastTick = Math.max(lastTick + 1, Date.now() * 36, ...after.map((id) => tickOf(id) + 1));
+  return `${prefix}_${lastTick.toString(36).padStart(TICK_DIGITS, "0")}${randomBytes(5).toString("hex")}`;
 }
 
 export interface Format<T> {
@@ -55,6 +61,7 @@ export class Records<T extends { id: string }> {
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const text = JSON.stringify({ version: this.version, ...record });
     writeWhole(this.file(record.id), text, { mode: 0o600, flush: this.format.durable });
+    if (this.format.durable) flushFolder(this.folder);
   }
 
   /** Undefined if there is none; an error that names the file if it is damaged. */

@@ -220,7 +220,7 @@ export class RecipeRun {
     const notes = lasting.length > 0 ? [`Cannot be undone: ${someOf(lasting)}.`] : [];
     if (undoable.length > 0) {
       try {
-        const plan = await planUndo(vred, undoable, false);
+        const plan = await planUndo(this.context, undoable, false);
         await commit(withoutToken(partOfTheWhole(this.context)), plan);
         notes.unshift(`Undid the ${recipe.kind}'s ${count(undoable.length, "edit")}.`, ...(plan.notes ?? []));
       } catch (thrown) {

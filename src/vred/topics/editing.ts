@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { ERROR_CODES } from "../../lib/errors.ts";
-import type { Applied, Execution } from "../protocol.ts";
+import { appliedSchema, type Edit } from "../edits.ts";
+import type { Execution } from "../protocol.ts";
 import type { Operations } from "./topic.ts";
 
 const refusal = z
@@ -11,10 +12,11 @@ export const editingOperations = {
   apply: {
     args: z.object({
       label: z.string(),
-      changes: z.array(z.unknown()),
+      // The bridge looks each edit up in its tables, so Python needs no type for each property.
+      changes: z.array(z.custom<Edit>()),
       execute: z.custom<Execution>().optional(),
     }),
-    result: z.custom<Applied>(),
+    result: appliedSchema,
     mutates: true,
   },
   /** What became of an earlier request. It is answered off the main thread, even while VRED is busy. */
@@ -27,7 +29,7 @@ export const editingOperations = {
           state: z.literal("done"),
           succeeded: z.boolean(),
           /** Null once the bridge has dropped it to save memory. */
-          answer: z.object({ result: z.custom<Applied>().optional(), error: refusal.optional() }).nullable(),
+          answer: z.object({ result: appliedSchema.optional(), error: refusal.optional() }).nullable(),
         })
         .meta({ title: "Done" }),
     ]),

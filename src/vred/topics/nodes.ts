@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Light, Transform } from "../protocol.ts";
+import { PROPERTIES } from "../properties.ts";
 import { targetSchema } from "../target.ts";
 import { base64, box, matrix, vec3 } from "./topic.ts";
 
@@ -11,12 +11,14 @@ const extent = z.object({
 export type Extent = z.output<typeof extent>;
 
 export const nodeFields = {
-  visible: z.boolean(),
-  transform: z.custom<Transform>().optional(),
+  // These properties apply to some nodes only.
+  transform: PROPERTIES.transform.value.optional(),
+  chosen: PROPERTIES.chosen.value.optional(),
+  material: targetSchema.optional(),
+  light: PROPERTIES.light.value.optional(),
+  /** The index of the chosen child. */
   choice: z.int().optional(),
   choices: z.array(z.string()).optional(),
-  material: targetSchema.optional(),
-  light: z.custom<Light>().optional(),
   parent: z.int().optional(),
   index: z.int().optional(),
   children: z.int(),

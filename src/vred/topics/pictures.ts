@@ -1,5 +1,6 @@
 import * as z from "zod";
-import type { Camera, Change, Execution } from "../protocol.ts";
+import type { SetEdit } from "../edits.ts";
+import type { Camera, Execution } from "../protocol.ts";
 import { targetSchema } from "../target.ts";
 import { base64, nothing, type Operations } from "./topic.ts";
 
@@ -29,7 +30,7 @@ const picture = {
       height: z.int(),
       view: view.optional(),
       execute: z.custom<Execution>().optional(),
-      changes: z.array(z.custom<Change>()).optional(),
+      changes: z.array(z.custom<SetEdit>()).optional(),
       report_changes: z.boolean().optional(),
       fingerprint: z.boolean().optional(),
     })
@@ -42,7 +43,7 @@ const picture = {
       /** With `fingerprint`: the state of the scene before it was set up. */
       fingerprint: z.string().optional(),
       /** With `report_changes`: what the variant sets changed, before it was put back. */
-      changes: z.array(z.custom<Change>()).optional(),
+      changes: z.array(z.custom<SetEdit>()).optional(),
     })
     .meta({ title: "PictureResult" }),
 };

@@ -1,6 +1,7 @@
 import * as z from "zod";
+import type { Slot } from "../edits.ts";
 import { type Field, type Fields, fieldsSchema } from "../fields.ts";
-import type { Slot, Target } from "../protocol.ts";
+import type { Target } from "../protocol.ts";
 import { targetSchema } from "../target.ts";
 import type { Operations } from "./topic.ts";
 

@@ -1,15 +1,10 @@
 import * as z from "zod";
-import type { Camera, Clipping } from "../protocol.ts";
 import { targetSchema } from "../target.ts";
 import { vec3 } from "./topic.ts";
 
 /** Of the scene as a whole, its cameras and its annotations. */
 export const sceneFields = {
-  camera: z.custom<Camera>(),
   note: z.object({ name: z.string(), text: z.string(), position: vec3, node: targetSchema.nullable() }),
-  active_camera: targetSchema,
-  selection: z.array(targetSchema),
-  clipping: z.custom<Clipping>(),
   vred: z.object({ version: z.string(), year: z.string(), build_date: z.string(), unit_scale: z.number() }),
   /** Equal while the scene looks the same. Reading it walks the whole scene. */
   fingerprint: z.string(),

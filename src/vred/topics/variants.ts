@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Change } from "../protocol.ts";
+import type { SetEdit } from "../edits.ts";
 import { box } from "./topic.ts";
 
 const names = z.array(z.string());
@@ -28,7 +28,7 @@ export const variantFields = {
    */
   hazards: z.object({ code: names, unlisted: names, certain: names, relative: names }),
   /** All that executing the set can touch, with the present values. */
-  effects: z.array(z.custom<Change>()),
+  effects: z.array(z.custom<SetEdit>()),
   /** World box of the hidden geometry that the set may show. */
   adds_box: box.optional(),
 };

@@ -93,9 +93,20 @@ NO_NODE = vrdNode()
 
 
 class vrdNodeList(vrdObject):
+    def canInsert(self, value: vrdNode) -> bool:
+        return value._item.alive and value._item not in self._item.lineage()
+
     def append(self, value: vrdNode) -> None:
-        if value._item.alive and value._item not in self._item.lineage():
+        if self.canInsert(value):
             session.scene.attach(self._item, value._item)
+
+    def move(self, source: int, to: int, /) -> bool:
+        children = list(self._item.children)
+        if not (0 <= source < len(children) and 0 <= to < len(children)):
+            return False
+        children.insert(to, children.pop(source))
+        session.scene.set(self._item, "children", children)
+        return True
 
 
 class vrdSwitchNode(vrdNode, kinds=["switch"]):

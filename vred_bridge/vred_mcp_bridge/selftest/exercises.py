@@ -7,14 +7,16 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from ..creations import CREATIONS
+from ..editable.cameras import VIEW
 from ..fields import FIELDS
+from ..places import get_place
 from ..properties import PROPERTIES
 from ..read import COLLECTIONS
 from ..targets import SCENE, describe
 from ..values import Json, Sliced, from_box, to_vector
 from ..vred import vrOSGWidget, vrScenegraphService
 from .outcome import NotRun, expect, titled
-from .probes import VIEW
 from .scratch import BOX_SIZE, Bench, Scratch
 
 EXPORT_WAIT_S = 30
@@ -22,68 +24,9 @@ PICTURE = {"width": 300, "height": 200}
 # The box's near face fills this share of the height in both projections.
 SHARE = 0.25
 
-TRANSFORM: Json = {
-    "translation": [10.0, -20.0, 30.5],
-    "rotation": [15.0, 30.0, -45.0],
-    "scale": [1.0, 2.0, 0.5],
-    "order": "ZYX",
-    "orientation": [0.0, 0.0, 90.0],
-    "shear": [0.25, 0.0, 0.0],
-    "rotate_pivot": [1.0, 2.0, 3.0],
-    "rotate_pivot_translation": [4.0, 0.0, 0.0],
-    "scale_pivot": [3.0, 2.0, 1.0],
-    "scale_pivot_translation": [0.0, 4.0, 0.0],
-}
-MATRIX = [0.0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 10, 20, 30, 1]
-LIGHT: Json = {
-    "on": False,
-    "intensity": 2.5,
-    "temperature": 4000,
-    "use_temperature": True,
-    "color": [1.0, 0.5, 0.25],
-    "glossy_color": [0.25, 0.5, 1.0],
-}
-CLIPPING: Json = {"enabled": True, "position": [1.0, 2.0, 3.0], "normal": [1.0, 0.0, 0.0], "flipped": True}
-
-# The kind of target, the target and a new value, for each property.
-EDITS: dict[str, Callable[[Scratch], list[tuple[str, Any, Any]]]] = {
-    "name": lambda s: [("node", s.node("old"), s.name("new"))],
-    "visible": lambda s: [("node", s.box(), False)],
-    "transform": lambda s: [
-        ("node", s.node("parts"), TRANSFORM),
-        ("node", s.node("matrix", "MatrixTransformNode"), {"matrix": MATRIX}),
-    ],
-    "choice": lambda s: [("node", s.switch(), 1)],
-    "material": lambda s: [("node", s.box(), describe("material", s.material()))],
-    "light": lambda s: [("node", s.light(), LIGHT)],
-    "look": lambda s: [
-        ("material", m := s.material(), PROPERTIES["look"].get(m) | {"color": [0, 0.5, 1], "roughness": 0.25})
-    ],
-    "camera": lambda s: [
-        ("camera", s.camera("a"), VIEW),
-        ("camera", s.camera("b"), VIEW | {"projection": "ProjectionOrthographic", "fov_mode": "Horizontal"}),
-    ],
-    "active_camera": lambda s: [("scene", SCENE, [describe("camera", s.camera(each)) for each in "ab"][0])],
-    "selection": lambda s: [("scene", SCENE, [describe("node", s.node("selected"))])],
-    "clipping": lambda _: [("scene", SCENE, CLIPPING)],
-}
-
-NEW_OBJECTS: dict[str, Callable[[Scratch], Json]] = {
-    "material": lambda s: {"name": s.name("new"), "type": "Plastic", "look": {"color": [0, 0.5, 1]}},
-    "viewpoint": lambda s: {"name": s.name("new"), "camera": VIEW},
-    "annotation": lambda s: {
-        "name": s.name("new"),
-        "text": "selftest",
-        "position": [1, 2, 3],
-        "node": describe("node", s.box()),
-    },
-    "variant_set": lambda s: s.choosing_set("new", s.switch()) | {"group": s.name("group")},
-}
-
-# Every other field is one of nodes.
+# Every other field is a property, or one of nodes.
 FIELDS_OF = {
-    "materials": ["look", "members", "textures", "used", "node_count"],
-    "cameras": ["camera"],
+    "materials": ["members", "textures", "used", "node_count"],
     "annotations": ["note"],
     "variant_sets": [
         "group",
@@ -96,7 +39,7 @@ FIELDS_OF = {
         "effects",
         "adds_box",
     ],
-    "scene": ["active_camera", "selection", "clipping", "vred", "fingerprint", "read_only", "window", "root"],
+    "scene": ["vred", "fingerprint", "read_only", "window", "root"],
 }
 
 
@@ -126,18 +69,24 @@ def read_fields(scratch: Scratch) -> str:
         "nodes": ("node", [*scratch.root.getChildren(), box, scratch.switch(), scratch.light()]),
         "materials": ("material", [material]),
         "cameras": ("camera", [scratch.camera()]),
-        "annotations": ("annotation", [scratch.created("annotation", NEW_OBJECTS["annotation"](scratch))]),
+        "annotations": (
+            "annotation",
+            [scratch.created("annotation", CREATIONS["annotation"].example(scratch))],
+        ),
         "variant_sets": (
             "variant_set",
-            [scratch.created("variant_set", NEW_OBJECTS["variant_set"](scratch))],
+            [scratch.created("variant_set", CREATIONS["variant_set"].example(scratch))],
         ),
         "scene": ("scene", [SCENE]),
     }
-    of_nodes = sorted(FIELDS.keys() - {name for names in FIELDS_OF.values() for name in names})
+    of_nodes = sorted(
+        FIELDS.keys() - PROPERTIES.keys() - {name for names in FIELDS_OF.values() for name in names}
+    )
     answered: set[str] = set()
     for source, (kind, objects) in items.items():
         targets = [describe(kind, item) for item in objects]
-        fields = FIELDS_OF.get(source, of_nodes)
+        fields = of_nodes if kind == "node" else FIELDS_OF.get(source, [])
+        fields = fields + [name for name, row in PROPERTIES.items() if row.kind == kind]
         query = {"from": source, "targets": targets, "fields": fields, "max_triangles": 100_000}
         answered.update(*scratch.rows(query))
     expect({"mesh", "shown_box", "states"} <= answered, "a new box has no mesh or no size")
@@ -148,12 +97,11 @@ def read_fields(scratch: Scratch) -> str:
 def edit_and_undo(name: str) -> Callable[[Scratch], None]:
     @titled(f"Operation apply: set and restore {name}")
     def check(scratch: Scratch) -> None:
-        if name not in EDITS:
-            raise NotRun("there is no scratch object for it")
-        for kind, item, value in EDITS[name](scratch):
-            before = PROPERTIES[name].get(item)
-            scratch.edit(kind, item, name, value)
-            scratch.edit(kind, item, name, before)
+        row = PROPERTIES[name]
+        for item, value in row.examples(scratch):
+            before = row.get(item)
+            scratch.edit(row.kind, item, name, value)
+            scratch.edit(row.kind, item, name, before)
 
     return check
 
@@ -162,10 +110,19 @@ def create_and_remove(kind: str) -> Callable[[Scratch], None]:
     @titled(f"Operation apply: create and remove {kind}")
     def check(scratch: Scratch) -> None:
         scratch.camera()
-        made = scratch.create(kind, NEW_OBJECTS[kind](scratch))
-        scratch.apply([made | {"property": "exists", "before": made["after"], "after": None}])
+        scratch.apply([scratch.create(kind, CREATIONS[kind].example(scratch)) | {"op": "remove"}])
 
     return check
+
+
+@titled("Operation apply: move a node into a switch and back")
+def move_node(scratch: Scratch) -> None:
+    node, switch = scratch.node("moved"), scratch.switch()
+    into = {"parent": describe("node", switch), "index": 0}
+    edit = {"op": "move", "target": describe("node", node), "from": get_place(node), "to": into}
+    scratch.apply([edit | {"keeps_world": True}])
+    expect(switch.getChoice() == 1, "the switch shows another child")
+    scratch.apply([edit | {"from": into, "to": edit["from"]}])
 
 
 def execution(scratch: Scratch, switch: Any) -> Json:
@@ -178,14 +135,14 @@ def execute_set(scratch: Scratch) -> None:
     switch = scratch.switch()
     changes = scratch.apply([], execute=execution(scratch, switch))["side_effects"]
     expect(switch.getChoice() == 1, "the switch did not change at once")
-    expect(any(change["property"] == "choice" for change in changes), "the change was not recorded")
+    expect(any(change["property"] == "chosen" for change in changes), "the change was not recorded")
 
 
 @titled("Operation picture_once: a variant set from a viewpoint, then put back")
 def staged_picture(scratch: Scratch) -> None:
     switch = scratch.switch()
     scratch.camera()
-    view = {"viewpoint": scratch.create("viewpoint", NEW_OBJECTS["viewpoint"](scratch))["target"]}
+    view = {"viewpoint": scratch.create("viewpoint", CREATIONS["viewpoint"].example(scratch))["target"]}
     order = {"execute": execution(scratch, switch), "view": view, "report_changes": True}
     expect(scratch.run("picture_once", PICTURE | order)["changes"], "the variant set changed nothing")
     expect(switch.getChoice() == 0, "the switch was not put back")
@@ -244,7 +201,8 @@ READING = [read_collections, screenshot]
 EDITING = [
     read_fields,
     *map(edit_and_undo, PROPERTIES),
-    *map(create_and_remove, NEW_OBJECTS),
+    *map(create_and_remove, CREATIONS),
+    move_node,
     execute_set,
     staged_picture,
     measured_pictures,

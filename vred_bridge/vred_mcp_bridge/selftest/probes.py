@@ -5,8 +5,9 @@ from typing import Any
 
 from .. import hierarchy
 from ..cameras import get_camera, same_camera
+from ..editable.cameras import VIEW
 from ..targets import describe, find_by_id, node_at, type_of
-from ..values import Json, from_box, from_matrix, from_vector, same, to_vector
+from ..values import from_box, from_matrix, from_vector, same, to_vector
 from ..variants import VARIANT_API
 from ..vred import (
     kernel,
@@ -18,18 +19,6 @@ from ..vred import (
 )
 from .outcome import Note, NotRun, expect, titled
 from .scratch import BOX_SIZE, Bench, Scratch
-
-VIEW: Json = {
-    "from": [1200.0, -3400.0, 900.0],
-    "at": [100.0, 50.0, 400.0],
-    "up": [0.0, 0.0, 1.0],
-    "projection": "ProjectionPerspective",
-    "fov_mode": "Vertical",
-    "fov": 33.0,
-    "ortho_size": 750.0,
-    "near": 20.0,
-    "far": 50_000.0,
-}
 
 # The only code that the bridge ever stores, in a variant set that is deleted in the same frame.
 MARK = "vred_mcp_selftest_script_ran"

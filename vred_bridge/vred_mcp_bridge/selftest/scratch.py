@@ -9,7 +9,6 @@ from types import GeneratorType
 from typing import Any
 
 from ..creations import CREATIONS
-from ..properties import PROPERTIES
 from ..settings import Settings
 from ..targets import LISTS, SCENE, describe, locate
 from ..values import Json, to_vector
@@ -153,12 +152,17 @@ class Scratch(Bench):
 
     def edit(self, kind: str, item: Any, name: str, value: Any) -> None:
         """The apply operation reads the value back, and refuses if it did not take."""
-        before = PROPERTIES[name].get(item)
-        self.apply([{"target": describe(kind, item), "property": name, "before": before, "after": value}])
+        slot = Slot(kind, item, name)
+        self.apply([slot.describe() | {"before": slot.read(), "after": value}])
 
-    def create(self, kind: str, value: Json) -> Json:
-        change = {"target": {"kind": kind}, "property": "exists", "before": None, "after": value}
-        return self.apply([change])["read_back"][0]
+    def create(self, name: str, spec: Json) -> Json:
+        edit = {
+            "op": "create",
+            "creation": name,
+            "target": {"kind": CREATIONS[name].kind, "id": -1},
+            "spec": spec,
+        }
+        return edit | self.apply([edit])["read_back"][0]
 
     def created(self, kind: str, value: Json) -> Any:
         return locate(self.create(kind, value)["target"])

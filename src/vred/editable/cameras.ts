@@ -1,0 +1,45 @@
+import * as z from "zod";
+import { targetSchema } from "../target.ts";
+import { vec3 } from "../topics/topic.ts";
+import { property } from "./rows.ts";
+
+export const camera = z.object({
+  from: vec3,
+  at: vec3,
+  up: vec3,
+  /** A vrCameraTypes name, such as ProjectionPerspective or ProjectionOrthographic. */
+  projection: z.string(),
+  fov_mode: z.enum(["Vertical", "Horizontal"]),
+  fov: z.number(),
+  ortho_size: z.number(),
+  near: z.number(),
+  far: z.number(),
+});
+export type Camera = z.infer<typeof camera>;
+
+export const properties = {
+  camera: property({
+    value: camera,
+    label: "camera",
+    compare: "exact",
+    storedFor: ["camera"],
+    checkpoint: true,
+    snapshot: "camera",
+    undo: "view",
+    sharedByClones: false,
+  }),
+  active_camera: property({
+    value: targetSchema,
+    label: "active_camera",
+    compare: "exact",
+    storedFor: ["scene"],
+    checkpoint: true,
+    snapshot: "camera",
+    undo: "view",
+    sharedByClones: false,
+  }),
+};
+
+export const creations = {
+  viewpoint: { kind: "viewpoint", spec: z.object({ name: z.string(), camera }) },
+} as const;

@@ -1,0 +1,40 @@
+import * as z from "zod";
+import { targetSchema } from "../target.ts";
+import { vec3 } from "../topics/topic.ts";
+import { property } from "./rows.ts";
+
+/** Only the values that the material's class has. */
+export const look = z.object({
+  color: vec3.optional(),
+  roughness: z.number().optional(),
+  use_roughness: z.boolean().optional(),
+  exposure: z.number().optional(),
+});
+export type Look = z.infer<typeof look>;
+
+export const properties = {
+  material: property({
+    value: targetSchema.nullable(),
+    label: "material",
+    compare: "exact",
+    storedFor: ["node"],
+    checkpoint: true,
+    snapshot: "material",
+    undo: "work",
+    sharedByClones: true,
+  }),
+  look: property({
+    value: look,
+    label: "look",
+    compare: "exact",
+    storedFor: ["material"],
+    checkpoint: false,
+    snapshot: "material",
+    undo: "work",
+    sharedByClones: false,
+  }),
+};
+
+export const creations = {
+  material: { kind: "material", spec: z.object({ name: z.string(), type: z.string(), look }) },
+} as const;

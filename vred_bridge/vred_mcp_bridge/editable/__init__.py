@@ -1,0 +1,1 @@
+"""The rows of the tables of properties and creations, one module a topic."""

@@ -1,0 +1,38 @@
+"""The values of a light."""
+
+from typing import Any
+
+from ..values import Json, Part, read_parts, vector_part, write_parts
+from ..vred import kernel
+from .rows import Property
+
+LIGHT = {
+    "on": Part("getOn", "setOn"),
+    "intensity": Part("getIntensity", "setIntensity"),
+    "temperature": Part("getTemperature", "setTemperature"),
+    "use_temperature": Part("getUseLightTemperature", "setUseLightTemperature"),
+    "color": vector_part("getDiffuseColor", "setDiffuseColor"),
+    "glossy_color": vector_part("getGlossyColor", "setGlossyColor"),
+}
+EXAMPLE: Json = {
+    "on": False,
+    "intensity": 2.5,
+    "temperature": 4000,
+    "use_temperature": True,
+    "color": [1.0, 0.5, 0.25],
+    "glossy_color": [0.25, 0.5, 1.0],
+}
+
+
+def get_light(node: Any) -> Json | None:
+    return read_parts(node, LIGHT) if node.isType(kernel.vrdBaseLightNode) else None
+
+
+PROPERTIES = {
+    "light": Property(
+        "node",
+        get_light,
+        lambda node, value: write_parts(node, LIGHT, value),
+        lambda scratch: [(scratch.light(), EXAMPLE)],
+    )
+}

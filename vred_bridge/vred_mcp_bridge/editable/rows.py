@@ -1,0 +1,41 @@
+"""What the bridge must know about a property, and about something that it can create."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from ..values import Json, same
+
+
+class Property(NamedTuple):
+    kind: str  # of the objects that selftest reads it on
+    get: Callable[[Any], Any]  # gives None where the property does not apply
+    set: Callable[[Any, Any], Any]
+    # For selftest: given its Scratch, some (object, new value) pairs to write and put back.
+    examples: Callable[[Any], list[tuple[Any, Any]]]
+    same: Callable[[Any, Any], bool] = same
+
+
+class Creation(NamedTuple):
+    kind: str
+    create: Callable[[Json], Any]
+    # The state that must be unchanged for it to be removed.
+    get: Callable[[Any], Json]
+    # Whether that state has the values of the spec. VRED may alter the name.
+    matches: Callable[[Json, Json], bool]
+    remove: Callable[[Any, Json], Any]
+    # For selftest: given its Scratch, a spec.
+    example: Callable[[Any], Json]
+    # The objects that would lose something if it were removed.
+    users: Callable[[Any], Iterable[Any]] = lambda _: ()
+    # Creating may also add a group to hold the new thing.
+    count_groups: Callable[[], int] = lambda: 0
+
+
+@contextmanager
+def removed_on_failure(remove: Callable[[], Any]) -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        remove()
+        raise
