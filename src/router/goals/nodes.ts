@@ -1,0 +1,36 @@
+import { byId, unique } from "../../lib/lists.ts";
+import type { Vred } from "../../vred/client.ts";
+import type { Target, Where } from "../../vred/protocol.ts";
+
+const MAX_WORDS = 24;
+const MAX_NAME_WORDS = 4;
+const MAX_ROWS = 400;
+
+/** Every run of a few words, spelled as a node's name may be. */
+function possibleNames(goal: string): string[] {
+  const words = (goal.match(/[^\s,;"“”]+/g) ?? []).slice(0, 4 * MAX_WORDS).map((word) => word.replace(/[.!?:]$/, ""));
+  const runs = words.flatMap((_, start) =>
+    Array.from({ length: MAX_NAME_WORDS }, (_, more) => words.slice(start, start + more + 1)),
+  );
+  return unique(runs.flatMap((run) => [run.join(" "), run.join("_")])).filter(Boolean);
+}
+
+export interface NodesFound {
+  /** With each node, all others of the same name are here too. */
+  nodes: Target[];
+  /** Some of the nodes that hold a word, if there were too many to read. */
+  sample: Target[];
+}
+
+/** The nodes whose names hold one of the words. Its cost does not grow with the number that do. */
+export async function nodesNamedIn(vred: Vred, goal: string, words: string[]): Promise<NodesFound> {
+  const search = async (where: Where) =>
+    (await vred.read({ nodes: { from: "nodes", where, limit: MAX_ROWS } })).nodes;
+  if (words.length === 0) return { nodes: [], sample: [] };
+  const holding = await search({ names: words.slice(0, MAX_WORDS), match: "contains" });
+  if (holding.total <= MAX_ROWS) return { nodes: holding.rows, sample: [] };
+  const whole = await search({ names: possibleNames(goal), match: "exact" });
+  const nodes = whole.total <= MAX_ROWS ? whole.rows : [];
+  const known = byId(nodes);
+  return { nodes, sample: holding.rows.filter(({ id }) => !known.has(id)) };
+}

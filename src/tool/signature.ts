@@ -1,0 +1,92 @@
+import { proseTokens } from "../lib/tokens.ts";
+import { uniquePath, uniquePaths } from "./inputs.ts";
+import { jsonSchemaOf } from "./schema.ts";
+import type { Tool } from "./tool.ts";
+
+/**
+ * A tool's arguments in a line, as in `unique_paths:[], gap:num=0 (Millimetres), axis?:x|y|z`.
+ * An argument with no type is text, and `[]` is a list of texts.
+ */
+
+interface Schema {
+  type?: string;
+  description?: string;
+  default?: unknown;
+  enum?: unknown[];
+  anyOf?: Schema[];
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  required?: string[];
+  minimum?: number;
+  maximum?: number;
+  minItems?: number;
+  maxItems?: number;
+}
+
+/** Notes are added while the signature stays under this share of the JSON Schema's cost. */
+const SHARE_OF_SCHEMA = 0.44;
+/** A range tells the unit, as 0..1 does, only if it is narrow. */
+const WIDEST_RANGE = 360;
+const SHORT_TYPES: Record<string, string> = { string: "", number: "num", integer: "int", boolean: "bool" };
+/** The server's instructions say this once for all tools. */
+const KNOWN_NOTES = [uniquePath.description, uniquePaths.description];
+
+function typeOf(schema: Schema, noted: Set<Schema>): string {
+  const { type = "any", items, minimum, maximum, minItems, maxItems } = schema;
+  if (schema.enum) return schema.enum.join("|");
+  if (schema.anyOf) return schema.anyOf.map((each) => typeOf(each, noted) || "text").join(" or ");
+  if (type === "object") return `{${fieldsOf(schema, noted)}}`;
+  if (items) return `[${typeOf(items, noted)}${minItems && minItems === maxItems ? `×${minItems}` : ""}]`;
+  const isNarrow = minimum !== undefined && maximum !== undefined && maximum - minimum <= WIDEST_RANGE;
+  return isNarrow && type === "number" ? `${minimum}..${maximum}` : (SHORT_TYPES[type] ?? type);
+}
+
+function fieldsOf({ properties = {}, required = [] }: Schema, noted: Set<Schema>): string {
+  const fields = Object.entries(properties).map(([key, field]) => {
+    const type = typeOf(field, noted);
+    const fallback = typeof field.default === "string" ? field.default : JSON.stringify(field.default);
+    return [
+      key,
+      required.includes(key) || fallback !== undefined ? "" : "?",
+      type && `:${type}`,
+      fallback === undefined ? "" : `=${fallback}`,
+      noted.has(field) ? ` (${field.description})` : "",
+    ].join("");
+  });
+  return fields.join(", ");
+}
+
+/** The arguments that have a note, the most needed first: numbers need their unit, and then the short ones. */
+function notable({ properties = {}, required = [] }: Schema): Schema[] {
+  const need = ([key, field]: [string, Schema]) =>
+    ((field.items ?? field).type === "number" ? 200 : 0) + (required.includes(key) ? 100 : 0) - (field.description?.length ?? 0);
+  return Object.entries(properties)
+    .filter(([, { description }]) => description && !KNOWN_NOTES.includes(description))
+    .sort((a, b) => need(b) - need(a))
+    .map(([, field]) => field);
+}
+
+export interface Signatures {
+  /** Names, types, choices and defaults. */
+  bare: string;
+  /** With as many of the arguments' descriptions as there is room for. */
+  annotated: string;
+}
+
+const cache = new WeakMap<object, Signatures>();
+
+export function signaturesOf({ input }: Pick<Tool, "input">): Signatures {
+  const cached = cache.get(input);
+  if (cached) return cached;
+  const schema: Schema = JSON.parse(JSON.stringify(jsonSchemaOf(input)));
+  const room = SHARE_OF_SCHEMA * proseTokens(schema);
+  const noted = new Set<Schema>();
+  const bare = fieldsOf(schema, noted);
+  for (const field of notable(schema)) {
+    noted.add(field);
+    if (proseTokens(fieldsOf(schema, noted)) > room) noted.delete(field);
+  }
+  const signatures = { bare, annotated: fieldsOf(schema, noted) };
+  cache.set(input, signatures);
+  return signatures;
+}
