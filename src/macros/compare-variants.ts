@@ -82,7 +82,7 @@ export const compareVariants = macro({
     "show me the delta between both trim levels",
     "one trim vs another",
   ],
-  wording: ["compare", "diff", "difference between"],
+  wording: ["compare", "compare with", "compare to", "diff", "difference between"],
   effect: "write_file",
   input: {
     variant_sets: z

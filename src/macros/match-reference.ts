@@ -71,7 +71,7 @@ export const matchReference = macro({
     "match the look of the approved image",
     "how far off is the model from the photo of the clay",
   ],
-  wording: ["compare reference"],
+  wording: ["compare with reference", "compare with this"],
   effect: "write_file",
   repeatable: true,
   input,

@@ -176,7 +176,7 @@ export const restoreTransform = macro({
     "revert the wheel's transform to the checkpoint",
     "undo the moves on this part",
   ],
-  wording: ["put back", "move back", "reassemble"],
+  wording: ["put back", "reassemble"],
   goalFree: true,
   input,
   async complete(given, context) {

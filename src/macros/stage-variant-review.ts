@@ -93,7 +93,7 @@ export const stageVariantReview = macro({
   wording: [
     "review",
     "variant review",
-    "render",
+    "render", "render pictures", "render images", "take pictures",
     "renders",
     "pictures",
     "images",

@@ -20,7 +20,7 @@ const SHARED = `You work in an artist's open, unsaved Autodesk VRED scene. Lengt
 
 const INSTRUCTIONS = {
   "llm-guided": `${SHARED}
-For a chore, call set_goal with the user's own words, then follow handoff: run next_call, or answer its questions. If no macro fits, run the direct_tools through call_tool with the flow_id; finish_flow runs any checks. To answer a question about the scene you need no goal: use the scene_ tools, or search_tools and call_tool.`,
+For a chore, call set_goal with the whole goal in English, leaving the scene's names as they are. Run its next_call, or answer its questions. Otherwise it gives a brief: make ONE call_tool call with the flow_id, to a macro or tool, or to run_plan for several steps, and cover every word of the goal. In a signature, ? is optional, = a default, and no type is text. Tell the user if a wish is in not_offered. A question about the scene needs no goal: use the scene_ tools, or search_tools and read_tool.`,
   manual: `${SHARED}
 Prefer a macro, such as stage_variant_review, where one covers the whole chore.`,
 };

@@ -1,5 +1,5 @@
 import { proseTokens } from "../lib/tokens.ts";
-import { uniquePath, uniquePaths } from "./inputs.ts";
+import { nodeSelection, uniquePath, uniquePaths } from "./inputs.ts";
 import { jsonSchemaOf } from "./schema.ts";
 import type { Tool } from "./tool.ts";
 
@@ -28,8 +28,8 @@ const SHARE_OF_SCHEMA = 0.44;
 /** A range tells the unit, as 0..1 does, only if it is narrow. */
 const WIDEST_RANGE = 360;
 const SHORT_TYPES: Record<string, string> = { string: "", number: "num", integer: "int", boolean: "bool" };
-/** The server's instructions say this once for all tools. */
-const KNOWN_NOTES = [uniquePath.description, uniquePaths.description];
+/** These add nothing to the server's instructions and the argument's shape. */
+const KNOWN_NOTES = [uniquePath.description, uniquePaths.description, nodeSelection.where.description];
 
 function typeOf(schema: Schema, noted: Set<Schema>): string {
   const { type = "any", items, minimum, maximum, minItems, maxItems } = schema;
@@ -42,7 +42,8 @@ function typeOf(schema: Schema, noted: Set<Schema>): string {
 }
 
 function fieldsOf({ properties = {}, required = [] }: Schema, noted: Set<Schema>): string {
-  const fields = Object.entries(properties).map(([key, field]) => {
+  // A reply that has more pages tells of its cursor.
+  const fields = Object.entries(properties).filter(([key]) => key !== "cursor").map(([key, field]) => {
     const type = typeOf(field, noted);
     const fallback = typeof field.default === "string" ? field.default : JSON.stringify(field.default);
     return [

@@ -1,5 +1,6 @@
-import { byId, unique } from "../../lib/lists.ts";
-import { fold, referencesFor } from "../../lib/names.ts";
+import { byId } from "../../lib/lists.ts";
+import { referencesFor } from "../../lib/names.ts";
+import { groupPaths, setsInGroup } from "../../scene/variant-groups.ts";
 import { VIEW_QUERIES, viewNames } from "../../scene/views.ts";
 import type { InputKind } from "../../tool/kinds.ts";
 import type { Vred } from "../../vred/client.ts";
@@ -29,8 +30,6 @@ export async function optionsFor(vred: Vred, kind: InputKind): Promise<string[]>
     return rows.filter(({ type }) => !type.startsWith("Environment")).map(referencesFor(rows));
   }
   const sets = await vred.rows({ from: "variant_sets", fields: ["group"] });
-  if (names === "variant_group") return unique(sets.flatMap((set) => set.group || []));
-  return sets
-    .filter((set) => group === undefined || fold(set.group ?? "") === fold(group))
-    .map(referencesFor(sets));
+  if (names === "variant_group") return groupPaths(sets);
+  return (group === undefined ? sets : setsInGroup(sets, group)).map(referencesFor(sets));
 }

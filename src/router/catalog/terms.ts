@@ -79,27 +79,12 @@ export function termsOf(tokens: string[]): Terms {
   return { stems: unique(stems), concepts: conceptsIn(tokens) };
 }
 
-/** Concepts that show in a text's form, and not in any one word. */
-export const IMPLIED = {
-  // Capitals within a sentence, or an underscore, mark a name from the scene.
-  properName: /[^.!?:] +\p{Lu}\p{Ll}|\w_\w/u,
-  severalNames: /\S \p{Lu}\p{L}+(?:,| and| &) \p{Lu}\p{L}/u,
-  // Stemming hides the plural that tells a review from one picture.
-  severalPictures: /\b(shots|renders|renderings|images|pictures|pics|stills|screenshots)\b/i,
-  // "Slide the seat back 120" gives a distance without its unit.
-  length: /\b(back|forwards?|up|down) (by )?\d+(?![\d%°]| ?(deg|percent|steps|%))/i,
-};
-
-export function impliedBy(text: string): string[] {
-  return Object.entries(IMPLIED).flatMap(([concept, form]) => (form.test(text) ? concept : []));
-}
-
 function isSwapOf(a: string, b: string): boolean {
   const at = [...a].findIndex((letter, index) => letter !== b[index]);
   return at >= 0 && a === b.slice(0, at) + b.charAt(at + 1) + b.charAt(at) + b.slice(at + 2);
 }
 
-/** Mends typos before the vocabulary is consulted, which a fuzzy search alone would come too late for. */
+/** Corrects typos before the vocabulary is consulted, which a fuzzy search alone would come too late for. */
 export class Speller {
   private readonly stems: Set<string>;
   private readonly byInitial: Map<string, string[]>;
@@ -111,7 +96,7 @@ export class Speller {
     this.byInitial = groupBy(forms, (word) => word.charAt(0));
   }
 
-  mend(token: string): string {
+  correct(token: string): string {
     if (token.length < 4 || this.stems.has(stemmer(token))) return token;
     const candidates = this.byInitial.get(token.charAt(0)) ?? [];
     // Among short words, one other letter usually makes another word.

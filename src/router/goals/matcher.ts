@@ -65,7 +65,7 @@ function spellingsOf(value: string, { names }: InputKind): string[] {
     return spoken.flatMap((name) => [name, `${name} view`, `${name} views`]);
   }
   if (names === "variant_group") {
-    const forms = [value, `${value}s`, value.replace(/s$/, "")];
+    const forms = [value, value.replace(/^.*\//, "")].flatMap((name) => [name, `${name}s`, name.replace(/s$/, "")]);
     return ["every", "each", "all", "all the", "all of the"].flatMap((all) => forms.map((form) => `${all} ${form}`));
   }
   if (names !== "node") return [value];

@@ -1,0 +1,149 @@
+import type { Json } from "../../lib/errors.ts";
+import { someOf, unique } from "../../lib/lists.ts";
+import { nameTokens, proseTokens } from "../../lib/tokens.ts";
+import { type InputKind, kindOf } from "../../tool/kinds.ts";
+import { signaturesOf } from "../../tool/signature.ts";
+import type { AnyTool, Catalog } from "../catalog/catalog.ts";
+import { chooseNames, type NameKind, rankNames, type SceneName } from "./names.ts";
+
+/** What a model needs to do a goal in one call: signatures, the scene's names, and what else there is. */
+
+export const MAX_BRIEF_TOKENS = 1400;
+/** For the estimates' error. */
+const MARGIN = 40;
+const NAMES_TOKENS = 270;
+const MAX_TOOLS = 12;
+/** These come with their arguments' notes. The others get them if there is room left. */
+const ANNOTATED = 2;
+const STUDIO_TOOLS_TOKENS = 80;
+
+/** What people ask for and no tool does. Take an entry out when its tool arrives. */
+export const NOT_OFFERED = [
+  "modelling",
+  "deleting",
+  "creating or reparenting nodes",
+  "editing variant sets",
+  "textures and UVs",
+  "new lights",
+  "animation and film",
+  "raytracing settings",
+  "baking",
+  "VR",
+  "running scripts",
+];
+
+/** For a goal whose words find too little, as in another language. */
+const COMMON_TOOLS = [
+  "stage_variant_review",
+  "activate_variant",
+  "hide_nodes",
+  "set_node_translation",
+  "apply_material_to_nodes",
+  "render_image",
+  "set_environment",
+  "find_nodes",
+  "set_node_rotation",
+  "show_nodes",
+  "isolate_parts",
+];
+
+/** The word by which the tools speak of each kind of name. */
+const KIND_WORDS: Record<NameKind, string> = {
+  variant_sets: "variant",
+  views: "viewpoint",
+  materials: "material",
+  environments: "environment",
+  lights: "light",
+  nodes: "",
+};
+const NAMES_FOR_INPUT: Record<InputKind["names"], NameKind> = {
+  variant_set: "variant_sets",
+  variant_group: "variant_sets",
+  view: "views",
+  camera: "views",
+  material: "materials",
+  node: "nodes",
+};
+const NAMES_FOR_TOPIC: Record<string, NameKind[]> = {
+  Variants: ["variant_sets"],
+  Materials: ["materials"],
+  Cameras: ["views"],
+  Light: ["environments", "lights"],
+  Review: ["variant_sets", "views"],
+};
+const TOOLS_WITH_NAMES = 4;
+
+export interface Brief {
+  tools: { name: string; description: string; signature: string }[];
+  names: Json;
+  other_tools: Record<string, string>;
+  not_offered: string[];
+}
+
+/** "Switch to Sunset" is about an environment, which only the scene can tell. */
+function withKindWords(goal: string, names: SceneName[]): string {
+  const said = names.filter(({ kind, name }) => KIND_WORDS[kind] && name.length > 2 && /\p{Lu}|[^ -~]/u.test(name) && goal.includes(name));
+  return said.slice(0, 20).reduce((text, { name, kind }) => text.replace(name, () => `${name} ${KIND_WORDS[kind]} `), goal);
+}
+
+function kindsTakenBy(tool: AnyTool, catalog: Catalog): NameKind[] {
+  const own = Object.values(tool.input.shape).flatMap((schema) => kindOf(schema) ?? []);
+  return [...(NAMES_FOR_TOPIC[catalog.topicOf(tool.name)] ?? []), ...own.map(({ names }) => NAMES_FOR_INPUT[names])];
+}
+
+function entryOf(tool: AnyTool, form: "bare" | "annotated"): Brief["tools"][number] {
+  const [description = ""] = tool.description.split(/(?<=\.) (?=\p{Lu})/u);
+  return { name: tool.name, description, signature: signaturesOf(tool)[form] };
+}
+
+function otherTools(catalog: Catalog, shown: string[]): Brief["other_tools"] {
+  const topics = [...catalog.hiddenByTopic()].flatMap(([topic, tools]) => {
+    const names = tools.map(({ name }) => name).filter((name) => !shown.includes(name));
+    if (names.length === 0) return [];
+    if (tools.every(({ name }) => catalog.isBuiltIn(name))) return [[topic, names.join(" ")]];
+    // A studio can have any number of its own.
+    let spent = 0;
+    const fitting = names.filter((name) => {
+      spent += nameTokens(name);
+      return spent <= STUDIO_TOOLS_TOKENS;
+    });
+    return [[topic, someOf(names, fitting.length)]];
+  });
+  return Object.fromEntries(topics);
+}
+
+/** As many of the tools as fit, in their order. */
+function chooseTools(candidates: AnyTool[], catalog: Catalog, maxTokens: number): Brief["tools"] {
+  const costOf = (tool: AnyTool, form: "bare" | "annotated") =>
+    catalog.isBuiltIn(tool.name)
+      ? // It leaves other_tools.
+        proseTokens(entryOf(tool, form)) - proseTokens(tool.name)
+      : nameTokens(entryOf(tool, form));
+  const chosen = new Map<AnyTool, "bare" | "annotated">();
+  let left = maxTokens;
+  const tryAdd = (tool: AnyTool, form: "bare" | "annotated", most = left) => {
+    const cost = costOf(tool, form) - (chosen.has(tool) ? costOf(tool, "bare") : 0);
+    if (cost > most || chosen.get(tool) === "annotated") return;
+    chosen.set(tool, form);
+    left -= cost;
+  };
+  candidates.forEach((tool, rank) => {
+    if (chosen.size < MAX_TOOLS) tryAdd(tool, "bare");
+    // One large macro's notes must not crowd out the goal's other steps.
+    if (rank < ANNOTATED && chosen.has(tool)) tryAdd(tool, "annotated", left / (3 + 6 * rank));
+  });
+  for (const tool of chosen.keys()) tryAdd(tool, "annotated");
+  return [...chosen].map(([tool, form]) => entryOf(tool, form));
+}
+
+/** `lead` has tools that come first, and `spent` is what the rest of the reply costs. */
+export function briefFor(goal: string, sceneNames: SceneName[], catalog: Catalog, lead: string[], spent: number): Brief {
+  const likeliest = catalog.search.shortlist(withKindWords(goal, sceneNames), 2 * MAX_TOOLS);
+  const candidates = unique([...lead, ...likeliest, ...COMMON_TOOLS]).map((name) => catalog.get(name));
+  const fixed = { tools: [], names: {}, other_tools: otherTools(catalog, []), not_offered: NOT_OFFERED };
+  const room = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed);
+  const kinds = unique(candidates.slice(0, TOOLS_WITH_NAMES).flatMap((tool) => kindsTakenBy(tool, catalog)));
+  const names = chooseNames(rankNames(sceneNames, goal), kinds, Math.min(NAMES_TOKENS, room / 3));
+  const tools = chooseTools(candidates, catalog, room - nameTokens(names));
+  return { ...fixed, tools, names, other_tools: otherTools(catalog, tools.map(({ name }) => name)) };
+}
