@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { catalog, languageScores } from "./support/language.ts";
+import { catalog, searchScores } from "./support/language.ts";
 import { studio } from "./support/studio.ts";
 
 test("the labelled phrasing is understood as well as promised", () => {
-  const { first, topThree } = languageScores();
+  const { first, topThree } = searchScores();
   expect(first).toBeGreaterThanOrEqual(80);
   expect(topThree).toBeGreaterThanOrEqual(95);
 });
