@@ -13,9 +13,18 @@ export async function language() {
   const { single, several, counts, mostTokens } = await choreScores(agent, "chores-blind");
   const { first, topThree } = searchScores();
   printTable("Language", GOAL_HEADER, [
-    against(`Wrong \`ready\` answers to ${total} goals with qualifiers`, `${wrong.length} of ${ready} ready`, wrong.length, 0),
+    against(
+      `Wrong \`ready\` answers to ${total} goals with qualifiers`,
+      `${wrong.length} of ${ready} ready`,
+      wrong.length,
+      0,
+    ),
     atLeast(`The brief has the needed signature, of ${counts.single} single chores`, single, 95),
-    atLeast(`The brief has every needed signature, of ${counts.several} chores with several steps`, several, 85),
+    atLeast(
+      `The brief has every needed signature, of ${counts.several} chores with several steps`,
+      several,
+      85,
+    ),
     against("Tokens in the largest of those briefs", mostTokens.toLocaleString("en"), mostTokens, 1400),
     atLeast("`search_tools` has the right tool first", first, 80),
     atLeast("… or in the top three", topThree, 95),

@@ -37,7 +37,7 @@ const { metafile } = await build({
 chmodSync("dist/vred-mcp.js", 0o755);
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(metafile));
 
-const guidedTools = new Catalog(Object.values(BUILT_IN).flat()).listed("llm-guided").map(listingOf);
+const guidedTools = new Catalog(BUILT_IN).listed("llm-guided").map(listingOf);
 writeFileSync("dist/guided-tools.json", JSON.stringify(guidedTools));
 
 // The library entry leaves zod outside, so that its schemas combine with a consumer's own.

@@ -93,7 +93,10 @@ export const stageVariantReview = macro({
   wording: [
     "review",
     "variant review",
-    "render", "render pictures", "render images", "take pictures",
+    "render",
+    "render pictures",
+    "render images",
+    "take pictures",
     "renders",
     "pictures",
     "images",

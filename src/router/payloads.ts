@@ -50,6 +50,7 @@ export const guidedSchema = z.object({
       .array(z.object({ input: z.string(), prompt: z.string(), options: z.array(z.unknown()).optional() }))
       .optional(),
     direct_tools: z.array(z.string()).optional(),
+    unused: z.array(z.string()).optional(),
   }),
 });
 

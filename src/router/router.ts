@@ -55,7 +55,7 @@ export class Router {
   ) {
     this.log = createLogger(settings);
     const optional = settings.VRED_MCP_PROMPTS_AS_TOOLS ? promptTools : [];
-    this.catalog = new Catalog([...Object.values(BUILT_IN).flat(), ...optional]);
+    this.catalog = new Catalog({ ...BUILT_IN, Prompts: optional });
     this.connection = new Connection(settings);
     this.extensions = new Extensions(this.catalog, this.connection);
     this.flows = new Flows(settings.VRED_MCP_HOME);

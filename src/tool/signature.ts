@@ -43,24 +43,28 @@ function typeOf(schema: Schema, noted: Set<Schema>): string {
 
 function fieldsOf({ properties = {}, required = [] }: Schema, noted: Set<Schema>): string {
   // A reply that has more pages tells of its cursor.
-  const fields = Object.entries(properties).filter(([key]) => key !== "cursor").map(([key, field]) => {
-    const type = typeOf(field, noted);
-    const fallback = typeof field.default === "string" ? field.default : JSON.stringify(field.default);
-    return [
-      key,
-      required.includes(key) || fallback !== undefined ? "" : "?",
-      type && `:${type}`,
-      fallback === undefined ? "" : `=${fallback}`,
-      noted.has(field) ? ` (${field.description})` : "",
-    ].join("");
-  });
+  const fields = Object.entries(properties)
+    .filter(([key]) => key !== "cursor")
+    .map(([key, field]) => {
+      const type = typeOf(field, noted);
+      const fallback = typeof field.default === "string" ? field.default : JSON.stringify(field.default);
+      return [
+        key,
+        required.includes(key) || fallback !== undefined ? "" : "?",
+        type && `:${type}`,
+        fallback === undefined ? "" : `=${fallback}`,
+        noted.has(field) ? ` (${field.description})` : "",
+      ].join("");
+    });
   return fields.join(", ");
 }
 
 /** The arguments that have a note, the most needed first: numbers need their unit, and then the short ones. */
 function notable({ properties = {}, required = [] }: Schema): Schema[] {
   const need = ([key, field]: [string, Schema]) =>
-    ((field.items ?? field).type === "number" ? 200 : 0) + (required.includes(key) ? 100 : 0) - (field.description?.length ?? 0);
+    ((field.items ?? field).type === "number" ? 200 : 0) +
+    (required.includes(key) ? 100 : 0) -
+    (field.description?.length ?? 0);
   return Object.entries(properties)
     .filter(([, { description }]) => description && !KNOWN_NOTES.includes(description))
     .sort((a, b) => need(b) - need(a))

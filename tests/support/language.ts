@@ -7,7 +7,7 @@ import { BUILT_IN } from "../../src/router/catalog/built-in.ts";
 import { Catalog } from "../../src/router/catalog/catalog.ts";
 import type { Agent } from "./processes.ts";
 
-export const catalog = new Catalog(Object.values(BUILT_IN).flat());
+export const catalog = new Catalog(BUILT_IN);
 
 /** Each fixture is a list of `[text, label]`. */
 function labelled<Label>(name: string): [string, Label][] {
@@ -21,7 +21,12 @@ export function searchScores() {
   const searches = labelled<string[]>("searches");
   const within = (places: number) =>
     percent(
-      searches.map(([query, tools]) => catalog.search.find(query).slice(0, places).some((name) => tools.includes(name))),
+      searches.map(([query, tools]) =>
+        catalog.search
+          .find(query)
+          .slice(0, places)
+          .some((name) => tools.includes(name)),
+      ),
     );
   return { first: within(1), topThree: within(3) };
 }
@@ -29,7 +34,8 @@ export function searchScores() {
 /** What set_goal prepared, if it is ready, or else the tools in its brief. */
 export async function answerTo(agent: Agent, goal: string, more: object = {}) {
   const reply = await agent.call("set_goal", { goal, ...more });
-  const call = reply.guided_flow_state.current_step === "ready" ? reply.handoff.next_call.arguments : undefined;
+  const call =
+    reply.guided_flow_state.current_step === "ready" ? reply.handoff.next_call.arguments : undefined;
   return {
     reply,
     ready: call && { [call.name]: call.arguments },
@@ -46,7 +52,10 @@ export async function choreScores(agent: Agent, fixture: string) {
     const missing = needed.filter((choices) => !choices.split("|").some((name) => tools.includes(name)));
     outcomes.push({ goal, steps: needed.length, missing, tokens });
   }
-  const [single, several] = [outcomes.filter(({ steps }) => steps === 1), outcomes.filter(({ steps }) => steps > 1)];
+  const [single, several] = [
+    outcomes.filter(({ steps }) => steps === 1),
+    outcomes.filter(({ steps }) => steps > 1),
+  ];
   return {
     single: percent(single.map(({ missing }) => missing.length === 0)),
     several: percent(several.map(({ missing }) => missing.length === 0)),

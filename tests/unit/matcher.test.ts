@@ -20,13 +20,25 @@ async function prepared(goal: string, scene = SCENE) {
 
 const review = (inputs: object) => ({ stage_variant_review: inputs });
 const WHOLE: Record<string, object> = {
-  "review every paint from the side and the rear": review({ variant_groups: ["Paint"], viewpoints: ["left", "rear"] }),
-  "Could you render all the wheels from Rear Detail?": review({ variant_groups: ["EXT/Wheels"], viewpoints: ["Rear Detail"] }),
-  'Beauty shots of "lagoon blue", Black/Tan and V8.': review({ variant_sets: ["Lagoon Blue", "Black/Tan", "V8"] }),
+  "review every paint from the side and the rear": review({
+    variant_groups: ["Paint"],
+    viewpoints: ["left", "rear"],
+  }),
+  "Could you render all the wheels from Rear Detail?": review({
+    variant_groups: ["EXT/Wheels"],
+    viewpoints: ["Rear Detail"],
+  }),
+  'Beauty shots of "lagoon blue", Black/Tan and V8.': review({
+    variant_sets: ["Lagoon Blue", "Black/Tan", "V8"],
+  }),
   "render 赤 from the front and Front": review({ variant_sets: ["赤"], viewpoints: ["front", "Front"] }),
-  "compare Red with Lagoon Blue from the Hero view": { compare_variants: { variant_sets: ["Red", "Lagoon Blue"], viewpoint: "Hero" } },
+  "compare Red with Lagoon Blue from the Hero view": {
+    compare_variants: { variant_sets: ["Red", "Lagoon Blue"], viewpoint: "Hero" },
+  },
   "put the left door back": { restore_transform: { unique_paths: ["0:Car/1:Door_L"] } },
-  "isolate Door_L and the hood, please": { isolate_parts: { unique_paths: ["0:Car/1:Door_L", "0:Car/2:Hood"] } },
+  "isolate Door_L and the hood, please": {
+    isolate_parts: { unique_paths: ["0:Car/1:Door_L", "0:Car/2:Hood"] },
+  },
   "audit the scene": { audit_scene: {} },
 };
 
@@ -61,14 +73,23 @@ test("a name that is also a function word is neither dropped nor guessed", async
 
 test("any unknown word, number or symbol in a whole goal leaves it to the model", async () => {
   const word = fc.oneof(
-    fc.constantFrom(..."not no don't never except without but or then both two half 4K x + - × / & * % 🚗 ohne 以外".split(" ")),
+    fc.constantFrom(
+      ..."not no don't never except without but or then both two half 4K x + - × / & * % 🚗 ohne 以外".split(
+        " ",
+      ),
+    ),
     fc.integer().map(String),
     fc.stringMatching(/^[a-z]{0,6}[jqz][a-z]{0,6}$/),
     fc.integer({ min: 0x2190, max: 0x2bff }).map((code) => String.fromCodePoint(code)),
   );
-  const property = fc.asyncProperty(fc.constantFrom(...Object.keys(WHOLE)), word, fc.nat(), async (goal, extra, place) => {
-    const words = goal.split(" ");
-    expect(await prepared(words.toSpliced(place % (words.length + 1), 0, extra).join(" "))).toBeUndefined();
-  });
+  const property = fc.asyncProperty(
+    fc.constantFrom(...Object.keys(WHOLE)),
+    word,
+    fc.nat(),
+    async (goal, extra, place) => {
+      const words = goal.split(" ");
+      expect(await prepared(words.toSpliced(place % (words.length + 1), 0, extra).join(" "))).toBeUndefined();
+    },
+  );
   await fc.assert(property, { seed: 12, numRuns: 1000 });
 });

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Settings } from "../../config/settings.ts";
 import { type Json, ToolError } from "../../lib/errors.ts";
+import { groupBy } from "../../lib/lists.ts";
 import { nearest } from "../../lib/names.ts";
 import type { Macro } from "../../macros/macro.ts";
 import type { Fault } from "../../tool/naming.ts";
@@ -26,6 +27,7 @@ export const GUIDED_TOOLS = [
 const GUIDED_ONLY = ["set_goal", "search_tools", "call_tool", "read_tool"];
 /** A setting adds these, and no list may grow by it. */
 const UNLISTED = ["list_prompts", "get_prompt"];
+const STUDIO_TOPIC = "Studio";
 
 export function isMacro(tool: AnyTool): tool is Macro {
   return "isMacro" in tool;
@@ -86,10 +88,12 @@ export class Catalog {
   faults: Fault[] = [];
   private byName = new Map<string, AnyTool>();
   private readonly builtInNames: Set<string>;
+  readonly builtIn: AnyTool[];
   private index?: ToolSearch;
 
-  constructor(readonly builtIn: AnyTool[]) {
-    this.builtInNames = new Set(builtIn.map(({ name }) => name));
+  constructor(private readonly topics: Record<string, AnyTool[]>) {
+    this.builtIn = Object.values(topics).flat();
+    this.builtInNames = new Set(this.builtIn.map(({ name }) => name));
     this.extend([], []);
   }
 
@@ -110,8 +114,23 @@ export class Catalog {
   }
 
   get search(): ToolSearch {
-    this.index ??= new ToolSearch(this.tools.filter(({ name }) => !GUIDED_ONLY.includes(name)));
+    this.index ??= new ToolSearch(
+      this.tools.filter(({ name }) => !GUIDED_ONLY.includes(name)),
+      this.tools.filter(({ name }) => !this.isBuiltIn(name)),
+    );
     return this.index;
+  }
+
+  topicOf(name: string): string {
+    const [topic = STUDIO_TOPIC] =
+      Object.entries(this.topics).find(([, tools]) => tools.some((tool) => tool.name === name)) ?? [];
+    return topic;
+  }
+
+  /** The tools that a guided client can learn of only from a brief or a search. */
+  hiddenByTopic(): Map<string, AnyTool[]> {
+    const hidden = this.tools.filter(({ name }) => !GUIDED_TOOLS.includes(name) && !UNLISTED.includes(name));
+    return groupBy(hidden, ({ name }) => this.topicOf(name));
   }
 
   get(name: string): AnyTool {

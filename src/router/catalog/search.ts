@@ -22,7 +22,8 @@ const MAX_GOAL_WORDS = 200;
 const COVERED = 0.5;
 /** A brief holds the scene's names, so a chore seldom needs the tools that list them. */
 const READ_IN_CHORE = 0.85;
-const QUESTION = /^\W*(is|are|was|were|does|did|do (i|we|you|they|the|any|all)|has|have (i|we|you)|what|whats|which|who|why|where|when|how)\b|\?\s*$/i;
+const QUESTION =
+  /^\W*(is|are|was|were|does|did|do (i|we|you|they|the|any|all)|has|have (i|we|you)|what|whats|which|who|why|where|when|how)\b|\?\s*$/i;
 /** These have a question's form, and ask for a change or the way to make one. */
 const REQUEST = /\b((can|could|would|will) you(?! (tell|see))|how (to|(do|can) (i|we)))\b/i;
 /** Answers a question that no read fits. */
@@ -55,7 +56,10 @@ export class ToolSearch {
     },
   });
 
-  constructor(tools: Searchable[], private readonly studioTools: Searchable[]) {
+  constructor(
+    tools: Searchable[],
+    private readonly studioTools: Searchable[],
+  ) {
     this.tools = new Map(tools.map((tool) => [tool.name, tool]));
     this.speller = new Speller(
       tools.flatMap(({ name, description, phrases }) => [name, description, ...phrases].flatMap(tokensOf)),
@@ -129,7 +133,10 @@ export class ToolSearch {
 }
 
 function rank(scores: Map<string, number>[]): Hit[] {
-  const byTool = groupBy(scores.flatMap((each) => [...each]), ([name]) => name);
+  const byTool = groupBy(
+    scores.flatMap((each) => [...each]),
+    ([name]) => name,
+  );
   const hits = [...byTool].map(([name, found]) => ({
     name,
     // Matching more of the keys counts for a little, and not so much that the wordiest tool wins.

@@ -11,6 +11,10 @@ const GOAL_SHOWN = 300;
 /** After these, the same call may well work. */
 const TEMPORARY: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT", "VRED_ERROR", "STORAGE_ERROR"];
 
+const ONE_CALL =
+  "Nothing is prepared. Do the whole goal in ONE call_tool call with this flow_id: one tool, or run_plan {steps:[{tool,arguments}]} for several. read_tool runs reads; search_tools gives other signatures.";
+const WITH_UNUSED = " The words in unused were not read: make sure that the inputs cover them.";
+
 type CallTo = (tool: string, args: Json) => Call;
 
 type Handoff = Guided["handoff"];
@@ -25,13 +29,17 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
     : `${macro} with this flow_id and those inputs`;
   const direct_tools = flow.direct_tools?.length ? flow.direct_tools : ["search_tools"];
   const workFreely = runMacro ? { next_call: runMacro } : { direct_tools };
+  const caveat = flow.unused?.length ? WITH_UNUSED : "";
   const failing = checks.filter(({ status }) => status === "failed").map(({ id }) => id);
 
   switch (flow.state) {
     case "needs_input":
-      return { message: `Answer by calling ${answerWith}. Earlier answers stay.`, questions: flow.questions };
+      return {
+        message: `Answer by calling ${answerWith}. Earlier answers stay.${caveat}`,
+        questions: flow.questions,
+      };
     case "ready":
-      return { message: "Nothing has changed yet. Run next_call as it is.", next_call: runMacro };
+      return { message: `Nothing has changed yet.${caveat} Run next_call as it is.`, next_call: runMacro };
     case "awaiting_confirmation":
       return {
         message: "The user must agree first. Then run next_call with the confirm_token added.",
@@ -55,7 +63,7 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
             next_call: callTo("finish_flow", { flow_id }),
           }
         : {
-            message: "Call the tools you need with this flow_id. finish_flow runs any checks.",
+            message: `${ONE_CALL}${checks.length > 0 ? " finish_flow then runs the checks." : ""}`,
             direct_tools,
           };
     case "completed":
@@ -96,6 +104,7 @@ export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guide
     },
     handoff: {
       ...handoff(flow, callTo, canSetGoal),
+      unused: flow.unused?.length ? flow.unused : undefined,
       undo_call: flow.changed && !is(flow, "busy") ? callTo("undo_change", { flow_id: flow.id }) : undefined,
     },
   };

@@ -8,7 +8,7 @@ const PREVIEWS_KEPT = 5;
 
 type FlowContext = Omit<Flow, "state" | "mode">;
 type Origin = Pick<Flow, "id" | "goal" | "caller" | "instance">;
-type Proposal = { checks?: TrackedCheck[] };
+export type Proposal = { checks?: TrackedCheck[]; unused?: string[] };
 type OfRun = { attempt: string };
 type Outcome = Pick<Flow, "result" | "evidence" | "picture">;
 
@@ -56,7 +56,14 @@ const NO_OUTCOME = {
   picture: undefined,
   error: undefined,
 };
-const NO_JOB = { ...NO_OUTCOME, macro: undefined, inputs: {}, questions: undefined, run: undefined };
+const NO_JOB = {
+  ...NO_OUTCOME,
+  macro: undefined,
+  inputs: {},
+  questions: undefined,
+  unused: undefined,
+  run: undefined,
+};
 
 function stale(checks: TrackedCheck[]): TrackedCheck[] {
   return checks.map((check) => ({ ...check, status: "stale" }));
@@ -78,6 +85,7 @@ const UPDATES: { [Type in FlowEvent["type"]]: (of: Of<Type>) => Partial<FlowCont
     inputs: event.inputs,
     questions: event.questions,
     checks: withProposed(context, event),
+    unused: event.unused,
   }),
   PREPARE: ({ context, event }) => {
     const isSameJob =
@@ -90,6 +98,7 @@ const UPDATES: { [Type in FlowEvent["type"]]: (of: Of<Type>) => Partial<FlowCont
       inputs: event.inputs,
       previews: withPreview(context, event.preview),
       checks: withProposed(context, event),
+      unused: event.unused,
     };
   },
   PREVIEW: ({ context, event }) => ({ previews: withPreview(context, event.preview) }),
@@ -97,6 +106,7 @@ const UPDATES: { [Type in FlowEvent["type"]]: (of: Of<Type>) => Partial<FlowCont
     ...NO_JOB,
     direct_tools: event.tools ?? context.direct_tools,
     checks: withProposed(context, event),
+    unused: event.unused,
   }),
   START: ({ context, event: { macro, inputs, run, edits } }) => ({
     ...NO_JOB,

@@ -6,10 +6,10 @@ import { asToolError, invalid, type Json } from "../../lib/errors.ts";
 import { newId } from "../../lib/storage/records.ts";
 import type { Macro } from "../../macros/macro.ts";
 import { completeInputs, type Gathered, temporaryJob } from "../../macros/support/invoke.ts";
-import type { TrackedCheck } from "../../scene/checks.ts";
 import { parseArguments, WrongArguments } from "../../tool/schema.ts";
 import { inputSchemaOf } from "../catalog/catalog.ts";
 import type { RouterContext } from "../context.ts";
+import type { Proposal } from "./machine.ts";
 import { recordPreview } from "./previews.ts";
 import type { Flow, Preview } from "./record.ts";
 
@@ -62,11 +62,11 @@ export async function prepare(
   inputs: Json,
   flow: Flow,
   context: RouterContext,
-  checks?: TrackedCheck[],
+  proposal?: Proposal,
 ): Promise<{ preview: Json; flow: Flow }> {
   const shown = await preview(macro, inputs, flow, context);
   const { dry_run: _, ...result } = shown.result;
-  const event = { type: "PREPARE", macro: macro.name, inputs, preview: shown.preview, checks } as const;
+  const event = { type: "PREPARE", macro: macro.name, inputs, preview: shown.preview, ...proposal } as const;
   return { preview: result, flow: await context.flows.send(flow, event) };
 }
 

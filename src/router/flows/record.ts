@@ -46,6 +46,8 @@ const flowSchema = z.object({
   state: z.enum(FLOW_STATES),
   mode: z.enum(["single", "free"]),
   direct_tools: z.array(z.string()).optional(),
+  /** The words of the goal that no input holds. */
+  unused: z.array(z.string()).optional(),
   /** The macro being prepared or run, or the last one to finish if nothing has happened since. */
   macro: z.string().optional(),
   inputs: json,

@@ -82,13 +82,21 @@ export interface Brief {
 
 /** "Switch to Sunset" is about an environment, which only the scene can tell. */
 function withKindWords(goal: string, names: SceneName[]): string {
-  const said = names.filter(({ kind, name }) => KIND_WORDS[kind] && name.length > 2 && /\p{Lu}|[^ -~]/u.test(name) && goal.includes(name));
-  return said.slice(0, 20).reduce((text, { name, kind }) => text.replace(name, () => `${name} ${KIND_WORDS[kind]} `), goal);
+  const said = names.filter(
+    ({ kind, name }) =>
+      KIND_WORDS[kind] && name.length > 2 && /\p{Lu}|[^ -~]/u.test(name) && goal.includes(name),
+  );
+  return said
+    .slice(0, 20)
+    .reduce((text, { name, kind }) => text.replace(name, () => `${name} ${KIND_WORDS[kind]} `), goal);
 }
 
 function kindsTakenBy(tool: AnyTool, catalog: Catalog): NameKind[] {
   const own = Object.values(tool.input.shape).flatMap((schema) => kindOf(schema) ?? []);
-  return [...(NAMES_FOR_TOPIC[catalog.topicOf(tool.name)] ?? []), ...own.map(({ names }) => NAMES_FOR_INPUT[names])];
+  return [
+    ...(NAMES_FOR_TOPIC[catalog.topicOf(tool.name)] ?? []),
+    ...own.map(({ names }) => NAMES_FOR_INPUT[names]),
+  ];
 }
 
 function entryOf(tool: AnyTool, form: "bare" | "annotated"): Brief["tools"][number] {
@@ -137,7 +145,13 @@ function chooseTools(candidates: AnyTool[], catalog: Catalog, maxTokens: number)
 }
 
 /** `lead` has tools that come first, and `spent` is what the rest of the reply costs. */
-export function briefFor(goal: string, sceneNames: SceneName[], catalog: Catalog, lead: string[], spent: number): Brief {
+export function briefFor(
+  goal: string,
+  sceneNames: SceneName[],
+  catalog: Catalog,
+  lead: string[],
+  spent: number,
+): Brief {
   const likeliest = catalog.search.shortlist(withKindWords(goal, sceneNames), 2 * MAX_TOOLS);
   const candidates = unique([...lead, ...likeliest, ...COMMON_TOOLS]).map((name) => catalog.get(name));
   const fixed = { tools: [], names: {}, other_tools: otherTools(catalog, []), not_offered: NOT_OFFERED };
@@ -145,5 +159,13 @@ export function briefFor(goal: string, sceneNames: SceneName[], catalog: Catalog
   const kinds = unique(candidates.slice(0, TOOLS_WITH_NAMES).flatMap((tool) => kindsTakenBy(tool, catalog)));
   const names = chooseNames(rankNames(sceneNames, goal), kinds, Math.min(NAMES_TOKENS, room / 3));
   const tools = chooseTools(candidates, catalog, room - nameTokens(names));
-  return { ...fixed, tools, names, other_tools: otherTools(catalog, tools.map(({ name }) => name)) };
+  return {
+    ...fixed,
+    tools,
+    names,
+    other_tools: otherTools(
+      catalog,
+      tools.map(({ name }) => name),
+    ),
+  };
 }

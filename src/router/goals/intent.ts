@@ -54,8 +54,13 @@ async function forChosen(macro: Macro, request: Request, { vred }: RouterContext
 async function fromWords({ flow, goal, inputs }: Request, { vred, catalog }: RouterContext): Promise<Intent> {
   const options = sceneOptions(vred, goal);
   const macros = catalog.tools.filter(isMacro);
-  const match = await matchGoal(goal, macros.filter(({ name }) => name !== "run_plan"), options);
-  if (match?.unused.length === 0) return { ...match, inputs: { ...match.inputs, ...inputs }, isCertain: true };
+  const match = await matchGoal(
+    goal,
+    macros.filter(({ name }) => name !== "run_plan"),
+    options,
+  );
+  if (match?.unused.length === 0)
+    return { ...match, inputs: { ...match.inputs, ...inputs }, isCertain: true };
 
   // Words such as "from the rear" may answer the flow's questions.
   const asking = macros.filter(({ name }) => is(flow, "asking") && name === flow.macro);

@@ -65,13 +65,22 @@ function spellingsOf(value: string, { names }: InputKind): string[] {
     return spoken.flatMap((name) => [name, `${name} view`, `${name} views`]);
   }
   if (names === "variant_group") {
-    const forms = [value, value.replace(/^.*\//, "")].flatMap((name) => [name, `${name}s`, name.replace(/s$/, "")]);
-    return ["every", "each", "all", "all the", "all of the"].flatMap((all) => forms.map((form) => `${all} ${form}`));
+    const forms = [value, value.replace(/^.*\//, "")].flatMap((name) => [
+      name,
+      `${name}s`,
+      name.replace(/s$/, ""),
+    ]);
+    return ["every", "each", "all", "all the", "all of the"].flatMap((all) =>
+      forms.map((form) => `${all} ${form}`),
+    );
   }
   if (names !== "node") return [value];
   const name = namesAlong({ path: value }).at(-1) ?? "";
   const words = nameWords(name);
-  const [sides, rest] = [words.filter((word) => SIDES.includes(word)), words.filter((word) => !SIDES.includes(word))];
+  const [sides, rest] = [
+    words.filter((word) => SIDES.includes(word)),
+    words.filter((word) => !SIDES.includes(word)),
+  ];
   // Door_L is "the left door".
   return sides.length > 0 && rest.length > 0 ? [name, [...sides, ...rest].join(" ")] : [name];
 }
@@ -118,7 +127,10 @@ function findNames(tokens: Token[], own: number[], lexicon: Map<string, Spelling
   const mentions: Mention[] = [];
   const ambiguous: number[] = [];
   for (let start = 0; start < words.length; start++) {
-    const limit = Math.min(own.find((position) => position >= start) ?? words.length, start + MAX_NAME_TOKENS);
+    const limit = Math.min(
+      own.find((position) => position >= start) ?? words.length,
+      start + MAX_NAME_TOKENS,
+    );
     for (let end = limit; end > start; end--) {
       const run = words.slice(start, end);
       const spellings = lexicon.get(run.join(" "));
@@ -145,7 +157,9 @@ function range(start: number, end: number): number[] {
  */
 function continuesList(before: Mention, name: Mention, words: string[], own: number[]): boolean {
   if (before.input !== name.input || !name.kind.isList || name.kind.names === "variant_group") return false;
-  const between = range(before.end, name.start).filter((position) => !ARTICLES.includes(words[position] ?? ""));
+  const between = range(before.end, name.start).filter(
+    (position) => !ARTICLES.includes(words[position] ?? ""),
+  );
   if (between.length === 1 && own.indexOf(first(between)) > 0) return true;
   return between.length > 0 && between.every((position) => JOINERS.includes(words[position] ?? ""));
 }

@@ -45,7 +45,9 @@ function choicesOf(set: Row<"states" | "references">, byName: Map<string, Row<"s
 }
 
 export async function readNames(vred: Vred, goal: string): Promise<SceneName[]> {
-  const words = unique(wordsOf(goal).filter((word) => !STOP_WORDS.has(word) && /^\D{3}|[^ -~]|\d{3}/.test(word)));
+  const words = unique(
+    wordsOf(goal).filter((word) => !STOP_WORDS.has(word) && /^\D{3}|[^ -~]|\d{3}/.test(word)),
+  );
   const [tables, found] = await Promise.all([
     vred.read({
       sets: { from: "variant_sets", fields: ["group", "states", "references"] },
@@ -54,31 +56,45 @@ export async function readNames(vred: Vred, goal: string): Promise<SceneName[]> 
       cameras: { from: "cameras", fields: ["camera"] },
       environment: { from: "environment", fields: ["choices"] },
       lights: { from: "lights", limit: MAX_LIGHTS },
-      top: { from: "nodes", expand: "subtree", depth: 2, fields: ["holds_geometry", "in_environment"], limit: MAX_TOP_NODES },
+      top: {
+        from: "nodes",
+        expand: "subtree",
+        depth: 2,
+        fields: ["holds_geometry", "in_environment"],
+        limit: MAX_TOP_NODES,
+      },
     }),
-    nodesNamedIn(vred, goal, words.map((word) => word.replace(/(?<=\p{L}{3})s$/u, ""))),
+    nodesNamedIn(
+      vred,
+      goal,
+      words.map((word) => word.replace(/(?<=\p{L}{3})s$/u, "")),
+    ),
   ]);
   const [sets, materials] = [tables.sets.rows, tables.materials.rows];
   const [setReference, materialReference] = [referencesFor(sets), referencesFor(materials)];
   const setsByName = groupBy(sets, ({ name }) => name);
   const namesakes = groupBy(found.nodes, ({ name }) => fold(name));
   const plain = (kind: NameKind) => (name: string) => ({ kind, reference: name, name });
-  const node = (kind: NameKind) => ({ name, path }: Row) => ({
-    kind,
-    name,
-    reference: namesakes.get(fold(name))?.length === 1 ? name : path,
-  });
+  const node =
+    (kind: NameKind) =>
+    ({ name, path }: Row) => ({
+      kind,
+      name,
+      reference: namesakes.get(fold(name))?.length === 1 ? name : path,
+    });
   const top = tables.top.rows.filter((row) => row.holds_geometry && !row.in_environment);
   const lightPaths = new Set(tables.lights.rows.map(({ path }) => path));
   const nodes = groupBy([...found.nodes, ...top, ...found.sample], ({ path }) => path);
   return [
-    ...sets.map((set): SceneName => ({
-      kind: "variant_sets",
-      reference: setReference(set),
-      name: set.name,
-      group: set.group,
-      choices: choicesOf(set, setsByName),
-    })),
+    ...sets.map(
+      (set): SceneName => ({
+        kind: "variant_sets",
+        reference: setReference(set),
+        name: set.name,
+        group: set.group,
+        choices: choicesOf(set, setsByName),
+      }),
+    ),
     // The scene's own views come before the standard ones, which the signatures name.
     ...viewNames(tables).toReversed().map(plain("views")),
     ...materials
@@ -86,7 +102,9 @@ export async function readNames(vred: Vred, goal: string): Promise<SceneName[]> 
       .map((row): SceneName => ({ kind: "materials", reference: materialReference(row), name: row.name })),
     ...(tables.environment.rows[0]?.choices ?? []).map(plain("environments")),
     ...tables.lights.rows.map(node("lights")),
-    ...[...nodes].flatMap(([path, [row]]) => (row && path !== "" && !lightPaths.has(path) ? node("nodes")(row) : [])),
+    ...[...nodes].flatMap(([path, [row]]) =>
+      row && path !== "" && !lightPaths.has(path) ? node("nodes")(row) : [],
+    ),
   ];
 }
 
@@ -106,7 +124,10 @@ function wordTest(goal: string): (word: string) => boolean {
 /** Best first. A rare word counts for more than one that many names have. */
 export function rankNames(names: SceneName[], goal: string): RankedName[] {
   const isSaid = wordTest(goal);
-  const uses = groupBy(names.flatMap(({ name }) => unique(nameWords(name))), String);
+  const uses = groupBy(
+    names.flatMap(({ name }) => unique(nameWords(name))),
+    String,
+  );
   const scoreOf = (text: string) => {
     const words = nameWords(text);
     const said = words.filter(isSaid);
@@ -119,7 +140,8 @@ export function rankNames(names: SceneName[], goal: string): RankedName[] {
     const choices = (each.choices ?? []).map((choice) => ({ choice, score: scoreOf(choice) }));
     const [best] = choices.sort((a, b) => b.score - a.score);
     const score = Math.max(scoreOf(each.name), best?.score ?? 0, scoreOf(each.group ?? "") / 2);
-    const tells = best && (best.score > 0 || choices.length === 1) && !fold(each.name).includes(fold(best.choice));
+    const tells =
+      best && (best.score > 0 || choices.length === 1) && !fold(each.name).includes(fold(best.choice));
     return { ...each, score, choice: tells ? best.choice : undefined };
   });
   return ranked.sort((a, b) => b.score - a.score);
@@ -130,7 +152,10 @@ function describeNames(shown: RankedName[], all: RankedName[]): Json {
   const notListed: Json = {};
   for (const [kind, names] of groupBy(shown, (each) => each.kind)) {
     const references = (some: SceneName[]) => some.map(({ reference }) => reference);
-    const groups = [...groupBy(names, ({ group }) => group ?? "")].map(([group, sets]) => [group, references(sets)]);
+    const groups = [...groupBy(names, ({ group }) => group ?? "")].map(([group, sets]) => [
+      group,
+      references(sets),
+    ]);
     result[kind] = kind === "variant_sets" ? Object.fromEntries(groups) : references(names);
     const rest = all.filter((each) => each.kind === kind).length - names.length;
     if (rest > 0 && kind !== "nodes") notListed[kind] = rest;

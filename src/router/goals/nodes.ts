@@ -8,7 +8,9 @@ const MAX_ROWS = 400;
 
 /** Every run of a few words, spelled as a node's name may be. */
 function possibleNames(goal: string): string[] {
-  const words = (goal.match(/[^\s,;"“”]+/g) ?? []).slice(0, 4 * MAX_WORDS).map((word) => word.replace(/[.!?:]$/, ""));
+  const words = (goal.match(/[^\s,;"“”]+/g) ?? [])
+    .slice(0, 4 * MAX_WORDS)
+    .map((word) => word.replace(/[.!?:]$/, ""));
   const runs = words.flatMap((_, start) =>
     Array.from({ length: MAX_NAME_WORDS }, (_, more) => words.slice(start, start + more + 1)),
   );

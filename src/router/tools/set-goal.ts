@@ -1,34 +1,90 @@
 import * as z from "zod";
-import { invalid, type Json } from "../../lib/errors.ts";
-import { unique } from "../../lib/lists.ts";
-import { matchReference } from "../../macros/match-reference.ts";
+import { asToolError, invalid, type Json } from "../../lib/errors.ts";
+import { nameTokens, proseTokens } from "../../lib/tokens.ts";
+import type { Macro } from "../../macros/macro.ts";
 import { checkSchema, type TrackedCheck } from "../../scene/checks.ts";
 import { name } from "../../tool/inputs.ts";
 import { parseArguments } from "../../tool/schema.ts";
-import { GUIDED_TOOLS, inputSchemaOf } from "../catalog/catalog.ts";
-import { type RouterContext, routerTool } from "../context.ts";
+import { type FlowResult, type RouterContext, routerTool } from "../context.ts";
 import { requireIdle } from "../flows/errors.ts";
-import { is } from "../flows/machine.ts";
+import { guidance } from "../flows/guidance.ts";
+import { afterEvent, type FlowEvent, type Proposal } from "../flows/machine.ts";
 import { checkInputs, gather, prepare } from "../flows/prepare.ts";
+import type { Flow } from "../flows/record.ts";
+import { briefFor } from "../goals/brief.ts";
+import { type Intent, intentOf, type Request } from "../goals/intent.ts";
+import { contentWords } from "../goals/matcher.ts";
+import { readNames } from "../goals/names.ts";
 
-const MANUAL = "manual";
-const SCHEMAS_SHOWN = 3;
+const DIRECT_TOOLS = 3;
+const MAX_UNUSED = 12;
+const MAX_WORD_LENGTH = 24;
+const MAX_REASON_LENGTH = 300;
 
 const proposal = z.object({ checks: z.array(checkSchema).max(100) });
 
-/** The schemas that the agent will need next, to save it a search for each. */
-function schemasOf(names: string[], { catalog }: RouterContext): Json[] | undefined {
-  const tools = unique(names)
-    .filter((each) => !GUIDED_TOOLS.includes(each))
-    .slice(0, SCHEMAS_SHOWN)
-    .map((each) => ({ name: each, input_schema: inputSchemaOf(catalog.get(each)) }));
-  return tools.length > 0 ? tools : undefined;
+type Unprepared = Extract<FlowEvent, { type: "ASK" | "HAND_OFF" }>;
+
+function shortened(words: string[]): string[] {
+  const shown = words.slice(0, MAX_UNUSED).map((word) => [...word].slice(0, MAX_WORD_LENGTH).join(""));
+  return words.length > MAX_UNUSED ? [...shown, "…"] : shown;
+}
+
+/** Why a goal was not prepared. It is no error: the brief still helps. */
+function reasonOf(thrown: unknown): Json {
+  const { code, message } = asToolError(thrown);
+  if (code === "INTERNAL_ERROR") throw thrown;
+  return { code, message: message.slice(0, MAX_REASON_LENGTH) };
+}
+
+/** Sends the event, and answers with a brief in the room that the rest of the reply leaves. */
+async function withBrief(
+  { flow, goal }: Request,
+  event: Unprepared,
+  lead: Macro | undefined,
+  extra: Json,
+  context: RouterContext,
+): Promise<FlowResult> {
+  const reply = { ...extra };
+  const isUnreachable = (reply.not_prepared as Json | undefined)?.code === "BRIDGE_UNREACHABLE";
+  const names = isUnreachable
+    ? []
+    : await readNames(context.vred, goal).catch((thrown) => {
+        reply.not_prepared ??= reasonOf(thrown);
+        return [];
+      });
+  const { guided_flow_state, handoff } = guidance(afterEvent(flow, event) ?? flow, context.callTo, true);
+  const { message, ...rest } = handoff;
+  const spent = proseTokens(message) + nameTokens([guided_flow_state, rest, reply]);
+  const brief = briefFor(goal, names, context.catalog, lead ? [lead.name] : [], spent);
+  const tools = brief.tools.slice(0, DIRECT_TOOLS).map((tool) => tool.name);
+  const sent = event.type === "HAND_OFF" ? { ...event, tools } : event;
+  return { ...reply, ...brief, flow: await context.flows.send(flow, sent) };
+}
+
+/** Asks for what the macro lacks, or previews it. */
+async function pursue(
+  request: Request,
+  { macro, inputs: known, isCertain }: Intent & { macro: Macro },
+  proposed: Proposal,
+  context: RouterContext,
+): Promise<FlowResult> {
+  const { flow, isNew } = request;
+  const { inputs, questions } = await gather(macro, checkInputs(macro, known), flow, context);
+  if (questions.length > 0) {
+    const event = { type: "ASK", macro: macro.name, inputs, questions, ...proposed } as const;
+    return isNew
+      ? withBrief(request, event, macro, {}, context)
+      : { flow: await context.flows.send(flow, event) };
+  }
+  if (isCertain) return prepare(macro, inputs, flow, context, proposed);
+  return withBrief(request, { type: "HAND_OFF", ...proposed }, macro, {}, context);
 }
 
 export const setGoal = routerTool({
   name: "set_goal",
   description:
-    "Start here. State the user's goal in their words; get the exact next call, or questions. Never edits. To answer, call again with flow_id and inputs.",
+    "Start here. Give the whole goal in English, scene names as they are; get the next call, or the tools and names to make it. Never edits. Answer questions with flow_id and inputs.",
   phrases: [],
   input: {
     goal: z.string().min(1).max(4000).optional(),
@@ -44,44 +100,40 @@ export const setGoal = routerTool({
   },
   writes: () => true,
   async run(args, context) {
-    const { catalog, flows, given: known } = context;
-    if (args.goal === undefined && args.flow_id === undefined && args.macro === undefined)
-      throw invalid("Give a goal.");
+    const { given: known } = context;
+    if (args.goal === undefined && !known && args.macro === undefined) throw invalid("Give a goal.");
     if (known) requireIdle(known);
-    const flow = known ?? flows.draft(args.goal ?? args.macro ?? "", context);
-    const goal = args.goal ?? flow.goal;
+    const flow: Flow = known ?? context.flows.draft(args.goal ?? args.macro ?? "", context);
     const checks = parseArguments(proposal, { checks: args.checks ?? [] }).checks.map(
       (check): TrackedCheck => ({ ...check, status: "pending" }),
     );
+    const request: Request = {
+      flow,
+      goal: args.goal ?? flow.goal,
+      isNew: args.goal !== undefined && args.goal !== known?.goal,
+      macro: args.macro,
+      inputs: args.inputs ?? {},
+    };
+    const handOff = (unused: string[], lead: Macro | undefined, extra: Json) =>
+      withBrief(request, { type: "HAND_OFF", checks, unused: shortened(unused) }, lead, extra, context);
 
-    const { macro: answer, ...given } = args.inputs ?? {};
-    const hasInputs = Object.keys(given).length > 0;
-    const isNews = !known || goal !== flow.goal;
-    const isFree = is(flow, "manual") && is(flow, "free");
-    // New words, or inputs in the midst of free work, may call for another macro.
-    const startsAnew = isFree ? isNews || hasInputs : isNews && is(flow, "finished");
-    const open = startsAnew ? undefined : isFree ? MANUAL : flow.macro;
-    const named = args.macro ?? (typeof answer === "string" ? answer : open);
-    // An image settles which macro is meant, and must not be stored with a question about that.
-    const meant = named ?? ("image_base64" in given ? matchReference.name : undefined);
-    const chosen = meant ?? MANUAL;
-    if (chosen === MANUAL) {
-      const tools = isNews || !is(flow, "manual") ? catalog.search.find(goal).slice(0, 5) : undefined;
-      return {
-        flow: await flows.send(flow, { type: "HAND_OFF", tools, checks }),
-        tools: schemasOf(tools ?? [], context),
-        notes: hasInputs
-          ? ["The inputs were not used: they are for a macro, and none is chosen."]
-          : undefined,
-      };
+    const intent = await intentOf(request, context);
+    const { macro, unused, failure } = intent;
+    if (failure) return handOff(contentWords(request.goal), macro, { not_prepared: reasonOf(failure) });
+    if (!macro) {
+      const hasInputs = Object.keys(request.inputs).length > 0;
+      const notes = hasInputs
+        ? ["The inputs were not used. Pass them to the tool that you call."]
+        : undefined;
+      return handOff(unused, undefined, { notes });
     }
-
-    const macro = catalog.macro(chosen);
-    const keepsAnswers = flow.macro === undefined || flow.macro === chosen;
-    const answers = checkInputs(macro, { ...(keepsAnswers ? flow.inputs : {}), ...given });
-    const { inputs, questions } = await gather(macro, answers, flow, context);
-    if (questions.length > 0)
-      return { flow: await flows.send(flow, { type: "ASK", macro: chosen, inputs, questions, checks }) };
-    return prepare(macro, inputs, flow, context, checks);
+    // The caller's own mistakes are errors, so that a mistyped answer loses no earlier one.
+    checkInputs(macro, request.inputs);
+    try {
+      return await pursue(request, { ...intent, macro }, { checks, unused: shortened(unused) }, context);
+    } catch (thrown) {
+      if (!request.isNew) throw thrown;
+      return handOff(unused, macro, { not_prepared: reasonOf(thrown) });
+    }
   },
 });
