@@ -17,6 +17,7 @@ const CONCEPT_WEIGHT = 0.7;
 const FAINT = 0.15;
 /** In a goal, two concepts belong together if they are at most this many words apart. */
 const PAIR_REACH = 6;
+const FEW_WORDS = 4;
 const MAX_GOAL_WORDS = 200;
 /** How much of a term's weight goes once the best tool for it is on the shortlist. */
 const COVERED = 0.5;
@@ -123,7 +124,11 @@ export class ToolSearch {
   }
 
   private wordsOf(text: string): string[] {
-    return tokensOf(text.replace(NEW_NAME, "$1")).map((token) => this.speller.correct(token));
+    const words = tokensOf(text.replace(NEW_NAME, "$1"));
+    // Corrected, the words of another language would pass for English ones.
+    const isEnglish =
+      words.length < FEW_WORDS || words.filter((word) => this.speller.knows(word)).length >= words.length / 2;
+    return isEnglish ? words.map((word) => this.speller.correct(word)) : words;
   }
 
   /** For each key, the score of each tool that has it. */

@@ -96,8 +96,12 @@ export class Speller {
     this.byInitial = groupBy(forms, (word) => word.charAt(0));
   }
 
+  knows(token: string): boolean {
+    return this.stems.has(stemmer(token));
+  }
+
   correct(token: string): string {
-    if (token.length < 4 || this.stems.has(stemmer(token))) return token;
+    if (token.length < 4 || this.knows(token)) return token;
     const candidates = this.byInitial.get(token.charAt(0)) ?? [];
     // Among short words, one other letter usually makes another word.
     const isNear = (word: string) =>

@@ -2,13 +2,13 @@ import type { Json } from "../../lib/errors.ts";
 import { someOf, unique } from "../../lib/lists.ts";
 import { nameTokens, proseTokens } from "../../lib/tokens.ts";
 import { type InputKind, kindOf } from "../../tool/kinds.ts";
-import { signaturesOf } from "../../tool/signature.ts";
+import { type Signatures, signaturesOf } from "../../tool/signature.ts";
 import type { AnyTool, Catalog } from "../catalog/catalog.ts";
 import { chooseNames, type NameKind, rankNames, type SceneName } from "./names.ts";
 
 /** What a model needs to do a goal in one call: signatures, the scene's names, and what else there is. */
 
-export const MAX_BRIEF_TOKENS = 1400;
+const MAX_BRIEF_TOKENS = 1400;
 /** For the estimates' error. */
 const MARGIN = 40;
 const NAMES_TOKENS = 270;
@@ -18,7 +18,7 @@ const ANNOTATED = 2;
 const STUDIO_TOOLS_TOKENS = 80;
 
 /** What people ask for and no tool does. Take an entry out when its tool arrives. */
-export const NOT_OFFERED = [
+const NOT_OFFERED = [
   "modelling",
   "deleting",
   "creating or reparenting nodes",
@@ -32,10 +32,13 @@ export const NOT_OFFERED = [
   "running scripts",
 ];
 
+/** "The red and the blue" has no verb. These follow the likeliest tools if a goal speaks of a variant set. */
+const VARIANT_TOOLS = ["stage_variant_review", "activate_variant"];
+const SURE_PLACES = 7;
+
 /** For a goal whose words find too little, as in another language. */
 const COMMON_TOOLS = [
-  "stage_variant_review",
-  "activate_variant",
+  ...VARIANT_TOOLS,
   "hide_nodes",
   "set_node_translation",
   "apply_material_to_nodes",
@@ -99,8 +102,11 @@ function kindsTakenBy(tool: AnyTool, catalog: Catalog): NameKind[] {
   ];
 }
 
-function entryOf(tool: AnyTool, form: "bare" | "annotated"): Brief["tools"][number] {
-  const [description = ""] = tool.description.split(/(?<=\.) (?=\p{Lu})/u);
+/** A bare entry has only the main clause of the description. */
+function entryOf(tool: AnyTool, form: keyof Signatures): Brief["tools"][number] {
+  const [description = ""] = tool.description.split(
+    form === "bare" ? /[.:;] |, and / : /(?<=\.) (?=\p{Lu})/u,
+  );
   return { name: tool.name, description, signature: signaturesOf(tool)[form] };
 }
 
@@ -122,14 +128,14 @@ function otherTools(catalog: Catalog, shown: string[]): Brief["other_tools"] {
 
 /** As many of the tools as fit, in their order. */
 function chooseTools(candidates: AnyTool[], catalog: Catalog, maxTokens: number): Brief["tools"] {
-  const costOf = (tool: AnyTool, form: "bare" | "annotated") =>
+  const costOf = (tool: AnyTool, form: keyof Signatures) =>
     catalog.isBuiltIn(tool.name)
       ? // It leaves other_tools.
         proseTokens(entryOf(tool, form)) - proseTokens(tool.name)
       : nameTokens(entryOf(tool, form));
-  const chosen = new Map<AnyTool, "bare" | "annotated">();
+  const chosen = new Map<AnyTool, keyof Signatures>();
   let left = maxTokens;
-  const tryAdd = (tool: AnyTool, form: "bare" | "annotated", most = left) => {
+  const tryAdd = (tool: AnyTool, form: keyof Signatures, most = left) => {
     const cost = costOf(tool, form) - (chosen.has(tool) ? costOf(tool, "bare") : 0);
     if (cost > most || chosen.get(tool) === "annotated") return;
     chosen.set(tool, form);
@@ -152,12 +158,22 @@ export function briefFor(
   lead: string[],
   spent: number,
 ): Brief {
-  const likeliest = catalog.search.shortlist(withKindWords(goal, sceneNames), 2 * MAX_TOOLS);
+  const ranked = rankNames(sceneNames, goal);
+  const namesVariant = ranked.some(({ kind, score }) => kind === "variant_sets" && score > 0);
+  const likeliest = catalog.search
+    .shortlist(withKindWords(goal, sceneNames), 2 * MAX_TOOLS)
+    .toSpliced(SURE_PLACES, 0, ...(namesVariant ? VARIANT_TOOLS : []))
+    // The handoff gives its signature.
+    .filter((name) => name !== "run_plan");
   const candidates = unique([...lead, ...likeliest, ...COMMON_TOOLS]).map((name) => catalog.get(name));
   const fixed = { tools: [], names: {}, other_tools: otherTools(catalog, []), not_offered: NOT_OFFERED };
   const room = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed);
   const kinds = unique(candidates.slice(0, TOOLS_WITH_NAMES).flatMap((tool) => kindsTakenBy(tool, catalog)));
-  const names = chooseNames(rankNames(sceneNames, goal), kinds, Math.min(NAMES_TOKENS, room / 3));
+  const names = chooseNames(
+    ranked,
+    namesVariant ? unique([...kinds, "variant_sets"]) : kinds,
+    Math.min(NAMES_TOKENS, room / 3),
+  );
   const tools = chooseTools(candidates, catalog, room - nameTokens(names));
   return {
     ...fixed,

@@ -54,11 +54,7 @@ async function forChosen(macro: Macro, request: Request, { vred }: RouterContext
 async function fromWords({ flow, goal, inputs }: Request, { vred, catalog }: RouterContext): Promise<Intent> {
   const options = sceneOptions(vred, goal);
   const macros = catalog.tools.filter(isMacro);
-  const match = await matchGoal(
-    goal,
-    macros.filter(({ name }) => name !== "run_plan"),
-    options,
-  );
+  const match = await matchGoal(goal, macros, options);
   if (match?.unused.length === 0)
     return { ...match, inputs: { ...match.inputs, ...inputs }, isCertain: true };
 

@@ -95,8 +95,7 @@ export async function readNames(vred: Vred, goal: string): Promise<SceneName[]> 
         choices: choicesOf(set, setsByName),
       }),
     ),
-    // The scene's own views come before the standard ones, which the signatures name.
-    ...viewNames(tables).toReversed().map(plain("views")),
+    ...viewNames(tables).map(plain("views")),
     ...materials
       .filter(({ type }) => !type.startsWith("Environment"))
       .map((row): SceneName => ({ kind: "materials", reference: materialReference(row), name: row.name })),
