@@ -240,3 +240,22 @@ test("on 100,000 nodes no default reply passes 8 kB, pages leave no gaps, and fr
   expect([report.data.hidden_nodes.total, report.content[0].text.length < 8000]).toEqual([11_111, true]);
   expect(await vred.value("len(sim.frame_times())")).toBeGreaterThan(20);
 });
+
+test("the size of a turned part is its true size, or is marked as an estimate", async () => {
+  const { vred, agent } = await studio();
+  const sizes = async () => {
+    const replies = [
+      await agent.call("get_node_info", { unique_path: "Car" }),
+      await agent.call("get_scene_summary"),
+      await agent.call("scene_scope_graph"),
+    ];
+    return replies.map(({ size, estimated }) => ({ size, estimated }));
+  };
+  await vred.py('node("Car").setRotationAsEuler(QVector3D(20, 30, 40))');
+  const { size } = (await agent.call("measure_nodes", { unique_paths: ["Car"] })).nodes[0];
+  const near = size.map((length: number) => expect.closeTo(length, 1));
+  expect(await sizes()).toEqual(Array(3).fill({ size: near }));
+
+  await vred.py('import vred_mcp_bridge.extents as extents; extents.MAX_TRIANGLES = 0');
+  for (const each of await sizes()) expect([each.estimated, each.size[2] > size[2]]).toEqual([true, true]);
+});
