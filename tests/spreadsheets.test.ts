@@ -1,106 +1,12 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import fc from "fast-check";
-import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import papa from "papaparse";
 import { expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
-import type { Settings } from "../src/config/settings.ts";
-import { MATERIAL_COLUMNS } from "../src/macros/tables/materials.ts";
-import { readTable } from "../src/macros/tables/table.ts";
-import { ROOT, studio, tempFolder } from "./support/studio.ts";
+import { ROOT, studio } from "./support/studio.ts";
+import { type SheetSpec, STRUCK, workbook } from "./support/workbooks.ts";
 
 const SMALL = { width: 160, height: 90 };
-
-function read(content: string | Buffer, more = {}, table_path = "table.csv") {
-  const folder = tempFolder();
-  writeFileSync(join(folder, table_path), content);
-  const settings = { VRED_ALLOWED_INPUT_DIR: folder, VRED_ALLOWED_OUTPUT_DIR: folder } as Settings;
-  return readTable(settings, MATERIAL_COLUMNS, { table_path, ...more });
-}
-const flat = ({ rows }: Awaited<ReturnType<typeof read>>) =>
-  rows.map(({ row, cells }) => [row, ...cells.pattern, ...cells.material]);
-
-test("separators, a byte-order mark, case, empty rows and a title change nothing but the row numbers", async () => {
-  const cell = fc.stringMatching(/^[A-Zü][a-z ,;|"*]{0,8}\d$/);
-  const form = fc.record({
-    rows: fc.array(fc.tuple(cell, cell), { minLength: 1, maxLength: 4 }),
-    delimiter: fc.constantFrom(",", ";", "\t"),
-    newline: fc.constantFrom("\n", "\r\n", "\r"),
-    mark: fc.constantFrom("", "\ufeff"),
-    above: fc.constantFrom([], [["Material"]], [["Trim list, v2; final"], [""]]),
-    header: fc.constantFrom(["Part", "Material"], [" PART NAME ", "materials"]),
-    gap: fc.constantFrom([], [[""]], [["", ""]]),
-  });
-  const holds = fc.asyncProperty(form, async ({ rows, mark, above, header, gap, ...format }) => {
-    const lines = [...above, header, ...rows.flatMap((row) => [...gap, row])];
-    const table = await read(mark + papa.unparse(lines as string[][], format));
-    expect(flat(table)).toEqual(rows.map((row) => [lines.indexOf(row) + 1, ...row]));
-  });
-  await fc.assert(holds, { seed: 7, numRuns: 150 });
-  expect(flat(await read("```\n| Part | Material |\n|---|---|\n| Roof | Clay |\n```"))).toEqual([
-    [4, "Roof", "Clay"],
-  ]);
-});
-
-test("what is ambiguous or cannot be decoded is refused with its cause", async () => {
-  await expect(read(Buffer.from("Part,Material\nTür,Clay", "latin1"))).rejects.toThrow(
-    "not UTF-8 text (line 2)",
-  );
-  await expect(read(Buffer.from("Part,Material\nRoof,Clay", "utf16le"))).rejects.toThrow("not UTF-8");
-  await expect(read('Part,Material\n"Roof,Clay\nHood,Clay')).rejects.toThrow("Row 2 has a quotation mark");
-  await expect(read("Part,Material\n")).rejects.toThrow("no rows");
-  await expect(read(`Part,Material\n${"a,b\n".repeat(5001)}`)).rejects.toThrow("at most 5000");
-  await expect(read("Part,Material", {}, "table.xlsx")).rejects.toThrow("cannot be read as a workbook");
-  expect((await read("Part,Material\nTrim, left,Clay")).problems[0]).toMatchObject({ row: 2 });
-
-  const twoNames = "Name,Part,Material\nThe roof,Roof,Clay";
-  await expect(read(twoNames)).rejects.toThrow("'Name' and 'Part' could each be pattern");
-  const named = await read(twoNames, { columns: { pattern: "part" } });
-  expect([flat(named), named.notes.join()]).toEqual([
-    [[2, "Roof", "Clay"]],
-    expect.stringContaining("not used: Name."),
-  ]);
-  const german = "Bauteil;Werkstoff\nDach;Ton";
-  await expect(read(german)).rejects.toMatchObject({ details: { found: ["Bauteil", "Werkstoff"] } });
-  expect(flat(await read(german, { columns: { pattern: "Bauteil", material: "Werkstoff" } }))).toEqual([
-    [2, "Dach", "Ton"],
-  ]);
-});
-
-test("a workbook keeps Excel's row numbers, and its sheet is never guessed", async () => {
-  const date = { value: new Date(2027, 0, 2), format: "d-mmm" };
-  const data = [[], [], [null, "Part", "Material"], [], [null, 10023, "Clay"], [null, date, "Clay"]];
-  const sheets = [
-    { sheet: "Cover", data: [["Concept GT"]] },
-    { sheet: "Exterior", data },
-  ];
-  const book = await writeWorkbook(sheets).toBuffer();
-  const table = await read(book, {}, "t.xlsx");
-  expect([flat(table), table.problems.map(({ row }) => row)]).toEqual([[[5, "10023", "Clay"]], [6]]);
-
-  const two = await writeWorkbook([
-    ...sheets,
-    {
-      sheet: "Interior",
-      data: [
-        ["Part", "Material"],
-        ["Seat", "Wool"],
-      ],
-    },
-  ]).toBuffer();
-  await expect(read(two, {}, "t.xlsx")).rejects.toMatchObject({
-    details: { candidates: ["Exterior", "Interior"] },
-  });
-  expect(flat(await read(two, { sheet: "interior" }, "t.xlsx"))).toEqual([[2, "Seat", "Wool"]]);
-
-  // A stray cell in the far corner would make a grid of billions.
-  const files = unzipSync(book);
-  const sheet = "xl/worksheets/sheet2.xml";
-  const stray = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>';
-  files[sheet] = strToU8(strFromU8(files[sheet]!).replace("</sheetData>", stray));
-  await expect(read(Buffer.from(zipSync(files)), {}, "t.xlsx")).rejects.toThrow("XFD1048576");
-});
 
 test("a shot list gives the same images as a file, a workbook, rows and the review's own CSV", async () => {
   const { vred, agent } = await studio();
@@ -173,4 +79,60 @@ test("names stay text in a review's CSV, and whole in a shot list", async () => 
   const { csv } = await agent.call("stage_variant_review", { table_text, ...SMALL });
   const { data } = papa.parse<any>(readFileSync(csv, "utf8"), { header: true, skipEmptyLines: true });
   expect(data.map((row) => row["Variant sets"])).toEqual(["'=1+1", "'@Home", names[2]]);
+});
+
+test("merged, hidden and struck cells give the images and materials that the sheet shows", async () => {
+  const { vred, agent } = await studio();
+  mkdirSync(`${vred.home}/input`, { recursive: true });
+  const saved = async (sheet: SheetSpec) => {
+    writeFileSync(`${vred.home}/input/table.xlsx`, await workbook(sheet));
+    return { table_path: "table.xlsx" };
+  };
+  const review = async (table: object) => {
+    const { images, notes } = await agent.call("stage_variant_review", { ...SMALL, ...table });
+    return { notes, shots: images.map(({ viewpoint, variant_sets }: any) => [viewpoint, ...variant_sets]) };
+  };
+  const rows = [
+    ["View", "Variant sets", null, "Trim"],
+    ["STUDIO"],
+    ["front", "Lagoon Blue", "Aero Wheels", "Track Trim"],
+    [null, "Glacier White"],
+    ["rear", null, "Sport Wheels"],
+  ];
+  expect(await review(await saved({ rows, merges: ["B1:C1", "A2:D2", "A3:A4", "B4:B5", "D3:D4"] }))).toEqual({
+    notes: expect.arrayContaining([expect.stringContaining("A2 'STUDIO'")]),
+    shots: [
+      ["front", "Lagoon Blue", "Aero Wheels", "Track Trim"],
+      ["front", "Glacier White", "Track Trim"],
+      ["rear", "Glacier White", "Sport Wheels"],
+    ],
+  });
+  const table_text = "View,Variants,\nHero,Lagoon Blue、Aero Wheels,Track Trim";
+  expect((await review({ table_text })).shots).toEqual([
+    ["Hero", "Lagoon Blue", "Aero Wheels", "Track Trim"],
+  ]);
+
+  const before = await vred.state();
+  const materials = await saved({
+    rows: [
+      ["Part", "Material"],
+      ["Chassis", "Clay"],
+      ["Roof", "Clay"],
+      ["Hood", "Clay"],
+    ],
+    hiddenRows: [3],
+    cells: { B4: STRUCK },
+  });
+  expect((await agent.fail("assign_materials", { ...materials, skip_bad_rows: true })).details.rows).toEqual([
+    3, 4,
+  ]);
+  expect(await vred.state()).toEqual(before);
+  const reply = await agent.call("assign_materials", {
+    ...materials,
+    hidden_cells: "use",
+    struck_rows: "skip",
+  });
+  expect(JSON.stringify(reply)).toMatch(/Struck-through rows skipped: 4.*"changes"/);
+  const truth = await vred.value('[node(n).getMaterial().getName() for n in ("Chassis", "Roof", "Hood")]');
+  expect(truth).toEqual(["Clay", "Clay", "Paint"]);
 });

@@ -14,8 +14,18 @@ const scene: SceneSpec = {
   nodes: [
     { name: "Hood", box, material: "Paint" },
     { name: "Caliper", box, material: "Red" },
-    { name: "Covers", type: "material", material: "Solids", children: [{ name: "Cover", box, material: "Cloth" }] },
-    { name: "Seats", type: "material", material: "Leather", children: [{ name: "Seat", box, material: "Paint" }] },
+    {
+      name: "Covers",
+      type: "material",
+      material: "Solids",
+      children: [{ name: "Cover", box, material: "Cloth" }],
+    },
+    {
+      name: "Seats",
+      type: "material",
+      material: "Leather",
+      children: [{ name: "Seat", box, material: "Paint" }],
+    },
     {
       name: "Kit",
       type: "switch",
@@ -56,13 +66,20 @@ describe("with the variant service", () => {
       notes: [expect.stringContaining("choice of the switch material Solids")],
     });
     const { nodes } = await call("get_scene_tree");
-    expect(nodes.find(({ name }: any) => name === "Hood")).toMatchObject({ material: "Red", through: ["Paint", "Solids"] });
+    expect(nodes.find(({ name }: any) => name === "Hood")).toMatchObject({
+      material: "Red",
+      through: ["Paint", "Solids"],
+    });
     expect(nodes.find(({ name }: any) => name === "Seat")).toMatchObject({
       material: "Leather",
       material_group: expect.stringContaining("Seats"),
     });
     const shownOn = async (part: string) =>
-      namesOf((await call("get_used_materials", { unique_paths: [part] })).materials.filter(({ shown }: any) => shown));
+      namesOf(
+        (await call("get_used_materials", { unique_paths: [part] })).materials.filter(
+          ({ shown }: any) => shown,
+        ),
+      );
     expect(await shownOn("Hood")).toEqual(["Paint", "Red", "Solids"]);
     expect([await shownOn("Seat"), await shownOn("Seats")]).toEqual([["Leather"], ["Leather"]]);
 
@@ -75,15 +92,34 @@ describe("with the variant service", () => {
     const { vred, agent } = shared;
     const before = await vred.state();
     const swap = { replace: "Red", material: "Clay" };
-    expect((await agent.fail("assign_materials", { ...swap, unique_paths: [] })).message).toContain("empty list");
+    expect((await agent.fail("assign_materials", { ...swap, unique_paths: [] })).message).toContain(
+      "empty list",
+    );
     expect((await agent.fail("hide_nodes", { where: { match: "exact" } })).code).toBe("INVALID_ARGUMENTS");
     expect(await vred.state()).toEqual(before);
 
-    const partly = await call("assign_materials", { ...swap, unique_paths: ["Cover", "Caliper"], dry_run: true });
-    expect([partly.changed, partly.notes[0]]).toEqual([1, expect.stringContaining("Covers, which is outside")]);
+    const partly = await call("assign_materials", {
+      ...swap,
+      unique_paths: ["Cover", "Caliper"],
+      dry_run: true,
+    });
+    expect([partly.changed, partly.not_verified[0]]).toEqual([
+      1,
+      expect.stringContaining("Covers, which is outside"),
+    ]);
+    const reupholstered = await call("apply_material_to_nodes", {
+      material: "Clay",
+      where: { material: "Leather" },
+      dry_run: true,
+    });
+    expect(reupholstered.changed).toBe(1);
     const { notes, handoff } = await call("assign_materials", swap);
     expect(notes.join()).toMatch(/switch material .*Paint.* is taken off 2 parts/);
-    expect(await vred.value('[node(n).getMaterial().getName() for n in ("Hood", "Caliper", "Covers", "Cover", "Seat")]')).toEqual(["Clay", "Clay", "Clay", "Cloth", "Paint"]);
+    expect(
+      await vred.value(
+        '[node(n).getMaterial().getName() for n in ("Hood", "Caliper", "Covers", "Cover", "Seat")]',
+      ),
+    ).toEqual(["Clay", "Clay", "Clay", "Cloth", "Paint"]);
     await agent.run(handoff.undo_call);
     expect(await vred.state()).toEqual(before);
   });
@@ -97,19 +133,24 @@ describe("with the variant service", () => {
     expect(await sets({ text: "matte" })).toEqual(["Flat"]);
     expect(await sets({ text: "packs", material: "Chrome" })).toEqual(["Luxury"]);
     const { variant_sets, notes } = await call("find_variant_sets", { unique_path: "Badge" });
-    expect(variant_sets.map(({ name, matches: [{ how, through_set }] }: any) => [name, how, through_set])).toEqual([
+    expect(
+      variant_sets.map(({ name, matches: [{ how, through_set }] }: any) => [name, how, through_set]),
+    ).toEqual([
       ["Plain Kit", "hides it", undefined],
       ["Bright Kit", "shows it", undefined],
       ["Luxury", "shows it", "Bright Kit"],
       ["Launch", "shows it", "Bright Kit"],
     ]);
     expect(notes).toEqual([expect.stringMatching(/scripts.*Launch/)]);
-    expect((await shared.agent.fail("find_variant_sets", { material: "Crome" })).details.near).toContain("Chrome");
+    expect((await shared.agent.fail("find_variant_sets", { material: "Crome" })).details.near).toContain(
+      "Chrome",
+    );
   });
 
   test("variant groups go by their paths, and by a name that only one has", async () => {
     const { vred, agent } = shared;
-    const inGroup = async (group: string) => namesOf((await call("get_variant_sets", { group })).variant_sets);
+    const inGroup = async (group: string) =>
+      namesOf((await call("get_variant_sets", { group })).variant_sets);
     expect(await inGroup("ext/trim")).toEqual(["Bright Kit", "Plain Kit"]);
     expect(await inGroup("Packs")).toEqual(["Luxury"]);
     expect(await inGroup("INT")).toEqual(["Luxury", "Seats Off"]);
@@ -117,9 +158,17 @@ describe("with the variant service", () => {
     expect(await agent.fail("get_variant_sets", { group: "Trim" })).toMatchObject({ details });
 
     const before = await vred.state();
-    for (const [group, parent] of [["INT/Trim", "INT"], ["EXT/New", "EXT"], ["Packs", "INT"]]) {
+    for (const [group, parent] of [
+      ["INT/Trim", "INT"],
+      ["EXT/New", "EXT"],
+      ["Packs", "INT"],
+    ]) {
       const { handoff } = await call("build_variant_sets", { materials: ["Solids"], group });
-      expect(await vred.value('vrVariantService.findVariantSet("Red").getParentGroup().getParentGroup().getName()')).toBe(parent);
+      expect(
+        await vred.value(
+          'vrVariantService.findVariantSet("Red").getParentGroup().getParentGroup().getName()',
+        ),
+      ).toBe(parent);
       await agent.run(handoff.undo_call);
     }
     expect(await vred.state()).toEqual(before);
@@ -132,4 +181,5 @@ test("without the variant service, a search says what it cannot see", async () =
   expect(namesOf(variant_sets)).toEqual(["Bright Kit", "Plain Kit"]);
   expect(variant_sets[0].matches[0].how).toBe("may show parts that have it");
   expect(notes[0]).toContain("does not tell which choice");
+  expect((await agent.call("get_variant_sets")).notes[0]).toContain("how variant groups nest");
 });

@@ -154,7 +154,10 @@ export const materialTools = [
         materials: { from: "materials" },
       });
       const material = pick(materials.rows, reference, "material");
-      const surfaces = surfacesOf(atLeastOne(roots.rows), subtree.rows, recursive);
+      const found = surfacesOf(atLeastOne(roots.rows), subtree.rows, recursive);
+      // A search by material finds a material group with all in it, which keeps its own materials.
+      const groups = byId(selection.where?.material && !recursive ? found : []);
+      const surfaces = found.filter(({ material_group }) => !groups.has(material_group?.id ?? -1));
       if (surfaces.length === 0) throw invalid(`There is no geometry in ${labelsOf(roots.rows)}.`);
       const summary = `Apply ${material.name} to ${labelsOf(roots.rows)}`;
       return { summary, ...planAssignments(surfaces.map((node) => ({ node, material }))) };

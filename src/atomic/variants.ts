@@ -63,7 +63,13 @@ export const variantTools = [
       const all = await vred.rows({ from: "variant_sets", fields: ["group"] });
       const sets = args.group === undefined ? all : setsInGroup(all, args.group);
       const reference = referencesFor(all);
-      return pageOf("variant_sets", sets, args, (set) => ({ name: reference(set), group: set.group }));
+      const isFlat = sets.some(({ group }) => group) && (await vred.health()).variant_api === "v1";
+      return {
+        notes: isFlat
+          ? ["This VRED does not tell how variant groups nest, so groups of one name are listed as one."]
+          : undefined,
+        ...pageOf("variant_sets", sets, args, (set) => ({ name: reference(set), group: set.group })),
+      };
     },
   }),
 

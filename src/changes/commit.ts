@@ -106,11 +106,11 @@ function describe(
     not_verified: unverified.length > 0 ? unverified : undefined,
     change_id: undefined,
     summary: plan.summary,
+    notes: notes.length > 0 ? notes : undefined,
     changed: changes.length,
     changes: changes.length > 0 ? changes.slice(0, CHANGES_SHOWN).map(describeChange) : undefined,
     changes_not_listed: listsOwn ? undefined : changes.slice(CHANGES_SHOWN).length || undefined,
     ...plan.reply,
-    notes: notes.length > 0 ? notes : undefined,
   };
 }
 

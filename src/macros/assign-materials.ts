@@ -37,7 +37,7 @@ const input = {
 };
 
 type Pair = { node: Paintable; material: Target };
-type Chore = Pick<Plan, "summary" | "notes" | "reply"> & { pairs: Pair[] };
+type Chore = Pick<Plan, "summary" | "notes" | "skipped" | "reply"> & { pairs: Pair[] };
 
 function nodesWithin(refs: string[] | undefined) {
   return { from: "nodes", refs, expand: "subtree", fields: [...PAINTABLE, "in_environment"] } as const;
@@ -103,10 +103,8 @@ async function planReplacement(
   return {
     summary: `Replace ${old.name} by ${material.name} on ${labelsOf(carriers)}`,
     pairs: carriers.map((node) => ({ node, material })),
-    notes: [
-      throughGroups,
-      holders.length > 0 && `${old.name} stays a choice of ${labelsOf(holders)}.`,
-    ].filter((note) => note !== false),
+    skipped: throughGroups ? [throughGroups] : [],
+    notes: holders.length > 0 ? [`${old.name} stays a choice of ${labelsOf(holders)}.`] : [],
   };
 }
 
@@ -134,16 +132,6 @@ async function planTable(args: Args<typeof input>, { vred, settings }: Context):
     notes,
     reply: { skipped },
   };
-}
-
-function switchNotes(pairs: Pair[]): string[] {
-  const lost = pairs.flatMap(({ node, material }) =>
-    node.material?.type === "Switch" && node.material.id !== material.id ? node.material.name : [],
-  );
-  if (lost.length === 0) return [];
-  return [
-    `The switch material ${someOf(unique(lost))} is taken off ${count(lost.length, "part")}, so its variants no longer reach there.`,
-  ];
 }
 
 export const assignMaterials = macro({
@@ -190,7 +178,7 @@ export const assignMaterials = macro({
     return commit(context, {
       ...about,
       changes: planned.changes,
-      notes: [...notes, ...switchNotes(pairs), ...planned.notes],
+      notes: [...notes, ...planned.notes],
     });
   },
 });

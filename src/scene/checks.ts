@@ -107,8 +107,8 @@ export interface Verdict {
 }
 
 const VISIBLE_FIELDS = ["shown", "shown_box", "holds_geometry"] as const;
-const WORN_FIELDS = ["material", "material_group"] as const;
-const MATERIAL_QUERIES = { materials: { from: "materials", fields: ["choice", "members"] } } as const;
+const WORN_FIELDS = ["wears"] as const;
+const MATERIAL_QUERIES = { materials: { from: "materials" } } as const;
 type Shared = Tables<typeof MATERIAL_QUERIES & typeof LENS_QUERIES>;
 type Worn = Row<(typeof WORN_FIELDS)[number]> & { under: number };
 
@@ -145,23 +145,11 @@ function judgeMaterial(
   shapes: Worn[],
   shared: Shared,
 ): Verdict {
-  const materials = byId(shared.materials.rows);
   const wanted = byId(matching(shared.materials.rows, expected));
-  /** The material that is drawn, after the switches that lead to it. */
-  const chainOf = (shape: Worn): Target[] => {
-    const chain: Target[] = [];
-    let material = (shape.material_group ?? shape).material;
-    while (material && !chain.includes(material)) {
-      chain.push(material);
-      const { members, choice } = materials.get(material.id) ?? {};
-      material = members?.[choice ?? -1];
-    }
-    return chain;
-  };
   const dressed = new Set(shapes.map(({ under }) => under));
   const bare = nodes.find(({ id }) => !dressed.has(id));
   if (bare) return noGeometry(bare);
-  const chains = shapes.map(chainOf);
+  const chains = shapes.map(({ wears = [] }) => wears);
   const others = chains.filter((chain) => !chain.some(({ id }) => wanted.has(id)));
   const names = unique([...others, ...chains].map((chain) => chain.at(-1)?.name ?? null));
   return {

@@ -1,5 +1,5 @@
 import { change, type Plan } from "../changes/plan.ts";
-import { byId, groupBy } from "../lib/lists.ts";
+import { byId, count, groupBy, someOf, unique } from "../lib/lists.ts";
 import { name } from "../tool/inputs.ts";
 import type { Row, Target } from "../vred/protocol.ts";
 import { labelsOf } from "./nodes.ts";
@@ -34,7 +34,17 @@ export function surfacesOf<R extends Paintable>(roots: Target[], subtree: R[], r
   return [...opened].flatMap((id) => nodes.get(id) ?? []).filter(carriesMaterial);
 }
 
-/** The assignments, and a note on those that a material group keeps from showing. */
+function switchNotes(pairs: { node: Paintable; material: Target }[]): string[] {
+  const lost = pairs.flatMap(({ node, material }) =>
+    node.material?.type === "Switch" && node.material.id !== material.id ? node.material.name : [],
+  );
+  if (lost.length === 0) return [];
+  return [
+    `The switch material ${someOf(unique(lost))} is taken off ${count(lost.length, "part")}, so its variants no longer reach there.`,
+  ];
+}
+
+/** The assignments, with notes on the switches that they replace and the material groups that override them. */
 export function planAssignments(
   pairs: { node: Paintable; material: Target }[],
 ): Required<Pick<Plan, "changes" | "notes">> {
@@ -47,7 +57,10 @@ export function planAssignments(
     const names = labelsOf(nodes.map(({ node }) => node));
     return `Assigned but not displayed on ${names}: the material group ${path} overrides it. Assign to that group to see it.`;
   });
-  return { changes: pairs.map(({ node, material }) => change(node, "material", material)), notes };
+  return {
+    changes: pairs.map(({ node, material }) => change(node, "material", material)),
+    notes: [...switchNotes(pairs), ...notes],
+  };
 }
 
 export const material = name.describe("Its name, or name#id where several share the name");

@@ -15,7 +15,10 @@ export interface SheetSpec extends Pick<WriteSheet, "hidden"> {
 
 export const STRUCK = { style: { font: { strikethrough: true } } };
 
-function sheetOf({ rows, merges = [], hiddenRows = [], hiddenColumns = [], cells = {}, ...rest }: SheetSpec, at: number): WriteSheet {
+function sheetOf(
+  { rows, merges = [], hiddenRows = [], hiddenColumns = [], cells = {}, ...rest }: SheetSpec,
+  at: number,
+): WriteSheet {
   return {
     name: `Sheet${at + 1}`,
     ...rest,
@@ -25,7 +28,10 @@ function sheetOf({ rows, merges = [], hiddenRows = [], hiddenColumns = [], cells
       return { startRow: start!.row, startCol: start!.col, endRow: end!.row, endCol: end!.col };
     }),
     rowDefs: new Map(hiddenRows.map((row) => [row - 1, { hidden: true }])),
-    columns: hiddenColumns.length > 0 ? rows[0]!.map((_, column) => ({ width: 10, hidden: hiddenColumns.includes(column + 1) })) : undefined,
+    columns:
+      hiddenColumns.length > 0
+        ? rows[0]!.map((_, column) => ({ width: 10, hidden: hiddenColumns.includes(column + 1) }))
+        : undefined,
     cells: new Map(
       Object.entries(cells).map(([address, cell]) => {
         const { row, col } = parseCellRef(address);

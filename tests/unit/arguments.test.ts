@@ -7,7 +7,8 @@ import { parseArguments } from "../../src/tool/schema.ts";
 type Place = { path: string; schema: z.ZodType };
 
 function placesIn(outer: z.ZodType, path: string): Place[] {
-  if (outer instanceof z.ZodOptional || outer instanceof z.ZodDefault) return placesIn(outer.unwrap() as z.ZodType, path);
+  if (outer instanceof z.ZodOptional || outer instanceof z.ZodDefault)
+    return placesIn(outer.unwrap() as z.ZodType, path);
   const inner =
     outer instanceof z.ZodObject
       ? Object.entries(outer.shape).flatMap(([key, each]) => placesIn(each, `${path}.${key}`))
@@ -17,16 +18,24 @@ function placesIn(outer: z.ZodType, path: string): Place[] {
   return [{ path, schema: outer }, ...inner];
 }
 
-const PLACES = Object.values(BUILT_IN).flat().flatMap(({ name, input }) => placesIn(input, name));
+const PLACES = Object.values(BUILT_IN)
+  .flat()
+  .flatMap(({ name, input }) => placesIn(input, name));
 
 /** Add to this only where an empty value cannot come to mean everything. */
 const MAY_BE_EMPTY: [reason: string, path: RegExp][] = [
   ["nothing is applied, checked or waived", /\.(variant_sets|variant_groups|base_sets|setup|checks|waive)$/],
   ["it is text to write", /^rename_nodes\.(name|replace|prefix|suffix)$/],
   ["a choice may have no name", /^(set_switch_choice\.choice|activate_variant\.state)$/],
-  ["the table reader judges it, by its row", /\.(shots|rows)\[\]\.(file|viewpoint|variant_sets\[\]|pattern|material)$/],
+  [
+    "the table reader judges it, by its row",
+    /\.(shots|rows)\[\]\.(file|viewpoint|variant_sets\[\]|pattern|material)$/,
+  ],
   ["whereOf refuses it, unless the match is exact", /(\.where|^find_nodes)\.name$/],
-  ["the macro refuses to run with nothing", /^(build_variant_sets\.(switches|materials)|match_reference\.image_base64)$/],
+  [
+    "the macro refuses to run with nothing",
+    /^(build_variant_sets\.(switches|materials)|match_reference\.image_base64)$/,
+  ],
 ];
 
 test("no tool takes an empty list or text, unless it is known not to widen", () => {
@@ -40,7 +49,13 @@ test("no tool takes an empty list or text, unless it is known not to widen", () 
 });
 
 test("a filter without an effective condition is refused", () => {
-  for (const where of [{}, { match: "exact" }, { match: "wildcard" }, { name: "" }, { name: "", type: "Geometry" }] as const)
+  for (const where of [
+    {},
+    { match: "exact" },
+    { match: "wildcard" },
+    { name: "" },
+    { name: "", type: "Geometry" },
+  ] as const)
     expect(() => selecting({ where }), JSON.stringify(where)).toThrow(/condition|name is empty/);
   expect(whereOf({ name: "", match: "exact" }).names).toEqual([""]);
 });
@@ -49,12 +64,17 @@ test("every number out of range is refused by its limit, as a number and as text
   const numbers = PLACES.flatMap(({ schema }) => (schema instanceof z.ZodNumber ? schema : []));
   expect(numbers.length).toBeGreaterThan(20);
   for (const schema of numbers) {
-    const ends = [[schema.minValue, -1], [schema.maxValue, 1]] as const;
+    const ends = [
+      [schema.minValue, -1],
+      [schema.maxValue, 1],
+    ] as const;
     for (const [limit, step] of ends) {
       if (limit === null || Math.abs(limit) > 1e12) continue;
       const beyond = Math.round(limit) + 2 * step;
       for (const size of [beyond, String(beyond)])
-        expect(() => parseArguments(z.object({ size: schema }), { size })).toThrow(`${limit}, and is ${beyond}.`);
+        expect(() => parseArguments(z.object({ size: schema }), { size })).toThrow(
+          `${limit}, and is ${beyond}.`,
+        );
     }
   }
 });

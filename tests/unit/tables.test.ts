@@ -113,14 +113,26 @@ test("a merged cell counts for every row that it covers, and a heading for none"
     rows: [HEADER, [], ["EXTERIOR"], ["Hood", "Clay"], ["Roof"], ["Body", "Chrome"], []],
     merges: ["A1:A2", "B1:B2", "A3:B3", "B4:B5", "A6:A7", "B6:B7"],
   });
-  expect(flat(table)).toEqual([[4, "Hood", "Clay"], [5, "Roof", "Clay"], [6, "Body", "Chrome"]]);
+  expect(flat(table)).toEqual([
+    [4, "Hood", "Clay"],
+    [5, "Roof", "Clay"],
+    [6, "Body", "Chrome"],
+  ]);
   expect([table.problems, table.notes]).toEqual([[], [expect.stringContaining("A3 'EXTERIOR'")]]);
 
   const wide = await readSheet({
-    rows: [[...HEADER, null], ["Hood", "Clay"], ["Roof", null, "Clay"], ["Body", "Clay", "Chrome"]],
+    rows: [
+      [...HEADER, null],
+      ["Hood", "Clay"],
+      ["Roof", null, "Clay"],
+      ["Body", "Clay", "Chrome"],
+    ],
     merges: ["B1:C1", "B2:C2"],
   });
-  expect(flat(wide)).toEqual([[2, "Hood", "Clay"], [3, "Roof", "Clay"]]);
+  expect(flat(wide)).toEqual([
+    [2, "Hood", "Clay"],
+    [3, "Roof", "Clay"],
+  ]);
   expect(wide.problems).toEqual([{ row: 4, problem: "It has more than one material: Clay, Chrome." }]);
 });
 
@@ -143,7 +155,9 @@ test("hidden and struck cells are taken or left only as the user says", async ()
   const rows = [HEADER, ["Roof", "Clay"]];
   await expect(readSheet({ rows, hiddenColumns: [2] })).rejects.toThrow("Hidden columns: Material");
   const richText = [{ text: "Hood ", font: STRUCK.style.font }, { text: "Roof" }];
-  expect((await readSheet({ rows, cells: { A2: { richText } } })).problems[0]?.problem).toContain("Part of A2");
+  expect((await readSheet({ rows, cells: { A2: { richText } } })).problems[0]?.problem).toContain(
+    "Part of A2",
+  );
 });
 
 test("formulas count by their values, and numbers as the sheet shows them", async () => {
@@ -156,7 +170,11 @@ test("formulas count by their values, and numbers as the sheet shows them", asyn
     cells: { A2: { style: { numFmt: "0000.00" } }, B5: { formula: "B2", formulaResult: "Clay" } },
   };
   const table = await readSheet(numbers);
-  expect(flat(table)).toEqual([[2, "0040.10", "Clay"], [3, "0.3", "Clay"], [5, "Hood", "Clay"]]);
+  expect(flat(table)).toEqual([
+    [2, "0040.10", "Clay"],
+    [3, "0.3", "Clay"],
+    [5, "Hood", "Clay"],
+  ]);
   expect(table.notes.join()).toContain("A2 '0040.10' (stored as 40.1)");
   expect(table.problems).toEqual([{ row: 4, problem: expect.stringContaining("B4 shows the error #N/A") }]);
 
@@ -170,7 +188,9 @@ test("titles, remarks, other columns and other sheets are named", async () => {
   const book = await workbook({ rows }, { name: "Old", hidden: true, rows }, { name: "Blank", rows: [] });
   const table = await read(book, {}, "t.xlsx");
   expect([flat(table), table.problems]).toEqual([[[3, "Roof", "Clay"]], []]);
-  expect(table.notes.join(" ")).toMatch(/column D.*A1 'Trim list', A5 'Approved on Monday'.*Old \(hidden\)\.$/);
+  expect(table.notes.join(" ")).toMatch(
+    /column D.*A1 'Trim list', A5 'Approved on Monday'.*Old \(hidden\)\.$/,
+  );
 });
 
 test("every filled cell is used, in a refused row, or named", async () => {
