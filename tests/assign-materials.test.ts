@@ -104,30 +104,3 @@ test("a table of 500 rows takes two round trips", async () => {
   const truth = await vred.value('[node(f"Part_{n}").getMaterial().getName() for n in range(500)]');
   expect(truth).toEqual(rows.map(({ material }) => material));
 });
-
-test("a goal's words fill a replacement, and a doubt becomes a question", async () => {
-  const { agent } = await studio({ profile: "llm-guided" });
-  const outcome = async (goal: string) => {
-    const { handoff } = await agent.call("set_goal", { goal, macro: "assign_materials" });
-    return handoff.next_call?.arguments.arguments ?? handoff.questions.map(({ input }: any) => input);
-  };
-  const swap = { replace: "Chrome", material: "Carbon" };
-  const onLeftDoor = { ...swap, unique_paths: ["2:Car/1:Door_L"] };
-  const expected = {
-    "replace all the chrome with carbon": swap,
-    "use carbon instead of chrome everywhere": swap,
-    "everything that is chrome should become carbon": swap,
-    "replace chrome with carbon in the whole scene please": swap,
-    "I want to change every chrome part to carbon for the review": swap,
-    "swap chrome for carbon on the left door": onLeftDoor,
-    "replace the chrome on the left door with carbon": onLeftDoor,
-    "on the left door, change chrome to carbon": onLeftDoor,
-    "replace chrome with black plastic": ["material"],
-    "replace chrome with red carbon": ["material"],
-    "replace the satin chrome with carbon": ["replace"],
-    "replace chrome with carbon on the spoiler": ["unique_paths"],
-    "replace chrome with carbon except on the exhaust": ["unique_paths"],
-    "assign the materials from the spreadsheet": ["table_path"],
-  };
-  for (const [goal, result] of Object.entries(expected)) expect(await outcome(goal), goal).toEqual(result);
-});

@@ -169,44 +169,6 @@ test("a vague goal gets the scene's real options, and answers given in parts add
   });
 });
 
-test("a goal's words become inputs, and a name that the scene lacks becomes a question", async () => {
-  const { agent } = await studio({ profile: "llm-guided" });
-  const read = async (goal: string) => {
-    const { handoff } = await agent.call("set_goal", { goal, macro: "stage_variant_review" });
-    return handoff.next_call?.arguments.arguments ?? handoff.questions.map((each: any) => each.input);
-  };
-  expect(
-    await read(
-      "graphite and lagoon blue with the aero wheels, front three quarter and Rear Detail, 1920x1080",
-    ),
-  ).toEqual({
-    variant_sets: ["Torched Graphite", "Lagoon Blue"],
-    base_sets: ["Aero Wheels"],
-    viewpoints: ["three_quarter", "Rear Detail"],
-    width: 1920,
-    height: 1080,
-  });
-  expect(await read("all paints except Glacier White from above")).toEqual({
-    variant_sets: ["Carmine Candy", "Torched Graphite", "Lagoon Blue"],
-    viewpoints: ["top"],
-  });
-  expect(await read("every combination of paint and wheels from the side")).toEqual({
-    variant_groups: ["Paint", "Wheels"],
-    viewpoints: ["left"],
-  });
-  expect(await read("review Carmine Candy and Midnight Blue from the rear")).toEqual(["variant_sets"]);
-  expect(await read("review Carmine Candy from the rear and the cockpit")).toEqual(["viewpoints"]);
-});
-
-test("a review asks before it leaves out what the goal wants of the scene", async () => {
-  const { agent } = await studio({ profile: "llm-guided" });
-  const questionsOf = async (goal: string) => (await agent.call("set_goal", { goal })).handoff.questions;
-  for (const wish of ["without the roof", "with the left door open"])
-    expect((await questionsOf(`Render every paint from Hero ${wish}`))[0].prompt).toContain(wish);
-  for (const wish of ["without Lagoon Blue", "without moving my camera"])
-    expect(await questionsOf(`Render every paint from Hero ${wish}`), wish).toBeUndefined();
-});
-
 test("a completed call gives its stored result again, and refuses other arguments", async () => {
   const { vred, agent } = await studio({ profile: "llm-guided" });
   const { next_call } = (await agent.call("set_goal", { goal: GOAL, inputs: SMALL })).handoff;

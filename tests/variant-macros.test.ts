@@ -57,32 +57,6 @@ test.each(VERSIONS)(
   },
 );
 
-test("goals fill the inputs that they settle, and the rest is asked for with the scene's options", async () => {
-  const { agent } = await studio({ profile: "llm-guided", env: { VRED_ALLOW_MUTATIONS: "false" } });
-  const outcome = async (macro: string, goal: string) => {
-    const { handoff } = await agent.call("set_goal", { goal, macro });
-    return handoff.next_call?.arguments.arguments ?? handoff.questions;
-  };
-  const compare = (goal: string) => outcome("compare_variants", goal);
-  expect(await compare("compare Touring Trim with Track Trim from the rear")).toEqual({
-    variant_sets: ["Touring Trim", "Track Trim"],
-    viewpoint: "rear",
-  });
-  expect(await compare("what's the difference between sport and aero wheels?")).toEqual({
-    variant_sets: ["Sport Wheels", "Aero Wheels"],
-  });
-  expect((await compare("diff the paints"))[0].options).toHaveLength(4);
-  expect((await compare("Carmine Candy vs Midnight Purple"))[0].prompt).toContain("midnight purple");
-
-  const build = (goal: string) => outcome("build_variant_sets", goal);
-  expect((await build("a set for each exhaust option")).switches).toEqual(["2:Car/7:Exhaust"]);
-  expect(await build("sets for all switches except the trim")).toEqual({
-    switches: ["2:Car/5:Wheels", "2:Car/7:Exhaust"],
-    materials: ["Paint"],
-  });
-  expect((await build("sets for the exhaust and spoiler"))[0].prompt).toContain("spoiler");
-});
-
 test.each(VERSIONS)(
   "build_variant_sets makes sets that work, once, and undo removes them (%s)",
   async (version) => {

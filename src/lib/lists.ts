@@ -46,3 +46,9 @@ export function mapValues<Key extends string, A, B>(
   const entries = Object.entries<A>(record).map(([key, value]) => [key, map(value, key as Key)]);
   return Object.fromEntries(entries);
 }
+
+/** The first of each list, then the second of each, and so on. */
+export function interleave<T>(lists: T[][]): T[] {
+  const placed = lists.flatMap((list) => list.map((item, index) => ({ item, index })));
+  return placed.sort((a, b) => a.index - b.index).map(({ item }) => item);
+}

@@ -24,36 +24,48 @@ interface Schema {
 }
 
 /** Notes are added while the signature stays under this share of the JSON Schema's cost. */
-const SHARE_OF_SCHEMA = 0.44;
+const SHARE_OF_SCHEMA = 0.42;
+/** A list of choices is cut only if it would take a signature past that share by itself. */
+const [MIN_CHOICES, MAX_CHOICES] = [5, 40];
 /** A range tells the unit, as 0..1 does, only if it is narrow. */
 const WIDEST_RANGE = 360;
 const SHORT_TYPES: Record<string, string> = { string: "", number: "num", integer: "int", boolean: "bool" };
 /** These add nothing to the server's instructions and the argument's shape. */
 const KNOWN_NOTES = [uniquePath.description, uniquePaths.description, nodeSelection.where.description];
 
-function typeOf(schema: Schema, noted: Set<Schema>): string {
+/** How much a signature says. */
+interface Detail {
+  /** The arguments whose descriptions it gives. */
+  noted: Set<Schema>;
+  maxChoices: number;
+}
+
+function typeOf(schema: Schema, detail: Detail): string {
   const { type = "any", items, minimum, maximum, minItems, maxItems } = schema;
-  if (schema.enum) return schema.enum.join("|");
-  if (schema.anyOf) return schema.anyOf.map((each) => typeOf(each, noted) || "text").join(" or ");
-  if (type === "object") return `{${fieldsOf(schema, noted)}}`;
-  if (items) return `[${typeOf(items, noted)}${minItems && minItems === maxItems ? `×${minItems}` : ""}]`;
+  if (schema.enum)
+    return (
+      schema.enum.slice(0, detail.maxChoices).join("|") + (schema.enum.length > detail.maxChoices ? "|…" : "")
+    );
+  if (schema.anyOf) return schema.anyOf.map((each) => typeOf(each, detail) || "text").join(" or ");
+  if (type === "object") return `{${fieldsOf(schema, detail)}}`;
+  if (items) return `[${typeOf(items, detail)}${minItems && minItems === maxItems ? `×${minItems}` : ""}]`;
   const isNarrow = minimum !== undefined && maximum !== undefined && maximum - minimum <= WIDEST_RANGE;
   return isNarrow && type === "number" ? `${minimum}..${maximum}` : (SHORT_TYPES[type] ?? type);
 }
 
-function fieldsOf({ properties = {}, required = [] }: Schema, noted: Set<Schema>): string {
+function fieldsOf({ properties = {}, required = [] }: Schema, detail: Detail): string {
   // A reply that has more pages tells of its cursor.
   const fields = Object.entries(properties)
     .filter(([key]) => key !== "cursor")
     .map(([key, field]) => {
-      const type = typeOf(field, noted);
+      const type = typeOf(field, detail);
       const fallback = typeof field.default === "string" ? field.default : JSON.stringify(field.default);
       return [
         key,
         required.includes(key) || fallback !== undefined ? "" : "?",
         type && `:${type}`,
         fallback === undefined ? "" : `=${fallback}`,
-        noted.has(field) ? ` (${field.description})` : "",
+        detail.noted.has(field) ? ` (${field.description})` : "",
       ].join("");
     });
   return fields.join(", ");
@@ -86,12 +98,14 @@ export function signaturesOf({ input }: Pick<Tool, "input">): Signatures {
   const schema: Schema = JSON.parse(JSON.stringify(jsonSchemaOf(input)));
   const room = SHARE_OF_SCHEMA * proseTokens(schema);
   const noted = new Set<Schema>();
-  const bare = fieldsOf(schema, noted);
+  const detail = { noted, maxChoices: MAX_CHOICES };
+  while (detail.maxChoices > MIN_CHOICES && proseTokens(fieldsOf(schema, detail)) > room) detail.maxChoices--;
+  const bare = fieldsOf(schema, detail);
   for (const field of notable(schema)) {
     noted.add(field);
-    if (proseTokens(fieldsOf(schema, noted)) > room) noted.delete(field);
+    if (proseTokens(fieldsOf(schema, detail)) > room) noted.delete(field);
   }
-  const signatures = { bare, annotated: fieldsOf(schema, noted) };
+  const signatures = { bare, annotated: fieldsOf(schema, detail) };
   cache.set(input, signatures);
   return signatures;
 }

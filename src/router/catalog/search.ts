@@ -24,7 +24,7 @@ const COVERED = 0.5;
 /** A brief holds the scene's names, so a chore seldom needs the tools that list them. */
 const READ_IN_CHORE = 0.85;
 const QUESTION =
-  /^\W*(is|are|was|were|does|did|do (i|we|you|they|the|any|all)|has|have (i|we|you)|what|whats|which|who|why|where|when|how)\b|\?\s*$/i;
+  /^\W*(is|are|was|were|does|did|do (i|we|you|they|the|any|all)|has|have (i|we|you)|what|whats|which|who|why|where|when|how)\b|\bwhether\b|\b(check|see|me) if\b|\?\s*$/i;
 /** These have a question's form, and ask for a change or the way to make one. */
 const REQUEST = /\b((can|could|would|will) you(?! (tell|see))|how (to|(do|can) (i|we)))\b/i;
 /** Answers a question that no read fits. */
@@ -105,6 +105,12 @@ export class ToolSearch {
     return this.withLeaders(goal, chosen);
   }
 
+  /** Whether the index knows at least half of the text's words. */
+  isEnglish(text: string): boolean {
+    const words = tokensOf(text).filter((word) => !/\d/.test(word));
+    return 2 * words.filter((word) => this.speller.knows(word)).length >= words.length;
+  }
+
   /** An exact name leads, then a studio's tool whose description has every word. A question leads with a read. */
   private withLeaders(query: string, found: string[]): string[] {
     const words = tokensOf(query);
@@ -126,9 +132,9 @@ export class ToolSearch {
   private wordsOf(text: string): string[] {
     const words = tokensOf(text.replace(NEW_NAME, "$1"));
     // Corrected, the words of another language would pass for English ones.
-    const isEnglish =
-      words.length < FEW_WORDS || words.filter((word) => this.speller.knows(word)).length >= words.length / 2;
-    return isEnglish ? words.map((word) => this.speller.correct(word)) : words;
+    return words.length < FEW_WORDS || this.isEnglish(text)
+      ? words.map((word) => this.speller.correct(word))
+      : words;
   }
 
   /** For each key, the score of each tool that has it. */

@@ -1,5 +1,5 @@
 import type { Json } from "../../lib/errors.ts";
-import { someOf, unique } from "../../lib/lists.ts";
+import { interleave, someOf, unique } from "../../lib/lists.ts";
 import { nameTokens, proseTokens } from "../../lib/tokens.ts";
 import { type InputKind, kindOf } from "../../tool/kinds.ts";
 import { type Signatures, signaturesOf } from "../../tool/signature.ts";
@@ -21,7 +21,6 @@ const STUDIO_TOOLS_TOKENS = 80;
 const NOT_OFFERED = [
   "modelling",
   "deleting",
-  "creating or reparenting nodes",
   "editing variant sets",
   "textures and UVs",
   "new lights",
@@ -94,6 +93,20 @@ function withKindWords(goal: string, names: SceneName[]): string {
     .reduce((text, { name, kind }) => text.replace(name, () => `${name} ${KIND_WORDS[kind]} `), goal);
 }
 
+function likeliestTools(
+  goal: string,
+  names: SceneName[],
+  namesVariant: boolean,
+  { search }: Catalog,
+): string[] {
+  // The handoff gives run_plan's signature.
+  const found = search
+    .shortlist(withKindWords(goal, names), 2 * MAX_TOOLS)
+    .filter((name) => name !== "run_plan");
+  if (!search.isEnglish(goal)) return [...found.slice(0, 1), ...interleave([COMMON_TOOLS, found])];
+  return [...found.toSpliced(SURE_PLACES, 0, ...(namesVariant ? VARIANT_TOOLS : [])), ...COMMON_TOOLS];
+}
+
 function kindsTakenBy(tool: AnyTool, catalog: Catalog): NameKind[] {
   const own = Object.values(tool.input.shape).flatMap((schema) => kindOf(schema) ?? []);
   return [
@@ -160,12 +173,8 @@ export function briefFor(
 ): Brief {
   const ranked = rankNames(sceneNames, goal);
   const namesVariant = ranked.some(({ kind, score }) => kind === "variant_sets" && score > 0);
-  const likeliest = catalog.search
-    .shortlist(withKindWords(goal, sceneNames), 2 * MAX_TOOLS)
-    .toSpliced(SURE_PLACES, 0, ...(namesVariant ? VARIANT_TOOLS : []))
-    // The handoff gives its signature.
-    .filter((name) => name !== "run_plan");
-  const candidates = unique([...lead, ...likeliest, ...COMMON_TOOLS]).map((name) => catalog.get(name));
+  const likeliest = likeliestTools(goal, sceneNames, namesVariant, catalog);
+  const candidates = unique([...lead, ...likeliest]).map((name) => catalog.get(name));
   const fixed = { tools: [], names: {}, other_tools: otherTools(catalog, []), not_offered: NOT_OFFERED };
   const room = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed);
   const kinds = unique(candidates.slice(0, TOOLS_WITH_NAMES).flatMap((tool) => kindsTakenBy(tool, catalog)));

@@ -1,6 +1,6 @@
 import { stemmer } from "stemmer";
 import type { Json } from "../../lib/errors.ts";
-import { groupBy, unique } from "../../lib/lists.ts";
+import { groupBy, interleave, unique } from "../../lib/lists.ts";
 import { fold, referencesFor } from "../../lib/names.ts";
 import { nameTokens } from "../../lib/tokens.ts";
 import { nameWords, wordsOf } from "../../lib/words.ts";
@@ -162,12 +162,6 @@ function describeNames(shown: RankedName[], all: RankedName[]): Json {
   const choices = shown.flatMap(({ reference, choice }) => (choice ? [[reference, choice]] : []));
   if (choices.length > 0) result.switches_to = Object.fromEntries(choices);
   return Object.keys(notListed).length > 0 ? { ...result, not_listed: notListed } : result;
-}
-
-/** The first of each list, then the second of each, and so on. */
-function interleave<T>(lists: T[][]): T[] {
-  const placed = lists.flatMap((list) => list.map((item, index) => ({ item, index })));
-  return placed.sort((a, b) => a.index - b.index).map(({ item }) => item);
 }
 
 /**

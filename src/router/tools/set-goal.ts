@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { editBlocker } from "../../changes/policy.ts";
 import { asToolError, invalid, type Json } from "../../lib/errors.ts";
 import { nameTokens, proseTokens } from "../../lib/tokens.ts";
 import type { Macro } from "../../macros/macro.ts";
@@ -53,6 +54,9 @@ async function withBrief(
         reply.not_prepared ??= reasonOf(thrown);
         return [];
       });
+  const blocker = reply.not_prepared ? undefined : editBlocker(context);
+  if (blocker && event.type === "HAND_OFF")
+    reply.not_prepared = { code: "MUTATIONS_DISABLED", message: blocker };
   const { guided_flow_state, handoff } = guidance(afterEvent(flow, event) ?? flow, context.callTo, true);
   const { message, ...rest } = handoff;
   const spent = proseTokens(message) + nameTokens([guided_flow_state, rest, reply]);
@@ -77,7 +81,8 @@ async function pursue(
       ? withBrief(request, event, macro, {}, context)
       : { flow: await context.flows.send(flow, event) };
   }
-  if (isCertain) return prepare(macro, inputs, flow, context, proposed);
+  const prepared = isCertain ? await prepare(macro, inputs, flow, context, proposed) : undefined;
+  if (prepared && !(isNew && prepared.preview.blocked)) return prepared;
   return withBrief(request, { type: "HAND_OFF", ...proposed }, macro, {}, context);
 }
 

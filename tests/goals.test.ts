@@ -1,0 +1,189 @@
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { beforeAll, expect, test } from "vitest";
+import { stringify } from "yaml";
+import { drop } from "./support/extensions.ts";
+import { answerTo, catalog } from "./support/language.ts";
+import { type Agent, connect, type Simulator, studio } from "./support/studio.ts";
+
+let vred: Simulator;
+let agent: Agent;
+beforeAll(async () => {
+  ({ vred, agent } = await studio({ profile: "llm-guided" }));
+});
+
+const ask = (goal: string, more?: object) => answerTo(agent, goal, more);
+
+test("goals that only name things are ready, or ask for what they lack", async () => {
+  expect((await ask("review every paint from the side and the rear")).ready).toEqual({
+    stage_variant_review: { variant_groups: ["Paint"], viewpoints: ["left", "rear"] },
+  });
+  expect((await ask("isolate the left door")).ready).toEqual({
+    isolate_parts: { unique_paths: ["2:Car/1:Door_L"] },
+  });
+
+  const { handoff, guided_flow_state } = (await ask("Beauty shots of Carmine Candy and Lagoon Blue")).reply;
+  const { flow_id } = guided_flow_state;
+  expect(handoff.questions).toMatchObject([
+    { input: "viewpoints", options: expect.arrayContaining(["Hero"]) },
+  ]);
+  expect((await agent.fail("set_goal", { flow_id, inputs: { viewpoints: ["Heor"] } })).code).toBe(
+    "NOT_FOUND",
+  );
+  expect((await ask("from Hero", { flow_id })).ready).toEqual({
+    stage_variant_review: { variant_sets: ["Carmine Candy", "Lagoon Blue"], viewpoints: ["Hero"] },
+  });
+  expect((await ask("review Track Trim from the top", { flow_id })).ready).toEqual({
+    stage_variant_review: { variant_sets: ["Track Trim"], viewpoints: ["top"] },
+  });
+});
+
+test.each([
+  ["all paints x both wheels, front 3/4 + side + rear, 4K", "4K", "stage_variant_review"],
+  ["render all paints from Hero in the Sunset environment", "Sunset", "set_environment"],
+  ["render all paints from Hero, A3 300dpi", "300dpi", "stage_variant_review"],
+  ["add Aero wheels to the Track Trim variant set", "add", "get_variant_set_details"],
+  ["reparent the left mirror under the left door", "reparent", "move_nodes"],
+  ["review Carmine Candy and Midnight Blue from the rear", "Midnight", "stage_variant_review"],
+])("'%s' gets a brief", async (goal, unused, tool) => {
+  const { reply, tools } = await ask(goal);
+  expect(reply.guided_flow_state.current_step).toBe("manual");
+  expect(reply.handoff.unused).toContain(unused);
+  expect(tools).toContain(tool);
+});
+
+test("a brief names every tool once, and is enough for one call that does the chore", async () => {
+  const before = await vred.state();
+  const { reply, tools } = await ask("take the roof off and switch to Night");
+  const others = Object.values<string>(reply.other_tools).flatMap((names) => names.split(" "));
+  const listed = catalog.listed("llm-guided").map(({ name }) => name);
+  const unlisted = (names: string[]) => names.filter((name) => !listed.includes(name)).sort();
+  expect(unlisted([...tools, ...others])).toEqual(unlisted(catalog.tools.map(({ name }) => name)));
+  expect(reply.not_offered).toContain("modelling");
+  expect(reply.names).toMatchObject({
+    nodes: expect.arrayContaining(["Roof"]),
+    environments: expect.arrayContaining(["Night"]),
+  });
+  expect(tools).toEqual(expect.arrayContaining(["hide_nodes", "set_environment"]));
+
+  const steps = [
+    { tool: "hide_nodes", arguments: { unique_paths: ["Roof"] } },
+    { tool: "set_environment", arguments: { name: "Night" } },
+  ];
+  const { flow_id } = reply.guided_flow_state;
+  const done = await agent.call("call_tool", { name: "run_plan", arguments: { steps }, flow_id });
+  expect([done.verified, await vred.value('node("Roof").getVisibilityFlag()')]).toEqual([true, false]);
+  await agent.run(done.handoff.undo_call);
+  expect(await vred.state()).toEqual(before);
+});
+
+test("naming a macro does not make its goal's words count as read", async () => {
+  const goal = "audit only the textures";
+  const bare = await ask(goal, { macro: "audit_scene" });
+  expect([bare.ready, bare.tools[0]]).toEqual([undefined, "audit_scene"]);
+  const planned = await ask(goal, { macro: "audit_scene", inputs: { findings: ["missing_textures"] } });
+  expect(planned.ready).toEqual({ audit_scene: { findings: ["missing_textures"] } });
+  expect(planned.reply.handoff.unused).toContain("textures");
+});
+
+test.each(["Zeig mir Lagoon Blue von hinten, ohne Dach", "Lagoon Blueを後ろからレンダリングして"])(
+  "'%s' gets the common tools and its names",
+  async (goal) => {
+    const { reply, tools } = await ask(goal);
+    expect(tools).toEqual(expect.arrayContaining(["stage_variant_review", "activate_variant", "hide_nodes"]));
+    expect(reply.names.variant_sets.Paint[0]).toBe("Lagoon Blue");
+  },
+);
+
+test("a goal that cannot be prepared gets the reason and a brief, not an error", async () => {
+  const neverMoved = await ask("put the hood back");
+  expect([neverMoved.reply.not_prepared.code, neverMoved.tools[0]]).toEqual([
+    "NOT_FOUND",
+    "restore_transform",
+  ]);
+
+  const gone = await studio({ profile: "llm-guided" });
+  await gone.vred.stop();
+  for (const goal of ["review every paint from the rear", "hide the roof"]) {
+    const { reply, tools } = await answerTo(gone.agent, goal);
+    expect([reply.not_prepared.code, tools.length > 3]).toEqual(["BRIDGE_UNREACHABLE", true]);
+  }
+
+  const reader = await connect({
+    profile: "llm-guided",
+    env: { ...vred.env, VRED_ALLOW_MUTATIONS: "false" },
+  });
+  for (const goal of ["isolate the hood", "hide the roof"]) {
+    const { reply, ready } = await answerTo(reader, goal);
+    expect([ready, reply.not_prepared.message], goal).toEqual([
+      undefined,
+      expect.stringContaining("VRED_ALLOW_MUTATIONS"),
+    ]);
+  }
+});
+
+test("coded names are reached through what they switch to, and a crowded scene keeps the budget", async () => {
+  const code = (index: number) => `M_EXT_Paint_${`${index}`.padStart(2, "0")}`;
+  const paints = Array.from({ length: 200 }, (_, index) =>
+    index === 3 ? "Tornadorot" : `LX${index}Q_zk${index * 7919}`,
+  );
+  const parts = Array.from({ length: 1200 }, (_, index) => ({
+    name: `5G0_831_${index}_Xq_Halter`,
+    box: [9, 9, 9] as const,
+    material: "Lack",
+  }));
+  const crowded = await studio({
+    profile: "llm-guided",
+    version: "2027.2",
+    scene: {
+      nodes: [{ name: "Fahrzeug", children: parts }],
+      materials: [...paints.map((name) => ({ name })), { name: "Lack", choices: paints }],
+      variantSets: paints.map((state, index) => ({
+        name: code(index),
+        group: `EXT/G${index % 40}`,
+        states: [{ type: "Material", target: "Lack", state }],
+      })),
+    },
+  });
+  for (let index = 0; index < 60; index++) {
+    const recipe = {
+      version: 1,
+      description: `Does chore ${index}. Use it daily.`,
+      steps: [{ tool: "clear_selection" }],
+    };
+    drop(crowded.vred.home, "recipes", `studio_chore_xq${index}.yaml`, stringify(recipe));
+  }
+  const { names } = (await answerTo(crowded.agent, "show the car in Tornadorot")).reply;
+  expect(names.switches_to.M_EXT_Paint_03).toBe("Tornadorot");
+  expect(Object.values(names.variant_sets)[0]).toContain("M_EXT_Paint_03");
+  expect((await answerTo(crowded.agent, "hide 5G0_831_1100_Xq_Halter")).reply.names.nodes[0]).toBe(
+    "5G0_831_1100_Xq_Halter",
+  );
+  expect((await answerTo(crowded.agent, "isolate 5G0_831_1100_Xq_Halter")).ready).toHaveProperty(
+    "isolate_parts",
+  );
+
+  for (const goal of [
+    "render every EXT paint but M_EXT_Paint_17 with each Halter hidden, swap materials, align and mirror them",
+    "do a variant review",
+    "build variant sets",
+    "isolate",
+    paints.join(", ").slice(0, 4000),
+    "全部の塗装を後ろから描画して、屋根を隠す。".repeat(150),
+    "🚗🧿 ".repeat(700),
+  ]) {
+    const { reply, tools } = await answerTo(crowded.agent, goal);
+    expect(countTokens(JSON.stringify(reply)), goal.slice(0, 40)).toBeLessThanOrEqual(1400);
+    expect(tools.length, goal.slice(0, 40)).toBeGreaterThan(0);
+  }
+});
+
+test("a recipe whose description holds every word of a query comes first", async () => {
+  const description = "Hides the glass nodes for the clay review. Use it on Mondays.";
+  drop(
+    vred.home,
+    "recipes",
+    "monday.yaml",
+    stringify({ version: 1, description, steps: [{ tool: "clear_selection" }] }),
+  );
+  expect((await agent.call("search_tools", { query: "hide nodes glass" })).tools[0].name).toBe("monday");
+});
