@@ -1,0 +1,271 @@
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, beforeAll, expect, test } from "vitest";
+import { stringify } from "yaml";
+import { drop, extension } from "./support/extensions.ts";
+import { type Agent, connect, type Simulator, studio, tempFolder } from "./support/studio.ts";
+
+const SMALL = { width: 64, height: 64 };
+const step = (tool: string, args: object = {}, id?: string) => ({ id, tool, arguments: args });
+const lift = (part: string) => step("set_node_translation", { unique_path: part, value: [0, 0, 100], relative: true });
+const hide = (part: unknown) => step("hide_nodes", { unique_paths: part });
+const isHidden = (part: string) => ({ id: "off", kind: "visible", unique_paths: [part], expected: false });
+
+let vred: Simulator;
+let agent: Agent;
+let saved: string;
+beforeAll(async () => {
+  saved = tempFolder();
+  ({ vred, agent } = await studio({ profile: "llm-guided", env: { VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: saved } }));
+});
+afterEach(() => vred.py("sim.open()"));
+
+const raw = (name: string, args: object = {}, flow_id?: string) => agent.raw("call_tool", { name, arguments: args, flow_id });
+const use = async (name: string, args: object = {}, flow_id?: string) => (await raw(name, args, flow_id)).data;
+const plan = (steps: object[], more: object = {}, flow_id?: string) => use("run_plan", { steps, ...more }, flow_id);
+const flowOf = (reply: any): string => reply.guided_flow_state.flow_id;
+const agree = (asked: any) => {
+  const { next_call } = asked.handoff;
+  return agent.call(next_call.tool, { ...next_call.arguments, confirm_token: asked.error.details.confirm_token });
+};
+const openFlow = async (more: object = {}) => flowOf(await agent.call("set_goal", { goal: "a chore", macro: "manual", ...more }));
+const addRecipe = (name: string, steps: object[], more: object = {}) =>
+  drop(vred.home, "recipes", `${name}.yaml`, stringify({ version: 1, description: "A chore.", steps, ...more }));
+const isOn = (part: string) => vred.value(`node("${part}").getVisibilityFlag()`);
+const height = (part: string) => vred.value(`node("${part}").getTranslation().z()`);
+
+/** Four siblings called Bolt. Gives the second one's path. */
+async function addBolts(): Promise<string> {
+  await vred.py(`
+bolts = [vrScenegraphService.createNode(vrScenegraphTypes.NodeType.TransformNode, vrNodeService.getRootNode(), "B") for _ in range(4)]
+for bolt in bolts: bolt.setName("Bolt")`);
+  return vred.value("bolts[1].getUniquePath()");
+}
+const deleteFirstBolt = () => vred.py("vrScenegraphService.deleteNodes([bolts[0]])");
+const boltHeights = () => vred.value("[bolt.getTranslation().z() for bolt in bolts[1:]]");
+
+test("a plan is previewed, runs in the goal's flow, shows its reads and last picture, is saved and undone", async () => {
+  const before = await vred.state();
+  const flow_id = await openFlow({ checks: [isHidden("Window_L")] });
+  const steps = [
+    step("create_material", { name: "$5 Red" }, "paint"),
+    step("apply_material_to_nodes", { material: "$5 Red", unique_paths: ["Hood"] }),
+    step("find_nodes", { tag: "glazing" }, "glass"),
+    hide("$steps.glass.nodes.unique_path"),
+    step("render_image", { viewpoint: "rear", ...SMALL }),
+    step("render_image", { viewpoint: "front", width: 96, height: 64 }),
+  ];
+  const preview = await plan(steps, { dry_run: true }, flow_id);
+  expect([preview.steps.length, await vred.state()]).toEqual([6, before]);
+
+  const { data, images } = await raw("run_plan", { steps }, flow_id);
+  expect(data).toMatchObject({ verified: true, checks: [{ status: "passed" }], guided_flow_state: { flow_id, current_step: "completed" } });
+  expect(data.steps[2].nodes.map(({ name }: any) => name)).toContain("Window_L");
+  const sharp = (await import("sharp")).default;
+  expect([images.length, (await sharp(images[0]).metadata()).width]).toEqual([1, 96]);
+  expect(await vred.value('node("Hood").getMaterial().getName()')).toBe("$5 Red");
+  const after = await vred.state();
+
+  const { run_call } = await use("save_recipe", { name: "red_hood", description: "Paints it." }, flow_id);
+  await agent.run(data.handoff.undo_call);
+  expect(await vred.state()).toEqual(before);
+  const replay = await agent.run(run_call);
+  expect([replay.checks_passed, await vred.state()]).toEqual([["off"], after]);
+});
+
+test("a plan that cannot run names the step, tells how to call its tool, and leaves nothing", async () => {
+  const before = await vred.state();
+  const errorOf = async (...steps: object[]) => (await plan([lift("Hood"), ...steps])).error;
+  expect(await errorOf(step("hide_nodes", { nodes: ["Roof"] }))).toMatchObject({
+    message: expect.stringMatching(/^Step 2 \(hide_nodes\): arguments.nodes: unknown key/),
+    details: { step: "2", signature: expect.stringContaining("unique_paths") },
+  });
+  expect(await errorOf(step("hide_node"))).toMatchObject({ code: "UNKNOWN_TOOL", message: expect.stringContaining("the nearest is hide_nodes") });
+  for (const tool of ["run_plan", "call_tool", "read_tool", "undo_change"])
+    expect((await errorOf(step(tool))).message).toContain("cannot be a step");
+  expect((await errorOf(hide("$steps.later.nodes"))).message).toContain("no earlier step with the id 'later'");
+  expect((await errorOf(hide(["Nothing"]))).message).toMatch(/^Step 2 .* Undid the plan's 1 edit/);
+
+  const none = step("find_nodes", { name: "no such part" }, "none");
+  const repaint = step("assign_materials", { replace: "Chrome", material: "Carbon", unique_paths: "$steps.none.nodes.unique_path" });
+  expect((await errorOf(none, repaint)).message).toMatch(/^Step 3 .* found nothing/);
+  expect((await plan([lift("Hood")], { checks: [isHidden("Roof")] })).error.code).toBe("NOT_VERIFIED");
+  expect(await vred.state()).toEqual(before);
+});
+
+test("a name that a step gives away means its new owner, previewed or not", async () => {
+  const rename = (part: string, name: string) => step("rename_nodes", { unique_paths: [part], name });
+  const steps = [rename("Hood", "Old"), rename("Roof", "Hood"), hide(["Hood"])];
+  await agent.run((await plan(steps, { dry_run: true })).handoff.next_call);
+  expect([await isOn("Old"), await isOn("Hood")]).toEqual([true, false]);
+});
+
+test("passed checks do not make up for a step that is not verified", async () => {
+  drop(vred.home, "extensions", "stamp.py", extension("stamp", "edit", "return 7"));
+  const done = await agree(await plan([hide(["Roof"]), step("stamp")], { checks: [isHidden("Roof")] }));
+  expect([done.verified, done.checks_passed, done.notes]).toEqual([undefined, ["off"], ["Step 2 (stamp) is not verified."]]);
+  expect((await use("finish_flow", {}, flowOf(done))).verified).toBe(false);
+});
+
+test("a retry saves again, so the file holds the scene that passed the check", async () => {
+  addRecipe("hand_over", [step("save_scene_as", { path: "out.vpb" })], { checks: [isHidden("Roof")] });
+  const failed = await use("hand_over");
+  expect(failed.error.code).toBe("NOT_VERIFIED");
+  await vred.py('node("Roof").setVisibilityFlag(False)');
+  expect((await agree(await use("hand_over", {}, flowOf(failed)))).verified).toBe(true);
+  await vred.py(`vrFileIOService.loadFile(${JSON.stringify(join(saved, "out.vpb"))})`);
+  expect(await isOn("Roof")).toBe(false);
+});
+
+test("a paused plan goes on only while its finished edits hold", async () => {
+  const save = step("save_scene_as", { path: "twice.vpb" });
+  const rest = await height("Hood");
+  const paused = await plan([lift("Hood"), save, save, hide(["Roof"])]);
+  expect(paused.guided_flow_state.current_step).toBe("awaiting_confirmation");
+  await vred.py('node("Hood").setTranslation(QVector3D(0, 0, 5))');
+  await expect(agree(paused)).rejects.toThrow(/finished steps no longer hold.*Hood/);
+  expect([await height("Hood"), await isOn("Roof")]).toEqual([5, true]);
+  expect(rest).not.toBe(5);
+});
+
+test("a stored result is verified only while its edits, files and checks hold", async () => {
+  const again = (done: any) => use(done.guided_flow_state.macro, {}, flowOf(done));
+  const isolated = await use("isolate_parts", { unique_paths: ["Hood"] });
+  expect(await again(isolated)).toMatchObject({ verified: true, change_id: isolated.change_id });
+  await vred.py("sim.open()");
+  expect((await again(isolated)).verified).toBe(false);
+
+  const lifted = await plan([lift("Hood")]);
+  await vred.py('node("Hood").setTranslation(QVector3D(0, 0, 5))');
+  for (const reply of [await again(lifted), await agent.call("get_status", { flow_id: flowOf(lifted) })])
+    expect([reply.verified, reply.notes.join()]).toEqual([false, expect.stringContaining("Hood")]);
+  expect(await height("Hood")).toBe(5);
+
+  const review = await use("stage_variant_review", { variant_sets: [], viewpoints: ["rear"], ...SMALL });
+  rmSync(review.images[0].path);
+  expect((await again(review)).verified).toBe(false);
+
+  const flow_id = await openFlow({ checks: [isHidden("Roof")] });
+  expect((await plan([hide(["Roof"])], {}, flow_id)).verified).toBe(true);
+  await vred.py('node("Roof").setVisibilityFlag(True)');
+  expect(await use("finish_flow", {}, flow_id)).toMatchObject({ verified: false, guided_flow_state: { current_step: "manual" } });
+});
+
+test("a previewed or confirmed call never runs on a namesake", async () => {
+  const { handoff } = await agent.call("set_goal", { macro: "run_plan", inputs: { steps: [lift(await addBolts())] } });
+  await deleteFirstBolt();
+  await agent.run(handoff.next_call);
+  expect(await boltHeights()).toEqual([100, 0, 0]);
+
+  await vred.py("sim.open()");
+  const [move, flow_id] = [lift(await addBolts()), await openFlow()];
+  await use(move.tool, { ...move.arguments, dry_run: true }, flow_id);
+  await deleteFirstBolt();
+  await use(move.tool, move.arguments, flow_id);
+  expect(await boltHeights()).toEqual([100, 0, 0]);
+
+  const ready = await plan([step("hide_nodes", { where: { name: "Bolt" } })], { dry_run: true });
+  await vred.py('node("Roof").setName("Bolt")');
+  const { error } = (await agent.raw("call_tool", ready.handoff.next_call.arguments)).data;
+  expect(error).toMatchObject({ code: "CONFLICT", message: expect.stringContaining("would now find Bolt") });
+  expect((await agent.run((await agent.run(error.next_call)).handoff.next_call)).steps[0].changed).toBe(4);
+
+  const careful = await connect({ env: { ...vred.env, VRED_CONFIRM: "always" } });
+  for (const wrap of [(call: any) => call, (call: any) => step("run_plan", { steps: [call] })]) {
+    await vred.py("sim.open()");
+    const call = wrap(lift(await addBolts()));
+    const { confirm_token } = (await careful.fail(call.tool, call.arguments)).details;
+    await deleteFirstBolt();
+    expect((await careful.fail(call.tool, { ...call.arguments, confirm_token })).code).toBe("CONFIRMATION_INVALID");
+    expect(await boltHeights()).toEqual([0, 0, 0]);
+  }
+});
+
+test("a recipe that was edited after its preview does not run unseen", async () => {
+  for (const [macro, inputs] of [["tidy", {}], ["run_plan", { steps: [step("tidy")] }]] as const) {
+    addRecipe("tidy", [hide(["Hood"])]);
+    const { next_call } = (await agent.call("set_goal", { macro, inputs })).handoff;
+    addRecipe("tidy", [hide(["Roof"]), hide(["Hood"])]);
+    const error = await agent.fail(next_call.tool, next_call.arguments);
+    expect([error.code, await isOn("Roof")]).toEqual(["CONFLICT", true]);
+    const done = await agent.run((await agent.run(error.next_call)).handoff.next_call);
+    expect(await isOn("Roof")).toBe(false);
+    await agent.run(done.handoff.undo_call);
+  }
+});
+
+test("a YAML value keeps its spelling where text is wanted", async () => {
+  const names = ["0040.10", "1e3", "0x10", "0o17", "True", "2027-01-02", "+5", "12345678901234567890", "1.0"];
+  const renames = names.map((name, index) => `  - {tool: rename_nodes, arguments: {unique_paths: [${names[index - 1] ?? "Hood"}], name: ${name}}}`);
+  const last = "  - {tool: rename_nodes, arguments: {unique_paths: 1.0, name: $inputs.code}}";
+  const head = "version: 1\ndescription: 1.10\ninputs: {code: {type: text, default: 007}}\nsteps:";
+  drop(vred.home, "recipes", "codes.yaml", [head, ...renames, last].join("\n"));
+  await vred.py('hood = node("Hood")');
+  const { steps } = await use("codes");
+  for (const [index, name] of names.entries())
+    expect(JSON.stringify((await use("list_changes", { change_id: steps[index].change_id })).changes)).toContain(`"${name}"`);
+  expect(await vred.value("hood.getName()")).toBe("007");
+});
+
+test("read_tool reads and previews, and by no route changes the scene, a flow or a file", async () => {
+  addRecipe("peek", [step("find_nodes", { name: "Hood" })]);
+  addRecipe("snap", [step("capture_screenshot", { path: "snap.png" })]);
+  addRecipe("lifter", [lift("Hood")]);
+  const flow_id = await openFlow();
+  const files = () =>
+    readdirSync(vred.home, { recursive: true, encoding: "utf8" })
+      .filter((file) => file !== "pruned.json")
+      .map((file) => [file, statSync(join(vred.home, file)).mtimeMs]);
+  const before = [await vred.state(), files()];
+  const read = async ({ tool, arguments: args }: any) => (await agent.raw("read_tool", { name: tool, arguments: args })).data;
+  const { images } = await agent.raw("read_tool", { name: "capture_screenshot" });
+
+  const keepsSnapshot = step("capture_scene_snapshot", {}, "kept");
+  const allowed = [
+    step("find_nodes", { name: "Hood" }),
+    step("audit_scene"),
+    step("peek"),
+    step("hide_nodes", { unique_paths: ["Hood"], dry_run: true, flow_id }),
+    step("isolate_parts", { unique_paths: ["Hood"], dry_run: true, flow_id }),
+    step("match_reference", { image_base64: images[0]!.toString("base64"), dry_run: true }),
+    step("run_plan", { steps: [keepsSnapshot, lift("Hood"), step("render_image")], dry_run: true }),
+  ];
+  for (const call of allowed) expect((await read(call)).error, call.tool).toBeUndefined();
+  const refused = [
+    step("hide_nodes", { unique_paths: ["Hood"], flow_id }),
+    step("capture_screenshot", { path: "a.png" }),
+    step("create_checkpoint", { dry_run: true }),
+    step("run_plan", { steps: [lift("Hood")] }),
+    step("call_tool", { name: "new_scene" }),
+    step("set_goal", { goal: "hide the hood" }),
+    ...["cancel_flow", "finish_flow", "undo_change"].map((tool) => step(tool, { flow_id })),
+    ...["capture_scene_snapshot", "render_image", "snap", "lifter", "new_scene"].map((tool) => step(tool)),
+  ];
+  for (const call of refused) expect((await read(call)).error?.code, call.tool).toBe("INVALID_ARGUMENTS");
+  expect([await vred.state(), files()]).toEqual(before);
+});
+
+test("no tool changes the scene under a running flow", async () => {
+  const hasty = await connect({ env: { ...vred.env, VRED_MCP_WAIT_MS: "0" } });
+  const flow_id = flowOf(await hasty.call("run_plan", { steps: Array(100).fill(lift("Hood")) }));
+  const refusals = await Promise.all([
+    hasty.fail("new_scene"),
+    hasty.fail("load_scene", { path: "out.vpb" }),
+    hasty.fail("new_scene", { flow_id }),
+    hasty.fail("save_scene_as", { path: "half.vpb", flow_id }),
+    hasty.fail("undo_change", { flow_id }),
+  ]);
+  await hasty.call("cancel_flow", { flow_id });
+  await hasty.client.close();
+  for (const { message } of refusals) expect(message).toContain("is running run_plan");
+});
+
+test("a flow's changes are listed and undone after the flow is pruned", async () => {
+  const before = await vred.state();
+  const flow_id = flowOf(await plan([lift("Hood"), hide(["Roof"])]));
+  rmSync(join(vred.home, "flows", `${flow_id}.json`));
+  expect((await use("list_changes", { flow_id })).total).toBe(2);
+  expect((await use("undo_change", { flow_id })).verified).toBe(true);
+  expect(await vred.state()).toEqual(before);
+  expect((await use("undo_change", { flow_id: "flow_unknown" })).error.code).toBe("FLOW_NOT_FOUND");
+});
