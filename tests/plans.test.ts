@@ -7,7 +7,8 @@ import { type Agent, connect, type Simulator, studio, tempFolder } from "./suppo
 
 const SMALL = { width: 64, height: 64 };
 const step = (tool: string, args: object = {}, id?: string) => ({ id, tool, arguments: args });
-const lift = (part: string) => step("set_node_translation", { unique_path: part, value: [0, 0, 100], relative: true });
+const lift = (part: string) =>
+  step("set_node_translation", { unique_path: part, value: [0, 0, 100], relative: true });
 const hide = (part: unknown) => step("hide_nodes", { unique_paths: part });
 const isHidden = (part: string) => ({ id: "off", kind: "visible", unique_paths: [part], expected: false });
 
@@ -16,21 +17,36 @@ let agent: Agent;
 let saved: string;
 beforeAll(async () => {
   saved = tempFolder();
-  ({ vred, agent } = await studio({ profile: "llm-guided", env: { VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: saved } }));
+  ({ vred, agent } = await studio({
+    profile: "llm-guided",
+    env: { VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: saved },
+  }));
 });
 afterEach(() => vred.py("sim.open()"));
 
-const raw = (name: string, args: object = {}, flow_id?: string) => agent.raw("call_tool", { name, arguments: args, flow_id });
-const use = async (name: string, args: object = {}, flow_id?: string) => (await raw(name, args, flow_id)).data;
-const plan = (steps: object[], more: object = {}, flow_id?: string) => use("run_plan", { steps, ...more }, flow_id);
+const raw = (name: string, args: object = {}, flow_id?: string) =>
+  agent.raw("call_tool", { name, arguments: args, flow_id });
+const use = async (name: string, args: object = {}, flow_id?: string) =>
+  (await raw(name, args, flow_id)).data;
+const plan = (steps: object[], more: object = {}, flow_id?: string) =>
+  use("run_plan", { steps, ...more }, flow_id);
 const flowOf = (reply: any): string => reply.guided_flow_state.flow_id;
 const agree = (asked: any) => {
   const { next_call } = asked.handoff;
-  return agent.call(next_call.tool, { ...next_call.arguments, confirm_token: asked.error.details.confirm_token });
+  return agent.call(next_call.tool, {
+    ...next_call.arguments,
+    confirm_token: asked.error.details.confirm_token,
+  });
 };
-const openFlow = async (more: object = {}) => flowOf(await agent.call("set_goal", { goal: "a chore", macro: "manual", ...more }));
+const openFlow = async (more: object = {}) =>
+  flowOf(await agent.call("set_goal", { goal: "a chore", macro: "manual", ...more }));
 const addRecipe = (name: string, steps: object[], more: object = {}) =>
-  drop(vred.home, "recipes", `${name}.yaml`, stringify({ version: 1, description: "A chore.", steps, ...more }));
+  drop(
+    vred.home,
+    "recipes",
+    `${name}.yaml`,
+    stringify({ version: 1, description: "A chore.", steps, ...more }),
+  );
 const isOn = (part: string) => vred.value(`node("${part}").getVisibilityFlag()`);
 const height = (part: string) => vred.value(`node("${part}").getTranslation().z()`);
 
@@ -59,7 +75,11 @@ test("a plan is previewed, runs in the goal's flow, shows its reads and last pic
   expect([preview.steps.length, await vred.state()]).toEqual([6, before]);
 
   const { data, images } = await raw("run_plan", { steps }, flow_id);
-  expect(data).toMatchObject({ verified: true, checks: [{ status: "passed" }], guided_flow_state: { flow_id, current_step: "completed" } });
+  expect(data).toMatchObject({
+    verified: true,
+    checks: [{ status: "passed" }],
+    guided_flow_state: { flow_id, current_step: "completed" },
+  });
   expect(data.steps[2].nodes.map(({ name }: any) => name)).toContain("Window_L");
   const sharp = (await import("sharp")).default;
   expect([images.length, (await sharp(images[0]).metadata()).width]).toEqual([1, 96]);
@@ -80,14 +100,23 @@ test("a plan that cannot run names the step, tells how to call its tool, and lea
     message: expect.stringMatching(/^Step 2 \(hide_nodes\): arguments.nodes: unknown key/),
     details: { step: "2", signature: expect.stringContaining("unique_paths") },
   });
-  expect(await errorOf(step("hide_node"))).toMatchObject({ code: "UNKNOWN_TOOL", message: expect.stringContaining("the nearest is hide_nodes") });
+  expect(await errorOf(step("hide_node"))).toMatchObject({
+    code: "UNKNOWN_TOOL",
+    message: expect.stringContaining("the nearest is hide_nodes"),
+  });
   for (const tool of ["run_plan", "call_tool", "read_tool", "undo_change"])
     expect((await errorOf(step(tool))).message).toContain("cannot be a step");
-  expect((await errorOf(hide("$steps.later.nodes"))).message).toContain("no earlier step with the id 'later'");
+  expect((await errorOf(hide("$steps.later.nodes"))).message).toContain(
+    "no earlier step with the id 'later'",
+  );
   expect((await errorOf(hide(["Nothing"]))).message).toMatch(/^Step 2 .* Undid the plan's 1 edit/);
 
   const none = step("find_nodes", { name: "no such part" }, "none");
-  const repaint = step("assign_materials", { replace: "Chrome", material: "Carbon", unique_paths: "$steps.none.nodes.unique_path" });
+  const repaint = step("assign_materials", {
+    replace: "Chrome",
+    material: "Carbon",
+    unique_paths: "$steps.none.nodes.unique_path",
+  });
   expect((await errorOf(none, repaint)).message).toMatch(/^Step 3 .* found nothing/);
   expect((await plan([lift("Hood")], { checks: [isHidden("Roof")] })).error.code).toBe("NOT_VERIFIED");
   expect(await vred.state()).toEqual(before);
@@ -103,7 +132,11 @@ test("a name that a step gives away means its new owner, previewed or not", asyn
 test("passed checks do not make up for a step that is not verified", async () => {
   drop(vred.home, "extensions", "stamp.py", extension("stamp", "edit", "return 7"));
   const done = await agree(await plan([hide(["Roof"]), step("stamp")], { checks: [isHidden("Roof")] }));
-  expect([done.verified, done.checks_passed, done.notes]).toEqual([undefined, ["off"], ["Step 2 (stamp) is not verified."]]);
+  expect([done.verified, done.checks_passed, done.notes]).toEqual([
+    undefined,
+    ["off"],
+    ["Step 2 (stamp) is not verified."],
+  ]);
   expect((await use("finish_flow", {}, flowOf(done))).verified).toBe(false);
 });
 
@@ -113,7 +146,7 @@ test("a retry saves again, so the file holds the scene that passed the check", a
   expect(failed.error.code).toBe("NOT_VERIFIED");
   await vred.py('node("Roof").setVisibilityFlag(False)');
   expect((await agree(await use("hand_over", {}, flowOf(failed)))).verified).toBe(true);
-  await vred.py(`vrFileIOService.loadFile(${JSON.stringify(join(saved, "out.vpb"))})`);
+  await vred.py(`sim.open(${JSON.stringify(join(saved, "out.vpb"))})`);
   expect(await isOn("Roof")).toBe(false);
 });
 
@@ -148,11 +181,17 @@ test("a stored result is verified only while its edits, files and checks hold", 
   const flow_id = await openFlow({ checks: [isHidden("Roof")] });
   expect((await plan([hide(["Roof"])], {}, flow_id)).verified).toBe(true);
   await vred.py('node("Roof").setVisibilityFlag(True)');
-  expect(await use("finish_flow", {}, flow_id)).toMatchObject({ verified: false, guided_flow_state: { current_step: "manual" } });
+  expect(await use("finish_flow", {}, flow_id)).toMatchObject({
+    verified: false,
+    guided_flow_state: { current_step: "manual" },
+  });
 });
 
 test("a previewed or confirmed call never runs on a namesake", async () => {
-  const { handoff } = await agent.call("set_goal", { macro: "run_plan", inputs: { steps: [lift(await addBolts())] } });
+  const { handoff } = await agent.call("set_goal", {
+    macro: "run_plan",
+    inputs: { steps: [lift(await addBolts())] },
+  });
   await deleteFirstBolt();
   await agent.run(handoff.next_call);
   expect(await boltHeights()).toEqual([100, 0, 0]);
@@ -176,13 +215,18 @@ test("a previewed or confirmed call never runs on a namesake", async () => {
     const call = wrap(lift(await addBolts()));
     const { confirm_token } = (await careful.fail(call.tool, call.arguments)).details;
     await deleteFirstBolt();
-    expect((await careful.fail(call.tool, { ...call.arguments, confirm_token })).code).toBe("CONFIRMATION_INVALID");
+    expect((await careful.fail(call.tool, { ...call.arguments, confirm_token })).code).toBe(
+      "CONFIRMATION_INVALID",
+    );
     expect(await boltHeights()).toEqual([0, 0, 0]);
   }
 });
 
 test("a recipe that was edited after its preview does not run unseen", async () => {
-  for (const [macro, inputs] of [["tidy", {}], ["run_plan", { steps: [step("tidy")] }]] as const) {
+  for (const [macro, inputs] of [
+    ["tidy", {}],
+    ["run_plan", { steps: [step("tidy")] }],
+  ] as const) {
     addRecipe("tidy", [hide(["Hood"])]);
     const { next_call } = (await agent.call("set_goal", { macro, inputs })).handoff;
     addRecipe("tidy", [hide(["Roof"]), hide(["Hood"])]);
@@ -196,14 +240,19 @@ test("a recipe that was edited after its preview does not run unseen", async () 
 
 test("a YAML value keeps its spelling where text is wanted", async () => {
   const names = ["0040.10", "1e3", "0x10", "0o17", "True", "2027-01-02", "+5", "12345678901234567890", "1.0"];
-  const renames = names.map((name, index) => `  - {tool: rename_nodes, arguments: {unique_paths: [${names[index - 1] ?? "Hood"}], name: ${name}}}`);
+  const renames = names.map(
+    (name, index) =>
+      `  - {tool: rename_nodes, arguments: {unique_paths: [${names[index - 1] ?? "Hood"}], name: ${name}}}`,
+  );
   const last = "  - {tool: rename_nodes, arguments: {unique_paths: 1.0, name: $inputs.code}}";
   const head = "version: 1\ndescription: 1.10\ninputs: {code: {type: text, default: 007}}\nsteps:";
   drop(vred.home, "recipes", "codes.yaml", [head, ...renames, last].join("\n"));
   await vred.py('hood = node("Hood")');
   const { steps } = await use("codes");
   for (const [index, name] of names.entries())
-    expect(JSON.stringify((await use("list_changes", { change_id: steps[index].change_id })).changes)).toContain(`"${name}"`);
+    expect(
+      JSON.stringify((await use("list_changes", { change_id: steps[index].change_id })).changes),
+    ).toContain(`"${name}"`);
   expect(await vred.value("hood.getName()")).toBe("007");
 });
 
@@ -217,7 +266,8 @@ test("read_tool reads and previews, and by no route changes the scene, a flow or
       .filter((file) => file !== "pruned.json")
       .map((file) => [file, statSync(join(vred.home, file)).mtimeMs]);
   const before = [await vred.state(), files()];
-  const read = async ({ tool, arguments: args }: any) => (await agent.raw("read_tool", { name: tool, arguments: args })).data;
+  const read = async ({ tool, arguments: args }: any) =>
+    (await agent.raw("read_tool", { name: tool, arguments: args })).data;
   const { images } = await agent.raw("read_tool", { name: "capture_screenshot" });
 
   const keepsSnapshot = step("capture_scene_snapshot", {}, "kept");

@@ -74,13 +74,16 @@ export type Step = z.output<typeof step>;
 export type Run = z.output<typeof run>;
 export type Preview = z.output<typeof preview>;
 
-function fromVersion1({ manual, ...flow }: Json): Json {
+function fromVersion1({ manual, chores = [], ...flow }: Json): Json {
+  // Version 1 listed the other tools that a goal of several chores needs. Such a flow is now a free one.
+  const tools = (chores as { tool: string }[]).map(({ tool }) => tool);
   const last = (flow.steps as Step[]).at(-1);
   return {
     ...flow,
     caller: OWNER.id,
     instance: DEFAULT_INSTANCE,
-    mode: manual ? "free" : "single",
+    mode: manual || tools.length > 1 ? "free" : "single",
+    direct_tools: flow.direct_tools ?? (tools.length > 1 ? tools : undefined),
     previews: [],
     evidence: flow.result && { change_ids: last?.change_ids ?? [], checks: [] },
   };
