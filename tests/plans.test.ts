@@ -2,7 +2,7 @@ import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeAll, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { drop, extension } from "./support/extensions.ts";
+import { documented, drop, extension } from "./support/extensions.ts";
 import { type Agent, connect, type Simulator, studio, tempFolder } from "./support/studio.ts";
 
 const SMALL = { width: 64, height: 64 };
@@ -93,6 +93,24 @@ test("a plan is previewed, runs in the goal's flow, shows its reads and last pic
   expect([replay.checks_passed, await vred.state()]).toEqual([["off"], after]);
 });
 
+test("the manual's plan runs, and a step can use the node that an earlier one created", async () => {
+  expect((await use("run_plan", JSON.parse(documented("json")))).checks_passed).toEqual(["red"]);
+  const before = await vred.state();
+  const done = await plan([
+    step("create_node", { type: "group", name: "$ Spares", parent: "Car" }, "made"),
+    step("move_nodes", { unique_paths: ["Hood"], parent: "$steps.made.unique_path" }),
+    hide(["$ Spares"]),
+    hide(["$ Spares"]),
+  ]);
+  expect(done).toMatchObject({
+    verified: true,
+    notes: [expect.stringMatching(/^Step 4 .* Nothing changes/)],
+  });
+  expect(await vred.value('node("Hood").getParent().getName()')).toBe("$ Spares");
+  await agent.run(done.handoff.undo_call);
+  expect(await vred.state()).toEqual(before);
+});
+
 test("a plan that cannot run names the step, tells how to call its tool, and leaves nothing", async () => {
   const before = await vred.state();
   const errorOf = async (...steps: object[]) => (await plan([lift("Hood"), ...steps])).error;
@@ -137,7 +155,13 @@ test("passed checks do not make up for a step that is not verified", async () =>
     ["off"],
     ["Step 2 (stamp) is not verified."],
   ]);
-  expect((await use("finish_flow", {}, flowOf(done))).verified).toBe(false);
+  const flow_id = await openFlow({ checks: [isHidden("Roof")] });
+  expect((await agree(await plan([step("stamp")], {}, flow_id))).verified).toBe(false);
+  expect(await use("finish_flow", {}, flow_id)).toMatchObject({
+    verified: false,
+    checks: [{ status: "passed" }],
+  });
+  expect((await use("list_changes", { flow_id })).changes[0].verified).toBe(false);
 });
 
 test("a retry saves again, so the file holds the scene that passed the check", async () => {

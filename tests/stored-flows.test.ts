@@ -1,18 +1,23 @@
 import { readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { type Caller, OWNER } from "../src/changes/session.ts";
 import { loadSettings } from "../src/config/settings.ts";
 import { macro } from "../src/macros/macro.ts";
 import { Router } from "../src/router/router.ts";
 import { drop } from "./support/extensions.ts";
-import { onCleanup, studio, tempFolder } from "./support/studio.ts";
+import { connect, onCleanup, type Simulator, startVred } from "./support/studio.ts";
 
 /** A flow in each state, as version 1 wrote it on the built-in car. The last one's server was killed. */
 const FIXTURES = join(import.meta.dirname, "fixtures/v1-flows");
 
+let vred: Simulator;
+beforeAll(async () => {
+  vred = await startVred();
+});
+
 test("a flow of version 1 opens in any state, and its next call works", async () => {
-  const { vred, agent } = await studio({ profile: "llm-guided" });
+  const agent = await connect({ profile: "llm-guided", env: vred.env });
   const files = readdirSync(FIXTURES).sort();
   for (const file of files) {
     const folder = file.endsWith(".yaml") ? "recipes" : "flows";
@@ -44,8 +49,9 @@ test("a flow of version 1 opens in any state, and its next call works", async ()
 
 const caller: Caller = { ...OWNER, name: "test", signal: new AbortController().signal, progress() {} };
 
-function routerOn(home: string, ...added: ReturnType<typeof macro>[]): Router {
-  const router = new Router(loadSettings({ VRED_MCP_HOME: home, MCP_SURFACE_PROFILE: "manual" }), 50);
+async function startRouter(...added: ReturnType<typeof macro>[]) {
+  const router = new Router(loadSettings({ ...vred.env, MCP_SURFACE_PROFILE: "manual" }), 50);
+  await router.extensions.refresh();
   router.catalog.extend(added, []);
   onCleanup(() => router.close());
   return router;
@@ -66,19 +72,18 @@ test("a detached run outlives its server, and the next server to follow it finis
       return { ticket: job.work.ticket };
     },
   });
-  const home = tempFolder();
-  const first = routerOn(home, remote);
+  const first = await startRouter(remote);
   const { flow_id } = ((await first.call("remote", {}, caller)).data as any).guided_flow_state;
   await first.close();
   farm.isDone = true;
-  const second = routerOn(home, remote);
+  const second = await startRouter(remote);
   await expect
     .poll(async () => (await second.call("get_status", { flow_id }, caller)).data)
     .toMatchObject({ ticket: 1, guided_flow_state: { current_step: "completed" } });
 });
 
 test("a caller whose role is read is refused an edit", async () => {
-  const { data } = await routerOn(tempFolder()).call(
+  const { data } = await (await startRouter()).call(
     "hide_nodes",
     { unique_paths: ["Hood"] },
     { ...caller, role: "read" },

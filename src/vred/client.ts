@@ -58,6 +58,11 @@ export class Vred {
     this.pinning.use(pins);
   }
 
+  /** For names that the call itself has given to other nodes since the preview. */
+  releasePins(names: string[]): void {
+    this.pinning.release(names);
+  }
+
   /** Answered even while VRED's main thread is blocked. */
   async health(waitMs = HEALTH_MS): Promise<Health> {
     return this.accept(await this.connection.send<Health>("/health", undefined, waitMs));

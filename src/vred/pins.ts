@@ -48,6 +48,13 @@ export class Pinning {
     this.needsCheck = pins !== undefined;
   }
 
+  release(names: string[]): void {
+    if (!this.pins) return;
+    const released = new Set(names.map(fold));
+    const kept = Object.entries(this.pins.nodes).filter(([reference]) => !released.has(fold(reference)));
+    this.pins = { ...this.pins, nodes: Object.fromEntries(kept) };
+  }
+
   /** Sends the queries with their pins. The first read also checks all pins, in the same round trip. */
   async read(queries: ArgsOf<"read">, epoch: string | undefined, send: Send): Promise<ResultOf<"read">> {
     const { recorder } = this;

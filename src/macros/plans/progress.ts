@@ -84,7 +84,10 @@ export class Progress {
     this.reopenLastSteps(earlier);
 
     // Later steps may have overwritten earlier ones, so the edits are read as a whole.
-    const edits = earlier.filter(({ changes, scene }) => changes.length > 0 && scene?.epoch === epoch);
+    const finished = new Set(Object.values(work.done).flatMap(({ change_ids }) => change_ids));
+    const edits = [...earlier.filter(({ id }) => finished.has(id)), ...this.unclaimed()].filter(
+      ({ operation, scene }) => !operation && scene?.epoch === epoch,
+    );
     const [changed] = edits.length > 0 ? await doubtsAbout({}, evidenceOf({}, edits, context), context) : [];
     if (changed) throw refuse(`The finished steps no longer hold. ${changed}`);
     for (const step of Object.values(work.done)) {

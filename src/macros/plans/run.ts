@@ -1,11 +1,13 @@
 import { commit } from "../../changes/commit.ts";
 import { authorize, ConfirmationRequired, reasonsToConfirm } from "../../changes/policy.ts";
+import type { ChangeRecord } from "../../changes/record.ts";
 import { planUndo } from "../../changes/undo.ts";
 import { asToolError, type ErrorCode, type Json, ToolError } from "../../lib/errors.ts";
 import { count, someOf, unique } from "../../lib/lists.ts";
 import { type Check, checkSchema, evaluateChecks } from "../../scene/checks.ts";
 import { parseArguments } from "../../tool/schema.ts";
 import { isEditing } from "../../tool/tool.ts";
+import { setsOf } from "../../vred/edits.ts";
 import type { Job, MacroContext } from "../macro.ts";
 import { evidenceOf } from "../support/evidence.ts";
 import { runOrRecover } from "../support/invoke.ts";
@@ -28,6 +30,15 @@ function withoutToken(context: MacroContext): MacroContext {
   };
 }
 
+/** A later step that uses such a name means the node that has it now, and not the one that was previewed. */
+function namesGiven(records: ChangeRecord[]): string[] {
+  const edits = records.flatMap(({ changes }) => changes);
+  const created = edits.flatMap(({ op, target }) =>
+    op === "create" && target.kind === "node" ? target.name : [],
+  );
+  return [...created, ...setsOf(edits, "name").flatMap(({ after }) => after ?? [])];
+}
+
 /** One attempt at the steps of a recipe or a plan: from the start, or from where an earlier attempt stopped. */
 export class RecipeRun {
   private readonly progress: Progress;
@@ -47,6 +58,7 @@ export class RecipeRun {
 
   async run(): Promise<Json> {
     await this.context.vred.read({});
+    this.context.vred.releasePins(namesGiven(this.context.job.earlier));
     await this.progress.resume();
     await this.progress.save();
     try {
@@ -133,6 +145,11 @@ export class RecipeRun {
     }
     const { result, change_ids, files } =
       this.progress.work.done[number] ?? (await this.execute(step, number, resolve(step.arguments, scope)));
+    if (result.verified === false) {
+      const { verified, changes, change_id, ...report } = result;
+      const reasons = Array.isArray(result.not_verified) ? ` ${someOf(result.not_verified)}` : "";
+      throw new ToolError("NOT_VERIFIED", `Its result was not verified.${reasons}`, { result: report });
+    }
     const hasOutcome = isEditing(callable) || change_ids.length > 0 || files || "verified" in result;
     if (callable.effect === "read" || !hasOutcome) return result;
     const hasSkipped = Array.isArray(result.skipped) && result.skipped.length > 0;
@@ -141,7 +158,7 @@ export class RecipeRun {
     const label = `Step ${number} (${tool})`;
     if (!isVerified)
       this.notes.push(`${label} ${hasSkipped ? "skipped part of its work" : "is not verified"}.`);
-    else if (result.changed === 0 && change_ids.length === 0) this.notes.push(`${label} changed nothing.`);
+    else if (result.unchanged) this.notes.push(`${label}: ${result.unchanged}`);
     return result;
   }
 
@@ -149,11 +166,12 @@ export class RecipeRun {
     const { context, progress } = this;
     const keep = (message: string) => {
       progress.work.notes[number] = job.work;
-      context.job.memory = job.memory;
+      Object.assign(context.job, { memory: job.memory, detached: job.detached });
       return progress.save(message);
     };
     const job: Job = {
       ...context.job,
+      detached: undefined,
       work: progress.work.notes[number] ?? {},
       earlier: step.callable.effect === "read" ? [] : progress.unclaimed(),
       advance: (done, total) => keep(`${step.tool}: ${done} of ${total}`),
@@ -168,15 +186,9 @@ export class RecipeRun {
     };
     const known = context.records.length;
     const result = await runOrRecover(step.callable, own, () => runTool(step, args, own));
-    if (result.verified === false) {
-      const { verified, changes, change_id, ...report } = result;
-      throw new ToolError("NOT_VERIFIED", "Its result did not pass its own check.", { result: report });
-    }
-    const { checks, ...evidence } = evidenceOf(
-      result,
-      [...job.earlier, ...context.records.slice(known)],
-      own,
-    );
+    const records = [...job.earlier, ...context.records.slice(known)];
+    context.vred.releasePins(namesGiven(records));
+    const { checks, ...evidence } = evidenceOf(result, records, own);
     const finished = { result, ...evidence };
     progress.work.done[number] = finished;
     await keep(step.tool);
@@ -212,17 +224,18 @@ export class RecipeRun {
   private async rollBack(): Promise<string> {
     const { progress, recipe } = this;
     const { vred } = this.context;
-    const records = progress.applied().filter(({ changes, operation }) => operation || changes.length > 0);
+    const records = progress.applied();
     const undoable = records.filter(
       ({ operation, scene }) => !operation && scene?.epoch === vred.scene.epoch,
     );
     const lasting = records.filter((record) => !undoable.includes(record)).map(({ summary }) => summary);
     const notes = lasting.length > 0 ? [`Cannot be undone: ${someOf(lasting)}.`] : [];
-    if (undoable.length > 0) {
+    const edits = undoable.filter(({ changes }) => changes.length > 0);
+    if (edits.length > 0) {
       try {
         const plan = await planUndo(this.context, undoable, false);
         await commit(withoutToken(partOfTheWhole(this.context)), plan);
-        notes.unshift(`Undid the ${recipe.kind}'s ${count(undoable.length, "edit")}.`, ...(plan.notes ?? []));
+        notes.unshift(`Undid the ${recipe.kind}'s ${count(edits.length, "edit")}.`, ...(plan.notes ?? []));
       } catch (thrown) {
         return `The steps before it are still in effect, since undoing them failed: ${asToolError(thrown).message}`;
       }

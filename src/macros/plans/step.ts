@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { asToolError, invalid, type Json, ToolError } from "../../lib/errors.ts";
-import { jsonSchemaOf, parseArguments } from "../../tool/schema.ts";
+import { parseArguments } from "../../tool/schema.ts";
+import { signaturesOf } from "../../tool/signature.ts";
 import type { Effect, Tool } from "../../tool/tool.ts";
 import type { Macro, MacroContext } from "../macro.ts";
 import { completeInputs } from "../support/invoke.ts";
@@ -52,8 +53,8 @@ export async function runTool({ callable }: Step, args: Json, context: MacroCont
 }
 
 /** How to call a tool, for an error about its arguments. */
-export function usageOf({ input }: Callable): Json {
-  return { input_schema: jsonSchemaOf(input) };
+export function usageOf(tool: Callable): Json {
+  return { signature: signaturesOf(tool).annotated };
 }
 
 /** An error that says which step it came from. A request for confirmation passes as it is. */

@@ -37,7 +37,8 @@ export function evidenceOf(
   checks: Check[] = [],
 ): Evidence {
   const effective = records.filter(
-    ({ status, changes, operation }) => status === "applied" && (operation || changes.length > 0),
+    ({ status, changes, kept, operation }) =>
+      status === "applied" && (operation || kept || changes.length > 0),
   );
   return { change_ids: effective.map(({ id }) => id), files: stampOfFiles(result, context), checks };
 }

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { isVerified } from "../../changes/verdict.ts";
 import type { Json } from "../../lib/errors.ts";
 import { kindOf } from "../../tool/kinds.ts";
 import { jsonSchemaOf } from "../../tool/schema.ts";
@@ -63,10 +64,11 @@ export async function runOrRecover(
   const doubts = await doubtsAbout({}, evidenceOf({}, [landed], context), context);
   return {
     notes: ["The edit had landed before the run was stopped. It was not applied again.", ...doubts],
+    not_verified: landed.unverified,
     change_id: landed.id,
     summary: landed.summary,
     changed: landed.changes.length,
     // An operation that cannot be read again has not failed, but is not verified either.
-    verified: landed.operation && doubts.length > 0 ? undefined : doubts.length === 0,
+    verified: landed.operation && doubts.length > 0 ? undefined : doubts.length === 0 && isVerified(landed),
   };
 }

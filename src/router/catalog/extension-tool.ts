@@ -51,6 +51,7 @@ export function extensionTool({ file, revision, declaration = {} }: AnnouncedExt
       const { changed, verified, ...reply } = await commit(context, {
         summary: `Run ${about.name} with ${JSON.stringify(args).slice(0, 500)}`,
         changes: [],
+        skipped: ["What an extension does is not read back."],
         confirm: [`The extension ${file} (revision ${revision}) runs its own code, which cannot be undone.`],
         operation: { name: "extension", args: request(args) },
       });

@@ -6,7 +6,7 @@ import { asToolError, type Json, ToolError } from "../../lib/errors.ts";
 import { extensionOf, type Image } from "../../lib/images/images.ts";
 import { writeWhole } from "../../lib/storage/disk.ts";
 import type { Job, Macro, MacroContext } from "../../macros/macro.ts";
-import { evidenceOf } from "../../macros/support/evidence.ts";
+import { evidenceOf, isEmpty } from "../../macros/support/evidence.ts";
 import { runOrRecover } from "../../macros/support/invoke.ts";
 import type { RouterContext } from "../context.ts";
 import { FlowError } from "./errors.ts";
@@ -105,16 +105,20 @@ export class Attempt {
     const records = [...job.earlier, ...context.records].filter(({ status }) => status === "applied");
     const evidence = evidenceOf(result, records, context, job.checks);
     const change_ids = records.filter(({ changes }) => changes.length > 0).map(({ id }) => id);
-    const step = { tool: macro.name, arguments: this.inputs, change_ids };
+    const hasActed = !isEmpty(evidence);
+    const step = {
+      tool: macro.name,
+      arguments: this.inputs,
+      change_ids,
+      unverified: (hasActed && !result.verified) || undefined,
+    };
     await this.send({ type: "SUCCEED", attempt, result, evidence, picture, memory: job.memory, step });
 
-    const isWholeGoal = !is(this.flow, "free") || (macro.wholeGoal && result.verified === true);
+    const isWholeGoal = !is(this.flow, "free") || (macro.wholeGoal && hasActed);
     if (!is(this.flow, "manual") || !isWholeGoal) return result;
-    const { flow, verified, checks } = await verifyFlow(this.flow, [], context);
+    const { flow, ...verdict } = await verifyFlow(this.flow, [], context);
     this.flow = flow;
-    if (checks.length === 0) return result;
-    const isRead = macro.effect === "read";
-    return { ...result, checks, verified: verified && (isRead || result.verified === true) };
+    return verdict.checks.length > 0 ? { ...result, ...verdict } : result;
   }
 
   /** The file of the run's last picture, for a caller who fetches the result later. */

@@ -24,9 +24,10 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
   // The flow keeps its inputs, so a long table need not travel to the agent and back.
   const repeated = JSON.stringify(inputs).length > INPUTS_SHOWN ? {} : inputs;
   const runMacro = macro ? callTo(macro, { ...repeated, flow_id }) : undefined;
-  const answerWith = canSetGoal
-    ? "set_goal with this flow_id and inputs"
-    : `${macro} with this flow_id and those inputs`;
+  const answerWith =
+    canSetGoal && macro !== "run_plan"
+      ? "set_goal with this flow_id and inputs"
+      : `${macro} with this flow_id and those inputs`;
   const direct_tools = flow.direct_tools?.length ? flow.direct_tools : ["search_tools"];
   const workFreely = runMacro ? { next_call: runMacro } : { direct_tools };
   const caveat = flow.unused?.length ? WITH_UNUSED : "";
@@ -63,10 +64,12 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
             next_call: callTo("finish_flow", { flow_id }),
           }
         : {
-            message: `${ONE_CALL}${checks.length > 0 ? " finish_flow then runs the checks." : ""}`,
+            message: `${ONE_CALL}${checks.length > 0 ? " run_plan reads the checks itself; after any other tool, call finish_flow." : ""}`,
             direct_tools,
           };
     case "completed":
+      if (flow.steps.some((step) => step.unverified))
+        return { message: "It has run, but not all of it was verified. Tell the user so." };
       return { message: macro && !is(flow, "free") ? `${macro} is done.` : "Done." };
     case "failed":
       return error && TEMPORARY.includes(error.code)

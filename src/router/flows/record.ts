@@ -12,7 +12,13 @@ import { FLOW_STATES } from "../payloads.ts";
 const json = z.record(z.string(), z.unknown());
 
 /** A call that changed the scene or wrote files under a flow. */
-const step = z.object({ tool: z.string(), arguments: json, change_ids: z.array(z.string()) });
+const step = z.object({
+  tool: z.string(),
+  arguments: json,
+  change_ids: z.array(z.string()),
+  /** For a macro that ended without verifying all that it did. */
+  unverified: z.boolean().optional(),
+});
 
 const run = z.object({
   /** Stays the same when the run is resumed. */
