@@ -1,16 +1,20 @@
 import * as z from "zod";
 import type { Journal } from "../changes/journal.ts";
-import { crossingReasons } from "../changes/recorded.ts";
+import { cannotTell, crossingReasons } from "../changes/recorded.ts";
+import { slotLabel } from "../changes/slots.ts";
 import type { Json } from "../lib/errors.ts";
+import { isRecord } from "../lib/json.ts";
 import { count, someOf } from "../lib/lists.ts";
 import { isNewerId } from "../lib/storage/records.ts";
-import { loadCheckpoint, type SavedState, stores } from "../scene/checkpoints.ts";
+import { loadCheckpoint, stores } from "../scene/checkpoints.ts";
 import { labelsOf } from "../scene/nodes.ts";
-import { compareStates, readState, readStateLike } from "../scene/state.ts";
+import { type Item, readState, readStateLike, type SavedState } from "../scene/state.ts";
+import { type Comparison, compareStates } from "../scene/state-comparison.ts";
 import { name, uniquePath } from "../tool/inputs.ts";
 import { editTool, tool } from "../tool/tool.ts";
 import { anySet, isSet } from "../vred/edits.ts";
-import { PROPERTIES, propertiesWhere } from "../vred/properties.ts";
+import { propertiesWhere } from "../vred/properties.ts";
+import { isTarget } from "../vred/target.ts";
 
 const RESTORED = propertiesWhere(({ checkpoint }) => checkpoint);
 
@@ -25,6 +29,28 @@ function editsBeyond(journal: Journal, { id, scene }: SavedState): Json[] {
     .filter((record) => journal.isApplied(record) && record.scene?.epoch === scene.epoch)
     .filter(({ changes }) => changes.some((edit) => !(isSet(edit) && RESTORED.includes(edit.property))))
     .map(({ id, summary }) => ({ change_id: id, summary }));
+}
+
+/** What a checkpoint holds and restoring it cannot vouch for, each as a sentence. */
+function shortfalls({ changes, removed, reparented, uncertain, lost }: Comparison): string[] {
+  const isHeld = (item: Item) => RESTORED.some((property) => item[property] !== undefined);
+  const byPosition = changes.filter(
+    ({ property, before }) => property === "chosen" && isRecord(before) && !isTarget(before),
+  );
+  const paths = (items: Item[]) => someOf(items.map(({ path }) => path));
+  const say = <T>(items: T[], sentence: (items: T[]) => string) =>
+    items.length > 0 ? [sentence(items)] : [];
+  return [
+    ...say(removed.filter(isHeld), (items) => `Gone since, and not restored: ${labelsOf(items)}.`),
+    ...say(uncertain.filter(isHeld), (items) => `${cannotTell(paths(items))} They were left alone.`),
+    ...say(reparented, (items) => `Under another parent since, and left where they stand: ${paths(items)}.`),
+    ...say(lost, (edits) => `The earlier value cannot be found for ${someOf(edits.map(slotLabel))}.`),
+    ...say(
+      byPosition,
+      (edits) =>
+        `This older checkpoint holds only a position in the list for ${someOf(edits.map(slotLabel))}. Check that the right one shows.`,
+    ),
+  ];
 }
 
 export const checkpointTools = [
@@ -82,9 +108,14 @@ export const checkpointTools = [
       const saved = await loadCheckpoint(settings, vred, checkpoint_id);
       const now = await readStateLike(vred, saved);
       const confirm = crossingReasons(saved.scene, now.scene, force);
-      const { changes, added, removed, lost } = compareStates(saved, now, RESTORED);
-      const isNode = ({ kind }: { kind: string }) => kind === "node";
-      const [fresh, gone] = [added.filter(isNode), removed.filter(isNode)];
+      const comparison = compareStates(saved, now, RESTORED);
+      // Under another parent, the stored transform would put a node somewhere else.
+      const reparented = new Set(comparison.reparented.map(({ id }) => id));
+      const changes = comparison.changes.filter(
+        ({ target, property }) => !(property === "transform" && reparented.has(target.id)),
+      );
+      const fresh = comparison.added.filter(({ kind }) => kind === "node");
+      const skipped = shortfalls(comparison);
       const beyond = editsBeyond(journal, saved);
       return {
         reply: { not_taken_back: beyond.length > 0 ? beyond : undefined },
@@ -94,16 +125,13 @@ export const checkpointTools = [
           clones: each.clones,
         })),
         confirm,
+        skipped,
+        whyUnchanged: `The scene is as the checkpoint has it${skipped.length > 0 ? ", but for what cannot be restored" : ""}.`,
         notes: [
           beyond.length > 0 ? `${NOT_HELD} undo_change takes back those in not_taken_back.` : NOT_HELD,
-          ...(gone.length > 0 ? [`Gone since, and not restored: ${labelsOf(gone)}.`] : []),
+          ...skipped,
           ...(fresh.length > 0
             ? [`${count(fresh.length, "node")} added since, left alone: ${labelsOf(fresh)}.`]
-            : []),
-          ...(lost.length > 0
-            ? [
-                `Its earlier value cannot be found: ${someOf(lost.map((each) => `${PROPERTIES[each.property].label} of ${each.target.path}`))}.`,
-              ]
             : []),
         ],
       };

@@ -4,7 +4,8 @@ import { type Json, ToolError } from "../lib/errors.ts";
 import { groupBy } from "../lib/lists.ts";
 import { newId } from "../lib/storage/records.ts";
 import { KEPT_DAYS, store } from "../scene/snapshots.ts";
-import { compareStates, type Item, readState, readStateLike, type SceneState } from "../scene/state.ts";
+import { type Item, readState, readStateLike, type SceneState } from "../scene/state.ts";
+import { type Comparison, compareStates } from "../scene/state-comparison.ts";
 import { name, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
@@ -19,16 +20,20 @@ function load(settings: Settings, id: string): SceneState {
   throw new ToolError("NOT_FOUND", message, { options: store(settings).ids().slice(-10) });
 }
 
-function differences(before: SceneState, after: SceneState): ({ kind: string } & Json)[] {
-  const { changes, added, removed, lost } = compareStates(before, after, COMPARED);
+function differences(
+  before: SceneState,
+  { changes, added, removed, reparented, uncertain, lost }: Comparison,
+): ({ kind: string } & Json)[] {
   // Of a subtree, only the nodes are a complete list.
   const listed = (kind: string, items: Item[]) =>
     items
       .filter((item) => item.kind === "node" || !before.subtree)
       .map((item) => ({ kind, [item.kind === "node" ? "unique_path" : item.kind]: item.path }));
   return [
+    ...listed("uncertain", uncertain),
     ...listed("added", added),
     ...listed("removed", removed),
+    ...listed("reparented", reparented),
     ...[...changes, ...lost].map((each) => ({
       kind: PROPERTIES[each.property].snapshot || each.property,
       ...describeChange(each),
@@ -78,19 +83,17 @@ export const snapshotTools = [
     async run(args, { vred, settings }) {
       const before = load(settings, args.before);
       const after = args.after === undefined ? await readStateLike(vred, before) : load(settings, args.after);
-      if (
-        args.after !== undefined &&
-        before.subtree?.path !== after.subtree?.path &&
-        before.subtree?.id !== after.subtree?.id
-      ) {
+      const comparison = compareStates(before, after, COMPARED);
+      if (!comparison.isSameGround)
         throw new ToolError("CONFLICT", "The two snapshots cover different subtrees.");
-      }
-      const all = differences(before, after);
+      const all = differences(before, comparison);
       const counts = Object.fromEntries(
         [...groupBy(all, ({ kind }) => kind)].map(([kind, rows]) => [kind, rows.length]),
       );
       const matched_by =
-        before.scene.epoch === after.scene.epoch ? undefined : "path, since the scene was loaded again";
+        before.scene.epoch === after.scene.epoch
+          ? undefined
+          : "name, type, parent and shape, since the scene was loaded again";
       return { identical: all.length === 0, counts, matched_by, ...pageOf("differences", all, args) };
     },
   }),

@@ -1,13 +1,10 @@
+import { isRecord } from "../lib/json.ts";
 import { groupBy } from "../lib/lists.ts";
-import type { Target } from "../vred/protocol.ts";
 import type { Mark } from "../vred/topics/marks.ts";
+import { targetKey } from "./slots.ts";
 import { readable } from "./values.ts";
 
 /** Which object of one load of a scene is which of another. A position among siblings is never a clue. */
-
-export function objectKey({ kind, id }: Pick<Target, "kind" | "id">): string {
-  return `${kind}:${id}`;
-}
 
 export interface Matching<T> {
   /** By the key of the earlier object. */
@@ -29,9 +26,13 @@ function childrenIn<T extends Mark>(marks: T[]): (parent?: T) => T[] {
 
 const nameOf = ({ kind, type, name }: Mark) => `${kind}:${type}:${name}`;
 
+/** Equal for equal values, whatever the order of their keys and their last digits. */
+export function valueText(value: unknown): string {
+  return JSON.stringify(readable(value), (_, each) => (isRecord(each) ? Object.entries(each).sort() : each));
+}
+
 function poseOf({ transform, look }: Mark): string | undefined {
-  const value = readable(transform ?? look);
-  return value ? JSON.stringify(Object.entries(value).sort()) : undefined;
+  return (transform ?? look) ? valueText(transform ?? look) : undefined;
 }
 
 type Clue<T> = {
@@ -88,7 +89,7 @@ export function matchMarks<T extends Mark>(
   const doubt = (side: "earlier" | "later", marks: T[]) => {
     const all = new Set(marks);
     for (const mark of all) {
-      matching.uncertain[side].add(objectKey(mark));
+      matching.uncertain[side].add(targetKey(mark));
       for (const child of children[side](mark)) all.add(child);
     }
   };
@@ -105,12 +106,12 @@ export function matchMarks<T extends Mark>(
       const unpaired = new Set(news);
       for (const [shape, alike] of groupBy(olds, shapeOf)) {
         for (const [old, now] of pairNamesakes(alike, byShape.get(shape) ?? [], clues)) {
-          matching.pairs.set(objectKey(old), now);
+          matching.pairs.set(targetKey(old), now);
           unpaired.delete(now);
           parents.push([old, now]);
         }
       }
-      const missing = olds.filter((old) => !matching.pairs.has(objectKey(old)));
+      const missing = olds.filter((old) => !matching.pairs.has(targetKey(old)));
       if (missing.length > 0 && unpaired.size > 0) {
         doubt("earlier", missing);
         doubt("later", [...unpaired]);
@@ -127,5 +128,5 @@ export function withoutNamesakes(marks: Mark[]): Set<string> {
     [...groupBy(children(parent), nameOf).values()].filter(({ length }) => length === 1).flat();
   const found = new Set(sole());
   for (const mark of found) for (const child of sole(mark)) found.add(child);
-  return new Set([...found].map(objectKey));
+  return new Set([...found].map(targetKey));
 }

@@ -3,6 +3,7 @@ import { ERROR_CODES, type Json } from "../lib/errors.ts";
 import { isRecord } from "../lib/json.ts";
 import { edit, setEdit } from "../vred/edits.ts";
 import { sceneStampSchema } from "../vred/instance.ts";
+import { markSchema } from "../vred/topics/marks.ts";
 import { choiceFromIndex } from "./values.ts";
 
 /** `pending` has been sent to VRED and not answered; `unknown` could not be settled afterwards. */
@@ -22,6 +23,8 @@ export const changeRecord = z.object({
   /** Why an applied edit is not all that was asked for, each as a sentence. */
   unverified: z.array(z.string()).optional(),
   scene: sceneStampSchema.optional(),
+  /** What finds its targets again after a reload. */
+  marks: z.array(markSchema).optional(),
   flow: z.object({ id: z.string(), goal: z.string(), run: z.string().optional() }).optional(),
   /** A bridge operation, such as `save`, that left no changes to take back. */
   operation: z.string().optional(),

@@ -1,49 +1,156 @@
+import { posix } from "node:path";
 import { ToolError } from "../lib/errors.ts";
 import { isRecord } from "../lib/json.ts";
+import { groupBy, unique } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Slot } from "../vred/edits.ts";
-import type { SceneStamp } from "../vred/instance.ts";
-import { isTarget, type Target, targetsIn } from "../vred/target.ts";
+import { isSameInstance, type SceneStamp } from "../vred/instance.ts";
+import { isTarget, LISTED_IN, SCENE, type Target, targetOf, targetsIn } from "../vred/target.ts";
+import type { Mark } from "../vred/topics/marks.ts";
+import { matchMarks, withoutNamesakes } from "./matching.ts";
+import { targetKey } from "./slots.ts";
+
+/** Finds in the open scene what an edit, a checkpoint or a snapshot has recorded. */
+
+export interface Recording {
+  scene?: SceneStamp;
+  marks?: Mark[];
+}
+
+/** VRED may run on another system than the server, so only the path's form tells that it is Windows's. */
+function spelling(file: string): string {
+  const path = posix.normalize(file.replaceAll("\\", "/"));
+  return /^([a-z]:|[/\\]{2})/i.test(file) ? path.toLowerCase() : path;
+}
+
+/** Whether `later` is the same load, another load of the file, or a file that `earlier` was saved as. */
+export function isSameScene(earlier: SceneStamp, later: SceneStamp): boolean {
+  return [later, ...(later.saved_from ?? [])].some(
+    ({ epoch, file }) =>
+      epoch === earlier.epoch || (file !== "" && spelling(file) === spelling(earlier.file)),
+  );
+}
 
 /** The confirmation needed to use, in the open scene, what was recorded in `recorded`. */
 export function crossingReasons(recorded: SceneStamp, open: SceneStamp, force = false): string[] {
   if (recorded.epoch === open.epoch) return [];
-  if (recorded.file === "" || recorded.file !== open.file) {
+  if (!isSameScene(recorded, open)) {
     const name = (file: string) => file || "an unsaved scene";
     const message = `This was recorded in ${name(recorded.file)}. Another scene is open now: ${name(open.file)}.`;
     throw new ToolError("CONFLICT", message);
   }
-  if (recorded.port !== open.port && !force) {
+  if (!isSameInstance(recorded, open) && !force) {
     const message = `This was recorded in the VRED at port ${recorded.port}, not this one. If only the port has changed, pass force.`;
     throw new ToolError("CONFLICT", message);
   }
-  return ["The scene has been loaded again since this was recorded, so parts are matched by path and type."];
+  return [
+    "The scene has been loaded again since this was recorded, so parts are matched by name, type, parent and shape.",
+  ];
+}
+
+export function cannotTell(labels: string): string {
+  return `The scene has been loaded again, and it is not certain which of the parts of that name is meant by ${labels}.`;
+}
+
+export interface Found {
+  /** The target in the open scene. Within one load that is itself, even if it has been deleted. */
+  find(target: Target): Target | undefined;
+  /** It was not found, but may be among its namesakes. */
+  isUncertain(target: Target): boolean;
+}
+
+/** The nodes and other objects of the open scene that could be the targets, with their marks. */
+async function readCandidates(vred: Vred, marks: Map<string, Mark>, targets: Target[]) {
+  const [marked, paths] = [new Set<Mark>(), [] as string[]];
+  for (const node of targets.filter(({ kind }) => kind === "node")) {
+    const mark = marks.get(targetKey(node));
+    if (mark) marked.add(mark);
+    else paths.push(node.path);
+  }
+  for (const { parent } of marked) {
+    const above = parent === undefined ? undefined : marks.get(targetKey({ kind: "node", id: parent }));
+    if (above) marked.add(above);
+  }
+  const through = { names: unique([...marked].map(({ name }) => name)), paths };
+  const others = unique(targets.flatMap(({ kind }) => (kind === "node" || kind === "scene" ? [] : kind)));
+  const tables = await vred.read({
+    ...Object.fromEntries(
+      others.map((kind) => [
+        kind,
+        { from: LISTED_IN[kind], fields: kind === "material" ? ["look" as const] : [] },
+      ]),
+    ),
+    node: { from: "nodes", through, fields: ["parent", "shape", "contents", "transform"] },
+  });
+  return Object.values(tables).flatMap(({ rows }) => rows);
+}
+
+/**
+ * The one way to find recorded targets again: by id within a load, and after that by name, type, parent
+ * and shape. The recordings are of one load, oldest first. The scene must have been read.
+ */
+export async function findTargets(vred: Vred, recordings: Recording[], targets: Target[]): Promise<Found> {
+  if (targets.length === 0 || recordings.every(({ scene }) => scene?.epoch === vred.scene.epoch)) {
+    return { find: (target) => target, isUncertain: () => false };
+  }
+  const marks = new Map(recordings.flatMap(({ marks = [] }) => marks).map((mark) => [targetKey(mark), mark]));
+  const candidates = await readCandidates(vred, marks, targets);
+  const { pairs, uncertain } = matchMarks<Mark>([...marks.values()], candidates);
+  const byKey = new Map(candidates.map((row) => [targetKey(row), row]));
+
+  // Version 1, and an edit whose answer was lost, left only a path.
+  const placeOf = ({ kind, type, path }: Target) => `${kind}:${type}:${path}`;
+  const [byPlace, certain] = [groupBy(candidates, placeOf), withoutNamesakes(candidates)];
+  const atPlace = (target: Target) => byPlace.get(placeOf(target)) ?? [];
+
+  const find = (target: Target) => {
+    if (target.kind === "scene") return SCENE;
+    const key = targetKey(target);
+    const match = marks.has(key)
+      ? pairs.get(key)
+      : atPlace(target).find((row) => certain.has(targetKey(row)));
+    const row = match && byKey.get(targetKey(match));
+    return row && targetOf(row);
+  };
+  const isUncertain = (target: Target) =>
+    marks.has(targetKey(target))
+      ? uncertain.earlier.has(targetKey(target))
+      : !find(target) && atPlace(target).length > 0;
+  return { find, isUncertain };
+}
+
+/** A value with each target that it names replaced by `find`'s, and left out where that has none. */
+export function translateWith(find: Found["find"], value: unknown): unknown {
+  if (Array.isArray(value)) return value.flatMap((item) => translateWith(find, item) ?? []);
+  if (isTarget(value)) return find(value);
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, translateWith(find, item)]));
 }
 
 export type Current = { target: Target; value: unknown } | null;
 
 /**
- * Finds recorded slots in the open scene. `translate` carries a recorded value over, since one may
+ * Reads recorded slots in the open scene. `translate` carries a recorded value over, since one may
  * itself name targets; it gives undefined if one of those is gone.
  */
-export async function findRecorded(
-  vred: Vred,
-  recorded: SceneStamp,
-  slots: Slot[],
-  values: unknown[],
-): Promise<{ current: Current[]; translate(value: unknown): unknown }> {
-  const key = ({ kind, id }: Target) => `${kind}:${id}`;
-  const named = [...new Map(targetsIn(values).map((each) => [key(each), each])).values()];
+export async function findRecorded(vred: Vred, recordings: Recording[], slots: Slot[], values: unknown[]) {
+  const named = [...new Map(targetsIn(values).map((each) => [targetKey(each), each])).values()];
   const all = [...slots, ...named.map((target) => ({ target, property: "name" as const }))];
+  // Most records are of the open load, and this read also tells whether these are.
   let rows = await vred.rows({ slots: all });
-  if (vred.scene.epoch !== recorded.epoch) rows = await vred.rows({ slots: all, by_path: true });
-
-  const now = new Map(named.map((target, index) => [key(target), rows[slots.length + index]?.target]));
-  const translate = (value: unknown): unknown => {
-    if (Array.isArray(value)) return value.flatMap((item) => translate(item) ?? []);
-    if (isTarget(value)) return now.get(key(value));
-    if (!isRecord(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, translate(item)]));
-  };
-  return { current: rows.slice(0, slots.length), translate };
+  const { find, isUncertain } = await findTargets(
+    vred,
+    recordings,
+    all.map(({ target }) => target),
+  );
+  if (recordings.some(({ scene }) => scene?.epoch !== vred.scene.epoch)) {
+    const moved = all.map((slot) => ({ ...slot, target: find(slot.target) }));
+    const found = moved.flatMap(({ target, ...slot }) => (target ? [{ ...slot, target }] : []));
+    const read = (await vred.rows({ slots: found })).values();
+    rows = moved.map(({ target }) => (target && read.next().value) ?? null);
+  }
+  const now = new Map(named.map((target, index) => [targetKey(target), rows[slots.length + index]?.target]));
+  const current: Current[] = rows.slice(0, slots.length);
+  const translate = (value: unknown) => translateWith((target) => now.get(targetKey(target)), value);
+  return { current, translate, isUncertain };
 }

@@ -2,6 +2,7 @@ import { type Applied, type Edit, isSet, type SetEdit, slotOf, valuesOf } from "
 import { isSameInstance } from "../vred/instance.ts";
 import { changesNothing } from "./plan.ts";
 import type { ChangeRecord, PendingRecord } from "./record.ts";
+import { findRecorded, isSameScene } from "./recorded.ts";
 import type { Session } from "./session.ts";
 import { sameIn } from "./slots.ts";
 import { shortfallsOf } from "./verdict.ts";
@@ -9,7 +10,10 @@ import { shortfallsOf } from "./verdict.ts";
 type Services = Pick<Session, "vred" | "journal">;
 
 /** A record's edits as VRED read them back, with those that came along. */
-export function asApplied(record: ChangeRecord, { read_back, side_effects }: Applied): Partial<ChangeRecord> {
+export function asApplied(
+  record: ChangeRecord,
+  { read_back, side_effects, marks }: Applied,
+): Partial<ChangeRecord> {
   const changes: Edit[] = [];
   const kept: SetEdit[] = [...(record.kept ?? [])];
   for (const [index, planned] of record.changes.entries()) {
@@ -21,6 +25,7 @@ export function asApplied(record: ChangeRecord, { read_back, side_effects }: App
   return {
     status: "applied",
     changes: [...changes, ...side_effects],
+    marks,
     kept: kept.length > 0 ? kept : undefined,
   };
 }
@@ -67,14 +72,15 @@ async function askBridge(
 /** For when the bridge no longer remembers the request. */
 async function readTargets({ vred }: Services, record: PendingRecord): Promise<Partial<ChangeRecord>> {
   const { changes, scene } = record;
-  const slots = changes.map(slotOf);
-  const { byId, byPath } = await vred.read({ byId: { slots }, byPath: { slots, by_path: true } });
-  const { rows } = vred.scene.epoch === scene.epoch ? byId : byPath;
+  const values = changes.flatMap((edit) => [valuesOf(edit).before, valuesOf(edit).after]);
+  const { current, translate } = await findRecorded(vred, [record], changes.map(slotOf), values);
+  // A restart of the bridge alone leaves an unsaved scene open.
+  const isOpen = isSameScene(scene, vred.scene) || scene.file === vred.scene.file;
   const all = (side: "before" | "after") =>
-    vred.scene.file === scene.file &&
+    isOpen &&
     changes.length > 0 &&
     changes.every((edit, index) => {
-      const [value, row] = [valuesOf(edit)[side], rows[index]];
+      const [value, row] = [translate(valuesOf(edit)[side]), current[index]];
       return value !== undefined && row && sameIn(slotOf(edit), row.value, value);
     });
   return { status: all("after") ? "applied" : all("before") ? "failed" : "unknown" };

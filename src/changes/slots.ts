@@ -4,11 +4,11 @@ import { PROPERTIES } from "../vred/properties.ts";
 import type { Target } from "../vred/target.ts";
 import { same, sameValue } from "./values.ts";
 
-export function targetKey({ kind, id }: Target): string {
+export function targetKey({ kind, id }: Pick<Target, "kind" | "id">): string {
   return `${kind}:${id}`;
 }
 
-export function slotKey(edit: Edit, keyOf = targetKey): string {
+export function slotKey(edit: Edit, keyOf: (target: Target) => string = targetKey): string {
   return `${keyOf(edit.target)}:${edit.op === "set" ? edit.property : edit.op === "move" ? "place" : "state"}`;
 }
 

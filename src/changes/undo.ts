@@ -2,12 +2,11 @@ import { ToolError } from "../lib/errors.ts";
 import { first, someOf, unique } from "../lib/lists.ts";
 import { isNewerId } from "../lib/storage/records.ts";
 import { anySet, type Edit, isSet, type Place, type SetEdit, valuesOf } from "../vred/edits.ts";
-import type { SceneStamp } from "../vred/instance.ts";
 import { type Target, targetsIn } from "../vred/target.ts";
 import type { Journal } from "./journal.ts";
 import type { Plan } from "./plan.ts";
 import type { ChangeRecord } from "./record.ts";
-import { type Current, crossingReasons, findRecorded } from "./recorded.ts";
+import { type Current, cannotTell, crossingReasons, findRecorded, isSameScene } from "./recorded.ts";
 import type { Session } from "./session.ts";
 import { isView, type NetChange, netChanges, sameIn, slotKey, slotLabel, targetKey } from "./slots.ts";
 
@@ -26,7 +25,7 @@ export function changedSince(labels: string[]): ToolError {
 /** Whether `later` writes or keeps a value that `earlier` wrote, or uses something that it created. */
 function dependsOn(later: ChangeRecord, earlier: ChangeRecord): boolean {
   const isSameLoad = later.scene?.epoch === earlier.scene?.epoch;
-  if (!isSameLoad && (!later.scene?.file || later.scene.file !== earlier.scene?.file)) return false;
+  if (!(earlier.scene && later.scene && isSameScene(earlier.scene, later.scene))) return false;
   const keyOf = isSameLoad ? targetKey : ({ kind, path }: Target) => `${kind}:${path}`;
   const work = earlier.changes.filter((edit) => !isView(edit));
   const written = new Set((work.length > 0 ? work : earlier.changes).map((edit) => slotKey(edit, keyOf)));
@@ -109,12 +108,13 @@ function reverse(edits: Edit[], slots: Map<string, NonNullable<Current>>, transl
 }
 
 /** What can be taken back of edits from one load of a scene, and the slots that must stay as they are. */
-async function takeBack({ vred }: Pick<Session, "vred">, scene: SceneStamp, edits: Edit[], force: boolean) {
+async function takeBack({ vred }: Pick<Session, "vred">, records: ChangeRecord[], force: boolean) {
+  const edits = records.flatMap(({ changes }) => changes);
   const net = netChanges(edits);
   const values = edits.flatMap((edit) => [valuesOf(edit).before, valuesOf(edit).after]);
-  const { current, translate } = await findRecorded(
+  const { current, translate, isUncertain } = await findRecorded(
     vred,
-    scene,
+    records,
     net.map(({ slot }) => slot),
     values,
   );
@@ -124,7 +124,7 @@ async function takeBack({ vred }: Pick<Session, "vred">, scene: SceneStamp, edit
   const left: NetChange[] = [];
   net.forEach((change, index) => {
     const [now = null, key] = [current[index], targetKey(change.slot.target)];
-    if (!now && created.has(key)) return;
+    if (!now && created.has(key) && !isUncertain(change.slot.target)) return;
     // Later edits of a created thing are undone first, and the bridge then compares it as created.
     const asCreated = "creation" in change.slot && edited.has(key);
     const finding = asCreated ? "untouched" : examine(change, now, translate);
@@ -132,7 +132,8 @@ async function takeBack({ vred }: Pick<Session, "vred">, scene: SceneStamp, edit
       writable.set(change.key, asCreated ? { ...now, value: translate(change.after) } : now);
     } else if (finding !== "back") left.push(change);
   });
-  return { changes: reverse(edits, writable, translate), left };
+  const uncertain = left.filter(({ slot, before }) => [slot.target, ...targetsIn(before)].some(isUncertain));
+  return { changes: reverse(edits, writable, translate), left, uncertain };
 }
 
 /** The plan that takes applied records back, oldest given first. */
@@ -151,7 +152,7 @@ export async function planUndo(
       "What an undo removed cannot be brought back. Repeat the call that created it.",
     );
   }
-  const { changes, left } = await takeBack(session, scene ?? { epoch: "", file: "", port: 0 }, edits, force);
+  const { changes, left, uncertain } = await takeBack(session, reversible, force);
   const confirm = scene ? crossingReasons(scene, session.vred.scene, force) : [];
   if (!force && reversible.length > 0) refuseDependents(session.journal, reversible);
 
@@ -159,6 +160,13 @@ export async function planUndo(
   const isWork = edits.every(isView) ? () => true : ({ slot }: NetChange) => !isView(slot);
   const labels = (slots: NetChange[]) => slots.map(({ slot }) => slotLabel(slot));
   const [missed, views] = [labels(left.filter(isWork)), labels(left.filter((each) => !isWork(each)))];
+  const doubted = labels(uncertain.filter(isWork));
+  if (doubted.length > 0 && (!force || changes.length === 0)) {
+    const advice = force ? "" : " Pass force to undo only what is certain.";
+    throw new ToolError("CONFLICT", `${cannotTell(someOf(doubted))} Nothing was changed.${advice}`, {
+      uncertain: doubted.slice(0, 20),
+    });
+  }
   if (missed.length > 0 && !force) throw changedSince(missed);
 
   const leftKeys = new Set(left.map(({ key }) => key));
@@ -187,7 +195,7 @@ export async function planUndo(
         ? "The scene already has the earlier values."
         : "There is no applied edit to take back.",
     skipped: [
-      ...sentence("No longer in the scene, and so not restored", missed),
+      ...sentence("Not found in the scene, and so not restored", missed),
       ...sentence("Still applied", summaries(lasting.filter((record) => !isHarmless(record)))),
     ],
     notes: [

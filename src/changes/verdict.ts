@@ -1,7 +1,6 @@
 import type { Json } from "../lib/errors.ts";
 import { groupBy, someOf } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
-import type { SceneStamp } from "../vred/instance.ts";
 import type { ChangeRecord } from "./record.ts";
 import { findRecorded } from "./recorded.ts";
 import { netChanges, sameIn, slotLabel } from "./slots.ts";
@@ -32,13 +31,12 @@ export async function noLongerHolds(vred: Vred, records: ChangeRecord[]): Promis
     operation ? `the outcome of "${summary}"` : [],
   );
   for (const ofOneLoad of groupBy(records, ({ scene }) => scene?.epoch).values()) {
-    const scene: SceneStamp | undefined = ofOneLoad[0]?.scene;
     const net = netChanges(ofOneLoad.flatMap(({ kept = [], changes }) => [...kept, ...changes]));
-    if (!scene || net.length === 0) continue;
+    if (net.length === 0) continue;
     const slots = net.map(({ slot }) => slot);
     const { current, translate } = await findRecorded(
       vred,
-      scene,
+      ofOneLoad,
       slots,
       net.map(({ after }) => after),
     );

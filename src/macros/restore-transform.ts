@@ -3,7 +3,13 @@ import { commit } from "../changes/commit.ts";
 import type { ChangeRecord } from "../changes/journal.ts";
 import { requireRecord } from "../changes/lookup.ts";
 import { change } from "../changes/plan.ts";
-import { crossingReasons } from "../changes/recorded.ts";
+import {
+  cannotTell,
+  crossingReasons,
+  findTargets,
+  isSameScene,
+  type Recording,
+} from "../changes/recorded.ts";
 import { settle } from "../changes/settle.ts";
 import { netChange } from "../changes/slots.ts";
 import { changedSince } from "../changes/undo.ts";
@@ -14,48 +20,72 @@ import { pick } from "../lib/names.ts";
 import { isNewerId } from "../lib/storage/records.ts";
 import { listCheckpoints, loadCheckpoint } from "../scene/checkpoints.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
+import { recordingOf, type SavedState } from "../scene/state.ts";
 import { transformOf } from "../scene/transforms.ts";
 import { force, name, uniquePaths } from "../tool/inputs.ts";
 import type { Context } from "../tool/tool.ts";
+import type { Vred } from "../vred/client.ts";
 import { type SetEdit, setsOf } from "../vred/edits.ts";
+import { isSameInstance } from "../vred/instance.ts";
 import type { Row, SceneStamp, Target, Transform } from "../vred/protocol.ts";
 import { ask, macro } from "./macro.ts";
 
-type Part = Row<"transform" | "transform_variants" | "clones">;
+type Part = Row<"transform" | "transform_variants" | "clones" | "parent">;
 type Move = SetEdit<"transform"> & { scene: SceneStamp };
 
 /** Where each part goes. A missing value leaves the part alone. */
 interface Destination {
   label: string;
+  isUncertain?(part: Part): boolean;
   of(part: Part): { transform?: Transform; confirm?: string[] };
 }
 
-/** The product's moves in this scene, or in earlier loads of its file, oldest first. */
-function recordedMoves({ journal, vred }: Context, ids = journal.ids()): Move[] {
-  const moves: Move[] = [];
-  for (const { status, scene, changes } of journal.readEach(ids)) {
-    const isOurs =
-      scene &&
-      (scene.epoch === vred.scene.epoch ||
-        (scene.file !== "" && scene.file === vred.scene.file && scene.port === vred.scene.port));
-    if (status !== "applied" || !isOurs) continue;
-    for (const each of setsOf(changes, "transform")) moves.push({ ...each, scene });
-  }
-  return moves;
+/** The applied edits of this scene and of its earlier loads, oldest first. */
+function recordsOfScene({ journal, vred }: Context, ids = journal.ids()): ChangeRecord[] {
+  const isOurs = (scene?: SceneStamp) =>
+    scene && isSameScene(scene, vred.scene) && isSameInstance(scene, vred.scene);
+  return [...journal.readEach(ids)].filter(({ status, scene }) => status === "applied" && isOurs(scene));
 }
 
-/** Looks recorded things up for a part of the open scene: by id within the epoch, and by path before it. */
-function indexByPart<T>(
-  open: SceneStamp,
-  entries: T[],
-  about: (entry: T) => { target: Target; scene: SceneStamp },
-) {
-  const key = (target: Target, isThisLoad: boolean) =>
-    isThisLoad ? `#${target.id}` : `${target.type}:${target.path}`;
-  const index = groupBy(entries, (entry) =>
-    key(about(entry).target, about(entry).scene.epoch === open.epoch),
+function movesIn(records: ChangeRecord[]): Move[] {
+  return records.flatMap(({ scene, changes }) =>
+    scene ? setsOf(changes, "transform").map((each) => ({ ...each, scene })) : [],
   );
-  return (part: Target) => index.get(key(part, true)) ?? index.get(key(part, false)) ?? [];
+}
+
+/** Entries from one load of the scene, by the id that their target has in the open one. */
+async function byPart<T extends { target: Target }>(
+  vred: Vred,
+  parts: Part[],
+  recordings: Recording[],
+  entries: T[],
+) {
+  const names = new Set(parts.map(({ name }) => name));
+  const isThisLoad = recordings[0]?.scene?.epoch === vred.scene.epoch;
+  const relevant = entries.filter(({ target }) => isThisLoad || names.has(target.name));
+  const { find, isUncertain } = await findTargets(
+    vred,
+    recordings,
+    relevant.map(({ target }) => target),
+  );
+  const found = groupBy(relevant, ({ target }) => find(target)?.id);
+  const doubted = new Set(relevant.flatMap(({ target }) => (isUncertain(target) ? target.name : [])));
+  return {
+    of: (part: Part) => found.get(part.id) ?? [],
+    isUncertain: (part: Part) => !found.has(part.id) && doubted.has(part.name),
+  };
+}
+
+/** The product's moves of each part, through all loads of the scene. */
+async function historyOf(context: Context, parts: Part[], ids?: string[]) {
+  const loads = groupBy(recordsOfScene(context, ids), ({ scene }) => scene?.epoch).values();
+  const found = await Promise.all(
+    [...loads].map((records) => byPart(context.vred, parts, records, movesIn(records))),
+  );
+  return {
+    of: (part: Part) => found.flatMap((load) => load.of(part)),
+    isUncertain: (part: Part) => found.some((load) => load.isUncertain(part)),
+  };
 }
 
 /** The moves since the part was last back where it started. What the artist did before those is kept. */
@@ -77,12 +107,14 @@ function refuseOthersMoves(part: Part, start: unknown, moves: Move[]): void {
   throw changedSince([`The transform of ${part.path}`]);
 }
 
-function beforeFirstMove(context: Context, force: boolean): Destination {
-  const movesOf = indexByPart(context.vred.scene, recordedMoves(context), (move) => move);
+async function beforeFirstMove(context: Context, parts: Part[], force: boolean): Promise<Destination> {
+  const history = await historyOf(context, parts);
   return {
     label: "where it was",
+    isUncertain: history.isUncertain,
     of(part) {
-      const moves = lastExcursion(movesOf(part));
+      const ofThisLoad = history.of(part).filter(({ scene }) => scene.epoch === context.vred.scene.epoch);
+      const moves = lastExcursion(ofThisLoad.length > 0 ? ofThisLoad : history.of(part));
       if (moves.length === 0) return {};
       const transform = first(moves).before ?? undefined;
       if (!force) refuseOthersMoves(part, transform, moves);
@@ -94,37 +126,63 @@ function beforeFirstMove(context: Context, force: boolean): Destination {
   };
 }
 
-function asRecorded(
+/** Transforms as a checkpoint, or the start of a change, has them. */
+interface Moment extends Recording {
+  id: string;
+  scene: SceneStamp;
+  label: string;
+  values: { target: Target; transform?: Transform | null; parent?: number }[];
+}
+
+async function asRecorded(
   context: Context,
-  label: string,
-  { id, scene }: { id: string; scene: SceneStamp },
-  values: (Target & { transform?: unknown })[],
+  parts: Part[],
+  moment: Moment,
   force: boolean,
-): Destination {
-  const confirm = crossingReasons(scene, context.vred.scene, force);
-  const valuesOf = indexByPart(context.vred.scene, values, (target) => ({ target, scene }));
-  const since = context.journal.ids().filter((each) => !isNewerId(id, each));
-  const movesOf = indexByPart(context.vred.scene, recordedMoves(context, since), (move) => move);
+): Promise<Destination> {
+  const { vred, journal } = context;
+  const confirm = crossingReasons(moment.scene, vred.scene, force);
+  const values = await byPart(vred, parts, [moment], moment.values);
+  const history = await historyOf(
+    context,
+    parts,
+    journal.ids().filter((id) => !isNewerId(moment.id, id)),
+  );
   return {
-    label,
+    label: moment.label,
+    isUncertain: values.isUncertain,
     of(part) {
-      const transform = valuesOf(part)[0]?.transform as Transform | undefined;
-      if (transform && !force) refuseOthersMoves(part, transform, movesOf(part));
+      const { transform, parent = part.parent } = values.of(part)[0] ?? {};
+      if (!transform) return {};
+      if (moment.scene.epoch === vred.scene.epoch && parent !== part.parent) {
+        throw new ToolError(
+          "CONFLICT",
+          `${part.path} is under another parent now, where its recorded transform would misplace it. Move it back first.`,
+        );
+      }
+      if (!force) refuseOthersMoves(part, transform, history.of(part));
       return { transform, confirm };
     },
   };
 }
 
-function beforeChange(
-  context: Context,
-  { id, status, scene, changes }: ChangeRecord,
-  force: boolean,
-): Destination {
+function atCheckpoint(state: SavedState, reference: string): Moment {
+  const nodes = state.items.filter(({ kind }) => kind === "node");
+  const values = nodes.map((target) => ({ target, transform: target.transform, parent: target.parent }));
+  return {
+    ...recordingOf(state),
+    id: state.id,
+    scene: state.scene,
+    label: `the checkpoint ${reference}`,
+    values,
+  };
+}
+
+function beforeChange({ id, status, scene, marks, changes }: ChangeRecord): Moment {
   if (status !== "applied" || !scene)
     throw new ToolError("CONFLICT", `${id} is ${status}, so it moved nothing for certain.`);
-  const moves = setsOf(changes, "transform");
-  const values = moves.map(({ target, before }) => ({ ...target, transform: before }));
-  return asRecorded(context, `where it was before ${id}`, { id, scene }, values, force);
+  const values = setsOf(changes, "transform").map(({ target, before }) => ({ target, transform: before }));
+  return { id, scene, marks, label: `where it was before ${id}`, values };
 }
 
 function atVariant(variant: string): Destination {
@@ -206,7 +264,7 @@ export const restoreTransform = macro({
 
     await settle(context);
     await vred.read({});
-    const ownMoves = recordedMoves(context).filter(({ scene }) => scene.epoch === vred.scene.epoch);
+    const ownMoves = movesIn(recordsOfScene(context)).filter(({ scene }) => scene.epoch === vred.scene.epoch);
     const displaced = [...groupBy(ownMoves, ({ target }) => target.id).values()]
       .map((moves) => netChange(lastExcursion(moves)))
       .filter(({ before, after }) => !same(before, after));
@@ -239,26 +297,24 @@ export const restoreTransform = macro({
     const parts = await vred.rows({
       from: "nodes",
       refs: unique_paths,
-      fields: ["transform", "transform_variants", "clones"],
+      fields: ["transform", "transform_variants", "clones", "parent"],
     });
-    const saved =
-      checkpoint_id === undefined ? undefined : await loadCheckpoint(settings, vred, checkpoint_id);
-    const destination = saved
-      ? asRecorded(
-          context,
-          `the checkpoint ${checkpoint_id}`,
-          saved,
-          saved.items.filter(({ kind }) => kind === "node"),
-          force,
-        )
-      : change_id
-        ? beforeChange(context, requireRecord(journal, change_id), force)
-        : variant
-          ? atVariant(variant)
-          : beforeFirstMove(context, force);
+    const moment = checkpoint_id
+      ? atCheckpoint(await loadCheckpoint(settings, vred, checkpoint_id), checkpoint_id)
+      : change_id && beforeChange(requireRecord(journal, change_id));
+    const destination = moment
+      ? await asRecorded(context, parts, moment, force)
+      : variant
+        ? atVariant(variant)
+        : await beforeFirstMove(context, parts, force);
 
     const found = parts.map((part) => ({ part, ...destination.of(part) }));
     const unknown = found.filter(({ transform }) => !transform).map(({ part }) => part);
+    const uncertain = unknown.filter((part) => destination.isUncertain?.(part));
+    if (uncertain.length > 0) {
+      const message = `${cannotTell(`the record of ${labelsOf(uncertain)}`)} Nothing was moved.`;
+      throw new ToolError("CONFLICT", message, { uncertain: uncertain.slice(0, 20).map(({ path }) => path) });
+    }
     if (unknown.length === parts.length) {
       const message = `No earlier transform of ${labelsOf(unknown)} is recorded. Only moves made through vred-mcp, checkpoints and transform variants are known.`;
       throw new ToolError("NOT_FOUND", message, undefined, { tool: "list_changes", arguments: {} });

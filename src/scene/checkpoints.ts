@@ -1,39 +1,28 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { isSameScene } from "../changes/recorded.ts";
 import type { Settings } from "../config/settings.ts";
 import { ToolError } from "../lib/errors.ts";
 import { fold } from "../lib/names.ts";
 import { Records } from "../lib/storage/records.ts";
 import type { Vred } from "../vred/client.ts";
-import type { SceneStamp } from "../vred/protocol.ts";
-import { type SceneState, stateFromVersion1 } from "./state.ts";
+import { sceneStampSchema } from "../vred/instance.ts";
+import { type SavedState, STATE_FORMAT } from "./state.ts";
 
-export type SavedState = SceneState & { id: string };
-
-interface Checkpoint {
-  id: string;
-  name?: string;
-  time: string;
-  scene: SceneStamp;
-}
+const checkpointSchema = z.object({
+  id: z.string(),
+  name: z.string().optional(),
+  time: z.string(),
+  scene: sceneStampSchema,
+});
+type Checkpoint = z.output<typeof checkpointSchema>;
 
 /** A state can be large, so it lies apart from the small record that look-ups by name read. */
 export function stores({ VRED_MCP_HOME }: Settings) {
   const folder = join(VRED_MCP_HOME, "checkpoints");
   return {
-    labels: new Records<Checkpoint>(folder, {
-      schema: z.custom<Checkpoint>((record) =>
-        ["time", "scene"].every((key) => (record as Record<string, unknown>)[key]),
-      ),
-      durable: true,
-    }),
-    states: new Records<SavedState>(join(folder, "states"), {
-      schema: z.custom<SavedState>((record) =>
-        ["scene", "items"].every((key) => (record as Record<string, unknown>)[key]),
-      ),
-      migrations: [stateFromVersion1],
-      durable: true,
-    }),
+    labels: new Records(folder, { schema: checkpointSchema, durable: true }),
+    states: new Records(join(folder, "states"), { ...STATE_FORMAT, durable: true }),
   };
 }
 
@@ -51,8 +40,9 @@ export async function loadCheckpoint(settings: Settings, vred: Vred, reference: 
   let named = all.filter(({ name }) => name !== undefined && fold(name) === fold(reference));
   if (named.length > 1) {
     await vred.read({});
-    const ofOpenScene = named.filter(({ scene }) => scene.epoch === vred.scene.epoch);
-    if (ofOpenScene.length > 0) named = ofOpenScene;
+    const ofOpenScene = named.filter(({ scene }) => isSameScene(scene, vred.scene));
+    const ofThisLoad = named.filter(({ scene }) => scene.epoch === vred.scene.epoch);
+    named = [ofThisLoad, ofOpenScene].find(({ length }) => length > 0) ?? named;
   }
   const describe = ({ id, name, time }: Checkpoint) => ({ checkpoint_id: id, name, time });
   if (named.length > 1) {

@@ -9,6 +9,7 @@ import {
   type Specs,
 } from "./properties.ts";
 import { type Target, targetSchema } from "./target.ts";
+import { markSchema } from "./topics/marks.ts";
 
 /** The edits that the bridge applies in order, and that the journal keeps. */
 
@@ -105,6 +106,8 @@ export const appliedSchema = z
     read_back: z.array(z.record(z.string(), z.unknown())),
     /** What changed along with them, such as clones. */
     side_effects: z.array(z.custom<SetEdit>()),
+    /** What finds the objects of the edits again after a reload. */
+    marks: z.array(markSchema).optional(),
   })
   .meta({ title: "Applied" });
 export type Applied = z.infer<typeof appliedSchema>;

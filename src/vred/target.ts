@@ -22,6 +22,16 @@ export const targetSchema = z
 export interface Target extends z.output<typeof targetSchema> {}
 export type Kind = Target["kind"];
 
+/** The collection of a query that lists each kind. Nodes form a tree instead. */
+export const LISTED_IN = {
+  material: "materials",
+  camera: "cameras",
+  viewpoint: "viewpoints",
+  annotation: "annotations",
+  variant_set: "variant_sets",
+  scene: "scene",
+} as const satisfies Record<Exclude<Kind, "node">, string>;
+
 export const SCENE: Target = { kind: "scene", id: 0, path: "", name: "", type: "Scene" };
 
 export function targetOf({ kind, id, path, name, type }: Target): Target {

@@ -42,8 +42,9 @@ def contents(node: Any) -> str | None:
     sample = [node]
     for each in sample:
         room = CONTENTS_SAMPLE + 1 - len(sample)
-        if room and not (is_geometry(each) and each.isShell()):
-            sample += [each.getChild(index) for index in range(min(room, each.getChildCount()))]
+        count = room and min(room, each.getChildCount())
+        if count and not (is_geometry(each) and each.isShell()):
+            sample += [each.getChild(index) for index in range(count)]
     return (
         checksum(sorted((each.getName(), shape(each) or "") for each in sample[1:])) if sample[1:] else None
     )
@@ -117,7 +118,8 @@ def marks_of(edit: Any) -> list[Mark]:
     """For every object that a finished edit mentions. A failure here must not report the edit as failed."""
     by_kind: dict[str, dict[int, Json]] = defaultdict(dict)
     for target in targets_in(edit):
-        by_kind[target["kind"]][target["id"]] = target
+        if target["id"] > 0:
+            by_kind[target["kind"]][target["id"]] = target
     with suppress(Exception):
         nodes = [node for target in by_kind["node"].values() if (node := find_by_id(target)) is not None]
         others = [

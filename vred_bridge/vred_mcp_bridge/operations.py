@@ -6,14 +6,22 @@ from typing import Any, NamedTuple, cast
 from . import extensions, files, selftest
 from .apply import apply_changes
 from .errors import Refusal
+from .marks import marks_of
 from .picture import screenshot, staged_picture
 from .read import read
 from .settings import Settings
-from .wire import FLAGS, Flags, Handlers
+from .wire import FLAGS, Applied, ApplyArgs, Flags, Handlers
+
+
+def apply(args: ApplyArgs, _: Settings) -> Applied:
+    applied = apply_changes(args)
+    applied["marks"] = marks_of([args["changes"], applied])
+    return applied
+
 
 # The type checker holds each function to its declaration in src/vred/topics.
 HANDLERS: Handlers = {
-    "apply": lambda args, _: apply_changes(args),
+    "apply": apply,
     "check_files": files.check_files,
     "export": files.export_nodes,
     "extension": extensions.run_edit,

@@ -1,6 +1,7 @@
 """The one read operation: several queries in, rows out, spread over frames."""
 
 from collections.abc import Callable
+from functools import cache
 from types import GeneratorType
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from .errors import Refusal
 from .fields import FIELDS, Memo
 from .places import get_place
 from .properties import PROPERTIES
-from .targets import LISTS, SCENE, describe, find_by_id, find_by_path, locate, type_of
+from .targets import LISTS, SCENE, describe, find_by_id, locate, type_of
 from .values import Json, Sliced
 from .vred import (
     vrCameraService,
@@ -194,10 +195,12 @@ def value_of(slot: Json, item: Any) -> Any:
 
 def read_values(query: ValuesQuery) -> Sliced[Json]:
     """Recorded targets as they are now, each with one property's value; None for one that is gone."""
-    find = find_by_path if query.get("by_path") else find_by_id
+    # VRED's undo stack may keep a deleted material valid.
+    materials = cache(lambda: {material.getObjectId() for material in LISTS["material"]()})
     for slot in query["slots"]:
-        kind, item = slot["target"]["kind"], find(slot["target"])
-        yield (None if item is None else {"target": describe(kind, item), "value": value_of(slot, item)},)
+        kind, item = slot["target"]["kind"], find_by_id(slot["target"])
+        is_gone = item is None or (kind == "material" and item.getObjectId() not in materials())
+        yield (None if is_gone else {"target": describe(kind, item), "value": value_of(slot, item)},)
     return {"total": len(query["slots"])}
 
 

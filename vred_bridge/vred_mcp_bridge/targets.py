@@ -63,19 +63,6 @@ def is_in_scene(node: Any) -> bool:
     return node.hasParent(root) or node.getObjectId() == root.getObjectId()
 
 
-def find_by_path(target: Mapping[str, Any]) -> Any:
-    """For a target from another load of the same file, where ids mean nothing."""
-    kind = target["kind"]
-    if kind == "scene":
-        return SCENE
-    items = [node_at(target["path"])] if kind == "node" else LISTS[kind]()
-    described = [(item, describe(kind, item)) for item in items if item is not None]
-    found = [
-        item for item, now in described if (now["path"], now["type"]) == (target["path"], target["type"])
-    ]
-    return found[0] if len(found) == 1 else None
-
-
 def node_at(path: str) -> Any:
     node = vrNodeService.findNodeWithUniquePath(path)
     return node if node.isValid() and node.getUniquePath() == path else None

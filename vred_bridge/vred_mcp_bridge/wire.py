@@ -295,6 +295,7 @@ class ApplyArgs(TypedDict):
 class Applied(TypedDict):
     read_back: list[dict[str, Any]]
     side_effects: list[Any]
+    marks: NotRequired[list[Mark]]
 
 
 class SettleArgs(TypedDict):
@@ -498,7 +499,6 @@ Query = TypedDict("Query", {
 
 class ValuesQuery(TypedDict):
     slots: list[Any]
-    by_path: NotRequired[bool]
 
 
 ReadArgs = dict[str, Query | ValuesQuery]

@@ -92,10 +92,8 @@ const query = z
   .meta({ title: "Query" });
 export type Query = z.output<typeof query>;
 
-/** Reads one property of each recorded target, by id or, for another load of the file, by path. */
-const valuesQuery = z
-  .object({ slots: z.array(z.custom<Slot>()).readonly(), by_path: z.boolean().optional() })
-  .meta({ title: "ValuesQuery" });
+/** Reads one property of each recorded target, by id. */
+const valuesQuery = z.object({ slots: z.array(z.custom<Slot>()).readonly() }).meta({ title: "ValuesQuery" });
 export type ValuesQuery = z.output<typeof valuesQuery>;
 
 const resolved = z
