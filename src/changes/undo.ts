@@ -4,6 +4,7 @@ import { isNewerId } from "../lib/storage/records.ts";
 import { anySet, type Edit, isSet, type Place, type SetEdit, valuesOf } from "../vred/edits.ts";
 import { type Target, targetsIn } from "../vred/target.ts";
 import type { Journal } from "./journal.ts";
+import { matchMarks } from "./matching.ts";
 import type { Plan } from "./plan.ts";
 import type { ChangeRecord } from "./record.ts";
 import { type Current, cannotTell, crossingReasons, findRecorded, isSameScene } from "./recorded.ts";
@@ -22,20 +23,36 @@ export function changedSince(labels: string[]): ToolError {
   return new ToolError("CONFLICT", message, { changed: labels.slice(0, 20) });
 }
 
+/** Keys that are equal for one object in two records. Across loads, what the marks leave open goes by its path. */
+function commonKeys(earlier: ChangeRecord, later: ChangeRecord) {
+  if (earlier.scene?.epoch === later.scene?.epoch) return { earlierKey: targetKey, laterKey: targetKey };
+  const { pairs } = matchMarks(earlier.marks ?? [], later.marks ?? []);
+  const paired = new Set([...pairs.values()].map(targetKey));
+  const byPath = ({ kind, path }: Target) => `${kind} at ${path}`;
+  return {
+    earlierKey(target: Target) {
+      const match = pairs.get(targetKey(target));
+      return match ? targetKey(match) : byPath(target);
+    },
+    laterKey: (target: Target) => (paired.has(targetKey(target)) ? targetKey(target) : byPath(target)),
+  };
+}
+
 /** Whether `later` writes or keeps a value that `earlier` wrote, or uses something that it created. */
 function dependsOn(later: ChangeRecord, earlier: ChangeRecord): boolean {
-  const isSameLoad = later.scene?.epoch === earlier.scene?.epoch;
   if (!(earlier.scene && later.scene && isSameScene(earlier.scene, later.scene))) return false;
-  const keyOf = isSameLoad ? targetKey : ({ kind, path }: Target) => `${kind}:${path}`;
+  const { earlierKey, laterKey } = commonKeys(earlier, later);
   const work = earlier.changes.filter((edit) => !isView(edit));
-  const written = new Set((work.length > 0 ? work : earlier.changes).map((edit) => slotKey(edit, keyOf)));
-  const created = new Set(work.flatMap(({ op, target }) => (op === "create" ? keyOf(target) : [])));
+  const written = new Set(
+    (work.length > 0 ? work : earlier.changes).map((edit) => slotKey(edit, earlierKey)),
+  );
+  const created = new Set(work.flatMap(({ op, target }) => (op === "create" ? earlierKey(target) : [])));
   const uses = (edit: Edit) =>
     edit.op === "move" ? [edit.target, edit.to.parent] : isView(edit) ? [] : targetsIn(edit);
   return [...later.changes, ...(later.kept ?? [])].some(
     (edit) =>
-      written.has(slotKey(edit, keyOf)) ||
-      (created.size > 0 && uses(edit).some((each) => created.has(keyOf(each)))),
+      written.has(slotKey(edit, laterKey)) ||
+      (created.size > 0 && uses(edit).some((each) => created.has(laterKey(each)))),
   );
 }
 
