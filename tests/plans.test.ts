@@ -1,9 +1,10 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import sharp from "sharp";
 import { afterEach, beforeAll, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { documented, drop, extension } from "./support/extensions.ts";
-import { type Agent, connect, type Simulator, studio, tempFolder } from "./support/studio.ts";
+import { type Agent, confirmed, connect, type Simulator, studio, tempFolder } from "./support/studio.ts";
 
 const SMALL = { width: 64, height: 64 };
 const step = (tool: string, args: object = {}, id?: string) => ({ id, tool, arguments: args });
@@ -81,7 +82,6 @@ test("a plan is previewed, runs in the goal's flow, shows its reads and last pic
     guided_flow_state: { flow_id, current_step: "completed" },
   });
   expect(data.steps[2].nodes.map(({ name }: any) => name)).toContain("Window_L");
-  const sharp = (await import("sharp")).default;
   expect([images.length, (await sharp(images[0]).metadata()).width]).toEqual([1, 96]);
   expect(await vred.value('node("Hood").getMaterial().getName()')).toBe("$5 Red");
   const after = await vred.state();
@@ -176,13 +176,11 @@ test("a retry saves again, so the file holds the scene that passed the check", a
 
 test("a paused plan goes on only while its finished edits hold", async () => {
   const save = step("save_scene_as", { path: "twice.vpb" });
-  const rest = await height("Hood");
   const paused = await plan([lift("Hood"), save, save, hide(["Roof"])]);
   expect(paused.guided_flow_state.current_step).toBe("awaiting_confirmation");
   await vred.py('node("Hood").setTranslation(QVector3D(0, 0, 5))');
   await expect(agree(paused)).rejects.toThrow(/finished steps no longer hold.*Hood/);
   expect([await height("Hood"), await isOn("Roof")]).toEqual([5, true]);
-  expect(rest).not.toBe(5);
 });
 
 test("a stored result is verified only while its edits, files and checks hold", async () => {
@@ -234,6 +232,9 @@ test("a previewed or confirmed call never runs on a namesake", async () => {
   expect((await agent.run((await agent.run(error.next_call)).handoff.next_call)).steps[0].changed).toBe(4);
 
   const careful = await connect({ env: { ...vred.env, VRED_CONFIRM: "always" } });
+  expect(
+    (await confirmed(careful, "create_node", { type: "group", name: "New", parent: "Car" })).verified,
+  ).toBe(true);
   for (const wrap of [(call: any) => call, (call: any) => step("run_plan", { steps: [call] })]) {
     await vred.py("sim.open()");
     const call = wrap(lift(await addBolts()));
@@ -332,6 +333,14 @@ test("no tool changes the scene under a running flow", async () => {
   await hasty.call("cancel_flow", { flow_id });
   await hasty.client.close();
   for (const { message } of refusals) expect(message).toContain("is running run_plan");
+});
+
+test("a tool without a dry run refuses one, and does nothing", async () => {
+  const refused = await use("cancel_flow", { dry_run: true }, await openFlow());
+  expect([refused.error.code, refused.guided_flow_state.current_step]).toEqual([
+    "INVALID_ARGUMENTS",
+    "manual",
+  ]);
 });
 
 test("a flow's changes are listed and undone after the flow is pruned", async () => {

@@ -72,10 +72,12 @@ export async function authorize(session: Session, intent: Intent): Promise<void>
   for (const reason of reasons) session.confirmed.add(reason);
 }
 
-/** The ids of the objects anywhere in a plan. A namesake that has taken a part's place has another. */
-function objectIds(value: unknown): unknown[] {
+/** The ids of the scene's objects anywhere in a plan. A namesake that has taken a part's place has another. */
+function objectIds(value: unknown): number[] {
   if (typeof value !== "object" || value === null) return [];
-  return "kind" in value && "id" in value ? [value.id] : Object.values(value).flatMap(objectIds);
+  if (!("kind" in value && "id" in value)) return Object.values(value).flatMap(objectIds);
+  // What the plan is yet to create has a negative id, which differs each time that it is planned.
+  return Number(value.id) >= 0 ? [Number(value.id)] : [];
 }
 
 function confirm(session: Session, intent: Intent, reasons: string[]): void {

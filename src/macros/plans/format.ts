@@ -30,8 +30,13 @@ const input = z.strictObject({
   group: name.optional().describe("For a variant_set: the group to offer"),
 });
 
+const stepId = z
+  .string()
+  .regex(/^[\w-]{1,48}$/, "must be up to 48 letters, digits, _ and -")
+  .refine((id) => !(id in Object.prototype), "is a reserved name");
+
 const step = z.strictObject({
-  id: ownArgument.optional().describe("Lets later steps name its result as $steps.ID.KEY"),
+  id: stepId.optional().describe("Lets later steps name its result as $steps.ID.KEY"),
   tool: toolName.describe("A tool, macro, recipe or extension"),
   arguments: z
     .looseObject({})

@@ -22,8 +22,8 @@ type Work = {
   notes: Record<string, Json>;
   /** The records that a failed attempt could not take back. */
   left: string[];
-  /** What steps have asked to have confirmed that no dry run showed. */
-  unforeseen: string[];
+  /** A step's reasons for confirmation that no dry run showed. */
+  lateReasons: string[];
 };
 
 const opensScene = ({ operation }: ChangeRecord) => OPENS_A_SCENE.includes(operation ?? "");
@@ -40,7 +40,7 @@ export class Progress {
     private readonly recipe: Recipe,
     private readonly context: MacroContext,
   ) {
-    this.work = { done: {}, notes: {}, left: [], unforeseen: [], ...context.job.work };
+    this.work = { done: {}, notes: {}, left: [], lateReasons: [], ...context.job.work };
     context.job.work = this.work;
   }
 

@@ -4,7 +4,7 @@ import { type Place, RecipeError } from "./format.ts";
 
 /** `$inputs.NAME` and `$steps.ID.KEY`, which stand for whole values. `$$` starts a text with one `$`. */
 
-const REFERENCE = /^\$(inputs|steps)\.(\w+)((?:\.\w+|\[\d+\])*)$/;
+const REFERENCE = /^\$(inputs|steps)\.([\w-]+)((?:\.\w+|\[\d+\])*)$/;
 const IN_TEXT = /\$\W*(inputs|steps)\./;
 
 export interface Scope {
@@ -74,7 +74,7 @@ export function withLiteralsEscaped<T>(value: T): T {
 
 /** Follows the renaming of steps whose ids were given a suffix. */
 export function withStepSuffix<T>(value: T, suffix: string): T {
-  return mapTexts(value, (text) => text.replace(/^\$steps\.\w+/, (start) => start + suffix)) as T;
+  return mapTexts(value, (text) => text.replace(/^\$steps\.[\w-]+/, (start) => start + suffix)) as T;
 }
 
 /** A number picks from a list; any other key is taken from each of its items. */
@@ -84,7 +84,9 @@ function follow(value: unknown, key: string, reference: string): unknown {
   if (Object.hasOwn(holder, key) && holder[key] !== undefined) return holder[key];
   if (Array.isArray(value) && value.length === 0) return value;
   throw invalid(`${reference} names nothing: there is no '${key}'.`, {
-    options: Object.keys(holder).slice(0, 30),
+    options: Object.keys(holder)
+      .filter((each) => holder[each] !== undefined)
+      .slice(0, 30),
   });
 }
 

@@ -83,13 +83,13 @@ export class RecipeRun {
   /** Asks once for all that a dry run of the remaining steps shows. Each step still guards itself. */
   private async askAhead(): Promise<void> {
     const { recipe, inputs, context } = this;
-    const { done, unforeseen } = this.progress.work;
+    const { done, lateReasons } = this.progress.work;
     const preview = new Preview(context, (number) => done[number]?.result);
     const { result: shown, pins } = await context.vred.recordPins(recipe.definition.steps, () =>
       preview.intent(recipe, inputs),
     );
     if (recipe.effect === "read") return;
-    const intent = { ...shown, confirm: unique([...(shown.confirm ?? []), ...unforeseen]) };
+    const intent = { ...shown, confirm: unique([...(shown.confirm ?? []), ...lateReasons]) };
     const reasons = reasonsToConfirm(context.settings, intent);
     await authorize({ ...context, confirmed: new Set() }, { ...intent, objects: [recipe.revision, pins] });
     for (const reason of reasons) context.confirmed.add(reason);
@@ -100,7 +100,7 @@ export class RecipeRun {
   private async askAgain(thrown: unknown): Promise<never> {
     if (thrown instanceof ConfirmationRequired) {
       const { progress } = this;
-      progress.work.unforeseen = thrown.reasons;
+      progress.work.lateReasons = thrown.reasons;
       progress.reopenLastSteps(progress.applied());
       await progress.save();
       await this.askAhead();
@@ -181,8 +181,10 @@ export class RecipeRun {
       job,
       // A lost answer is matched by its call's arguments, which must therefore differ by run and by step.
       args: { run: context.flow?.run, step: number },
-      attach:
-        this.recipe.kind === "recipe" ? context.attach : (image) => Object.assign(this, { picture: image }),
+      attach: (image) => {
+        if (this.recipe.kind === "plan") this.picture = image;
+        else context.attach(image);
+      },
     };
     const known = context.records.length;
     const result = await runOrRecover(step.callable, own, () => runTool(step, args, own));
@@ -242,7 +244,7 @@ export class RecipeRun {
     }
     progress.forgetUndone(progress.applied());
     progress.reopenLastSteps(progress.applied());
-    progress.work.unforeseen = [];
+    progress.work.lateReasons = [];
     await progress.save();
     return notes.join(" ");
   }

@@ -48,7 +48,8 @@ export async function runTool({ callable }: Step, args: Json, context: MacroCont
     folder,
   });
   const [open] = questions;
-  if (open) throw invalid(`It lacks ${open.input}: ${open.prompt}`, { options: open.options });
+  if (open)
+    throw invalid(`It needs the argument ${open.input}.`, { question: open.prompt, options: open.options });
   return callable.run(parseArguments(callable.input, inputs), context);
 }
 

@@ -26,7 +26,10 @@ export async function storedResult(flow: Flow, context: RouterContext): Promise<
   const doubts = await doubtsAbout(flow.result, evidence, context).catch((error) => [
     `The scene could not be read. ${asToolError(error).message}`,
   ]);
-  const remedy = doubts.length > 0 ? [`To run it anew, call ${flow.macro} without flow_id.`] : [];
+  const remedy =
+    doubts.length > 0
+      ? [`Only if the user wants all of it done again, call ${flow.macro} without flow_id.`]
+      : [];
   return {
     notes: [EARLIER, ...doubts, ...remedy, ...(notes as string[])],
     ...result,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ToolError } from "../../lib/errors.ts";
+import { invalid, ToolError } from "../../lib/errors.ts";
 import { name } from "../../tool/inputs.ts";
 import { routerTool } from "../context.ts";
 import { requireIdle } from "../flows/errors.ts";
@@ -24,6 +24,7 @@ export const flowTools = [
     input: { flow_id: name, waive: z.array(name).max(100).default([]).describe("Ids of checks to let go") },
     writes: () => true,
     async run({ flow_id, waive }, context) {
+      if (context.dryRun) throw invalid("finish_flow has no dry run.");
       const flow = await context.flows.get(flow_id);
       requireIdle(flow);
       if (!can(flow, { type: "VERIFY", checks: flow.checks }))
@@ -46,7 +47,8 @@ export const flowTools = [
     ],
     input: { flow_id: name },
     writes: () => true,
-    async run({ flow_id }, { flows }) {
+    async run({ flow_id }, { flows, dryRun }) {
+      if (dryRun) throw invalid("cancel_flow has no dry run.");
       const { flow } = await flows.trySend(await flows.get(flow_id), { type: "CANCEL" });
       return { cancelled: is(flow, "cancelled"), flow };
     },
