@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
-import { KILLS } from "./faults/faults.ts";
 import { runFaults } from "./faults/trial.ts";
-import "./support/studio.ts";
 
-test("under random faults each edit applies wholly and once or not at all, and all can be undone", async () => {
-  const { counts, outcomes } = await runFaults(80, 1, 2);
-  expect(Object.keys(counts)).toEqual(expect.arrayContaining(Object.keys(KILLS)));
-  expect(Math.min(...Object.values(outcomes))).toBeGreaterThan(10);
+test("under random faults and an artist's edits, each reply is true and no work is lost", async () => {
+  const { counts, violations } = await runFaults({ faults: 100, seed: 1 });
+  expect(violations.map(({ story }) => story).join("\n\n")).toBe("");
+  expect(Object.keys(counts.faults).length).toBeGreaterThan(12);
+  for (const claim of ["verified", "refused", "lost"]) expect(counts.replies[claim], claim).toBeGreaterThan(5);
 });

@@ -1,28 +1,25 @@
 /** What goes wrong during a call. Each fault says whether it really struck, and only those count. */
 import { reloadBridge, rpc, showDialog } from "../support/bridge.ts";
 import type { Simulator } from "../support/processes.ts";
-import {
-  type BridgeProxy,
-  cutReply,
-  dropReply,
-  dropRequest,
-  EVERY_TRY,
-  type Interceptor,
-} from "../support/proxy.ts";
-import { below, oneOf } from "./calls.ts";
+import { cutReply, dropReply, dropRequest, EVERY_TRY, type Interceptor } from "../support/proxy.ts";
+import { type Desk, EDITS, RELOADS, VALUE_EDITS } from "./artist.ts";
+import { below, oneOf, type Table } from "./random.ts";
 
 export interface Stage {
   vred: Simulator;
-  proxy: BridgeProxy;
+  /** Whether the call is, or may hold, a save. */
+  maySave: boolean;
+  /** Handles the call's first request that writes; with `anyStep`, perhaps a later one of a plan. */
+  intercept(interceptor: Interceptor, options?: { times?: number; anyStep?: boolean; ops?: RegExp }): void;
+  /** Called once the fault has happened. */
+  strike(): void;
   killServer(): Promise<void>;
-  /** Moves the part that only the artist works on. */
-  artistWorks(): Promise<void>;
-  /** Overwrites one of these changes' targets, if it is of a kind that the artist edits. */
-  artistContests(changes: any[]): Promise<boolean>;
+  artistInterferes(actions: Table<Desk, string>): Promise<void>;
+  bridgeRestarted(): void;
 }
 
-/** `strike` is called once the fault has happened. The result, if any, tidies up after the call. */
-export type Fault = (stage: Stage, strike: () => void) => (() => Promise<unknown>) | undefined;
+/** Arms a fault. The result, if any, runs once the call has been given up. */
+type Fault = (stage: Stage) => (() => Promise<unknown>) | undefined;
 
 const SETTERS = [
   "setVisibilityFlag",
@@ -30,22 +27,25 @@ const SETTERS = [
   "setRotationAsEuler",
   "setScale",
   "setChoice",
+  "setName",
   "applyMaterial",
   "setRoughness",
   "setIntensity",
   "setSelection",
   "setFromAtUpWorld",
   "setText",
+  "saveFile",
 ];
 // The time limit is shortened on the way, so that a stall need not be long.
 const IMPATIENT = { timeout_ms: 10 };
 
-function during(interceptor: (stage: Stage) => Interceptor, times = 1): Fault {
-  return (stage, strike) => {
-    stage.proxy.intercept((forward, request) => {
-      strike();
+function during(interceptor: (stage: Stage) => Interceptor, { times = 1, anyStep = true } = {}): Fault {
+  return (stage) => {
+    const striking: Interceptor = (forward, request) => {
+      stage.strike();
       return interceptor(stage)(forward, request);
-    }, times);
+    };
+    stage.intercept(striking, { times, anyStep });
     return undefined;
   };
 }
@@ -56,87 +56,104 @@ async function heal(vred: Simulator) {
 }
 
 function inApi(how: "fail" | "ignore", names: string[], isHalfWay: boolean, times: number): Fault {
-  return ({ vred, proxy }, strike) => {
-    proxy.intercept(async (forward, { args }) => {
-      const after = isHalfWay ? below(Math.min(args.changes?.length || 1, 3)) : 0;
+  return ({ vred, intercept, strike }) => {
+    const share = below(3);
+    const failing: Interceptor = async (forward, { args }) => {
+      const after = isHalfWay ? share % ((args.changes ?? args.edits)?.length || 1) : 0;
       await vred.py(`for name in ${JSON.stringify(names)}: sim.${how}(name, ${after}, ${times})`);
       const reply = await forward();
       if ((await heal(vred)) < names.length * times) strike();
       return reply;
-    });
+    };
+    intercept(failing, { anyStep: true });
     return undefined;
   };
 }
 
-const stallInEdit: Fault = ({ vred, proxy }, strike) => {
-  proxy.intercept(async (forward) => {
-    await vred.py('sim.stall("beginUndo", 0.025)');
-    const reply = await forward(IMPATIENT);
-    if ((await heal(vred)) === 0) strike();
-    return reply;
-  });
-  return undefined;
-};
+function stallIn(name: string, ops?: RegExp): Fault {
+  return ({ vred, intercept, strike }) => {
+    const stalling: Interceptor = async (forward) => {
+      await vred.py(`sim.stall("${name}", 0.025)`);
+      const reply = await forward(IMPATIENT);
+      if ((await heal(vred)) === 0) strike();
+      return reply;
+    };
+    intercept(stalling, { ops });
+    return undefined;
+  };
+}
 
-const requestComesLate: Fault = ({ vred, proxy }, strike) => {
+const requestComesLate: Fault = ({ vred, intercept, strike }) => {
   let late: (() => Promise<unknown>) | undefined;
-  proxy.intercept(async (_, request) => {
+  const holding: Interceptor = async (_, request) => {
     strike();
     late = () => rpc(vred, request.op, request.args, request);
     return undefined;
-  }, EVERY_TRY);
+  };
+  intercept(holding, { times: EVERY_TRY });
   return async () => late?.();
 };
 
-export const FAULTS: Record<string, Fault> = {
-  "a setter raises": inApi("fail", SETTERS, true, 1),
-  "a setter does nothing": inApi("ignore", SETTERS, true, 2),
-  "VRED's undo stack raises": (stage, strike) =>
-    inApi("fail", [oneOf(["beginMultiCommand", "endMultiCommand", "endUndo"])], false, 1)(stage, strike),
-  "a request is dropped": during(() => dropRequest),
-  "a reply is dropped": during(() => dropReply),
-  "a reply is cut short": during(() => cutReply),
-  "every reply is dropped": during(() => dropReply, EVERY_TRY),
-  "a request arrives after it was given up": requestComesLate,
-  "the main thread stalls before the edit": during(({ vred }) => async (forward) => {
-    const answer = await showDialog(vred);
-    return forward(IMPATIENT).finally(answer);
-  }),
-  "the main thread stalls in the edit": stallInEdit,
-  "the artist edits another part": during(({ artistWorks }) => async (forward) => {
-    await artistWorks();
-    return forward();
-  }),
-  "the artist edits the same part": ({ proxy, artistContests }, strike) => {
-    proxy.intercept(async (forward, { args }) => {
-      if (await artistContests(args.changes ?? [])) strike();
-      return forward();
-    });
-    return undefined;
-  },
+function artistFirst(actions: Table<Desk, string>): Fault {
+  return during(
+    ({ artistInterferes }) =>
+      (forward) =>
+        artistInterferes(actions).then(() => forward()),
+    { anyStep: false },
+  );
+}
+
+export const FAULTS: Table<Stage, ReturnType<Fault>> = {
+  "a setter raises": [12, inApi("fail", SETTERS, true, 1)],
+  "a setter does nothing": [12, inApi("ignore", SETTERS, true, 2)],
+  "VRED's undo stack raises": [
+    8,
+    (stage) => inApi("fail", [oneOf(["beginMultiCommand", "endMultiCommand", "endUndo"])], false, 1)(stage),
+  ],
+  "a request is dropped": [12, during(() => dropRequest)],
+  "a reply is dropped": [12, during(() => dropReply)],
+  "a reply is cut short": [12, during(() => cutReply)],
+  "every reply is dropped": [12, during(() => dropReply, { times: EVERY_TRY })],
+  "a request arrives after it was given up": [6, requestComesLate],
+  "the main thread stalls before the edit": [
+    6,
+    during(({ vred }) => async (forward) => {
+      const answer = await showDialog(vred);
+      return forward(IMPATIENT).finally(answer);
+    }),
+  ],
+  "the main thread stalls in the edit": [8, stallIn("beginUndo")],
+  "a save is slow": [60, (stage) => oneOf(stage.maySave ? [stallIn("saveFile", /^save/)] : [])(stage)],
+  "the artist changes a value": [12, artistFirst(VALUE_EDITS)],
+  "the artist changes the scene": [16, artistFirst(EDITS)],
+  "the scene is swapped": [2, artistFirst(RELOADS)],
+  "the bridge is restarted": [
+    2,
+    during(({ vred, bridgeRestarted }) => async (forward) => {
+      await forward();
+      await reloadBridge(vred);
+      bridgeRestarted();
+      return undefined;
+    }),
+  ],
 };
 
 /** These cost a start of the server, so they are rare. */
-export const KILLS: Record<string, Fault> = {
-  "the server is killed before the edit": during(
-    ({ killServer }) =>
-      () =>
-        killServer().then(() => undefined),
-  ),
-  "the server is killed after the edit": during(({ killServer }) => async (forward) => {
-    await forward();
-    await killServer();
-    return undefined;
-  }),
+export const KILLS: typeof FAULTS = {
+  "the server is killed before the edit": [
+    1,
+    during(
+      ({ killServer }) =>
+        () =>
+          killServer().then(() => undefined),
+    ),
+  ],
+  "the server is killed after the edit": [
+    1,
+    during(({ killServer }) => async (forward) => {
+      await forward();
+      await killServer();
+      return undefined;
+    }),
+  ],
 };
-
-/** After these nothing earlier can be undone, so they end a round. */
-export const swapScene = during(({ vred }) => async (forward) => {
-  await vred.py("sim.open()");
-  return forward();
-});
-export const restartBridge = during(({ vred }) => async (forward) => {
-  await forward();
-  await reloadBridge(vred);
-  return undefined;
-});

@@ -1,0 +1,175 @@
+/** Materials, variants, light and views. */
+import { below, fresh, oneIn, oneOf } from "../random.ts";
+import { PLAIN_MATERIALS } from "../start.ts";
+import { allowCamera, someParts } from "./nodes.ts";
+import type { Calls } from "./request.ts";
+
+/** The model knows the exact outcome of each of these, so they also serve as the steps of plans. */
+export const LOOK_EDITS: Calls = {
+  paint: [
+    3,
+    (situation) => {
+      const { scene } = situation;
+      const [ids, material] = [someParts(situation), oneOf(PLAIN_MATERIALS)];
+      return {
+        tool: "apply_material_to_nodes",
+        args: { material, unique_paths: ids.map(scene.reference) },
+        expect(expected) {
+          const surfaces = expected.scene.geometryIn(ids);
+          expected.mayRefuse ||= surfaces.length === 0;
+          for (const id of surfaces) expected.set(id, "material", scene.material(material));
+        },
+      };
+    },
+  ],
+  "paint set": [
+    1,
+    ({ scene }) => {
+      const colour = oneOf(["Red", "Blue"]);
+      return {
+        tool: "activate_variant",
+        args: { name: `${colour} Paint` },
+        expect(expected) {
+          expected.mayRefuse = !expected.scene
+            .parts()
+            .some((id) => expected.get(id, "material") === scene.material("Paint"));
+          expected.set(scene.material("Paint"), "choice", scene.material(colour));
+        },
+      };
+    },
+  ],
+  light: [
+    1,
+    ({ scene }) => {
+      const intensity = 2 + below(100);
+      return {
+        tool: "set_light",
+        args: { unique_path: "KeyLight", intensity },
+        expect: (expected) => expected.set(oneOf(scene.all("Point")), "intensity", intensity),
+      };
+    },
+  ],
+};
+
+export const LOOK_CALLS: Calls = {
+  ...LOOK_EDITS,
+  "wheel set": [
+    1,
+    () => {
+      const size = oneOf(["Small", "Large"]);
+      return {
+        tool: "activate_variant",
+        args: { name: `${size} Wheels` },
+        // A variant set finds its targets by name, so its meaning changes with the artist's names.
+        expect(expected) {
+          const { scene } = expected;
+          const named = scene.all(/./, "Wheels");
+          const choices = named.flatMap(scene.children).filter((id) => scene.get(id, "name") === size);
+          expected.mayRefuse =
+            named.length !== 1 || choices.length !== 1 || scene.get(named[0]!, "kind") !== "switch";
+          if (expected.mayRefuse) for (const id of named) expected.allow(id, "choice");
+          else expected.set(named[0]!, "choice", choices[0]);
+        },
+      };
+    },
+  ],
+  "replace a material": [
+    2,
+    (situation) => {
+      const { scene } = situation;
+      const ids = oneIn(6) ? [] : someParts(situation);
+      const replace = oneOf(PLAIN_MATERIALS);
+      const material = oneOf(PLAIN_MATERIALS.filter((name) => name !== replace));
+      return {
+        tool: "assign_materials",
+        args: { replace, material, unique_paths: ids.map(scene.reference) },
+        isMacro: true,
+        expect(expected) {
+          const wearers = expected.scene
+            .geometryIn(ids)
+            .filter((id) => expected.get(id, "material") === scene.material(replace));
+          expected.mayRefuse = wearers.length === 0;
+          for (const id of wearers) expected.set(id, "material", scene.material(material));
+        },
+      };
+    },
+  ],
+  roughen: [
+    1,
+    ({ scene }) => {
+      const roughness = (1 + below(99)) / 100;
+      return {
+        tool: "set_material_properties",
+        args: { material: "Clay", roughness },
+        expect(expected) {
+          expected.set(scene.material("Clay"), "roughness", roughness);
+          expected.allow(scene.material("Clay"), "use_roughness");
+        },
+      };
+    },
+  ],
+  frame: [
+    1,
+    ({ scene, pick }) => ({
+      tool: "frame_nodes",
+      args: { unique_paths: [scene.reference(pick(scene.parts("geometry")))] },
+      expect: allowCamera,
+    }),
+  ],
+  "create a material": [
+    1,
+    () => {
+      const name = fresh("Gold");
+      return {
+        tool: "create_material",
+        args: { name },
+        expect: (expected) => expected.create(/^Plastic$/, name),
+      };
+    },
+  ],
+  "create a viewpoint": [
+    1,
+    () => {
+      const name = fresh("View");
+      return {
+        tool: "create_viewpoint",
+        args: { name },
+        expect: (expected) => expected.create(/^viewpoint$/, name),
+      };
+    },
+  ],
+  annotate: [
+    1,
+    () => {
+      const name = fresh("Note");
+      return {
+        tool: "add_annotation",
+        args: { name, text: "Check this", position: [0, 0, below(900)] },
+        expect: (expected) => expected.create(/^annotation$/, name),
+      };
+    },
+  ],
+  "build variant sets": [
+    1,
+    ({ scene, pick }) => ({
+      tool: "build_variant_sets",
+      args: { switches: [scene.path(pick(scene.parts("switch")))], prefix: fresh("Set") },
+      isMacro: true,
+      expect(expected) {
+        expected.mayRefuse = true;
+        expected.allowNew(/^(set|set_group|state)$/);
+      },
+    }),
+  ],
+  review: [
+    1,
+    () => ({
+      tool: "stage_variant_review",
+      args: { variant_sets: ["Blue Paint"], viewpoints: ["Hero"], width: 64, height: 64 },
+      isMacro: true,
+      expect(expected) {
+        expected.mayRefuse = true;
+      },
+    }),
+  ],
+};

@@ -1,0 +1,38 @@
+import type { Expectation } from "../expectation.ts";
+import type { Edit, History } from "../history.ts";
+import type { Id, Scene } from "../model.ts";
+import type { Table } from "../random.ts";
+
+/** A call, and what it asks for. Its nodes are fixed when it is drawn, so `expect` names them by their marks. */
+export interface Request {
+  tool: string;
+  args: Record<string, unknown>;
+  expect(expected: Expectation): void;
+  /** It opens a flow of its own, and can be previewed by `set_goal`. */
+  isMacro?: boolean;
+  /** It runs outside any flow. */
+  isGoalFree?: boolean;
+  /** It is a recipe or a plan: several edits, of which a fault may leave the first. */
+  hasSteps?: boolean;
+  /** No undo takes it back. */
+  isPermanent?: boolean;
+  undoes?: Edit[];
+  /** The steps and checks of a recipe or a plan. */
+  shown?: object;
+  /** What else may happen between the preview and the run. */
+  afterPreview?(): void;
+  /** What the artist does, as Python, before the call is tried again. */
+  remedy?: string;
+  onReply?(reply: any): void;
+}
+
+export interface Situation {
+  scene: Scene;
+  history: History;
+  /** One of these nodes, and most often one at or beside what was worked on last. */
+  pick(nodes: Id[]): Id;
+  /** The server's home folder. */
+  home: string;
+}
+
+export type Calls = Table<Situation, Request>;
