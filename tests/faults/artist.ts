@@ -13,7 +13,7 @@ export interface Desk {
 
 export const SCENE_FILES = ["start.vpb", "second.vpb", "third.vpb"];
 
-const node = (id: Id) => `sim.find("${id}")`;
+export const node = (id: Id) => `sim.find("${id}")`;
 const spot = () => `QVector3D(${below(2000)}.5, ${below(800)}.5, ${below(1000)}.5)`;
 
 /** These leave each unique path with the node that it named. */

@@ -59,7 +59,7 @@ function inApi(how: "fail" | "ignore", names: string[], isHalfWay: boolean, time
   return ({ vred, intercept, strike }) => {
     const share = below(3);
     const failing: Interceptor = async (forward, { args }) => {
-      const after = isHalfWay ? share % ((args.changes ?? args.edits)?.length || 1) : 0;
+      const after = isHalfWay ? share % ((args.edits ?? args.changes)?.length || 1) : 0;
       await vred.py(`for name in ${JSON.stringify(names)}: sim.${how}(name, ${after}, ${times})`);
       const reply = await forward();
       if ((await heal(vred)) < names.length * times) strike();
@@ -103,7 +103,9 @@ function artistFirst(actions: Table<Desk, string>): Fault {
   );
 }
 
-export const FAULTS: Table<Stage, ReturnType<Fault>> = {
+export type Faults = Table<Stage, ReturnType<Fault>>;
+
+export const FAULTS: Faults = {
   "a setter raises": [12, inApi("fail", SETTERS, true, 1)],
   "a setter does nothing": [12, inApi("ignore", SETTERS, true, 2)],
   "VRED's undo stack raises": [
@@ -139,7 +141,7 @@ export const FAULTS: Table<Stage, ReturnType<Fault>> = {
 };
 
 /** These cost a start of the server, so they are rare. */
-export const KILLS: typeof FAULTS = {
+export const KILLS: Faults = {
   "the server is killed before the edit": [
     1,
     during(

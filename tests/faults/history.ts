@@ -50,6 +50,11 @@ export class History {
     this.addForeign(changes);
   }
 
+  addReload(changes: Change[]) {
+    this.load++;
+    this.addForeign(changes);
+  }
+
   /** Changes that no undo of this round will take back. */
   addForeign(changes: Change[]) {
     this.remember(changes);
@@ -92,7 +97,7 @@ export class History {
     }
     if (astray.length > 0)
       throw new Violation("All edits are undone, but a value is not back", describeAll(after, astray));
-    if (isForced) for (const edit of this.edits) edit.isDisturbed = true;
+    if (isForced && undone.length > 0) for (const edit of this.edits) edit.isDisturbed = true;
   }
 
   /** What taking these edits back asks for. They are given oldest first. */
@@ -114,6 +119,8 @@ export class History {
       // An undo that is not verified may have taken back only the later edits.
       for (const { before } of steps) expected.allow(id, property, before);
       if (property === "selection" || isStructural(first)) expected.allow(id, property);
+      if (property === "children" && !isBroken)
+        expected.require("the children are in their old order", (after) => same(after.children(id), wanted));
       if (property === "exists" && wanted) expected.mayRefuse = true;
       else if (!scene.has(id) || property === "children") continue;
       else if (isView && (hasSubstance || first.edit.load !== this.load))

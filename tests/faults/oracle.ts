@@ -15,6 +15,13 @@ export class Violation extends Error {
 
 export type Claim = "verified" | "unverified" | "refused" | "lost";
 
+export function claimOf(reply: any): Claim {
+  if (!reply || reply.error?.details?.outcome === "unknown") return "lost";
+  if (["INTERNAL_ERROR", "UNKNOWN_TOOL"].includes(reply.error?.code))
+    throw new Violation("The server broke", reply.error.message);
+  return reply.error ? "refused" : reply.verified ? "verified" : "unverified";
+}
+
 export interface Observation {
   /** The scenes on which the request may rightly have been understood. */
   readings: Scene[];
@@ -24,7 +31,7 @@ export interface Observation {
   /** What the artist did while the call was under way. */
   meanwhile: Change[];
   /** What an earlier try of the same call changed, which a plan that fails takes back. */
-  undone?: Change[];
+  done?: Change[];
   claim: Claim;
   /** No fault struck, and the artist kept still. */
   isUndisturbed: boolean;
@@ -43,7 +50,7 @@ export const describeAll = (scene: Scene, changes: Change[]) =>
   changes.map((change) => describe(scene, change)).join("; ");
 
 /** What was asked for and is not so. An artist who edits during a call counts as having come after it. */
-function shortfall(expected: Expectation, { readings, before, after, meanwhile }: Observation) {
+function shortfall(expected: Expectation, { readings, before, after, meanwhile, claim }: Observation) {
   if (expected.impossible) return expected.impossible;
   const touched = new Set(
     meanwhile.flatMap((change) => (change.property === "exists" ? change.id : keyOf(change))),
@@ -57,6 +64,8 @@ function shortfall(expected: Expectation, { readings, before, after, meanwhile }
     const found = missing.map((change) => ({ ...change, before: after.get(change.id, change.property) }));
     return `found -> asked for: ${describeAll(after, found)}`;
   }
+  // The artist may have spoilt the outcome of a whole edit, and the reply does not deny it.
+  if (meanwhile.length > 0 && claim !== "verified") return undefined;
   const outcomes = meanwhile.length > 0 ? [after, readings[0]!.with(before.changesTo(after))] : [after];
   const broken = expected.conditions.find(([, holds]) => !outcomes.some(holds));
   return broken && `it is not so that ${broken[0]}`;
@@ -68,11 +77,11 @@ function violationOf(request: Request, reading: Scene, seen: Observation): Viola
   request.expect(expected);
   const changes = before.changesTo(after);
   // A plan reads the scene anew for each step, so a later step is a later call.
-  const contested = new Set(request.hasSteps ? [] : meanwhile.map(keyOf));
+  const contested = new Set(request.plan ? [] : meanwhile.map(keyOf));
   const lost = changes.filter((change) => expected.protects(change) || contested.has(keyOf(change)));
   if (lost.length > 0)
     return new Violation("Later work was overwritten without force", describeAll(before, lost));
-  for (const change of request.hasSteps ? (seen.undone ?? []) : [])
+  for (const change of request.plan ? (seen.done ?? []) : [])
     expected.allow(change.id, change.property, change.before);
   const unasked = changes.filter((change) => !expected.permits(change, after));
   if (unasked.length > 0)
@@ -86,7 +95,7 @@ function violationOf(request: Request, reading: Scene, seen: Observation): Viola
     return new Violation("A sound call did not succeed", claim);
   if (changes.length === 0) return undefined;
   // A plan that a fault has stopped keeps what is done. One that fails takes back all but its files.
-  if (request.hasSteps && (!seen.isUndisturbed || changes.every(isAboutFiles))) return undefined;
+  if (request.plan && (!seen.isUndisturbed || changes.every(isAboutFiles))) return undefined;
   if (claim === "refused")
     return new Violation("A refused call changed the scene", describeAll(before, changes));
   return missing && !expected.mayBePartial ? new Violation("A call was applied in part", missing) : undefined;
@@ -111,12 +120,12 @@ export function judgeJournal(
   const open = records.filter(({ status }) => status === "pending" || status === "unknown");
   if (open.some(({ status }) => status === "pending" || !mayBeUnknown)) fail("a record was never settled");
   const own = records.find(({ change_id }) => change_id === reply?.change_id);
-  if (own && !request.hasSteps && own.verified !== (reply.verified === true))
+  if (own && !request.plan && own.verified !== (reply.verified === true))
     fail("the reply's verified differs");
 
   const edits = records.filter(({ status, changed }) => status === "applied" && changed > 0);
   const isEdited = !request.isPermanent && !changes.every(isAboutFiles);
   if (open.length === 0 && isEdited && edits.length === 0) fail("an edit has no record");
-  if (!request.hasSteps && edits.length > Number(isEdited)) fail("a record has no edit");
+  if (!request.plan && edits.length > Number(isEdited)) fail("a record has no edit");
   return edits;
 }

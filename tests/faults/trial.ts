@@ -8,7 +8,8 @@ import { FAULTS } from "./faults.ts";
 import { Violation } from "./oracle.ts";
 import { seed, without } from "./random.ts";
 import { Rig, type RigOptions } from "./rig.ts";
-import { Round, type Tally } from "./round.ts";
+import { Round } from "./round.ts";
+import { type Tally, World } from "./world.ts";
 
 /** A round with a kill also gets an empty home folder, so that the journal's size does not slow a long run. */
 const ROUNDS_A_KILL = 8;
@@ -25,7 +26,7 @@ export interface TrialOptions extends RigOptions {
 
 export async function runFaults(options: TrialOptions) {
   const rig = await Rig.start(options);
-  const tables = { calls: without(CALLS, options.skip), faults: without(FAULTS, options.skip) };
+  const [calls, faults] = [without(CALLS, options.skip), without(FAULTS, options.skip)];
   const counts: Record<Parameters<Tally>[0], Record<string, number>> = {
     faults: {},
     calls: {},
@@ -42,13 +43,13 @@ export async function runFaults(options: TrialOptions) {
     const hasKill = number % ROUNDS_A_KILL === 0;
     if (hasKill || !rig.home) await rig.startServer(tempFolder());
     seed(options.seed * 1_000_003 + number * 7919);
-    const round = new Round(rig, await rig.openStart(number), tables, tally);
+    const world = new World(rig, await rig.openStart(number), tally);
     try {
-      await round.play(hasKill);
+      await new Round(world, calls, faults).play(hasKill);
     } catch (error) {
       if (!(error instanceof Violation))
-        throw new Error(`Round ${number}:\n${round.log.join("\n")}`, { cause: error });
-      violations.push({ round: number, kind: error.kind, story: [...round.log, error.message].join("\n") });
+        throw new Error(`Round ${number}:\n${world.story.join("\n")}`, { cause: error });
+      violations.push({ round: number, kind: error.kind, story: [...world.story, error.message].join("\n") });
     }
   }
   return { total, counts, violations };

@@ -5,5 +5,13 @@ import { LOOK_CALLS } from "./looks.ts";
 import { NODE_CALLS } from "./nodes.ts";
 import { PLAN_CALLS } from "./plans.ts";
 import type { Calls } from "./request.ts";
+import { STRUCTURE_CALLS } from "./structure.ts";
 
-export const CALLS: Calls = { ...NODE_CALLS, ...LOOK_CALLS, ...FILE_CALLS, ...PLAN_CALLS, ...GOING_BACK };
+export const CALLS: Calls = {
+  ...NODE_CALLS,
+  ...STRUCTURE_CALLS,
+  ...LOOK_CALLS,
+  ...FILE_CALLS,
+  ...PLAN_CALLS,
+  ...GOING_BACK,
+};

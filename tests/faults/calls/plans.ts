@@ -1,6 +1,7 @@
 /** Recipes and plans: some edits, perhaps a save, and perhaps a check that fails until the artist helps. */
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { node } from "../artist.ts";
 import { below, draw, fresh, oneIn } from "../random.ts";
 import { save } from "./files.ts";
 import { LOOK_EDITS } from "./looks.ts";
@@ -20,10 +21,17 @@ function drawPlan(situation: Situation) {
   ];
   const plan = { steps: steps.map(({ tool, args }) => ({ tool, arguments: args })), checks };
   const request = {
-    shown: plan,
+    plan,
     isMacro: true,
-    hasSteps: true,
-    remedy: checked && `sim.find("${checked}").setVisibilityFlag(False)`,
+    remedy:
+      checked === undefined
+        ? undefined
+        : {
+            "hides the part that is checked": [
+              1,
+              ({ scene }) => (scene.has(checked) ? `${node(checked)}.setVisibilityFlag(False)` : ""),
+            ],
+          },
     expect(expected) {
       let mayRefuse = false;
       for (const step of steps) {
@@ -54,7 +62,11 @@ export const PLAN_CALLS: Calls = {
       rmSync(folder, { recursive: true, force: true });
       mkdirSync(folder);
       write(plan);
-      return { ...request, tool: name, args: {}, afterPreview: edited ? () => write(edited) : undefined };
+      const edit = () => {
+        write(edited || plan);
+        return `the recipe becomes ${JSON.stringify(edited)}`;
+      };
+      return { ...request, tool: name, args: {}, afterPreview: edited ? edit : undefined };
     },
   ],
   plan: [

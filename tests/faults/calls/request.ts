@@ -1,3 +1,4 @@
+import type { Desk } from "../artist.ts";
 import type { Expectation } from "../expectation.ts";
 import type { Edit, History } from "../history.ts";
 import type { Id, Scene } from "../model.ts";
@@ -12,17 +13,15 @@ export interface Request {
   isMacro?: boolean;
   /** It runs outside any flow. */
   isGoalFree?: boolean;
-  /** It is a recipe or a plan: several edits, of which a fault may leave the first. */
-  hasSteps?: boolean;
+  /** The steps and checks of a recipe or a plan: several edits, of which a fault may leave the first. */
+  plan?: object;
   /** No undo takes it back. */
   isPermanent?: boolean;
   undoes?: Edit[];
-  /** The steps and checks of a recipe or a plan. */
-  shown?: object;
-  /** What else may happen between the preview and the run. */
-  afterPreview?(): void;
-  /** What the artist does, as Python, before the call is tried again. */
-  remedy?: string;
+  /** What else may happen between the preview and the run. Gives its line in the story. */
+  afterPreview?(): string;
+  /** What the artist does about a refusal, before the call is tried again. */
+  remedy?: Table<Desk, string>;
   onReply?(reply: any): void;
 }
 
