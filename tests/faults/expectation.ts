@@ -13,7 +13,7 @@ export class Expectation {
   readonly required = new Map<string, Change>();
   readonly conditions: [promise: string, holds: (after: Scene) => boolean][] = [];
   private readonly allowed = new Map<string, unknown[]>();
-  private readonly protectedKeys = new Set<string>();
+  private readonly guarded = new Map<string, unknown[]>();
   private readonly newKinds: RegExp[] = [];
 
   constructor(readonly scene: Scene) {}
@@ -38,10 +38,10 @@ export class Expectation {
       this.allowed.set(key, [...(this.allowed.get(key) ?? []), value]);
   }
 
-  /** Someone's later work, which the call may not overwrite although it asks to. */
-  protect(target: Id, property: string) {
+  /** Someone's later work, which the call may not overwrite although it asks to, except with these values. */
+  protect(target: Id, property: string, except: unknown[] = []) {
     this.mayRefuse = true;
-    for (const key of this.keys(target, property)) this.protectedKeys.add(key);
+    for (const key of this.keys(target, property)) this.guarded.set(key, except);
   }
 
   allowNew(kinds: RegExp) {
@@ -59,7 +59,8 @@ export class Expectation {
     this.conditions.push([promise, holds]);
   }
 
-  protects = (change: Change) => this.protectedKeys.has(keyOf(change));
+  protects = (change: Change) =>
+    this.guarded.get(keyOf(change))?.every((value) => !same(value, change.after)) ?? false;
 
   permits(change: Change, after: Scene) {
     if (change.property === "exists" && change.after)

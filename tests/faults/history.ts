@@ -103,33 +103,12 @@ export class History {
   /** What taking these edits back asks for. They are given oldest first. */
   expectUndo(expected: Expectation, edits: Edit[], isForced: boolean) {
     const { scene } = expected;
-    const all = edits.flatMap((edit) => edit.changes.map((change) => ({ ...change, edit })));
-    const hasSubstance = all.some((change) => !scene.isView(change));
+    const all = edits.flatMap((edit) => edit.changes);
+    // The view is left to the artist, unless it is all that the edits changed.
+    const isViewWanted = all.every(scene.isView) && edits.every(({ load }) => load === this.load);
     for (const key of new Set(all.map(keyOf))) {
       const steps = all.filter((change) => keyOf(change) === key);
-      const first = steps[0]!;
-      const { id, property } = first;
-      const isBroken = steps.some(({ after }, index) => {
-        const next = steps[index + 1];
-        return !same(after, next ? next.before : scene.get(id, property));
-      });
-      const wanted =
-        property === "selection" ? first.before.filter((each: Id) => scene.has(each)) : first.before;
-      const isView = scene.isView(first);
-      // An undo that is not verified may have taken back only the later edits.
-      for (const { before } of steps) expected.allow(id, property, before);
-      if (property === "selection" || isStructural(first)) expected.allow(id, property);
-      if (property === "children" && !isBroken)
-        expected.require("the children are in their old order", (after) => same(after.children(id), wanted));
-      if (property === "exists" && wanted) expected.mayRefuse = true;
-      else if (!scene.has(id) || property === "children") continue;
-      else if (isView && (hasSubstance || first.edit.load !== this.load))
-        expected.allow(id, property, wanted);
-      else expected.set(id, property, wanted);
-      if (isBroken && !isForced && !isStructural(first) && !same(wanted, scene.get(id, property))) {
-        const last = steps.at(-1)!;
-        if (!same(last.after, scene.get(id, property)) || !isView) expected.protect(id, property);
-      }
+      expectReversal(expected, steps, isForced, isViewWanted || !scene.isView(steps[0]!));
     }
     if (all.every(({ id, property }) => property !== "exists" && !scene.has(id)))
       expected.impossible = "none of the edit's objects is left";
@@ -169,6 +148,35 @@ export class History {
     for (const { id, property, before } of changes)
       this.pastValues.set(keyOf({ id, property }), [...this.held(id, property), before]);
   }
+}
+
+/** Takes one value back through these changes, given oldest first. */
+function expectReversal(expected: Expectation, steps: Change[], isForced: boolean, isRequired: boolean) {
+  const { scene } = expected;
+  const first = steps[0]!;
+  const { id, property } = first;
+  const existing = (value: any) =>
+    property === "selection" ? value.filter((each: Id) => scene.has(each)) : value;
+  const [wanted, present] = [existing(first.before), scene.get(id, property)];
+  // Someone else has set the value after this step, so only the later steps can go back without force.
+  const lastBreak = steps.findLastIndex(
+    ({ after }, index) => !same(existing(after), existing(steps[index + 1]?.before ?? present)),
+  );
+  for (const { before } of steps) expected.allow(id, property, existing(before));
+
+  if (property === "children") {
+    expected.allow(id, property);
+    if (lastBreak < 0)
+      expected.require("the children are in their old order", (after) => same(after.children(id), wanted));
+    return;
+  }
+  if (isRequired && (scene.has(id) || property === "exists")) expected.set(id, property, wanted);
+  if (lastBreak >= 0 && !isForced)
+    expected.protect(
+      id,
+      property,
+      steps.slice(lastBreak + 1).map(({ before }) => existing(before)),
+    );
 }
 
 const overlap = (some: Change[], others: Change[]) =>
