@@ -13,6 +13,7 @@ const scene: SceneSpec = {
   ],
   nodes: [
     { name: "Hood", box, material: "Paint" },
+    { name: "Lamp", light: {} },
     { name: "Caliper", box, material: "Red" },
     {
       name: "Covers",
@@ -42,6 +43,7 @@ const scene: SceneSpec = {
     { name: "Plain Kit", group: "EXT/Trim", states: [{ target: "Kit", state: "Plain" }] },
     { name: "Bright Kit", group: "EXT/Trim", states: [{ target: "Kit", state: "Bright" }] },
     { name: "Seats Off", group: "INT/Trim", states: [{ target: "Seats", state: "!Disable" }] },
+    { name: "Dark", states: [{ type: "Light", target: "Lamp", state: "!Disable" }] },
     { name: "Luxury", group: "INT/Packs", references: ["Bright Kit"] },
     { name: "Launch", references: ["Luxury"], script: "print(1)" },
   ],
@@ -130,6 +132,7 @@ describe("with the variant service", () => {
     expect(await sets({ material: "Clay" })).toEqual([]);
     expect(await sets({ unique_path: "Hood" })).toEqual(["Blue", "Flat", "Gloss"]);
     expect(await sets({ unique_path: "Seat" })).toEqual(["Seats Off"]);
+    expect(await sets({ unique_path: "Lamp" })).toEqual(["Dark"]);
     expect(await sets({ text: "matte" })).toEqual(["Flat"]);
     expect(await sets({ text: "packs", material: "Chrome" })).toEqual(["Luxury"]);
     const { variant_sets, notes } = await call("find_variant_sets", { unique_path: "Badge" });

@@ -15,7 +15,6 @@ function isOpen({ value }: VariantState): boolean {
 
 function verbFor(state: VariantState, shows: boolean): string {
   if (state.type === "Transform") return "moves";
-  if (state.type === "Light") return "switches";
   return isOpen(state) ? "may show" : shows ? "shows" : "hides";
 }
 
@@ -24,7 +23,7 @@ function effectOn(nodes: Row<"parent">[], ancestors: Row<"parent">[]): StateTest
   const all = byId([...nodes, ...ancestors]);
   const [own, children] = [byId(nodes), groupBy(all.values(), ({ parent }) => parent)];
   return (state) => {
-    const target = state.type === "Material" ? undefined : state.ids.find((id) => all.has(id));
+    const target = state.ids.find((id) => all.has(id));
     if (target === undefined) return undefined;
     const value = state.value ?? "";
     const leadsThere = own.has(target) || children.get(target)?.some(({ name }) => name === value);
@@ -85,11 +84,14 @@ export async function stateTestForNode(vred: Vred, reference: string): Promise<S
   });
   const { id: ownId, material_group: group } = first(node.rows);
   const [effect, parts, all] = [effectOn(node.rows, above.rows), byId(inside.rows), byId(materials.rows)];
+  const lights = new Set(inside.rows.filter(({ type }) => type.endsWith("Light")).map(({ name }) => name));
   const worn = new Set((group ? [group.material] : assigned.rows).map(({ id }) => id));
   for (const id of worn) for (const member of all.get(id)?.members ?? []) worn.add(member.id);
   return (state) => {
     if (state.type === "Material")
       return state.ids.some((id) => worn.has(id)) ? "switches a material on it" : undefined;
+    // A state finds a light in the light editor, where it has another id than in the scene graph.
+    if (state.type === "Light") return lights.has(state.target) ? "switches its light" : undefined;
     const picksChild = state.type === "Scenegraph" && first(node.rows).type === "Switch";
     if (picksChild && state.ids.includes(ownId)) return "sets its choice";
     const verb = effect(state);

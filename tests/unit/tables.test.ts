@@ -136,6 +136,13 @@ test("a merged cell counts for every row that it covers, and a heading for none"
   expect(wide.problems).toEqual([{ row: 4, problem: "It has more than one material: Clay, Chrome." }]);
 });
 
+test("a row that only lacks a cell is refused, and not taken for a remark", async () => {
+  const { problems, notes } = await read(
+    "Part,Material\nRoof,Clay\nLeft door trim,\n\nHood,\nChecked by design",
+  );
+  expect([problems.map(({ row }) => row), notes]).toEqual([[3, 5], [expect.stringContaining("A6 'Checked")]]);
+});
+
 test("hidden and struck cells are taken or left only as the user says", async () => {
   const sheet = {
     rows: [HEADER, ["Mirror", "Chrome"], ["Roof", "Clay"], ["Hood", "Clay"]],

@@ -64,6 +64,8 @@ def name_test(patterns: list[str], match: str) -> Callable[[str], bool]:
 
 
 def by_name(patterns: list[str], match: str, root: Any) -> Sliced[list[Any]]:
+    if not patterns:
+        return []
     if match == "exact":
         return vrNodeService.findNodes(patterns, False, False, root, False)
     # VRED's wildcard rules are not documented, so it gets only a plain run of each pattern.

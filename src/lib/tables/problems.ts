@@ -45,3 +45,8 @@ export function refuseMissingValues(cells: Cell[]): void {
     { cells: addresses.slice(0, PROBLEMS_SHOWN) },
   );
 }
+
+/** A sentence that lists some items, or none if there are none. */
+export function note(lead: string, items: unknown[], advice = ""): string[] {
+  return items.length > 0 ? [`${lead}: ${someOf(items.map(String), 10)}.${advice && ` ${advice}`}`] : [];
+}
