@@ -76,6 +76,8 @@ export const CASES: Record<string, object | ((helper: Agent) => Promise<object>)
   hide_nodes: { where: { name: "Part_*77", type: "Geometry" }, ...DOORS },
   rename_nodes: { ...DOORS, prefix: "Old_" },
   set_switch_choice: { unique_path: "Spoiler", choice: "High" },
+  create_node: { type: "group", name: "Doors", children: DOORS.unique_paths },
+  move_nodes: { unique_paths: ["Plate"], parent: "Door_L" },
   set_node_translation: LIFT,
   set_node_rotation: LIFT,
   set_node_scale: { ...DOOR, value: [2, 2, 2] },

@@ -51,7 +51,7 @@ const filters = z.object({
 
 /** By the journal's sequence for an id, and by the recorded time for a time. */
 function isSince(since: string): (record: ChangeRecord) => boolean {
-  if (/^(chg|cp|snap|flow)_[a-z0-9]{20}$/.test(since)) return ({ id }) => isNewerId(id, since);
+  if (/^(chg|cp)_[a-z0-9]{20}$/.test(since)) return ({ id }) => isNewerId(id, since);
   // JavaScript takes a bare date as UTC, but a time without a zone as local.
   const start = /^\d{4}-\d\d-\d\d/.test(since)
     ? Date.parse(since.length === 10 ? `${since}T00:00` : since)

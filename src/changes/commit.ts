@@ -228,7 +228,10 @@ async function send(
     if (plan.operation) {
       const result = { ...(await vred.call(plan.operation.name, plan.operation.args, planned.id)) };
       return {
-        record: conclude({ status: "applied", unverified: shortfallsOf(result) ?? planned.unverified }),
+        record: conclude({
+          status: "applied",
+          unverified: shortfallsOf(plan.operation.name, result) ?? planned.unverified,
+        }),
         result,
       };
     }

@@ -15,7 +15,7 @@ import type { Execution, Fields } from "../vred/protocol.ts";
 import { isTarget, type Target, targetOf } from "../vred/target.ts";
 import type { Intent } from "./policy.ts";
 import { slotKey } from "./slots.ts";
-import { difference, readable, same, sameValue } from "./values.ts";
+import { difference, readable, sameValue } from "./values.ts";
 
 type Clones = Pick<Fields, "clones">;
 export type PlannedChange<P extends Property = Property> = SetEdit<P> & Clones;
@@ -65,14 +65,8 @@ export function creation<C extends Creation>(creation: C, spec: Specs[C]): Creat
   return { op: "create", target, creation, spec } as CreateEdit<C>;
 }
 
-export function changesNothing(edit: Edit): boolean {
-  if (edit.op === "move") return same(edit.from.parent, edit.to.parent) && edit.from.index === edit.to.index;
-  return (
-    edit.op === "set" &&
-    edit.target.id >= 0 &&
-    "after" in edit &&
-    sameValue(edit.property, edit.before, edit.after)
-  );
+export function changesNothing({ target, property, before, after }: SetEdit): boolean {
+  return target.id >= 0 && after !== undefined && sameValue(property, before, after);
 }
 
 /** Sets aside the values that are `kept` as they are, and plans each family of clones once. */

@@ -20,6 +20,8 @@ export const changeRecord = z.object({
   changes: z.array(edit),
   /** The values that the call asked for and did not have to write. */
   kept: z.array(setEdit).optional(),
+  /** The values that its variant sets may have asked for, and that stayed as they were. */
+  observed: z.array(setEdit).optional(),
   /** Why an applied edit is not all that was asked for, each as a sentence. */
   unverified: z.array(z.string()).optional(),
   scene: sceneStampSchema.optional(),

@@ -16,17 +16,19 @@ export function asApplied(
 ): Partial<ChangeRecord> {
   const changes: Edit[] = [];
   const kept: SetEdit[] = [...(record.kept ?? [])];
+  const observed: SetEdit[] = [];
   for (const [index, planned] of record.changes.entries()) {
     const edit = { ...planned, ...read_back[index] };
-    if (!changesNothing(edit)) changes.push(edit);
+    if (!isSet(edit) || !changesNothing(edit)) changes.push(edit);
     // Of all that a variant set might touch, only its switches are certain to be among what it asks for.
-    else if (isSet(edit) && ("after" in planned || edit.property === "chosen")) kept.push(edit);
+    else ("after" in planned || edit.property === "chosen" ? kept : observed).push(edit);
   }
   return {
     status: "applied",
     changes: [...changes, ...side_effects],
     marks,
     kept: kept.length > 0 ? kept : undefined,
+    observed: observed.length > 0 ? observed : undefined,
   };
 }
 
@@ -63,7 +65,7 @@ async function askBridge(
     const status = error?.details.not_restored ? "unknown" : "failed";
     return { status, error: error && { code: error.code, message: error.message } };
   }
-  if (record.operation) return { status: "applied", unverified: shortfallsOf(result ?? { verified: false }) };
+  if (record.operation) return { status: "applied", unverified: shortfallsOf(record.operation, result) };
   if (result) return asApplied(record, result);
   const { status } = await readTargets(services, record);
   return { status: status === "applied" ? status : "unknown" };

@@ -1,13 +1,10 @@
 import { ToolError } from "../lib/errors.ts";
-import { first, someOf, unique } from "../lib/lists.ts";
-import { isNewerId } from "../lib/storage/records.ts";
+import { someOf, unique } from "../lib/lists.ts";
 import { anySet, type Edit, isSet, type Place, type SetEdit, valuesOf } from "../vred/edits.ts";
-import { type Target, targetsIn } from "../vred/target.ts";
-import type { Journal } from "./journal.ts";
-import { matchMarks } from "./matching.ts";
+import { editsInEffect, refuseDependents } from "./dependents.ts";
 import type { Plan } from "./plan.ts";
 import type { ChangeRecord } from "./record.ts";
-import { type Current, cannotTell, crossingReasons, findRecorded, isSameScene } from "./recorded.ts";
+import { type Current, cannotTell, crossingReasons, findRecorded } from "./recorded.ts";
 import type { Session } from "./session.ts";
 import { isView, type NetChange, netChanges, sameIn, slotKey, slotLabel, targetKey } from "./slots.ts";
 
@@ -21,65 +18,6 @@ export function changedSince(labels: string[]): ToolError {
     `${someOf(labels)} changed or went away after this edit, so going back would overwrite that work. ` +
     "Nothing was changed. Undo the later change first or, if the user agrees to lose it, pass force.";
   return new ToolError("CONFLICT", message, { changed: labels.slice(0, 20) });
-}
-
-/** Keys that are equal for one object in two records. Across loads, what the marks leave open goes by its path. */
-function commonKeys(earlier: ChangeRecord, later: ChangeRecord) {
-  if (earlier.scene?.epoch === later.scene?.epoch) return { earlierKey: targetKey, laterKey: targetKey };
-  const { pairs } = matchMarks(earlier.marks ?? [], later.marks ?? []);
-  const paired = new Set([...pairs.values()].map(targetKey));
-  const byPath = ({ kind, path }: Target) => `${kind} at ${path}`;
-  return {
-    earlierKey(target: Target) {
-      const match = pairs.get(targetKey(target));
-      return match ? targetKey(match) : byPath(target);
-    },
-    laterKey: (target: Target) => (paired.has(targetKey(target)) ? targetKey(target) : byPath(target)),
-  };
-}
-
-/** Whether `later` writes or keeps a value that `earlier` wrote, or uses something that it created. */
-function dependsOn(later: ChangeRecord, earlier: ChangeRecord): boolean {
-  if (!(earlier.scene && later.scene && isSameScene(earlier.scene, later.scene))) return false;
-  const { earlierKey, laterKey } = commonKeys(earlier, later);
-  const work = earlier.changes.filter((edit) => !isView(edit));
-  const written = new Set(
-    (work.length > 0 ? work : earlier.changes).map((edit) => slotKey(edit, earlierKey)),
-  );
-  const created = new Set(work.flatMap(({ op, target }) => (op === "create" ? earlierKey(target) : [])));
-  const uses = (edit: Edit) =>
-    edit.op === "move" ? [edit.target, edit.to.parent] : isView(edit) ? [] : targetsIn(edit);
-  return [...later.changes, ...(later.kept ?? [])].some(
-    (edit) =>
-      written.has(slotKey(edit, laterKey)) ||
-      (created.size > 0 && uses(edit).some((each) => created.has(laterKey(each)))),
-  );
-}
-
-/** The later edits that are still applied and depend on these, directly or through one another. */
-function dependents(journal: Journal, records: ChangeRecord[]): ChangeRecord[] {
-  const found: ChangeRecord[] = [];
-  for (const later of journal.after(first(records).id)) {
-    const isInScene = later.status === "applied" && later.changes.length > 0 && !journal.undoneBy(later.id);
-    if (!isInScene || records.some(({ id }) => id === later.id)) continue;
-    // An edit and its undo cancel out, unless the record lies between the two.
-    const isAfter = ({ id }: ChangeRecord) =>
-      isNewerId(later.id, id) && (later.undoes?.some((undone) => isNewerId(id, undone)) ?? true);
-    if ([...records, ...found].some((earlier) => isAfter(earlier) && dependsOn(later, earlier)))
-      found.push(later);
-  }
-  return found;
-}
-
-function refuseDependents(journal: Journal, records: ChangeRecord[]): void {
-  const later = dependents(journal, records);
-  if (later.length === 0) return;
-  const message =
-    `Later edits depend on this one: ${someOf(later.map(({ summary }) => `"${summary}"`))}. Nothing was changed. ` +
-    "Undo the later change first or undo them together or, if the user agrees to overwrite them, pass force.";
-  const details = { later: later.slice(0, 20).map(({ id, summary }) => ({ change_id: id, summary })) };
-  const change_ids = [...records, ...later].map(({ id }) => id);
-  throw new ToolError("CONFLICT", message, details, { tool: "undo_change", arguments: { change_ids } });
 }
 
 /** `back` is as it was before already. `changed` is someone's later work, and `gone` cannot be written. */
@@ -141,7 +79,8 @@ async function takeBack({ vred }: Pick<Session, "vred">, records: ChangeRecord[]
   const left: NetChange[] = [];
   net.forEach((change, index) => {
     const [now = null, key] = [current[index], targetKey(change.slot.target)];
-    if (!now && created.has(key) && !isUncertain(change.slot.target)) return;
+    // An edit whose outcome is unknown never learnt the id of what it may have created.
+    if (!now && created.has(key) && change.slot.target.id > 0 && !isUncertain(change.slot.target)) return;
     // Later edits of a created thing are undone first, and the bridge then compares it as created.
     const asCreated = "creation" in change.slot && edited.has(key);
     const finding = asCreated ? "untouched" : examine(change, now, translate);
@@ -162,7 +101,7 @@ export async function planUndo(
   const editing = records.filter(({ changes }) => changes.length > 0);
   const scene = editing.at(-1)?.scene;
   const reversible = editing.filter((record) => record.scene?.epoch === scene?.epoch);
-  const edits = reversible.flatMap(({ changes }) => changes);
+  const edits = editsInEffect(session.journal, reversible);
   if (edits.some(({ op }) => op === "remove")) {
     throw new ToolError(
       "CONFLICT",
@@ -217,7 +156,11 @@ export async function planUndo(
     ],
     notes: [
       ...sentence("Left as it is now", [...missed, ...views]),
-      ...sentence("Cannot be undone", summaries(lasting)),
+      ...sentence("Cannot be undone", summaries(lasting.filter(({ operation }) => operation))),
+      ...sentence(
+        "From an earlier load of the scene, and so for another call to undo",
+        summaries(editing.filter((record) => !reversible.includes(record))),
+      ),
       ...(scripted.length > 0
         ? [`Only the recorded values go back. Confirmed at the time: ${someOf(scripted)}`]
         : []),

@@ -13,13 +13,12 @@ export function isVerified({
   return status === "applied" && unverified.length === 0;
 }
 
-/** What the result of a bridge operation shows to be missing. */
-export function shortfallsOf(result: Json | undefined): string[] | undefined {
-  const failed = Array.isArray(result?.failed) ? result.failed.map((each) => each?.file ?? each) : [];
-  if (result?.verified !== false) return undefined;
-  return [
-    failed.length > 0 ? `These failed: ${someOf(failed)}.` : "The operation could not confirm its result.",
-  ];
+/** What the result of a bridge operation does not prove. Without a result, its answer was lost for good. */
+export function shortfallsOf(operation: string, result: Json | undefined): string[] | undefined {
+  if (operation === "extension") return ["What an extension does is not read back."];
+  if (!result) return ["VRED finished it, but its result was lost."];
+  const failed = Array.isArray(result.failed) ? result.failed.map(({ file }) => file) : [];
+  return failed.length > 0 ? [`These files failed: ${someOf(failed)}.`] : undefined;
 }
 
 /**
@@ -31,7 +30,9 @@ export async function noLongerHolds(vred: Vred, records: ChangeRecord[]): Promis
     operation ? `the outcome of "${summary}"` : [],
   );
   for (const ofOneLoad of groupBy(records, ({ scene }) => scene?.epoch).values()) {
-    const net = netChanges(ofOneLoad.flatMap(({ kept = [], changes }) => [...kept, ...changes]));
+    const net = netChanges(
+      ofOneLoad.flatMap(({ kept = [], observed = [], changes }) => [...kept, ...observed, ...changes]),
+    );
     if (net.length === 0) continue;
     const slots = net.map(({ slot }) => slot);
     const { current, translate } = await findRecorded(

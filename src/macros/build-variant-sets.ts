@@ -177,7 +177,7 @@ export const buildVariantSets = macro({
     const isValueUnread = tables.sets.rows.some(
       (set) => set.states[0]?.value === null && items.some((item) => onlySets(set, item)),
     );
-    const { changes: _, ...committed } = await commit(context, {
+    const plan = {
       summary: `Create ${count(fresh.length, "variant set")} for ${labelsOf(items)}`,
       changes: fresh.map(({ name, item, choice }) =>
         creation("variant_set", {
@@ -193,20 +193,19 @@ export const buildVariantSets = macro({
         variant_sets: fresh.map(({ name }) => name),
         already_there: kept.length > 0 ? kept : undefined,
       },
-    });
-    if (context.dryRun || fresh.length === 0) return committed;
-
-    const made = await vred.rows({ ...SETS, named: fresh.map(({ name }) => name) });
-    const works = ({ name, item, choice }: NewSet) =>
-      made.some(
-        (set) => set.name === name && onlySets(set, item) && (set.states[0]?.value ?? choice) === choice,
-      );
-    const faulty = fresh.filter((set) => !works(set)).map(({ name }) => name);
-    if (faulty.length === 0) return committed;
-    return {
-      ...committed,
-      verified: false,
-      warnings: [`These do not reach their switch: ${someOf(faulty, 10)}.`],
+      whyUnchanged: `Each choice of ${labelsOf(items)} has a variant set already.`,
     };
+    const check = async () => {
+      const made = await vred.rows({ ...SETS, named: fresh.map(({ name }) => name) });
+      const works = ({ name, item, choice }: NewSet) =>
+        made.some(
+          (set) => set.name === name && onlySets(set, item) && (set.states[0]?.value ?? choice) === choice,
+        );
+      const faulty = fresh.filter((set) => !works(set)).map(({ name }) => name);
+      const warnings = [`These do not reach their switch: ${someOf(faulty, 10)}.`];
+      return faulty.length === 0 ? { verified: true } : { verified: false, warnings };
+    };
+    const { changes: _, ...committed } = await commit(context, plan, fresh.length > 0 ? check : undefined);
+    return committed;
   },
 });

@@ -25,7 +25,7 @@ import { transformOf } from "../scene/transforms.ts";
 import { force, name, uniquePaths } from "../tool/inputs.ts";
 import type { Context } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
-import { type SetEdit, setsOf } from "../vred/edits.ts";
+import { type Edit, type SetEdit, setsOf } from "../vred/edits.ts";
 import { isSameInstance } from "../vred/instance.ts";
 import type { Row, SceneStamp, Target, Transform } from "../vred/protocol.ts";
 import { ask, macro } from "./macro.ts";
@@ -47,9 +47,15 @@ function recordsOfScene({ journal, vred }: Context, ids = journal.ids()): Change
   return [...journal.readEach(ids)].filter(({ status, scene }) => status === "applied" && isOurs(scene));
 }
 
+/** A transform that only makes up for a new parent moves nothing, and going back from it would. */
+function transformsIn(edits: Edit[]): SetEdit<"transform">[] {
+  const reparented = new Set(edits.flatMap(({ op, target }) => (op === "move" ? target.id : [])));
+  return setsOf(edits, "transform").filter(({ target }) => !reparented.has(target.id));
+}
+
 function movesIn(records: ChangeRecord[]): Move[] {
   return records.flatMap(({ scene, changes }) =>
-    scene ? setsOf(changes, "transform").map((each) => ({ ...each, scene })) : [],
+    scene ? transformsIn(changes).map((each) => ({ ...each, scene })) : [],
   );
 }
 
@@ -181,7 +187,7 @@ function atCheckpoint(state: SavedState, reference: string): Moment {
 function beforeChange({ id, status, scene, marks, changes }: ChangeRecord): Moment {
   if (status !== "applied" || !scene)
     throw new ToolError("CONFLICT", `${id} is ${status}, so it moved nothing for certain.`);
-  const values = setsOf(changes, "transform").map(({ target, before }) => ({ target, transform: before }));
+  const values = transformsIn(changes).map(({ target, before }) => ({ target, transform: before }));
   return { id, scene, marks, label: `where it was before ${id}`, values };
 }
 

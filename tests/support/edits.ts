@@ -40,6 +40,18 @@ export const EDITS: [string, object, string, unknown][] = [
     [2, 1, 0.5],
   ],
   ["select_nodes", { unique_paths: ["Hood"], add: true }, selected, ["Roof", "Hood"]],
+  [
+    "create_node",
+    { type: "group", name: "Top", parent: "Car", children: ["Roof", "Hood"] },
+    'node("Hood").getParent().getName()',
+    "Top",
+  ],
+  [
+    "move_nodes",
+    { unique_paths: ["Hood"], parent: "Door_L" },
+    'node("Hood").getParent().getName()',
+    "Door_L",
+  ],
   ["clear_selection", {}, selected, []],
   [
     "select_nodes_by_materials",

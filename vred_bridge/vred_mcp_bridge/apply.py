@@ -89,7 +89,11 @@ class Transaction:
 
     def run(self, edits: list[Json], execution: Json | None = None) -> None:
         """Variant sets are executed after the edits, and decide those that have no `after`."""
-        fixed = [locate(edit["target"]) for edit in edits if edit.get("keeps_world")]
+        fixed = [
+            locate(edit["target"])
+            for edit in edits
+            if edit.get("keeps_world") and not is_reference(edit["target"])
+        ]
         worlds = [from_matrix(node.getWorldTransform()) for node in fixed]
         runs = [(op, list(run)) for op, run in groupby(edits, lambda edit: edit["op"])]
         if execution and not (runs and runs[-1][0] == "set"):
@@ -109,8 +113,9 @@ class Transaction:
     def describe_again(self, edits: list[Json]) -> None:
         """Moves shift paths. What was created or moved is reported where it has ended up."""
         for edit, found in zip(edits, self.read_back, strict=True):
-            if edit["op"] in ("create", "move") and (item := find_by_id(found["target"])) is not None:
-                found["target"] = describe(edit["target"]["kind"], item)
+            is_placed = edit["op"] in ("create", "move") and edit["target"]["kind"] == "node"
+            if is_placed and (node := find_by_id(found["target"])) is not None:
+                found["target"] = describe("node", node)
 
     def roll_back(self) -> list[str]:
         """Returns what would not go back. One failure never stops the rest."""

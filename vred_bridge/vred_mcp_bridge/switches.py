@@ -30,12 +30,12 @@ def get_chosen(item: Any) -> Any:
     index = get_choice(item)
     if index is None:
         return None
-    children = options(item)
-    if not 0 <= index < len(children):
-        return "all" if index == SPECIAL["all"] else "none"
-    if item.isType(kernel.vrdSwitchMaterial):
-        return describe("material", children[index]) | {"name": item.getStateNames()[index], "index": index}
-    return describe("node", children[index]) | {"index": index}
+    if item.isType(kernel.vrdSwitchNode):
+        if 0 <= index < item.getChildCount():
+            return describe("node", item.getChild(index)) | {"index": index}
+    elif 0 <= index < len(members := item.getMaterials()):
+        return describe("material", members[index]) | {"name": item.getStateNames()[index], "index": index}
+    return "all" if index == SPECIAL["all"] else "none"
 
 
 def same_choice(a: Any, b: Any) -> bool:

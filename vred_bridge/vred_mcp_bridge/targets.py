@@ -46,6 +46,8 @@ def find_by_id(target: Mapping[str, Any]) -> Any:
     kind, wanted = target["kind"], target["id"]
     if kind == "scene":
         return SCENE
+    if wanted < 0:  # a reference to something that was to be created
+        return None
     if kind == "node":
         item = vrNodeService.getNodeFromId(wanted)
     elif kind == "material":

@@ -25,7 +25,8 @@ class Slot(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.name} of {describe(self.kind, self.item)['path'] or 'the scene'}"
+        name = PROPERTIES[self.name].label or self.name
+        return f"{name} of {describe(self.kind, self.item)['path'] or 'the scene'}"
 
     def describe(self) -> Json:
         return {"op": "set", "target": describe(self.kind, self.item), "property": self.name}

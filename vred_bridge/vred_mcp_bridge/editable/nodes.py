@@ -49,7 +49,12 @@ PROPERTIES = {
         ],
     ),
     "chosen": Property(
-        "node", get_chosen, set_chosen, lambda scratch: [(scratch.switch(), {"index": 1})], same_choice
+        "node",
+        get_chosen,
+        set_chosen,
+        lambda scratch: [(scratch.switch(), {"index": 1})],
+        same_choice,
+        "choice",
     ),
 }
 

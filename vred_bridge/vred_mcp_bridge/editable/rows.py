@@ -14,6 +14,7 @@ class Property(NamedTuple):
     # For selftest: given its Scratch, some (object, new value) pairs to write and put back.
     examples: Callable[[Any], list[tuple[Any, Any]]]
     same: Callable[[Any, Any], bool] = same
+    label: str | None = None  # for messages, where its name will not do
 
 
 class Creation(NamedTuple):

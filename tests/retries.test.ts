@@ -1,0 +1,74 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { type BridgeProxy, dropReply, EVERY_TRY, startProxy } from "./support/proxy.ts";
+import { type Agent, confirmed, connect, type Simulator, startVred, tempFolder } from "./support/studio.ts";
+
+let vred: Simulator;
+let agent: Agent;
+let proxy: BridgeProxy;
+let folder: string;
+beforeAll(async () => {
+  folder = tempFolder();
+  vred = await startVred({ env: { VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: folder } });
+  proxy = await startProxy(vred.port);
+  agent = await connect({ env: { ...vred.env, ...proxy.env } });
+});
+
+async function loseAnswer(tool: string, args: object) {
+  proxy.intercept(dropReply, EVERY_TRY, /^(apply|save|import)$/);
+  const { code, details } = await agent.fail(tool, args);
+  const error =
+    code === "CONFIRMATION_REQUIRED"
+      ? await agent.fail(tool, { ...args, confirm_token: details.confirm_token })
+      : { details };
+  expect(error.details.outcome).toBe("unknown");
+}
+
+test("a retried save writes the file again, with what the artist has done since", async () => {
+  const path = join(folder, "car.vpb");
+  await agent.call("save_scene_as", { path });
+  await loseAnswer("save_scene", {});
+  await vred.py('node("Hood").setName("Bonnet")');
+  expect((await confirmed(agent, "save_scene")).verified).toBe(true);
+  expect(await vred.py(`print(sim.objects(${JSON.stringify(path)}))`)).toContain("Bonnet");
+});
+
+test.each([
+  ["hide_nodes", { unique_paths: ["Roof"] }, 'node("Roof").setVisibilityFlag(True)'],
+  ["isolate_parts", { unique_paths: ["Door_L"] }, 'node("Door_L").setVisibilityFlag(False)'],
+  [
+    "create_material",
+    { name: "Gold" },
+    'vrMaterialService.deleteMaterials([vrMaterialService.findMaterial("Gold")])',
+  ],
+  ["activate_variant", { name: "Aero Wheels" }, 'node("Wheels").setChoice(0)'],
+])("a retried %s is not verified once the artist has changed its outcome", async (tool, args, byHand) => {
+  await vred.py("sim.open()");
+  await loseAnswer(tool, args);
+  await vred.py(byHand);
+  const artists = await vred.state();
+  expect(await agent.call(tool, args)).toMatchObject({
+    verified: false,
+    not_verified: [expect.stringContaining("changed since")],
+  });
+  expect(await vred.state()).toEqual(artists);
+  expect((await agent.call(tool, args)).verified).toBe(true);
+});
+
+test("the journal says of a partial import what the reply says, also when the answer was lost", async () => {
+  const [good, bad] = [join(folder, "good.obj"), join(folder, "bad.fbx")];
+  writeFileSync(good, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  writeFileSync(bad, "not a model");
+  const args = { paths: [good, bad] };
+  const partial = { verified: false, not_verified: [expect.stringContaining("bad.fbx")] };
+  expect(await agent.call("import_files", args)).toMatchObject(partial);
+  await loseAnswer("import_files", args);
+  expect((await agent.call("list_changes", { tool: "import_files" })).changes).toMatchObject([
+    partial,
+    partial,
+  ]);
+  const imported = await vred.state();
+  expect((await agent.call("import_files", args)).verified).toBe(false);
+  expect(await vred.state()).toEqual(imported);
+});
