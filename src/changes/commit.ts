@@ -100,6 +100,7 @@ function describe(
   notes: string[],
 ): Committed {
   const listsOwn = "changes" in (plan.reply ?? {});
+  const [created, ...alsoCreated] = changes.filter(({ op }) => op === "create");
   const isUnchanged = changes.length === 0 && !plan.operation;
   return {
     unchanged: isUnchanged ? `Nothing changes. ${whyUnchanged(plan, kept)}` : undefined,
@@ -107,6 +108,8 @@ function describe(
     change_id: undefined,
     summary: plan.summary,
     notes: notes.length > 0 ? notes : undefined,
+    // VRED may alter a name, and later steps of a plan need the real one.
+    name: alsoCreated.length === 0 ? created?.target.name : undefined,
     changed: changes.length,
     changes: changes.length > 0 ? changes.slice(0, CHANGES_SHOWN).map(describeChange) : undefined,
     changes_not_listed: listsOwn ? undefined : changes.slice(CHANGES_SHOWN).length || undefined,

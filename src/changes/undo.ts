@@ -1,6 +1,7 @@
 import { ToolError } from "../lib/errors.ts";
 import { someOf, unique } from "../lib/lists.ts";
 import { anySet, type Edit, isSet, type Place, type SetEdit, valuesOf } from "../vred/edits.ts";
+import { targetsIn } from "../vred/target.ts";
 import { editsInEffect, refuseDependents } from "./dependents.ts";
 import type { Plan } from "./plan.ts";
 import type { ChangeRecord } from "./record.ts";
@@ -63,8 +64,12 @@ function reverse(edits: Edit[], slots: Map<string, NonNullable<Current>>, transl
 }
 
 /** What can be taken back of edits from one load of a scene, and the slots that must stay as they are. */
-async function takeBack({ vred }: Pick<Session, "vred">, records: ChangeRecord[], force: boolean) {
-  const edits = records.flatMap(({ changes }) => changes);
+async function takeBack(
+  { vred }: Pick<Session, "vred">,
+  records: ChangeRecord[],
+  edits: Edit[],
+  force: boolean,
+) {
   const net = netChanges(edits);
   const values = edits.flatMap((edit) => [valuesOf(edit).before, valuesOf(edit).after]);
   const { current, translate, isUncertain } = await findRecorded(
@@ -108,7 +113,7 @@ export async function planUndo(
       "What an undo removed cannot be brought back. Repeat the call that created it.",
     );
   }
-  const { changes, left, uncertain } = await takeBack(session, reversible, force);
+  const { changes, left, uncertain } = await takeBack(session, reversible, edits, force);
   const confirm = scene ? crossingReasons(scene, session.vred.scene, force) : [];
   if (!force && reversible.length > 0) refuseDependents(session.journal, reversible);
 
