@@ -63,10 +63,10 @@ export const pictureTools = [
     },
     async run(args, context) {
       const path = checkedPath(context, args.path);
-      const { shots, confirm, forward, warnings } = await planShots(context.vred, [args], args);
+      const { shots, confirm, objects, forward, warnings } = await planShots(context.vred, [args], args);
       const shot = first(shots);
       const label = [...shot.variant_sets, shot.viewpoint].join(" ");
-      const intent = { summary: `Render ${label}`, confirm };
+      const intent = { summary: `Render ${label}`, confirm, objects };
       const about = { variant_sets: shot.variant_sets, viewpoint: shot.viewpoint, forward };
       if (context.dryRun) {
         const remarks = {

@@ -102,10 +102,10 @@ export const compareVariants = macro({
     const { variant_sets, base_sets, viewpoint, width, height } = args;
     if (unique(variant_sets).length < 2) throw invalid("Give two different variant sets.");
     const requests = variant_sets.map((set) => ({ variant_sets: [...base_sets, set], viewpoint }));
-    const { shots, confirm, forward, ...plan } = await planShots(vred, requests, args);
+    const { shots, confirm, objects, forward, ...plan } = await planShots(vred, requests, args);
     const [first, second] = shots as [Shot, Shot];
     const [firstName = "", secondName = ""] = shots.map((shot) => shot.variant_sets.at(-1));
-    const intent = { summary: `Compare ${firstName} with ${secondName}`, confirm };
+    const intent = { summary: `Compare ${firstName} with ${secondName}`, confirm, objects };
     const skipped = unlessEmpty(unique(shots.flatMap((shot) => shot.skipped)));
     const about = {
       first: firstName,

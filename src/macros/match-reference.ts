@@ -102,6 +102,7 @@ export const matchReference = macro({
     const intent = {
       summary: `Compare the view ${viewpoint} with the flow's reference image (${width} × ${height})`,
       confirm: plan?.confirm,
+      objects: plan?.objects,
     };
     if (context.dryRun)
       return { dry_run: true, ...(shot && forecast(context, intent)), summary: intent.summary };

@@ -133,16 +133,12 @@ export const stageVariantReview = macro({
     const { requests: own, notes } = await requestsFor(args, context);
     const requests = own.map((each) => ({ ...each, variant_sets: [...base_sets, ...each.variant_sets] }));
     const earlier = await earlierWork(context, requests);
-    const { confirm, forward, current, setNames, ...plan } = await planShots(
-      vred,
-      requests,
-      args,
-      earlier.current,
-    );
+    const plan = await planShots(vred, requests, args, earlier.current);
+    const { confirm, objects, forward, current, setNames } = plan;
     const shots = withFileNames(plan.shots);
     const total = shots.length;
     if (total > MAX_WITHOUT_ASKING) confirm.push(`${total} images keep VRED busy for a long time.`);
-    const intent = { summary: `Render ${count(total, "image")} at ${width} × ${height}`, confirm };
+    const intent = { summary: `Render ${count(total, "image")} at ${width} × ${height}`, confirm, objects };
     const caveats = (judged: typeof shots) => ({
       warnings: unlessEmpty([...summarize(judged), ...plan.warnings]),
       skipped: unlessEmpty(unique(shots.flatMap((shot) => shot.skipped))),

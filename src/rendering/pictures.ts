@@ -39,8 +39,7 @@ export async function presentPicture(
   const saved = path && (await savePicture(picture.bytes, path));
   const renamed = saved && saved !== path ? [`The name was taken, so the file is '${basename(saved)}'.`] : [];
   return {
-    // A screenshot claims no more than to be the window as it is.
-    verified: shot && checked.faults.length === 0,
+    verified: saved ? checked.faults.length === 0 : undefined,
     warnings: unlessEmpty([...remarksOn(checked), ...renamed, ...warnings]),
     skipped: unlessEmpty(shot?.skipped ?? []),
     width: checked.width,

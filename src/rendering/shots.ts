@@ -51,6 +51,8 @@ export interface ShotPlan {
   shots: Shot[];
   /** Why taking them needs confirmation. */
   confirm: string[];
+  /** The ids of the sets, so that a confirmation does not pass to a namesake. */
+  objects: number[];
   /** Present if a standard view is among them. */
   forward?: Forward;
   /** About the plan as a whole. */
@@ -155,6 +157,7 @@ export async function planShots(
   return {
     shots,
     confirm: [...confirm],
+    objects: tables.sets.rows.map(({ id }) => id),
     ...(isFramed ? { forward, warnings } : { warnings: [] }),
     current,
     setNames: tables.allSets.rows.map(({ name }) => name),
