@@ -11,7 +11,7 @@ import type { Shot } from "./shots.ts";
 export type StateOf = (shot: Shot, fingerprint?: string) => string;
 
 export const EDITED_MEANWHILE =
-  "The scene was edited while the pictures were taken, and this one may not show it as it is now. Repeat the call to take it again.";
+  "The scene was edited while the pictures were taken, and this one may not show it as it is now. Repeat the call with its flow_id to take it again.";
 
 /** Walks the whole scene, so a series of pictures does it before its first and after its last. */
 export async function readState(vred: Vred, shots: Shot[]): Promise<StateOf> {

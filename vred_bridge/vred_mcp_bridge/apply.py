@@ -218,5 +218,7 @@ def with_outcome(error: Exception, not_restored: list[str]) -> Refusal:
     refusal = as_refusal(error)
     if not_restored:
         message = f"{refusal} This could not be put back: {', '.join(not_restored[:5])}."
-        return Refusal("VRED_ERROR", message, not_restored=not_restored[:20])
+        return Refusal("VRED_ERROR", message, **refusal.details | {"not_restored": not_restored[:20]})
+    if "not_restored" in refusal.details:
+        return refusal
     return Refusal(refusal.code, f"{str(refusal).rstrip('.')}. Nothing was changed.", **refusal.details)

@@ -6,26 +6,37 @@ only bring the next walk of a large scene forward, and a series of pictures alwa
 
 import hashlib
 import secrets
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
-from . import materials
+from . import hierarchy, materials
 from .editable.lights import get_light
 from .editable.review_aids import get_clipping
 from .switches import get_choice
 from .targets import type_of
 from .values import Sliced
-from .vred import kernel, vrCameraService, vrNodeService, vrObjectService, vrScenegraphService
+from .vred import (
+    kernel,
+    vrAnnotationService,
+    vrCameraService,
+    vrNodeService,
+    vrObjectService,
+    vrScenegraphService,
+)
 
 # A scene of up to this many nodes is walked before each picture.
 SMALL_SCENE = 1000
+# The pictures block VRED for longer than this many nodes do, so finer slices would only add waiting.
+NODES_A_STEP = 2000
+
+NODE_VALUES = struct.Struct("ddd?16f")
+NO_PLACE = (0.0,) * 16
 
 
-@cache
-def has_own_state(cls: type) -> bool:
-    return issubclass(cls, (kernel.vrdSwitchNode, kernel.vrdBaseLightNode))
+def own_state(node: Any) -> Any:
+    return get_choice(node), get_light(node), hierarchy.overrides_materials(node)
 
 
 def with_members(worn: dict[int, Any]) -> list[Any]:
@@ -47,22 +58,29 @@ def totals() -> tuple[int, int, Any]:
 def walk() -> Sliced[str]:
     """Names, the selection, cameras and unused materials do not show, so they are left out."""
     _, triangles, clipping = totals()
-    digest = hashlib.sha256(repr((triangles, clipping["enabled"] and clipping)).encode())
+    notes = [
+        (note.getText(), note.getPosition().toTuple(), note.getVisibilityFlag())
+        for note in vrAnnotationService.getAnnotations()
+    ]
+    digest = hashlib.sha256(repr((triangles, clipping["enabled"] and clipping, notes)).encode())
     cameras = vrCameraService.getCameras()
     carried = {node.getObjectId() for camera in cameras for node in camera.getChildrenRecursive(True, True)}
     worn: dict[int, Any] = {}
-    for node in vrNodeService.getRootNode().getChildrenRecursive(True, True):
-        yield
-        if type_of(node) == "Camera":
+    for index, node in enumerate(vrNodeService.getRootNode().getChildrenRecursive(True, True)):
+        if index % NODES_A_STEP == 0:
+            yield
+        kind = type_of(node)
+        if kind == "Camera":
             continue
         node_id, material = node.getObjectId(), node.getMaterial()
         material_id = material.getObjectId()
         worn[material_id] = material
         # What hangs on a camera moves whenever the artist navigates.
-        place = None if node_id in carried else node.getWorldTransform().data()
-        own = has_own_state(type(node)) and (get_choice(node), get_light(node))
-        values = (node_id, node.getChildCount(), node.getVisibilityFlag(), material_id, place, own)
-        digest.update(repr(values).encode())
+        place = NO_PLACE if node_id in carried else node.getWorldTransform().data()
+        is_on = node.getVisibilityFlag()
+        digest.update(NODE_VALUES.pack(node_id, material_id, node.getChildCount(), is_on, *place))
+        if kind not in ("Geometry", "Transform", "Group"):
+            digest.update(repr(own_state(node)).encode())
     for material in with_members(worn):
         members = [member.getObjectId() for member in materials.members(material)]
         values = (materials.get_look(material), get_choice(material), members, materials.textures(material))

@@ -86,7 +86,9 @@ def scripts_held_back(scripts: dict[str, str]) -> Iterator[None]:
             message = (
                 f"VRED would not take back the script of '{next(iter(lost))}'. Paste it in from `scripts`."
             )
-            raise Refusal("VRED_ERROR", message, scripts=lost)
+            raise Refusal(
+                "VRED_ERROR", message, scripts=lost, not_restored=[f"the script of '{name}'" for name in lost]
+            )
 
 
 def if_referred_to(hazard: str) -> str:
