@@ -199,7 +199,7 @@ test("sets that change nothing visible are flagged, and the audit reports them a
   expect((await review({ ...args, dry_run: true })).warnings).toEqual([idle]);
   const reply = await review(args);
   expect([reply.verified, unverified(reply), reply.warnings]).toEqual([false, [true, false], [idle]]);
-  expect(JSON.stringify(await agent.call("activate_variant", { name: "Lagoon Blue" }))).toEqual(idle);
+  expect((await agent.call("activate_variant", { name: "Lagoon Blue" })).warnings).toEqual([idle]);
   await vred.py("node('Trim').setVisibilityFlag(False); enableClippingPlane(True)");
   expect(await audit()).toEqual([
     ["ineffective_variant_sets", 6],
@@ -223,8 +223,7 @@ test("forward comes from the shape and the names, and a guess is said to be one"
     create_standard_views: {},
     frame_nodes: { view: "front" },
   })) {
-    const guessed = JSON.stringify(await agent.call(tool, args));
-    expect(guessed, tool).toContain("faces -y is a guess");
+    expect((await agent.call(tool, args)).warnings, tool).toEqual([saying("faces -y is a guess")]);
     expect(JSON.stringify(await agent.call(tool, { ...args, forward: "+y" })), tool).not.toContain("guess");
   }
 });

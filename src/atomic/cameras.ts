@@ -197,7 +197,7 @@ export const cameraTools = [
       return {
         summary: `Frame ${labelsOf(tables.parts.rows)}`,
         changes: [change(row, "camera", camera)],
-        notes: view && heading.warnings,
+        warnings: view && heading.warnings,
         reply: { forward: view && subject.forward },
       };
     },

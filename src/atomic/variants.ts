@@ -38,7 +38,7 @@ async function planSet(
     changes: set.effects,
     execute,
     confirm,
-    notes: [...faults, ...warnings],
+    warnings: [...faults, ...warnings],
     reply: { ...(dryRun && previewOf(set)), skipped: skipped.length > 0 ? skipped : undefined },
   };
 }

@@ -105,6 +105,9 @@ function describe(
   return {
     unchanged: isUnchanged ? `Nothing changes. ${whyUnchanged(plan, kept)}` : undefined,
     not_verified: unverified.length > 0 ? unverified : undefined,
+    warnings: plan.warnings?.length ? plan.warnings : undefined,
+    // These two are filled in later, and only keep their places here.
+    skipped: undefined,
     change_id: undefined,
     summary: plan.summary,
     notes: notes.length > 0 ? notes : undefined,

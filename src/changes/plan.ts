@@ -33,6 +33,8 @@ export interface Plan extends Intent {
   skipped?: string[];
   /** Why there is nothing to do, should the plan hold no changes. */
   whyUnchanged?: string;
+  /** What was guessed, or will not have the effect that its name promises. It comes first in the reply. */
+  warnings?: string[];
   notes?: string[];
   /** More for the reply. */
   reply?: Json;

@@ -184,7 +184,8 @@ export const alignParts = macro({
     const plan = {
       summary: `Align ${labelsOf(parts)}: ${place.replace(/^(against|above|below|behind) of/, "$1")}, gap ${gap} mm`,
       changes: await planShifts(context, shifted, move_clones),
-      notes: [...(isByHeading ? guessed : []), ...(isTight ? [] : [LOOSE])],
+      warnings: isByHeading ? guessed : [],
+      notes: isTight ? [] : [LOOSE],
       reply: {
         from: isTight ? "meshes" : "boxes",
         axis: first(shifted).alignment.axis,

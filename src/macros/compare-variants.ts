@@ -13,7 +13,7 @@ import {
 import { MAX_PIXELS } from "../lib/images/images.ts";
 import { groupBy, unique, unlessEmpty } from "../lib/lists.ts";
 import { takeShot } from "../rendering/capture.ts";
-import { checkPicture, remarksOn } from "../rendering/checks.ts";
+import { areVerified, checkPicture, remarksOn } from "../rendering/checks.ts";
 import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
 import { readState } from "../rendering/scene-state.ts";
 import { planShots, type Shot, shotOptions } from "../rendering/shots.ts";
@@ -145,7 +145,7 @@ export const compareVariants = macro({
       },
     ];
     return {
-      verified: faults.length === 0,
+      verified: areVerified({ faults }),
       warnings: unlessEmpty(remarksOn({ faults, warnings }, ...checked, plan)),
       skipped,
       ...about,

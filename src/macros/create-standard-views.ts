@@ -121,7 +121,7 @@ export const createStandardViews = macro({
     const plan = {
       summary: `Create ${count(changes.length, "viewpoint")} around ${unique_paths ? labelsOf(parts) : "the model"}`,
       changes,
-      notes: heading.warnings,
+      warnings: heading.warnings,
       // The names say all that the usual list of changes would.
       reply: {
         changes: undefined,

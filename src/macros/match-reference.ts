@@ -8,7 +8,7 @@ import { type Likeness, likenessOf } from "../lib/images/likeness.ts";
 import { unlessEmpty } from "../lib/lists.ts";
 import { fold } from "../lib/names.ts";
 import { takeScreenshot, takeShot } from "../rendering/capture.ts";
-import { checkPicture, remarksOn } from "../rendering/checks.ts";
+import { areVerified, checkPicture, remarksOn } from "../rendering/checks.ts";
 import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
 import { planShots, shotOptions } from "../rendering/shots.ts";
 import { CURRENT_VIEW } from "../scene/views.ts";
@@ -110,7 +110,7 @@ export const matchReference = macro({
 
     const picture = shot ? await takeShot(context, shot) : await takeScreenshot(vred);
     const checked = await checkPicture(vred, picture, shot);
-    if (checked.faults.length > 0) return { verified: false, warnings: remarksOn(checked) };
+    if (!areVerified(checked)) return { verified: false, warnings: remarksOn(checked) };
     const view = picture.bytes;
     const { difference, aspect, warnings, ...figures } = await likenessOf(reference, view);
     const { outline_overlap, colour_difference } = figures;

@@ -192,8 +192,8 @@ export const mirrorPair = macro({
           ? []
           : await planMoves(context, [twin], move_clones, (node) => moveWith(node, movement)),
       reply: { plane: describePlane(plane) },
+      warnings: axis ? [] : guessed,
       notes: [
-        ...(axis ? [] : guessed),
         ...(fit.flips
           ? [`The scale of ${labelOf(twin)} changes sign, which reverses any lettering on it.`]
           : []),

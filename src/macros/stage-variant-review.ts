@@ -6,7 +6,7 @@ import { digest } from "../changes/tokens.ts";
 import { hostPath, newOutputFolder } from "../config/folders.ts";
 import { invalid } from "../lib/errors.ts";
 import { count, someOf, unique, unlessEmpty } from "../lib/lists.ts";
-import { OUT_OF_VIEW, remarksOn } from "../rendering/checks.ts";
+import { areVerified, OUT_OF_VIEW, remarksOn } from "../rendering/checks.ts";
 import { renderHere } from "../rendering/engines/here.ts";
 import { withFileNames } from "../rendering/file-names.ts";
 import { writeReports } from "../rendering/reports/review-reports.ts";
@@ -164,7 +164,7 @@ export const stageVariantReview = macro({
 
     return {
       // Each picture also reads the scene back after restoring it, and fails if anything differs.
-      verified: images.every(({ faults }) => faults.length === 0),
+      verified: areVerified(...images),
       ...caveats(images),
       flagged: images.filter((image) => remarksOn(image).length > 0).length || undefined,
       total,
@@ -172,7 +172,7 @@ export const stageVariantReview = macro({
         variant_sets: image.variant_sets,
         viewpoint: image.viewpoint,
         path: hostPath(settings, image.path),
-        verified: image.faults.length > 0 ? false : undefined,
+        verified: areVerified(image) ? undefined : false,
         blank: image.blank || undefined,
         skipped: unlessEmpty(image.skipped),
         warnings: unlessEmpty(remarksOn(image)),

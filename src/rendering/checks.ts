@@ -1,4 +1,5 @@
 import { digest } from "../changes/tokens.ts";
+import { isVerified } from "../changes/verdict.ts";
 import { type Inspection, inspect } from "../lib/images/images.ts";
 import { byId, unique } from "../lib/lists.ts";
 import { ORTHOGRAPHIC, PERSPECTIVE } from "../scene/framing.ts";
@@ -73,6 +74,10 @@ export function pictureChecker(
 
 export async function checkPicture(vred: Vred, picture: Picture, shot?: Shot): Promise<Checked> {
   return pictureChecker(vred)(await inspect(picture.bytes), picture, shot);
+}
+
+export function areVerified(...all: Pick<Findings, "faults">[]): boolean {
+  return isVerified({ status: "applied", unverified: all.flatMap(({ faults }) => faults) });
 }
 
 /** The faults first, and each sentence once. */

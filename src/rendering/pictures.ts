@@ -7,7 +7,7 @@ import { unlessEmpty } from "../lib/lists.ts";
 import { name } from "../tool/inputs.ts";
 import type { Context } from "../tool/tool.ts";
 import type { Picture } from "./capture.ts";
-import { checkPicture, remarksOn } from "./checks.ts";
+import { areVerified, checkPicture, remarksOn } from "./checks.ts";
 import type { Shot } from "./shots.ts";
 
 /** Saves and shows single pictures. */
@@ -39,7 +39,7 @@ export async function presentPicture(
   const saved = path && (await savePicture(picture.bytes, path));
   const renamed = saved && saved !== path ? [`The name was taken, so the file is '${basename(saved)}'.`] : [];
   return {
-    verified: saved ? checked.faults.length === 0 : undefined,
+    verified: saved ? areVerified(checked) : undefined,
     warnings: unlessEmpty([...remarksOn(checked), ...renamed, ...warnings]),
     skipped: unlessEmpty(shot?.skipped ?? []),
     width: checked.width,
