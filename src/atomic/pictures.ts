@@ -77,8 +77,8 @@ export const pictureTools = [
       }
       await authorize(context, intent);
       const picture = await takeShot(context, shot);
-      const file = path ?? datedStem(context.settings, label) + extensionOf(picture.bytes);
-      return { ...(await presentPicture(context, picture, { path: file, shot, warnings })), ...about };
+      const fallback = datedStem(context.settings, label) + extensionOf(picture.bytes);
+      return { ...(await presentPicture(context, picture, { path, fallback, shot, warnings })), ...about };
     },
   }),
 ];

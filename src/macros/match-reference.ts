@@ -104,8 +104,10 @@ export const matchReference = macro({
       confirm: plan?.confirm,
       objects: plan?.objects,
     };
-    if (context.dryRun)
-      return { dry_run: true, ...(shot && forecast(context, intent)), summary: intent.summary };
+    if (context.dryRun) {
+      const warnings = unlessEmpty(remarksOn(shot ?? {}, plan ?? {}));
+      return { warnings, dry_run: true, ...(shot && forecast(context, intent)), summary: intent.summary };
+    }
     if (shot) await authorize(context, intent);
 
     const picture = shot ? await takeShot(context, shot) : await takeScreenshot(vred);

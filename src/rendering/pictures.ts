@@ -28,16 +28,27 @@ export async function savePicture(bytes: Buffer, path: string): Promise<string> 
   );
 }
 
+interface Presentation {
+  /** The user's own. */
+  path?: string;
+  /** Where to save it without one. */
+  fallback?: string;
+  shot?: Shot;
+  warnings?: string[];
+}
+
 /** Checks a picture, shows it to the agent, and saves it if there is a path. */
 export async function presentPicture(
   context: Context,
   picture: Picture,
-  { path, shot, warnings = [] }: { path?: string; shot?: Shot; warnings?: string[] } = {},
+  { path, fallback, shot, warnings = [] }: Presentation = {},
 ): Promise<Json> {
   const checked = await checkPicture(context.vred, picture, shot);
   context.attach(await forAgent(picture.bytes));
-  const saved = path && (await savePicture(picture.bytes, path));
-  const renamed = saved && saved !== path ? [`The name was taken, so the file is '${basename(saved)}'.`] : [];
+  const file = path ?? fallback;
+  const saved = file && (await savePicture(picture.bytes, file));
+  const renamed =
+    path && saved && saved !== path ? [`The name was taken, so the file is '${basename(saved)}'.`] : [];
   return {
     verified: saved ? areVerified(checked) : undefined,
     warnings: unlessEmpty([...remarksOn(checked), ...renamed, ...warnings]),

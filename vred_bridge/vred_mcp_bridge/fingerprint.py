@@ -111,7 +111,7 @@ class Fingerprints:
 
     @contextmanager
     def ignoring_edits(self) -> Iterator[None]:
-        """For edits that are put back."""
+        """For a picture's own edits. The closing walk finds any that stay, as a script's may."""
         was_listening = self.is_listening
         self.listen(False)
         try:

@@ -3,7 +3,7 @@
 import base64
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,7 @@ from .vred import (
     vrUndoService,
 )
 from .watch import Slot, Watch, separate_visibility, write_all
-from .wire import PictureArgs, PictureResult, ScreenshotResult
+from .wire import PictureArgs, PictureResult, ScreenshotArgs, ScreenshotResult
 
 
 def capture(write: Callable[[str], Any]) -> str:
@@ -41,7 +41,7 @@ def capture(write: Callable[[str], Any]) -> str:
         return base64.b64encode(path.read_bytes()).decode()
 
 
-def screenshot(_: Json) -> ScreenshotResult:
+def screenshot(_: ScreenshotArgs) -> ScreenshotResult:
     width, height = vrOSGWidget.getRenderWindowWidth(0), vrOSGWidget.getRenderWindowHeight(0)
     return with_subject(capture(vrOSGWidget.createScreenshot), width, height)
 
@@ -106,9 +106,7 @@ def give_back(borrowed: list[Any]) -> list[str]:
 def staged_picture(args: PictureArgs) -> Sliced[PictureResult]:
     """Only the fingerprint of a large scene may take several frames."""
     fingerprint = (yield from fingerprints.recent()) if args.get("fingerprint") else None
-    # What a script does stays, and so counts as an edit.
-    has_script = "execute" in args and args["execute"].get("confirmed")
-    with nullcontext() if has_script else fingerprints.ignoring_edits():
+    with fingerprints.ignoring_edits():
         result = take_picture(args)
     if fingerprint:
         result["fingerprint"] = fingerprint
