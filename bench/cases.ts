@@ -86,7 +86,7 @@ export const CASES: Record<string, object | ((helper: Agent) => Promise<object>)
   select_nodes_by_materials: { materials: ["Material_0"] },
   clear_selection: (helper) => helper.call("select_nodes", DOORS).then(() => ({})),
   get_variant_sets: {},
-  find_variant_sets: { material: "Chrome" },
+  find_variant_sets: { material: "Material_0" },
   get_variant_set_details: { name: "Variant_1" },
   activate_variant: { name: "Variant_1" },
   get_materials: {},
