@@ -80,7 +80,8 @@ async function tokenRows(agent: Agent) {
       1150,
     ),
     row("Instructions, tokens", [agent.client.getInstructions()], 250),
-    row("`set_goal` reply, tokens: ready / needs input / no macro", [ready, ...others], 400),
+    row("`set_goal` reply, tokens: ready", [ready], 400),
+    row("`set_goal` reply with a brief, tokens: needs input / no macro", others, 1400),
     row("`get_status` reply, tokens: without / with a flow", statuses, 400),
   ];
 }

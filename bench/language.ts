@@ -1,9 +1,18 @@
-import { choreScores, readyScores, searchScores } from "../tests/support/language.ts";
+import { answerTo, choreScores, readyScores, searchScores } from "../tests/support/language.ts";
 import { connect, startVred } from "../tests/support/processes.ts";
+import { benchScene } from "./cases.ts";
 import { against, GOAL_HEADER, printTable } from "./measure.ts";
 
 function atLeast(name: string, share: number, least: number) {
   return [name, `${share.toFixed(1)}%`, `at least ${least}%`, share >= least ? "met" : "**missed**"];
+}
+
+async function largeSceneRow() {
+  const vred = await startVred({ scene: benchScene(100_000, "balanced") });
+  const agent = await connect({ profile: "llm-guided", env: vred.env });
+  const goal = "render Variant_15 and Paint_3 from Overview at 4K without the parts of Assembly_3";
+  const { tokens } = await answerTo(agent, goal);
+  return against("Tokens in a brief on 100,000 nodes", tokens.toLocaleString("en"), tokens, 1400);
 }
 
 export async function language() {
@@ -26,6 +35,7 @@ export async function language() {
       85,
     ),
     against("Tokens in the largest of those briefs", mostTokens.toLocaleString("en"), mostTokens, 1400),
+    await largeSceneRow(),
     atLeast("`search_tools` has the right tool first", first, 80),
     atLeast("… or in the top three", topThree, 95),
   ]);

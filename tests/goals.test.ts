@@ -76,6 +76,12 @@ test("a brief names every tool once, and is enough for one call that does the ch
   expect(await vred.state()).toEqual(before);
 });
 
+test("a manual flow stays manual when it is given checks", async () => {
+  const { flow_id } = (await ask("isolate the hood", { macro: "manual" })).reply.guided_flow_state;
+  const checks = [{ id: "on", kind: "visible", unique_paths: ["Hood"], expected: true }];
+  expect((await agent.call("set_goal", { flow_id, checks })).guided_flow_state.current_step).toBe("manual");
+});
+
 test("naming a macro does not make its goal's words count as read", async () => {
   const goal = "audit only the textures";
   const bare = await ask(goal, { macro: "audit_scene" });

@@ -14,7 +14,7 @@ const MANUAL = "manual";
 export interface Request {
   flow: Flow;
   goal: string;
-  /** The call brings words that the flow has not had. */
+  /** The call brings a goal to match, and does not just answer or repeat. */
   isNew: boolean;
   macro?: string;
   inputs: Json;
@@ -30,9 +30,11 @@ export interface Intent {
   failure?: unknown;
 }
 
-/** The macro that the flow is about, unless it has gone on to other work. */
-function openMacro({ flow, isNew }: Request): string | undefined {
-  return isNew || (is(flow, "manual") && is(flow, "free")) ? undefined : flow.macro;
+/** What the flow is about already. New words, or inputs in the midst of free work, may call for another macro. */
+function openMacro({ flow, isNew, inputs }: Request): string | undefined {
+  if (isNew) return undefined;
+  if (!is(flow, "manual") || !is(flow, "free")) return flow.macro;
+  return Object.keys(inputs).length > 0 ? undefined : MANUAL;
 }
 
 async function forChosen(macro: Macro, request: Request, { vred }: RouterContext): Promise<Intent> {

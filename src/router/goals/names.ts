@@ -27,6 +27,8 @@ export interface SceneName {
 export interface RankedName extends SceneName {
   /** Zero if the goal does not speak of it. */
   score: number;
+  /** The goal has the whole name. */
+  isQuoted: boolean;
   /** The choice that the goal speaks of, or the only one. */
   choice?: string;
 }
@@ -123,6 +125,7 @@ function wordTest(goal: string): (word: string) => boolean {
 /** Best first. A rare word counts for more than one that many names have. */
 export function rankNames(names: SceneName[], goal: string): RankedName[] {
   const isSaid = wordTest(goal);
+  const spoken = ` ${wordsOf(goal).join(" ")} `;
   const uses = groupBy(
     names.flatMap(({ name }) => unique(nameWords(name))),
     String,
@@ -141,9 +144,10 @@ export function rankNames(names: SceneName[], goal: string): RankedName[] {
     const score = Math.max(scoreOf(each.name), best?.score ?? 0, scoreOf(each.group ?? "") / 2);
     const tells =
       best && (best.score > 0 || choices.length === 1) && !fold(each.name).includes(fold(best.choice));
-    return { ...each, score, choice: tells ? best.choice : undefined };
+    const isQuoted = score > 0 && spoken.includes(` ${wordsOf(each.name).join(" ")} `);
+    return { ...each, score, isQuoted, choice: tells ? best.choice : undefined };
   });
-  return ranked.sort((a, b) => b.score - a.score);
+  return ranked.sort((a, b) => Number(b.isQuoted) - Number(a.isQuoted) || b.score - a.score);
 }
 
 function describeNames(shown: RankedName[], all: RankedName[]): Json {
@@ -171,7 +175,9 @@ function describeNames(shown: RankedName[], all: RankedName[]): Json {
 export function chooseNames(ranked: RankedName[], kinds: NameKind[], maxTokens: number): Json {
   const byKind = groupBy(ranked, ({ kind }) => kind);
   const mentioned = interleave(
-    [...byKind.values()].map((names) => names.filter(({ score }) => score > FAINT * (names[0]?.score ?? 0))),
+    [...byKind.values()].map((names) =>
+      names.filter(({ score, isQuoted }) => isQuoted || score > FAINT * (names[0]?.score ?? 0)),
+    ),
   );
   const others = interleave(kinds.map((kind) => byKind.get(kind)?.slice(0, MAX_UNMENTIONED) ?? []));
   const shown: RankedName[] = [];

@@ -9,7 +9,7 @@ import { parseArguments } from "../../tool/schema.ts";
 import { type FlowResult, type RouterContext, routerTool } from "../context.ts";
 import { requireIdle } from "../flows/errors.ts";
 import { guidance } from "../flows/guidance.ts";
-import { afterEvent, type FlowEvent, type Proposal } from "../flows/machine.ts";
+import { afterEvent, type FlowEvent, is, type Proposal } from "../flows/machine.ts";
 import { checkInputs, gather, prepare } from "../flows/prepare.ts";
 import type { Flow } from "../flows/record.ts";
 import { briefFor } from "../goals/brief.ts";
@@ -115,7 +115,7 @@ export const setGoal = routerTool({
     const request: Request = {
       flow,
       goal: args.goal ?? flow.goal,
-      isNew: args.goal !== undefined && args.goal !== known?.goal,
+      isNew: args.goal !== undefined && (args.goal !== known?.goal || is(flow, "manual")),
       macro: args.macro,
       inputs: args.inputs ?? {},
     };
