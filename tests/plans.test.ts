@@ -263,6 +263,39 @@ test("a recipe that was edited after its preview does not run unseen", async () 
   }
 });
 
+test("a table that was edited after its preview does not run unseen", async () => {
+  const call = step("assign_materials", { table_path: "paints.csv" });
+  addRecipe("by_table", [call]);
+  for (const { tool, arguments: args } of [call, step("by_table"), step("run_plan", { steps: [call] })]) {
+    drop(vred.home, "input", "paints.csv", "Part,Material\nRoof,Carbon\n");
+    const { next_call } = (await use(tool, { ...args, dry_run: true })).handoff;
+    drop(vred.home, "input", "paints.csv", "Part,Material\nRoof,Chrome\n");
+    expect((await agent.fail(next_call.tool, next_call.arguments)).message).toContain(
+      "table file has changed",
+    );
+  }
+});
+
+test("a previewed plan goes on after a pause, repeats no edit, and still shows its picture", async () => {
+  const save = step("save_scene_as", { path: "paused.vpb" });
+  const group = step("create_node", { type: "group", name: "New", parent: "Car" });
+  const ready = await plan([group, step("render_image", SMALL), lift("Hood"), save, save, lift("New")], {
+    dry_run: true,
+  });
+  const { error } = await use("run_plan", {}, flowOf(ready));
+  const { data, images } = await raw(
+    "run_plan",
+    { confirm_token: error.details.confirm_token },
+    flowOf(ready),
+  );
+  expect([data.verified, images.length, await height("Hood"), await height("New")]).toEqual([
+    true,
+    1,
+    100,
+    100,
+  ]);
+});
+
 test("a YAML value keeps its spelling where text is wanted", async () => {
   const names = ["0040.10", "1e3", "0x10", "0o17", "True", "2027-01-02", "+5", "12345678901234567890", "1.0"];
   const renames = names.map(

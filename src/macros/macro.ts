@@ -58,8 +58,8 @@ interface Abilities<Inputs> {
   resumable?: boolean;
   /** Its inputs spell out a whole goal. They replace earlier ones, and the flow's checks are read after it. */
   wholeGoal?: boolean;
-  /** Changes when a file that says what it does is edited. A preview holds for one revision. */
-  revision?(inputs: Inputs, context: Context): Promise<string>;
+  /** What it does, where that is written outside the code. A preview holds only while this stays the same. */
+  source?(inputs: Inputs, context: Context): Promise<unknown>;
 }
 
 /** A whole chore in one call. It honours `dryRun`, and verifies its result by reading the scene. */

@@ -26,9 +26,13 @@ const BY_WEIGHT: Effect[] = ["irreversible", "edit", "write_file"];
 /** The tools that are no recipes. One that a step may not call is there without a value. */
 export type Toolbox = Map<string, Callable | undefined>;
 
-export interface LinkedRecipe {
+interface LinkedRecipe {
   recipe: Recipe;
   macro: Macro;
+}
+
+function definitionsIn({ definition, steps }: Recipe): Definition[] {
+  return [definition, ...steps.flatMap(({ inner }) => (inner ? definitionsIn(inner) : []))];
 }
 
 function asMacro(recipe: Recipe, input: z.ZodRawShape): Macro {
@@ -42,7 +46,7 @@ function asMacro(recipe: Recipe, input: z.ZodRawShape): Macro {
     resumable: true,
     repeatable: effect === "read",
     input,
-    revision: async () => recipe.revision,
+    source: async () => definitionsIn(recipe),
     async run(inputs, context) {
       if (!context.dryRun) return new RecipeRun(recipe, inputs, context).run();
       await context.vred.read({});

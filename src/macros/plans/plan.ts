@@ -1,5 +1,6 @@
 import { invalid, type Json, ToolError } from "../../lib/errors.ts";
-import type { LinkedRecipe, RecipeBook } from "./book.ts";
+import type { Macro } from "../macro.ts";
+import type { RecipeBook } from "./book.ts";
 import { type Definition, type Plan, RECIPE_VERSION, RecipeError } from "./format.ts";
 import { withLiteralsEscaped } from "./references.ts";
 import { usageOf } from "./step.ts";
@@ -22,7 +23,7 @@ function described({ place, reason }: RecipeError, { steps }: Plan, book: Recipe
   return new ToolError("UNKNOWN_TOOL", message, details, next);
 }
 
-export function linkPlan(plan: Plan, book: RecipeBook): LinkedRecipe {
+export function linkPlan(plan: Plan, book: RecipeBook): Macro {
   const about = {
     version: RECIPE_VERSION,
     description: "A plan",
@@ -30,7 +31,7 @@ export function linkPlan(plan: Plan, book: RecipeBook): LinkedRecipe {
     inputs: {},
   } satisfies Partial<Definition>;
   try {
-    return book.link("run_plan", { ...about, ...withLiteralsEscaped(plan) }, { kind: "plan" });
+    return book.link("run_plan", { ...about, ...withLiteralsEscaped(plan) }, { kind: "plan" }).macro;
   } catch (error) {
     throw error instanceof RecipeError ? described(error, plan, book) : error;
   }

@@ -1,5 +1,9 @@
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { ChangeRecord } from "../../changes/journal.ts";
 import { type Json, ToolError } from "../../lib/errors.ts";
+import { extensionOf, forAgent, type Image } from "../../lib/images/images.ts";
+import { writeWhole } from "../../lib/storage/disk.ts";
 import type { MacroContext } from "../macro.ts";
 import { doubtsAbout, evidenceOf } from "../support/evidence.ts";
 import type { Recipe } from "./step.ts";
@@ -24,6 +28,8 @@ type Work = {
   left: string[];
   /** A step's reasons for confirmation that no dry run showed. */
   lateReasons: string[];
+  /** The last picture that a plan's step took, in the flow's folder. */
+  picture?: string;
 };
 
 const opensScene = ({ operation }: ChangeRecord) => OPENS_A_SCENE.includes(operation ?? "");
@@ -55,6 +61,18 @@ export class Progress {
     const { done, left } = this.work;
     const claimed = new Set([...left, ...Object.values(done).flatMap(({ change_ids }) => change_ids)]);
     return this.context.job.earlier.filter((record) => changesScene(record) && !claimed.has(record.id));
+  }
+
+  keepPicture({ bytes }: Image): void {
+    const { folder } = this.context.job;
+    this.work.picture = join(folder, `picture${extensionOf(bytes)}`);
+    mkdirSync(folder, { recursive: true });
+    writeWhole(this.work.picture, bytes);
+  }
+
+  async showPicture(): Promise<void> {
+    const { picture: file } = this.work;
+    if (file && existsSync(file)) this.context.attach({ ...(await forAgent(readFileSync(file))), file });
   }
 
   save(message?: string): Promise<void> {

@@ -46,7 +46,6 @@ export class RecipeRun {
   private readonly notes: string[] = [];
   /** Whether each step that has an outcome, and each check, was verified. */
   private readonly verdicts: boolean[] = [];
-  private picture?: Parameters<MacroContext["attach"]>[0];
 
   constructor(
     private readonly recipe: Recipe,
@@ -68,7 +67,7 @@ export class RecipeRun {
       );
       this.requireNothingUndone();
       this.context.job.checks = checks;
-      if (this.picture) this.context.attach(this.picture);
+      await this.progress.showPicture();
       return { notes: this.notes.length > 0 ? this.notes : undefined, ...result };
     } catch (thrown) {
       const error = asToolError(thrown);
@@ -181,10 +180,7 @@ export class RecipeRun {
       job,
       // A lost answer is matched by its call's arguments, which must therefore differ by run and by step.
       args: { run: context.flow?.run, step: number },
-      attach: (image) => {
-        if (this.recipe.kind === "plan") this.picture = image;
-        else context.attach(image);
-      },
+      attach: this.recipe.kind === "plan" ? (image) => progress.keepPicture(image) : context.attach,
     };
     const known = context.records.length;
     const result = await runOrRecover(step.callable, own, () => runTool(step, args, own));

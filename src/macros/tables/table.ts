@@ -11,7 +11,7 @@ import { name } from "../../tool/inputs.ts";
 
 /** The inputs by which a macro takes a table: as a list, as pasted text or as a file. */
 
-const TABLE_EXTENSIONS = [".csv", ".tsv", ".txt", ".xlsx"];
+export const TABLE_EXTENSIONS = [".csv", ".tsv", ".txt", ".xlsx"];
 const useOrSkip = z.enum(["use", "skip"]).optional();
 
 export const tableInputs = {

@@ -1,10 +1,6 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import type { Caller } from "../../changes/session.ts";
 import { settle } from "../../changes/settle.ts";
 import { asToolError, type Json, ToolError } from "../../lib/errors.ts";
-import { extensionOf, type Image } from "../../lib/images/images.ts";
-import { writeWhole } from "../../lib/storage/disk.ts";
 import type { Job, Macro, MacroContext } from "../../macros/macro.ts";
 import { evidenceOf, isEmpty } from "../../macros/support/evidence.ts";
 import { runOrRecover } from "../../macros/support/invoke.ts";
@@ -22,7 +18,7 @@ export class Attempt {
   private readonly job: Job;
   private readonly context: RouterContext & MacroContext;
   private readonly inputs: Json;
-  private picture?: Image & { file?: string };
+  private picture?: string;
 
   constructor(
     private readonly macro: Macro,
@@ -49,7 +45,7 @@ export class Attempt {
       flow: { id: flow.id, goal: flow.goal, run: run.id },
       job: this.job,
       attach: (image) => {
-        this.picture = image;
+        this.picture = image.file ?? this.picture;
         outer.attach(image);
       },
     };
@@ -94,9 +90,8 @@ export class Attempt {
   }
 
   private async conclude(result: Json): Promise<Json> {
-    const { macro, job, context } = this;
+    const { macro, job, context, picture } = this;
     const { attempt } = this.run;
-    const picture = this.keepPicture();
     if (result.verified === false) {
       const message = "The work ran, but its result did not pass the check.";
       await this.send({ type: "FAIL", attempt, error: { code: "NOT_VERIFIED", message }, result, picture });
@@ -119,16 +114,6 @@ export class Attempt {
     const { flow, ...verdict } = await verifyFlow(this.flow, [], context);
     this.flow = flow;
     return verdict.checks.length > 0 ? { ...result, ...verdict } : result;
-  }
-
-  /** The file of the run's last picture, for a caller who fetches the result later. */
-  private keepPicture(): string | undefined {
-    const { picture, job } = this;
-    if (!picture || picture.file) return picture?.file;
-    const file = join(job.folder, `picture${extensionOf(picture.bytes)}`);
-    mkdirSync(job.folder, { recursive: true });
-    writeWhole(file, picture.bytes);
-    return file;
   }
 
   private async advance(done: number, total: number, message?: string): Promise<void> {

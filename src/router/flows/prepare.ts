@@ -10,7 +10,7 @@ import { parseArguments, WrongArguments } from "../../tool/schema.ts";
 import { inputSchemaOf } from "../catalog/catalog.ts";
 import type { RouterContext } from "../context.ts";
 import type { Proposal } from "./machine.ts";
-import { recordPreview } from "./previews.ts";
+import { recordPreview, revisionOf } from "./previews.ts";
 import type { Flow, Preview } from "./record.ts";
 
 /** Gets a macro's inputs together and previews it. Nothing here edits. */
@@ -50,7 +50,7 @@ export async function preview(
   const job = temporaryJob({ memory: flow.memory, folder: outer.flows.folderOf(flow.id) });
   const context = { ...outer, tool: macro.name, args: inputs, dryRun: true, job };
   const parsed = macro.input.parse(inputs);
-  const revision = await macro.revision?.(parsed, context);
+  const revision = await revisionOf(macro, inputs, context);
   const call = { tool: macro.name, arguments: inputs };
   const shown = await recordPreview(call, context.vred, () => macro.run(parsed, context));
   return { result: shown.result, preview: { ...shown.preview, revision } };

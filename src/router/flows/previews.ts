@@ -1,10 +1,18 @@
+import { createHash } from "node:crypto";
+import { extname } from "node:path";
 import { digest } from "../../changes/tokens.ts";
+import { readInput } from "../../config/folders.ts";
 import { type Call, type Json, ToolError } from "../../lib/errors.ts";
+import { stringsIn } from "../../lib/json.ts";
+import { unique } from "../../lib/lists.ts";
+import type { Macro } from "../../macros/macro.ts";
+import { TABLE_EXTENSIONS } from "../../macros/tables/table.ts";
+import type { Context } from "../../tool/tool.ts";
 import type { Vred } from "../../vred/client.ts";
 import { PreviewOutdated } from "../../vred/pins.ts";
 import type { Flow, Preview } from "./record.ts";
 
-/** A call that was previewed under a flow runs on the objects, and with the recipe, that the preview showed. */
+/** A call that was previewed under a flow runs on the objects, the recipe and the tables that the preview showed. */
 
 export async function recordPreview(
   call: Call,
@@ -13,6 +21,31 @@ export async function recordPreview(
 ): Promise<{ result: Json; preview: Preview }> {
   const { result, pins } = await vred.recordPins(call.arguments, dryRun);
   return { result, preview: { call: digest(call), pins } };
+}
+
+function tableDigest(path: string, { settings }: Context): string | undefined {
+  try {
+    return createHash("sha256")
+      .update(readInput(settings, path, TABLE_EXTENSIONS))
+      .digest("hex");
+  } catch {
+    // If it is meant as a table, the tool that reads it says what is wrong.
+    return undefined;
+  }
+}
+
+/** Changes when a recipe that the call runs, or a table file that it names, is edited. */
+export async function revisionOf(macro: Macro, inputs: Json, context: Context): Promise<string> {
+  const source = await macro.source?.(macro.input.parse(inputs), context);
+  const tables = stringsIn([inputs, source]).filter((text) =>
+    TABLE_EXTENSIONS.includes(extname(text).toLowerCase()),
+  );
+  return digest([
+    source,
+    unique(tables)
+      .sort()
+      .map((path) => tableDigest(path, context)),
+  ]);
 }
 
 export function previewOf(flow: Flow, call: Call): Preview | undefined {

@@ -11,7 +11,7 @@ import { Attempt } from "./attempt.ts";
 import { stillRunning } from "./errors.ts";
 import { is } from "./machine.ts";
 import { checkInputs, gather, prepare, preview } from "./prepare.ts";
-import { previewOf, withRenewal } from "./previews.ts";
+import { previewOf, revisionOf, withRenewal } from "./previews.ts";
 import type { Flow, Run } from "./record.ts";
 import { freshResult, storedResult } from "./stored-result.ts";
 
@@ -95,10 +95,10 @@ export async function callMacro(macro: Macro, args: Json, context: RouterContext
 async function start(macro: Macro, inputs: Json, flow: Flow, context: RouterContext): Promise<FlowResult> {
   const call = { tool: macro.name, arguments: inputs };
   const shown = previewOf(flow, call);
-  const revision = await macro.revision?.(macro.input.parse(inputs), context);
+  const revision = await revisionOf(macro, inputs, context);
   if (shown && shown.revision !== revision) {
     const message =
-      "The recipe has changed since this call was previewed. Nothing was run. Preview it again.";
+      "A recipe or a table file has changed since this call was previewed. Nothing was run. Preview it again.";
     throw withRenewal(new PreviewOutdated("CONFLICT", message), flow, call);
   }
   const stopped = flow.macro === macro.name && isSame(inputs, flow.inputs) ? flow.run : undefined;

@@ -1,11 +1,10 @@
 import { type Macro, macro } from "../../macros/macro.ts";
-import type { LinkedRecipe } from "../../macros/plans/book.ts";
 import { type Plan, planSchema } from "../../macros/plans/format.ts";
 import type { Context } from "../../tool/tool.ts";
 import type { RouterContext } from "../context.ts";
 
 /** Only the router runs this macro, so its context is the router's. */
-async function linked(plan: Plan, context: Context): Promise<LinkedRecipe> {
+async function linked(plan: Plan, context: Context): Promise<Macro> {
   const { catalog, extensions } = context as RouterContext;
   const needsOwnTools = plan.steps.some(({ tool }) => !catalog.isBuiltIn(tool));
   if (needsOwnTools) await extensions.refresh();
@@ -26,6 +25,6 @@ export const runPlan: Macro = macro({
   resumable: true,
   wholeGoal: true,
   input: planSchema.shape,
-  revision: async (plan, context) => (await linked(plan, context)).recipe.revision,
-  run: async (plan, context) => (await linked(plan, context)).macro.run({}, context),
+  source: async (plan, context) => (await linked(plan, context)).source?.({}, context),
+  run: async (plan, context) => (await linked(plan, context)).run({}, context),
 });
