@@ -66,7 +66,7 @@ test("a plan is previewed, runs in the goal's flow, shows its reads and last pic
   const flow_id = await openFlow({ checks: [isHidden("Window_L")] });
   const steps = [
     step("create_material", { name: "$5 Red" }, "paint"),
-    step("apply_material_to_nodes", { material: "$5 Red", unique_paths: ["Hood"] }),
+    step("apply_material_to_nodes", { material: "$steps.paint.name", unique_paths: ["Hood"] }),
     step("find_nodes", { tag: "glazing" }, "glass"),
     hide("$steps.glass.nodes.unique_path"),
     step("render_image", { viewpoint: "rear", ...SMALL }),
