@@ -22,6 +22,8 @@ export interface SceneName {
   group?: string;
   /** The choices that a variant set switches to, which tell what a coded name stands for. */
   choices?: string[];
+  /** The switch material that a material is a choice of. */
+  holder?: string;
 }
 
 export interface RankedName extends SceneName {
@@ -53,7 +55,7 @@ export async function readNames(vred: Vred, goal: string): Promise<SceneName[]> 
   const [tables, found] = await Promise.all([
     vred.read({
       sets: { from: "variant_sets", fields: ["group", "states", "references"] },
-      materials: { from: "materials" },
+      materials: { from: "materials", fields: ["members"] },
       viewpoints: { from: "viewpoints", fields: ["camera"] },
       cameras: { from: "cameras", fields: ["camera"] },
       environment: { from: "environment", fields: ["choices"] },
@@ -74,6 +76,11 @@ export async function readNames(vred: Vred, goal: string): Promise<SceneName[]> 
   ]);
   const [sets, materials] = [tables.sets.rows, tables.materials.rows];
   const [setReference, materialReference] = [referencesFor(sets), referencesFor(materials)];
+  const holders = new Map(
+    materials
+      .filter(({ type }) => type === "Switch")
+      .flatMap((row) => row.members.map(({ id }) => [id, materialReference(row)])),
+  );
   const setsByName = groupBy(sets, ({ name }) => name);
   const namesakes = groupBy(found.nodes, ({ name }) => fold(name));
   const plain = (kind: NameKind) => (name: string) => ({ kind, reference: name, name });
@@ -100,7 +107,14 @@ export async function readNames(vred: Vred, goal: string): Promise<SceneName[]> 
     ...viewNames(tables).map(plain("views")),
     ...materials
       .filter(({ type }) => !type.startsWith("Environment"))
-      .map((row): SceneName => ({ kind: "materials", reference: materialReference(row), name: row.name })),
+      .map(
+        (row): SceneName => ({
+          kind: "materials",
+          reference: materialReference(row),
+          name: row.name,
+          holder: holders.get(row.id),
+        }),
+      ),
     ...(tables.environment.rows[0]?.choices ?? []).map(plain("environments")),
     ...tables.lights.rows.map(node("lights")),
     ...[...nodes].flatMap(([path, [row]]) =>
@@ -165,6 +179,11 @@ function describeNames(shown: RankedName[], all: RankedName[]): Json {
   }
   const choices = shown.flatMap(({ reference, choice }) => (choice ? [[reference, choice]] : []));
   if (choices.length > 0) result.switches_to = Object.fromEntries(choices);
+  // With this, a model can make the choice even where VRED does not tell which set makes it.
+  const held = shown.flatMap(({ reference, holder, isQuoted }) =>
+    holder && isQuoted ? [[reference, holder]] : [],
+  );
+  if (held.length > 0) result.choice_of = Object.fromEntries(held);
   return Object.keys(notListed).length > 0 ? { ...result, not_listed: notListed } : result;
 }
 
