@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { fieldsSchema } from "../src/vred/fields.ts";
-import { identitySchema, sceneStampSchema } from "../src/vred/instance.ts";
+import { healthSchema, identitySchema, sceneStampSchema } from "../src/vred/instance.ts";
 import { OPERATIONS } from "../src/vred/operations.ts";
 import { BRIDGE, reloadBridge, rpc } from "./support/bridge.ts";
 import { startVred } from "./support/studio.ts";
@@ -11,12 +11,10 @@ const moduleOf = (name: string) => `__import__("sys").modules["vred_mcp_bridge.$
 
 test("the bridge has the declared operations and fields, and answers as declared", async () => {
   const vred = await startVred();
-  const handled = await vred.value(`${BRIDGE}.health()["result"]["operations"]`);
+  const handled = healthSchema.parse(await vred.value(`${BRIDGE}.health()["result"]`)).operations;
   expect([...handled, "settle"].sort()).toEqual(Object.keys(OPERATIONS).sort());
   const names = Object.keys(fieldsSchema.shape);
-  expect((await vred.value(`list(${moduleOf("fields")}.FIELDS)`)).sort()).toEqual(
-    [...new Set([...names, "name"])].sort(),
-  );
+  expect((await vred.value(`list(${moduleOf("fields")}.FIELDS)`)).sort()).toEqual(names.sort());
 
   // A field that does not apply to a collection is refused there, or left out.
   const sources = [

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { announcedExtension } from "./topics/extensions.ts";
 
 /** Which VRED answered, and which scene it had open. */
 
@@ -21,6 +22,19 @@ export const identitySchema = z
   })
   .meta({ title: "Identity" });
 export type Identity = z.output<typeof identitySchema>;
+
+export const healthSchema = z.object({
+  operations: z.array(z.string()),
+  extensions: z.array(announcedExtension).optional(),
+  vred_version: z.string(),
+  python_version: z.string(),
+  variant_api: z.enum(["v1", "v2"]),
+  save_dir: z.string(),
+  frame_age_ms: z.number(),
+  open_jobs: z.int(),
+  in_job: z.boolean(),
+});
+export type Health = z.output<typeof healthSchema>;
 
 const loadSchema = z
   .object({

@@ -91,7 +91,9 @@ def lineage(nodes: Iterable[Any]) -> list[Mark]:
         for namesakes in by_name.values():
             own = [node for node_id, node in namesakes.items() if node_id in wanted]
             if len(namesakes) - len(own) > MAX_NAMESAKES:
-                marks += [{**node_mark(node, parent_id, False), "crowded": True} for node in own]
+                for node in own:
+                    marks.append(node_mark(node, parent_id, False))
+                    marks[-1]["crowded"] = True
             else:
                 marks += [node_mark(node, parent_id, len(namesakes) > 1) for node in namesakes.values()]
     return marks

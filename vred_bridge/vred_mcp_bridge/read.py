@@ -43,7 +43,7 @@ COLLECTIONS: dict[str, tuple[str, Callable[[], list[Any]]]] = {
 }
 
 
-def offered(table: dict[str, Any], name: str) -> Any:
+def look_up(table: dict[str, Any], name: str) -> Any:
     if name not in table:
         raise Refusal("UNSUPPORTED_OPERATION", f"The bridge cannot read '{name}'.")
     return table[name]
@@ -65,7 +65,7 @@ class Selection(NamedTuple):
 
 
 def select(query: Query) -> Sliced[Selection]:
-    kind, everything = offered(COLLECTIONS, query["from"])
+    kind, everything = look_up(COLLECTIONS, query["from"])
     if "targets" in query:
         return Selection(kind, [locate(target) for target in query["targets"]], {})
     if "through" in query:
@@ -171,7 +171,7 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
     names = query.get("fields", [])
     if "mesh" in names and not (yield from within_triangles(items, query.get("max_triangles", 0), memo)):
         names = [name for name in names if name != "mesh"]
-    fields = [(name, offered(FIELDS, name)) for name in names]
+    fields = [(name, look_up(FIELDS, name)) for name in names]
     start = query.get("offset", 0)
     for index, item in enumerate(items[start:][: query.get("limit")], start):
         row = describe(kind, item)
@@ -189,8 +189,8 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
 
 def value_of(slot: Json, item: Any) -> Any:
     if "property" in slot:
-        return offered(PROPERTIES, slot["property"]).get(item)
-    return offered(CREATIONS, slot["creation"]).get(item) if "creation" in slot else get_place(item)
+        return look_up(PROPERTIES, slot["property"]).get(item)
+    return look_up(CREATIONS, slot["creation"]).get(item) if "creation" in slot else get_place(item)
 
 
 def read_values(query: ValuesQuery) -> Sliced[Json]:

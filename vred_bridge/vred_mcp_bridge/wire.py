@@ -286,10 +286,17 @@ class Fields(TypedDict):
     adds_box: NotRequired[list[float]]
 
 
+class Execution(TypedDict):
+    sets: list[Target]
+    scripts: NotRequired[bool]
+    defaults: NotRequired[bool]
+    confirmed: list[str]
+
+
 class ApplyArgs(TypedDict):
     label: str
     changes: list[Any]
-    execute: NotRequired[Any]
+    execute: NotRequired[Execution]
 
 
 class Applied(TypedDict):
@@ -407,6 +414,19 @@ class ScreenshotArgs(TypedDict):
     pass
 
 
+ScreenshotResultCamera = TypedDict("ScreenshotResultCamera", {
+    "from": list[float],
+    "at": list[float],
+    "up": list[float],
+    "projection": str,
+    "fov_mode": Literal["Vertical", "Horizontal"],
+    "fov": float,
+    "ortho_size": float,
+    "near": float,
+    "far": float,
+})
+
+
 class PictureSubjectBorderline(TypedDict):
     target: Target
     world: list[float]
@@ -419,29 +439,55 @@ class PictureSubject(TypedDict):
 
 class ScreenshotResult(TypedDict):
     image: str
-    camera: Any
+    camera: ScreenshotResultCamera
     subject: PictureSubject
+
+
+PictureArgsViewPose = TypedDict("PictureArgsViewPose", {
+    "from": list[float],
+    "at": list[float],
+    "up": list[float],
+    "projection": str,
+    "fov_mode": Literal["Vertical", "Horizontal"],
+    "fov": float,
+    "ortho_size": float,
+    "near": float,
+    "far": float,
+})
 
 
 class PictureArgsView(TypedDict):
     viewpoint: NotRequired[Target]
     camera: NotRequired[Target]
-    pose: NotRequired[Any]
+    pose: NotRequired[PictureArgsViewPose]
 
 
 class PictureArgs(TypedDict):
     width: int
     height: int
     view: NotRequired[PictureArgsView]
-    execute: NotRequired[Any]
+    execute: NotRequired[Execution]
     changes: NotRequired[list[Any]]
     report_changes: NotRequired[bool]
     fingerprint: NotRequired[bool]
 
 
+PictureResultCamera = TypedDict("PictureResultCamera", {
+    "from": list[float],
+    "at": list[float],
+    "up": list[float],
+    "projection": str,
+    "fov_mode": Literal["Vertical", "Horizontal"],
+    "fov": float,
+    "ortho_size": float,
+    "near": float,
+    "far": float,
+})
+
+
 class PictureResult(TypedDict):
     image: str
-    camera: Any
+    camera: PictureResultCamera
     subject: PictureSubject
     unseen_sets: NotRequired[list[int]]
     fingerprint: NotRequired[str]
@@ -523,9 +569,12 @@ class SelftestArgs(TypedDict):
     pass
 
 
+CheckStatus = Literal["passed", "failed", "noted", "not_run"]
+
+
 class Check(TypedDict):
     name: str
-    status: Literal["passed", "failed", "noted", "not_run"]
+    status: CheckStatus
     detail: NotRequired[str | None]
 
 

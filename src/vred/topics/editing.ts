@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { ERROR_CODES } from "../../lib/errors.ts";
 import { appliedSchema, type Edit } from "../edits.ts";
-import type { Execution } from "../protocol.ts";
 import type { Operations } from "./topic.ts";
+import { execution } from "./variants.ts";
 
 const refusal = z
   .object({ code: z.enum(ERROR_CODES), message: z.string(), details: z.record(z.string(), z.unknown()) })
@@ -14,7 +14,7 @@ export const editingOperations = {
       label: z.string(),
       // The bridge looks each edit up in its tables, so Python needs no type for each property.
       changes: z.array(z.custom<Edit>()),
-      execute: z.custom<Execution>().optional(),
+      execute: execution.optional(),
     }),
     result: appliedSchema,
     mutates: true,

@@ -1,14 +1,15 @@
 import * as z from "zod";
+import { camera } from "../editable/cameras.ts";
 import type { SetEdit } from "../edits.ts";
-import type { Camera, Execution } from "../protocol.ts";
 import { targetSchema } from "../target.ts";
 import { base64, nothing, type Operations } from "./topic.ts";
+import { execution } from "./variants.ts";
 
 /** A saved viewpoint, or a camera, which is the active one by default, with its own pose or the one given. */
 const view = z.object({
   viewpoint: targetSchema.optional(),
   camera: targetSchema.optional(),
-  pose: z.custom<Camera>().optional(),
+  pose: camera.optional(),
 });
 export type View = z.output<typeof view>;
 
@@ -21,7 +22,7 @@ const subject = z
   })
   .meta({ title: "PictureSubject" });
 
-const shown = { image: base64, camera: z.custom<Camera>(), subject };
+const shown = { image: base64, camera, subject };
 
 const picture = {
   args: z
@@ -29,7 +30,7 @@ const picture = {
       width: z.int(),
       height: z.int(),
       view: view.optional(),
-      execute: z.custom<Execution>().optional(),
+      execute: execution.optional(),
       changes: z.array(z.custom<SetEdit>()).optional(),
       report_changes: z.boolean().optional(),
       fingerprint: z.boolean().optional(),

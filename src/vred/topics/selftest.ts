@@ -4,7 +4,7 @@ import { base64, nothing, type Operations } from "./topic.ts";
 const check = z
   .object({
     name: z.string(),
-    status: z.enum(["passed", "failed", "noted", "not_run"]),
+    status: z.enum(["passed", "failed", "noted", "not_run"]).meta({ title: "CheckStatus" }),
     detail: z.string().nullish(),
   })
   .meta({ title: "Check" });

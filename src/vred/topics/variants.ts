@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { SetEdit } from "../edits.ts";
+import { targetSchema } from "../target.ts";
 import { box } from "./topic.ts";
 
 const names = z.array(z.string());
@@ -13,6 +14,17 @@ const variantState = z.object({
   ids: z.array(z.int()),
 });
 export type VariantState = z.output<typeof variantState>;
+
+/** Variant sets to execute in turn. `confirmed` lists the hazards that the caller has accepted. */
+export const execution = z
+  .object({
+    sets: z.array(targetSchema),
+    scripts: z.boolean().optional(),
+    defaults: z.boolean().optional(),
+    confirmed: names,
+  })
+  .meta({ title: "Execution" });
+export type Execution = z.output<typeof execution>;
 
 export const variantFields = {
   group: z.string().optional(),

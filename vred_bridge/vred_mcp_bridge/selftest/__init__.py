@@ -7,6 +7,7 @@ from typing import Any
 from ..picture import outside_undo_stack
 from ..settings import Settings
 from ..values import Json, Sliced
+from ..wire import Check, SelftestEditsResult, SelftestResult
 from . import exercises, probes
 from .names import check_names
 from .outcome import Note, NotRun, failure, row
@@ -22,7 +23,7 @@ NEVER_RUN = {
 }
 
 
-def attempt(check: Callable[[Any], Any], subject: Bench) -> Sliced[Json]:
+def attempt(check: Callable[[Any], Any], subject: Bench) -> Sliced[Check]:
     try:
         result = check(subject)
         if isinstance(result, GeneratorType):
@@ -34,19 +35,19 @@ def attempt(check: Callable[[Any], Any], subject: Bench) -> Sliced[Json]:
     return row(check, "noted" if isinstance(result, Note) else "passed", result)
 
 
-def check_reading(operations: Json, settings: Settings) -> Sliced[Json]:
+def check_reading(operations: Json, settings: Settings) -> Sliced[SelftestResult]:
     bench = Bench(operations, settings)
-    rows: list[Json] = []
+    rows: list[Check] = []
     for check in (check_names, *probes.READING, *exercises.READING):
         rows.append((yield from attempt(check, bench)))
         yield
     return {"checks": rows, "screenshot": bench.pictures.get("screenshot")}
 
 
-def check_editing(operations: Json, settings: Settings, with_files: bool) -> Sliced[Json]:
+def check_editing(operations: Json, settings: Settings, with_files: bool) -> Sliced[SelftestEditsResult]:
     """Each check makes and removes its own objects, so that the scene is clean between frames."""
     bench = Bench(operations, settings, with_files)
-    rows: list[Json] = []
+    rows: list[Check] = []
     left: list[str] = []
     for check in (*probes.EDITING, *exercises.EDITING):
         if left:
@@ -61,14 +62,14 @@ def check_editing(operations: Json, settings: Settings, with_files: bool) -> Sli
     rows.append(
         {"name": "The scene is as it was", "status": "failed" if left else "passed", "detail": advice}
     )
-    rows += [
+    rows.extend(
         {"name": f"Operation {name}", "status": "not_run", "detail": reason}
         for name, reason in NEVER_RUN.items()
-    ]
+    )
     return {"checks": rows, "pictures": bench.pictures}
 
 
-def attempt_and_clean_up(check: Any, scratch: Scratch, rows: list[Json], left: list[str]) -> Sliced[None]:
+def attempt_and_clean_up(check: Any, scratch: Scratch, rows: list[Check], left: list[str]) -> Sliced[None]:
     try:
         rows.append((yield from attempt(check, scratch)))
     finally:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..errors import Refusal
-from ..values import Json
+from ..wire import Check, CheckStatus
 
 PACKAGE = __name__.partition(".")[0]
 
@@ -52,5 +52,5 @@ def titled(title: str) -> Callable[[Any], Any]:
     return name
 
 
-def row(check: Any, status: str, detail: str | None) -> Json:
+def row(check: Any, status: CheckStatus, detail: str | None) -> Check:
     return {"name": check.title, "status": status, "detail": detail}
