@@ -49,7 +49,10 @@ function pairNamesakes<T extends Mark>(earlier: T[], later: T[], clues: Clue<T>[
   };
   if (earlier.some(({ crowded }) => crowded)) return pairs;
   if (earlier.length === 1 && later.length === 1) pair(earlier, later);
-  for (const { of, isComplete } of pairs.size > 0 || later.length === 0 ? [] : clues) {
+  if (pairs.size > 0 || later.length === 0) return pairs;
+  // Where namesakes have been added, a copy may resemble the record more than its original now does.
+  const hasCopies = later.length > earlier.length;
+  for (const { of, isComplete } of clues.filter(({ isComplete }) => isComplete || !hasCopies)) {
     const taken = new Set(pairs.values());
     const candidates = groupBy(
       later.filter((mark) => !taken.has(mark)),

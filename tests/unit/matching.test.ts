@@ -26,6 +26,7 @@ test.each<[string, Mark[], Mark[], unknown[]]>([
   ["one is moved, or else deleted and another copied", [a, b], [bolt(11, 9), bolt(12, 2)], ["?", 12]],
   ["the only one is moved", [a], [bolt(11, 9)], [11]],
   ["the only one is replaced by another shape", [a], [bolt(11, 0, { shape: "m8" })], ["?"]],
+  ["a copy stands where the only one stood", [a], [bolt(11, 9), bolt(12, 0)], ["?"]],
   ["the only one is duplicated in place", [a], [bolt(11, 0), bolt(12, 0)], ["?"]],
   ["one of two in the same place is deleted", [a, bolt(2, 0)], [bolt(12, 0)], ["?", "?"]],
   [

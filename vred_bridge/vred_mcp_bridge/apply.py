@@ -13,7 +13,7 @@ from .values import Json, from_matrix, same
 from .variant_effects import execute
 from .vred import vrUndoService
 from .watch import Slot, Watch, separate_visibility, write_all
-from .wire import Applied, ApplyArgs
+from .wire import Applied, ApplyArgs, Execution
 
 
 def slot_of(change: Json) -> Slot:
@@ -87,7 +87,7 @@ class Transaction:
         # Each gives what it could not put back.
         self._ways_back: list[Callable[[], list[str]]] = []
 
-    def run(self, edits: list[Json], execution: Json | None = None) -> None:
+    def run(self, edits: list[Json], execution: Execution | None = None) -> None:
         """Variant sets are executed after the edits, and decide those that have no `after`."""
         fixed = [
             locate(edit["target"])
@@ -140,7 +140,7 @@ class Transaction:
             return self._created.get(value["id"], value)
         return {key: self._resolved(item) for key, item in value.items()}
 
-    def _set(self, planned: list[Json], execution: Json | None) -> None:
+    def _set(self, planned: list[Json], execution: Execution | None) -> None:
         edits = self._resolved(planned)
         slots = [slot_of(edit) for edit in edits]
         found = [

@@ -2,7 +2,7 @@
 
 import base64
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from .errors import Refusal
 from .fingerprint import fingerprints
 from .picture_subject import find_subject
 from .targets import SCENE, locate
-from .values import Json, Sliced
+from .values import Sliced
 from .variant_effects import execute
 from .variant_reach import Reach
 from .vred import (
@@ -52,7 +52,7 @@ def with_subject(image: str, width: int, height: int) -> ScreenshotResult:
     return {"image": image, "camera": camera, "subject": subject}
 
 
-def unseen_sets(targets: list[Json]) -> list[int]:
+def unseen_sets(targets: Sequence[Mapping[str, Any]]) -> list[int]:
     reach = Reach(any_variant=False)
     return [target["id"] for target in targets if reach.unseen(locate(target))["all"]]
 

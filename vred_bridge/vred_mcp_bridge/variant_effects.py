@@ -9,6 +9,7 @@ from .values import Json
 from .variant_model import State, VariantSet
 from .vred import kernel, vrCameraService, vrNodeService
 from .watch import Slot, Watch
+from .wire import Execution
 
 RESTORABLE = {"Scenegraph", "Transform", "Light", "Material", "Annotation"}
 SKIPPABLE = {"Viewpoint", "Animation"}
@@ -104,7 +105,7 @@ def describe_slots(variant_set: VariantSet) -> list[Json]:
     ]
 
 
-def execute(order: Json, watch: Watch) -> None:
+def execute(order: Execution, watch: Watch) -> None:
     """Executes sets in turn, after putting all that they can touch under watch."""
     variant_sets: list[VariantSet] = [locate(target) for target in order["sets"]]
     scripts, defaults = order.get("scripts", False), order.get("defaults", False)

@@ -414,19 +414,6 @@ class ScreenshotArgs(TypedDict):
     pass
 
 
-ScreenshotResultCamera = TypedDict("ScreenshotResultCamera", {
-    "from": list[float],
-    "at": list[float],
-    "up": list[float],
-    "projection": str,
-    "fov_mode": Literal["Vertical", "Horizontal"],
-    "fov": float,
-    "ortho_size": float,
-    "near": float,
-    "far": float,
-})
-
-
 class PictureSubjectBorderline(TypedDict):
     target: Target
     world: list[float]
@@ -439,7 +426,7 @@ class PictureSubject(TypedDict):
 
 class ScreenshotResult(TypedDict):
     image: str
-    camera: ScreenshotResultCamera
+    camera: Any
     subject: PictureSubject
 
 
@@ -472,22 +459,9 @@ class PictureArgs(TypedDict):
     fingerprint: NotRequired[bool]
 
 
-PictureResultCamera = TypedDict("PictureResultCamera", {
-    "from": list[float],
-    "at": list[float],
-    "up": list[float],
-    "projection": str,
-    "fov_mode": Literal["Vertical", "Horizontal"],
-    "fov": float,
-    "ortho_size": float,
-    "near": float,
-    "far": float,
-})
-
-
 class PictureResult(TypedDict):
     image: str
-    camera: PictureResultCamera
+    camera: Any
     subject: PictureSubject
     unseen_sets: NotRequired[list[int]]
     fingerprint: NotRequired[str]

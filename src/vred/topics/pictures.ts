@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { camera } from "../editable/cameras.ts";
+import { type Camera, camera } from "../editable/cameras.ts";
 import type { SetEdit } from "../edits.ts";
 import { targetSchema } from "../target.ts";
 import { base64, nothing, type Operations } from "./topic.ts";
@@ -22,7 +22,7 @@ const subject = z
   })
   .meta({ title: "PictureSubject" });
 
-const shown = { image: base64, camera, subject };
+const shown = { image: base64, camera: z.custom<Camera>(), subject };
 
 const picture = {
   args: z
