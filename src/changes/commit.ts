@@ -2,7 +2,7 @@ import { asToolError, type Call, type Json, ToolError } from "../lib/errors.ts";
 import { someOf } from "../lib/lists.ts";
 import { SELF } from "../lib/storage/owner.ts";
 import { type Edit, isSet, type SetEdit } from "../vred/edits.ts";
-import { condense, describeChange, type Plan } from "./plan.ts";
+import { condense, describeChange, describeKept, type Plan } from "./plan.ts";
 import { authorize, editBlocker, reasonsToConfirm } from "./policy.ts";
 import type { ChangeRecord, PendingRecord } from "./record.ts";
 import type { Session } from "./session.ts";
@@ -124,7 +124,7 @@ function whyUnchanged(plan: Plan, kept: SetEdit[]): string {
   if (plan.whyUnchanged) return plan.whyUnchanged;
   if (plan.execute)
     return "All that the variant sets control, as far as it can be read, already has their values.";
-  if (kept.length > 0) return `The scene already has the value asked for in ${someOf(kept.map(slotLabel))}.`;
+  if (kept.length > 0) return `The scene is already as asked: ${someOf(kept.map(describeKept))}.`;
   return "Nothing that the request names needs an edit.";
 }
 

@@ -139,3 +139,12 @@ export function describeChange(edit: Edit): Json {
   if (edit.after === undefined) return { ...subject, property, before: readable(shown(edit, edit.before)) };
   return { ...subject, property, ...difference(shown(edit, edit.before), shown(edit, edit.after)) };
 }
+
+/** "2:Roof has visible false". A value with several parts is not spelled out. */
+export function describeKept(edit: SetEdit): string {
+  const [subject, label] = [edit.target.path || "the scene", propertyLabel(edit)];
+  const value = readable(shown(edit, edit.before));
+  return typeof value === "object"
+    ? `${subject} has that ${label}`
+    : `${subject} has ${label} ${JSON.stringify(value)}`;
+}
