@@ -43,8 +43,9 @@ test("a subtree's checkpoint leaves the rest alone, and names what is gone", asy
   const { vred, agent } = await studio();
   await agent.call("create_checkpoint", { name: "skin", subtree: "Exterior" });
   await vred.py(`${ARTIST_WORKS}\nvrScenegraphService.deleteNodes([node("Body")])`);
-  const { notes } = await agent.call("restore_checkpoint", { checkpoint_id: "skin" });
+  const { notes, verified } = await agent.call("restore_checkpoint", { checkpoint_id: "skin" });
   expect(notes).toContainEqual(expect.stringContaining("Body"));
+  expect(verified).toBe(false);
   const facts =
     '[node("Hood").getVisibilityFlag(), node("Roof").getMaterial().getName() == "Clay", node("Wheels").getChoice(), vrCameraService.getActiveCamera().getName()]';
   expect(await vred.value(facts)).toEqual([true, false, 1, "StudioCamera"]);
@@ -56,7 +57,11 @@ test("a checkpoint asks before it is used on a new load of its file, and refuses
   await vred.py(`vrFileIOService.saveFile(${file})`);
   const before = await vred.state();
   const { checkpoint_id } = await agent.call("create_checkpoint");
+  await agent.call("create_checkpoint", { name: "skin", subtree: "Exterior" });
   await vred.py(`sim.open(${file})\n${ARTIST_WORKS}`);
+  expect(await confirmed(agent, "restore_checkpoint", { checkpoint_id: "skin" })).toMatchObject({
+    verified: true,
+  });
   await confirmed(agent, "restore_checkpoint", { checkpoint_id });
   expect(await vred.state()).toEqual(before);
   await vred.py("sim.open()");
