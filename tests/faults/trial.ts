@@ -2,6 +2,7 @@
  * The seeded fault test. Whenever a reply says verified, the Terminal and the files must agree with what
  * was asked. Nothing else may change, no later work may be lost without force, and the journal must agree.
  */
+import { inspect } from "node:util";
 import { tempFolder } from "../support/processes.ts";
 import { CALLS } from "./calls/index.ts";
 import { FAULTS } from "./faults.ts";
@@ -47,9 +48,11 @@ export async function runFaults(options: TrialOptions) {
     try {
       await new Round(world, calls, faults).play(hasKill);
     } catch (error) {
-      if (!(error instanceof Violation))
-        throw new Error(`Round ${number}:\n${world.story.join("\n")}`, { cause: error });
-      violations.push({ round: number, kind: error.kind, story: [...world.story, error.message].join("\n") });
+      const isJudged = error instanceof Violation;
+      const ending = isJudged ? error.message : inspect(error);
+      const kind = isJudged ? error.kind : "The round could not be played";
+      violations.push({ round: number, kind, story: [...world.story, ending].join("\n") });
+      if (!isJudged) break;
     }
   }
   return { total, counts, violations };

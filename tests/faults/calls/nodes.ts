@@ -19,7 +19,7 @@ function transforming(
       args: { unique_path: scene.reference(id), value, relative },
       expect(expected) {
         const old = expected.get(id, "transform");
-        const next = value.map((each, axis) => (relative ? combine(old?.[component][axis], each) : each));
+        const next = value.map((each, axis) => (relative ? combine(old?.[component]?.[axis], each) : each));
         expected.set(id, "transform", { ...old, [component]: next });
       },
     };
