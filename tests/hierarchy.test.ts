@@ -80,6 +80,25 @@ test("a switch goes on showing the same child, and says when that child leaves",
   expect(await vred.state()).toEqual(before);
 });
 
+test.each(['fail("setChoice")', 'ignore("setChoice", times=2)'])(
+  "a switch shows the same child after a move and its undo, despite %s",
+  async (fault) => {
+    await vred.py(`sim.${fault}`);
+    const { change_id } = await agent.call("move_nodes", { unique_paths: ["A"], parent: "Size", index: 0 });
+    expect(await shownBy("Size")).toBe("Medium");
+    await vred.py(`sim.${fault}`);
+    await agent.call("undo_change", { change_id });
+    expect(await vred.state()).toEqual(before);
+  },
+);
+
+test.each([3, 99])("a move is taken back when the switch ignores its choice %i times", async (times) => {
+  await vred.py(`sim.ignore("setChoice", times=${times})`);
+  const { message } = await agent.fail("move_nodes", { unique_paths: ["A"], parent: "Size", index: 0 });
+  expect(message).toBe("VRED did not keep the choice of Size. Nothing was changed.");
+  expect(await vred.state()).toEqual(before);
+});
+
 test("what cannot be moved safely is refused with its cause", async () => {
   const cases: [object, RegExp][] = [
     [{ unique_paths: ["Plain"], parent: "A" }, /into itself/],

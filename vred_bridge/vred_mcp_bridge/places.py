@@ -52,9 +52,9 @@ def set_place(node: Any, place: Json) -> None:
         now, wanted = new.getChildIndex(node), index_for(node, new, place)
         if now >= 0 and now != wanted:
             new.children.move(now, wanted)
-    # The reference does not say whether a move keeps the local transform or the world's.
-    if transform is not None and get_transform(node) != transform:
-        set_transform(node, transform)
+        # The reference does not say whether a move keeps the local transform or the world's.
+        if transform is not None and get_transform(node) != transform:
+            set_transform(node, transform)
     if new.getChildIndex(node) != wanted:
         raise Refusal("VRED_ERROR", f"VRED did not move {node.getName()} to its place in {new.getName()}.")
 

@@ -1,7 +1,7 @@
 """What a switch node or a switch material shows. VRED keeps an index, which shifts with the children."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from .errors import Refusal
@@ -62,6 +62,16 @@ def set_chosen(switch: Any, value: Any) -> None:
     switch.setChoice(found[0])
 
 
+def show_again(switch: Any, child: Any) -> None:
+    """The children have changed already, so one failed write must not leave another of them showing."""
+    for _ in range(3):
+        with suppress(Exception):
+            set_chosen(switch, child)
+        if same_choice(get_chosen(switch), child):
+            return
+    raise Refusal("VRED_ERROR", f"VRED did not keep the choice of {switch.getName()}.")
+
+
 @contextmanager
 def keeping_choices(parents: list[Any]) -> Iterator[None]:
     """While their children change, switches go on showing the same one, or none if that one goes."""
@@ -74,4 +84,4 @@ def keeping_choices(parents: list[Any]) -> Iterator[None]:
                 is_gone = isinstance(child, dict) and all(
                     each.getObjectId() != child["id"] for each in switch.getChildren()
                 )
-                set_chosen(switch, "none" if is_gone else child)
+                show_again(switch, "none" if is_gone else child)
