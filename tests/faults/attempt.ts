@@ -33,6 +33,7 @@ export class Attempt {
   records: any[] = [];
   claim: Claim = "lost";
   private isBridgeNew = false;
+  private isResent = false;
   private afterwards?: () => Promise<unknown>;
 
   constructor(
@@ -101,16 +102,26 @@ export class Attempt {
     if (this.isSceneNew && changes.length > 0)
       throw new Violation("An edit landed in another scene", describeAll(before, changes));
     const isUndisturbed = !this.hasStruck && !call.isStale;
-    judge(request, {
+    const seen = {
       readings: this.readings,
       before,
       after: world.scene,
       meanwhile,
       done: call.done,
-      claim,
       isUndisturbed,
-    });
-    const records = judgeJournal(request, this.records, reply, changes, this.isBridgeNew);
+    };
+    judge(request, { ...seen, claim });
+    // Where the answer was lost, the record makes the claim in its place. A second answer speaks only for itself.
+    const isRecordVerified = !request.plan && this.records.some(({ verified }) => verified);
+    if (isRecordVerified && (claim === "lost" || this.isResent))
+      judge(request, { ...seen, claim: "verified" });
+    const records = judgeJournal(
+      request,
+      this.records,
+      this.isResent ? undefined : reply,
+      changes,
+      this.isBridgeNew,
+    );
     request.onReply?.(reply ?? {});
     await this.remember({ ...start, scene: before }, records);
     return this;
@@ -122,6 +133,7 @@ export class Attempt {
     const reply = await rig.send("call_tool", this.call.args);
     rig.proxy.heal();
     if (claimOf(reply) !== "lost" || this.afterwards || !oneIn(3)) return reply;
+    this.isResent = true;
     story.push("its answer is lost, and it is sent again");
     const second = await rig.send("call_tool", this.call.args);
     return second.error ? reply : second;
@@ -146,7 +158,7 @@ export class Attempt {
       history.addForeign(changes);
       history.unclearFlows.add(flowId);
     }
-    if (this.isBridgeNew) history.addReload([]);
+    if (this.isBridgeNew || request.reloads) history.addReload([]);
   }
 
   /** Those of the edits that the journal now calls undone. */

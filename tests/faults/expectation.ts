@@ -8,6 +8,8 @@ export class Expectation {
   mayRefuse = false;
   /** A reply that is not verified may have done only some of the work. */
   mayBePartial = false;
+  /** Another scene takes the place of this one. */
+  replacesScene = false;
   /** Why the reply must not be verified, if it must not. */
   impossible?: string;
   readonly required = new Map<string, Change>();
@@ -63,6 +65,7 @@ export class Expectation {
     this.guarded.get(keyOf(change))?.every((value) => !same(value, change.after)) ?? false;
 
   permits(change: Change, after: Scene) {
+    if (this.replacesScene) return change.id !== "files";
     if (change.property === "exists" && change.after)
       return this.newKinds.some((kinds) => kinds.test(after.get(change.id, "kind")));
     return (

@@ -1,7 +1,23 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { MathUtils } from "three";
 
-export const seed = (value: number) => void MathUtils.seededRandom(value);
-export const below = (limit: number) => Math.floor(MathUtils.seededRandom() * limit) % limit;
+const streams = new AsyncLocalStorage<{ state: number }>();
+/** What three's generator adds to its state for each number. */
+const STEP = 0x6d2b79f5;
+
+/** Gives the work a random stream of its own, so that trials side by side stay replayable. */
+export const withStream = <T>(work: () => T) => streams.run({ state: 0 }, work);
+
+export function seed(value: number) {
+  streams.getStore()!.state = value;
+}
+
+export function below(limit: number) {
+  const stream = streams.getStore()!;
+  stream.state = (stream.state + STEP) >>> 0;
+  return Math.floor(MathUtils.seededRandom(stream.state) * limit);
+}
+
 export const oneIn = (times: number) => below(times) === 0;
 export const fresh = (stem: string) => `${stem}_${below(1e9)}`;
 

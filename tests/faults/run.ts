@@ -1,4 +1,4 @@
-/** npm run faults -- [FAULTS] [SEED] [--round N] [--skip PATTERN] [--build SCRIPT] [--simulator="FLAGS"] */
+/** npm run faults -- [FAULTS] [SEED] [--round N] [--lanes N] [--skip PATTERN] [--build SCRIPT] [--simulator="FLAGS"] */
 import { parseArgs } from "node:util";
 import { cleanUp } from "../support/processes.ts";
 import { runFaults } from "./trial.ts";
@@ -6,7 +6,7 @@ import { runFaults } from "./trial.ts";
 const text = { type: "string" } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { round: text, skip: text, build: text, simulator: text },
+  options: { round: text, lanes: text, skip: text, build: text, simulator: text },
 });
 const [faults = 10_000, seed = 1] = positionals.map(Number);
 const start = performance.now();
@@ -15,6 +15,7 @@ try {
     faults,
     seed,
     round: Number(values.round ?? 0),
+    lanes: Number(values.lanes ?? (values.round ? 1 : 3)),
     skip: values.skip ? new RegExp(values.skip) : undefined,
     build: values.build,
     flags: values.simulator?.split(" "),

@@ -17,6 +17,8 @@ export interface Request {
   plan?: object;
   /** No undo takes it back. */
   isPermanent?: boolean;
+  /** It loads a scene. */
+  reloads?: boolean;
   undoes?: Edit[];
   /** What else may happen between the preview and the run. Gives its line in the story. */
   afterPreview?(): string;
