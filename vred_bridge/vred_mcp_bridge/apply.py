@@ -183,9 +183,19 @@ class Transaction:
             raise Refusal("INVALID_ARGUMENTS", "The scene's root cannot be moved.")
 
         def take_back() -> None:
-            if not same(get_place(node), origin):
-                set_place(node, origin)
+            try:
+                if not same(get_place(node), origin):
+                    set_place(node, origin)
+            except Refusal:
+                # With the node back, only a choice can be amiss, and the watch sees to that.
+                if not same(get_place(node), origin):
+                    raise
 
+        watch = Watch()
+        watch.add(
+            Slot("node", parent, "chosen") for parent in (node.getParent(), locate(edit["to"]["parent"]))
+        )
+        self._ways_back.append(watch.put_back)
         self._on_failure(take_back, f"the place of {node.getName()}")
         set_place(node, edit["to"])
         return {"target": edit["target"], "from": origin, "to": get_place(node)}
