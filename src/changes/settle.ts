@@ -76,6 +76,9 @@ async function readTargets({ vred }: Services, record: PendingRecord): Promise<P
   const { changes, scene } = record;
   const values = changes.flatMap((edit) => [valuesOf(edit).before, valuesOf(edit).after]);
   const { current, translate } = await findRecorded(vred, [record], changes.map(slotOf), values);
+  // Without ids only paths are left, and a move puts another node at its target's path.
+  if (vred.scene.epoch !== scene.epoch && changes.some(({ op }) => op === "move"))
+    return { status: "unknown" };
   // A restart of the bridge alone leaves an unsaved scene open.
   const isOpen = isSameScene(scene, vred.scene) || scene.file === vred.scene.file;
   const all = (side: "before" | "after") =>
