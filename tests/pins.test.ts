@@ -41,6 +41,14 @@ for bolt in bolts: bolt.setName("Bolt")`);
     message: expect.stringContaining(path),
   });
 
+  const wheels = { from: "nodes", refs: ["Wheels"], fields: ["choices"] };
+  const ofWheels = await pinsOf(wheels);
+  await run(ofWheels, wheels);
+  await vred.py(
+    'wheel = node("Wheels").getChild(0)\nnode("Car").children.append(wheel)\nnode("Wheels").children.append(wheel)',
+  );
+  await expect(run(ofWheels, wheels)).rejects.toThrow("not in the order");
+
   await run(ofChrome, { from: "materials" });
   await vred.py(
     `vrMaterialService.findMaterial("Chrome").setName("Old")\nvrMaterialService.findMaterial("Carbon").setName("Chrome")`,

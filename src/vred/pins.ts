@@ -94,10 +94,11 @@ class PinRecorder {
   private readonly searches = new Map<string, Matches>();
   private readonly members = new Map<string, Map<number, string>>();
 
-  note({ from, where, targets }: Query, rows: Target[], resolved?: Resolved): void {
+  note({ from, where, named, refs, targets }: Query, rows: Target[], resolved?: Resolved): void {
     for (const [reference, node] of Object.entries(resolved?.nodes ?? {})) this.nodes.set(reference, node);
-    if (resolved?.matches && (where || from === "selection")) {
-      this.searches.set(JSON.stringify({ from, where }), resolved.matches);
+    if (resolved?.matches && !NAMED.includes(from)) {
+      const search = refs && !where ? { from, refs, fields: ["choices"] } : { from, where, named };
+      this.searches.set(JSON.stringify(search), resolved.matches);
     }
     if (NAMED.includes(from) && !targets) {
       const known = this.members.get(from) ?? new Map<number, string>();
@@ -145,7 +146,9 @@ function assertSameMatches({ searches }: Pins, tables: Record<string, Table<unkn
   for (const [key, before] of Object.entries(searches)) {
     const now = tables[key]?.resolved?.matches ?? [];
     const [gone, added] = [namesOnlyIn(before, now), namesOnlyIn(now, before)];
+    const isReordered = "refs" in JSON.parse(key) && before.some(([id], index) => id !== now[index]?.[0]);
     const differences = [
+      ...(isReordered ? ["The choices of a switch are not those, or not in the order, that it saw."] : []),
       ...(gone.length > 0 ? [`It would no longer find ${someOf(gone)}.`] : []),
       ...(added.length > 0 ? [`It would now find ${someOf(added)}, which the preview did not show.`] : []),
     ];

@@ -76,7 +76,11 @@ def select(query: Query) -> Sliced[Selection]:
         resolved = yield from search.resolve(references, query.get("pinned"))
         nodes, by_reference = resolved[: len(refs)], dict(zip(references, resolved, strict=True))
         if "where" not in query:
-            return Selection(kind, nodes, by_reference)
+            # A switch's choice may be given by its index, which means a child only while these stay.
+            is_choosing = query.get("trace") and "choices" in query.get("fields", [])
+            switches = [node for node in nodes if type_of(node) == "Switch"] if is_choosing else []
+            options = [child for switch in switches for child in switch.getChildren()]
+            return Selection(kind, nodes, by_reference, options if switches else None)
         found = yield from search.where(query["where"], None if under is None else resolved[-1])
         return Selection(kind, (yield from unique(nodes + found)) if nodes else found, by_reference, found)
     items = everything()

@@ -99,7 +99,7 @@ export type ValuesQuery = z.output<typeof valuesQuery>;
 const resolved = z
   .object({
     nodes: pinnedNodes,
-    /** The id and name of all that `where`, `named` or the selection gave. */
+    /** The id and name of all that `where`, `named` or the selection gave, or of the named switches' `choices`. */
     matches: z.array(z.tuple([z.int(), z.string()])).optional(),
   })
   .meta({ title: "Resolved" });
