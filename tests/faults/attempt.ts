@@ -1,6 +1,7 @@
 /** One try of a call: it meets a fault, is judged, and joins the history. */
 import { RELOADS } from "./artist.ts";
 import type { Request } from "./calls/request.ts";
+import { Expectation } from "./expectation.ts";
 import type { Faults, Stage } from "./faults.ts";
 import type { Edit } from "./history.ts";
 import { type Change, isAboutFiles, type Scene } from "./model.ts";
@@ -142,6 +143,7 @@ export class Attempt {
   private async remember(start: Pick<Edit, "scene" | "time" | "load">, records: any[]) {
     const { world, request, call, changes, claim } = this;
     const { history } = world;
+    const asked = new Expectation(start.scene, request);
     const undoes = claim === "refused" ? [] : await this.markedUndone(request.undoes ?? []);
     history.addUndo(undoes, world.scene, request.args.force === true);
     const flowId = call.args.flow_id ?? records[0]?.flow_id;
@@ -152,6 +154,7 @@ export class Attempt {
         changeIds: records.map(({ change_id }) => change_id),
         flowId,
         changes,
+        asked,
         undoes,
       });
     } else if (changes.length > 0 || records.length > 0) {

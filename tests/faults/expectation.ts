@@ -18,7 +18,12 @@ export class Expectation {
   private readonly guarded = new Map<string, unknown[]>();
   private readonly newKinds: RegExp[] = [];
 
-  constructor(readonly scene: Scene) {}
+  constructor(
+    readonly scene: Scene,
+    request: { expect(expected: Expectation): void },
+  ) {
+    request.expect(this);
+  }
 
   /** The value after the steps so far. */
   get(id: Id, property: string) {
@@ -63,6 +68,9 @@ export class Expectation {
 
   protects = (change: Change) =>
     this.guarded.get(keyOf(change))?.every((value) => !same(value, change.after)) ?? false;
+
+  /** Whether the call speaks of this value, even if it need not change it. */
+  concerns = (change: Change) => this.allowed.has(keyOf(change));
 
   permits(change: Change, after: Scene) {
     if (this.replacesScene) return change.id !== "files";

@@ -16,6 +16,7 @@ export interface Edit extends Moment {
   changeIds: string[];
   flowId?: string;
   changes: Change[];
+  asked: Expectation;
   /** The edits that this one took back. */
   undoes: Edit[];
   isUndone: boolean;
@@ -67,7 +68,7 @@ export class History {
     }
   }
 
-  addEdit(made: Moment & Pick<Edit, "changeIds" | "flowId" | "changes" | "undoes">) {
+  addEdit(made: Moment & Pick<Edit, "changeIds" | "flowId" | "changes" | "asked" | "undoes">) {
     const changes = made.changes.filter((change) => !isAboutFiles(change));
     const edit = { ...made, changes, isUndone: false, isDisturbed: false };
     this.edits.push(edit);
@@ -117,7 +118,10 @@ export class History {
     expected.mayRefuse ||= edits.some((edit) => {
       const later = this.applied().filter((each) => each.time > edit.time && !edits.includes(each));
       const isBuiltOn = later.some(
-        ({ changes }) => overlap(changes, edit.changes) || edit.changes.some(isStructural),
+        ({ changes, asked }) =>
+          overlap(changes, edit.changes) ||
+          edit.changes.some(asked.concerns) ||
+          edit.changes.some(isStructural),
       );
       return edit.isDisturbed || edit.load !== this.load || isBuiltOn || edit.undoes.length > 0;
     });

@@ -73,8 +73,7 @@ function shortfall(expected: Expectation, { readings, before, after, meanwhile, 
 
 function violationOf(request: Request, reading: Scene, seen: Observation): Violation | undefined {
   const { before, after, meanwhile, claim } = seen;
-  const expected = new Expectation(reading);
-  request.expect(expected);
+  const expected = new Expectation(reading, request);
   const changes = before.changesTo(after);
   // A plan reads the scene anew for each step, so a later step is a later call.
   const contested = new Set(request.plan ? [] : meanwhile.map(keyOf));
