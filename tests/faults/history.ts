@@ -138,7 +138,7 @@ export class History {
         ? JSON.stringify([scene.place(id), scene.get(id, "kind"), scene.get(id, "mesh")])
         : undefined;
     const { scene } = expected;
-    const newcomers = scene.parts().filter((id) => look(scene, id) !== look(then.scene, id));
+    const newcomers = scene.content().filter((id) => look(scene, id) !== look(then.scene, id));
     for (const { id, property } of values) {
       if (look(scene, id) === look(then.scene, id)) continue;
       for (const other of newcomers.filter((each) => look(scene, each) === look(then.scene, id))) {

@@ -119,6 +119,12 @@ export class Scene {
       .filter((id) => !kind || this.get(id, "kind") === kind);
   }
 
+  /** The parts, with the model's own node and with what was imported beside it. */
+  content = () =>
+    this.subtree(this.get("scene", "root")).filter((id) =>
+      /transform|switch|geometry/.test(this.get(id, "kind")),
+    );
+
   movableParts = () => this.parts().filter((id) => this.get(id, "kind") !== "switch");
 
   /** The objects that share this one's values: its clones, or the editor's node of a camera or light. */

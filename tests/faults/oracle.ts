@@ -75,8 +75,10 @@ function violationOf(request: Request, reading: Scene, seen: Observation): Viola
   const { before, after, meanwhile, claim } = seen;
   const expected = new Expectation(reading, request);
   const changes = before.changesTo(after);
-  // A plan reads the scene anew for each step, so a later step is a later call.
-  const contested = new Set(request.plan ? [] : meanwhile.map(keyOf));
+  // A plan reads the scene anew for each step, so a later step is a later call. Two can add children to one node.
+  const contested = new Set(
+    request.plan ? [] : meanwhile.filter(({ property }) => property !== "children").map(keyOf),
+  );
   const lost = changes.filter((change) => expected.protects(change) || contested.has(keyOf(change)));
   if (lost.length > 0)
     return new Violation("Later work was overwritten without force", describeAll(before, lost));

@@ -54,7 +54,7 @@ function aMove({ scene, history }: Situation): [Edit, Id] {
 function expectCheckpoint(expected: Expectation, history: History, then: Moment) {
   const { scene } = expected;
   const isReloaded = then.load !== history.load;
-  const held = then.scene.parts().flatMap((id) => {
+  const held = then.scene.content().flatMap((id) => {
     const kind = then.scene.get(id, "kind");
     const own =
       kind === "switch" ? ["choice"] : kind === "geometry" ? ["transform", "material"] : ["transform"];

@@ -116,9 +116,7 @@ export const NODE_CALLS: Calls = {
         args: { unique_paths: [scene.reference(id)], frame },
         isMacro: true,
         expect(expected) {
-          const others = expected.scene.subtree(scene.get("scene", "root"));
-          for (const each of others.filter((node) => !/camera|Point/.test(expected.scene.get(node, "kind"))))
-            expected.allow(each, "visible");
+          for (const each of expected.scene.content()) expected.allow(each, "visible");
           for (const each of expected.scene.parts("switch")) expected.allow(each, "choice");
           if (frame) allowCamera(expected);
           expected.require("only the part shows", (after) =>
