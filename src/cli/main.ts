@@ -123,6 +123,7 @@ program
   .argument("[scene]", "a .gltf or .glb file (default: the built-in car)")
   .option("--port <number>", "the bridge's port; 0 picks a free one (default: VRED_PORT)", whole(65535))
   .option("--fps <number>", "frames a second; 0 is uncapped", whole(10_000), 60)
+  .option("--quirks <names>", "flip behaviours that VRED's reference leaves open: all, or NAME,NAME")
   .addOption(
     new Option("--vred <version>", "the release to imitate").choices(["2027.0", "2027.2"]).default("2027.2"),
   )

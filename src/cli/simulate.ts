@@ -14,6 +14,7 @@ interface SimulatorOptions {
   port?: number;
   fps?: number;
   vred?: string;
+  quirks?: string;
   plugins?: string;
 }
 

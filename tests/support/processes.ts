@@ -54,6 +54,8 @@ export async function runCommand(args: string[], env: Env = {}) {
 export interface VredOptions {
   scene?: string;
   version?: "2027.0" | "2027.2";
+  /** "all", or names with commas. TEST_QUIRKS sets the default, so that any test can run with them. */
+  quirks?: string;
   fps?: number;
   port?: number;
   /** A folder of installed plug-ins to load in place of the checkout's bridge. */
@@ -70,6 +72,7 @@ export type Simulator = Awaited<ReturnType<typeof startVred>>;
 export async function startVred({
   scene,
   version = "2027.2",
+  quirks = process.env.TEST_QUIRKS,
   fps = 0,
   port = 0,
   plugins,
@@ -92,6 +95,7 @@ export async function startVred({
     "--vred",
     version,
     ...(plugins ? ["--plugins", plugins] : []),
+    ...(quirks ? ["--quirks", quirks] : []),
     ...flags,
     ...(scene ? [scene] : []),
   ];

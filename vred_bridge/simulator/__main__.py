@@ -17,6 +17,7 @@ from .api.objects import wrap_all
 from .api.strict import activity
 from .controls import Controls, open_scene
 from .plugins import Plugins
+from .quirks import named_quirks
 from .session import session
 from .terminal import Terminal
 
@@ -31,6 +32,7 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("--port", type=int, help="the bridge's port; 0 picks a free one")
     parser.add_argument("--fps", type=float, default=60, help="frames a second; 0 is uncapped")
     parser.add_argument("--vred", choices=["2027.0", "2027.2"], default="2027.2")
+    parser.add_argument("--quirks", default="", help="all, or names with commas between them")
     parser.add_argument("--plugins", type=Path, help="load every .py below this folder, not the bridge")
     parser.add_argument("--exit-with-stdin", action="store_true", help="stop when standard input ends")
     parser.add_argument("--exit-with-parent", action="store_true", help="stop when the parent is killed")
@@ -65,6 +67,12 @@ def main() -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda received, _: signals.append(received))
 
+    try:
+        for quirk in named_quirks(arguments.quirks):
+            quirk.is_on = True
+    except ValueError as error:
+        print(error, file=sys.stderr)
+        return 1
     session.version = arguments.vred
     preloaded, names = install(arguments.vred)
     plugins = Plugins(arguments.plugins, preloaded)

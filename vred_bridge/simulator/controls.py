@@ -12,6 +12,7 @@ from .car import build_car
 from .census import census
 from .model import LIGHT_KINDS, Item, Node, shown_material
 from .plugins import Plugins
+from .quirks import QUIRKS, named_quirks
 from .session import session
 
 
@@ -62,6 +63,14 @@ class Controls:
     def signal_edits(self, wanted: bool) -> None:
         """Whether propertyChanged fires, which is not confirmed for every edit."""
         session.signals_edits = wanted
+
+    def set_quirks(self, names: str, is_on: bool = True) -> None:
+        for quirk in named_quirks(names):
+            quirk.is_on = is_on
+
+    def probed_quirks(self) -> dict[str, bool]:
+        """Whether each quirk that selftest should report is on."""
+        return {name: quirk.is_on for name, quirk in QUIRKS.items() if not quirk.no_probe}
 
     def state(self) -> str:
         """Everything that an artist could lose, as JSON without object ids."""

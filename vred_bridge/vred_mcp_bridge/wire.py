@@ -550,6 +550,8 @@ class Check(TypedDict):
     name: str
     status: CheckStatus
     detail: NotRequired[str | None]
+    quirk: NotRequired[str | None]
+    found: NotRequired[bool]
 
 
 class SelftestResultScreenshot(TypedDict):

@@ -6,6 +6,9 @@ const check = z
     name: z.string(),
     status: z.enum(["passed", "failed", "noted", "not_run"]).meta({ title: "CheckStatus" }),
     detail: z.string().nullish(),
+    /** The simulator's quirk that this check probes, and whether VRED has it. */
+    quirk: z.string().nullish(),
+    found: z.boolean().optional(),
   })
   .meta({ title: "Check" });
 

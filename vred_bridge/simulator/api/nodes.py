@@ -4,6 +4,7 @@ from pathlib import Path
 
 from .. import maths
 from ..model import Item, Mesh, Node
+from ..quirks import Quirk
 from ..session import session
 from ..variants import set_visible
 from .enums import EulerRotationOrder, FileState, PrimitiveType
@@ -11,9 +12,11 @@ from .materials import vrdMaterial
 from .objects import first_named, to_box, view_of, vrdBoundingBox, vrdObject, vrdSceneObject, wrap, wrap_all
 from .qt import QMatrix4x4, QVector3D, to_matrix, to_vector
 
+MATERIAL_STAYS_ON_GROUP = Quirk("material-stays-on-group")
+
 
 def apply_material(node: Node, material: vrdMaterial) -> None:
-    for each in node.walk():
+    for each in [node] if MATERIAL_STAYS_ON_GROUP else node.walk():
         session.scene.set(each.props, "material", material._item if material._item.alive else None)
 
 

@@ -10,7 +10,8 @@ from ..values import Json, Sliced
 from ..wire import Check, SelftestEditsResult, SelftestResult
 from . import exercises, probes
 from .names import check_names
-from .outcome import Note, NotRun, failure, row
+from .outcome import NotRun, failure, row
+from .quirks import all_probes
 from .scratch import Bench, Scratch
 
 NEVER_RUN = {
@@ -32,7 +33,9 @@ def attempt(check: Callable[[Any], Any], subject: Bench) -> Sliced[Check]:
         return row(check, "not_run", str(reason))
     except Exception as error:
         return row(check, "failed", failure(error))
-    return row(check, "noted" if isinstance(result, Note) else "passed", result)
+    if hasattr(check, "quirk"):
+        return {**row(check, "noted", "yes" if result else "no"), "found": bool(result)}
+    return row(check, "passed", result)
 
 
 def check_reading(operations: Json, settings: Settings) -> Sliced[SelftestResult]:
@@ -49,7 +52,7 @@ def check_editing(operations: Json, settings: Settings, with_files: bool) -> Sli
     bench = Bench(operations, settings, with_files)
     rows: list[Check] = []
     left: list[str] = []
-    for check in (*probes.EDITING, *exercises.EDITING):
+    for check in (*probes.EDITING, *exercises.EDITING, *all_probes()):
         if left:
             rows.append(row(check, "not_run", "stopped, since the scene may not be as it was"))
             continue

@@ -18,10 +18,6 @@ class NotRun(Exception):
     pass
 
 
-class Note(str):
-    """An observation on a point where the bridge works either way."""
-
-
 def expect(holds: Any, otherwise: str) -> None:
     if not holds:
         raise Mismatch(otherwise)
@@ -53,4 +49,4 @@ def titled(title: str) -> Callable[[Any], Any]:
 
 
 def row(check: Any, status: CheckStatus, detail: str | None) -> Check:
-    return {"name": check.title, "status": status, "detail": detail}
+    return {"name": check.title, "status": status, "detail": detail, "quirk": getattr(check, "quirk", None)}

@@ -17,7 +17,7 @@ from ..vred import (
     vrNodeService,
     vrScenegraphService,
 )
-from .outcome import Note, NotRun, expect, titled
+from .outcome import NotRun, expect, titled
 from .scratch import BOX_SIZE, Bench, Scratch
 
 # The only code that the bridge ever stores, in a variant set that is deleted in the same frame.
@@ -149,13 +149,6 @@ def no_material(scratch: Scratch) -> None:
     expect(not node.getMaterial().isValid(), "the material stayed, so a first assignment cannot be undone")
 
 
-@titled("Whether a material passes down to child nodes")
-def material_spread(scratch: Scratch) -> Note:
-    box, material = scratch.box(), scratch.material()
-    scratch.root.applyMaterial(material)
-    return Note("yes" if box.getMaterial().getObjectId() == material.getObjectId() else "no")
-
-
 @titled("removeNodes removes viewpoints and cameras")
 def removal(scratch: Scratch) -> None:
     spare = vrCameraService.createCamera(scratch.name("spare"))
@@ -224,7 +217,6 @@ EDITING = [
     clones,
     boxes,
     no_material,
-    material_spread,
     removal,
     viewpoint_activation,
     set_references,
