@@ -99,6 +99,16 @@ test.each([3, 99])("a move is taken back when the switch ignores its choice %i t
   expect(await vred.state()).toEqual(before);
 });
 
+test("an undo that finds a node back in its place records no move", async () => {
+  const { change_id } = await agent.call("move_nodes", { unique_paths: ["D"], parent: "Plain", index: 0 });
+  await vred.py('node("Plain").children.append(node("D"))');
+  const undo = await agent.call("undo_change", { change_id });
+  expect([undo.changed, (await agent.call("list_changes", { change_id: undo.change_id })).changed]).toEqual([
+    0, 0,
+  ]);
+  expect(await vred.state()).toEqual(before);
+});
+
 test("what cannot be moved safely is refused with its cause", async () => {
   const cases: [object, RegExp][] = [
     [{ unique_paths: ["Plain"], parent: "A" }, /into itself/],

@@ -19,6 +19,9 @@ export function asApplied(
   const observed: SetEdit[] = [];
   for (const [index, planned] of record.changes.entries()) {
     const edit = { ...planned, ...read_back[index] };
+    const isInPlace =
+      edit.op === "move" && edit.from.parent.id === edit.to.parent.id && edit.from.index === edit.to.index;
+    if (isInPlace) continue;
     if (!isSet(edit) || !changesNothing(edit)) changes.push(edit);
     // Of all that a variant set might touch, only its switches are certain to be among what it asks for.
     else ("after" in planned || edit.property === "chosen" ? kept : observed).push(edit);

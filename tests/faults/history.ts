@@ -19,6 +19,8 @@ export interface Edit extends Moment {
   asked: Expectation;
   /** The edits that this one took back. */
   undoes: Edit[];
+  /** The keys of values whose earlier edit was undone by force from under this one. They need not go back to it. */
+  undercut: string[];
   isUndone: boolean;
   /** Someone else has worked on its objects since. */
   isDisturbed: boolean;
@@ -70,7 +72,7 @@ export class History {
 
   addEdit(made: Moment & Pick<Edit, "changeIds" | "flowId" | "changes" | "asked" | "undoes">) {
     const changes = made.changes.filter((change) => !isAboutFiles(change));
-    const edit = { ...made, changes, isUndone: false, isDisturbed: false };
+    const edit = { ...made, changes, undercut: [], isUndone: false, isDisturbed: false };
     this.edits.push(edit);
     this.remember(changes);
     for (const change of edit.undoes.length > 0 ? [] : changes) {
@@ -82,6 +84,10 @@ export class History {
   /** Notes an undo. Once all edits of a value are undone, in whatever order, it must be as before the first. */
   addUndo(undone: Edit[], after: Scene, isForced: boolean) {
     for (const edit of undone) markUndone(edit, true);
+    for (const edit of isForced ? undone : []) {
+      for (const later of this.applied().filter(({ time }) => time > edit.time))
+        later.undercut.push(...edit.changes.map(keyOf));
+    }
     const astray: Change[] = [];
     for (const edit of undone) {
       for (const change of edit.changes) {
@@ -109,7 +115,8 @@ export class History {
     const isViewWanted = all.every(scene.isView) && edits.every(({ load }) => load === this.load);
     for (const key of new Set(all.map(keyOf))) {
       const steps = all.filter((change) => keyOf(change) === key);
-      expectReversal(expected, steps, isForced, isViewWanted || !scene.isView(steps[0]!));
+      const isUndercut = edits.some(({ undercut }) => undercut.includes(key));
+      expectReversal(expected, steps, isForced, !isUndercut && (isViewWanted || !scene.isView(steps[0]!)));
     }
     if (all.every(({ id, property }) => property !== "exists" && !scene.has(id)))
       expected.impossible = "none of the edit's objects is left";
@@ -139,12 +146,16 @@ export class History {
         : undefined;
     const { scene } = expected;
     const newcomers = scene.content().filter((id) => look(scene, id) !== look(then.scene, id));
-    for (const { id, property } of values) {
-      if (look(scene, id) === look(then.scene, id)) continue;
-      for (const other of newcomers.filter((each) => look(scene, each) === look(then.scene, id))) {
+    const standIns = (id: Id) =>
+      look(scene, id) === look(then.scene, id)
+        ? []
+        : newcomers.filter((each) => look(scene, each) === look(then.scene, id));
+    for (const { id, property, before } of values) {
+      for (const other of standIns(id)) {
         expected.allow(other, property);
         expected.impossible = undefined;
       }
+      for (const child of property === "choice" ? standIns(before) : []) expected.allow(id, property, child);
     }
   }
 
