@@ -81,6 +81,7 @@ class Props:
     matrix: Matrix | None = None  # Only matrix transform nodes have one.
     poses: tuple[tuple[str, Transform], ...] = ()
     mesh: Mesh | None = None
+    is_shell = False  # A geometry without a mesh, whose children are its surfaces.
     material: "Item | None" = None
     choice = 0
     path = ""
@@ -158,6 +159,9 @@ class Node(Item):
                 stack += node.children[::-1]
         return found
 
+    def is_surface(self) -> bool:
+        return self.parent is not None and self.parent.props.is_shell
+
     def lineage(self) -> "Iterator[Node]":
         node: Node | None = self
         while node:
@@ -224,13 +228,15 @@ class Node(Item):
         while node and not node.cached_world:
             pending.append(node)
             node = node.parent
-        matrix = (node and node.cached_world) or maths.IDENTITY
         for node in reversed(pending):
-            matrix = node.cached_world = maths.multiply(matrix, node.local())
-        return matrix
+            node.cached_world = maths.multiply(node.parent_world(), node.local())
+        return self.cached_world or maths.IDENTITY
 
     def parent_world(self) -> Matrix:
-        return self.parent.world() if self.parent else maths.IDENTITY
+        above = self.parent
+        while above and above.kind == "clip_plane":  # It does not transform its children.
+            above = above.parent
+        return above.world() if above else maths.IDENTITY
 
     def box(self) -> Box:
         """In world space, hidden children included."""
@@ -274,6 +280,13 @@ class Node(Item):
 
 def new_camera(kind: str, name: str, lens: Lens) -> Node:
     return Node(kind, name, lens=lens, transform=lens.pose())
+
+
+def new_shell(name: str, surfaces: Sequence[tuple[Mesh, Item | None]], **values: Any) -> Node:
+    """Imported CAD: one part, made of surfaces that each have a mesh and a material."""
+    values = {"material": surfaces[0][1]} | values
+    parts = [Node("geometry", "Surface", mesh=mesh, material=material) for mesh, material in surfaces]
+    return Node("geometry", name, is_shell=True, **values).add(*parts)
 
 
 def new_state(target_type: str, target: str, value: str, search: str = "Name") -> Item:

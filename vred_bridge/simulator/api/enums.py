@@ -14,7 +14,7 @@ MaterialType = Enum(
     "Phong Plastic ReflectivePlastic Chrome BrushedMetal UnicolorCarpaint MetallicCarpaint "
     "FlipflopCarpaint Glass Switch SphereEnvironment EnvironmentSwitch",
 )
-NodeType = Enum("NodeType", "TransformNode MaterialNode MatrixTransformNode SwitchNode")
+NodeType = Enum("NodeType", "TransformNode MaterialNode MatrixTransformNode SwitchNode ClipPlaneNode")
 FileState = Enum("FileState", "Unknown Current Outdated Missing Unsaved")
 JobState = Enum("JobState", "kSucceeded kFailed kAborted kIncomplete kRunning kUnknown")
 PrimitiveType = Enum("PrimitiveType", "Unknown Points Lines LineStrip Triangles")

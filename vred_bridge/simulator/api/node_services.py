@@ -8,16 +8,23 @@ from ..model import Node, Props
 from ..session import session
 from ..variants import set_visible
 from .enums import NodeType
-from .nodes import NO_NODE, vrdNode, vrdReferenceNode
+from .nodes import NO_NODE, vrdNode, vrdReferenceNode, without_surfaces
 from .objects import item_or, to_box, unwrap, vrdBoundingBox, wrap, wrap_all
 from .strict import Service
 
-_KINDS = {"TransformNode": "transform", "MaterialNode": "material", "MatrixTransformNode": "matrix"}
+_KINDS = {
+    "TransformNode": "transform",
+    "MaterialNode": "material",
+    "MatrixTransformNode": "matrix",
+    "ClipPlaneNode": "clip_plane",
+}
 
 
 class vrdFindOptions(Service):
+    _has_components = False
+
     def setIncludeComponents(self, value: bool) -> None:
-        """No simulated geometry has components."""
+        self._has_components = value
 
 
 class vrdNodeInfo(Service):
@@ -78,7 +85,7 @@ class vrNodeService(Service):
         return wrap(session.scene.root)
 
     def getAllNodes(self, root: vrdNode, options: vrdFindOptions = _NO_OPTIONS) -> list[vrdNode]:
-        return wrap_all(_below(root))
+        return wrap_all(_below(root) if options._has_components else without_surfaces(_below(root)))
 
     def getNodeFromId(self, node_id: int) -> vrdNode:
         item = session.scene.items.get(node_id)
@@ -95,7 +102,8 @@ class vrNodeService(Service):
         root: vrdNode = NO_NODE,
         caseSensitive: bool = True,
     ) -> vrdNode:
-        return wrap(next(iter(_find([name], wildcard, root, caseSensitive)), None), vrdNode)
+        found = _find([name], wildcard, root, caseSensitive)
+        return wrap(next(iter(found if includeComponents else without_surfaces(found)), None), vrdNode)
 
     def findNodes(
         self,
@@ -105,7 +113,8 @@ class vrNodeService(Service):
         root: vrdNode = NO_NODE,
         caseSensitive: bool = True,
     ) -> list[vrdNode]:
-        return wrap_all(_find([name] if isinstance(name, str) else name, wildcard, root, caseSensitive))
+        found = _find([name] if isinstance(name, str) else name, wildcard, root, caseSensitive)
+        return wrap_all(found if includeComponents else without_surfaces(found))
 
     def findNodeWithUniquePath(self, path: str) -> vrdNode:
         node, start = session.scene.root, 0
@@ -130,7 +139,7 @@ class vrScenegraphService(Service):
         return wrap(session.scene.root)
 
     def getAllNodes(self, root: vrdNode = NO_NODE, options: vrdFindOptions = _NO_OPTIONS) -> list[vrdNode]:
-        return wrap_all(_below(root))
+        return wrap_all(_below(root) if options._has_components else without_surfaces(_below(root)))
 
     def getSelectedNodes(self) -> list[vrdNode]:
         return wrap_all(session.scene.selection)

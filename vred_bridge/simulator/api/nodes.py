@@ -20,6 +20,10 @@ def apply_material(node: Node, material: vrdMaterial) -> None:
         session.scene.set(each.props, "material", material._item if material._item.alive else None)
 
 
+def without_surfaces(nodes: list[Node]) -> list[Node]:
+    return [node for node in nodes if not (node.parent and node.parent.props.is_shell)]
+
+
 class vrdNode(vrdSceneObject, kinds=["group"]):
     _item: Node
 
@@ -50,7 +54,10 @@ class vrdNode(vrdSceneObject, kinds=["group"]):
     def getChildrenRecursive(
         self, includeSelf: bool = True, includeComponents: bool = True
     ) -> "list[vrdNode]":
-        return wrap_all(session.scene.nodes(self._item)[0 if includeSelf else 1 :])
+        below = session.scene.nodes(self._item)[1:]
+        return wrap_all(
+            [self._item] * includeSelf + (below if includeComponents else without_surfaces(below))
+        )
 
     def getPath(self) -> str:
         return "/" + "/".join([node.props.name for node in self._item.lineage()][::-1])
@@ -275,13 +282,19 @@ class vrdGeometryNode(vrdTransformNode, kinds=["geometry"]):
         return PrimitiveType.Triangles
 
     def getObjectBoundingBox(self) -> vrdBoundingBox:
-        return to_box(self._mesh().box)
+        surfaces = self._item.children if self._item.props.is_shell else []
+        boxes = [maths.map_box(each.local(), each.props.mesh.box) for each in surfaces if each.props.mesh]
+        return to_box(maths.union(boxes) if boxes else self._mesh().box)
 
     def isShell(self) -> bool:
-        return False
+        return self._item.props.is_shell
 
     def isComponent(self) -> bool:
-        return False
+        return self._item.is_surface()
+
+
+class vrdClipPlaneNode(vrdTransformNode, kinds=["clip_plane"]):
+    """It cuts nothing here."""
 
 
 class vrdReferenceNode(vrdTransformNode, kinds=["reference"]):
