@@ -125,7 +125,9 @@ program
   .option("--fps <number>", "frames a second; 0 is uncapped", whole(10_000), 60)
   .option("--quirks <names>", "flip behaviours that VRED's reference leaves open: all, or NAME,NAME")
   .addOption(
-    new Option("--vred <version>", "the release to imitate").choices(["2027.0", "2027.2"]).default("2027.2"),
+    new Option("--vred <version>", "the release to imitate")
+      .choices(["2025", "2026", "2027.0", "2027.2"])
+      .default("2027.2"),
   )
   .option("--plugins <folder>", "load the plug-ins in this folder as VRED does, such as an installed bridge")
   .addHelpText("after", examples("simulate", "simulate car.glb --port 0", "simulate --plugins ScriptPlugins"))

@@ -107,7 +107,9 @@ export class Vred {
   }
 
   private accept<T>({ bridge, scene, result, error }: Answer<T>): T {
-    if (bridge && (bridge.protocol !== PROTOCOL || error?.code === "UNSUPPORTED_OPERATION")) {
+    // What an older release of VRED lacks is named as a feature; anything else is an older bridge's gap.
+    const isOutdated = error?.code === "UNSUPPORTED_OPERATION" && !error.details?.feature;
+    if (bridge && (bridge.protocol !== PROTOCOL || isOutdated)) {
       const message =
         `${error?.message ?? "The bridge does not fit this server."} The bridge is version ${bridge.version} ` +
         `and the server ${VERSION}. Run \`vred-mcp install\` on VRED's machine, then restart VRED.`;

@@ -53,7 +53,7 @@ export async function runCommand(args: string[], env: Env = {}) {
 
 export interface VredOptions {
   scene?: string;
-  version?: "2027.0" | "2027.2";
+  version?: "2025" | "2026" | "2027.0" | "2027.2";
   /** "all", or names with commas. TEST_QUIRKS sets the default, so that any test can run with them. */
   quirks?: string;
   fps?: number;

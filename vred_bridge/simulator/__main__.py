@@ -14,6 +14,7 @@ from pathlib import Path
 
 from .api.install import install
 from .api.objects import wrap_all
+from .api.releases import RELEASES
 from .api.strict import activity
 from .controls import Controls, open_scene
 from .plugins import Plugins
@@ -31,7 +32,7 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("scene", nargs="?", help="a .gltf or .glb file (default: the built-in car)")
     parser.add_argument("--port", type=int, help="the bridge's port; 0 picks a free one")
     parser.add_argument("--fps", type=float, default=60, help="frames a second; 0 is uncapped")
-    parser.add_argument("--vred", choices=["2027.0", "2027.2"], default="2027.2")
+    parser.add_argument("--vred", choices=RELEASES, default="2027.2")
     parser.add_argument("--quirks", default="", help="all, or names with commas between them")
     parser.add_argument("--plugins", type=Path, help="load every .py below this folder, not the bridge")
     parser.add_argument("--exit-with-stdin", action="store_true", help="stop when standard input ends")
@@ -73,7 +74,6 @@ def main() -> int:
     except ValueError as error:
         print(error, file=sys.stderr)
         return 1
-    session.version = arguments.vred
     preloaded, names = install(arguments.vred)
     plugins = Plugins(arguments.plugins, preloaded)
     times: deque[float] = deque(maxlen=100_000)

@@ -10,12 +10,13 @@ from typing import Any
 from . import hierarchy, marks, materials, variant_effects
 from .editable.review_aids import get_annotation
 from .extents import Extents
+from .features import object_box
 from .fingerprint import fingerprints
 from .properties import PROPERTIES
 from .switches import choices, get_choice
 from .targets import describe, type_of
 from .transforms import transform_variants
-from .values import Json, from_box, from_matrix
+from .values import Json, enum_name, from_matrix
 from .variant_reach import Reach
 from .vred import (
     kernel,
@@ -133,7 +134,7 @@ def reference(node: Any) -> Json | None:
         kind, file, state = "smart", node.getSmartPath(), node.getSmartFileState()
     else:
         kind, file, state = "source", node.getSourcePath(), node.getSourceFileState()
-    return {"kind": kind, "file": file, "state": state.name, "loaded": node.isLoaded()}
+    return {"kind": kind, "file": file, "state": enum_name(state), "loaded": node.isLoaded()}
 
 
 def about_vred(_: Any) -> Json:
@@ -167,7 +168,7 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "own_extent": lambda node, memo: memo.extents.of_geometry(node) if hierarchy.is_geometry(node) else None,
     "holds_geometry": plain(hierarchy.holds_geometry),
     "own_box": of_geometry(hierarchy.own_box),
-    "object_box": of_geometry(lambda node: from_box(node.getObjectBoundingBox())),
+    "object_box": of_geometry(object_box),
     "triangles": of_geometry(hierarchy.triangles),
     "mesh": of_geometry(mesh),
     "totals": plain(totals),

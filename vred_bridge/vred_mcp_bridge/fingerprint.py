@@ -14,6 +14,7 @@ from typing import Any
 from . import hierarchy, materials
 from .editable.lights import get_light
 from .editable.review_aids import get_clipping
+from .features import descendants
 from .switches import get_choice
 from .targets import type_of
 from .values import Sliced
@@ -64,9 +65,9 @@ def walk() -> Sliced[str]:
     ]
     digest = hashlib.sha256(repr((triangles, clipping["enabled"] and clipping, notes)).encode())
     cameras = vrCameraService.getCameras()
-    carried = {node.getObjectId() for camera in cameras for node in camera.getChildrenRecursive(True, True)}
+    carried = {node.getObjectId() for camera in cameras for node in descendants(camera, surfaces=True)}
     worn: dict[int, Any] = {}
-    for index, node in enumerate(vrNodeService.getRootNode().getChildrenRecursive(True, True)):
+    for index, node in enumerate(descendants(vrNodeService.getRootNode(), surfaces=True)):
         if index % NODES_A_STEP == 0:
             yield
         kind = type_of(node)

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from .features import descendants, object_box
 from .targets import type_of
-from .values import Sliced, from_box
+from .values import Sliced, enum_name, from_box
 from .vred import kernel, vrNodeService, vrScenegraphService
 
 SHOW_ALL = -2
@@ -121,13 +122,13 @@ def main_parts(root: Any) -> Sliced[list[Any]]:
 def triangles(geometry: Any) -> int:
     if geometry.isShell():
         return vrScenegraphService.getNodeInfo([geometry]).getTriangles()
-    return geometry.getPrimitiveCount() if geometry.getPrimitiveType().name == "Triangles" else 0
+    return geometry.getPrimitiveCount() if enum_name(geometry.getPrimitiveType()) == "Triangles" else 0
 
 
 def own_box(geometry: Any) -> Box | None:
     if geometry.getChildCount() == 0:
         return from_box(geometry.getWorldBoundingBox())
-    local = from_box(geometry.getObjectBoundingBox())
+    local = object_box(geometry)
     if local is None:
         return None
     matrix = geometry.getWorldTransform().data()
@@ -164,7 +165,7 @@ def shown_box(
 
 def subtree(roots: list[Any], depth: int | None) -> Sliced[list[Any]]:
     if depth is None:
-        return [node for root in roots for node in root.getChildrenRecursive(True, False)]
+        return [node for root in roots for node in descendants(root)]
     nodes: list[Any] = []
     waiting = [(root, depth) for root in reversed(roots)]
     while waiting:

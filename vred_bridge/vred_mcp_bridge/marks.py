@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from .features import find_nodes, object_box
 from .hierarchy import children_of, is_geometry, parent_of
 from .materials import get_look
 from .targets import LISTS, describe, find_by_id, node_at, type_of
 from .transforms import get_transform
-from .values import Json, Sliced, from_box
+from .values import Json, Sliced
 from .vred import vrNodeService
 from .wire import Mark, QueryThrough
 
@@ -32,7 +33,7 @@ def shape(node: Any) -> str | None:
     """Of a geometry's own mesh, wherever it stands."""
     if not is_geometry(node):
         return None
-    box = from_box(node.getObjectBoundingBox()) or []
+    box = object_box(node) or []
     size = node.getChildCount() if node.isShell() else node.getPrimitiveCount()
     return checksum([size, *(f"{value + 0.0:.5g}" for value in box)])
 
@@ -53,7 +54,7 @@ def contents(node: Any) -> str | None:
 def children_named(parent: Any, names: set[str]) -> list[Any]:
     if parent.getChildCount() < MANY_CHILDREN or len(names) > 10 or "" in names:
         return [child for child in children_of(parent) if child.getName() in names]
-    found, parent_id = vrNodeService.findNodes(list(names), False, False, parent, True), parent.getObjectId()
+    found, parent_id = find_nodes(list(names), parent, match_case=True), parent.getObjectId()
     return [node for node in found if node.getParent().getObjectId() == parent_id]
 
 

@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from .features import descendants
 from .targets import describe, locate
 from .values import Json, Part, read_parts, vector_part, write_parts
 from .vred import kernel
@@ -66,7 +67,7 @@ def get_material(node: Any) -> Json | None:
 
 def set_material(node: Any, value: Json | None) -> None:
     # Whether VRED passes a material down to child nodes is not documented, so theirs are kept here.
-    below = [(child, child.getMaterial()) for child in node.getChildrenRecursive(False, False)]
+    below = [(child, child.getMaterial()) for child in descendants(node, include_self=False)]
     try:
         node.applyMaterial(locate(value) if value else kernel.vrdMaterial())
     finally:

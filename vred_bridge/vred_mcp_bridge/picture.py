@@ -10,6 +10,7 @@ from typing import Any
 from .apply import slot_of, with_outcome
 from .cameras import get_camera
 from .errors import Refusal
+from .features import begin_snapshots, quiet_snapshots
 from .fingerprint import fingerprints
 from .picture_subject import find_subject
 from .targets import SCENE, locate
@@ -58,12 +59,8 @@ def unseen_sets(targets: Sequence[Mapping[str, Any]]) -> list[int]:
 
 
 def snapshot(path: str, width: int, height: int) -> None:
-    with ExitStack() as undo:
-        undo.callback(vrMovieExport.setSnapshotNoShowImage, vrMovieExport.getSnapshotNoShowImage())
-        undo.callback(vrMovieExport.setSnapshotNoSound, vrMovieExport.getSnapshotNoSound())
-        vrMovieExport.setSnapshotNoShowImage(True)
-        vrMovieExport.setSnapshotNoSound(True)
-        vrMovieExport.createSnapshotFastInit(width, height)
+    with quiet_snapshots(), ExitStack() as undo:
+        begin_snapshots(width, height)
         undo.callback(vrMovieExport.createSnapshotFastTerminate)
         vrMovieExport.createSnapshotFast(path)
 

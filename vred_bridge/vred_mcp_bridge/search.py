@@ -8,6 +8,7 @@ from typing import Any
 
 from . import hierarchy, materials
 from .errors import Refusal
+from .features import descendants, find_nodes
 from .targets import locate, node_at, type_of
 from .values import Json, Sliced
 from .vred import vrMaterialService, vrNodeService, vrScenegraphService
@@ -27,9 +28,7 @@ def resolve(references: list[str], pinned: Json | None = None) -> Sliced[list[An
         yield
     names = [name for name in dict.fromkeys(references) if name not in found]
     similar: dict[str, list[Any]] = defaultdict(list)
-    for node in (
-        vrNodeService.findNodes(names, False, False, vrNodeService.getRootNode(), False) if names else []
-    ):
+    for node in find_nodes(names, vrNodeService.getRootNode()) if names else []:
         similar[node.getName().casefold()].append(node)
         yield
     if missing := [name for name in names if name.casefold() not in similar]:
@@ -67,10 +66,10 @@ def by_name(patterns: list[str], match: str, root: Any) -> Sliced[list[Any]]:
     if not patterns:
         return []
     if match == "exact":
-        return vrNodeService.findNodes(patterns, False, False, root, False)
+        return find_nodes(patterns, root)
     # VRED's wildcard rules are not documented, so it gets only a plain run of each pattern.
     runs = [max(re.split(r"[^\w ]", pattern), key=len) for pattern in patterns]
-    nodes = vrNodeService.findNodes([f"*{run}*" for run in runs], True, False, root, False)
+    nodes = find_nodes(runs, root, partial=True)
     if match == "contains" and runs == patterns:
         return nodes
     test = name_test(patterns, match)
@@ -99,7 +98,7 @@ def by_material(reference: str, any_choice: bool) -> Sliced[list[Any]]:
                 if is_wanted or is_displayed:
                     found[node.getObjectId()] = node
                 if is_group and is_displayed:
-                    below = yield from keep(node.getChildrenRecursive(False, False), hierarchy.is_geometry)
+                    below = yield from keep(descendants(node, include_self=False), hierarchy.is_geometry)
                     found.update((each.getObjectId(), each) for each in below)
                 yield
         yield
@@ -154,7 +153,7 @@ def where(conditions: Where, under: Any = None) -> Sliced[list[Any]]:
         users = yield from by_material(conditions["material"], conditions.get("any_choice", False))
         inside = keep(users, lambda node: hierarchy.is_within(node, root))
         lists.append(users if under is None else (yield from inside))
-    nodes = lists.pop(0) if lists else root.getChildrenRecursive(True, False)
+    nodes = lists.pop(0) if lists else descendants(root)
     for others in lists:
         ids = {node.getObjectId() for node in others}
         nodes = yield from keep(nodes, lambda node, ids=ids: node.getObjectId() in ids)

@@ -38,7 +38,9 @@ def from_box(box: Any) -> list[float] | None:
 
 
 def enum_name(member: Any) -> str:
-    return member.name
+    """The old-style enums of PySide before 6.4 give it as bytes."""
+    name = member.name
+    return name.decode() if isinstance(name, bytes) else name
 
 
 class Part(NamedTuple):
@@ -55,7 +57,7 @@ def vector_part(getter: str, setter: str) -> Part:
 
 
 def enum_part(getter: str, setter: str, enum: Any) -> Part:
-    return Part(getter, setter, enum_name, lambda name: enum[name])
+    return Part(getter, setter, enum_name, lambda name: getattr(enum, name))
 
 
 def read_parts(owner: Any, parts: dict[str, Part]) -> Json:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from .errors import Refusal
+from .features import find_nodes
 from .variant_model import State, VariantSet
 from .vred import vrMaterialPtr, vrMaterialService, vrNodePtr, vrNodeService, vrVariants, vrVariantSets
 
@@ -26,7 +27,7 @@ class Library:
         for name in vrVariantSets.getVariantSets():
             names.update(vrVariantSets.getVariantSet(name).getTargetNodeNames())
         by_name: dict[str, list[Any]] = defaultdict(list)
-        for node in vrNodeService.findNodes(sorted(names)) if names else []:
+        for node in find_nodes(sorted(names), vrNodeService.getRootNode(), match_case=True) if names else []:
             by_name[node.getName()].append(node)
         return by_name
 

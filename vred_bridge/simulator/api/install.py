@@ -5,6 +5,7 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from ..session import session
 from . import (
     annotations,
     cameras,
@@ -25,6 +26,7 @@ from . import (
     variant_service,
 )
 from .qt import QMatrix4x4, QVector3D
+from .releases import as_released, is_at_least
 from .timer import vrTimer
 
 
@@ -45,14 +47,16 @@ def _classes(*modules: ModuleType) -> dict[str, Any]:
 
 def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """Returns the names that a plug-in's entry file starts with, and those of the Terminal."""
+    session.version = version
     kernel = _classes(
         objects, object_service, nodes, node_services, materials, material_service, cameras, lights
     )
     kernel |= _classes(annotations, metadata, undo, files, geometry) | {
         each.__name__: each for each in enums.HOLDERS
     }
-    if version != "2027.0":
+    if is_at_least(2027.2):
         kernel |= _classes(variant_service) | {each.__name__: each for each in enums.VARIANT_HOLDERS}
+    kernel = as_released(kernel)
     # The module holds a service's class, on which calls fail; the working instance is a built-in.
     _module("vrKernelServices", kernel)
     services = {name: cls() for name, cls in kernel.items() if name.endswith("Service")}
@@ -63,7 +67,7 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     qt = {"QVector3D": QVector3D, "QMatrix4x4": QMatrix4x4}
     _module("PySide6", {"__path__": [], "QtGui": _module("PySide6.QtGui", qt)})
     modules: dict[str, dict[str, Any]] = {}
-    for name, cls in _classes(v1, v1_variants).items():
+    for name, cls in as_released(_classes(v1, v1_variants)).items():
         instance = cls()
         modules[name] = {key: getattr(instance, key) for key in vars(cls) if not key.startswith("_")}
     modules["vrTimer"] = {"vrTimer": vrTimer}

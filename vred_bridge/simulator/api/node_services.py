@@ -10,6 +10,7 @@ from ..variants import set_visible
 from .enums import NodeType
 from .nodes import NO_NODE, vrdNode, vrdReferenceNode, without_surfaces
 from .objects import item_or, to_box, unwrap, vrdBoundingBox, wrap, wrap_all
+from .releases import since
 from .strict import Service
 
 _KINDS = {
@@ -105,6 +106,7 @@ class vrNodeService(Service):
         found = _find([name], wildcard, root, caseSensitive)
         return wrap(next(iter(found if includeComponents else without_surfaces(found)), None), vrdNode)
 
+    @since(2027)
     def findNodes(
         self,
         name: str | list[str],

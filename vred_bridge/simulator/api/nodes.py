@@ -11,6 +11,7 @@ from .enums import EulerRotationOrder, FileState, PrimitiveType
 from .materials import vrdMaterial
 from .objects import first_named, to_box, view_of, vrdBoundingBox, vrdObject, vrdSceneObject, wrap, wrap_all
 from .qt import QMatrix4x4, QVector3D, to_matrix, to_vector
+from .releases import since
 
 MATERIAL_STAYS_ON_GROUP = Quirk("material-stays-on-group")
 
@@ -51,6 +52,7 @@ class vrdNode(vrdSceneObject, kinds=["group"]):
         children = self._item.children
         return wrap_all(children) if children else []
 
+    @since(2027, "includeSelf", "includeComponents")
     def getChildrenRecursive(
         self, includeSelf: bool = True, includeComponents: bool = True
     ) -> "list[vrdNode]":
@@ -281,6 +283,7 @@ class vrdGeometryNode(vrdTransformNode, kinds=["geometry"]):
     def getPrimitiveType(self) -> PrimitiveType:
         return PrimitiveType.Triangles
 
+    @since(2027)
     def getObjectBoundingBox(self) -> vrdBoundingBox:
         surfaces = self._item.children if self._item.props.is_shell else []
         boxes = [maths.map_box(each.local(), each.props.mesh.box) for each in surfaces if each.props.mesh]

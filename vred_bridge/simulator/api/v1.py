@@ -12,6 +12,7 @@ from ..scene import Scene
 from ..session import WINDOW, session
 from .files import merge_file, open_file
 from .objects import NULL
+from .releases import is_at_least, since
 from .strict import Module
 
 
@@ -68,7 +69,7 @@ class vrMaterialPtr(Module):
 
 class vrController(Module):
     def getVredVersion(self) -> str:
-        return session.version.replace("2027", "19")
+        return f"{float(session.version) - 2008:.1f}"
 
     def getVredVersionYear(self) -> str:
         return session.version
@@ -142,7 +143,9 @@ class vrMovieExport(Module):
     _size: tuple[int, int] | None = None
     _no_viewer = _no_sound = False
 
-    def createSnapshotFastInit(self, width: int, height: int) -> None:
+    def createSnapshotFastInit(self, width: int, height: int, ssf: int | None = None) -> None:
+        if ssf is None and not is_at_least(2027):
+            raise TypeError("createSnapshotFastInit() takes 3 arguments")
         self._size = (width, height)
 
     def createSnapshotFast(self, filename: str) -> None:
@@ -152,15 +155,18 @@ class vrMovieExport(Module):
     def createSnapshotFastTerminate(self) -> None:
         self._size = None
 
+    @since(2027)
     def getSnapshotNoShowImage(self) -> bool:
         return self._no_viewer
 
     def setSnapshotNoShowImage(self, state: bool) -> None:
         self._no_viewer = bool(state)
 
+    @since(2027)
     def getSnapshotNoSound(self) -> bool:
         return self._no_sound
 
+    @since(2027)
     def setSnapshotNoSound(self, state: bool) -> None:
         self._no_sound = bool(state)
 

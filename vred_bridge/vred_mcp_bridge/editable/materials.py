@@ -28,7 +28,7 @@ PROPERTIES = {
 
 def create_material(value: Json) -> Any:
     material = vrMaterialService.createMaterial(
-        value["name"], kernel.vrMaterialTypes.MaterialType[value["type"]]
+        value["name"], getattr(kernel.vrMaterialTypes.MaterialType, value["type"])
     )
     with removed_on_failure(lambda: vrMaterialService.deleteMaterials([material])):
         set_look(material, value["look"])

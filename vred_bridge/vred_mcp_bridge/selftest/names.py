@@ -49,6 +49,13 @@ def names_in(tree: ast.AST) -> Iterator[str]:
             yield str(node.value)
 
 
+def tested_in(tree: ast.AST) -> Iterator[str]:
+    """The names that the bridge tests for before it uses them."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and dotted(node.func)[-1] in ("hasattr", "require"):
+            yield from (str(name.value) for name in node.args[1:2] if isinstance(name, ast.Constant))
+
+
 def classes_in(owner: Any) -> list[type]:
     members = (getattr(owner, name, None) for name in dir(owner) if not name.startswith("_"))
     return [member for member in members if isinstance(member, type)]
@@ -79,11 +86,15 @@ def exists(name: str, members: set[str]) -> bool:
 @titled("Every API name that the bridge uses exists")
 def check_names(_: Any) -> Sliced[str]:
     names: set[str] = set()
+    optional = {name for name, root in ROOTS.items() if root is None}
     for tree in sources():
         names.update(names_in(tree))
+        optional.update(tested_in(tree))
         yield
     expect(names, "the bridge's source could not be read")
     members = yield from class_members()
-    missing = sorted(name for name in names if not exists(name, members))
+    absent = sorted(name for name in names if not exists(name, members))
+    missing = [name for name in absent if optional.isdisjoint(name.split("."))]
     expect(not missing, f"missing: {', '.join(missing)}")
-    return f"{len(names)} names"
+    newer = ", ".join(sorted({name.rpartition(".")[2] for name in absent}))
+    return f"{len(names)} names" + (f"; only in newer releases: {newer}" if newer else "")

@@ -6,8 +6,9 @@ from typing import Any
 from .. import hierarchy
 from ..cameras import get_camera, same_camera
 from ..editable.cameras import VIEW
+from ..features import find_nodes, object_box
 from ..targets import describe, find_by_id, node_at, type_of
-from ..values import from_box, from_matrix, from_vector, same, to_vector
+from ..values import enum_name, from_box, from_matrix, from_vector, same, to_vector
 from ..variants import VARIANT_API
 from ..vred import (
     kernel,
@@ -35,7 +36,7 @@ def units(_: Bench) -> None:
     expect(scale == 1, f"the unit scale is {scale:g}; whether the API's values follow it is not known")
 
 
-@titled("Enums can be indexed by name, and members tell their name")
+@titled("Enum members are found by name, and tell their name")
 def enums(_: Bench) -> None:
     for enum, name in (
         (kernel.vrTransformTypes.EulerRotationOrder, "ZYX"),
@@ -44,7 +45,7 @@ def enums(_: Bench) -> None:
         (kernel.vrMaterialTypes.MaterialType, "Plastic"),
         (kernel.vrGeometryTypes.PrimitiveType, "Triangles"),
     ):
-        expect(enum[name].name == name, f"{name} comes back under another name")
+        expect(enum_name(getattr(enum, name)) == name, f"{name} comes back under another name")
 
 
 @titled("A failed look-up gives an invalid object")
@@ -54,7 +55,7 @@ def failed_look_ups(_: Bench) -> None:
     expect(node_at(absent) is None, "a bare name is taken for a path")
     expect(not vrNodeService.getNodeFromId(unused_id).isValid(), "an unused id finds a node")
     expect(not vrMaterialService.getMaterialFromId(unused_id).isValid(), "an unused id finds a material")
-    expect(not vrNodeService.findNodes([absent]), "an unused name finds nodes")
+    expect(not find_nodes([absent], vrNodeService.getRootNode()), "an unused name finds nodes")
 
 
 @titled("Objects come back as their most specific class")
@@ -102,7 +103,7 @@ def searches(scratch: Scratch) -> None:
 @titled("Euler angles are degrees, turn about X first, and read back as written")
 def euler_angles(scratch: Scratch) -> None:
     node = scratch.node("turned")
-    expect(node.getEulerRotationOrder().name == "XYZ", "a new node's rotation order is not XYZ")
+    expect(enum_name(node.getEulerRotationOrder()) == "XYZ", "a new node's rotation order is not XYZ")
     node.setRotationAsEuler(to_vector([90, 0, 90]))
     node.setTranslation(to_vector([1, 2, 3]))
     wanted = [0.0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 1, 2, 3, 1]
@@ -134,7 +135,7 @@ def boxes(scratch: Scratch) -> None:
     box.setTranslation(to_vector([500, 0, 0]))
     shown, group = from_box(box.getWorldBoundingBox()), from_box(scratch.root.getWorldBoundingBox())
     expect(shown and group and close(shown, group), "a group's box differs from that of its only child")
-    own = from_box(box.getObjectBoundingBox())
+    own = object_box(box)
     expect(own and close([own[3] - own[0]], [BOX_SIZE]), "a new box does not have the size asked for")
     box.setVisibilityFlag(False)
     expect(same(from_box(box.getWorldBoundingBox()), shown), "hiding geometry changes its box")
