@@ -75,7 +75,8 @@ function stallIn(name: string, ops?: RegExp): Fault {
     const stalling: Interceptor = async (forward) => {
       await vred.py(`sim.stall("${name}", 0.025)`);
       const reply = await forward(IMPATIENT);
-      if ((await heal(vred)) === 0) strike();
+      // On a busy machine the shortened limit may pass before the stall begins, which is as slow a VRED.
+      if ((await heal(vred)) === 0 || reply?.includes("REQUEST_TIMEOUT")) strike();
       return reply;
     };
     intercept(stalling, { ops });
