@@ -123,7 +123,7 @@ wrap(type(vrScenegraphService), "deleteNodes", delete_and_reuse)`,
     [
       /size asked for: png, 640 x 480/,
       /did not take the viewpoint's values/,
-      /Enums.*KeyError/,
+      /Euler angles.*KeyError/,
       /id of a deleted one/,
     ],
   ],

@@ -68,5 +68,5 @@ def begin_snapshots(width: int, height: int) -> None:
     try:
         vrMovieExport.createSnapshotFastInit(width, height)
     except TypeError:
-        # source: EduardtAlbergII/vred-python-typings vrMovieExport.pyi, where supersampling is required
+        # source: EduardtAlbergII/vred-python-typings vrMovieExport.pyi, which gives supersampling no default
         vrMovieExport.createSnapshotFastInit(width, height, 0)
