@@ -43,9 +43,9 @@ vrUndoService.beginUndo(); node("Door_L").setVisibilityFlag(False); vrUndoServic
   const isIn = (lines: string, name: string) =>
     new RegExp(`^Operations? [^:]*\\b${name}\\b`, "m").test(lines);
   const untried = operations.filter((name) => !name.startsWith("selftest") && !isIn(passed, name));
-  expect(untried.sort()).toEqual(["extension", "extension_read", "import", "load", "new_scene", "save"]);
+  expect(untried.sort()).toEqual(["extension", "extension_read", "load", "new_scene", "save"]);
   expect(untried.filter((name) => !isIn(notRun, name))).toEqual([]);
-  expect(notRun.split("\n")).toHaveLength(version === "2027.0" ? 8 : 6);
+  expect(notRun.split("\n")).toHaveLength(version === "2027.0" ? 7 : 5);
 });
 
 test("with edits off on either side it only reads, and says so", async () => {

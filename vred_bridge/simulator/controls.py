@@ -64,6 +64,10 @@ class Controls:
         """Whether propertyChanged fires, which is not confirmed for every edit."""
         session.signals_edits = wanted
 
+    def end_imports_as(self, state: str) -> None:
+        """The JobState with which an import ends after adding its nodes, such as kIncomplete."""
+        session.import_state = state
+
     def set_quirks(self, names: str, is_on: bool = True) -> None:
         for quirk in named_quirks(names):
             quirk.is_on = is_on

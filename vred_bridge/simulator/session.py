@@ -56,6 +56,7 @@ class Session:
         self.sync_show_hide = False
         self.blank = False
         self.signals_edits = True
+        self.import_state = "kSucceeded"
         self.frame = 0
         self.new_scene = Signal()
         self.project_loaded = Signal()

@@ -9,10 +9,11 @@ from typing import Any
 from .errors import Refusal
 from .jobs import NEXT_FRAME
 from .paths import allowed_path
+from .saves import file_key
 from .settings import Settings
-from .targets import locate
-from .values import Sliced
-from .vred import vrFileIO, vrFileIOService, vrNodePtr, vrNodeService
+from .targets import describe, find_by_id, locate
+from .values import Json, Sliced
+from .vred import kernel, vrFileIO, vrFileIOService, vrNodePtr, vrNodeService
 from .wire import (
     CheckFilesArgs,
     CheckFilesResult,
@@ -29,7 +30,11 @@ from .wire import (
     Written,
 )
 
-MAX_WAIT_S = 3600
+MAX_IMPORT_S = 3600
+# The conversion is asked to be synchronous, so little can be left to do once the call has returned.
+MAX_EXPORT_S = 30
+# How long to wait for a signal that may never come, once the work seems done.
+QUIET_S = 1
 
 
 def check_files(args: CheckFilesArgs, settings: Settings) -> CheckFilesResult:
@@ -98,45 +103,113 @@ def listen(stack: ExitStack, signal: Any) -> list[tuple[Any, ...]]:
     return heard
 
 
-def wait_until(done: Callable[[], bool]) -> Sliced[None]:
-    deadline = time.monotonic() + MAX_WAIT_S
+def wait_until(done: Callable[[], bool], most_s: float) -> Sliced[bool]:
+    deadline = time.monotonic() + most_s
     while not done():
         if time.monotonic() > deadline:
-            raise Refusal("VRED_ERROR", "VRED has not reported the end of the job after an hour.")
+            return False
         yield NEXT_FRAME
+    return True
+
+
+def import_file(path: str, place: Json) -> Sliced[tuple[list[Any], str | None]]:
+    """The nodes that the file added to the parent, and why it was not imported whole, if it was not."""
+    parent = locate(place)
+    known = {child.getObjectId() for child in parent.getChildren()}
+    with ExitStack() as stack:
+        finished = listen(stack, vrFileIOService.importFinished)
+        loaded = listen(stack, vrFileIOService.fileLoadingFinished)
+        added = listen(stack, vrFileIOService.fileAddedToScene)
+        errors = [
+            listen(stack, vrFileIOService.fileConversionFailed),
+            listen(stack, vrFileIOService.fileLoadingFailed),
+        ]
+        import_id = vrFileIOService.importFiles([path], parent)
+
+        def ours(events: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+            return [
+                event
+                for event in events
+                if event[0] == import_id or vrFileIOService.jobBelongsToImport(event[0], import_id)
+            ]
+
+        def has_finished() -> bool:
+            return any(event[0] == import_id for event in finished)
+
+        def has_ended() -> bool:
+            # An assembly's parts are jobs too, and end before it does.
+            ends = ours([*loaded, *errors[0], *errors[1]])
+            return has_finished() or any(file_key(file) == file_key(path) for _, file, _ in ends)
+
+        has_answered = yield from wait_until(lambda: has_ended() or find_by_id(place) is None, MAX_IMPORT_S)
+        yield from wait_until(has_finished, QUIET_S)
+
+    new = [child for child in locate(place).getChildren() if child.getObjectId() not in known]
+    # Where VRED names the node, it is told from any that the artist has added meanwhile.
+    named = {node.getObjectId() for _, _, node in ours(added)}
+    nodes = [node for node in new if node.getObjectId() in named] or new
+    states = [state_name(state) for _, _, state in ours(loaded)]
+    reasons = [reason or "VRED could not read it" for _, _, reason in ours(errors[0] + errors[1])]
+    reasons += [f"VRED reports the import as {state}" for state in states if state != "succeeded"]
+    if not has_answered:
+        reasons.append("VRED has not reported the end of the import after an hour")
+    if not nodes:
+        reasons.append("VRED added no node to the parent")
+    return nodes, reasons[0] if reasons else None
+
+
+def state_name(state: Any) -> str:
+    names = ("Succeeded", "Failed", "Aborted", "Incomplete")
+    states = kernel.vrCADFileTypes.JobState
+    return next((name.lower() for name in names if state == getattr(states, f"k{name}")), "unknown")
 
 
 def import_files(args: ImportArgs, settings: Settings) -> Sliced[ImportResult]:
+    """One file after another, since only the parent's children tell what each has added."""
     paths = [source(path, "import", settings) for path in args["paths"]]
-    parent = locate(args["parent"]) if "parent" in args else vrNodeService.getRootNode()
-    with ExitStack() as stack:
-        finished = listen(stack, vrFileIOService.importFinished)
-        added = listen(stack, vrFileIOService.fileAddedToScene)
-        unconverted = listen(stack, vrFileIOService.fileConversionFailed)
-        unloaded = listen(stack, vrFileIOService.fileLoadingFailed)
-        import_id = vrFileIOService.importFiles(paths, parent)
-        yield from wait_until(lambda: any(event[0] == import_id for event in finished))
-
-    def ours(events: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
-        return [event for event in events if vrFileIOService.jobBelongsToImport(event[0], import_id)]
-
+    place = describe("node", locate(args["parent"]) if "parent" in args else vrNodeService.getRootNode())
+    arrived: list[tuple[str, Any]] = []
+    failed: list[FailedFile] = []
+    for path in paths:
+        try:
+            nodes, reason = yield from import_file(path, place)
+        except Exception as error:  # What the files before it added must still be reported.
+            nodes, reason = [], str(error).rstrip(".")
+        arrived += [(path, node) for node in nodes]
+        if reason:
+            failed.append({"file": path, "reason": reason})
+    if not arrived:
+        raise Refusal("VRED_ERROR", f"VRED imported nothing: {failed[0]['reason']}.", failed=failed)
     imported: list[ImportedFile] = [
-        {"file": file, "unique_path": node.getUniquePath()} for _, file, node in ours(added)
+        {"file": file, "unique_path": node.getUniquePath()} for file, node in arrived
     ]
-    failed: list[FailedFile] = [
-        {"file": file, "reason": reason} for _, file, reason in ours(unconverted + unloaded)
-    ]
-    if not imported:
-        reason = failed[0]["reason"] if failed else "it gave no reason"
-        raise Refusal("VRED_ERROR", f"VRED imported nothing: {reason}.", failed=failed)
     return {"imported": imported, "failed": failed, "verified": not failed}
+
+
+def has_settled(path: str, earlier: int | None) -> Callable[[], bool]:
+    """A test of whether the file has been written, and then left alone for a while."""
+    first_seen: dict[tuple[int | None, int], float] = {}
+
+    def test() -> bool:
+        if (written := written_at(path)) in (None, earlier):
+            return False
+        now = time.monotonic()
+        return now - first_seen.setdefault((written, os.path.getsize(path)), now) > QUIET_S
+
+    return test
 
 
 def export_nodes(args: ExportArgs, settings: Settings) -> Sliced[Written]:
     path = destination(args, "export", settings)
     earlier = written_at(path)
     with ExitStack() as stack:
-        exported = listen(stack, vrFileIOService.exportedFile)
-        if vrFileIOService.exportNodes(path, [locate(node) for node in args["nodes"]], True):
-            yield from wait_until(lambda: bool(exported))
+        exported, is_settled = listen(stack, vrFileIOService.exportedFile), has_settled(path, earlier)
+
+        def has_ended() -> bool:
+            return any(file_key(event[0]) == file_key(path) for event in exported) or is_settled()
+
+        is_running = vrFileIOService.exportNodes(path, [locate(node) for node in args["nodes"]], True)
+        if is_running and not (yield from wait_until(has_ended, MAX_EXPORT_S)):
+            message = f"VRED has not finished {path} after {MAX_EXPORT_S} seconds. It may still do so."
+            raise Refusal("VRED_ERROR", message)
     return check_written(path, earlier)

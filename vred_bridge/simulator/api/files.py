@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .. import storage
 from ..model import Node
+from ..quirks import Quirk
 from ..scene import Scene
 from ..session import Signal, session
 from .enums import JobState
@@ -15,6 +16,12 @@ from .strict import Service
 
 _SUPPORTED = (".vpb", ".vpe", ".vpf", ".osb", ".obj", ".fbx", ".stl", ".jt", ".stp", ".step", ".wire", ".py")
 _JOB_FRAMES = 3
+
+IMPORT_NAMES_NO_NODE = Quirk("import-names-no-node")
+IMPORT_IS_ITS_OWN_JOB = Quirk("import-is-its-own-job")
+IMPORT_END_UNSIGNALLED = Quirk("import-end-unsignalled")
+EXPORT_ENDS_LATER = Quirk("export-ends-later")
+EXPORT_UNSIGNALLED = Quirk("export-unsignalled")
 
 
 def open_file(file: str) -> bool:
@@ -84,9 +91,10 @@ class vrFileIOService(Service):
         def write() -> None:
             with suppress(OSError):  # VRED returns no outcome, so a caller must look for the file.
                 storage.export(unwrap(nodes), Path(file))
-            self.exportedFile.emit(file)
+            if not EXPORT_UNSIGNALLED:
+                self.exportedFile.emit(file)
 
-        if synchronousConversion:
+        if synchronousConversion and not EXPORT_ENDS_LATER:
             write()
             return 0
         session.later(_JOB_FRAMES, write)
@@ -97,17 +105,20 @@ class vrFileIOService(Service):
 
         def run() -> None:
             for file in files:
-                job = next(self._ids)
-                self._imports[job] = import_id
+                job = import_id if IMPORT_IS_ITS_OWN_JOB else next(self._ids)
+                if not IMPORT_IS_ITS_OWN_JOB:
+                    self._imports[job] = import_id
                 try:
                     node = merge_file(file, item_or(parent, session.scene.root))
                 except (OSError, ValueError) as error:
                     self.fileLoadingFailed.emit(job, file, str(error))
                     self.fileLoadingFinished.emit(job, file, JobState["kFailed"])
                 else:
-                    self.fileAddedToScene.emit(job, file, wrap(node))
-                    self.fileLoadingFinished.emit(job, file, JobState["kSucceeded"])
-            self.importFinished.emit(import_id, 0.0)
+                    if not IMPORT_NAMES_NO_NODE:
+                        self.fileAddedToScene.emit(job, file, wrap(node))
+                    self.fileLoadingFinished.emit(job, file, JobState[session.import_state])
+            if not IMPORT_END_UNSIGNALLED:
+                self.importFinished.emit(import_id, 0.0)
 
         session.later(_JOB_FRAMES, run)
         return import_id

@@ -18,7 +18,6 @@ NEVER_RUN = {
     "save": "it could change which file the open scene belongs to",
     "load": "it would replace the open scene",
     "new_scene": "it would replace the open scene",
-    "import": "it ends later, and what it adds cannot be told from the artist's work",
     "extension": "it runs a studio's own code",
     "extension_read": "it runs a studio's own code",
 }

@@ -1,9 +1,6 @@
 """The bridge's operations, each run as the server would run it."""
 
 import math
-import os
-import tempfile
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -16,10 +13,9 @@ from ..read import COLLECTIONS
 from ..targets import SCENE, describe
 from ..values import Json, Sliced, from_box, to_vector
 from ..vred import vrOSGWidget, vrScenegraphService
-from .outcome import NotRun, expect, titled
+from .outcome import expect, titled
 from .scratch import BOX_SIZE, Bench, Scratch
 
-EXPORT_WAIT_S = 30
 PICTURE = {"width": 300, "height": 200}
 # The box's near face fills this share of the height in both projections.
 SHARE = 0.25
@@ -181,20 +177,13 @@ def measured_pictures(scratch: Scratch) -> None:
         scratch.pictures[projection.lower()] = PICTURE | pair | {"share": SHARE}
 
 
-@titled("Operations check_files and export")
-def export(scratch: Scratch) -> Sliced[None]:
-    settings = scratch.settings
-    if not (scratch.with_files and settings.allow_save and settings.save_dir):
-        raise NotRun("file operations are off")
-    nodes = [describe("node", scratch.box())]
-    with tempfile.TemporaryDirectory(prefix="vred-mcp-selftest-", dir=settings.save_dir) as folder:
-        path = os.path.join(folder, "box.osb")
+@titled("Operations check_files, export and import")
+def export_and_import(scratch: Scratch) -> Sliced[None]:
+    with scratch.file() as path:
         scratch.run("check_files", {"action": "export", "paths": [path]})
-        deadline = time.monotonic() + EXPORT_WAIT_S
-        for pause in scratch.start("export", {"path": path, "nodes": nodes}):
-            expect(time.monotonic() < deadline, f"VRED reported no end within {EXPORT_WAIT_S} s")
-            scratch.hand_back()
-            yield pause
+        yield from scratch.export(path)
+        imported = yield from scratch.import_back(path)
+    expect(imported["verified"], "VRED reports the import as failed or incomplete")
 
 
 READING = [read_collections, screenshot]
@@ -206,5 +195,5 @@ EDITING = [
     execute_set,
     staged_picture,
     measured_pictures,
-    export,
+    export_and_import,
 ]

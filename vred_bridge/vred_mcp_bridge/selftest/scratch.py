@@ -1,9 +1,12 @@
 """The objects that a check works on, and their removal."""
 
 import builtins
+import os
 import secrets
-from collections.abc import Callable
-from contextlib import suppress
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from types import GeneratorType
 from typing import Any
@@ -11,7 +14,7 @@ from typing import Any
 from ..creations import CREATIONS
 from ..settings import Settings
 from ..targets import LISTS, SCENE, describe, locate
-from ..values import Json, to_vector
+from ..values import Json, Sliced, to_vector
 from ..variants import count_variant_groups
 from ..vred import (
     kernel,
@@ -23,9 +26,10 @@ from ..vred import (
     vrScenegraphService,
 )
 from ..watch import Slot, Watch
-from .outcome import expect
+from .outcome import NotRun, expect
 
 BOX_SIZE = 100.0
+MAX_WAIT_S = 60
 BORROWED_CAMERA = "vred-mcp picture"
 
 COLLECTIONS: dict[str, Callable[[], list[Any]]] = LISTS | {
@@ -61,6 +65,8 @@ class Bench:
         self.operations, self.settings, self.with_files = operations, settings, with_files
         # For the server to measure; they never enter the report.
         self.pictures: Json = {}
+        # What one probe has seen for several.
+        self.observed: Json = {}
 
     def start(self, name: str, args: Json) -> Any:
         return self.operations[name].run(args, self.settings)
@@ -83,7 +89,7 @@ class Scratch(Bench):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench.operations, bench.settings, bench.with_files)
-        self.pictures = bench.pictures
+        self.pictures, self.observed = bench.pictures, bench.observed
         self.prefix = f"vred-mcp selftest {secrets.token_hex(4)}"
         # A box brings a material, which VRED names.
         self.box_materials: set[int] = set()
@@ -180,6 +186,35 @@ class Scratch(Bench):
         """Before waiting for a frame: what the artist then selects or looks at must not be put back."""
         expect(not self.watch.put_back(), "the camera, selection or clipping plane did not go back")
         self.watch = Watch()
+
+    @contextmanager
+    def file(self) -> Iterator[str]:
+        """The path of a file to export to, in a folder that is removed afterwards."""
+        if not (self.with_files and self.settings.allow_save and self.settings.save_dir):
+            raise NotRun("file operations are off")
+        with tempfile.TemporaryDirectory(prefix="vred-mcp-selftest-", dir=self.settings.save_dir) as folder:
+            yield os.path.join(folder, "part.osb")
+
+    def wait_for(self, name: str, args: Json) -> Sliced[Any]:
+        """Runs an operation that takes several frames."""
+        steps, deadline = self.start(name, args), time.monotonic() + MAX_WAIT_S
+        while True:
+            try:
+                pause = next(steps)
+            except StopIteration as end:
+                return end.value
+            expect(time.monotonic() < deadline, f"VRED reported no end within {MAX_WAIT_S} s")
+            self.hand_back()
+            yield pause
+
+    def export(self, path: str) -> Sliced[Any]:
+        box = self.box()
+        # The copy that an import makes of this material has the prefix too, and so is removed.
+        box.applyMaterial(self.material())
+        return self.wait_for("export", {"path": path, "nodes": [describe("node", box)]})
+
+    def import_back(self, path: str) -> Sliced[Any]:
+        return self.wait_for("import", {"paths": [path], "parent": describe("node", self.root)})
 
     def clean_up(self) -> list[str]:
         """Returns the kinds of thing that are not as they were. One failure never stops the rest."""
