@@ -16,7 +16,7 @@ import { takeShot } from "../rendering/capture.ts";
 import { areVerified, checkPicture, remarksOn } from "../rendering/checks.ts";
 import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
 import { readState } from "../rendering/scene-state.ts";
-import { planShots, type Shot, shotOptions } from "../rendering/shots.ts";
+import { planShots, type Shot, stagingOptions } from "../rendering/shots.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { name, variantSetName, viewName } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
@@ -93,7 +93,7 @@ export const compareVariants = macro({
     viewpoint: viewName
       .default("three_quarter")
       .describe("A saved viewpoint, a camera, or front, rear, left, right, top, three_quarter, current"),
-    ...shotOptions,
+    ...stagingOptions,
     width: side.default(960),
     height: side.default(540),
   },

@@ -9,11 +9,13 @@ import { isolateParts } from "./isolate-parts.ts";
 import type { Macro } from "./macro.ts";
 import { matchReference } from "./match-reference.ts";
 import { mirrorPair } from "./mirror-pair.ts";
+import { renderImage } from "./render-image.ts";
 import { restoreTransform } from "./restore-transform.ts";
 import { stageVariantReview } from "./stage-variant-review.ts";
 
 export const MACROS: Macro[] = [
   stageVariantReview,
+  renderImage,
   restoreTransform,
   compareVariants,
   buildVariantSets,

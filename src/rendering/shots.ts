@@ -1,4 +1,4 @@
-import * as z from "zod";
+import type * as z from "zod";
 import { ToolError } from "../lib/errors.ts";
 import { union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
@@ -24,16 +24,14 @@ import type { Vred } from "../vred/client.ts";
 import type { SetEdit } from "../vred/edits.ts";
 import { type Execution, type Row, type TableOf, targetOf } from "../vred/protocol.ts";
 import type { View } from "../vred/topics/pictures.ts";
+import { imageOptions } from "./quality.ts";
 import type { ShotRequest } from "./requests.ts";
 
 /** Plans pictures: how the scene is set up for each, to be put back after it. */
 
-export const shotOptions = {
-  width: z.int().min(16).max(8192).default(1280),
-  height: z.int().min(16).max(8192).default(720),
-  forward,
-  run_scripts: runScripts,
-};
+/** What any picture takes, also one that is only compared. */
+export const stagingOptions = { forward, run_scripts: runScripts };
+export const shotOptions = { ...imageOptions, ...stagingOptions };
 export type ShotOptions = z.output<z.ZodObject<typeof shotOptions>>;
 
 /** A camera with the pose that it had. */

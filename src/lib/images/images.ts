@@ -7,6 +7,8 @@ export interface Image {
   mimeType: "image/png" | "image/jpeg";
 }
 
+export const MAX_SIDE = 16_384;
+
 // What clients accept in a reply, before base64.
 export const MAX_PIXELS = 1500;
 const MAX_BYTES = 700_000;
