@@ -209,6 +209,15 @@ test("a stored result is verified only while its edits, files and checks hold", 
   });
 });
 
+test("a previewed plan's check never passes on a namesake", async () => {
+  const bolt = await addBolts();
+  const inputs = { steps: [lift("Hood")], checks: [isHidden(bolt)] };
+  const { next_call } = (await agent.call("set_goal", { macro: "run_plan", inputs })).handoff;
+  await deleteFirstBolt();
+  await vred.py(`node("${bolt}").setVisibilityFlag(False)`);
+  expect((await agent.fail(next_call.tool, next_call.arguments)).code).toBe("NOT_VERIFIED");
+});
+
 test("a previewed or confirmed call never runs on a namesake", async () => {
   const { handoff } = await agent.call("set_goal", {
     macro: "run_plan",

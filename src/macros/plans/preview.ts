@@ -1,6 +1,7 @@
 import type { Intent } from "../../changes/policy.ts";
 import { asToolError, type ErrorCode, type Json } from "../../lib/errors.ts";
 import { count, someOf, unique } from "../../lib/lists.ts";
+import { checkSchema } from "../../scene/checks.ts";
 import { parseArguments, WrongArguments } from "../../tool/schema.ts";
 import { isEditing, isPureRead } from "../../tool/tool.ts";
 import type { MacroContext } from "../macro.ts";
@@ -27,6 +28,10 @@ interface PreviewedStep {
   /** Previewed on the scene as it is, which earlier steps will have changed by then. */
   provisional?: true;
   not_previewed?: string;
+}
+
+function awaitedStep(value: unknown, scope: Scope) {
+  return referencesIn(value).find(({ source, name }) => source === "steps" && !scope.steps[name]);
 }
 
 /** A dry run of the steps that are still to do. It fails where the real run is certain to. */
@@ -61,6 +66,16 @@ export class Preview {
       const result = this.resultOf(number) ?? (await this.previewStep(step, number, scope));
       if (step.id && result) scope.steps[step.id] = result;
     }
+    await this.pinChecked(recipe, scope);
+  }
+
+  /** Reading the nodes that the checks name pins them, so that no check passes on a namesake. */
+  private async pinChecked({ definition }: Recipe, scope: Scope): Promise<void> {
+    const known = definition.checks.filter((check) => !awaitedStep(check, scope));
+    const refs = known.flatMap(
+      (check) => checkSchema.safeParse(resolve(check, scope)).data?.unique_paths ?? [],
+    );
+    if (refs.length > 0) await this.context.vred.rows({ from: "nodes", refs, optional: true });
   }
 
   /** Gives the step's result if that can be known without an edit. */
@@ -68,9 +83,7 @@ export class Preview {
     const { callable, inner, tool } = step;
     const isRead = isPureRead(callable, step.arguments);
     const note = (about: Partial<PreviewedStep>) => this.steps.push({ step: number, tool, ...about });
-    const awaited = referencesIn(step.arguments).find(
-      ({ source, name }) => source === "steps" && !scope.steps[name],
-    );
+    const awaited = awaitedStep(step.arguments, scope);
     try {
       if (awaited) note({ not_previewed: `It needs the result of the step '${awaited.name}'.` });
       else if (inner)
