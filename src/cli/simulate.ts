@@ -1,10 +1,12 @@
-import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
+import { type ChildProcess, type IOType, spawn } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
+import type { Duplex } from "node:stream";
 import { packageFile } from "../config/package.ts";
 import { type Environment, loadSettings, type Settings, settingsFile } from "../config/settings.ts";
 import { StartError } from "../lib/errors.ts";
+import { serveSimulator } from "../simulator/link.ts";
 import { existingFolder } from "./plugin-folders.ts";
 import { findPython } from "./python.ts";
 import { newToken, updateSettings } from "./settings-file.ts";
@@ -21,7 +23,7 @@ interface SimulatorOptions {
 function launch(
   settings: Settings,
   { scene, ...options }: SimulatorOptions,
-  stdio: StdioOptions,
+  stdio: IOType[],
   env: Environment = {},
   flags: string[] = [],
 ): ChildProcess {
@@ -29,7 +31,12 @@ function launch(
   // -P keeps the working folder off the import path.
   const args = ["-P", "-m", "simulator", ...given, ...flags, ...(scene ? [resolve(scene)] : [])];
   const own = { PYTHONPATH: packageFile("vred_bridge"), VRED_MCP_HOME: settings.VRED_MCP_HOME };
-  return spawn(findPython(settings.VRED_PYTHON), args, { stdio, env: { ...process.env, ...own, ...env } });
+  const child = spawn(findPython(settings.VRED_PYTHON), args, {
+    stdio: [...stdio, "pipe"],
+    env: { ...process.env, ...own, ...env },
+  });
+  serveSimulator(child.stdio[3] as Duplex);
+  return child;
 }
 
 /** The `simulate` command: a stand-in for VRED that reads the same settings as the real one. */
@@ -40,7 +47,7 @@ export async function simulate(options: SimulatorOptions): Promise<void> {
     updateSettings(settings.VRED_MCP_HOME, { VRED_BRIDGE_TOKEN: newToken() });
     console.error(`vred-mcp: made a bridge token in ${settingsFile(settings.VRED_MCP_HOME)}`);
   }
-  const child = launch(settings, options, "inherit", {}, ["--exit-with-parent"]);
+  const child = launch(settings, options, ["inherit", "inherit", "inherit"], {}, ["--exit-with-parent"]);
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
   const [code] = await once(child, "exit");
   process.exitCode = code ?? 1;

@@ -14,6 +14,7 @@ const LAYERS = [
   "tool",
   "changes",
   "vred",
+  "simulator",
   "config",
   "lib",
 ];

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from .. import maths
-from ..canvas import Canvas
 from ..model import Item, Node
-from ..render import render
+from ..render import draw, scene_options
 from ..scene import Scene
 from ..session import WINDOW, session
 from .files import merge_file, open_file
@@ -117,15 +116,9 @@ class vrFileIO(Module):
 
 def _capture(filename: str, width: int, height: int) -> None:
     """As in VRED, a failure shows only as a missing file."""
-    if not filename.lower().endswith(".png") or min(width, height) < 1:
-        return
-    if session.blank:
-        canvas = Canvas(width, [b"\0\0\0"] * height)
-    else:
-        with session.scene.as_last_drawn():
-            canvas = render(session.scene, width, height)
-    with suppress(OSError):
-        Path(filename).write_bytes(canvas.png())
+    scene = session.scene
+    with scene.as_last_drawn(), suppress(OSError):
+        draw(scene, Path(filename), width, height, scene_options(scene)._replace(blank=session.blank))
 
 
 class vrOSGWidget(Module):

@@ -1,0 +1,80 @@
+/** What vred_bridge/simulator/render.py asks to have drawn. Millimetres, Z up, linear colours. */
+
+export type Triple = [number, number, number];
+
+export const MAX_SIDE = 16_384;
+
+export interface Lens {
+  eye: Triple;
+  at: Triple;
+  up: Triple;
+  fov: number;
+  fov_mode: string;
+  projection: string;
+  /** Of an orthographic view. */
+  height: number;
+  near: number;
+  far: number;
+}
+
+export interface Material {
+  name: string;
+  /** A `vrMaterialTypes` name. */
+  kind: string;
+  color: Triple;
+  roughness: number;
+  opacity?: number;
+}
+
+export type Pass =
+  | "beauty"
+  | "depth"
+  | "normal"
+  | "position"
+  | "material_id"
+  | "object_id"
+  | "mask"
+  | "diffuse"
+  | "specular"
+  | "occlusion";
+
+export interface Options {
+  /** A clear background, in formats that can hold one. */
+  alpha: boolean;
+  /** 0 writes none. */
+  dpi: number;
+  render_pass: Pass;
+  antialias: boolean;
+  /** Imitated by deeper shadows, and by grain that `samples` lessen and `denoise` removes. */
+  raytraced: boolean;
+  samples: number;
+  denoise: boolean;
+  /** An image file that fills the background. */
+  backplate: string;
+  /** Degrees about Z, which turn the light and the reflections. */
+  environment_rotation: number;
+  /** A factor on the whole picture. */
+  exposure: number;
+  /** Depth of field is on when this is above 0. */
+  focus_distance: number;
+  f_stop: number;
+  annotations: boolean;
+  /** All black, as a covered window gives. */
+  blank: boolean;
+}
+
+export interface Picture {
+  path: string;
+  width: number;
+  height: number;
+  options: Options;
+  lens: Lens;
+  clipping: { enabled: boolean; position: Triple; normal: Triple; flipped: boolean };
+  sky: Triple;
+  /** The mean intensity of the scene's lights. */
+  light: number;
+  /** Base64 of 14 doubles a part: its mesh's number, its material's index and its world matrix, row by row. */
+  parts: string;
+  materials: Material[];
+  annotations: { text: string; position: Triple }[];
+}
