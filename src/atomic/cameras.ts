@@ -1,20 +1,30 @@
 import * as z from "zod";
-import { change } from "../changes/plan.ts";
+import { change, type PlannedChange } from "../changes/plan.ts";
 import { round } from "../changes/values.ts";
-import { invalid, type Json } from "../lib/errors.ts";
+import { invalid, type Json, ToolError } from "../lib/errors.ts";
 import { mm3, vector } from "../lib/geometry/boxes.ts";
 import { first } from "../lib/lists.ts";
 import { pick, referencesFor } from "../lib/names.ts";
 import { boxToFrame, planViewpoint } from "../scene/cameras.ts";
-import { axesOf, framed, ORTHOGRAPHIC, PERSPECTIVE, STANDARD_VIEWS, standardView } from "../scene/framing.ts";
+import {
+  axesOf,
+  distanceOf,
+  focalLengthOf,
+  framed,
+  ORTHOGRAPHIC,
+  PERSPECTIVE,
+  STANDARD_VIEWS,
+  standardView,
+  withFocalLength,
+} from "../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import { atLeastOne, labelsOf } from "../scene/nodes.ts";
-import { LENS_QUERIES, windowAspect } from "../scene/views.ts";
-import { forward, name, nodeSelection, selecting, vec3 } from "../tool/inputs.ts";
+import { LENS_QUERIES, type ViewRow, windowAspect } from "../scene/views.ts";
+import { forward, length, name, nodeSelection, selecting, vec3 } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
-import { editTool, tool } from "../tool/tool.ts";
+import { type Args, editTool, tool } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
-import type { Camera, Row } from "../vred/protocol.ts";
+import type { Camera } from "../vred/protocol.ts";
 
 function describeCamera(camera: Camera): Json {
   const lens =
@@ -54,7 +64,45 @@ function posed(camera: Camera, { projection, ...given }: z.output<z.ZodObject<ty
   return { ...next, up: up.toArray() };
 }
 
-async function activeCamera(vred: Vred): Promise<Row<"camera">> {
+const look = {
+  exposure: z.number().min(0).max(1000).optional().describe("Of the tone mapper; 1 is VRED's default"),
+  depth_of_field: z.boolean().optional().describe("f_stop and focus_distance turn it on"),
+  f_stop: z.number().min(0.5).max(128).optional(),
+  focus_distance: length.positive().optional().describe("Millimetres. Default: to the point looked at"),
+};
+
+function planLook(row: ViewRow, camera: Camera, given: Args<typeof look>): PlannedChange[] {
+  if (Object.values(given).every((value) => value === undefined)) return [];
+  const before = row.camera_look;
+  if (!before)
+    throw new ToolError(
+      "UNSUPPORTED_OPERATION",
+      "This release of VRED cannot set exposure or depth of field.",
+    );
+  const { exposure = before.exposure, f_stop = before.f_stop } = given;
+  const wasOn = before.depth_of_field !== "Off";
+  const isOn = given.depth_of_field ?? (wasOn || (given.f_stop ?? given.focus_distance) !== undefined);
+  const after = {
+    ...before,
+    exposure,
+    f_stop,
+    depth_of_field: !isOn ? "Off" : wasOn ? before.depth_of_field : "Always",
+    focus_distance: given.focus_distance ?? (isOn && !wasOn ? distanceOf(camera) : before.focus_distance),
+    iso: before.iso_follows ? before.iso * (f_stop / before.f_stop) ** 2 : before.iso,
+  } as const;
+  return [change(row, "camera_look", after)];
+}
+
+function describeLook({ camera, camera_look: look, sensor }: ViewRow): Json {
+  const isBlurring = look && look.depth_of_field !== "Off";
+  return {
+    focal_length: camera.projection === PERSPECTIVE ? round(focalLengthOf(camera, sensor)) : undefined,
+    exposure: look && round(look.exposure),
+    ...(isBlurring && { f_stop: round(look.f_stop), focus_distance: round(look.focus_distance) }),
+  };
+}
+
+async function activeCamera(vred: Vred): Promise<ViewRow> {
   return first(await vred.rows(LENS_QUERIES.camera));
 }
 
@@ -96,8 +144,10 @@ export const cameraTools = [
     ],
     input: {},
     async run(_, { vred }) {
-      const { name, camera } = await activeCamera(vred);
-      return { name, ...describeCamera(camera), near: round(camera.near), far: round(camera.far) };
+      const row = await activeCamera(vred);
+      const { name, camera } = row;
+      const range = { near: round(camera.near), far: round(camera.far) };
+      return { name, ...describeCamera(camera), ...describeLook(row), ...range };
     },
   }),
 
@@ -129,7 +179,7 @@ export const cameraTools = [
   editTool({
     name: "set_camera",
     description:
-      "Sets the active camera's position, aim or lens. Use it for an exact view; frame_nodes finds one for you.",
+      "Sets the active camera's position, aim, lens, exposure or depth of field. Use it for an exact view; frame_nodes finds one for you.",
     phrases: [
       "move the camera to these coordinates",
       "wider lens",
@@ -142,15 +192,29 @@ export const cameraTools = [
       "move the camera up",
       "orbit, pan or dolly the camera",
       "aim the camera at a point",
+      "shallow depth of field, blur the background",
+      "raise the camera's exposure",
     ],
-    input: pose,
+    input: { ...pose, focal_length: z.number().min(2).max(1200).optional().describe("Millimetres"), ...look },
     async plan(args, { vred }) {
+      const { focal_length, exposure, depth_of_field, f_stop, focus_distance, ...given } = args;
       if (Object.keys(args).length === 0)
-        throw invalid("Give at least one of from, at, up, fov, projection and ortho_size.");
+        throw invalid(
+          "Give a pose (from, at, up), a lens (fov, focal_length, projection, ortho_size), exposure or depth of field.",
+        );
+      if (focal_length && (given.fov || given.projection === "orthographic"))
+        throw invalid(
+          "focal_length sets the field of view of a perspective camera. Leave out fov and projection.",
+        );
       const row = await activeCamera(vred);
+      const placed = posed(row.camera, given);
+      const camera = focal_length ? withFocalLength(placed, row.sensor, focal_length) : placed;
       return {
         summary: `Set the camera ${row.name}`,
-        changes: [change(row, "camera", posed(row.camera, args))],
+        changes: [
+          change(row, "camera", camera),
+          ...planLook(row, camera, { exposure, depth_of_field, f_stop, focus_distance }),
+        ],
       };
     },
   }),

@@ -1,4 +1,6 @@
 import type { Tool } from "../tool/tool.ts";
+import { getAnimations } from "./animations.ts";
+import { setBackplate } from "./backplates.ts";
 import { cameraTools } from "./cameras.ts";
 import { checkpointTools } from "./checkpoints.ts";
 import { connectionTools } from "./connection.ts";
@@ -32,8 +34,8 @@ export const TOPICS: Record<string, Tool[]> = {
   Selection: selectionTools,
   Variants: [...variantTools, findVariantSets],
   Materials: materialTools,
-  Cameras: cameraTools,
-  Light: lightTools,
+  Cameras: [...cameraTools, getAnimations],
+  Light: [...lightTools, setBackplate],
   Review: [...reviewAidTools, ...pictureTools],
   Files: fileTools,
   History: [...historyTools, ...checkpointTools],

@@ -3,7 +3,7 @@ import { change, type PlannedChange } from "../changes/plan.ts";
 import { readable } from "../changes/values.ts";
 import { invalid, type Json } from "../lib/errors.ts";
 import { mm3, vector } from "../lib/geometry/boxes.ts";
-import { first } from "../lib/lists.ts";
+import { first, unlessEmpty } from "../lib/lists.ts";
 import { choose, describeNode, indexOfChoice, labelOf } from "../scene/nodes.ts";
 import { color, name, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
@@ -20,7 +20,7 @@ export const lightTools = [
   tool({
     name: "get_lights",
     description:
-      "Lists the lights with their settings, and the environments on offer. Use it before changing the lighting.",
+      "Lists the lights with their settings, the environments and the backplates. Use it before changing the lighting.",
     phrases: [
       "how is the scene lit",
       "which lamps are on",
@@ -31,9 +31,10 @@ export const lightTools = [
     ],
     input: paging,
     async run(args, { vred }) {
-      const { lights, environment } = await vred.read({
+      const { lights, environment, scene } = await vred.read({
         lights: { from: "lights", fields: ["light", "world"] },
         environment: ENVIRONMENT,
+        scene: { from: "scene", fields: ["backplates"] },
       });
       const { choice, choices } = first(environment.rows);
       return {
@@ -44,6 +45,7 @@ export const lightTools = [
         })),
         environment: choices?.[choice ?? -1],
         environments: choices,
+        backplates: unlessEmpty(first(scene.rows).backplates.plates),
       };
     },
   }),
@@ -84,7 +86,7 @@ export const lightTools = [
   editTool({
     name: "set_environment",
     description:
-      "Chooses the environment around the model, or sets its exposure. Use it to change the backdrop and its light.",
+      "Chooses the environment around the model, or sets its exposure or rotation. Use it to change the backdrop and its light.",
     phrases: [
       "switch the HDRI",
       "put the car in the studio",
@@ -94,25 +96,37 @@ export const lightTools = [
       "use the outdoor dome",
       "swap the backdrop to sunset",
       "different surroundings",
+      "rotate the HDRI to move the reflections",
     ],
     input: {
       name: name.optional().describe("One of the environments that get_lights lists"),
       exposure: z.number().min(-1000).max(1000).optional(),
+      rotation: z.number().min(-360).max(360).optional().describe("Degrees about the upright axis"),
     },
-    async plan({ name, exposure }, { vred }) {
-      if (name === undefined && exposure === undefined) throw invalid("Give name or exposure.");
+    async plan({ name, exposure, rotation }, { vred }) {
+      const isAdjusted = (exposure ?? rotation) !== undefined;
+      if (name === undefined && !isAdjusted) throw invalid("Give name, exposure or rotation.");
       const { environment, materials } = await vred.read({
         environment: ENVIRONMENT,
-        materials: { from: "materials", fields: ["look"], limit: exposure === undefined ? 0 : undefined },
+        materials: {
+          from: "materials",
+          fields: ["look", "environment_rotation"],
+          limit: isAdjusted ? undefined : 0,
+        },
       });
       const dome = first(environment.rows);
       const member = dome.members[name === undefined ? (dome.choice ?? -1) : indexOfChoice(dome, name)];
       const changes: PlannedChange[] = name === undefined ? [] : [choose(dome, name)];
+      const material = materials.rows.find(({ id }) => id === member?.id);
       if (exposure !== undefined) {
-        const material = materials.rows.find(({ id }) => id === member?.id);
         if (material?.look.exposure === undefined)
           throw invalid("The chosen environment has no exposure to set.");
         changes.push(change(material, "look", { ...material.look, exposure }));
+      }
+      if (rotation !== undefined) {
+        if (!material?.environment_rotation) throw invalid("The chosen environment cannot be rotated.");
+        const [x, y] = material.environment_rotation;
+        changes.push(change(material, "environment_rotation", [x, y, rotation]));
       }
       return { summary: `Set the environment ${member?.name}`, changes };
     },

@@ -5,7 +5,15 @@ import { vector } from "../lib/geometry/boxes.ts";
 import { count, first, unique } from "../lib/lists.ts";
 import { fold } from "../lib/names.ts";
 import { boxToFrame, planViewpoint } from "../scene/cameras.ts";
-import { fillOf, orbitView, STANDARD_VIEWS, type Subject, standardView } from "../scene/framing.ts";
+import {
+  distanceOf,
+  fillOf,
+  orbitView,
+  STANDARD_VIEWS,
+  type Subject,
+  standardView,
+  USUAL_VIEWS,
+} from "../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
 import { LENS_QUERIES, windowAspect } from "../scene/views.ts";
@@ -22,7 +30,6 @@ function turntableOf(base: Camera, subject: Subject, steps: number, elevation: n
     orbitView(base, subject, (360 * step) / steps, elevation),
   );
   // One distance for all, so that the subject does not swell and shrink as it turns.
-  const distanceOf = ({ from, at }: Camera) => vector(from).distanceTo(vector(at));
   const distance = Math.max(...cameras.map(distanceOf));
   const far = Math.max(...cameras.map((camera) => camera.far));
   return cameras.map((camera, step) => {
@@ -68,7 +75,7 @@ export const createStandardViews = macro({
       .min(1)
       .max(100)
       .optional()
-      .describe("Default: all, unless turntable is given"),
+      .describe("Default: the first six, unless turntable is given"),
     turntable: z
       .int()
       .min(2)
@@ -103,7 +110,7 @@ export const createStandardViews = macro({
     };
     const base = first(tables.camera.rows).camera;
     const poses = [
-      ...unique(views ?? (turntable ? [] : STANDARD_VIEWS)).map((view): [string, Camera] => [
+      ...unique(views ?? (turntable ? [] : USUAL_VIEWS)).map((view): [string, Camera] => [
         view,
         standardView(base, subject, view),
       ]),

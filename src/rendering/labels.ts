@@ -16,7 +16,10 @@ export function viewLabel(shot: ShotRequest): string {
   const { viewpoint } = shot;
   const isBuiltIn = asStandardView(viewpoint) === viewpoint || viewpoint === CURRENT_VIEW;
   const view = isBuiltIn
-    ? viewpoint.replace("_", "-").replace(/^./, (letter) => letter.toUpperCase())
+    ? viewpoint
+        .replace("three_", "three-")
+        .replace("_", " ")
+        .replace(/^./, (letter) => letter.toUpperCase())
     : viewpoint;
   return shot.isolate ? `${view}, only ${someOf(partLabels(shot))}` : view;
 }

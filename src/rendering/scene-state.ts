@@ -24,8 +24,8 @@ export async function readState(vred: Vred, shots: Shot[]): Promise<StateOf> {
   const [setsById, viewsById] = [byId(sets.rows), byId([...viewpoints.rows, ...cameras.rows])];
   return ({ job }, fingerprint = first(scene.rows).fingerprint) => {
     const { pose, viewpoint, camera } = job.view;
-    const saved = pose ? undefined : (viewpoint ?? camera);
+    const saved = viewsById.get((viewpoint ?? camera)?.id ?? 0);
     const definitions = job.execute?.sets.map(({ id }) => setsById.get(id));
-    return digest([fingerprint, job, definitions, saved && viewsById.get(saved.id)?.camera]);
+    return digest([fingerprint, job, definitions, pose ?? saved?.camera, saved?.camera_look]);
   };
 }

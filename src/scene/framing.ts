@@ -1,9 +1,11 @@
 import { type Box3, MathUtils, Vector3 } from "three";
 import { centerOf, cornersOf, sizeOf, vector } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
-import type { Camera } from "../vred/protocol.ts";
+import type { Vec3 } from "../lib/geometry/types.ts";
+import type { Camera, Fields } from "../vred/protocol.ts";
 
-export const STANDARD_VIEWS = ["front", "rear", "left", "right", "top", "three_quarter"] as const;
+export const USUAL_VIEWS = ["front", "rear", "left", "right", "top", "three_quarter"] as const;
+export const STANDARD_VIEWS = [...USUAL_VIEWS, "rear_three_quarter", "bottom"] as const;
 export type StandardView = (typeof STANDARD_VIEWS)[number];
 
 export const PERSPECTIVE = "ProjectionPerspective";
@@ -21,6 +23,8 @@ const ORBIT: Record<StandardView, [azimuth: number, elevation: number]> = {
   right: [270, 0],
   top: [90, 90],
   three_quarter: [40, 16],
+  rear_three_quarter: [140, 16],
+  bottom: [90, -90],
 };
 
 /** Half the view's width and height: one unit away in perspective, or everywhere if orthographic. */
@@ -28,6 +32,37 @@ export function halfExtent(camera: Camera, aspect: number): [width: number, heig
   if (camera.projection === ORTHOGRAPHIC) return [(camera.ortho_size / 2) * aspect, camera.ortho_size / 2];
   const half = Math.tan(MathUtils.degToRad(camera.fov / 2));
   return camera.fov_mode === "Horizontal" ? [half, half / aspect] : [half * aspect, half];
+}
+
+type Sensor = Fields["sensor"];
+
+const sensorSide = ({ fov_mode }: Camera, [width, height]: Sensor) =>
+  fov_mode === "Horizontal" ? width : height;
+
+/** In millimetres. */
+export function focalLengthOf(camera: Camera, sensor: Sensor): number {
+  return sensorSide(camera, sensor) / 2 / Math.tan(MathUtils.degToRad(camera.fov / 2));
+}
+
+export function withFocalLength(camera: Camera, sensor: Sensor, focalLength: number): Camera {
+  const fov = MathUtils.radToDeg(2 * Math.atan(sensorSide(camera, sensor) / 2 / focalLength));
+  return { ...camera, projection: PERSPECTIVE, fov };
+}
+
+export function distanceOf({ from, at }: Camera): number {
+  return vector(from).distanceTo(vector(at));
+}
+
+/** The camera carried around the upright axis through a point, anticlockwise from above. */
+export function orbited(camera: Camera, pivot: Vector3, degrees: number): Camera {
+  const turned = (direction: Vector3) => direction.applyAxisAngle(UP, MathUtils.degToRad(degrees));
+  const moved = (point: Vec3) => turned(vector(point).sub(pivot)).add(pivot).toArray();
+  return {
+    ...camera,
+    from: moved(camera.from),
+    at: moved(camera.at),
+    up: turned(vector(camera.up)).toArray(),
+  };
 }
 
 /** Unit vectors: to the right and up in the picture, and from the subject back to the eye. */
@@ -59,6 +94,16 @@ export function framed(camera: Camera, box: Box3, aspect: number): Camera {
     near: Math.min(camera.near, (distance - radius) / 2),
     far: Math.max(camera.far, 2 * (distance + radius)),
   };
+}
+
+/** As `framed`, but far enough away for the box to stay in the picture while the camera orbits it. */
+export function framedAllAround(camera: Camera, box: Box3, aspect: number): Camera {
+  const center = centerOf(box);
+  const all = Array.from({ length: 72 }, (_, step) =>
+    orbited(framed(orbited(camera, center, 5 * step), box, aspect), center, -5 * step),
+  );
+  const reach = (each: Camera) => (each.projection === ORTHOGRAPHIC ? each.ortho_size : distanceOf(each));
+  return all.reduce((widest, each) => (reach(each) > reach(widest) ? each : widest));
 }
 
 export interface Subject {

@@ -7,8 +7,12 @@ import { STANDARD_VIEWS, type StandardView } from "./framing.ts";
 
 export type Tables<Queries> = { [K in keyof Queries]: TableOf<Queries[K]> };
 
+const OPTICS = ["camera", "camera_look", "sensor"] as const;
+/** A camera or a viewpoint. */
+export type ViewRow = Row<(typeof OPTICS)[number]>;
+
 export const LENS_QUERIES = {
-  camera: { from: "active_camera", fields: ["camera"] },
+  camera: { from: "active_camera", fields: OPTICS },
   window: { from: "scene", fields: ["window"] },
 } as const;
 
@@ -18,8 +22,8 @@ export function windowAspect({ window }: Pick<Tables<typeof LENS_QUERIES>, "wind
 }
 
 export const VIEW_QUERIES = {
-  viewpoints: { from: "viewpoints", fields: ["camera"] },
-  cameras: { from: "cameras", fields: ["camera"] },
+  viewpoints: { from: "viewpoints", fields: OPTICS },
+  cameras: { from: "cameras", fields: OPTICS },
 } as const;
 
 /** The view that the artist has now. */
@@ -29,7 +33,9 @@ export function asStandardView(name: string): StandardView | undefined {
   const plain = fold(name)
     .replace(/[\s-]+/g, "_")
     .replace(/^back$/, "rear")
-    .replace(/^(front_)?(3\/4|three_quarter)(_front)?$/, "three_quarter");
+    .replace(/^(front_)?(3\/4|three_quarter)(_front)?$/, "three_quarter")
+    .replace(/^(rear|back)_(3\/4|three_quarter)$|^(3\/4|three_quarter)_(rear|back)$/, "rear_three_quarter")
+    .replace(/^under(side|body)$/, "bottom");
   return STANDARD_VIEWS.find((view) => view === plain);
 }
 
@@ -45,7 +51,7 @@ export function viewNames({ viewpoints, cameras }: Tables<typeof VIEW_QUERIES>):
 export function findView(
   tables: Tables<typeof VIEW_QUERIES>,
   name: string,
-): Row<"camera"> | StandardView | typeof CURRENT_VIEW {
+): ViewRow | StandardView | typeof CURRENT_VIEW {
   const { viewpoints, cameras } = tables;
   const builtIn = fold(name) === CURRENT_VIEW ? CURRENT_VIEW : asStandardView(name);
   if (builtIn && ![...viewpoints.rows, ...cameras.rows].some((row) => row.name === name)) return builtIn;

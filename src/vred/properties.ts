@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import * as backdrops from "./editable/backdrops.ts";
 import * as cameras from "./editable/cameras.ts";
 import * as lights from "./editable/lights.ts";
 import * as materials from "./editable/materials.ts";
@@ -13,6 +14,7 @@ export const PROPERTIES = {
   ...materials.properties,
   ...lights.properties,
   ...cameras.properties,
+  ...backdrops.properties,
   ...reviewAids.properties,
 };
 export type Property = keyof typeof PROPERTIES;

@@ -3,6 +3,7 @@
 from typing import Any
 
 from . import car_shapes as shapes
+from .clips import new_clip
 from .maths import Transform, Vec, single
 from .model import Item, Lens, Mesh, Node, new_camera, new_state
 from .scene import Scene
@@ -166,6 +167,8 @@ def build_car() -> Scene:
         _sets("Wheels", "Scenegraph", "Wheels", {"Sport Wheels": "Sport", "Aero Wheels": "Aero"}),
         _sets("Trim", "Scenegraph", "Trim", {"Touring Trim": "Touring", "Track Trim": "Track"}),
     )
+    opened = {door: dict(door.props.poses)["Open"] for door in doors}
+    scene.other_root.add(new_clip("Open Doors", 1.5, opened))
     scene.finish(
         [
             _view("viewpoint", "Hero", (-5900, -5300, 1900), (-230, 0, 480), 21.0),

@@ -10,7 +10,7 @@ from .api.objects import wrap
 from .api.strict import Fault, call_names, faults
 from .car import build_car
 from .census import census
-from .model import LIGHT_KINDS, Item, Node, shown_material
+from .model import CAMERA_LOOK, LIGHT_KINDS, Item, Node, shown_material
 from .plugins import Plugins
 from .quirks import QUIRKS, named_quirks
 from .session import session
@@ -105,14 +105,18 @@ class Controls:
             {
                 "nodes": {node.unique_path(): node_values(node) for node in scene.nodes()},
                 "materials": [
-                    _values(each, "color", "roughness", "use_roughness", "exposure", "choice")
+                    _values(each, "color", "roughness", "use_roughness", "exposure", "rotation", "choice")
                     | {"kind": each.kind, "choices": [labels[m] for m in each.props.members if m in labels]}
                     for each in scene.materials
                 ],
-                "cameras": [_values(node) | node.props.lens._asdict() for node in editor("camera")],
+                "cameras": [
+                    _values(node, *CAMERA_LOOK) | node.props.lens._asdict() for node in editor("camera")
+                ],
                 "active_camera": scene.camera.props.name,
                 "tracks": [node.props.name for node in editor("track")],
-                "viewpoints": [_values(node) | node.props.lens._asdict() for node in editor("viewpoint")],
+                "viewpoints": [
+                    _values(node, *CAMERA_LOOK) | node.props.lens._asdict() for node in editor("viewpoint")
+                ],
                 "lights": [_values(node, *light_keys) for node in editor(*LIGHT_KINDS)],
                 "annotations": [
                     _values(node, "text", "position", "anchored") | {"visible": node.visible}
@@ -124,6 +128,7 @@ class Controls:
                     _values(node) | {"playing": node.props.on, "visible": node.visible}
                     for node in scene.other_root.children
                 ],
+                "backplate": [scene.backplate(), scene.sceneplates_on, scene.backplates_on],
                 "selection": [node.unique_path() for node in scene.selection],
                 "clipping": scene.clipping._asdict(),
                 "environment": labels.get(shown_material(scene.environment)),

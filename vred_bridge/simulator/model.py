@@ -12,6 +12,7 @@ _ids = itertools.count(1000)
 
 LIGHT_KINDS = ("Directional", "Point", "Spot", "Rectangular", "Disk", "Spherical", "Ray")
 SWITCH_KINDS = ("Switch", "EnvironmentSwitch")
+CAMERA_LOOK = ("exposure", "depth_of_field", "f_stop", "focus_distance", "iso", "iso_follows")
 _BOX_FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 
 
@@ -96,6 +97,13 @@ class Props:
     roughness = 0.5
     use_roughness = False
     exposure = 1.0
+    rotation = maths.ZERO  # Of an environment.
+    depth_of_field = "Off"
+    f_stop = 5.5
+    focus_distance = 1000.0
+    iso = 100.0
+    iso_follows = False
+    seconds = 0.0
     members: "tuple[Item, ...]" = ()  # A switch's materials, a material's textures or a set's states.
     text = ""
     position = maths.ZERO

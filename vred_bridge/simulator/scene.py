@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from . import maths
-from .model import LIGHT_KINDS, Clipping, Item, Lens, Mesh, Node, Props, new_camera
+from .model import CAMERA_LOOK, LIGHT_KINDS, Clipping, Item, Lens, Mesh, Node, Props, new_camera
 
 _ENVIRONMENTS = {"Studio": (0.74, 0.77, 0.82), "Sunset": (0.9, 0.52, 0.3), "Night": (0.025, 0.035, 0.07)}
 _DOME_RADIUS = 100_000.0
@@ -29,6 +29,8 @@ def _editor_node(kind: str, name: str = "", props: Props | None = None) -> Node:
 
 
 class Scene:
+    sceneplates_on = backplates_on = True
+
     def __init__(self) -> None:
         self.root = Node("transform", "Root")
         self.camera_root = _editor_node("group", "CameraRoot")
@@ -205,6 +207,19 @@ class Scene:
             shift = maths.multiply(transform.matrix(), maths.invert(node.local()))
             self.set(node.props, "lens", node.props.lens.moved(shift))
         self.set(node.props, "transform", transform)
+
+    def copy_look(self, source: Node, target: Node) -> None:
+        for key in CAMERA_LOOK:
+            if getattr(source.props, key) != getattr(target.props, key):
+                self.set(target.props, key, getattr(source.props, key))
+
+    def backplate(self) -> str | None:
+        """The file of the image that is drawn behind the model."""
+        plates = [
+            node.props for node in self.other_root.children if node.kind == "Backplate" and node.visible
+        ]
+        paths = [plate.link.props.path for plate in plates if plate.link and plate.text == "Image"]
+        return paths[-1] if paths and self.sceneplates_on and self.backplates_on else None
 
     def view(self) -> Lens:
         """The active camera, in world space."""

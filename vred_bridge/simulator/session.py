@@ -88,6 +88,7 @@ class Session:
             if self._flight is viewpoint:
                 self._flight = None
                 self.scene.set_view(viewpoint.props.lens)
+                self.scene.copy_look(viewpoint, self.scene.camera)
 
         self._flight = viewpoint
         if at_once:

@@ -17,6 +17,18 @@ LENS = {
     "far": Part("getFarClippingDistance", "setFarClippingDistance"),
 }
 LENS_NUMBERS = {"fov", "ortho_size", "near", "far"}
+FOCUS = {
+    "depth_of_field": enum_part(
+        "getDepthOfFieldMode", "setDepthOfFieldMode", getattr(kernel.vrCameraTypes, "DepthOfFieldMode", None)
+    ),
+    "focus_distance": Part("getFocusDistance", "setFocusDistance"),
+}
+# The ISO may follow the f-stop, so it is written after it.
+TONE = {
+    "exposure": Part("getExposure", "setExposure"),
+    "iso_follows": Part("getAutoAdjustISO", "setAutoAdjustISO"),
+    "iso": Part("getISO", "setISO"),
+}
 POSE = ("from", "at", "up")
 
 
@@ -34,6 +46,23 @@ def set_camera(camera: Any, value: Json) -> None:
     pose = [value[key] for key in POSE]
     if pose != get_pose(camera):
         camera.setFromAtUpWorld(kernel.vrCameraFromAtUp(*map(to_vector, pose)))
+
+
+def get_camera_look(camera: Any) -> Json | None:
+    if not hasattr(camera, "getDepthOfFieldMode"):
+        return None
+    return (
+        read_parts(camera, FOCUS) | {"f_stop": camera.getFStop()} | read_parts(camera.getTonemapper(), TONE)
+    )
+
+
+def set_camera_look(camera: Any, value: Json) -> None:
+    if camera.getFStop() != value["f_stop"]:
+        # VRED takes an f-stop only while depth of field is on.
+        camera.setDepthOfField(True)
+        camera.setFStop(value["f_stop"])
+    write_parts(camera, FOCUS, value)
+    write_parts(camera.getTonemapper(), TONE, value)
 
 
 def sideways(view: Json) -> list[float]:

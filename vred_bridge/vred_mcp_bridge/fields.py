@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from . import hierarchy, marks, materials, variant_effects
+from .animation import clips
 from .editable.review_aids import get_annotation
 from .extents import Extents
 from .features import object_box
@@ -185,6 +186,8 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "textures": plain(materials.textures),
     "used": lambda material, memo: material.getObjectId() not in memo.unused_materials,
     "node_count": plain(lambda material: len(vrMaterialService.findNodesWithMaterial(material))),
+    # Cameras
+    "sensor": plain(lambda camera: list(camera.getSensorSize().toTuple())),
     # Annotations
     "note": plain(get_annotation),
     # Variant sets
@@ -200,6 +203,7 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     # The scene
     "vred": plain(about_vred),
     "fingerprint": plain(lambda _: fingerprints.read()),
+    "clips": plain(lambda _: clips()),
     "read_only": plain(lambda _: vrFileIOService.isReadOnly()),
     "window": plain(lambda _: [vrOSGWidget.getRenderWindowWidth(0), vrOSGWidget.getRenderWindowHeight(0)]),
     "root": plain(lambda _: describe("node", vrNodeService.getRootNode())),

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from . import hierarchy, materials
+from .editable.backdrops import get_backplates, get_rotation
 from .editable.lights import get_light
 from .editable.review_aids import get_clipping
 from .features import descendants
@@ -64,6 +65,7 @@ def walk() -> Sliced[str]:
         for note in vrAnnotationService.getAnnotations()
     ]
     digest = hashlib.sha256(repr((triangles, clipping["enabled"] and clipping, notes)).encode())
+    digest.update(repr(get_backplates(None)).encode())
     cameras = vrCameraService.getCameras()
     carried = {node.getObjectId() for camera in cameras for node in descendants(camera, surfaces=True)}
     worn: dict[int, Any] = {}
@@ -85,7 +87,7 @@ def walk() -> Sliced[str]:
     for material in with_members(worn):
         members = [member.getObjectId() for member in materials.members(material)]
         values = (materials.get_look(material), get_choice(material), members, materials.textures(material))
-        digest.update(repr(values).encode())
+        digest.update(repr((values, get_rotation(material))).encode())
         yield
     return digest.hexdigest()[:16]
 

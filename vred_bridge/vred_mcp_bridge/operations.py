@@ -1,19 +1,29 @@
 """The function behind each operation that the network can ask for, and the permission that it needs."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from . import extensions, files, selftest
 from .apply import apply_changes
+from .editable.backdrops import check_images
 from .errors import Refusal
 from .marks import marks_of
-from .picture import screenshot, staged_picture
+from .picture import screenshot, staged_picture, staged_read
 from .read import read
 from .settings import Settings
 from .wire import FLAGS, Applied, ApplyArgs, Flags, Handlers
 
+Staged = TypeVar("Staged", bound=Mapping[str, Any])
 
-def apply(args: ApplyArgs, _: Settings) -> Applied:
+
+def checked(args: Staged, settings: Settings) -> Staged:
+    steps: list[Any] = [args, *args.get("setup", [])]
+    check_images((edit for step in steps for edit in step.get("changes", [])), settings)
+    return args
+
+
+def apply(args: ApplyArgs, settings: Settings) -> Applied:
+    check_images(args["changes"], settings)
     applied = apply_changes(args)
     applied["marks"] = marks_of([args["changes"], applied])
     return applied
@@ -29,13 +39,14 @@ HANDLERS: Handlers = {
     "import": files.import_files,
     "load": files.load,
     "new_scene": files.new_scene,
-    "picture": lambda args, _: staged_picture(args),
-    "picture_once": lambda args, _: staged_picture(args),
+    "picture": lambda args, settings: staged_picture(checked(args, settings)),
+    "picture_once": lambda args, settings: staged_picture(checked(args, settings)),
     "read": lambda args, _: read(args),
     "save": files.save,
     "screenshot": lambda args, _: screenshot(args),
     "selftest": lambda _, settings: selftest.check_reading(OPERATIONS, settings),
     "selftest_edits": lambda args, settings: selftest.check_editing(OPERATIONS, settings, args["files"]),
+    "staged_read": lambda args, settings: staged_read(checked(args, settings)),
 }
 
 

@@ -1,6 +1,6 @@
 """The one table of everything that an edit can set. The server's `properties.ts` has the same rows."""
 
-from .editable import cameras, lights, materials, nodes, review_aids
+from .editable import backdrops, cameras, lights, materials, nodes, review_aids
 from .editable.rows import Property
 
 PROPERTIES: dict[str, Property] = {
@@ -8,5 +8,6 @@ PROPERTIES: dict[str, Property] = {
     **materials.PROPERTIES,
     **lights.PROPERTIES,
     **cameras.PROPERTIES,
+    **backdrops.PROPERTIES,
     **review_aids.PROPERTIES,
 }

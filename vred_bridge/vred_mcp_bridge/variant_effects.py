@@ -119,5 +119,7 @@ def execute(order: Execution, watch: Watch) -> None:
     for variant_set in variant_sets:
         if defaults:
             # This call has no way to leave viewpoints out.
-            watch.add([Slot("camera", vrCameraService.getActiveCamera(), "camera")])
+            watch.add(
+                Slot("camera", vrCameraService.getActiveCamera(), name) for name in ("camera", "camera_look")
+            )
         variant_set.execute(scripts, defaults)

@@ -7,6 +7,7 @@ from typing import Any
 kernel: Any = import_module("vrKernelServices")
 qt: Any = import_module("PySide6.QtGui")
 
+vrAnimWidgets: Any = import_module("vrAnimWidgets")
 vrClippingModule: Any = import_module("vrClippingModule")
 vrController: Any = import_module("vrController")
 vrFileIO: Any = import_module("vrFileIO")
@@ -25,6 +26,7 @@ _services: Any = builtins
 vrAnnotationService: Any = _services.vrAnnotationService
 vrCameraService: Any = _services.vrCameraService
 vrFileIOService: Any = _services.vrFileIOService
+vrImageService: Any = _services.vrImageService
 vrLightService: Any = _services.vrLightService
 vrMaterialService: Any = _services.vrMaterialService
 vrMetadataService: Any = _services.vrMetadataService
@@ -32,5 +34,6 @@ vrNodeService: Any = _services.vrNodeService
 vrObjectService: Any = _services.vrObjectService
 vrReferenceService: Any = _services.vrReferenceService
 vrScenegraphService: Any = _services.vrScenegraphService
+vrSceneplateService: Any = _services.vrSceneplateService
 vrUndoService: Any = _services.vrUndoService
 vrVariantService: Any = getattr(_services, "vrVariantService", None)

@@ -120,6 +120,27 @@ FieldsCamera = TypedDict("FieldsCamera", {
 })
 
 
+class FieldsCameraLook(TypedDict):
+    depth_of_field: Literal["Off", "Stillframe", "Always"]
+    focus_distance: float
+    f_stop: float
+    exposure: float
+    iso_follows: bool
+    iso: float
+
+
+class FieldsBackplatesPlates(TypedDict):
+    name: str
+    visible: bool
+    image: str
+
+
+class FieldsBackplates(TypedDict):
+    sceneplates_on: bool
+    backplates_on: bool
+    plates: list[FieldsBackplatesPlates]
+
+
 class FieldsClipping(TypedDict):
     enabled: bool
     position: list[float]
@@ -205,6 +226,11 @@ class FieldsVred(TypedDict):
     unit_scale: float
 
 
+class FieldsClips(TypedDict):
+    name: str
+    seconds: NotRequired[list[float]]
+
+
 class FieldsStates(TypedDict):
     type: str
     target: str
@@ -237,7 +263,10 @@ class Fields(TypedDict):
     look: FieldsLook
     light: NotRequired[FieldsLight]
     camera: FieldsCamera
+    camera_look: NotRequired[FieldsCameraLook]
     active_camera: Target
+    environment_rotation: NotRequired[list[float]]
+    backplates: FieldsBackplates
     selection: list[Target]
     clipping: FieldsClipping
     members: list[Target]
@@ -272,6 +301,8 @@ class Fields(TypedDict):
     note: FieldsNote
     vred: FieldsVred
     fingerprint: str
+    sensor: list[float]
+    clips: list[FieldsClips]
     read_only: bool
     window: list[int]
     root: Target
@@ -344,7 +375,7 @@ class ExtensionResult(TypedDict):
 
 
 class CheckFilesArgs(TypedDict):
-    action: Literal["save", "load", "import", "export"]
+    action: Literal["save", "load", "import", "export", "image"]
     paths: NotRequired[list[str]]
 
 
@@ -443,10 +474,30 @@ PictureArgsViewPose = TypedDict("PictureArgsViewPose", {
 })
 
 
+class PictureArgsViewLook(TypedDict):
+    depth_of_field: Literal["Off", "Stillframe", "Always"]
+    focus_distance: float
+    f_stop: float
+    exposure: float
+    iso_follows: bool
+    iso: float
+
+
 class PictureArgsView(TypedDict):
     viewpoint: NotRequired[Target]
     camera: NotRequired[Target]
     pose: NotRequired[PictureArgsViewPose]
+    look: NotRequired[PictureArgsViewLook]
+
+
+class SetupEdits(TypedDict):
+    changes: list[Any]
+    execute: NotRequired[Execution]
+
+
+class ClipFrame(TypedDict):
+    clip: str
+    frame: float
 
 
 class PictureArgs(TypedDict):
@@ -454,6 +505,8 @@ class PictureArgs(TypedDict):
     height: int
     view: NotRequired[PictureArgsView]
     execute: NotRequired[Execution]
+    setup: NotRequired[list[SetupEdits]]
+    animation: NotRequired[ClipFrame]
     changes: NotRequired[list[Any]]
     report_changes: NotRequired[bool]
     fingerprint: NotRequired[bool]
@@ -488,7 +541,7 @@ class QueryParts(TypedDict):
     limit: NotRequired[int]
 
 
-FieldName = Literal["shape", "contents", "lineage", "name", "visible", "transform", "chosen", "material", "look", "light", "camera", "active_camera", "selection", "clipping", "members", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "clones", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
+FieldName = Literal["shape", "contents", "lineage", "name", "visible", "transform", "chosen", "material", "look", "light", "camera", "camera_look", "active_camera", "environment_rotation", "backplates", "selection", "clipping", "members", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "clones", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
 
 
 class Pin(TypedDict):
@@ -519,6 +572,15 @@ Query = TypedDict("Query", {
 
 class ValuesQuery(TypedDict):
     slots: list[Any]
+
+
+class StagedReadArgs(TypedDict):
+    execute: NotRequired[Execution]
+    setup: NotRequired[list[SetupEdits]]
+    queries: dict[str, Query | ValuesQuery]
+
+
+StagedReadResult = dict[str, Any]
 
 
 ReadArgs = dict[str, Query | ValuesQuery]
@@ -595,6 +657,7 @@ Handlers = TypedDict("Handlers", {
     "screenshot": Callable[[ScreenshotArgs, Settings], Outcome[ScreenshotResult]],
     "picture": Callable[[PictureArgs, Settings], Outcome[PictureResult]],
     "picture_once": Callable[[PictureArgs, Settings], Outcome[PictureResult]],
+    "staged_read": Callable[[StagedReadArgs, Settings], Outcome[StagedReadResult]],
     "read": Callable[[ReadArgs, Settings], Outcome[ReadResult]],
     "selftest": Callable[[SelftestArgs, Settings], Outcome[SelftestResult]],
     "selftest_edits": Callable[[SelftestEditsArgs, Settings], Outcome[SelftestEditsResult]],
@@ -621,6 +684,7 @@ FLAGS = {
     "screenshot": Flags(repeatable=True),
     "picture": Flags(mutates=True, repeatable=True),
     "picture_once": Flags(mutates=True),
+    "staged_read": Flags(mutates=True, repeatable=True),
     "read": Flags(repeatable=True),
     "selftest": Flags(repeatable=True),
     "selftest_edits": Flags(mutates=True),

@@ -17,6 +17,18 @@ export const camera = z.object({
 });
 export type Camera = z.infer<typeof camera>;
 
+/** How a camera exposes and focuses. */
+export const cameraLook = z.object({
+  depth_of_field: z.enum(["Off", "Stillframe", "Always"]),
+  focus_distance: z.number(),
+  f_stop: z.number(),
+  exposure: z.number(),
+  /** VRED changes the ISO with the f-stop, to keep the brightness. */
+  iso_follows: z.boolean(),
+  iso: z.number(),
+});
+export type CameraLook = z.infer<typeof cameraLook>;
+
 export const properties = {
   camera: property({
     value: camera,
@@ -26,6 +38,16 @@ export const properties = {
     checkpoint: true,
     snapshot: "camera",
     undo: "view",
+    sharedByClones: false,
+  }),
+  camera_look: property({
+    value: cameraLook.optional(),
+    label: "look",
+    compare: "exact",
+    storedFor: ["camera"],
+    checkpoint: true,
+    snapshot: "camera",
+    undo: "work",
     sharedByClones: false,
   }),
   active_camera: property({

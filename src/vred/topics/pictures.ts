@@ -1,7 +1,8 @@
 import * as z from "zod";
-import { type Camera, camera } from "../editable/cameras.ts";
-import type { SetEdit } from "../edits.ts";
+import { type Camera, camera, cameraLook } from "../editable/cameras.ts";
+import type { Edit, SetEdit } from "../edits.ts";
 import { targetSchema } from "../target.ts";
+import { readingOperations } from "./reading.ts";
 import { base64, nothing, type Operations } from "./topic.ts";
 import { execution } from "./variants.ts";
 
@@ -10,8 +11,18 @@ const view = z.object({
   viewpoint: targetSchema.optional(),
   camera: targetSchema.optional(),
   pose: camera.optional(),
+  look: cameraLook.optional(),
 });
 export type View = z.output<typeof view>;
+
+/** One step of a setup. Later steps, and the view, may name what it creates by its reference. */
+const setupStep = z
+  .object({ changes: z.array(z.custom<Edit>()), execute: execution.optional() })
+  .meta({ title: "SetupEdits" });
+export type SetupEdits = z.output<typeof setupStep>;
+
+/** The variant sets come first, and the setup's steps after them. */
+const stage = { execute: execution.optional(), setup: z.array(setupStep).optional() };
 
 const subject = z
   .object({
@@ -30,7 +41,8 @@ const picture = {
       width: z.int(),
       height: z.int(),
       view: view.optional(),
-      execute: execution.optional(),
+      ...stage,
+      animation: z.object({ clip: z.string(), frame: z.number() }).meta({ title: "ClipFrame" }).optional(),
       changes: z.array(z.custom<SetEdit>()).optional(),
       report_changes: z.boolean().optional(),
       fingerprint: z.boolean().optional(),
@@ -60,4 +72,11 @@ export const pictureOperations = {
   picture: { ...picture, mutates: true, repeatable: true },
   /** A picture that runs a variant set's script must not run twice. */
   picture_once: { ...picture, mutates: true },
+  /** Reads the scene as it is set up for a picture, and puts it back. */
+  staged_read: {
+    args: z.object({ ...stage, queries: readingOperations.read.args }),
+    result: z.record(z.string(), z.custom<unknown>()),
+    mutates: true,
+    repeatable: true,
+  },
 } satisfies Operations;

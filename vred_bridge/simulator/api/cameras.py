@@ -7,10 +7,10 @@ from .. import maths
 from ..model import Lens, Node, new_camera
 from ..scene import framing
 from ..session import session
-from .enums import CameraProjectionMode, FovMode
+from .enums import CameraProjectionMode, DepthOfFieldMode, FovMode
 from .nodes import vrdNode, vrdTransformNode
-from .objects import first_named, item_or, rounded, unwrap, wrap, wrap_all
-from .qt import QVector3D, to_vector
+from .objects import first_named, item_or, rounded, unwrap, view_of, vrdObject, wrap, wrap_all
+from .qt import QVector2D, QVector3D, to_vector
 from .strict import Service
 
 _HALF_SENSOR = {"Vertical": 12.0, "Horizontal": 18.0}
@@ -34,6 +34,26 @@ class vrCameraFromAtUp:
 
 def _from_at_up(lens: Lens) -> vrCameraFromAtUp:
     return vrCameraFromAtUp(*map(to_vector, (lens.eye, lens.at, lens.up)))
+
+
+class vrdTonemapper(vrdObject):
+    def getExposure(self) -> float:
+        return self._item.props.exposure
+
+    def setExposure(self, value: float) -> None:
+        self._set("exposure", rounded(value))
+
+    def getISO(self) -> float:
+        return self._item.props.iso
+
+    def setISO(self, value: float) -> None:
+        self._set("iso", rounded(value))
+
+    def getAutoAdjustISO(self) -> bool:
+        return self._item.props.iso_follows
+
+    def setAutoAdjustISO(self, value: bool) -> None:
+        self._set("iso_follows", bool(value))
 
 
 class vrdCameraBaseNode(vrdTransformNode):
@@ -80,6 +100,37 @@ class vrdCameraBaseNode(vrdTransformNode):
 
     def setFocalLength(self, value: float) -> None:
         self._adjust(fov=rounded(2 * math.degrees(math.atan2(_HALF_SENSOR[self._lens().fov_mode], value))))
+
+    def getSensorSize(self) -> QVector2D:
+        return QVector2D(2 * _HALF_SENSOR["Horizontal"], 2 * _HALF_SENSOR["Vertical"])
+
+    def getTonemapper(self) -> vrdTonemapper:
+        return view_of(self._item, vrdTonemapper)
+
+    def setDepthOfField(self, enabled: bool) -> None:
+        self._set("depth_of_field", "Always" if enabled else "Off")
+
+    def getDepthOfFieldMode(self) -> DepthOfFieldMode:
+        return DepthOfFieldMode[self._item.props.depth_of_field]
+
+    def setDepthOfFieldMode(self, mode: DepthOfFieldMode) -> None:
+        self._set("depth_of_field", mode.name)
+
+    def getFStop(self) -> float:
+        return self._item.props.f_stop
+
+    def setFStop(self, value: float) -> None:
+        props = self._item.props
+        if props.depth_of_field != "Off":
+            if props.iso_follows:
+                self._set("iso", rounded(props.iso * (value / props.f_stop) ** 2))
+            self._set("f_stop", rounded(value))
+
+    def getFocusDistance(self) -> float:
+        return self._item.props.focus_distance
+
+    def setFocusDistance(self, distance: float) -> None:
+        self._set("focus_distance", rounded(distance))
 
     def getProjectionMode(self) -> CameraProjectionMode:
         return CameraProjectionMode[self._lens().projection]
@@ -173,7 +224,9 @@ class vrCameraService(Service):
         if not cameraTrack._item.alive and not camera.children:
             scene.attach(camera, Node("track", "Track"))
         track = item_or(cameraTrack, camera.children[0] if camera.children else camera)
-        return wrap(scene.attach(track, new_camera("viewpoint", name, scene.view())))
+        viewpoint = scene.attach(track, new_camera("viewpoint", name, scene.view()))
+        scene.copy_look(camera, viewpoint)
+        return wrap(viewpoint)
 
     def zoomToNodes(self, nodes: list[vrdNode]) -> None:
         scene = session.scene

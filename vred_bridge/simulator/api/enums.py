@@ -8,6 +8,9 @@ CameraProjectionMode = Enum(
     "CameraProjectionMode",
     "ProjectionPerspective ProjectionOrthographic ProjectionSphericalMap ProjectionPetersMap",
 )
+DepthOfFieldMode = Enum("DepthOfFieldMode", "Off Stillframe Always")
+PlateType = Enum("NodeType", "Frontplate Backplate")
+ContentType = Enum("ContentType", "Image Web Text")
 LightType = Enum("LightType", "Directional Point Spot Rectangular Disk Spherical Ray")
 MaterialType = Enum(
     "MaterialType",
@@ -40,7 +43,8 @@ def _holder(name: str, *enums: type[Enum]) -> type:
 
 HOLDERS = [
     _holder("vrTransformTypes", EulerRotationOrder),
-    _holder("vrCameraTypes", FovMode, CameraProjectionMode),
+    _holder("vrCameraTypes", FovMode, CameraProjectionMode, DepthOfFieldMode),
+    _holder("vrSceneplateTypes", PlateType, ContentType),
     _holder("vrLightTypes", LightType),
     _holder("vrMaterialTypes", MaterialType),
     _holder("vrScenegraphTypes", NodeType),

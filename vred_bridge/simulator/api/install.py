@@ -7,6 +7,7 @@ from typing import Any
 
 from ..session import session
 from . import (
+    animation,
     annotations,
     cameras,
     enums,
@@ -20,6 +21,7 @@ from . import (
     nodes,
     object_service,
     objects,
+    sceneplates,
     undo,
     v1,
     v1_variants,
@@ -51,7 +53,7 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     kernel = _classes(
         objects, object_service, nodes, node_services, materials, material_service, cameras, lights
     )
-    kernel |= _classes(annotations, metadata, undo, files, geometry) | {
+    kernel |= _classes(annotations, metadata, undo, files, geometry, sceneplates) | {
         each.__name__: each for each in enums.HOLDERS
     }
     if is_at_least(2027.2):
@@ -67,7 +69,7 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     qt = {"QVector3D": QVector3D, "QMatrix4x4": QMatrix4x4}
     _module("PySide6", {"__path__": [], "QtGui": _module("PySide6.QtGui", qt)})
     modules: dict[str, dict[str, Any]] = {}
-    for name, cls in as_released(_classes(v1, v1_variants)).items():
+    for name, cls in as_released(_classes(animation, v1, v1_variants)).items():
         instance = cls()
         modules[name] = {key: getattr(instance, key) for key in vars(cls) if not key.startswith("_")}
     modules["vrTimer"] = {"vrTimer": vrTimer}

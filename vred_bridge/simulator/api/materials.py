@@ -1,6 +1,6 @@
 """Materials. As in VRED, each class has a colour accessor of its own, and only some have roughness."""
 
-from .objects import rounded, unwrap, vrdSceneObject, wrap, wrap_all
+from .objects import rounded, unwrap, view_of, vrdSceneObject, wrap, wrap_all
 from .qt import QVector3D, to_vector
 
 
@@ -109,7 +109,18 @@ class vrdGlassMaterial(vrdBRDFMaterial, kinds=["Glass"]):
         self._set("color", color.toTuple())
 
 
+class vrdEnvironmentTransformation(vrdSceneObject):
+    def getRotate(self) -> QVector3D:
+        return to_vector(self._item.props.rotation)
+
+    def setRotate(self, value: QVector3D) -> None:
+        self._set("rotation", value.toTuple())
+
+
 class vrdEnvironmentMaterial(vrdMaterial, kinds=["SphereEnvironment"]):
+    def getTransformation(self) -> vrdEnvironmentTransformation:
+        return view_of(self._item, vrdEnvironmentTransformation)
+
     def getExposure(self) -> float:
         return self._item.props.exposure
 

@@ -35,6 +35,14 @@ class QVector3D:
         return "PySide6.QtGui.QVector3D({:f}, {:f}, {:f})".format(*self._values)
 
 
+class QVector2D:
+    def __init__(self, x: float = 0, y: float = 0) -> None:
+        self._values = (x, y)
+
+    def toTuple(self) -> tuple[float, float]:
+        return self._values
+
+
 class QMatrix4x4:
     __slots__ = ("_rows",)
 

@@ -54,6 +54,13 @@ class Pointer(Module):
     def isValid(self) -> bool:
         return self._item.alive
 
+    def getName(self) -> str:
+        return self._item.props.name
+
+    def getBoundingBox(self) -> list[float]:
+        """A clip's box spans its time, in seconds."""
+        return [0.0, 0.0, 0.0, self._item.props.seconds, 0.0, 0.0]
+
 
 class vrNodePtr(Module):
     def toNode(self, id: int) -> Pointer:
@@ -127,6 +134,18 @@ class vrOSGWidget(Module):
 
     def getRenderWindowHeight(self, index: int) -> int:
         return WINDOW[1]
+
+    def getSceneplatesEnabled(self) -> bool:
+        return session.scene.sceneplates_on
+
+    def enableSceneplates(self, state: bool) -> None:
+        session.scene.set(session.scene, "sceneplates_on", bool(state))
+
+    def getBackplatesEnabled(self) -> bool:
+        return session.scene.backplates_on
+
+    def enableBackplates(self, state: bool) -> None:
+        session.scene.set(session.scene, "backplates_on", bool(state))
 
     def createScreenshot(self, filename: str) -> None:
         _capture(filename, *WINDOW)

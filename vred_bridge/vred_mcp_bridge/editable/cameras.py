@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..cameras import get_camera, same_camera, set_camera
+from ..cameras import get_camera, get_camera_look, same_camera, set_camera, set_camera_look
 from ..targets import SCENE, describe, locate
 from ..values import Json
 from ..variants import all_variant_sets
@@ -21,6 +21,13 @@ VIEW: Json = {
     "far": 50_000.0,
 }
 
+
+def look_examples(scratch: Any) -> list[tuple[Any, Any]]:
+    camera = scratch.camera()
+    wanted = {"exposure": 2.0, "depth_of_field": "Always", "f_stop": 2.0, "focus_distance": 3000.0}
+    return [(camera, look | wanted)] if (look := get_camera_look(camera)) else []
+
+
 PROPERTIES = {
     "camera": Property(
         "camera",
@@ -32,6 +39,7 @@ PROPERTIES = {
         ],
         same_camera,
     ),
+    "camera_look": Property("camera", get_camera_look, set_camera_look, look_examples, label="look"),
     "active_camera": Property(
         "scene",
         lambda _: describe("camera", vrCameraService.getActiveCamera()),

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from types import GeneratorType
 from typing import Any
 
-from ..picture import outside_undo_stack
 from ..settings import Settings
+from ..staging import outside_undo_stack
 from ..values import Json, Sliced
 from ..wire import Check, SelftestEditsResult, SelftestResult
 from . import exercises, probes

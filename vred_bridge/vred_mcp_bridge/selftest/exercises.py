@@ -23,6 +23,7 @@ SHARE = 0.25
 # Every other field is a property, or one of nodes.
 FIELDS_OF = {
     "materials": ["members", "textures", "used", "node_count"],
+    "cameras": ["sensor"],
     "annotations": ["note"],
     "variant_sets": [
         "group",
@@ -35,7 +36,7 @@ FIELDS_OF = {
         "effects",
         "adds_box",
     ],
-    "scene": ["vred", "fingerprint", "read_only", "window", "root"],
+    "scene": ["vred", "fingerprint", "clips", "read_only", "window", "root"],
 }
 
 
@@ -144,6 +145,17 @@ def staged_picture(scratch: Scratch) -> None:
     expect(switch.getChoice() == 0, "the switch was not put back")
 
 
+@titled("Operation staged_read: a setup is read, then put back")
+def staged_read(scratch: Scratch) -> None:
+    box = scratch.box()
+    target = describe("node", box)
+    setup = [{"changes": [{"op": "set", "target": target, "property": "visible", "after": False}]}]
+    queries = {"box": {"from": "nodes", "targets": [target], "fields": ["visible"]}}
+    tables = scratch.run("staged_read", {"setup": setup, "queries": queries})
+    expect(not tables["box"]["rows"][0]["visible"], "the setup did not take effect at once")
+    expect(box.getVisibilityFlag(), "the setup was not put back")
+
+
 @titled("Operation picture: a box of known size")
 def measured_pictures(scratch: Scratch) -> None:
     box = scratch.box()
@@ -194,6 +206,7 @@ EDITING = [
     move_node,
     execute_set,
     staged_picture,
+    staged_read,
     measured_pictures,
     export_and_import,
 ]

@@ -1,0 +1,59 @@
+import { posix } from "node:path";
+import * as z from "zod";
+import { change } from "../changes/plan.ts";
+import { requireFiles } from "../changes/policy.ts";
+import { invalid } from "../lib/errors.ts";
+import { first } from "../lib/lists.ts";
+import { pick } from "../lib/names.ts";
+import { name } from "../tool/inputs.ts";
+import { type Context, editTool } from "../tool/tool.ts";
+import type { Properties } from "../vred/properties.ts";
+
+type Plate = Properties["backplates"]["plates"][number];
+
+/** The plate that has this image, or a new one. The bridge removes only plates that are named like this. */
+async function plateFor(path: string, plates: Plate[], { settings, vred }: Context): Promise<Plate> {
+  requireFiles(settings);
+  const { files } = await vred.call("check_files", { action: "image", paths: [path] });
+  const image = first(files).path.replaceAll("\\", "/");
+  const fresh = { name: `vred-mcp ${plates.length + 1} ${posix.parse(image).name}`, visible: true, image };
+  return plates.find((plate) => plate.image === image) ?? fresh;
+}
+
+export const setBackplate = editTool({
+  name: "set_backplate",
+  description:
+    "Shows a photograph behind the model, or clears it; other backplates are hidden, never deleted. Use it to put the model in front of a picture.",
+  phrases: [
+    "put this photo behind the car",
+    "use a backplate",
+    "background image",
+    "remove the backplate",
+    "place the car in front of a street photograph",
+    "show a sceneplate behind the model",
+  ],
+  input: {
+    path: name.optional().describe("An image in the allowed folder on VRED's machine"),
+    name: name.optional().describe("A backplate that get_lights lists"),
+    clear: z.literal(true).optional(),
+  },
+  async plan(args, context) {
+    if (Object.keys(args).length !== 1) throw invalid("Give one of path, name and clear.");
+    const scene = first(await context.vred.rows({ from: "scene", fields: ["backplates"] }));
+    const { plates } = scene.backplates;
+    const numbered = plates.map(({ name }, id) => ({ name, id }));
+    const shown = args.path
+      ? await plateFor(args.path, plates, context)
+      : plates[args.name ? pick(numbered, args.name, "backplate").id : -1];
+    const all = !shown || plates.includes(shown) ? plates : [...plates, shown];
+    const after = {
+      ...scene.backplates,
+      ...(shown && { sceneplates_on: true, backplates_on: true }),
+      plates: all.map((plate) => ({ ...plate, visible: plate === shown })),
+    };
+    return {
+      summary: shown ? `Show the backplate ${shown.name}` : "Hide the backplates",
+      changes: [change(scene, "backplates", after)],
+    };
+  },
+});

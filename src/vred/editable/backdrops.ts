@@ -1,0 +1,34 @@
+import * as z from "zod";
+import { vec3 } from "../topics/topic.ts";
+import { property } from "./rows.ts";
+
+const backplates = z.object({
+  /** The render window's two switches. A backplate shows only while both are on. */
+  sceneplates_on: z.boolean(),
+  backplates_on: z.boolean(),
+  /** Oldest first. An edit can show or hide them, and add to the end or take off what it added. */
+  plates: z.array(z.object({ name: z.string(), visible: z.boolean(), image: z.string() })),
+});
+
+export const properties = {
+  environment_rotation: property({
+    value: vec3.optional(),
+    label: "rotation",
+    compare: "exact",
+    storedFor: ["material"],
+    checkpoint: false,
+    snapshot: "material",
+    undo: "work",
+    sharedByClones: false,
+  }),
+  backplates: property({
+    value: backplates,
+    label: "backplates",
+    compare: "exact",
+    storedFor: [],
+    checkpoint: false,
+    snapshot: false,
+    undo: "work",
+    sharedByClones: false,
+  }),
+};

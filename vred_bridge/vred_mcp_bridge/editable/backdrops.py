@@ -1,0 +1,105 @@
+"""What stands behind the model: the environment's rotation, and backplates."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..errors import Refusal
+from ..files import source
+from ..settings import Settings
+from ..targets import SCENE
+from ..values import Json, from_vector, to_vector
+from ..vred import kernel, vrImageService, vrMaterialService, vrOSGWidget, vrSceneplateService
+from .rows import Property, removed_on_failure
+
+# Only a plate whose name starts like this is ever removed.
+OWN_PLATE = "vred-mcp "
+
+
+def get_rotation(material: Any) -> list[float] | None:
+    is_environment = material.isType(kernel.vrdEnvironmentMaterial)
+    return from_vector(material.getTransformation().getRotate()) if is_environment else None
+
+
+def rotation_examples(_: Any) -> list[tuple[Any, Any]]:
+    environments = vrMaterialService.getDefaultEnvironmentSwitchMaterial().getMaterials()
+    return [(each, [0, 0, 45]) for each in environments[:1] if get_rotation(each) is not None]
+
+
+def all_backplates() -> list[Any]:
+    """Oldest first, so that a new one is last wherever VRED puts it."""
+    backplate = kernel.vrSceneplateTypes.NodeType.Backplate
+    plates = [plate for plate in vrSceneplateService.getAllSceneplates() if plate.getNodeType() == backplate]
+    return sorted(plates, key=lambda plate: plate.getObjectId())
+
+
+def describe_plate(plate: Any) -> Json:
+    image = plate.getImage()
+    path = image.getAbsolutePath().replace("\\", "/") if image.isValid() else ""
+    return {"name": plate.getName(), "visible": plate.getVisibilityFlag(), "image": path}
+
+
+def get_backplates(_: Any) -> Json:
+    return {
+        "sceneplates_on": bool(vrOSGWidget.getSceneplatesEnabled()),
+        "backplates_on": bool(vrOSGWidget.getBackplatesEnabled()),
+        "plates": [describe_plate(plate) for plate in all_backplates()],
+    }
+
+
+def create_plate(wanted: Json) -> Any:
+    image = vrImageService.loadImage(wanted["image"])
+    if not image.isValid():
+        raise Refusal("INVALID_ARGUMENTS", f"VRED cannot read {wanted['image']} as an image.")
+    types = kernel.vrSceneplateTypes
+    node = vrSceneplateService.createNode(
+        vrSceneplateService.getRootNode(), types.NodeType.Backplate, wanted["name"]
+    )
+    with removed_on_failure(lambda: vrSceneplateService.removeNodes([node])):
+        plate = kernel.vrdSceneplateNode(node)
+        plate.setContentType(types.ContentType.Image)
+        plate.setImage(image)
+    return plate
+
+
+def set_backplates(_: Any, value: Json) -> None:
+    """A plate's image is never replaced. Plates are shown or hidden, and added or removed at the end."""
+    plates, wanted = all_backplates(), value["plates"]
+    kept, surplus = plates[: len(wanted)], plates[len(wanted) :]
+    is_renamed = any(plate.getName() != each["name"] for plate, each in zip(kept, wanted, strict=False))
+    if is_renamed or not all(plate.getName().startswith(OWN_PLATE) for plate in surplus):
+        raise Refusal("CONFLICT", "The scene's backplates have been added to, removed or renamed since.")
+    if surplus:
+        vrSceneplateService.removeNodes(surplus)
+    kept += [create_plate(each) for each in wanted[len(kept) :]]
+    for plate, each in zip(kept, wanted, strict=True):
+        if plate.getVisibilityFlag() != each["visible"]:
+            plate.setVisibilityFlag(each["visible"])
+    vrOSGWidget.enableSceneplates(value["sceneplates_on"])
+    vrOSGWidget.enableBackplates(value["backplates_on"])
+
+
+def check_images(edits: Iterable[Any], settings: Settings) -> None:
+    """An edit that loads an image needs the same permission as any other file operation."""
+    for edit in edits:
+        if edit.get("property") == "backplates":
+            for plate in edit["after"]["plates"][len(all_backplates()) :]:
+                if not (settings.allow_save and settings.save_dir):
+                    raise Refusal("SAVE_DISABLED", "Loading a backplate needs VRED_ALLOW_SAVE in the bridge.")
+                source(plate["image"], "image", settings)
+
+
+PROPERTIES = {
+    "environment_rotation": Property(
+        "material",
+        get_rotation,
+        lambda material, angles: material.getTransformation().setRotate(to_vector(angles)),
+        rotation_examples,
+        label="rotation",
+    ),
+    "backplates": Property(
+        "scene",
+        get_backplates,
+        set_backplates,
+        lambda _: [(SCENE, (now := get_backplates(SCENE)) | {"backplates_on": not now["backplates_on"]})],
+    ),
+}
