@@ -14,7 +14,7 @@ type Plate = Properties["backplates"]["plates"][number];
 /** The plate that has this image, or a new one. The bridge removes only plates that are named like this. */
 async function plateFor(path: string, plates: Plate[], { settings, vred }: Context): Promise<Plate> {
   requireFiles(settings);
-  const { files } = await vred.call("check_files", { action: "image", paths: [path] });
+  const { files } = await vred.call("check_files", { action: "show", paths: [path] });
   const image = first(files).path.replaceAll("\\", "/");
   const fresh = { name: `vred-mcp ${plates.length + 1} ${posix.parse(image).name}`, visible: true, image };
   return plates.find((plate) => plate.image === image) ?? fresh;

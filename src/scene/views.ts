@@ -39,7 +39,10 @@ export function asStandardView(name: string): StandardView | undefined {
   return STANDARD_VIEWS.find((view) => view === plain);
 }
 
-export function viewNames({ viewpoints, cameras }: Tables<typeof VIEW_QUERIES>): string[] {
+export function viewNames({
+  viewpoints,
+  cameras,
+}: Record<keyof typeof VIEW_QUERIES, { rows: Row[] }>): string[] {
   const saved = [...viewpoints.rows, ...cameras.rows];
   return [...STANDARD_VIEWS, ...saved.map(referencesFor(saved))];
 }

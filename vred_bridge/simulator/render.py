@@ -39,7 +39,14 @@ class Options(NamedTuple):
 
 def scene_options(scene: Scene) -> Options:
     """What the scene itself says about its pictures."""
-    return Options()
+    camera, environment = scene.camera.props, shown_material(scene.environment)
+    return Options(
+        backplate=scene.backplate() or "",
+        environment_rotation=environment.props.rotation[2] if environment else 0,
+        exposure=camera.exposure,
+        focus_distance=0 if camera.depth_of_field == "Off" else camera.focus_distance,
+        f_stop=camera.f_stop,
+    )
 
 
 def _visible_parts(root: Node) -> list[tuple[Node, Mesh, Item | None]]:

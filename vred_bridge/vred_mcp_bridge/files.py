@@ -47,7 +47,7 @@ def check_files(args: CheckFilesArgs, settings: Settings) -> CheckFilesResult:
 
 def source(path: str, action: str, settings: Settings) -> str:
     real = allowed_path(path, action, settings.save_dir)
-    if action in ("load", "import", "image") and not os.path.isfile(real):
+    if action in ("load", "import", "show") and not os.path.isfile(real):
         raise Refusal("NOT_FOUND", f"There is no file {real} on VRED's machine.")
     return real
 

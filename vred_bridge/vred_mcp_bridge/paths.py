@@ -15,7 +15,7 @@ EXTENSIONS = {
     "save": PROJECTS,
     "load": PROJECTS,
     "import": PROJECTS | EXCHANGE | CAD,
-    "image": {"png", "jpg", "jpeg", "tif", "tiff", "exr", "hdr", "bmp"},
+    "show": {"png", "jpg", "jpeg", "tif", "tiff", "exr", "hdr", "bmp"},
     "export": EXCHANGE | {"osb", "glb", "gltf"},
 }
 
@@ -50,7 +50,5 @@ def allowed_path(path: str, action: str, folder: str, system: Any = os.path) -> 
         raise refuse(f"leads outside the allowed folder {folder}")
     extensions = EXTENSIONS[action]
     if any(system.splitext(each)[1][1:].lower() not in extensions for each in (wanted, real)):
-        raise refuse(
-            f"is not of a type to {action.replace('image', 'show')}: use {', '.join(sorted(extensions))}"
-        )
+        raise refuse(f"is not of a type to {action}: use {', '.join(sorted(extensions))}")
     return real

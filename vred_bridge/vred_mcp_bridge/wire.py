@@ -375,7 +375,7 @@ class ExtensionResult(TypedDict):
 
 
 class CheckFilesArgs(TypedDict):
-    action: Literal["save", "load", "import", "export", "image"]
+    action: Literal["save", "load", "import", "export", "show"]
     paths: NotRequired[list[str]]
 
 

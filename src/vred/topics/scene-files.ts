@@ -9,7 +9,7 @@ export const fileOperations = {
   /** Where paths lead on VRED's machine. Without any, `save` checks the open scene's own file. */
   check_files: {
     args: z.object({
-      action: z.enum(["save", "load", "import", "export", "image"]),
+      action: z.enum(["save", "load", "import", "export", "show"]),
       paths: z.array(z.string()).optional(),
     }),
     result: z.object({ files: z.array(z.object({ path: z.string(), exists: z.boolean() })) }),

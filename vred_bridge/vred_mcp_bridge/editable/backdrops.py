@@ -85,7 +85,7 @@ def check_images(edits: Iterable[Any], settings: Settings) -> None:
             for plate in edit["after"]["plates"][len(all_backplates()) :]:
                 if not (settings.allow_save and settings.save_dir):
                     raise Refusal("SAVE_DISABLED", "Loading a backplate needs VRED_ALLOW_SAVE in the bridge.")
-                source(plate["image"], "image", settings)
+                source(plate["image"], "show", settings)
 
 
 PROPERTIES = {
