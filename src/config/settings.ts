@@ -28,6 +28,12 @@ const folder = z
   .string()
   .regex(/^\P{Cc}*$/u, "holds a control character; in JSON, write each backslash twice")
   .optional();
+const color = (fallback: string) =>
+  z
+    .string()
+    .regex(/^#?[0-9a-f]{6}$/i, "must be a colour such as #C8102E")
+    .transform((hex) => `#${hex.slice(-6).toUpperCase()}`)
+    .default(fallback);
 
 export function isToken(value: unknown): boolean {
   return token.safeParse(String(value ?? "").trim()).success;
@@ -49,6 +55,9 @@ const schema = z.object({
   VRED_ALLOWED_INPUT_DIR: folder,
   VRED_HOST_OUTPUT_DIR: folder,
   VRED_RECIPES_DIR: folder,
+  VRED_BRAND_LOGO: folder,
+  VRED_BRAND_COLOR: color("#5B9DFF"),
+  VRED_BRAND_BACKGROUND: color("#111316"),
   VRED_CONFIRM: oneOf(["irreversible", "always"]),
   VRED_TIMEOUT_MS: whole(50, 3_600_000).default(30_000),
   VRED_MAX_REQUEST_BYTES: whole(1024, 2 ** 30).default(16 * 2 ** 20),

@@ -9,7 +9,7 @@ import { count, someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import { areVerified, OUT_OF_VIEW, remarksOn } from "../rendering/checks.ts";
 import { renderHere } from "../rendering/engines/here.ts";
 import { withFileNames } from "../rendering/file-names.ts";
-import { writeReports } from "../rendering/reports/review-reports.ts";
+import { deliver, planReports, writeReports } from "../rendering/reports/review-reports.ts";
 import { everyCombination, MAX_IMAGES, type ShotRequest } from "../rendering/requests.ts";
 import { checkReview, summarize } from "../rendering/review.ts";
 import { type CurrentView, planShots, shotOptions } from "../rendering/shots.ts";
@@ -39,6 +39,7 @@ const input = {
   ...shotListInputs,
   ...shotOptions,
   title: name.default("Variant review"),
+  deliver,
 };
 
 async function requestsFor(
@@ -77,7 +78,7 @@ async function earlierWork({ job, vred }: MacroContext, requests: ShotRequest[])
 export const stageVariantReview = macro({
   name: "stage_variant_review",
   description:
-    "Renders variant sets from views, or a shot list (rows, pasted text, CSV or xlsx), to named images, a contact sheet and an HTML page, and leaves the scene as it was. Use it for any batch of pictures.",
+    "Renders variant sets from views, or a shot list (rows, pasted text, CSV or xlsx), to named images, a contact sheet, a review page and on request a deck or PDF, and leaves the scene as it was. Use it for any batch of pictures.",
   phrases: [
     "review these variants from the front and rear",
     "render every colourway from all views",
@@ -89,6 +90,7 @@ export const stageVariantReview = macro({
     "paints times wheels matrix for the design review",
     "images of both variants side and front",
     "lookbook of the whole range",
+    "a PowerPoint deck or PDF of the variants for the board",
   ],
   wording: [
     "review",
@@ -129,13 +131,14 @@ export const stageVariantReview = macro({
   },
   async run(args, context) {
     const { vred, settings, job } = context;
-    const { width, height, title, base_sets = [] } = args;
+    const { width, height, base_sets = [] } = args;
     const { requests: own, notes } = await requestsFor(args, context);
     const requests = own.map((each) => ({ ...each, variant_sets: [...base_sets, ...each.variant_sets] }));
     const earlier = await earlierWork(context, requests);
     const plan = await planShots(vred, requests, args, earlier.current);
     const { confirm, objects, forward, current, setNames } = plan;
     const shots = withFileNames(plan.shots);
+    const reports = await planReports(context, args, shots);
     const total = shots.length;
     if (total > MAX_WITHOUT_ASKING) confirm.push(`${total} images keep VRED busy for a long time.`);
     const intent = { summary: `Render ${count(total, "image")} at ${width} × ${height}`, confirm, objects };
@@ -177,7 +180,7 @@ export const stageVariantReview = macro({
         skipped: unlessEmpty(image.skipped),
         warnings: unlessEmpty(remarksOn(image)),
       })),
-      ...(await writeReports(context, { title, folder, images, setNames })),
+      ...(await writeReports(context, { ...reports, folder, images, setNames })),
       forward,
     };
   },

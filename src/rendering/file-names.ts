@@ -8,7 +8,14 @@ import type { Shot } from "./shots.ts";
 
 /** The names of a review's files. All are settled before the first picture is taken. */
 
-export const REVIEW_FILES = { sheet: "contact_sheet.jpg", page: "review.html", list: "images.csv" };
+export const REVIEW_FILES = {
+  sheet: "contact_sheet.jpg",
+  page: "review.html",
+  list: "images.csv",
+  pptx: "review.pptx",
+  pdf: "review.pdf",
+  record: "review.json",
+};
 
 const OTHER_FORMATS = /^\.(exr|hdr|bmp|gif|psd|tga|dds|avif|heic|jp2|jxl|svg|pdf)$/i;
 

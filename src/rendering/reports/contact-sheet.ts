@@ -1,5 +1,6 @@
 import { MAX_PIXELS, openImage } from "../../lib/images/images.ts";
 import { escapeMarkup } from "../../lib/markup.ts";
+import { shortLabels } from "./short-labels.ts";
 
 export interface Tile {
   /** A file, or its bytes. */
@@ -14,11 +15,6 @@ export const MAX_TILES = 36;
 
 const GAP = 12;
 const LABEL_HEIGHT = 44;
-
-function clipped(text: string, width: number, fontSize: number): string {
-  const [letters, most] = [[...text], Math.floor(width / (0.6 * fontSize))];
-  return escapeMarkup(letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text);
-}
 
 /** The widest tile that lets the grid fit a reply. */
 function tileWidth(tiles: number, columns: number, aspect: number): number {
@@ -39,23 +35,31 @@ export async function contactSheet(all: Tile[], perRow: number, aspect: number):
     top: GAP + Math.floor(index / columns) * (height + LABEL_HEIGHT + GAP),
   });
 
-  const labels = tiles.map(({ title, caption, warning }, index) => {
+  const short = (texts: string[], size: number) => shortLabels(texts, pictureWidth / size).map(escapeMarkup);
+  // Bold letters are wider than their size suggests.
+  const titles = short(
+    tiles.map(({ title }) => title),
+    17,
+  );
+  const details = short(
+    tiles.map(({ caption, warning }) => (warning ? `${caption} · ${warning}` : caption)),
+    13,
+  );
+  const labels = tiles.map(({ warning }, index) => {
     const { left, top } = place(index);
-    const detail = warning ? `${caption} · ${warning}` : caption;
-    return `<text x="${left}" y="${top + height + 19}" font-size="15" font-weight="bold" fill="#f2f3f5">${clipped(title, pictureWidth, 15)}</text>
-<text x="${left}" y="${top + height + 37}" font-size="13" fill="${warning ? "#ffb454" : "#a9afb9"}">${clipped(detail, pictureWidth, 13)}</text>`;
+    return `<text x="${left}" y="${top + height + 19}" font-size="15" font-weight="bold" fill="#f2f3f5">${titles[index]}</text>
+<text x="${left}" y="${top + height + 37}" font-size="13" fill="${warning ? "#ffb454" : "#a9afb9"}">${details[index]}</text>`;
   });
   const sheetWidth = GAP + columns * (pictureWidth + GAP);
   const sheetHeight = place(tiles.length - 1).top + height + LABEL_HEIGHT + GAP;
   const backdrop = `<svg xmlns="http://www.w3.org/2000/svg" width="${sheetWidth}" height="${sheetHeight}" font-family="sans-serif">
 <rect width="100%" height="100%" fill="#16181c"/>${labels.join("")}</svg>`;
 
-  const pictures = await Promise.all(
-    tiles.map(async ({ image }, index) => {
-      const resized = (await openImage(image)).resize(pictureWidth, height, { fit: "contain" });
-      const { data, info } = await resized.raw().toBuffer({ resolveWithObject: true });
-      return { input: data, raw: info, ...place(index) };
-    }),
-  );
+  const pictures = [];
+  for (const [index, { image }] of tiles.entries()) {
+    const resized = (await openImage(image)).resize(pictureWidth, height, { fit: "contain" });
+    const { data, info } = await resized.raw().toBuffer({ resolveWithObject: true });
+    pictures.push({ input: data, raw: info, ...place(index) });
+  }
   return (await openImage(Buffer.from(backdrop))).composite(pictures).jpeg({ quality: 88 }).toBuffer();
 }

@@ -1,59 +1,103 @@
 import { join } from "node:path";
+import * as z from "zod";
 import { hostPath } from "../../config/folders.ts";
 import type { Json } from "../../lib/errors.ts";
 import { forAgent } from "../../lib/images/images.ts";
-import { first, unique } from "../../lib/lists.ts";
+import { count, first, unique } from "../../lib/lists.ts";
 import { writeWhole } from "../../lib/storage/disk.ts";
 import { sceneName } from "../../scene/scene-name.ts";
 import type { Context } from "../../tool/tool.ts";
 import { remarksOn } from "../checks.ts";
 import { REVIEW_FILES } from "../file-names.ts";
-import { variantLabel, viewLabel } from "../labels.ts";
+import { shotLabel, variantLabel, viewLabel } from "../labels.ts";
+import type { ShotRequest } from "../requests.ts";
 import type { ReviewImage } from "../review.ts";
+import { type Brand, loadBrand } from "./brand.ts";
 import { contactSheet, MAX_TILES } from "./contact-sheet.ts";
+import { withCopies } from "./copies.ts";
+import { checkWording, DECK_FORMATS, type DeckFormat, writeDeck } from "./deck/formats.ts";
 import { imageList } from "./image-list.ts";
 import { writeReviewPage } from "./review-page.ts";
 
-export interface Review {
+export const deliver = z.array(z.enum(DECK_FORMATS)).optional().describe("Also a PowerPoint deck or a PDF");
+
+/** All that the reports need beside the images. */
+export interface ReportPlan {
   title: string;
+  scene: string;
+  brand: Brand;
+  formats: DeckFormat[];
+}
+
+export interface Review extends ReportPlan {
   folder: string;
   images: ReviewImage[];
   /** All of the scene's, since a list of names must not be mistaken for one of them. */
   setNames: string[];
 }
 
-/** Writes all that is made from a review's images, shows the agent the sheet, and gives the files' paths. */
-export async function writeReports(context: Context, review: Review): Promise<Json> {
-  const { vred, settings } = context;
-  const { title, folder } = review;
-  const images = review.images.map((image) => ({
-    ...image,
-    variant: variantLabel(image),
-    view: viewLabel(image),
-    notes: [...remarksOn(image), ...image.skipped.map((what) => `Skipped: ${what}.`)],
-  }));
-  const { width, height } = first(images).job;
-  const sheetFile = join(folder, REVIEW_FILES.sheet);
-  const pageFile = join(folder, REVIEW_FILES.page);
-  const listFile = join(folder, REVIEW_FILES.list);
-  const tiles = images.map(({ path, variant, view, notes }) => ({
-    image: path,
-    title: variant,
-    caption: view,
-    warning: notes[0],
-  }));
+/** Refuses, before the first image, what would spoil the reports: a bad logo, or letters that have no font. */
+export async function planReports(
+  { vred, settings }: Context,
+  { title, deliver = [] }: { title: string; deliver?: DeckFormat[] },
+  shots: ShotRequest[],
+): Promise<ReportPlan> {
   const scene = vred.scene.file && sceneName(vred.scene.file);
-  const [sheet] = await Promise.all([
-    contactSheet(tiles, unique(images.map(({ viewpoint }) => viewpoint)).length, width / height),
-    writeReviewPage(pageFile, { title, scene, width, height, images }),
-  ]);
-  writeWhole(sheetFile, sheet);
-  writeWhole(listFile, await imageList(images, review.setNames));
-  context.attach({ ...(await forAgent(sheet)), file: sheetFile });
-  return {
-    contact_sheet: hostPath(settings, sheetFile),
-    contact_sheet_shows: images.length > MAX_TILES ? `the first ${MAX_TILES}` : undefined,
-    report: hostPath(settings, pageFile),
-    csv: hostPath(settings, listFile),
-  };
+  await checkWording(deliver, [title, scene, ...shots.map(shotLabel)]);
+  return { title, scene, brand: await loadBrand(settings), formats: unique(deliver) };
+}
+
+/** Writes all that is made from a review's images, shows the agent the sheet, and gives the files' paths. */
+export function writeReports(context: Context, review: Review): Promise<Json> {
+  const { title, scene, brand, folder } = review;
+  const fileOf = (report: keyof typeof REVIEW_FILES) => join(folder, REVIEW_FILES[report]);
+  const pathOf = (report: keyof typeof REVIEW_FILES) => hostPath(context.settings, fileOf(report));
+  const { width, height } = first(review.images).job;
+
+  // The page holds every picture, and must stay quick to open.
+  return withCopies(review.images.length > 200 ? 1440 : 1920, async (copy) => {
+    const images = [];
+    for (const image of review.images) {
+      images.push({
+        ...image,
+        copies: await copy(image.path),
+        aspect: image.job.width / image.job.height,
+        title: variantLabel(image),
+        caption: viewLabel(image),
+        notes: [...remarksOn(image), ...image.skipped.map((what) => `Skipped: ${what}.`)],
+      });
+    }
+    const views = unique(images.map(({ caption }) => caption)).length;
+    const variants = unique(images.map((image) => image.title)).length;
+    const date = new Date().toLocaleDateString("en-GB", { dateStyle: "long" });
+    const facts = [scene, `${count(variants, "variant")}, ${count(views, "view")}`, date].filter(Boolean);
+
+    const tiles = images.map((image) => ({ ...image, image: image.copies.large, warning: image.notes[0] }));
+    const sheet = await contactSheet(tiles, views, width / height);
+    writeWhole(fileOf("sheet"), sheet);
+    writeWhole(fileOf("list"), await imageList(images, review.setNames));
+    await writeReviewPage(fileOf("page"), {
+      title,
+      scene,
+      width,
+      height,
+      images: images.map((image) => ({ ...image, variant: image.title, view: image.caption })),
+    });
+    const figures = images.map((image) => ({
+      ...image,
+      warning: image.faults.length > 0 ? `Not verified. ${image.faults.join(" ")}` : undefined,
+      speakerNotes: [image.file, ...image.notes].join(" · "),
+    }));
+    for (const format of review.formats)
+      await writeDeck(format, fileOf(format), { title, facts, brand, figures });
+
+    context.attach({ ...(await forAgent(sheet)), file: fileOf("sheet") });
+    return {
+      contact_sheet: pathOf("sheet"),
+      contact_sheet_shows: images.length > MAX_TILES ? `the first ${MAX_TILES}` : undefined,
+      report: pathOf("page"),
+      csv: pathOf("list"),
+      ...Object.fromEntries(review.formats.map((format) => [format, pathOf(format)])),
+    };
+  });
 }

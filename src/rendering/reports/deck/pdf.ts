@@ -1,0 +1,56 @@
+import { appendFileSync, writeFileSync } from "node:fs";
+import PDFDocument from "pdfkit";
+import { facesFor } from "./fonts.ts";
+import { type Deck, LINE_HEIGHT, layOut, SLIDE, type Slide, type Text } from "./layout.ts";
+import { linesOf, widthOf } from "./pdf-text.ts";
+
+function textsOf({ master, title, texts }: Slide, index: number): Text[] {
+  return [title, ...texts, ...(master.number ? [{ ...master.number, text: String(index + 1) }] : [])];
+}
+
+export async function writePdf(file: string, deck: Deck): Promise<void> {
+  const { background, accent, logo } = deck.brand;
+  const slides = layOut(deck);
+  const wording = (isBold: boolean) =>
+    slides.flatMap(textsOf).flatMap(({ text, bold = false }) => (bold === isBold ? text : []));
+  const faces = {
+    regular: await facesFor(wording(false), "regular"),
+    bold: await facesFor(wording(true), "bold"),
+  };
+  const pdf = new PDFDocument({ autoFirstPage: false, displayTitle: true, info: { Title: deck.title } });
+  for (const face of [...faces.regular, ...faces.bold]) pdf.registerFont(face.file, face.file, face.member);
+  const logoData = `data:image/png;base64,${logo?.png.toString("base64")}`;
+
+  function write({ text, size, color, bold, align, x, y, w }: Text): void {
+    const lines = text
+      .split("\n")
+      .flatMap((each) => linesOf(each, faces[bold ? "bold" : "regular"], w / size));
+    for (const [index, runs] of lines.entries()) {
+      let left = align === "right" ? x + w - widthOf(runs) * size : x;
+      for (const run of runs) {
+        // With `features`, the run is shaped whole. Word by word, Arabic would come out in the wrong order.
+        const options = { lineBreak: false, baseline: "alphabetic" as const, features: [] };
+        pdf.font(run.face.file).fontSize(size).fillColor(color);
+        pdf.text(run.text, left, y + size * (0.95 + index * LINE_HEIGHT), options);
+        left += run.width * size;
+      }
+    }
+  }
+  function flush(): void {
+    for (let chunk = pdf.read(); chunk; chunk = pdf.read()) appendFileSync(file, chunk);
+  }
+
+  writeFileSync(file, "");
+  for (const [index, slide] of slides.entries()) {
+    const { bar, logo: place } = slide.master;
+    pdf.addPage({ size: [SLIDE.w, SLIDE.h], margin: 0 });
+    pdf.outline.addItem(slide.title.text);
+    pdf.rect(0, 0, SLIDE.w, SLIDE.h).fill(background).rect(bar.x, bar.y, bar.w, bar.h).fill(accent);
+    if (place) pdf.image(logoData, place.x, place.y, { width: place.w, height: place.h });
+    for (const { file, x, y, w, h } of slide.pictures) pdf.image(file, x, y, { width: w, height: h });
+    textsOf(slide, index).forEach(write);
+    flush();
+  }
+  pdf.end();
+  for await (const chunk of pdf) appendFileSync(file, chunk);
+}
