@@ -3,7 +3,6 @@ import { ToolError } from "../lib/errors.ts";
 import { boxDistance, centerOf, mm3, sizeOf } from "../lib/geometry/boxes.ts";
 import { alignment, mirrorPlane } from "../lib/geometry/relations.ts";
 import { byId } from "../lib/lists.ts";
-import { withinAny } from "../scene/kinship.ts";
 import { labelOf } from "../scene/nodes.ts";
 import {
   describeBasis,
@@ -26,7 +25,8 @@ const PAIRS_SHOWN = 20;
 const NEIGHBOURLY = 0.02;
 const MAIN = { parts: { limit: MAX_PARTS } };
 
-type Pair = [Part, Part];
+type Remainder = Part & { isRemainder?: true };
+type Pair = [Part, Remainder];
 
 interface Graph {
   parts: Part[];
@@ -57,10 +57,12 @@ function neighboursAndTwins(parts: Part[]): Pair[] {
 }
 
 /** What remains of a part without the geometry of another. */
-async function without(part: Part, other: Part): Promise<Part> {
+async function without(part: Part, other: Part): Promise<Remainder> {
   const taken = byId(other.shapes);
   const shapes = part.shapes.filter(({ id }) => !taken.has(id));
-  return shapes.length === part.shapes.length ? part : { ...part, shapes, solid: await solidOf(shapes) };
+  return shapes.length === part.shapes.length
+    ? part
+    : { ...part, shapes, solid: await solidOf(shapes), isRemainder: true };
 }
 
 async function among(vred: Vred, refs: string[]): Promise<Graph> {
@@ -93,7 +95,7 @@ function describePair([a, b]: Pair) {
   return {
     a: a.node.path,
     b: b.node.path,
-    b_without_a: withinAny([b.node])(a.node) && relation !== "nested" ? true : undefined,
+    b_without_a: b.isRemainder,
     relation,
     gap,
     offset: mm3(centerOf(b.solid.box).sub(centerOf(a.solid.box))),

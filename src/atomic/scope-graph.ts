@@ -1,5 +1,5 @@
 import { choiceName } from "../changes/values.ts";
-import { withinAny } from "../scene/kinship.ts";
+import { Kinship } from "../scene/kinship.ts";
 import { describeExtents, notesOnEstimates } from "../scene/parts.ts";
 import { uniquePaths } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
@@ -33,6 +33,7 @@ export const scopeGraph = tool({
         parts: { limit: MAX_TRACED },
         expand: "ancestors",
         fields: ["own_extent"],
+        kinship: true,
       },
       parts: {
         from: "nodes",
@@ -49,7 +50,9 @@ export const scopeGraph = tool({
       switched_to: choices && choiceName(choices, choice),
       hidden: !shown || !extent || undefined,
     }));
-    const parents = above.rows.filter(({ own_extent }) => own_extent).filter(withinAny(whole.rows));
+    const parents = above.rows
+      .filter(({ own_extent }) => own_extent)
+      .filter(new Kinship(above).withinAny(whole.rows));
     const ownMeshes = parents.map(({ path, own_extent }) => ({
       unique_path: path,
       ...describeExtents(own_extent),

@@ -8,7 +8,7 @@ import type { Forward } from "../lib/geometry/heading.ts";
 import { first, groupBy } from "../lib/lists.ts";
 import { bearing } from "../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
-import { outermost, withinAny } from "../scene/kinship.ts";
+import { Kinship } from "../scene/kinship.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
 import { basisOf, shapesQuery, solidOf } from "../scene/parts.ts";
 import { PLACED, type Placed } from "../scene/transforms.ts";
@@ -66,10 +66,10 @@ function alignmentFor(
 
 function boxQueries(refs: string[], target: string[]) {
   return {
-    parts: { from: "nodes", refs, fields: PLACED },
-    target: { from: "nodes", refs: target, fields: ["shown_box", "clones"] },
+    parts: { from: "nodes", refs, fields: PLACED, kinship: true },
+    target: { from: "nodes", refs: target, fields: ["shown_box", "clones"], kinship: true },
     partShapes: shapesQuery({ refs }),
-    targetShapes: shapesQuery({ refs: target }),
+    targetShapes: { ...shapesQuery({ refs: target }), kinship: true },
   } as const;
 }
 type BoxTables = Tables<ReturnType<typeof boxQueries>>;
@@ -77,16 +77,21 @@ type BoxTables = Tables<ReturnType<typeof boxQueries>>;
 const isWhole = ({ rows, total }: Table<unknown>) => rows.length === total;
 
 /** A target that holds the parts is measured without them. */
-async function targetBox(vred: Vred, { target, targetShapes }: BoxTables, parts: Target[]): Promise<Box3> {
+async function targetBox(vred: Vred, tables: BoxTables, parts: Target[]): Promise<Box3> {
+  const { target, targetShapes } = tables;
   const [node] = target.rows;
   if (!node) return GROUND;
   const whole = boxOf(node);
-  const moves = withinAny(parts);
+  const kinship = new Kinship(tables.parts, targetShapes);
+  const moves = kinship.withinAny(parts);
   let rest = whole;
   if (isWhole(targetShapes)) rest = (await solidOf(targetShapes.rows.filter((shape) => !moves(shape)))).box;
-  else if (parts.some(withinAny([node]))) {
-    const meshes = await vred.rows({ ...again([node]), expand: "shown", fields: ["own_box"] });
-    rest = union(meshes.filter((mesh) => !moves(mesh)).map((mesh) => mesh.own_box));
+  else if (parts.some(kinship.withinAny([node]))) {
+    const { meshes } = await vred.read({
+      meshes: { ...again([node]), expand: "shown", fields: ["own_box"], kinship: true },
+    });
+    const isMoved = new Kinship(meshes).withinAny(parts);
+    rest = union(meshes.rows.filter((mesh) => !isMoved(mesh)).map((mesh) => mesh.own_box));
   }
   if (rest.isEmpty()) throw invalid(`${labelOf(node)} has no visible geometry besides the parts to move.`);
   return rest;
@@ -94,7 +99,7 @@ async function targetBox(vred: Vred, { target, targetShapes }: BoxTables, parts:
 
 /** VRED's box of a turned part is looser than the part, so the meshes are used while they are few enough. */
 async function measure(vred: Vred, tables: BoxTables, together?: boolean) {
-  const parts = outermost(tables.parts.rows);
+  const parts = new Kinship(tables.parts).outermost(tables.parts.rows);
   const shapes = groupBy(tables.partShapes.rows, ({ under }) => under);
   const tightly = async (part: Placed) => {
     const [loose, own] = [boxOf(part), shapes.get(part.id)];
@@ -163,9 +168,9 @@ export const alignParts = macro({
     const isByHeading = mode in AZIMUTHS;
     const queries = boxQueries(unique_paths, args.target === undefined ? [] : [args.target]);
     const tables = await vred.read({ ...queries, ...(isByHeading && !forward ? HEADING_QUERIES : {}) });
-    const parts = outermost(tables.parts.rows);
+    const parts = new Kinship(tables.parts).outermost(tables.parts.rows);
     const [target] = tables.target.rows;
-    if (target && withinAny(parts)(target))
+    if (target && new Kinship(tables.target).withinAny(parts)(target))
       throw invalid(`The target ${labelOf(target)} would move with ${labelsOf(parts)}.`);
     if (target?.clones && parts.some(({ clones }) => clones?.group === target.clones?.group))
       throw new ToolError(

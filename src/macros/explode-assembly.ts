@@ -3,7 +3,7 @@ import { invalid, ToolError } from "../lib/errors.ts";
 import { centerOf, mm, sizeOf, union } from "../lib/geometry/boxes.ts";
 import { explosion } from "../lib/geometry/explosion.ts";
 import { count, unique } from "../lib/lists.ts";
-import { outermost } from "../scene/kinship.ts";
+import { Kinship } from "../scene/kinship.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { PLACED, type Placed } from "../scene/transforms.ts";
 import { length, uniquePaths } from "../tool/inputs.ts";
@@ -17,7 +17,7 @@ const MAX_PIECES = 5000;
 /** One assembly comes apart into its pieces; several parts are the pieces themselves. */
 async function readPieces(vred: Vred, refs: string[]): Promise<Table<Placed> & { given: Placed[] }> {
   const { named, pieces } = await vred.read({
-    named: { from: "nodes", refs, fields: PLACED },
+    named: { from: "nodes", refs, fields: PLACED, kinship: true },
     pieces: {
       from: "nodes",
       refs: refs.length === 1 ? refs : [],
@@ -26,7 +26,7 @@ async function readPieces(vred: Vred, refs: string[]): Promise<Table<Placed> & {
       limit: MAX_PIECES,
     },
   });
-  const given = outermost(named.rows);
+  const given = new Kinship(named).outermost(named.rows);
   if (refs.length === 1) return { given, ...pieces };
   return given.length === 1
     ? readPieces(

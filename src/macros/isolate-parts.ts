@@ -4,7 +4,7 @@ import { change } from "../changes/plan.ts";
 import { byId, first } from "../lib/lists.ts";
 import { boxToFrame } from "../scene/cameras.ts";
 import { framed } from "../scene/framing.ts";
-import { withinAny } from "../scene/kinship.ts";
+import { Kinship } from "../scene/kinship.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { LENS_QUERIES, windowAspect } from "../scene/views.ts";
 import { planIsolation, surroundingsOf } from "../scene/visibility.ts";
@@ -18,9 +18,9 @@ async function measure(vred: Vred, parts: Target[]): ReturnType<Check> {
   const { own, above, around } = await vred.read({
     own: { ...again(parts), fields: ["shown"] },
     above: { ...again(parts), expand: "ancestors" },
-    around: { ...again(parts), expand: "surroundings", fields: ["shown", "holds_geometry"] },
+    around: { ...again(parts), expand: "surroundings", fields: ["shown", "holds_geometry"], kinship: true },
   });
-  const [isWanted, ancestors] = [withinAny(own.rows), byId(above.rows)];
+  const [isWanted, ancestors] = [new Kinship(around).withinAny(own.rows), byId(above.rows)];
   const others = around.rows.filter(
     (node) => node.shown && node.holds_geometry && !ancestors.has(node.id) && !isWanted(node),
   );

@@ -20,7 +20,7 @@ import { first } from "../lib/lists.ts";
 import { axisNearest, centrePlane } from "../scene/centre-plane.ts";
 import { bearing } from "../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
-import { outermost, withinAny } from "../scene/kinship.ts";
+import { Kinship } from "../scene/kinship.ts";
 import {
   boxAround,
   fitTwin,
@@ -67,8 +67,8 @@ function shapeOf(part: Movable, meshes: Table<Mesh>): Shape {
   return { world, parentWorld: matrix(part.parent_world), pivot: vector(pivot ?? [0, 0, 0]), landmarks };
 }
 
-function checkPair(source: Movable, twin: Movable): void {
-  if (outermost([source, twin]).length < 2)
+function checkPair(source: Movable, twin: Movable, kinship: Kinship): void {
+  if (kinship.outermost([source, twin]).length < 2)
     throw invalid("Give two separate parts, neither inside the other.");
   if (source.clones && source.clones.group === twin.clones?.group) {
     const message = `${source.path} and ${twin.path} are clones that share one transform. Mirror their parents instead.`;
@@ -108,9 +108,15 @@ function moveWith(node: Movable, movement: Matrix4): PlannedChange {
   return change(node, "transform", withMatrix(transformOf(node), local));
 }
 
-/** The world matrices of the ancestors that both parts have, the likeliest to be the model's own first. */
-function sharedFrames(ancestors: Row<"world">[], parts: Movable[], areAlone: boolean): Matrix4[] {
-  const upward = ancestors.filter((ancestor) => ancestor.path !== "" && parts.every(withinAny([ancestor])));
+/** The world matrices of the ancestors that both parts have below the root, the likeliest to be the model's own first. */
+function sharedFrames(
+  ancestors: Row<"world">[],
+  parts: Movable[],
+  kinship: Kinship,
+  areAlone: boolean,
+): Matrix4[] {
+  const lines = parts.map((part) => new Set(kinship.ancestors(part).slice(0, -1)));
+  const upward = ancestors.filter(({ id }) => lines.every((line) => line.has(id)));
   const shared = areAlone ? upward : upward.toReversed();
   return [...shared.slice(0, MAX_FRAMES).map(({ world }) => matrix(world)), new Matrix4()];
 }
@@ -152,8 +158,8 @@ export const mirrorPair = macro({
   async run({ unique_path, target, axis, position, flip, forward, move_clones }, context) {
     const { vred } = context;
     const tables = await vred.read({
-      source: { from: "nodes", refs: [unique_path], fields: MOVABLE },
-      twin: { from: "nodes", refs: [target], fields: MOVABLE },
+      source: { from: "nodes", refs: [unique_path], fields: MOVABLE, kinship: true },
+      twin: { from: "nodes", refs: [target], fields: MOVABLE, kinship: true },
       sourceMeshes: meshesOf(unique_path),
       twinMeshes: meshesOf(target),
       ancestors: { from: "nodes", refs: [target], expand: "ancestors", fields: ["world"] },
@@ -161,17 +167,19 @@ export const mirrorPair = macro({
         from: "nodes",
         expand: "shown",
         fields: MESH,
+        kinship: true,
         limit: position === undefined ? MODEL_MESHES : 0,
       },
       ...(axis || forward ? {} : HEADING_QUERIES),
     });
     const [source, twin] = [first(tables.source.rows), first(tables.twin.rows)];
-    checkPair(source, twin);
+    const kinship = new Kinship(tables.source, tables.twin, tables.meshes);
+    checkPair(source, twin, kinship);
     const [original, copy] = [shapeOf(source, tables.sourceMeshes), shapeOf(twin, tables.twinMeshes)];
 
-    const isInPair = withinAny([source, twin]);
+    const isInPair = kinship.withinAny([source, twin]);
     const model = landmarksOf(tables.meshes.rows.filter((mesh) => !isInPair(mesh)));
-    const frames = sharedFrames(tables.ancestors.rows, [source, twin], model.length === 0);
+    const frames = sharedFrames(tables.ancestors.rows, [source, twin], kinship, model.length === 0);
     const { forward: heading, warnings: guessed } = headingOf(tables, forward);
     const plane =
       axis || position !== undefined

@@ -8,8 +8,8 @@ export function variantLabel({ variant_sets }: ShotRequest): string {
   return variant_sets.join(" + ") || "As it is";
 }
 
-export function partLabels({ isolate = [] }: ShotRequest): string[] {
-  return isolate.map((path) => path.replace(/^.*\d:/s, ""));
+export function partLabels({ isolate = [], partNames = isolate }: ShotRequest): string[] {
+  return partNames;
 }
 
 export function viewLabel(shot: ShotRequest): string {

@@ -13,6 +13,8 @@ export interface ShotRequest {
   viewpoint: string;
   /** Parts to show alone. A standard view then frames them. */
   isolate?: string[];
+  /** Their names, once the shot is planned. */
+  partNames?: string[];
   /** The user's own name for the image. */
   file?: string;
 }

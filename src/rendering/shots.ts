@@ -110,6 +110,7 @@ export async function planShots(
     const table = (name: string) => (tables as Record<string, unknown>)[name + key];
     const parts = (table("parts") as { rows: Row<"shown_box">[] }).rows;
     return {
+      names: parts.map((part) => part.name),
       boxes: parts.map((part) => part.shown_box),
       ...planIsolation(parts, (table("around") as Surroundings).rows),
     };
@@ -140,6 +141,7 @@ export async function planShots(
       viewpoint: viewReference(tables, request.viewpoint),
       file: request.file,
       isolate: alone && request.isolate,
+      partNames: alone?.names,
       skipped: execution.skipped,
       faults: execution.faults,
       warnings: [...execution.warnings, ...parents],

@@ -1,34 +1,51 @@
-/** What unique paths, such as `2:Car/1:Door_L`, tell about the hierarchy. The root's path is empty. */
+import { byId } from "../lib/lists.ts";
+import type { Table } from "../vred/protocol.ts";
 
-interface Placed {
-  path: string;
+interface Node {
+  id: number;
 }
 
-/** The names from the top down to the node's own. */
-export function namesAlong({ path }: Placed): string[] {
-  return path.split(/(?:^|\/)\d+:/).slice(1);
-}
+/** Which nodes lie inside which. It knows the rows of tables that were read with `kinship: true`. */
+export class Kinship {
+  private readonly parents: Map<number, number>;
 
-/** Looks up the outermost of these nodes that a node descends from. */
-export function ancestorAmong<T extends Placed>(nodes: T[]): (node: Placed) => T | undefined {
-  const byPath = new Map(nodes.map((node) => [node.path, node]));
-  const lengths = [...new Set(nodes.map(({ path }) => path.length))].sort((a, b) => a - b);
-  return ({ path }) => {
-    const endsLevel = (length: number) => (length === 0 ? path !== "" : path[length] === "/");
-    const length = lengths.find((each) => endsLevel(each) && byPath.has(path.slice(0, each)));
-    return length === undefined ? undefined : byPath.get(path.slice(0, length));
-  };
-}
+  constructor(...tables: Pick<Table<unknown>, "parents">[]) {
+    this.parents = new Map(tables.flatMap(({ parents = [] }) => parents));
+  }
 
-/** A test for these nodes and their descendants. */
-export function withinAny(nodes: Placed[]): (node: Placed) => boolean {
-  const paths = new Set(nodes.map(({ path }) => path));
-  const ancestorOf = ancestorAmong(nodes);
-  return (node) => paths.has(node.path) || ancestorOf(node) !== undefined;
-}
+  /** The ids of a node's ancestors, from its parent up to the root. */
+  ancestors({ id }: Node): number[] {
+    const ids: number[] = [];
+    for (let at = this.parents.get(id); at !== undefined; at = this.parents.get(at)) ids.push(at);
+    return ids;
+  }
 
-/** Each node once, without those that lie inside another of them. */
-export function outermost<T extends Placed>(nodes: T[]): T[] {
-  const ancestorOf = ancestorAmong(nodes);
-  return [...new Map(nodes.map((node) => [node.path, node])).values()].filter((node) => !ancestorOf(node));
+  /** Looks up the outermost of these nodes that a node descends from. Each ancestor is visited once. */
+  ancestorAmong<T extends Node>(nodes: T[]): (node: Node) => T | undefined {
+    const wanted = byId(nodes);
+    const outermostAt = new Map<number | undefined, T | undefined>();
+    return ({ id }) => {
+      const unvisited: number[] = [];
+      let at = this.parents.get(id);
+      for (; at !== undefined && !outermostAt.has(at); at = this.parents.get(at)) unvisited.push(at);
+      let found = outermostAt.get(at);
+      for (const each of unvisited.reverse()) {
+        found ??= wanted.get(each);
+        outermostAt.set(each, found);
+      }
+      return found;
+    };
+  }
+
+  /** A test for these nodes and their descendants. */
+  withinAny(nodes: Node[]): (node: Node) => boolean {
+    const [ids, ancestorOf] = [byId(nodes), this.ancestorAmong(nodes)];
+    return (node) => ids.has(node.id) || ancestorOf(node) !== undefined;
+  }
+
+  /** Each node once, without those that lie inside another of them. */
+  outermost<T extends Node>(nodes: T[]): T[] {
+    const ancestorOf = this.ancestorAmong(nodes);
+    return [...byId(nodes).values()].filter((node) => !ancestorOf(node));
+  }
 }

@@ -3,7 +3,7 @@ import { cannotTell, findTargets, type Recording } from "../changes/recorded.ts"
 import { targetKey } from "../changes/slots.ts";
 import { choiceFromIndex } from "../changes/values.ts";
 import { type Json, ToolError } from "../lib/errors.ts";
-import { first } from "../lib/lists.ts";
+import { first, groupBy } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import { sceneStampSchema } from "../vred/instance.ts";
 import { type Property, propertiesWhere, propertyFields } from "../vred/properties.ts";
@@ -35,22 +35,20 @@ export type SceneState = z.output<typeof stateSchema>;
 function stateFromVersion1(state: Json): Json {
   const items = state.items as (Target & { choice?: number })[];
   const nodes = items.filter(({ kind }) => kind === "node");
-  const byPath = new Map(nodes.map((node) => [node.path, node]));
-  const [parents, children] = [new Map<Target, number>(), new Map<string, Target>()];
-  for (const node of nodes) {
-    const [, above = "", index] =
-      /^(?:(.*)\/)?(\d+):$/s.exec(node.path.slice(0, node.path.length - node.name.length)) ?? [];
-    const parent = index === undefined ? undefined : byPath.get(above);
-    if (!parent) continue;
-    parents.set(node, parent.id);
-    children.set(`${targetKey(parent)}:${index}`, targetOf(node));
+  const parents = new Map<Target, number>();
+  const line: Target[] = [];
+  // In the order of their paths, a node comes just before its descendants, whose paths begin with its own.
+  for (const node of nodes.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
+    while (!node.path.startsWith(line.at(-1)?.path ?? "")) line.pop();
+    const parent = line.at(-1);
+    if (parent) parents.set(node, parent.id);
+    line.push(node);
   }
+  const children = groupBy(nodes, (node) => parents.get(node));
   const migrated = items.map((item) => {
     const { choice, ...rest } = item;
-    const chosen =
-      choice === undefined
-        ? undefined
-        : (children.get(`${targetKey(item)}:${choice}`) ?? choiceFromIndex(choice));
+    const child = item.kind === "node" ? children.get(item.id)?.[choice ?? -1] : undefined;
+    const chosen = choice === undefined ? undefined : child ? targetOf(child) : choiceFromIndex(choice);
     return { ...rest, parent: parents.get(item), chosen };
   });
   return { ...state, items: migrated };

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { VERSION } from "../config/package.ts";
 import { type Json, ToolError } from "../lib/errors.ts";
+import { unique } from "../lib/lists.ts";
 import { nearest } from "../lib/names.ts";
 import { type Answer, BUSY, CHECK_STATUS, type Connection } from "./connection.ts";
 import type { ArgsOf, OperationName, ResultOf } from "./operations.ts";
@@ -133,8 +134,8 @@ export class Vred {
 
   private async withNearNames(error: { message: string; details: Json }): Promise<ToolError> {
     const [missing = ""] = error.details.missing as string[];
-    // Of a path that has shifted, the last name is the best clue.
-    const name = missing.replace(/^.*\d:/s, "");
+    // It may be a path that has shifted, in whatever format. Its last words are then the best clue.
+    const name = missing.match(/\p{L}[\p{L}\p{N}_. -]*/gu)?.at(-1) ?? missing;
     const fragments = name.match(/[\p{L}\p{N}]{2,3}/gu)?.slice(0, 8) ?? [name];
     const search = (names: string[]) => ({ from: "nodes", where: { names }, limit: 500 }) as const;
     const tables = await this.read({
@@ -145,7 +146,10 @@ export class Vred {
     const found = new Map(
       Object.values(tables).flatMap(({ rows }) => rows.map((row) => [row.path, row] as const)),
     );
-    const near = nearest(name, [...found.values()], (row) => row.name).map((row) => row.path);
+    const rows = unique([missing, name]).flatMap((clue) =>
+      nearest(clue, [...found.values()], (row) => row.name),
+    );
+    const near = unique(rows.map((row) => row.path)).slice(0, 5);
     const next = { tool: "find_nodes", arguments: { name: fragments[0] ?? name } };
     return new ToolError("NODE_NOT_FOUND", error.message, { ...error.details, near }, next);
   }

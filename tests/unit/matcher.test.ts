@@ -14,7 +14,9 @@ const SCENE: Record<InputKind["names"], string[]> = {
 };
 
 async function prepared(goal: string, scene = SCENE) {
-  const match = await matchGoal(goal, MACROS, async ({ names }) => scene[names]);
+  const match = await matchGoal(goal, MACROS, async ({ names }) =>
+    scene[names].map((value) => ({ value, name: names === "node" ? value.split(":").at(-1) : undefined })),
+  );
   return match?.unused.length === 0 ? { [match.macro.name]: match.inputs } : undefined;
 }
 

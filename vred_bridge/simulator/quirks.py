@@ -21,8 +21,8 @@ class Quirk:
 
 
 def named_quirks(names: str) -> list[Quirk]:
-    """The quirks in a list with commas, in which "all" means every one."""
+    """The quirks in a list with commas, in which "all" means every one and "-NAME" leaves one out."""
     wanted = {name.strip().lower().replace("_", "-") for name in names.split(",")} - {""}
-    if unknown := sorted(wanted - QUIRKS.keys() - {"all"}):
+    if unknown := sorted({name.removeprefix("-") for name in wanted} - QUIRKS.keys() - {"all"}):
         raise ValueError(f"Unknown quirk: {', '.join(unknown)}. Use all, or: {', '.join(sorted(QUIRKS))}.")
-    return [quirk for name, quirk in QUIRKS.items() if name in wanted or "all" in wanted]
+    return [quirk for name, quirk in QUIRKS.items() if {name, "all"} & wanted and f"-{name}" not in wanted]

@@ -182,6 +182,16 @@ def children_of(node: Any) -> list[Any]:
     return [] if is_geometry(node) and node.isShell() else node.getChildren()
 
 
+def parent_ids(nodes: list[Any]) -> Sliced[dict[int, int]]:
+    """For the nodes and all their ancestors, each visited once."""
+    parents: dict[int, int] = {}
+    for node in nodes:
+        while node.getObjectId() not in parents and (parent := parent_of(node)) is not None:
+            parents[node.getObjectId()], node = parent.getObjectId(), parent
+        yield
+    return parents
+
+
 def ancestors(nodes: list[Any]) -> Sliced[list[Any]]:
     found: dict[int, Any] = {}
     for node in nodes:

@@ -68,6 +68,8 @@ def select(query: Query) -> Sliced[Selection]:
     kind, everything = look_up(COLLECTIONS, query["from"])
     if "targets" in query:
         return Selection(kind, [locate(target) for target in query["targets"]], {})
+    if "paths" in query:
+        return Selection(kind, (yield from search.at_paths(query["paths"])), {})
     if "through" in query:
         return Selection(kind, (yield from marks.reachable(query["through"])), {})
     if "refs" in query or "where" in query:
@@ -177,7 +179,10 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
         names = [name for name in names if name != "mesh"]
     fields = [(name, look_up(FIELDS, name)) for name in names]
     start = query.get("offset", 0)
-    for index, item in enumerate(items[start:][: query.get("limit")], start):
+    window = items[start:][: query.get("limit")]
+    if query.get("kinship"):
+        summary["parents"] = list((yield from hierarchy.parent_ids(window)).items())
+    for index, item in enumerate(window, start):
         row = describe(kind, item)
         for name, get in fields:
             value = get(item, memo)

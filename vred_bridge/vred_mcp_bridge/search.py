@@ -51,6 +51,15 @@ def resolve(references: list[str], pinned: Json | None = None) -> Sliced[list[An
     return [found[reference] for reference in references]
 
 
+def at_paths(paths: list[str]) -> Sliced[list[Any]]:
+    nodes: list[Any] = []
+    for path in paths:
+        if path and (node := node_at(path)) is not None:
+            nodes.append(node)
+        yield
+    return nodes
+
+
 def name_test(patterns: list[str], match: str) -> Callable[[str], bool]:
     folded = [pattern.casefold() for pattern in patterns]
     if match == "exact":

@@ -552,6 +552,7 @@ class Pin(TypedDict):
 Query = TypedDict("Query", {
     "from": Literal["scene", "nodes", "selection", "mirrored", "lights", "references", "materials", "selected_materials", "environment", "cameras", "active_camera", "viewpoints", "annotations", "variant_sets"],
     "refs": NotRequired[list[str]],
+    "paths": NotRequired[list[str]],
     "where": NotRequired[Where],
     "targets": NotRequired[list[Target]],
     "through": NotRequired[QueryThrough],
@@ -567,6 +568,7 @@ Query = TypedDict("Query", {
     "limit": NotRequired[int],
     "pinned": NotRequired[dict[str, Pin]],
     "trace": NotRequired[bool],
+    "kinship": NotRequired[bool],
 })
 
 
@@ -596,6 +598,7 @@ class Table(TypedDict):
     rows: list[Any]
     refusal: NotRequired[str]
     resolved: NotRequired[Resolved]
+    parents: NotRequired[list[list[int]]]
 
 
 ReadResult = dict[str, Table]

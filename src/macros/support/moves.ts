@@ -5,7 +5,7 @@ import { same } from "../../changes/values.ts";
 import { ToolError } from "../../lib/errors.ts";
 import { AXES, toleranceIn, union } from "../../lib/geometry/boxes.ts";
 import { groupBy } from "../../lib/lists.ts";
-import { ancestorAmong } from "../../scene/kinship.ts";
+import { Kinship } from "../../scene/kinship.ts";
 import { labelOf, labelsOf } from "../../scene/nodes.ts";
 import { MOVABLE, type Movable, moveBy, type Placed } from "../../scene/transforms.ts";
 import type { Context } from "../../tool/tool.ts";
@@ -54,14 +54,12 @@ export async function planMoves<T extends Movable>(
   move: (carrier: Movable, part: T) => PlannedChange,
 ): Promise<PlannedChange[]> {
   const groups = parts.filter(({ transform }) => !transform);
-  const carriers =
-    groups.length > 0
-      ? await context.vred.rows({ ...again(groups), expand: "carriers", fields: MOVABLE })
-      : [];
-  const groupOf = ancestorAmong(groups);
+  const query = { ...again(groups), expand: "carriers", fields: MOVABLE, kinship: true } as const;
+  const carriers = groups.length > 0 ? (await context.vred.read({ query })).query : { rows: [], parents: [] };
+  const groupOf = new Kinship(carriers).ancestorAmong(groups);
   const changes = [
     ...parts.filter(({ transform }) => transform).map((part) => move(part, part)),
-    ...carriers.map((carrier) => move(carrier, groupOf(carrier) as T)),
+    ...carriers.rows.map((carrier) => move(carrier, groupOf(carrier) as T)),
   ];
   if (!movesClones) refuseStrayClones(changes, context);
   return changes;

@@ -61,10 +61,6 @@ function isOfSets(header: string, cells: string[], sets: Row<"group">[]): boolea
   return filled.filter((cell) => namesIn(cell, isSet).every(isSet)).length > filled.length / 2;
 }
 
-function lastName(path: string): string {
-  return path.replace(/^.*\d:/s, "");
-}
-
 function onePart(found: Target[], reference: string): string {
   if (found.length === 1) return first(found).path;
   if (found.length === 0) throw new ToolError("NODE_NOT_FOUND", `No node is called '${reference}'.`);
@@ -84,15 +80,16 @@ export async function readShotList(
   const partNames = rows
     .flatMap(({ cells }) => cells.isolate)
     .flatMap(possibleNamesIn)
-    .flatMap((each) => [each.trim(), lastName(each).trim()]);
+    .flatMap((each) => [each, each.trim()]);
   const tables = await vred.read({
     parts: {
       from: "nodes",
       ...(partNames.length > 0 ? { where: { names: unique(partNames), match: "exact" } } : { refs: [] }),
     },
+    atPaths: { from: "nodes", paths: unique(partNames) },
     ...VIEW_QUERIES,
   });
-  const byPath = groupBy(tables.parts.rows, ({ path }) => path);
+  const byPath = groupBy(tables.atPaths.rows, ({ path }) => path);
   const byName = groupBy(tables.parts.rows, ({ name }) => fold(name));
   const partsCalled = (reference: string) =>
     byPath.get(reference) ?? matching(byName.get(fold(reference)) ?? [], reference);

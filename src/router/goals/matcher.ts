@@ -2,8 +2,7 @@ import type { Json } from "../../lib/errors.ts";
 import { first, groupBy, unique } from "../../lib/lists.ts";
 import { nameWords } from "../../lib/words.ts";
 import type { Macro } from "../../macros/macro.ts";
-import { optionsFor } from "../../macros/support/options.ts";
-import { namesAlong } from "../../scene/kinship.ts";
+import { nodeOption, nodeOptions, type Option, optionsFor } from "../../macros/support/options.ts";
 import { type InputKind, kindOf } from "../../tool/kinds.ts";
 import type { Vred } from "../../vred/client.ts";
 import { nodesNamedIn } from "./nodes.ts";
@@ -22,8 +21,8 @@ export interface Match {
   unused: string[];
 }
 
-/** The values that the scene has for a kind of input. A node goes by its unique path. */
-export type SceneOptions = (kind: InputKind) => Promise<string[]>;
+/** The values that the scene has for a kind of input. */
+export type SceneOptions = (kind: InputKind) => Promise<Option[]>;
 
 // No number, negation, exception or symbol belongs in these lists.
 const ARTICLES = ["the", "a", "an"];
@@ -59,7 +58,7 @@ interface Mention extends Spelling {
   end: number;
 }
 
-function spellingsOf(value: string, { names }: InputKind): string[] {
+function spellingsOf({ value, name = value }: Option, { names }: InputKind): string[] {
   if (names === "view" || names === "camera") {
     const spoken = value === "left" ? [value, "side"] : [value];
     return spoken.flatMap((name) => [name, `${name} view`, `${name} views`]);
@@ -75,7 +74,6 @@ function spellingsOf(value: string, { names }: InputKind): string[] {
     );
   }
   if (names !== "node") return [value];
-  const name = namesAlong({ path: value }).at(-1) ?? "";
   const words = nameWords(name);
   const [sides, rest] = [
     words.filter((word) => SIDES.includes(word)),
@@ -93,8 +91,8 @@ async function lexiconOf(macro: Macro, options: SceneOptions): Promise<Map<strin
   });
   const spellings = await Promise.all(
     slots.map(async (slot) =>
-      (await options(slot.kind)).flatMap((value) =>
-        spellingsOf(value, slot.kind).map((text) => ({ ...slot, value, text })),
+      (await options(slot.kind)).flatMap((option) =>
+        spellingsOf(option, slot.kind).map((text) => ({ ...slot, value: option.value, text })),
       ),
     ),
   );
@@ -233,11 +231,12 @@ export function contentWords(goal: string): string[] {
 /** Reads each kind once, and of the nodes only those that the goal may name. */
 export function sceneOptions(vred: Vred, goal: string): SceneOptions {
   const read = async (kind: InputKind) => {
-    if (kind.names !== "node" || kind.where) return optionsFor(vred, kind);
+    if (kind.names !== "node") return (await optionsFor(vred, kind)).map((value) => ({ value }));
+    if (kind.where) return nodeOptions(vred, kind);
     const words = textsOf(goal).filter((word) => /\p{L}|\d\d/u.test(word) && !FUNCTION_WORDS.includes(word));
-    return (await nodesNamedIn(vred, goal, unique(words))).nodes.map(({ path }) => path);
+    return (await nodesNamedIn(vred, goal, unique(words))).nodes.map(nodeOption);
   };
-  const known = new Map<string, Promise<string[]>>();
+  const known = new Map<string, Promise<Option[]>>();
   return (kind) => {
     const key = JSON.stringify([kind.names, kind.group, kind.where]);
     const options = known.get(key) ?? read(kind);

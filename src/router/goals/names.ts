@@ -118,7 +118,7 @@ export async function readNames(vred: Vred, goal: string): Promise<SceneName[]> 
     ...(tables.environment.rows[0]?.choices ?? []).map(plain("environments")),
     ...tables.lights.rows.map(node("lights")),
     ...[...nodes].flatMap(([path, [row]]) =>
-      row && path !== "" && !lightPaths.has(path) ? node("nodes")(row) : [],
+      row && row.id !== tables.top.rows[0]?.id && !lightPaths.has(path) ? node("nodes")(row) : [],
     ),
   ];
 }

@@ -46,6 +46,8 @@ const query = z
     ]),
     /** Unique paths or unshared names: one row each, in this order. */
     refs: names.optional(),
+    /** The nodes at these unique paths. Any other text is passed over. */
+    paths: names.optional(),
     where: where.optional(),
     targets: z.array(targetSchema).readonly().optional(),
     /** The root, and what lies below it through nodes of these names, or of the names along these paths. */
@@ -88,6 +90,8 @@ const query = z
     pinned: pinnedNodes.optional(),
     /** Asks for the table's `resolved`. */
     trace: z.boolean().optional(),
+    /** Asks for the table's `parents`. A unique path's format is undocumented, so it never tells kinship. */
+    kinship: z.boolean().optional(),
   })
   .meta({ title: "Query" });
 export type Query = z.output<typeof query>;
@@ -111,6 +115,8 @@ const table = z
     rows: z.array(z.unknown()),
     refusal: z.string().optional(),
     resolved: resolved.optional(),
+    /** The id of each row and of each of its ancestors, with that of its parent. */
+    parents: z.array(z.tuple([z.int(), z.int()])).optional(),
   })
   .meta({ title: "Table" });
 export type Table<R> = Omit<z.output<typeof table>, "rows"> & { rows: R[] };

@@ -8,7 +8,7 @@ from ..model import Node, Props
 from ..session import session
 from ..variants import set_visible
 from .enums import NodeType
-from .nodes import NO_NODE, vrdNode, vrdReferenceNode, without_surfaces
+from .nodes import NO_NODE, OTHER_PATH_FORMAT, other_level, vrdNode, vrdReferenceNode, without_surfaces
 from .objects import item_or, to_box, unwrap, vrdBoundingBox, wrap, wrap_all
 from .releases import since
 from .strict import Service
@@ -69,6 +69,19 @@ def _find(names: list[str], wildcard: bool, root: vrdNode, case_sensitive: bool)
     return [node for name in dict.fromkeys(names) for node in index.get(name, ())]
 
 
+def _at_other_path(path: str) -> Node | None:
+    node = session.scene.root
+    top, *levels = path.split("|")
+    for level in levels:
+        number = re.search(r"\[([1-9][0-9]*)\]$", level)
+        if not number or int(number[1]) > len(node.children):
+            return None
+        node = node.children[int(number[1]) - 1]
+        if other_level(node) != level:
+            return None
+    return node if top == other_level(session.scene.root) else None
+
+
 def unique_name(name: str, taken: Callable[[str], bool]) -> str:
     number = 0
     while taken(candidate := f"{name}{number or ''}"):
@@ -119,6 +132,8 @@ class vrNodeService(Service):
         return wrap_all(found if includeComponents else without_surfaces(found))
 
     def findNodeWithUniquePath(self, path: str) -> vrdNode:
+        if OTHER_PATH_FORMAT:
+            return wrap(_at_other_path(path), vrdNode)
         node, start = session.scene.root, 0
         while start < len(path):
             digits = path[start : path.find(":", start)]

@@ -13,12 +13,19 @@ from .objects import first_named, to_box, view_of, vrdBoundingBox, vrdObject, vr
 from .qt import QMatrix4x4, QVector3D, to_matrix, to_vector
 from .releases import since
 
+OTHER_PATH_FORMAT = Quirk("other-path-format")
 MATERIAL_STAYS_ON_GROUP = Quirk("material-stays-on-group")
 
 
 def apply_material(node: Node, material: vrdMaterial) -> None:
     for each in [node] if MATERIAL_STAYS_ON_GROUP else node.walk():
         session.scene.set(each.props, "material", material._item if material._item.alive else None)
+
+
+def other_level(node: Node) -> str:
+    """One level of `Root|Car[3]|Door[1]`, which differs from the likelier format in all that it can."""
+    name = node.props.name.replace("%", "%25").replace("|", "%7C")
+    return f"{name}[{node.index() + 1}]" if node.parent else name
 
 
 def without_surfaces(nodes: list[Node]) -> list[Node]:
@@ -65,6 +72,8 @@ class vrdNode(vrdSceneObject, kinds=["group"]):
         return "/" + "/".join([node.props.name for node in self._item.lineage()][::-1])
 
     def getUniquePath(self) -> str:
+        if OTHER_PATH_FORMAT:
+            return "|".join(map(other_level, [*self._item.lineage()][::-1]))
         return self._item.unique_path()
 
     def getVisibilityFlag(self) -> bool:
