@@ -1,9 +1,21 @@
 import * as z from "zod";
+import { AXES } from "../lib/geometry/boxes.ts";
+import { planCopies } from "../scene/copies.ts";
+import { planDiscard } from "../scene/discarding.ts";
 import { planMove, planNode, readFamily } from "../scene/hierarchy.ts";
-import { labelOf, labelsOf } from "../scene/nodes.ts";
-import { name, uniquePath, uniquePaths } from "../tool/inputs.ts";
+import { LABELLED, planMetadata } from "../scene/metadata.ts";
+import { atLeastOne, labelOf, labelsOf } from "../scene/nodes.ts";
+import { SETS_QUERY } from "../scene/set-breakage.ts";
+import { length, name, nodeSelection, selecting, text, uniquePath, uniquePaths } from "../tool/inputs.ts";
 import { editTool } from "../tool/tool.ts";
 import { nodeType } from "../vred/editable/nodes.ts";
+import type { Edit } from "../vred/edits.ts";
+
+const words = z.array(name).min(1).max(1000);
+
+function movedPaths(applied: Edit[]) {
+  return { unique_paths: applied.flatMap(({ op, target }) => (op === "move" ? target.path : [])) };
+}
 
 export const hierarchyTools = [
   editTool({
@@ -26,7 +38,7 @@ export const hierarchyTools = [
         .describe("Nodes to move into it. A switch shows the first that is shown now"),
     },
     async plan({ type, name, parent, children = [] }, { vred }) {
-      const family = await readFamily(vred, children, parent);
+      const family = await readFamily(vred, { refs: children }, parent ? { refs: [parent] } : {});
       const holding = children.length > 0 ? ` around ${labelsOf(family.nodes)}` : "";
       return {
         summary: `Create the ${type.replace("_", " ")} ${name}${holding}`,
@@ -53,16 +65,106 @@ export const hierarchyTools = [
       index: z.int().min(0).optional().describe("The first one's position among the children. Default: last"),
     },
     async plan({ unique_paths, parent, index }, { vred }) {
-      const family = await readFamily(vred, unique_paths, parent);
+      const family = await readFamily(vred, { refs: unique_paths }, { refs: [parent] });
       const [moved, holder] = [labelsOf(family.nodes), labelOf(family.parent)];
       return {
         summary: `Move ${moved} into ${holder}`,
         ...planMove(family, index),
         whyUnchanged: `${holder} already holds ${moved}${index === undefined ? "" : " at that position"}.`,
+        replyFrom: movedPaths,
+      };
+    },
+  }),
+
+  editTool({
+    name: "duplicate_nodes",
+    description:
+      "Copies or clones nodes beside the originals, and can mirror the copies. Use it to make the other side's part, or a second one to change.",
+    phrases: [
+      "duplicate the wheel",
+      "make a copy of this part",
+      "clone the seat",
+      "create an instance of it",
+      "mirrored copy for the other side",
+      "copy and paste these nodes",
+    ],
+    input: {
+      unique_paths: uniquePaths,
+      clone: z.boolean().default(false).describe("Share what is inside with the original"),
+      mirror: z
+        .string()
+        .toLowerCase()
+        .pipe(z.enum(AXES))
+        .meta({ enum: [...AXES] })
+        .optional()
+        .describe("The world axis that is flipped"),
+      mirror_at: length.optional().describe("Where the mirror plane crosses that axis. Default: 0"),
+      name: name.optional().describe("Default: the original's, with a suffix"),
+    },
+    async plan({ unique_paths, ...options }, { vred }) {
+      return {
+        ...(await planCopies(vred, { refs: unique_paths }, options)),
         replyFrom: (applied) => ({
-          unique_paths: applied.flatMap(({ op, target }) => (op === "move" ? target.path : [])),
+          unique_paths: applied.flatMap((edit) =>
+            edit.op === "create" && edit.creation === "branch" ? edit.target.path : [],
+          ),
         }),
       };
+    },
+  }),
+
+  editTool({
+    name: "discard_nodes",
+    description:
+      "Takes nodes out of the model, into a hidden group that the artist can empty. Use it to delete or remove parts; searches and audits then pass them over.",
+    phrases: [
+      "delete this part",
+      "remove the old bumper from the scene",
+      "get rid of these nodes",
+      "throw away the construction geometry",
+      "move it to the trash",
+    ],
+    input: nodeSelection,
+    async plan(selection, { vred }) {
+      const targets = atLeastOne(await vred.rows(selecting(selection)));
+      return {
+        ...(await planDiscard(vred, { targets })),
+        replyFrom: movedPaths,
+      };
+    },
+  }),
+
+  editTool({
+    name: "set_node_metadata",
+    description:
+      "Adds or removes tags and metadata entries on nodes. Use it to label parts, or to record a part number.",
+    phrases: [
+      "tag these parts",
+      "add a tag",
+      "remove the tag from the wheels",
+      "set the part number attribute",
+      "write metadata",
+      "label the nodes with a key and value",
+    ],
+    input: {
+      ...nodeSelection,
+      add_tags: words.optional(),
+      remove_tags: words.optional(),
+      entries: z
+        .record(name, z.unknown())
+        .pipe(
+          z.record(name, z.union([text, z.number(), z.boolean()], "must be text, a number, true or false")),
+        )
+        .optional()
+        .describe("Keys with their new values"),
+      remove_entries: words.optional().describe("Keys"),
+    },
+    async plan({ unique_paths, where, ...edit }, { vred }) {
+      const { nodes, sets } = await vred.read({
+        nodes: { ...selecting({ unique_paths, where }), fields: LABELLED },
+        sets: SETS_QUERY,
+      });
+      return planMetadata(atLeastOne(nodes.rows), edit, sets.rows);
     },
   }),
 ];

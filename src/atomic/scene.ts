@@ -23,9 +23,10 @@ export const sceneTools = [
     ],
     input: {},
     async run(_, { vred }) {
-      const { root, scene, ...lists } = await vred.read({
+      const { root, scene, discarded, ...lists } = await vred.read({
         root: { from: "nodes", fields: ["totals", "extent"] },
         scene: { from: "scene", fields: ["vred", "active_camera"] },
+        discarded: { from: "discarded", fields: ["totals"] },
         materials: { from: "materials", limit: 0 },
         variant_sets: { from: "variant_sets", limit: 0 },
         viewpoints: { from: "viewpoints", limit: 0 },
@@ -41,6 +42,7 @@ export const sceneTools = [
         name: sceneName(vred.scene.file),
         path: vred.scene.file || null,
         ...totals,
+        of_which_discarded: discarded.rows[0]?.totals,
         ...Object.fromEntries(Object.entries(lists).map(([key, table]) => [key, table.total])),
         active_camera: active_camera.name,
         ...describeExtents(extent),

@@ -6,10 +6,11 @@ import { matrix, worldOffset } from "../lib/geometry/matrix.ts";
 import type { Vec3 } from "../lib/geometry/types.ts";
 import { first } from "../lib/lists.ts";
 import { type Component, componentsOf, withComponent } from "../scene/components.ts";
+import { farPivotWarning, planTurn } from "../scene/hinges.ts";
 import { labelOf } from "../scene/nodes.ts";
 import { localMatrix } from "../scene/posing.ts";
 import { MOVABLE, type Movable, moveBy, PLACED, type Placed, transformOf } from "../scene/transforms.ts";
-import { uniquePath, vec3 } from "../tool/inputs.ts";
+import { uniquePath, uniquePaths, vec3 } from "../tool/inputs.ts";
 import { editTool } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Transform } from "../vred/protocol.ts";
@@ -99,8 +100,29 @@ export const transformTools = [
       const node = first(await vred.rows({ from: "nodes", refs: [unique_path], fields: PLACED }));
       const turn = setComponent(node, "rotation", value, relative);
       const reply = { center_offset: swingOf(node, turn.after as Transform) };
-      return { summary: `Rotate ${labelOf(node)}`, changes: [turn], reply };
+      return { summary: `Rotate ${labelOf(node)}`, changes: [turn], reply, warnings: farPivotWarning(node) };
     },
+  }),
+
+  editTool({
+    name: "rotate_nodes",
+    description:
+      "Turns nodes about any axis in the world, anticlockwise as seen from its tip. Use it to swing a door on its hinge; center_offset, in a dry run too, says which way it goes.",
+    phrases: [
+      "swing the door open about its hinge",
+      "rotate around a point and an axis",
+      "open the bonnet on its hinge line",
+      "set the pivot to the hinge",
+      "turn several parts together about one axis",
+    ],
+    input: {
+      unique_paths: uniquePaths,
+      point: vec3.describe("On the axis, in the world"),
+      axis: vec3.describe("Its direction in the world"),
+      degrees: z.number().min(-3600).max(3600),
+      keep_pivot: z.boolean().default(false).describe("Make the point the nodes' pivot"),
+    },
+    plan: ({ unique_paths, ...turn }, { vred }) => planTurn(vred, { refs: unique_paths }, turn),
   }),
 
   editTool({

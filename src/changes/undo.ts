@@ -1,7 +1,7 @@
 import { ToolError } from "../lib/errors.ts";
 import { someOf, unique } from "../lib/lists.ts";
 import { anySet, type Edit, isSet, type Place, type SetEdit, valuesOf } from "../vred/edits.ts";
-import { targetsIn } from "../vred/target.ts";
+import { type Target, targetsIn } from "../vred/target.ts";
 import { editsInEffect, refuseDependents } from "./dependents.ts";
 import type { Plan } from "./plan.ts";
 import type { ChangeRecord } from "./record.ts";
@@ -19,6 +19,14 @@ export function changedSince(labels: string[]): ToolError {
     `${someOf(labels)} changed or went away after this edit, so going back would overwrite that work. ` +
     "Nothing was changed. Undo the later change first or, if the user agrees to lose it, pass force.";
   return new ToolError("CONFLICT", message, { changed: labels.slice(0, 20) });
+}
+
+/** Not even `force` deletes the artist's work. */
+function holdsLaterWork({ path }: Target): ToolError {
+  const message =
+    `${path} or something in it has been changed since it was added, and removing it would delete that work. ` +
+    "Nothing was changed. Undo the later changes first, or move it out of sight with discard_nodes.";
+  return new ToolError("CONFLICT", message, { changed: [path] });
 }
 
 /** `back` is as it was before already. `changed` is someone's later work, and `gone` cannot be written. */
@@ -80,6 +88,7 @@ async function takeBack(
   );
   const created = new Set(edits.flatMap(({ op, target }) => (op === "create" ? targetKey(target) : [])));
   const edited = new Set(edits.filter(isSet).map(({ target }) => targetKey(target)));
+  const isOnlyCreated = edits.every(({ op }) => op === "create");
   const writable = new Map<string, NonNullable<Current>>();
   const left: NetChange[] = [];
   net.forEach((change, index) => {
@@ -87,7 +96,10 @@ async function takeBack(
     // An edit whose outcome is unknown never learnt the id of what it may have created.
     if (!now && created.has(key) && change.slot.target.id > 0 && !isUncertain(change.slot.target)) return;
     // Later edits of a created thing are undone first, and the bridge then compares it as created.
-    const asCreated = "creation" in change.slot && edited.has(key);
+    const isBranch = "creation" in change.slot && change.slot.creation === "branch";
+    const asCreated = "creation" in change.slot && (isBranch || edited.has(key));
+    if (now && isBranch && isOnlyCreated && examine(change, now, translate) === "changed")
+      throw holdsLaterWork(now.target);
     const finding = asCreated ? "untouched" : examine(change, now, translate);
     if (now && (finding === "untouched" || (finding === "changed" && force))) {
       writable.set(change.key, asCreated ? { ...now, value: translate(change.after) } : now);

@@ -43,6 +43,8 @@ export async function noLongerHolds(vred: Vred, records: ChangeRecord[]): Promis
     );
     const lost = net.filter(({ slot, after }, index) => {
       const now = current[index];
+      // The state of a copy or an import covers all that is in it, which these records may have gone on to edit.
+      if (now && "creation" in slot && slot.creation === "branch" && index < net.length - 1) return false;
       return now ? !sameIn(slot, now.value, translate(after)) : !("creation" in slot && after === null);
     });
     labels.push(...lost.map(({ slot }) => slotLabel(slot)));

@@ -11,6 +11,7 @@ const ITEMS_OF_CHOSEN = 15;
 
 const ADVICE: Record<Finding, string> = {
   hidden_nodes: "May be hidden on purpose. Ask the artist before show_nodes.",
+  discarded_nodes: "They are still in the file. The artist can delete their hidden group before a hand-over.",
   geometry_without_material: "Ask which material, then apply_material_to_nodes.",
   unused_materials: "Harmless. The artist can delete them in VRED.",
   duplicate_materials:

@@ -7,6 +7,7 @@ import type { Row } from "../vred/protocol.ts";
 
 export const FINDINGS = [
   "hidden_nodes",
+  "discarded_nodes",
   "geometry_without_material",
   "unused_materials",
   "duplicate_materials",
@@ -49,13 +50,14 @@ function duplicates(materials: Row<"look" | "textures">[]): Json[] {
 }
 
 export async function inspectScene(vred: Vred): Promise<Record<Finding, Json[]>> {
-  const { nodes, materials, sets, references, mirrored, environment, scene } = await vred.read({
+  const { nodes, materials, sets, references, mirrored, environment, scene, discarded } = await vred.read({
     nodes: { from: "nodes", expand: "subtree", fields: ["parent", "visible", "material", "triangles"] },
     materials: { from: "materials", fields: ["used", "look", "textures"] },
     sets: { from: "variant_sets", fields: ["states", "references", "hazards", "unseen"] },
     references: { from: "references", fields: ["reference"] },
     scene: { from: "scene", fields: ["clipping"] },
     mirrored: { from: "mirrored" },
+    discarded: { from: "discarded", expand: "subtree", fields: ["parent"] },
     environment: { from: "environment", fields: ["members"] },
   });
   const all = byId(nodes.rows);
@@ -70,7 +72,14 @@ export async function inspectScene(vred: Vred): Promise<Record<Finding, Json[]>>
     return ({ id }: Row) => inside.has(id);
   };
   const [inEnvironment, inMaterialGroup] = [isBelow("Environment"), isBelow("MaterialGroup")];
-  const model = nodes.rows.filter((node) => !inEnvironment(node) && node.type !== "Camera");
+  const gone = byId(discarded.rows);
+  const depthInBin = ({ parent }: Row<"parent">, depth = 0): number => {
+    const above = gone.get(parent ?? -1);
+    return above && depth < 3 ? depthInBin(above, depth + 1) : depth;
+  };
+  const model = nodes.rows.filter(
+    (node) => !inEnvironment(node) && node.type !== "Camera" && !gone.has(node.id),
+  );
   const switched = new Set(
     sets.rows.flatMap(({ states }) => states.flatMap(({ type, ids }) => (type === "Scenegraph" ? ids : []))),
   );
@@ -84,6 +93,8 @@ export async function inspectScene(vred: Vred): Promise<Record<Finding, Json[]>>
         (node) => !node.visible && all.get(node.parent ?? -1)?.type !== "Switch" && !switched.has(node.id),
       )
       .map(path),
+    // The bin holds a group for each place that something was discarded from.
+    discarded_nodes: discarded.rows.filter((node) => depthInBin(node) === 2).map(path),
     geometry_without_material: model
       .filter((node) => node.type === "Geometry" && !node.material && !inMaterialGroup(node))
       .map(path),

@@ -2,116 +2,175 @@ import { change, creation, type Plan } from "../changes/plan.ts";
 import { same } from "../changes/values.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
-import { byId, first } from "../lib/lists.ts";
+import { byId, first, groupBy, someOf } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Place } from "../vred/edits.ts";
 import type { Specs } from "../vred/properties.ts";
-import type { Row } from "../vred/protocol.ts";
+import type { Query, Row } from "../vred/protocol.ts";
 import { isTarget, type Target, targetOf } from "../vred/target.ts";
 import { labelOf, labelsOf } from "./nodes.ts";
-import { withMatrix } from "./posing.ts";
+import {
+  choiceLeaves,
+  poseShifts,
+  reportBreakage,
+  SETS_QUERY,
+  type SetRow,
+  setsActingOn,
+} from "./set-breakage.ts";
+import { MOVABLE, placeAt } from "./transforms.ts";
 
-const NODE = [
-  "parent",
-  "index",
-  "transform",
-  "world",
-  "parent_world",
-  "clones",
-  "shown",
-  "material_group",
-] as const;
-const PARENT = ["parent", "children", "world", "chosen", "clones", "shown", "material_group"] as const;
-type Node = Row<(typeof NODE)[number]>;
+export const NODE = [...MOVABLE, "parent", "index", "shown", "material_group", "transform_variants"] as const;
+const PARENT = ["parent", "world", "chosen", "shares_children", "shown", "material_group"] as const;
+export type Node = Row<(typeof NODE)[number]>;
 type Parent = Row<(typeof PARENT)[number]>;
 
-/** All that a move needs to know. */
-export interface Family {
+/** Some nodes, with all that an edit of their places needs to know. */
+export interface Branches {
   /** Each once, in the order given. */
   nodes: Node[];
+  /** The topmost nodes with a transform in each. A switch or a plain group moves by moving these. */
+  carriers: (Node & Row<"carried">)[];
+  /** The ancestors of the nodes, and of the new parent. */
+  above: Map<number, Parent>;
+  sets: SetRow[];
+}
+
+export interface Family extends Branches {
+  /** Where the nodes are to go. */
   parent: Parent;
   /** The new parent's present children. */
   siblings: Target[];
-  /** The ancestors of the nodes and of the new parent. */
-  above: Map<number, Parent>;
 }
 
+export type Planned = Required<Pick<Plan, "changes" | "notes">> &
+  Pick<Plan, "warnings" | "reply" | "skipped">;
+
+/** Nodes by their references, or as already found. */
+export type Nodes = Pick<Query, "refs" | "targets">;
+
 /** Without `parent`, it is the scene's root. */
-export async function readFamily(vred: Vred, refs: string[], parent: string | undefined): Promise<Family> {
-  const moved = { from: "nodes", refs } as const;
-  const top = { from: "nodes", refs: parent === undefined ? undefined : [parent] } as const;
+export async function readFamily(vred: Vred, nodes: Nodes, parent: Nodes = {}): Promise<Family> {
+  const [moved, top] = [{ from: "nodes", ...nodes } as const, { from: "nodes", ...parent } as const];
   const tables = await vred.read({
     nodes: { ...moved, fields: NODE },
+    carriers: { ...moved, expand: "carriers", fields: [...NODE, "carried"] },
     aboveNodes: { ...moved, expand: "ancestors", fields: PARENT },
     parent: { ...top, fields: PARENT },
     aboveParent: { ...top, expand: "ancestors", fields: PARENT },
     siblings: { ...top, expand: "subtree", depth: 1, offset: 1 },
+    sets: SETS_QUERY,
   });
   return {
     nodes: [...byId(tables.nodes.rows).values()],
+    carriers: [...byId(tables.carriers.rows).values()],
     parent: first(tables.parent.rows),
     siblings: tables.siblings.rows,
     above: byId([...tables.aboveNodes.rows, ...tables.aboveParent.rows]),
+    sets: tables.sets.rows,
   };
 }
 
-function refuseClones(parent: Parent): void {
-  if (!parent.clones) return;
+/** From a node's parent up to the root. */
+export function ancestorsOf(node: Row<"parent">, { above }: Branches): Parent[] {
+  const found: Parent[] = [];
+  for (let each = above.get(node.parent ?? -1); each; each = above.get(each.parent ?? -1)) found.push(each);
+  return found;
+}
+
+/** Leaves out the nodes that lie inside another of them, and so go along with it. */
+export function topmost(branches: Branches): Node[] {
+  const named = byId(branches.nodes);
+  return branches.nodes.filter((node) => !ancestorsOf(node, branches).some(({ id }) => named.has(id)));
+}
+
+/** Looks up the nodes whose transforms move a node, and no other of `nodes` first. */
+export function carriersAmong(nodes: Node[], { carriers }: Branches): (node: Node) => Node[] {
+  const named = byId(nodes);
+  const byOwner = groupBy(carriers, ({ id, carried }) => [id, ...carried].find((each) => named.has(each)));
+  return ({ id }) => byOwner.get(id) ?? [];
+}
+
+export function refuseClones(parent: Parent): void {
+  if (!parent.shares_children) return;
   const message = `${labelOf(parent)} has clones, which share its children, so they would change too. Nothing was changed.`;
   throw new ToolError("CONFLICT", message);
 }
 
-/** Refuses what no move can do, and gives the node's present parent. */
-function parentOf(node: Node, { parent, above }: Family): Parent {
-  const old = above.get(node.parent ?? -1);
-  if (!old) throw invalid("The scene's root cannot be moved.");
-  for (let each: Parent | undefined = parent; each; each = above.get(each.parent ?? -1)) {
-    if (each.id === node.id)
-      throw invalid(`${labelOf(node)} cannot be moved into itself, or into a node below it.`);
-  }
-  refuseClones(old);
-  return old;
+/** The present parent of a node that is to leave it, or to get a sibling. */
+export function parentOf(node: Node, { above }: Branches): Parent {
+  const parent = above.get(node.parent ?? -1);
+  if (!parent) throw invalid("The scene's root cannot be moved, copied or discarded.");
+  refuseClones(parent);
+  return parent;
 }
 
-/** The transform that keeps a node where it is in the world, if its new parent lies elsewhere. */
-function keepInPlace(node: Node, parent: Parent): Plan["changes"] {
-  if (same(node.parent_world, parent.world)) return [];
-  const refuse = (cause: string) =>
-    new ToolError("CONFLICT", `${labelOf(node)} cannot keep its position in the world: ${cause}`);
-  if (!node.transform)
-    throw refuse(`a ${node.type} node has no transform. Put it in a new group first, and move that.`);
-  if (node.clones)
-    throw refuse("its clones share its transform. Put it in a new group first, and move that.");
-  const frame = matrix(parent.world);
-  if (frame.determinant() === 0) throw refuse(`${labelOf(parent)} is scaled to zero.`);
-  return [change(node, "transform", withMatrix(node.transform, frame.invert().multiply(matrix(node.world))))];
-}
-
-type Moves = Required<Pick<Plan, "changes" | "notes">>;
-
-/** Puts the nodes in a row from `start` on. `start.parent` is the family's parent, or a new node inside it. */
-function planRow(family: Family, start: Place): Moves {
-  const { nodes, parent } = family;
-  const [before, moves, after]: [Plan["changes"], Plan["changes"], Plan["changes"]] = [[], [], []];
+/** Puts the nodes in a row from `start` on, with their local transforms as they are. */
+export function planRow(nodes: Node[], start: Place, branches: Branches): Planned {
+  const [choices, moves]: [Plan["changes"], Plan["changes"]] = [[], []];
   const notes: string[] = [];
   nodes.forEach((node, position) => {
-    const old = parentOf(node, family);
+    const old = parentOf(node, branches);
     if (old.id !== start.parent.id && isTarget(old.chosen) && old.chosen.id === node.id) {
-      before.push(change(old, "chosen", "none"));
+      choices.push(change(old, "chosen", "none"));
       notes.push(`The switch ${labelOf(old)} showed ${labelOf(node)}, and now shows nothing.`);
     }
     const previous = nodes[position - 1];
     const to = previous ? { parent: start.parent, follows: targetOf(previous) } : start;
     const from = { parent: targetOf(old), index: node.index };
-    moves.push({ op: "move", target: targetOf(node), from, to, keeps_world: true });
-    after.push(...keepInPlace(node, parent));
+    moves.push({ op: "move", target: targetOf(node), from, to, keeps_world: node.transform !== undefined });
   });
+  return { changes: [...choices, ...moves], notes };
+}
+
+export function inSwitches(nodes: Node[], { above }: Branches): Node[] {
+  return nodes.filter(({ parent }) => above.get(parent ?? -1)?.type === "Switch");
+}
+
+function keepInPlace(carrier: Node, parent: Parent): Plan["changes"][number] {
+  const frame = matrix(parent.world);
+  const refuse = (cause: string) =>
+    new ToolError("CONFLICT", `${labelOf(carrier)} cannot keep its position in the world: ${cause}`);
+  if (carrier.clones)
+    throw refuse("its clones share its transform. Put it in a new group first, and move that.");
+  if (frame.determinant() === 0) throw refuse(`${labelOf(parent)} is scaled to zero.`);
+  return placeAt(carrier, matrix(carrier.world), frame);
+}
+
+/** Says which sets control a group that the nodes leave or enter. */
+function controlNote(arriving: Node[], family: Family): string[] {
+  const entered = new Set([family.parent, ...ancestorsOf(family.parent, family)].map(({ id }) => id));
+  const differing = arriving.flatMap((node) => {
+    const left = new Set(ancestorsOf(node, family).map(({ id }) => id));
+    return [...left, ...entered].filter((id) => left.has(id) !== entered.has(id));
+  });
+  const names = someOf(setsActingOn(family.sets, differing), 10);
+  return names ? [`These variant sets control a node that it leaves or enters: ${names}.`] : [];
+}
+
+/** Moves the family's nodes, in place. `start.parent` is the family's parent, or a new node inside it. */
+function planReparenting(family: Family, start: Place): Planned {
+  const { nodes, parent } = family;
+  const inside = byId([parent, ...ancestorsOf(parent, family)]);
+  const circular = nodes.find(({ id }) => inside.has(id));
+  if (circular)
+    throw invalid(`${labelOf(circular) || "The root"} cannot be moved into itself, or into a node below it.`);
+  const { changes, notes } = planRow(nodes, start, family);
+  const displaced = nodes.filter((node) => !same(node.parent_world, parent.world));
+  const carriers = displaced.flatMap(carriersAmong(nodes, family));
+  const arriving = nodes.filter((node) => node.parent !== start.parent.id);
   const groupOver =
     parent.type === "MaterialGroup" ? (parent.material_group ?? parent) : parent.material_group;
   const repainted = nodes.filter((node) => node.material_group?.id !== groupOver?.id);
   if (repainted.length > 0)
     notes.push(`Entering or leaving a material group changes how ${labelsOf(repainted)} looks.`);
-  return { changes: [...before, ...moves, ...after], notes };
+  return {
+    changes: [...changes, ...carriers.map((each) => keepInPlace(each, parent))],
+    notes: [...notes, ...controlNote(arriving, family)],
+    ...reportBreakage(family.sets, [
+      choiceLeaves(inSwitches(arriving, family)),
+      poseShifts(carriers, "its old parent"),
+    ]),
+  };
 }
 
 function hiddenNote(nodes: Node[]): string[] {
@@ -125,7 +184,7 @@ function showsNewChild({ shown, chosen }: Parent): boolean {
 }
 
 /** `index` is the position that the first node gets. Without it, they go last, and children stay put. */
-export function planMove(family: Family, index?: number): Moves {
+export function planMove(family: Family, index?: number): Planned {
   const { parent, siblings } = family;
   refuseClones(parent);
   const arriving = family.nodes.filter((node) => node.parent !== parent.id);
@@ -141,18 +200,22 @@ export function planMove(family: Family, index?: number): Moves {
   const isInPlace = nodes.every((node, offset) => siblings[position + offset]?.id === node.id);
   const follows = others[position - 1];
   const start = { parent: targetOf(parent), ...(follows ? { follows: targetOf(follows) } : { index: 0 }) };
-  const { changes, notes } = planRow({ ...family, nodes: isInPlace ? [] : nodes }, start);
-  return { changes, notes: [...notes, ...hiddenNote(showsNewChild(parent) ? [] : arriving)] };
+  const plan = planReparenting({ ...family, nodes: isInPlace ? [] : nodes }, start);
+  return { ...plan, notes: [...plan.notes, ...hiddenNote(showsNewChild(parent) ? [] : arriving)] };
 }
 
 /** A new last child of the family's parent, which takes the family's nodes in. */
-export function planNode(family: Family, spec: Omit<Specs["node"], "parent">): Moves {
+export function planNode(family: Family, spec: Omit<Specs["node"], "parent">): Planned {
   const { nodes, parent } = family;
   refuseClones(parent);
   const created = creation("node", { ...spec, parent: targetOf(parent) });
-  const { changes, notes } = planRow(family, { parent: created.target, index: 0 });
+  const plan = planReparenting(family, { parent: created.target, index: 0 });
   const shown = nodes.find((node) => node.shown) ?? nodes[0];
   const choice = spec.type === "switch" && shown ? [change(created.target, "chosen", shown)] : [];
   const hidden = nodes.filter((node) => !showsNewChild(parent) || (spec.type === "switch" && node !== shown));
-  return { changes: [created, ...changes, ...choice], notes: [...notes, ...hiddenNote(hidden)] };
+  return {
+    ...plan,
+    changes: [created, ...plan.changes, ...choice],
+    notes: [...plan.notes, ...hiddenNote(hidden)],
+  };
 }

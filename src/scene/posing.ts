@@ -7,6 +7,7 @@ import type { Components, Transform } from "../vred/protocol.ts";
 /** Between a node's components and its matrix, composed as in Maya: scale and shear about one pivot, then rotate about the other. */
 
 const ZERO: Vec3 = [0, 0, 0];
+export const AT_REST: Components = { translation: ZERO, rotation: ZERO, scale: [1, 1, 1] };
 
 // VRED's XYZ turns about X first; three.js names that order ZYX.
 const threeOrder = (order: string) => [...order].reverse().join("") as EulerOrder;

@@ -27,6 +27,8 @@ export type SetEdit<P extends Property = Property> = {
     before: Properties[K] | null;
     /** Absent while VRED has yet to decide it, as when a variant set is executed. */
     after?: Properties[K] | null;
+    /** The whole list fails unless the node ends up with this world matrix. */
+    world?: number[];
   };
 }[P];
 
@@ -50,7 +52,7 @@ const created = z.object({
 
 /** Until it is applied, `target` is a reference by which later edits of the list name the new object. */
 export type CreateEdit<C extends Creation = Creation> = z.infer<typeof created> &
-  { [K in C]: { op: "create"; target: Target; creation: K; spec?: Specs[K] } }[C];
+  { [K in C]: { op: "create"; target: Target; creation: K; spec?: Specs[K]; world?: number[] } }[C];
 
 const creates = z.discriminatedUnion(
   "creation",

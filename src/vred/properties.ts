@@ -1,8 +1,10 @@
 import type * as z from "zod";
 import * as backdrops from "./editable/backdrops.ts";
+import * as branches from "./editable/branches.ts";
 import * as cameras from "./editable/cameras.ts";
 import * as lights from "./editable/lights.ts";
 import * as materials from "./editable/materials.ts";
+import * as metadata from "./editable/metadata.ts";
 import * as nodes from "./editable/nodes.ts";
 import * as reviewAids from "./editable/review-aids.ts";
 import type { CreationRow, PropertyRow } from "./editable/rows.ts";
@@ -11,6 +13,7 @@ import * as variants from "./editable/variants.ts";
 /** Everything that an edit can set. The bridge's `properties.py` has a getter and a setter for each. */
 export const PROPERTIES = {
   ...nodes.properties,
+  ...metadata.properties,
   ...materials.properties,
   ...lights.properties,
   ...cameras.properties,
@@ -23,6 +26,7 @@ export type Properties = { [P in Property]: z.infer<(typeof PROPERTIES)[P]["valu
 /** Everything that an edit can create. The bridge's `creations.py` makes and removes each. */
 export const CREATIONS = {
   ...nodes.creations,
+  ...branches.creations,
   ...materials.creations,
   ...cameras.creations,
   ...reviewAids.creations,

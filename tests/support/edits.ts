@@ -52,6 +52,25 @@ export const EDITS: [string, object, string, unknown][] = [
     'node("Hood").getParent().getName()',
     "Door_L",
   ],
+  [
+    "duplicate_nodes",
+    { unique_paths: ["Door_L"], mirror: "y", name: "Other" },
+    'node("Other").getWorldBoundingBox().getCenter().y() * node("Door_L").getWorldBoundingBox().getCenter().y() < 0',
+    true,
+  ],
+  ["discard_nodes", { unique_paths: ["Hood"] }, 'node("Hood").isVisible()', false],
+  [
+    "set_node_metadata",
+    { unique_paths: ["Hood"], add_tags: ["new"], entries: { id: 7 } },
+    'vrMetadataService.getMetadata(node("Hood")).getValue("id")',
+    7,
+  ],
+  [
+    "rotate_nodes",
+    { unique_paths: ["Hood"], point: [5, 0, 0], axis: [0, 1, 0], degrees: 30 },
+    rounded('node("Hood").getRotationAsEuler()'),
+    [0, 30, 0],
+  ],
   ["clear_selection", {}, selected, []],
   [
     "select_nodes_by_materials",

@@ -194,7 +194,9 @@ class Scene:
             for each in gone:
                 self.set(each, "alive", False)
             for each in gone:
-                self.remove(each.twin(not each.in_editor))
+                # A light's node in its editor stays while a clone of the light is left.
+                if each.in_editor or all(other.in_editor for other in each.clones()):
+                    self.remove(each.twin(not each.in_editor))
         self.set(self, "selection", [each for each in self.selection if each.alive])
 
     def set_lens(self, camera: Node, lens: Lens) -> None:

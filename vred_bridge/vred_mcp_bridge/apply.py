@@ -107,6 +107,13 @@ class Transaction:
         for node, world in zip(fixed, worlds, strict=True):
             if not same_world(world, from_matrix(node.getWorldTransform())):
                 raise Refusal("VRED_ERROR", f"{node.getName()} would not keep its position in the world.")
+        for edit in (self._resolved(edit) for edit in edits if "world" in edit):
+            if not same_world(
+                edit["world"], from_matrix((node := locate(edit["target"])).getWorldTransform())
+            ):
+                raise Refusal(
+                    "VRED_ERROR", f"VRED would not put {node.getName()} where it belongs in the world."
+                )
         # Removals go last: they are the one step that cannot be rolled back.
         self._remove([edit for edit in edits if edit["op"] == "remove"])
 
@@ -202,6 +209,8 @@ class Transaction:
 
     def _remove(self, edits: list[Json]) -> None:
         removed = {edit["target"]["id"] for edit in edits}
+        for branch in (locate(edit["target"]) for edit in edits if edit["creation"] == "branch"):
+            removed.update(node.getObjectId() for node in branch.getChildrenRecursive(False, True))
         for edit in edits:
             check_removable(edit, removed)
         for edit in edits:

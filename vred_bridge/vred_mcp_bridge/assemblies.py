@@ -22,13 +22,25 @@ def pieces(assembly: Any) -> Sliced[list[Any]]:
         assembly = found[0]
 
 
+def has_transform(node: Any) -> bool:
+    return node.isType(kernel.vrdTransformNode) or node.isType(kernel.vrdMatrixTransformNode)
+
+
+def carried(node: Any) -> list[int]:
+    """The ids of the ancestors without a transform, for which this node may be a carrier."""
+    found: list[int] = []
+    while (node := hierarchy.parent_of(node)) is not None and not has_transform(node):
+        found.append(node.getObjectId())
+    return found
+
+
 def carriers(root: Any) -> Sliced[list[Any]]:
     """The topmost nodes with a transform, shown or not. A group or a switch moves by moving these."""
     found: list[Any] = []
     waiting = [root]
     while waiting:
         node = waiting.pop()
-        if node.isType(kernel.vrdTransformNode) or node.isType(kernel.vrdMatrixTransformNode):
+        if has_transform(node):
             found.append(node)
         else:
             waiting += reversed(node.getChildren())

@@ -9,6 +9,8 @@ from typing import Any
 
 from . import hierarchy, marks, materials, variant_effects
 from .animation import clips
+from .assemblies import carried
+from .editable.metadata import all_entries
 from .editable.review_aids import get_annotation
 from .extents import Extents
 from .features import object_box
@@ -110,24 +112,6 @@ def totals(node: Any) -> Json:
     return {"nodes": info.getNodes(), "triangles": info.getTriangles()}
 
 
-def metadata(node: Any) -> list[Json]:
-    if not vrMetadataService.hasMetadata(node):
-        return []
-    data = vrMetadataService.getMetadata(node)
-    # getObjectSet() creates the set when it is missing.
-    sets = [data.getObjectSet(), *data.getSets()] if data.hasObjectEntries() else data.getSets()
-    return [
-        {"key": entry.getKey(), "value": as_json(entry.getValue()), "set": each.getName()}
-        for each in sets
-        for entry in each.getEntries().data()
-        if not entry.isTag()
-    ]
-
-
-def as_json(value: Any) -> Any:
-    return value if value is None or isinstance(value, (str, int, float, bool)) else str(value)
-
-
 def reference(node: Any) -> Json | None:
     if not node.isType(kernel.vrdReferenceNode):
         return None
@@ -174,8 +158,10 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "mesh": of_geometry(mesh),
     "totals": plain(totals),
     "clones": clones,
+    "shares_children": plain(hierarchy.shares_children),
+    "carried": plain(carried),
     "tags": plain(lambda node: vrMetadataService.getTags([node])),
-    "metadata": plain(metadata),
+    "metadata": plain(all_entries),
     "transform_variants": plain(transform_variants),
     "reference": plain(reference),
     "shape": plain(marks.shape),

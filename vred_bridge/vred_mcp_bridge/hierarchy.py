@@ -9,6 +9,7 @@ from .values import Sliced, enum_name, from_box
 from .vred import kernel, vrNodeService, vrScenegraphService
 
 SHOW_ALL = -2
+DISCARD_BIN = "Discarded by vred-mcp"
 
 Box = list[float]
 
@@ -55,6 +56,24 @@ def twins(node: Any) -> list[Any]:
     if shared and (node.isType(kernel.vrdBaseLightNode) or node.isType(kernel.vrdCameraNode)):
         return [other for other in shared if other.hasParent(vrNodeService.getRootNode())]
     return shared
+
+
+def shares_children(node: Any) -> bool:
+    """A transformable clone has properties of its own, and so is no twin, but its children are shared."""
+    return bool(twins(node)) or node.isSynchronized()
+
+
+def discard_bins() -> list[Any]:
+    """The hidden group that holds what was discarded. Saving and reopening keeps only its name."""
+    root = vrNodeService.getRootNode()
+    named = vrNodeService.findNodes([DISCARD_BIN], False, False, root, True)
+    return [node for node in named if node.getParent().getObjectId() == root.getObjectId()]
+
+
+def without_discarded(nodes: list[Any]) -> list[Any]:
+    bins = discard_bins() if nodes else []
+    gone = {node.getObjectId() for each in bins for node in each.getChildrenRecursive(True, False)}
+    return [node for node in nodes if node.getObjectId() not in gone] if gone else nodes
 
 
 def is_chosen(node: Any, parent: Any) -> bool:
@@ -112,7 +131,7 @@ def main_parts(root: Any) -> Sliced[list[Any]]:
     while True:
         parts: list[Any] = []
         for child in children_of(node):
-            if (yield from holds_geometry(child)):
+            if child.getName() != DISCARD_BIN and (yield from holds_geometry(child)):
                 parts.append(child)
         if len(parts) != 1 or (is_geometry(parts[0]) and len(children_of(parts[0])) < 2):
             return parts or ([node] if is_geometry(node) else [])

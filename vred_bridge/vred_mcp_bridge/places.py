@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from .errors import Refusal
-from .hierarchy import parent_of, twins
+from .hierarchy import parent_of, shares_children
 from .switches import get_chosen, keeping_choices, same_choice
 from .targets import describe, find_by_id, locate
 from .transforms import get_transform, set_transform
@@ -31,7 +31,7 @@ def index_for(node: Any, parent: Any, place: Json) -> int:
 
 
 def check_move(node: Any, old: Any, new: Any) -> None:
-    if shared := [parent for parent in (old, new) if twins(parent)]:
+    if shared := [parent for parent in (old, new) if shares_children(parent)]:
         raise Refusal("CONFLICT", f"{shared[0].getName()} has clones, which share its children.")
     if old.getObjectId() == new.getObjectId():
         return

@@ -1,10 +1,11 @@
 """The one table of everything that an edit can set. The server's `properties.ts` has the same rows."""
 
-from .editable import backdrops, cameras, lights, materials, nodes, review_aids
+from .editable import backdrops, cameras, lights, materials, metadata, nodes, review_aids
 from .editable.rows import Property
 
 PROPERTIES: dict[str, Property] = {
     **nodes.PROPERTIES,
+    **metadata.PROPERTIES,
     **materials.PROPERTIES,
     **lights.PROPERTIES,
     **cameras.PROPERTIES,

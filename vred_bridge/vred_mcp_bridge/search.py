@@ -40,6 +40,8 @@ def resolve(references: list[str], pinned: Json | None = None) -> Sliced[list[An
             name.casefold()
         ]
         if len(nodes) > 1:
+            nodes = hierarchy.without_discarded(nodes) or nodes
+        if len(nodes) > 1:
             raise Refusal(
                 "AMBIGUOUS_NAME",
                 f"{len(nodes)} nodes are called '{name}'. Give the unique path of the one you mean.",
@@ -169,4 +171,6 @@ def where(conditions: Where, under: Any = None) -> Sliced[list[Any]]:
     if "type" in conditions:
         wanted = conditions["type"].casefold()
         nodes = yield from keep(nodes, lambda node: type_of(node).casefold().endswith(wanted))
-    return nodes
+    # What was discarded is found only by a search inside it.
+    is_inside = under is not None and not hierarchy.without_discarded([under])
+    return nodes if is_inside else hierarchy.without_discarded(nodes)

@@ -24,6 +24,7 @@ interface PreviewedStep {
   tool: string;
   summary?: unknown;
   changed?: unknown;
+  warnings?: unknown;
   notes?: unknown;
   /** Previewed on the scene as it is, which earlier steps will have changed by then. */
   provisional?: true;
@@ -93,8 +94,8 @@ export class Preview {
       else {
         const context = { ...this.context, job: temporaryJob(this.context.job) };
         const result = await runTool(step, resolve(step.arguments, scope), context);
-        const { summary, changed, notes, needs_confirmation = [], blocked } = result;
-        note({ summary, changed, notes, provisional: this.followsEdit || undefined });
+        const { summary, changed, warnings, notes, needs_confirmation = [], blocked } = result;
+        note({ summary, changed, warnings, notes, provisional: this.followsEdit || undefined });
         this.reasons.push(...(needs_confirmation as string[]));
         this.isBlocked ||= blocked !== undefined;
         if (isRead && !result.dry_run) return result;

@@ -47,6 +47,10 @@ export const nodeFields = {
   totals: z.object({ nodes: z.int(), triangles: z.int() }),
   /** Twins share a `group`, and all properties but visibility. */
   clones: z.object({ group: z.int(), count: z.int() }).optional(),
+  /** It has clones of any kind, so its children are theirs too. */
+  shares_children: z.boolean(),
+  /** The ids of the ancestors that have no transform, up to the first that has one. */
+  carried: z.array(z.int()),
   tags: z.array(z.string()),
   metadata: z.array(z.object({ key: z.string(), value: z.unknown(), set: z.string() })),
   transform_variants: z

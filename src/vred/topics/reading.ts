@@ -33,6 +33,7 @@ const query = z
       "nodes",
       "selection",
       "mirrored",
+      "discarded",
       "lights",
       "references",
       "materials",

@@ -27,6 +27,11 @@ class vrdMetadataEntryList(vrdObject):
         entries = [vrdMetadataEntry(key, value, False) for key, value in (props.metadata or {}).items()]
         return entries + [vrdMetadataEntry(tag, None, True) for tag in props.tags]
 
+    def removeKey(self, key: str) -> bool:
+        entries = self._item.props.metadata or {}
+        self._set("metadata", {name: value for name, value in entries.items() if name != key} or None)
+        return key in entries
+
 
 class vrdMetadataSet(vrdObject):
     def getName(self) -> str:

@@ -152,6 +152,8 @@ class vrNodeService(Service):
 
 
 class vrScenegraphService(Service):
+    _transformable_clones = False
+
     def getRootNode(self) -> vrdNode:
         return wrap(session.scene.root)
 
@@ -211,7 +213,14 @@ class vrScenegraphService(Service):
         return wrap(node)
 
     def cloneNodes(self, nodes: list[vrdNode]) -> list[vrdNode]:
-        return wrap_all(session.scene.attach(n.parent, n.clone()) for n in unwrap(nodes) if n.parent)
+        own = self._transformable_clones
+        return wrap_all(session.scene.attach(n.parent, n.clone(own)) for n in unwrap(nodes) if n.parent)
+
+    def getTransformableCloneRootEnabled(self) -> bool:
+        return self._transformable_clones
+
+    def setTransformableCloneRootEnabled(self, value: bool) -> None:
+        self._transformable_clones = bool(value)
 
     def duplicateNodes(self, nodes: list[vrdNode]) -> list[vrdNode]:
         return wrap_all(session.scene.attach(n.parent, n.duplicate()) for n in unwrap(nodes) if n.parent)

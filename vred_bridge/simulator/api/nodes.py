@@ -103,11 +103,17 @@ class vrdNode(vrdSceneObject, kinds=["group"]):
     def isShared(self) -> bool:
         return any(node is not self._item and node.alive for node in self._item.props.nodes)
 
+    def isSharedWith(self, node: "vrdNode") -> bool:
+        return node._item in self._item.clones()
+
     def getSharedNodes(self) -> "list[vrdNode]":
         return wrap_all(self._item.clones())
 
     def isSynchronized(self) -> bool:
-        return self._item.family is not None
+        item = self._item
+        return item.family is not None and any(
+            node.family is item.family and node is not item for node in session.scene.nodes()
+        )
 
 
 NO_NODE = vrdNode()

@@ -1,0 +1,50 @@
+import { creation, type Plan } from "../changes/plan.ts";
+import { invalid } from "../lib/errors.ts";
+import { matrix } from "../lib/geometry/matrix.ts";
+import { byId, first, groupBy } from "../lib/lists.ts";
+import type { Vred } from "../vred/client.ts";
+import { ancestorsOf, inSwitches, type Nodes, parentOf, planRow, readFamily, topmost } from "./hierarchy.ts";
+import { labelOf, labelsOf } from "./nodes.ts";
+import { AT_REST, withMatrix } from "./posing.ts";
+import { choiceLeaves, reportBreakage, targetGoes } from "./set-breakage.ts";
+
+/**
+ * Moves nodes into hidden groups that stand where their parents stood. So each keeps both its own
+ * transform and its place in the world, and can be taken out again either way.
+ */
+export async function planDiscard(vred: Vred, nodes: Nodes): Promise<Plan> {
+  const family = await readFamily(vred, nodes);
+  const { inside, bins } = await vred.read({
+    inside: { from: "nodes", targets: family.nodes, expand: "subtree" },
+    bins: { from: "discarded" },
+  });
+  const needed = family.nodes.find(({ type }) => type === "Environment");
+  if (needed)
+    throw invalid(`${labelOf(needed)} is the scene's environment. Use set_environment or hide_nodes.`);
+  const binIds = byId(bins.rows);
+  const leaving = topmost(family).filter(
+    (node) => ![node, ...ancestorsOf(node, family)].some(({ id }) => binIds.has(id)),
+  );
+  const toRoot = matrix(family.parent.world).invert();
+  const rows = [...groupBy(leaving, ({ parent_world }) => String(parent_world)).values()].map((row) => {
+    const parent = parentOf(first(row), family);
+    const frame = toRoot.clone().multiply(matrix(parent.world));
+    const isFlat = frame.determinant() === 0;
+    const transform = isFlat ? AT_REST : withMatrix(AT_REST, frame);
+    const group = creation("discard_group", { name: `From ${labelOf(parent) || "the root"}`, transform });
+    const { changes, notes } = planRow(row, { parent: group.target, index: 0 }, family);
+    const moves = changes.map((edit) =>
+      isFlat && edit.op === "move" ? { ...edit, keeps_world: false } : edit,
+    );
+    return { changes: [group, ...moves], notes };
+  });
+  const tests =
+    leaving.length > 0 ? [choiceLeaves(inSwitches(leaving, family)), targetGoes(inside.rows)] : [];
+  return {
+    summary: `Discard ${labelsOf(leaving.length > 0 ? leaving : family.nodes)}`,
+    changes: rows.flatMap(({ changes }) => changes),
+    notes: rows.flatMap(({ notes }) => notes),
+    whyUnchanged: "It has been discarded already.",
+    ...reportBreakage(family.sets, tests),
+  };
+}

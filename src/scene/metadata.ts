@@ -1,0 +1,76 @@
+import { change, type Plan } from "../changes/plan.ts";
+import { invalid } from "../lib/errors.ts";
+import { someOf, unique } from "../lib/lists.ts";
+import type { Entry } from "../vred/editable/metadata.ts";
+import type { Row } from "../vred/protocol.ts";
+import { labelOf, labelsOf } from "./nodes.ts";
+import { type Breakage, reportBreakage, type SetRow } from "./set-breakage.ts";
+
+export const LABELLED = ["own_tags", "own_entries", "tags", "metadata", "clones"] as const;
+type Labelled = Row<(typeof LABELLED)[number]>;
+
+export interface MetadataEdit {
+  add_tags?: string[];
+  remove_tags?: string[];
+  entries?: Record<string, unknown>;
+  remove_entries?: string[];
+}
+
+function editedEntries(node: Labelled, written: Entry[], removed: string[]): Entry[] {
+  const touched = new Set([...written.map(({ key }) => key), ...removed]);
+  const foreign = node.own_entries.find(({ key, stored_as }) => touched.has(key) && stored_as === "other");
+  if (foreign)
+    throw invalid(
+      `'${foreign.key}' of ${labelOf(node)} is of a type that undo could not write back. Edit it in VRED.`,
+    );
+  return [...node.own_entries.filter(({ key }) => !touched.has(key)), ...written];
+}
+
+/** What a node has only through a shared metadata set. */
+function sharedNames({ tags, metadata, own_tags, own_entries }: Labelled) {
+  return {
+    tags: tags.filter((tag) => !own_tags.includes(tag)),
+    keys: metadata.map(({ key }) => key).filter((key) => !own_entries.some((own) => own.key === key)),
+  };
+}
+
+export function planMetadata(nodes: Labelled[], edit: MetadataEdit, sets: SetRow[] = []): Plan {
+  const { add_tags = [], remove_tags = [], entries = {}, remove_entries = [] } = edit;
+  const written = Object.entries(entries).map(([key, value]) => ({ key, value }));
+  const [hasTags, hasEntries] = [
+    add_tags.length + remove_tags.length > 0,
+    written.length + remove_entries.length > 0,
+  ];
+  if (!hasTags && !hasEntries) throw invalid("Give add_tags, remove_tags, entries or remove_entries.");
+  const both = [
+    ...add_tags.filter((tag) => remove_tags.includes(tag)),
+    ...remove_entries.filter((key) => Object.hasOwn(entries, key)),
+  ];
+  if (both.length > 0) throw invalid(`'${both[0]}' is both added and removed. Give it once.`);
+
+  const tagsOf = ({ own_tags }: Labelled) =>
+    unique([...own_tags, ...add_tags]).filter((tag) => !remove_tags.includes(tag));
+  const shared = nodes
+    .map(sharedNames)
+    .flatMap(({ tags, keys }) => [
+      ...tags.filter((tag) => remove_tags.includes(tag)),
+      ...keys.filter((key) => remove_entries.includes(key) || Object.hasOwn(entries, key)),
+    ]);
+  const losesTag: Breakage = ({ target, ids }) => {
+    const node =
+      remove_tags.includes(target) && nodes.find(({ id, name }) => ids.includes(id) && name !== target);
+    return node ? `It finds ${labelOf(node)} by the tag '${target}'.` : undefined;
+  };
+  return {
+    summary: `Set the ${[hasTags && "tags", hasEntries && "metadata"].filter(Boolean).join(" and ")} of ${labelsOf(nodes)}`,
+    changes: nodes.flatMap((node) => [
+      ...(hasTags ? [change(node, "own_tags", tagsOf(node))] : []),
+      ...(hasEntries ? [change(node, "own_entries", editedEntries(node, written, remove_entries))] : []),
+    ]),
+    skipped:
+      shared.length > 0
+        ? [`A metadata set that other objects share still holds ${someOf(unique(shared))}. Edit it in VRED.`]
+        : [],
+    ...reportBreakage(sets, [losesTag]),
+  };
+}
