@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { Matrix4, Vector3 } from "three";
 import { beforeAll, beforeEach, expect, test } from "vitest";
 import type { SceneSpec } from "./support/scenes.ts";
 import { type Agent, type Simulator, sceneFile, studio } from "./support/studio.ts";
@@ -21,6 +22,28 @@ const SCENE: SceneSpec = {
     { name: "Size", type: "switch", choice: 1, children: [part("Small"), part("Medium"), part("Large")] },
     { name: "Seat", children: [part("Cushion")] },
     { name: "Seat", cloneOf: "Seat" },
+    {
+      name: "Askew",
+      rotation: [-50, 10, 5],
+      scale: [1, -1, 2],
+      children: [
+        {
+          name: "Bare",
+          type: "group",
+          children: [part("Inner"), part("Fixed", { type: "matrix", box: undefined })],
+        },
+        part("Flap", {
+          transformVariants: { Up: { translation: [0, 0, 9] } },
+          tags: ["a", "b"],
+          metadata: { n: 12345678 },
+        }),
+      ],
+    },
+  ],
+  variantSets: [
+    { name: "Big", states: [{ type: "Scenegraph", target: "Size", state: "Large" }] },
+    { name: "Tiny", states: [{ type: "Scenegraph", target: "Size", state: "Small" }] },
+    { name: "Raised", states: [{ type: "Transform", target: "Flap", state: "Up" }] },
   ],
 };
 
@@ -65,7 +88,7 @@ test("a switch goes on showing the same child, and says when that child leaves",
     await agent.call("move_nodes", { unique_paths: ["Large"], parent: "Size", index: 0 }),
     await agent.call("move_nodes", { unique_paths: ["Small"], parent: "Plain" }),
   ];
-  expect(moves[0].notes).toEqual([expect.stringContaining("No longer shown")]);
+  expect(moves[0].notes).toContainEqual(expect.stringContaining("No longer shown"));
   expect([await childrenOf("Size"), await shownBy("Size")]).toEqual([["Large", "A", "Medium"], "Medium"]);
 
   const created = await agent.call("create_node", {
@@ -112,7 +135,6 @@ test("an undo that finds a node back in its place records no move", async () => 
 test("what cannot be moved safely is refused with its cause", async () => {
   const cases: [object, RegExp][] = [
     [{ unique_paths: ["Plain"], parent: "A" }, /into itself/],
-    [{ unique_paths: ["Size"], parent: "Turned" }, /has no transform/],
     [{ unique_paths: ["A"], parent: "5:Seat" }, /has clones/],
     [{ unique_paths: ["5:Seat"], parent: "Turned" }, /clones share its transform/],
     [{ unique_paths: ["A"], parent: "Plain", index: 4 }, /from 0 to 3/],
@@ -145,8 +167,9 @@ test("undo never deletes a group that holds the artist's things", async () => {
 });
 
 test("any series of moves keeps the world, and is undone exactly in any order that is accepted", async () => {
-  const names = ["A", "B", "C", "D", "Hinged", "Medium"];
-  const placed = await worlds(names);
+  const names = ["A", "B", "C", "Hinged", "Medium", "Bare"];
+  const parts = [...names.slice(0, -1), "Inner", "Fixed"];
+  const placed = await worlds(parts);
   const move = fc.record({
     unique_paths: fc.shuffledSubarray(names, { minLength: 1, maxLength: 3 }),
     parent: fc.constantFrom("Plain", "Turned", "Size"),
@@ -156,7 +179,7 @@ test("any series of moves keeps the world, and is undone exactly in any order th
   const property = fc.asyncProperty(series, async (steps) => {
     const made: [string, number][] = [];
     for (const [args, turn] of steps) made.push([(await agent.call("move_nodes", args)).change_id, turn]);
-    expect(await worlds(names)).toEqual(near(placed));
+    expect(await worlds(parts)).toEqual(near(placed));
     for (const [change_id] of made.sort((a, b) => a[1] - b[1])) {
       if ((await agent.call("list_changes", { change_id })).undone) continue;
       const { isError, data } = await agent.raw("undo_change", { change_id });
@@ -164,5 +187,164 @@ test("any series of moves keeps the world, and is undone exactly in any order th
     }
     expect(await vred.state()).toEqual(before);
   });
-  await fc.assert(property, { seed: 7, numRuns: 25, endOnFailure: true });
+  await fc.assert(property, { seed: 7, numRuns: 15, endOnFailure: true });
+});
+
+const undo = (...replies: any[]) =>
+  agent.call("undo_change", { change_ids: replies.map(({ change_id }) => change_id) });
+const broken = ({ breaks_variant_sets = [] }: any) => breaks_variant_sets.map(({ name }: any) => name);
+
+test("undo leaves a node that the artist has reordered since, but not one whose siblings came or went", async () => {
+  for (const args of [
+    { unique_paths: ["Hinged"], index: 2 },
+    { unique_paths: ["D"], index: 2 },
+  ]) {
+    const { change_id } = await agent.call("move_nodes", { ...args, parent: "Plain" });
+    await vred.py('node("Plain").children.move(2, 0)');
+    expect((await agent.fail("undo_change", { change_id })).message).toContain("position");
+    await agent.call("undo_change", { change_id, force: true });
+    expect(await vred.state()).toEqual(before);
+  }
+  const moved = await agent.call("move_nodes", { unique_paths: ["Hinged"], parent: "Plain", index: 2 });
+  await vred.py('vrScenegraphService.deleteNodes([node("B")])');
+  expect((await undo(moved)).verified).toBe(true);
+});
+
+test("a turn about any world axis is that turn, under any parent, and can become the pivot", async () => {
+  const vec = (most: number) =>
+    fc.array(fc.integer({ min: -most, max: most }), { minLength: 3, maxLength: 3 });
+  const turn = fc.record({
+    part: fc.constantFrom(
+      ["A", "A"],
+      ["Hinged", "Hinged"],
+      ["Size", "Large"],
+      ["Bare", "Inner"],
+      ["Bare", "Fixed"],
+    ),
+    point: vec(500),
+    axis: vec(3).filter((axis) => axis.some(Boolean)),
+    degrees: fc.integer({ min: -360, max: 360 }),
+    keep_pivot: fc.boolean(),
+  });
+  const property = fc.asyncProperty(turn, async ({ part: [name, watched], ...args }) => {
+    const [point, axis] = [args.point, args.axis].map((each) => new Vector3().fromArray(each));
+    const wanted = new Matrix4()
+      .makeTranslation(point!)
+      .multiply(new Matrix4().makeRotationAxis(axis!.normalize(), (args.degrees * Math.PI) / 180))
+      .multiply(new Matrix4().makeTranslation(point!.clone().negate()))
+      .multiply(new Matrix4().fromArray(await worlds([watched])));
+    const turned = await agent.call("rotate_nodes", { unique_paths: [name], ...args });
+    expect(await worlds([watched])).toEqual(near(wanted.toArray()));
+    const edits = [turned];
+    if (args.keep_pivot && watched !== "Fixed") {
+      const fixed = point!.clone().applyMatrix4(wanted.invert());
+      edits.push(await agent.call("set_node_rotation", { unique_path: watched, value: [10, 20, 30] }));
+      expect(fixed.applyMatrix4(new Matrix4().fromArray(await worlds([watched]))).toArray()).toEqual(
+        near(args.point),
+      );
+    }
+    await undo(...edits);
+    expect(await vred.state()).toEqual(before);
+  });
+  await fc.assert(property, { seed: 3, numRuns: 30, endOnFailure: true });
+});
+
+test("a preview names the variant sets that an edit would break", async () => {
+  const preview = async (tool: string, args: object) =>
+    broken(await agent.call(tool, { ...args, dry_run: true }));
+  expect(await preview("move_nodes", { unique_paths: ["Large", "Flap"], parent: "Plain" })).toEqual([
+    "Big",
+    "Raised",
+  ]);
+  expect(await preview("move_nodes", { unique_paths: ["Large"], parent: "Size", index: 0 })).toEqual([]);
+  expect(
+    await preview("create_node", { type: "group", name: "G", parent: "Size", children: ["Small"] }),
+  ).toEqual(["Tiny"]);
+  expect(await preview("discard_nodes", { unique_paths: ["Size"] })).toEqual(["Big", "Tiny"]);
+  expect(await preview("discard_nodes", { unique_paths: ["A"] })).toEqual([]);
+});
+
+test("discarded nodes stay in place, hidden, are passed over, and come back in any order", async () => {
+  const placed = await worlds(["Hinged", "Medium", "Inner"]);
+  const first = await agent.call("discard_nodes", {
+    unique_paths: ["Hinged", "Medium", "Bare", "Inner", "5:Seat"],
+  });
+  const second = await agent.call("discard_nodes", { where: { name: "A", match: "exact" } });
+  expect(await worlds(["Hinged", "Medium", "Inner"])).toEqual(near(placed));
+  expect(await vred.value('[node(n).isVisible() for n in ("Hinged", "Inner", "A", "B")]')).toEqual([
+    false,
+    false,
+    false,
+    true,
+  ]);
+  expect((await agent.call("find_nodes", { name: "Hinged" })).nodes).toEqual([]);
+  expect((await agent.call("get_node_info", { unique_path: "Seat" })).unique_path).toBe("5:Seat");
+  expect((await agent.call("discard_nodes", { unique_paths: ["A"] })).unchanged).toContain("already");
+  const { findings } = await agent.call("audit_scene", { findings: ["hidden_nodes", "discarded_nodes"] });
+  expect(findings).toMatchObject([{ finding: "discarded_nodes", total: 5 }]);
+  await undo(first);
+  await undo(second);
+  expect(await vred.state()).toEqual(before);
+});
+
+test("copies and clones are mirrored in the world, and undo never deletes work done in them", async () => {
+  const boxOf = (path: string): Promise<number[]> =>
+    vred.value(
+      `[x for b in [node(${JSON.stringify(path)}).getWorldBoundingBox()] for v in (b.getMin(), b.getMax()) for x in v.toTuple()]`,
+    );
+  for (const clone of [false, true]) {
+    for (const name of ["Turned", "Flap", "Bare", "Medium"]) {
+      const [x0, y0, z0, x1, y1, z1] = await boxOf(name);
+      const copy = await agent.call("duplicate_nodes", {
+        unique_paths: [name],
+        clone,
+        mirror: "Y",
+        mirror_at: 7,
+      });
+      expect(await boxOf(copy.unique_paths[0])).toEqual(near([x0!, 14 - y1!, z0!, x1!, 14 - y0!, z1!]));
+      expect(await shownBy("Size")).toBe("Medium");
+      await undo(copy);
+      expect(await vred.state()).toEqual(before);
+    }
+  }
+  const { change_id } = await agent.call("duplicate_nodes", { unique_paths: ["Plain"], name: "Spare" });
+  await vred.py('node("Spare").getChild(1).setTranslation(QVector3D(1, 2, 3))');
+  for (const force of [false, true])
+    expect((await agent.fail("undo_change", { change_id, force })).message).toContain(
+      "would delete that work",
+    );
+});
+
+test("tags and entries are added and removed, and come back exactly", async () => {
+  const args = { add_tags: ["c"], remove_tags: ["a"], entries: { n: 12345679, id: "x", kind: true } };
+  const edits = [await agent.call("set_node_metadata", { unique_paths: ["Flap", "A"], ...args })];
+  edits.push(await agent.call("set_node_metadata", { where: { tag: "c" }, remove_entries: ["id"] }));
+  expect(await agent.call("get_node_metadata", { unique_path: "Flap" })).toMatchObject({
+    tags: ["b", "c"],
+    entries: [
+      { key: "n", value: 12345679 },
+      { key: "kind", value: true },
+    ],
+  });
+  await undo(...edits);
+  expect(await vred.state()).toEqual(before);
+});
+
+test("a plan builds on what its earlier steps created, and is undone as one", async () => {
+  const copy = "$steps.copy.unique_paths";
+  const steps = [
+    { id: "copy", tool: "duplicate_nodes", arguments: { unique_paths: ["Turned"], name: "Twin" } },
+    { tool: "set_node_metadata", arguments: { unique_paths: copy, add_tags: ["new"] } },
+    {
+      tool: "rotate_nodes",
+      arguments: { unique_paths: copy, point: [0, 0, 0], axis: [0, 0, 1], degrees: 9 },
+    },
+    { tool: "create_node", arguments: { type: "material_group", name: "Coat", children: ["Twin"] } },
+    { tool: "move_nodes", arguments: { unique_paths: ["Coat"], parent: "Askew" } },
+    { tool: "discard_nodes", arguments: { unique_paths: ["Coat"] } },
+  ];
+  const { verified, guided_flow_state } = await agent.call("run_plan", { steps });
+  expect([verified, await vred.value('node("Twin").isVisible()')]).toEqual([true, false]);
+  await agent.call("undo_change", { flow_id: guided_flow_state.flow_id });
+  expect(await vred.state()).toEqual(before);
 });

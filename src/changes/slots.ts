@@ -15,7 +15,7 @@ export function slotKey(edit: Edit, keyOf: (target: Target) => string = targetKe
 export function slotLabel(slot: Slot): string {
   const { kind, path } = slot.target;
   if ("creation" in slot) return `the ${kind} ${path}`;
-  return `the ${"place" in slot ? "parent" : PROPERTIES[slot.property].label} of ${path || "the scene"}`;
+  return `the ${"place" in slot ? "parent or position" : PROPERTIES[slot.property].label} of ${path || "the scene"}`;
 }
 
 /** Places are compared by their parents: an index shifts whenever a sibling comes or goes. */

@@ -6,8 +6,10 @@ import { editsInEffect, refuseDependents } from "./dependents.ts";
 import type { Plan } from "./plan.ts";
 import type { ChangeRecord } from "./record.ts";
 import { type Current, cannotTell, crossingReasons, findRecorded } from "./recorded.ts";
+import { reorderedByHand } from "./reordered.ts";
 import type { Session } from "./session.ts";
 import { isView, type NetChange, netChanges, sameIn, slotKey, slotLabel, targetKey } from "./slots.ts";
+import { same } from "./values.ts";
 
 type Translate = (value: unknown) => unknown;
 
@@ -36,10 +38,16 @@ function examine(
   { slot, before, after, interrupted }: NetChange,
   now: Current,
   translate: Translate,
+  isReordered = false,
 ): Finding {
   if (!now) return "gone";
   const wanted = translate(before);
   if (wanted === undefined || ("place" in slot && !(wanted as Place).parent)) return "gone";
+  if (isReordered && sameIn(slot, now.value, translate(after))) {
+    const isBack =
+      sameIn(slot, now.value, wanted) && same((now.value as Place).follows, (wanted as Place).follows);
+    return isBack ? "back" : "changed";
+  }
   if (!interrupted && sameIn(slot, now.value, translate(after))) return "untouched";
   return sameIn(slot, now.value, wanted) ? "back" : "changed";
 }
@@ -73,7 +81,7 @@ function reverse(edits: Edit[], slots: Map<string, NonNullable<Current>>, transl
 
 /** What can be taken back of edits from one load of a scene, and the slots that must stay as they are. */
 async function takeBack(
-  { vred }: Pick<Session, "vred">,
+  { vred, journal }: Pick<Session, "vred" | "journal">,
   records: ChangeRecord[],
   edits: Edit[],
   force: boolean,
@@ -86,6 +94,7 @@ async function takeBack(
     net.map(({ slot }) => slot),
     values,
   );
+  const reordered = await reorderedByHand({ vred, journal }, records, edits);
   const created = new Set(edits.flatMap(({ op, target }) => (op === "create" ? targetKey(target) : [])));
   const edited = new Set(edits.filter(isSet).map(({ target }) => targetKey(target)));
   const isOnlyCreated = edits.every(({ op }) => op === "create");
@@ -100,7 +109,7 @@ async function takeBack(
     const asCreated = "creation" in change.slot && (isBranch || edited.has(key));
     if (now && isBranch && isOnlyCreated && examine(change, now, translate) === "changed")
       throw holdsLaterWork(now.target);
-    const finding = asCreated ? "untouched" : examine(change, now, translate);
+    const finding = asCreated ? "untouched" : examine(change, now, translate, reordered.has(change.key));
     if (now && (finding === "untouched" || (finding === "changed" && force))) {
       writable.set(change.key, asCreated ? { ...now, value: translate(change.after) } : now);
     } else if (finding !== "back") left.push(change);

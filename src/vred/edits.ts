@@ -72,6 +72,8 @@ export const place = z.object({
   parent: targetSchema,
   index: z.number().optional(),
   follows: targetSchema.optional(),
+  /** The next sibling, as read back. It only serves to tell that the node has been reordered since. */
+  precedes: targetSchema.optional(),
 });
 export type Place = z.infer<typeof place>;
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from .creations import CREATIONS
 from .errors import Refusal, as_refusal
+from .features import descendants
 from .places import get_place, same_world, set_place
 from .targets import describe, find_by_id, locate
 from .values import Json, from_matrix, same
@@ -210,7 +211,7 @@ class Transaction:
     def _remove(self, edits: list[Json]) -> None:
         removed = {edit["target"]["id"] for edit in edits}
         for branch in (locate(edit["target"]) for edit in edits if edit["creation"] == "branch"):
-            removed.update(node.getObjectId() for node in branch.getChildrenRecursive(False, True))
+            removed.update(node.getObjectId() for node in descendants(branch, surfaces=True))
         for edit in edits:
             check_removable(edit, removed)
         for edit in edits:

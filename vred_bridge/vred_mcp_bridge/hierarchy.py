@@ -65,14 +65,12 @@ def shares_children(node: Any) -> bool:
 
 def discard_bins() -> list[Any]:
     """The hidden group that holds what was discarded. Saving and reopening keeps only its name."""
-    root = vrNodeService.getRootNode()
-    named = vrNodeService.findNodes([DISCARD_BIN], False, False, root, True)
-    return [node for node in named if node.getParent().getObjectId() == root.getObjectId()]
+    return [node for node in vrNodeService.getRootNode().getChildren() if node.getName() == DISCARD_BIN]
 
 
 def without_discarded(nodes: list[Any]) -> list[Any]:
     bins = discard_bins() if nodes else []
-    gone = {node.getObjectId() for each in bins for node in each.getChildrenRecursive(True, False)}
+    gone = {node.getObjectId() for each in bins for node in descendants(each)}
     return [node for node in nodes if node.getObjectId() not in gone] if gone else nodes
 
 

@@ -17,7 +17,9 @@ def get_place(node: Any) -> Json | None:
         return None
     index = parent.getChildIndex(node)
     follows = {"follows": describe("node", parent.getChild(index - 1))} if index else {}
-    return {"parent": describe("node", parent), "index": index, **follows}
+    is_last = index + 1 == parent.getChildCount()
+    precedes = {} if is_last else {"precedes": describe("node", parent.getChild(index + 1))}
+    return {"parent": describe("node", parent), "index": index, **follows, **precedes}
 
 
 def index_for(node: Any, parent: Any, place: Json) -> int:

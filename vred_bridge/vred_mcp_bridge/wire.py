@@ -83,6 +83,12 @@ class FieldsChosen3(TypedDict):
     index: NotRequired[float]
 
 
+class FieldsOwnEntries(TypedDict):
+    key: str
+    value: Any
+    stored_as: NotRequired[Literal["float", "other"]]
+
+
 class Target(TypedDict):
     kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
     id: int
@@ -259,6 +265,8 @@ class Fields(TypedDict):
     visible: bool
     transform: NotRequired[FieldsTransform | FieldsTransform2]
     chosen: NotRequired[Literal["none", "all"] | FieldsChosen2 | FieldsChosen3]
+    own_tags: list[str]
+    own_entries: list[FieldsOwnEntries]
     material: NotRequired[Target]
     look: FieldsLook
     light: NotRequired[FieldsLight]
@@ -294,6 +302,8 @@ class Fields(TypedDict):
     mesh: NotRequired[FieldsMesh]
     totals: FieldsTotals
     clones: NotRequired[FieldsClones]
+    shares_children: bool
+    carried: list[int]
     tags: list[str]
     metadata: list[FieldsMetadata]
     transform_variants: NotRequired[list[FieldsTransformVariants]]
@@ -541,7 +551,7 @@ class QueryParts(TypedDict):
     limit: NotRequired[int]
 
 
-FieldName = Literal["shape", "contents", "lineage", "name", "visible", "transform", "chosen", "material", "look", "light", "camera", "camera_look", "active_camera", "environment_rotation", "backplates", "selection", "clipping", "members", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "clones", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
+FieldName = Literal["shape", "contents", "lineage", "name", "visible", "transform", "chosen", "own_tags", "own_entries", "material", "look", "light", "camera", "camera_look", "active_camera", "environment_rotation", "backplates", "selection", "clipping", "members", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
 
 
 class Pin(TypedDict):
@@ -550,7 +560,7 @@ class Pin(TypedDict):
 
 
 Query = TypedDict("Query", {
-    "from": Literal["scene", "nodes", "selection", "mirrored", "lights", "references", "materials", "selected_materials", "environment", "cameras", "active_camera", "viewpoints", "annotations", "variant_sets"],
+    "from": Literal["scene", "nodes", "selection", "mirrored", "discarded", "lights", "references", "materials", "selected_materials", "environment", "cameras", "active_camera", "viewpoints", "annotations", "variant_sets"],
     "refs": NotRequired[list[str]],
     "paths": NotRequired[list[str]],
     "where": NotRequired[Where],

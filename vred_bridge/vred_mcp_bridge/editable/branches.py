@@ -4,6 +4,7 @@ import hashlib
 from typing import Any
 
 from ..errors import Refusal
+from ..features import descendants
 from ..hierarchy import DISCARD_BIN, discard_bins, is_geometry
 from ..marks import shape
 from ..switches import get_choice, keeping_choices
@@ -64,14 +65,14 @@ def work_on(node: Any) -> list[Any]:
 
 def get_branch(top: Any) -> Json:
     digest = hashlib.sha256()
-    for node in top.getChildrenRecursive(True, False):
+    for node in descendants(top):
         digest.update(ascii(work_on(node)).encode())
     return {"name": top.getName(), "transform": get_transform(top), "contents": digest.hexdigest()[:32]}
 
 
 def branch_users(top: Any) -> list[Any]:
     """A state that finds its targets by name loses nothing while it has others."""
-    inside = {node.getObjectId() for node in top.getChildrenRecursive(True, True)}
+    inside = {node.getObjectId() for node in descendants(top, surfaces=True)}
 
     def is_all_inside(items: list[Any]) -> bool:
         return bool(items) and all(item.getObjectId() in inside for item in items)

@@ -12,6 +12,7 @@ from types import GeneratorType
 from typing import Any
 
 from ..creations import CREATIONS
+from ..hierarchy import DISCARD_BIN, discard_bins
 from ..settings import Settings
 from ..targets import LISTS, SCENE, describe, locate
 from ..values import Json, Sliced, to_vector
@@ -33,7 +34,9 @@ MAX_WAIT_S = 60
 BORROWED_CAMERA = "vred-mcp picture"
 
 COLLECTIONS: dict[str, Callable[[], list[Any]]] = LISTS | {
-    "node": lambda: vrNodeService.getRootNode().getChildren(),
+    "node": lambda: [
+        node for top in (vrNodeService.getRootNode(), *discard_bins()) for node in top.getChildren()
+    ],
     "light": lambda: vrLightService.getAllLights(True),
     "track": lambda: vrCameraService.getAllCameraTracks(),
 }
@@ -95,6 +98,7 @@ class Scratch(Bench):
         self.box_materials: set[int] = set()
         # A picture borrows a camera, which stays if removeNodes does nothing.
         self.cameras = {camera.getObjectId() for camera in LISTS["camera"]()}
+        self.bins = {each.getObjectId() for each in discard_bins()}
         self.before = census()
         self.watch = Watch()
         self.watch.add(Slot("scene", SCENE, name) for name in ("active_camera", "selection", "clipping"))
@@ -179,6 +183,8 @@ class Scratch(Bench):
     def owns(self, kind: str, item: Any) -> bool:
         if kind == "camera" and item.getName() == BORROWED_CAMERA:
             return item.getObjectId() not in self.cameras
+        if kind == "node" and item.getName() == DISCARD_BIN:
+            return item.getObjectId() not in self.bins and item.getChildCount() == 0
         is_box_material = kind == "material" and item.getObjectId() in self.box_materials
         return is_box_material or item.getName().startswith(self.prefix)
 
