@@ -1,6 +1,5 @@
 import { type ChildProcess, type IOType, spawn } from "node:child_process";
 import { once } from "node:events";
-import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
 import { packageFile } from "../config/package.ts";
@@ -29,7 +28,7 @@ function launch(
 ): ChildProcess {
   const given = Object.entries(options).flatMap(([name, value]) => [`--${name}`, String(value)]);
   // -P keeps the working folder off the import path.
-  const args = ["-P", "-m", "simulator", ...given, ...flags, ...(scene ? [resolve(scene)] : [])];
+  const args = ["-P", "-m", "simulator", ...given, ...flags, ...(scene ? [scene] : [])];
   const own = { PYTHONPATH: packageFile("vred_bridge"), VRED_MCP_HOME: settings.VRED_MCP_HOME };
   const child = spawn(findPython(settings.VRED_PYTHON), args, {
     stdio: [...stdio, "pipe"],

@@ -11,6 +11,8 @@ export function serveSimulator(link: Duplex): void {
       for (const number of removed) meshes.delete(number);
       for (const [number, packed] of Object.entries(added)) meshes.set(Number(number), new Mesh(packed));
     },
+    readGltf: async (path: string) => (await import("./gltf/read.ts")).readGltf(path),
+    studio: async () => (await import("./studio/scene.ts")).studioScene(),
     draw: async (picture: Picture) => (await import("./drawing/draw.ts")).draw(picture, meshes),
   };
   const answer = async (line: string) => {

@@ -17,12 +17,33 @@ export function unpack(text: string): ArrayBuffer {
   return new Uint8Array(Buffer.from(text, "base64")).buffer;
 }
 
+function boxAround(positions: Float32Array): number[] {
+  const box = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  for (let i = 0; i < positions.length; i++) {
+    const axis = i % 3;
+    box[axis] = Math.min(box[axis]!, positions[i]!);
+    box[axis + 3] = Math.max(box[axis + 3]!, positions[i]!);
+  }
+  return box;
+}
+
+export function packMesh(positions: Float32Array, indices: Uint32Array, normals?: Float32Array) {
+  const pack = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
+    Buffer.from(buffer, byteOffset, byteLength).toString("base64");
+  return {
+    positions: pack(positions),
+    indices: pack(indices),
+    normals: normals && pack(normals),
+    box: boxAround(positions),
+  };
+}
+
 export class Mesh {
   readonly positions: Float32Array;
   readonly indices: Uint32Array;
   readonly solid: boolean;
   /** The lowest corner, then the highest. */
-  readonly box = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  readonly box: number[];
   #normals: Float32Array;
   #isNormalPerCorner = false;
 
@@ -31,11 +52,7 @@ export class Mesh {
     this.indices = new Uint32Array(unpack(indices));
     this.#normals = new Float32Array(unpack(normals));
     this.solid = solid;
-    for (let i = 0; i < this.positions.length; i++) {
-      const axis = i % 3;
-      this.box[axis] = Math.min(this.box[axis]!, this.positions[i]!);
-      this.box[axis + 3] = Math.max(this.box[axis + 3]!, this.positions[i]!);
-    }
+    this.box = boxAround(this.positions);
   }
 
   /** The file's own normals, or else smooth ones. They need not be of unit length. */

@@ -29,8 +29,3 @@ def call(operation: str, arguments: object) -> Any:
 
 def pack(type_code: str, rows: Iterable[Iterable[float]]) -> str:
     return base64.b64encode(array(type_code, chain.from_iterable(rows))).decode()
-
-
-def unpack_triples(type_code: str, packed: str) -> list[Any]:
-    values = array(type_code, base64.b64decode(packed))
-    return list(zip(values[0::3], values[1::3], values[2::3], strict=True))

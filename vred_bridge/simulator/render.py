@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from . import link, maths
 from .model import Item, Mesh, Node, shown_material
+from .packed_mesh import PackedMesh, UnreadMesh
 from .scene import Scene
 
 EXTENSIONS = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".exr")
@@ -68,14 +69,22 @@ def _visible_parts(root: Node) -> list[tuple[Node, Mesh, Item | None]]:
     return parts
 
 
+def _packed(mesh: Mesh) -> dict[str, Any]:
+    if isinstance(mesh, PackedMesh):
+        return mesh.packed
+    if isinstance(mesh, UnreadMesh) and mesh.points:
+        mesh = Mesh.of_box(mesh.box)
+    positions, indices = link.pack("f", mesh.points), link.pack("I", mesh.triangles)
+    return {"positions": positions, "indices": indices, "solid": mesh.solid}
+
+
 def _send_meshes(meshes: list[Mesh]) -> None:
     added: dict[int, Any] = {}
     for mesh in meshes:
         if mesh not in _sent:
             number = _sent[mesh] = next(_numbers)
             weakref.finalize(mesh, _gone.append, number)
-            positions, indices = link.pack("f", mesh.points), link.pack("I", mesh.triangles)
-            added[number] = {"positions": positions, "indices": indices, "solid": mesh.solid}
+            added[number] = _packed(mesh)
     if added:
         link.call("meshes", {"added": added, "removed": _gone})
         _gone.clear()
@@ -85,7 +94,8 @@ def _material(material: Item | None) -> dict[str, Any]:
     if material is None:
         return {"name": "", "kind": "Plastic", "color": _GREY, "roughness": 0.6}
     props = material.props
-    return {"name": props.name, "kind": material.kind, "color": props.color, "roughness": props.roughness}
+    look = {"color": props.color, "roughness": props.roughness, "opacity": getattr(props, "opacity", 1)}
+    return {"name": props.name, "kind": material.kind} | look
 
 
 def draw(scene: Scene, path: Path, width: int, height: int, options: Options | None = None) -> None:

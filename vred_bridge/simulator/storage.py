@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from . import maths
-from .gltf import load_gltf
+from .described import load_gltf
 from .model import Clipping, Item, Lens, Mesh, Node, Props
+from .packed_mesh import PackedMesh, UnreadMesh
 from .scene import Scene
 
 _FORMAT = "vred-mcp simulated scene 1"
-_OBJECTS = {kind.__name__: kind for kind in (Scene, Node, Item, Props, Mesh)}
+_OBJECTS = {kind.__name__: kind for kind in (Scene, Node, Item, Props, Mesh, PackedMesh, UnreadMesh)}
 _RECORDS = {kind.__name__: kind for kind in (maths.Transform, Lens, Clipping)}
 _TRANSIENT = {"id", "handle", "alive", "items", "undrawn", "recording", "box", "triangles"}
 

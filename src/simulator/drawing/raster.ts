@@ -195,8 +195,8 @@ export class Raster {
       const shift = SAMPLE_X[row % SAMPLES]!;
       const one = highX + (y - highY) * longSlope;
       const other = y < middleY ? highX + (y - highY) * upperSlope : middleX + (y - middleY) * lowerSlope;
-      const from = Math.min(Math.max(Math.ceil((one < other ? one : other) - shift), 0), width) | 0;
-      const to = Math.max(Math.min(Math.ceil((one < other ? other : one) - shift), width), 0) | 0;
+      const from = Math.min(Math.max(Math.ceil(Math.min(one, other) - shift), 0), width) | 0;
+      const to = Math.max(Math.min(Math.ceil(Math.max(one, other) - shift), width), 0) | 0;
       if (from >= to) continue;
       const line = ((row - this.#firstRow) / SAMPLES) | 0;
       if (from < left[line]!) left[line] = from;

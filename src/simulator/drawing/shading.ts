@@ -27,7 +27,7 @@ function finishOf(material: Material) {
         ? 0.3
         : 0,
     gloss: isCoated ? 1 - 0.5 * roughness : 0.05 + 0.6 * (1 - roughness) ** 2,
-    blur: 0.04 + (isCoated ? 0.25 : 0.7) * roughness,
+    blur: 0.03 + (isCoated ? 0.12 : 0.7) * roughness,
   };
 }
 
@@ -76,7 +76,7 @@ function studioLight(
       .multiplyScalar(2 * facing)
       .sub(toEye);
     const height = mirror.dot(up);
-    const dome = 0.22 + smoothstep(height, -blur - 0.1, blur - 0.1) * (1 - 0.6 * Math.abs(height));
+    const dome = 0.15 + smoothstep(height, -blur - 0.15, blur - 0.15) * (1.45 - 1.3 * Math.abs(height));
     const boxes =
       3 * smoothstep(mirror.dot(key), 0.9 - blur, 0.97) +
       1.5 * smoothstep(mirror.dot(rim), 0.88 - blur, 0.97);

@@ -1,9 +1,10 @@
-"""Load a .gltf or .glb file as a scene.
+"""Builds the scene that src/simulator describes: a glTF file, or the built-in studio.
 
 `extras` carry what glTF cannot say. Every key is optional.
 
 asset      vredAxes: true if the file is in millimetres with Z up, so that no converting root is added.
-node       type: transform, group, switch, material (a material group), matrix, reference, camera or light.
+node       type: transform, group, switch, material (a material group), matrix, reference, camera, light
+           or shell (whose children are its surfaces).
            hidden; tags; metadata (an object); choice (of a switch); material (an index).
            rotation (Euler degrees), rotationOrder, rotationOrientation, shear, rotatePivot, scalePivot,
            rotatePivotTranslation, scalePivotTranslation.
@@ -13,7 +14,7 @@ node       type: transform, group, switch, material (a material group), matrix, 
            reference: {path, loaded}. light: {type, on, intensity, color}. camera: a view.
 material   type: a vrMaterialTypes name. choices (material indices) and choice make it a switch.
            textures: image paths, which need not exist. tags; metadata.
-top level  viewpoints: [{name, ...view}].
+top level  viewpoints: [{name, ...view}]. view: where the camera starts.
            annotations: [{name, text, position}].
            variantSets: [{name, group, comment, script, references: [set name],
            states: [{type, target, state, search}]}]. A group "A/B" nests. A state's type is a
@@ -24,15 +25,17 @@ A view is {from, at, up, fov, fovMode, orthographicSize, near, far}, in VRED's a
 """
 
 import struct
+import sys
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
-from . import maths
-from .gltf_data import Document, Json
+from . import link, maths
 from .maths import Transform, single
-from .model import LIGHT_KINDS, Item, Lens, Node, new_camera, new_state
+from .model import LIGHT_KINDS, Item, Lens, Mesh, Node, new_camera, new_state
+from .packed_mesh import PackedMesh, UnreadMesh
 from .scene import Scene
+
+Json = dict[str, Any]
 
 _NODE_KINDS = ("transform", "group", "switch", "material", "matrix", "reference", "camera")
 _VECTORS = {
@@ -46,12 +49,6 @@ _VECTORS = {
     "rotatePivotTranslation": "rotate_pivot_translation",
     "scalePivotTranslation": "scale_pivot_translation",
 }
-_VARIANTS = "KHR_materials_variants"
-
-
-def _extras(source: Json) -> Json:
-    extras = source.get("extras")
-    return extras if isinstance(extras, dict) else {}
 
 
 def _label(item: Item, extras: Json) -> None:
@@ -94,76 +91,47 @@ def _lens(view: Json) -> Lens:
     return Lens(eye, at, up, fov, view.get("fovMode", base.fov_mode), projection, height, near, far)
 
 
-class _Loader:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.document = Document(path)
-        self.json = self.document.json
+def _mesh(source: Json) -> Mesh:
+    if "shape" not in source:
+        return PackedMesh(source)
+    box = Mesh.of_box(source["box"]) if "box" in source else Mesh()
+    if source["shape"] == "box":
+        return box
+    return UnreadMesh(box.points) if source["shape"] == "unreadable" else Mesh(box.points)
+
+
+def _material(source: Json) -> Item:
+    extras = source.get("extras", {})
+    images = [Item("image", image["name"], path=image["path"]) for image in source.get("images", [])]
+    material = Item(
+        extras.get("type", source["kind"]),
+        source["name"],
+        color=single(source["color"]),
+        roughness=single([source["roughness"]])[0],
+        opacity=source.get("opacity", 1),
+        members=tuple(Item("texture", link=image) for image in images),
+    )
+    _label(material, extras)
+    return material
+
+
+class _Builder:
+    def __init__(self, description: Json, folder: Path) -> None:
+        self.description, self.folder = description, folder
         self.scene = Scene()
-        sources = self.json.get("materials", [])
-        self.materials = [self._material(source) for source in sources]
-        for material, source in zip(self.materials, sources, strict=True):
-            if "choices" in _extras(source):
+        self.meshes = [_mesh(source) for source in description["meshes"]]
+        self.materials = [_material(source) for source in description["materials"]]
+        for material, source in zip(self.materials, description["materials"], strict=True):
+            if "choices" in source.get("extras", {}):
                 material.kind = "Switch"
-                material.props.members = tuple(self.materials[i] for i in _extras(source)["choices"])
+                material.props.members = tuple(self.materials[i] for i in source["extras"]["choices"])
         self.scene.materials += self.materials
-        variants = self.json.get("extensions", {}).get(_VARIANTS, {}).get("variants", [])
-        self.sets = [Node("set", variant.get("name", "")) for variant in variants]
-        self.scene.set_root.add(*self.sets)
-        self.switches: dict[str, Item] = {}
-        self.built: dict[int, Node] = {}
-
-    def _material(self, source: Json) -> Item:
-        extras, surface = _extras(source), source.get("pbrMetallicRoughness", {})
-        kind, extensions = "Plastic", source.get("extensions", {})
-        if "KHR_materials_transmission" in extensions:
-            kind = "Glass"
-        elif "KHR_materials_clearcoat" in extensions:
-            kind = "MetallicCarpaint"
-        paths = list(extras.get("textures", []))
-        for slot in (*surface.values(), *source.values()):
-            if isinstance(slot, dict) and "index" in slot:
-                image = self.json["textures"][slot["index"]].get("source")
-                uri = "data:" if image is None else self.json["images"][image].get("uri", "data:")
-                paths.append("" if uri.startswith("data:") else unquote(uri))
-        material = Item(
-            extras.get("type", kind),
-            source.get("name", ""),
-            color=single(surface.get("baseColorFactor", (0.8, 0.8, 0.8))[:3]),
-            roughness=single([surface.get("roughnessFactor", 0.5)])[0],
-            members=tuple(
-                Item("texture", link=Item("image", Path(p).name, path=p and str(self.path.parent / p)))
-                for p in paths
-            ),
-        )
-        _label(material, extras)
-        return material
-
-    def _primitive_material(self, primitive: Json) -> Item | None:
-        default = primitive.get("material")
-        mappings = primitive.get("extensions", {}).get(_VARIANTS, {}).get("mappings")
-        if not mappings:
-            return None if default is None else self.materials[default]
-        key = repr((default, mappings))
-        if key not in self.switches:
-            indices = dict.fromkeys([default, *(mapping["material"] for mapping in mappings)])
-            members = tuple(self.materials[index] for index in indices if index is not None)
-            for member in members:  # A state picks its material by name.
-                if not member.props.name or sum(m.props.name == member.props.name for m in members) > 1:
-                    member.props.name += f"Material{self.materials.index(member)}"
-            name = f"Switch{len(self.switches) + 1} {members[0].props.name}"
-            self.switches[key] = Item("Switch", name, members=members)
-            self.scene.materials.append(self.switches[key])
-            for mapping in mappings:
-                for variant in mapping["variants"]:
-                    state = new_state("Material", name, self.materials[mapping["material"]].props.name)
-                    self.sets[variant].props.members += (state,)
-        return self.switches[key]
+        self.by_key: dict[int | None, Node] = {}
 
     def _node(self, source: Json) -> Node:
-        extras, name = _extras(source), source.get("name", "")
+        extras, name = source.get("extras", {}), source["name"]
         if "cloneOf" in extras:
-            node = self.built[extras["cloneOf"]].clone(bool(extras.get("transformable")))
+            node = self.by_key[extras["cloneOf"]].clone(bool(extras.get("transformable")))
             if extras.get("transformable"):
                 node.props.name, node.props.transform = name, _transform(source, extras)
         elif "camera" in extras or extras.get("type") == "camera":
@@ -178,20 +146,14 @@ class _Loader:
             elif kind not in ("switch", "group", "material"):
                 node.props.transform = _transform(source, extras)
             if "mesh" in source:
-                self._add_mesh(node, source["mesh"])
+                node.kind, node.props.mesh = "geometry", self.meshes[source["mesh"]]
+            elif extras.get("type") == "shell":
+                node.kind, node.props.is_shell = "geometry", True
+            if "material" in source:
+                node.props.material = self.materials[source["material"]]
         if extras:
             self._apply_extras(node, extras)
         return node
-
-    def _add_mesh(self, node: Node, index: int) -> None:
-        """A node has one material, so further primitives become children."""
-        node.kind = "geometry"
-        for number, primitive in enumerate(self.json["meshes"][index]["primitives"]):
-            part = Node("geometry", f"{node.props.name}_{number}") if number else node
-            part.props.mesh = self.document.mesh(primitive)
-            part.props.material = self._primitive_material(primitive)
-            if number:
-                node.add(part)
 
     def _apply_extras(self, node: Node, extras: Json) -> None:
         props = node.props
@@ -203,7 +165,7 @@ class _Loader:
             props.poses += ((name, _with_components(props.transform, pose)),)
         if "reference" in extras:
             node.kind, path = "reference", extras["reference"].get("path", "")
-            props.path = path and str(self.path.parent / path)
+            props.path = path and str(self.folder / path)
             props.loaded = extras["reference"].get("loaded", True)
         if "light" in extras or extras.get("type") == "light":
             light = extras.get("light", {})
@@ -234,44 +196,42 @@ class _Loader:
             script, comment = source.get("script", ""), source.get("comment", "")
             sets.append(Node("set", source["name"], members=states, script=script, text=comment))
             parent.add(sets[-1])
-        by_name = {node.props.name: node for node in reversed([*self.sets, *sets])}
+        by_name = {node.props.name: node for node in reversed(sets)}
         for node, source in zip(sets, sources, strict=True):
             node.add(
                 *(Node("set_reference", name, link=by_name[name]) for name in source.get("references", []))
             )
 
-    def load(self) -> Scene:
-        top = self.scene.root
-        if not _extras(self.json["asset"]).get("vredAxes"):
-            conversion = Transform(rotation=(90.0, 0.0, 0.0), scale=(1000.0, 1000.0, 1000.0))
-            top = top.add(Node("transform", self.path.stem, transform=conversion)).children[-1]
-        sources = self.json.get("nodes", [])
-        if self.json.get("scenes"):
-            roots = self.json["scenes"][self.json.get("scene", 0)].get("nodes", [])
-        else:
-            roots = sorted(set(range(len(sources))) - {i for s in sources for i in s.get("children", [])})
-        stack = [(top, index) for index in reversed(roots)]
-        while stack:
-            parent, index = stack.pop()
-            if index in self.built:
-                raise ValueError(f"node {index} has two parents")
-            node = self.built[index] = self._node(sources[index])
-            parent.add(node)
-            stack += [(node, child) for child in reversed(sources[index].get("children", ()))]
-        extras = _extras(self.json)
-        self._add_sets(extras.get("variantSets", []))
+    def build(self) -> Scene:
+        nodes: list[Node] = []
+        for source in self.description["nodes"]:
+            node = self.by_key[source.get("key")] = self._node(source)
+            (nodes[source["parent"]] if "parent" in source else self.scene.root).add(node)
+            nodes.append(node)
+        extras = self.description["extras"]
+        self._add_sets([*self.description["variantSets"], *extras.get("variantSets", [])])
         for note in extras.get("annotations", []):
             position = single(note.get("position", maths.ZERO))
             self.scene.annotation_root.add(
                 Node("annotation", note["name"], text=note.get("text", ""), position=position)
             )
         views = extras.get("viewpoints", [])
-        return self.scene.finish(new_camera("viewpoint", view["name"], _lens(view)) for view in views)
+        self.scene.finish(new_camera("viewpoint", view["name"], _lens(view)) for view in views)
+        if "view" in extras:
+            self.scene.set_view(_lens(extras["view"]))
+        return self.scene
 
 
 def load_gltf(path: Path) -> Scene:
     """Raises OSError or ValueError for a file that cannot be read."""
+    description = link.call("readGltf", str(path))
+    for warning in description["warnings"]:
+        print(warning, file=sys.stderr, flush=True)
     try:
-        return _Loader(path).load()
+        return _Builder(description, path.parent).build()
     except (LookupError, TypeError, AttributeError, struct.error) as error:
-        raise ValueError(f"not valid glTF ({type(error).__name__}: {error})") from error
+        raise ValueError(f"it is not valid glTF ({type(error).__name__}: {error})") from error
+
+
+def build_studio() -> Scene:
+    return _Builder(link.call("studio", None), Path()).build()
