@@ -155,6 +155,7 @@ export const CASES: Record<string, object | ((helper: Agent) => Promise<object>)
       ],
     };
   },
+  optimize_scene: {},
   save_scene_as: async () => ({ path: `${fresh("scene")}.vpb` }),
   save_scene: {},
   load_scene: (helper) => helper.call("get_current_scene_path"),

@@ -117,6 +117,7 @@ test("VRED_CONFIRM=always covers every edit in the catalogue", async () => {
     ["stage_variant_review", { variant_sets: ["Aero Wheels"], viewpoints: ["Hero"], ...SMALL }],
     ["compare_variants", { variant_sets: ["Aero Wheels", "Sport Wheels"], ...SMALL }],
     ["run_plan", { steps: [{ tool: "set_node_translation", arguments: MOVE }] }],
+    ["optimize_scene", {}],
     ["save_scene", {}],
     ["save_scene_as", { path: "copy.vpb" }],
     ["export_nodes", { unique_paths: ["Roof"], path: "roof.osb" }],

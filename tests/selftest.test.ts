@@ -43,9 +43,18 @@ vrUndoService.beginUndo(); node("Door_L").setVisibilityFlag(False); vrUndoServic
   const isIn = (lines: string, name: string) =>
     new RegExp(`^Operations? [^:]*\\b${name}\\b`, "m").test(lines);
   const untried = operations.filter((name) => !name.startsWith("selftest") && !isIn(passed, name));
-  expect(untried.sort()).toEqual(["extension", "extension_read", "load", "new_scene", "save"]);
+  expect(untried.sort()).toEqual([
+    "extension",
+    "extension_read",
+    "find_input",
+    "load",
+    "new_scene",
+    "optimize",
+    "save",
+    "upload",
+  ]);
   expect(untried.filter((name) => !isIn(notRun, name))).toEqual([]);
-  expect(notRun.split("\n")).toHaveLength(version === "2027.0" ? 7 : 5);
+  expect(notRun.split("\n")).toHaveLength(version === "2027.0" ? 10 : 8);
 });
 
 test("with edits off on either side it only reads, and says so", async () => {

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import type { Plan } from "../changes/plan.ts";
 import { requireFiles } from "../changes/policy.ts";
-import { first, someOf } from "../lib/lists.ts";
+import { first } from "../lib/lists.ts";
+import { planImport } from "../scene/importing.ts";
 import { name, uniquePath, uniquePaths } from "../tool/inputs.ts";
 import { type Context, editTool } from "../tool/tool.ts";
 import type { ArgsOf } from "../vred/operations.ts";
@@ -133,7 +134,7 @@ export const fileTools = [
   editTool({
     name: "import_files",
     description:
-      "Adds CAD or geometry files to the open scene, and reports each one's outcome. Use it to bring in data; undo_change cannot take it back.",
+      "Adds CAD or geometry files to the open scene, and reports each one's outcome. Use it to bring in data.",
     phrases: [
       "bring in the CATIA data",
       "add this FBX to the scene",
@@ -143,21 +144,14 @@ export const fileTools = [
       "add external geometry",
     ],
     input: {
-      paths: z.array(path).min(1).max(200),
+      paths: z
+        .array(name)
+        .min(1)
+        .max(200)
+        .describe("In the save folder or the input folder, or relative to one"),
       parent: uniquePath.optional().describe("Default: the root"),
     },
-    async plan({ paths, parent }, context) {
-      const files = await checkFiles(context, "import", paths);
-      const nodes = parent === undefined ? [] : await context.vred.rows({ from: "nodes", refs: [parent] });
-      const args = { paths: files.map((file) => file.path), parent: nodes[0] };
-      const notes = ["vred-mcp deletes no nodes, so only the artist can remove what was imported."];
-      return {
-        summary: `Import ${someOf(args.paths)}`,
-        changes: [],
-        notes,
-        operation: { name: "import", args },
-      };
-    },
+    plan: ({ paths, parent }, context) => planImport(context, paths, parent ? { refs: [parent] } : {}),
   }),
 
   editTool({

@@ -6,10 +6,10 @@ import { condense, describeChange, describeKept, type Plan } from "./plan.ts";
 import { authorize, editBlocker, reasonsToConfirm } from "./policy.ts";
 import type { ChangeRecord, PendingRecord } from "./record.ts";
 import type { Session } from "./session.ts";
-import { asApplied, settle } from "./settle.ts";
+import { asApplied, asOperated, settle } from "./settle.ts";
 import { slotKey, slotLabel } from "./slots.ts";
 import { digest } from "./tokens.ts";
-import { isVerified, noLongerHolds, shortfallsOf } from "./verdict.ts";
+import { isVerified, noLongerHolds } from "./verdict.ts";
 
 const CHANGES_SHOWN = 5;
 
@@ -233,12 +233,10 @@ async function send(
   try {
     if (plan.operation) {
       const result = { ...(await vred.call(plan.operation.name, plan.operation.args, planned.id)) };
+      const outcome = asOperated(plan.operation.name, result);
       return {
-        record: conclude({
-          status: "applied",
-          unverified: shortfallsOf(plan.operation.name, result) ?? planned.unverified,
-        }),
-        result,
+        record: conclude({ ...outcome, unverified: outcome.unverified ?? planned.unverified }),
+        result: { ...result, created: undefined, marks: undefined },
       };
     }
     const args = {

@@ -1,3 +1,4 @@
+import type { Json } from "../lib/errors.ts";
 import { type Applied, type Edit, isSet, type SetEdit, slotOf, valuesOf } from "../vred/edits.ts";
 import { isSameInstance } from "../vred/instance.ts";
 import { changesNothing } from "./plan.ts";
@@ -35,6 +36,13 @@ export function asApplied(
   };
 }
 
+/** The record of a finished operation. One that lists what it has created is an edit like any other. */
+export function asOperated(operation: string, result: Json | undefined): Partial<ChangeRecord> {
+  const { created, marks } = (result ?? {}) as { created?: Edit[] } & Pick<Applied, "marks">;
+  const outcome = { status: "applied", unverified: shortfallsOf(operation, result) } as const;
+  return created ? { ...outcome, changes: created, marks, operation: undefined } : outcome;
+}
+
 /** Finds out what became of edits whose answer was lost, and completes their records. Gives those still at work. */
 export async function settle(services: Services): Promise<PendingRecord[]> {
   const { vred, journal } = services;
@@ -68,7 +76,7 @@ async function askBridge(
     const status = error?.details.not_restored ? "unknown" : "failed";
     return { status, error: error && { code: error.code, message: error.message } };
   }
-  if (record.operation) return { status: "applied", unverified: shortfallsOf(record.operation, result) };
+  if (record.operation) return asOperated(record.operation, result);
   if (result) return asApplied(record, result);
   const { status } = await readTargets(services, record);
   return { status: status === "applied" ? status : "unknown" };

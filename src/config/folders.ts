@@ -67,6 +67,12 @@ export function outputPath(settings: Settings, path: string, extensions: string[
   throw notAllowed(path, [hostPath(settings, folder)], extensions);
 }
 
+/** A file in the input folder, if the path names one. */
+export function inputFile({ VRED_ALLOWED_INPUT_DIR }: Settings, path: string): string | undefined {
+  const file = insideFolder(VRED_ALLOWED_INPUT_DIR, path);
+  return file && statSync(file, { throwIfNoEntry: false })?.isFile() ? file : undefined;
+}
+
 /** Reads a user's file from the input folder, or one that the server wrote to the output folder. */
 export function readInput(settings: Settings, path: string, extensions: string[]): Buffer {
   const folders = [settings.VRED_ALLOWED_INPUT_DIR, settings.VRED_ALLOWED_OUTPUT_DIR];

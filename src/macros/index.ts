@@ -9,6 +9,7 @@ import { isolateParts } from "./isolate-parts.ts";
 import type { Macro } from "./macro.ts";
 import { matchReference } from "./match-reference.ts";
 import { mirrorPair } from "./mirror-pair.ts";
+import { optimizeScene } from "./optimize-scene.ts";
 import { renderImage } from "./render-image.ts";
 import { restoreTransform } from "./restore-transform.ts";
 import { stageVariantReview } from "./stage-variant-review.ts";
@@ -27,4 +28,5 @@ export const MACROS: Macro[] = [
   alignParts,
   mirrorPair,
   createStandardViews,
+  optimizeScene,
 ];

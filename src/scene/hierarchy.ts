@@ -90,7 +90,7 @@ export function carriersAmong(nodes: Node[], { carriers }: Branches): (node: Nod
   return ({ id }) => byOwner.get(id) ?? [];
 }
 
-export function refuseClones(parent: Parent): void {
+export function refuseClones(parent: Row<"shares_children">): void {
   if (!parent.shares_children) return;
   const message = `${labelOf(parent)} has clones, which share its children, so they would change too. Nothing was changed.`;
   throw new ToolError("CONFLICT", message);

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { editingOperations } from "./topics/editing.ts";
 import { extensionOperations } from "./topics/extensions.ts";
+import { optimizingOperations } from "./topics/optimizing.ts";
 import { pictureOperations } from "./topics/pictures.ts";
 import { readingOperations } from "./topics/reading.ts";
 import { fileOperations } from "./topics/scene-files.ts";
@@ -14,6 +15,7 @@ export const OPERATIONS = {
   ...editingOperations,
   ...extensionOperations,
   ...fileOperations,
+  ...optimizingOperations,
   ...pictureOperations,
   ...readingOperations,
   ...selftestOperations,

@@ -157,6 +157,7 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "triangles": of_geometry(hierarchy.triangles),
     "mesh": of_geometry(mesh),
     "totals": plain(totals),
+    "surfaces": plain(lambda node: vrScenegraphService.getNodeInfo([node]).getSurfaces()),
     "clones": clones,
     "shares_children": plain(hierarchy.shares_children),
     "carried": plain(carried),

@@ -6,14 +6,18 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
+from .creations import CREATIONS
 from .errors import Refusal
+from .inputs import readable_input
 from .jobs import NEXT_FRAME
+from .marks import marks_of
+from .materials import drawn_through
 from .paths import allowed_path
 from .saves import file_key
 from .settings import Settings
-from .targets import describe, find_by_id, locate
+from .targets import LISTS, describe, find_by_id, locate
 from .values import Json, Sliced
-from .vred import kernel, vrFileIO, vrFileIOService, vrNodePtr, vrNodeService
+from .vred import kernel, vrFileIO, vrFileIOService, vrMaterialService, vrNodePtr, vrNodeService
 from .wire import (
     CheckFilesArgs,
     CheckFilesResult,
@@ -52,6 +56,15 @@ def source(path: str, action: str, settings: Settings) -> str:
     return real
 
 
+def importable(path: str, settings: Settings) -> str:
+    """A file of the input folder, an upload, or with file operations on, a file of the save folder."""
+    if (real := readable_input(path, settings)) is not None:
+        return real
+    if not (settings.allow_save and settings.save_dir):
+        raise Refusal("SAVE_DISABLED", f"{path} is not in the input folder, and file operations are off.")
+    return source(path, "import", settings)
+
+
 def destination(args: SaveArgs, action: str, settings: Settings) -> str:
     path = source(args["path"], action, settings)
     if os.path.exists(path) and not args.get("overwrite"):
@@ -74,6 +87,11 @@ def save(args: SaveArgs, settings: Settings) -> Written:
     path = destination(args, "save", settings)
     earlier = written_at(path)
     return check_written(path, earlier, vrFileIOService.saveFile(path))
+
+
+def write_copy(path: str) -> Written:
+    """Writes the whole scene graph to a new file. saveFile would make that file the open scene's own."""
+    return check_written(path, None, vrFileIOService.saveNodes(path, [vrNodeService.getRootNode()], True))
 
 
 def load(args: LoadArgs, settings: Settings) -> LoadResult:
@@ -166,8 +184,9 @@ def state_name(state: Any) -> str:
 
 def import_files(args: ImportArgs, settings: Settings) -> Sliced[ImportResult]:
     """One file after another, since only the parent's children tell what each has added."""
-    paths = [source(path, "import", settings) for path in args["paths"]]
+    paths = [importable(path, settings) for path in args["paths"]]
     place = describe("node", locate(args["parent"]) if "parent" in args else vrNodeService.getRootNode())
+    known_materials = {material.getObjectId() for material in LISTS["material"]()}
     arrived: list[tuple[str, Any]] = []
     failed: list[FailedFile] = []
     for path in paths:
@@ -183,7 +202,30 @@ def import_files(args: ImportArgs, settings: Settings) -> Sliced[ImportResult]:
     imported: list[ImportedFile] = [
         {"file": file, "unique_path": node.getUniquePath()} for file, node in arrived
     ]
-    return {"imported": imported, "failed": failed, "verified": not failed}
+    created = as_creations([node for _, node in arrived], known_materials)
+    return {
+        "imported": imported,
+        "failed": failed,
+        "verified": not failed,
+        "created": created,
+        "marks": marks_of(created),
+    }
+
+
+def as_creations(nodes: list[Any], known_materials: set[int]) -> list[Json]:
+    """The materials come first, so that undo removes them last."""
+    worn = [material for node in nodes for material in vrMaterialService.getMaterials(node)]
+    used = {each.getObjectId(): each for material in worn for each in drawn_through(material, True)}
+    made = [("material", material) for key, material in used.items() if key not in known_materials]
+    return [
+        {
+            "op": "create",
+            "creation": name,
+            "target": describe(CREATIONS[name].kind, item),
+            "state": CREATIONS[name].get(item),
+        }
+        for name, item in made + [("branch", node) for node in nodes]
+    ]
 
 
 def has_settled(path: str, earlier: int | None) -> Callable[[], bool]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar, cast
 
-from . import extensions, files, selftest
+from . import extensions, files, inputs, optimize, selftest
 from .apply import apply_changes
 from .editable.backdrops import check_images
 from .errors import Refusal
@@ -36,9 +36,12 @@ HANDLERS: Handlers = {
     "export": files.export_nodes,
     "extension": extensions.run_edit,
     "extension_read": extensions.run_read,
+    "find_input": inputs.find_input,
     "import": files.import_files,
     "load": files.load,
     "new_scene": files.new_scene,
+    "optimize": optimize.optimize,
+    "upload": inputs.upload,
     "picture": lambda args, settings: staged_picture(checked(args, settings)),
     "picture_once": lambda args, settings: staged_picture(checked(args, settings)),
     "read": lambda args, _: read(args),

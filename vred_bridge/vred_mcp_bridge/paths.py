@@ -16,6 +16,8 @@ EXTENSIONS = {
     "load": PROJECTS,
     "import": PROJECTS | EXCHANGE | CAD,
     "show": {"png", "jpg", "jpeg", "tif", "tiff", "exr", "hdr", "bmp"},
+    # A project may carry a script, so it needs the permission for file operations.
+    "import without file operations": EXCHANGE | CAD,
     "export": EXCHANGE | {"osb", "glb", "gltf"},
 }
 

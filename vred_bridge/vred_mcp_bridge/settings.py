@@ -24,6 +24,7 @@ class Settings:
     allow_mutations: bool
     allow_save: bool
     save_dir: str
+    input_dir: str
     max_request_bytes: int
 
 
@@ -77,5 +78,6 @@ def load_settings(home: str) -> Settings:
         allow_save=flag("VRED_ALLOW_SAVE"),
         # Like the other folders, not relative to wherever VRED was started.
         save_dir=save_dir and os.path.join(home, save_dir),
+        input_dir=home and os.path.join(home, text("VRED_ALLOWED_INPUT_DIR", "input")),
         max_request_bytes=number("VRED_MAX_REQUEST_BYTES", 16 * 2**20, 2**30),
     )

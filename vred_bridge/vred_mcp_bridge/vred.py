@@ -16,6 +16,7 @@ vrMovieExport: Any = import_module("vrMovieExport")
 vrNodePtr: Any = import_module("vrNodePtr")
 # source: EduardtAlbergII/vred-python-typings vrOSGTypes.pyi
 vrOSGTypes: Any = import_module("vrOSGTypes")
+vrOptimize: Any = import_module("vrOptimize")
 vrOSGWidget: Any = import_module("vrOSGWidget")
 vrTimer: Any = import_module("vrTimer")
 vrVariants: Any = import_module("vrVariants")
@@ -27,6 +28,7 @@ vrAnnotationService: Any = _services.vrAnnotationService
 vrCameraService: Any = _services.vrCameraService
 vrFileIOService: Any = _services.vrFileIOService
 vrImageService: Any = _services.vrImageService
+vrGeometryService: Any = _services.vrGeometryService
 vrLightService: Any = _services.vrLightService
 vrMaterialService: Any = _services.vrMaterialService
 vrMetadataService: Any = _services.vrMetadataService

@@ -301,6 +301,7 @@ class Fields(TypedDict):
     triangles: NotRequired[int]
     mesh: NotRequired[FieldsMesh]
     totals: FieldsTotals
+    surfaces: int
     clones: NotRequired[FieldsClones]
     shares_children: bool
     carried: list[int]
@@ -433,6 +434,22 @@ class ImportResult(TypedDict):
     imported: list[ImportedFile]
     failed: list[FailedFile]
     verified: bool
+    created: list[Any]
+    marks: list[Mark]
+
+
+class FindInputArgs(TypedDict):
+    path: str
+    name: str
+    key: str
+
+
+class UploadArgs(TypedDict):
+    path: str
+    name: str
+    key: str
+    offset: int
+    data: str
 
 
 class LoadArgs(TypedDict):
@@ -449,6 +466,23 @@ class NewSceneArgs(TypedDict):
 
 class NewSceneResult(TypedDict):
     pass
+
+
+class OptimizeArgs(TypedDict):
+    stem: str
+    empty_groups: list[Target]
+    merge_materials: bool
+    share_geometry: bool
+    tessellation: NotRequired[list[float]]
+
+
+class SafetyCopy(TypedDict):
+    path: str
+    bytes: int
+
+
+class OptimizeResult(TypedDict):
+    safety_copy: SafetyCopy
 
 
 class ScreenshotArgs(TypedDict):
@@ -551,7 +585,7 @@ class QueryParts(TypedDict):
     limit: NotRequired[int]
 
 
-FieldName = Literal["shape", "contents", "lineage", "name", "visible", "transform", "chosen", "own_tags", "own_entries", "material", "look", "light", "camera", "camera_look", "active_camera", "environment_rotation", "backplates", "selection", "clipping", "members", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
+FieldName = Literal["shape", "contents", "lineage", "name", "visible", "transform", "chosen", "own_tags", "own_entries", "material", "look", "light", "camera", "camera_look", "active_camera", "environment_rotation", "backplates", "selection", "clipping", "members", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "surfaces", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
 
 
 class Pin(TypedDict):
@@ -665,8 +699,11 @@ Handlers = TypedDict("Handlers", {
     "save": Callable[[SaveArgs, Settings], Outcome[Written]],
     "export": Callable[[ExportArgs, Settings], Outcome[Written]],
     "import": Callable[[ImportArgs, Settings], Outcome[ImportResult]],
+    "find_input": Callable[[FindInputArgs, Settings], Outcome[Written]],
+    "upload": Callable[[UploadArgs, Settings], Outcome[Written]],
     "load": Callable[[LoadArgs, Settings], Outcome[LoadResult]],
     "new_scene": Callable[[NewSceneArgs, Settings], Outcome[NewSceneResult]],
+    "optimize": Callable[[OptimizeArgs, Settings], Outcome[OptimizeResult]],
     "screenshot": Callable[[ScreenshotArgs, Settings], Outcome[ScreenshotResult]],
     "picture": Callable[[PictureArgs, Settings], Outcome[PictureResult]],
     "picture_once": Callable[[PictureArgs, Settings], Outcome[PictureResult]],
@@ -691,9 +728,12 @@ FLAGS = {
     "check_files": Flags(uses_files=True, repeatable=True),
     "save": Flags(uses_files=True),
     "export": Flags(uses_files=True),
-    "import": Flags(mutates=True, uses_files=True),
+    "import": Flags(mutates=True),
+    "find_input": Flags(repeatable=True),
+    "upload": Flags(mutates=True),
     "load": Flags(mutates=True, uses_files=True, replaces_scene=True),
     "new_scene": Flags(mutates=True, uses_files=True, replaces_scene=True),
+    "optimize": Flags(mutates=True, uses_files=True),
     "screenshot": Flags(repeatable=True),
     "picture": Flags(mutates=True, repeatable=True),
     "picture_once": Flags(mutates=True),

@@ -45,6 +45,8 @@ export const nodeFields = {
   /** 32-bit floats in object space, and 32-bit indices. */
   mesh: z.object({ positions: base64, indices: base64 }).optional(),
   totals: z.object({ nodes: z.int(), triangles: z.int() }),
+  /** NURBS surfaces in the subtree. */
+  surfaces: z.int(),
   /** Twins share a `group`, and all properties but visibility. */
   clones: z.object({ group: z.int(), count: z.int() }).optional(),
   /** It has clones of any kind, so its children are theirs too. */

@@ -1,9 +1,13 @@
 import * as z from "zod";
+import type { CreateEdit } from "../edits.ts";
 import { targetSchema } from "../target.ts";
-import { nothing, type Operations } from "./topic.ts";
+import { markSchema } from "./marks.ts";
+import { base64, nothing, type Operations } from "./topic.ts";
 
 const destination = z.object({ path: z.string(), overwrite: z.boolean() });
 const written = z.object({ path: z.string(), bytes: z.int() }).meta({ title: "Written" });
+/** `path` is the server's. `key` changes whenever the file does. */
+const inputFile = z.object({ path: z.string(), name: z.string(), key: z.string() });
 
 export const fileOperations = {
   /** Where paths lead on VRED's machine. Without any, `save` checks the open scene's own file. */
@@ -26,10 +30,16 @@ export const fileOperations = {
       ),
       failed: z.array(z.object({ file: z.string(), reason: z.string() }).meta({ title: "FailedFile" })),
       verified: z.boolean(),
+      /** What it added, as the edits that undo takes back. */
+      created: z.array(z.custom<CreateEdit>()),
+      marks: z.array(markSchema),
     }),
     mutates: true,
-    usesFiles: true,
   },
+  /** Where VRED can read a file of the server's input folder, and how many of its bytes are there. */
+  find_input: { args: inputFile, result: written, repeatable: true },
+  /** Adds a piece to the copy of an input file that VRED's machine cannot see. */
+  upload: { args: inputFile.extend({ offset: z.int(), data: base64 }), result: written, mutates: true },
   load: {
     args: z.object({ path: z.string() }),
     result: z.object({ path: z.string() }),

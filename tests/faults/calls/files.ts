@@ -49,7 +49,6 @@ export const FILE_CALLS: Calls = {
       return {
         tool: "import_files",
         args: { paths: names.map((name) => beside(scene, name)) },
-        isPermanent: true,
         expect(expected) {
           expected.allowNew(/^transform$/);
           expected.create(/^geometry$/, "good");

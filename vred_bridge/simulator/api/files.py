@@ -21,6 +21,7 @@ IMPORT_NAMES_NO_NODE = Quirk("import-names-no-node")
 IMPORT_IS_ITS_OWN_JOB = Quirk("import-is-its-own-job")
 IMPORT_END_UNSIGNALLED = Quirk("import-end-unsignalled")
 EXPORT_ENDS_LATER = Quirk("export-ends-later")
+SAVING_NODES_RENAMES_SCENE = Quirk("saving-nodes-renames-scene", no_probe="it would rename the open scene")
 EXPORT_UNSIGNALLED = Quirk("export-unsignalled")
 
 
@@ -85,6 +86,21 @@ class vrFileIOService(Service):
             return False
         session.file_name = file
         self.projectSaved.emit(file)
+        return True
+
+    # source: Vperezmunoz/Vred, skills/vred-python-api/data/19.2/blocks/vrFileIOService.txt
+    def saveNodes(
+        self, file: str, nodes: list[vrdNode], includeEnvironmentGeometries: bool, filterBSides: bool = False
+    ) -> bool:
+        try:
+            if unwrap(nodes) == [session.scene.root]:
+                storage.save(session.scene, Path(file))
+            else:
+                storage.export(unwrap(nodes), Path(file))
+        except OSError:
+            return False
+        if SAVING_NODES_RENAMES_SCENE:
+            session.file_name = file
         return True
 
     def exportNodes(self, file: str, nodes: list[vrdNode], synchronousConversion: bool = False) -> int:

@@ -9,8 +9,30 @@ from .qt import QVector3D
 from .strict import Service
 
 
+class vrdTessellationSettings(Service):
+    def setChordDeviation(self, value: float) -> None:
+        self._deviation = value
+
+    def setNormalTolerance(self, value: float) -> None:
+        self._normal_tolerance = value
+
+    def setMaxChordLength(self, value: float) -> None:
+        self._longest_chord = value
+
+    def setUseStitching(self, value: bool) -> None:
+        self._stitches = value
+
+    def setStitchingTolerance(self, value: float) -> None:
+        self._stitching_tolerance = value
+
+
 # source: Vperezmunoz/Vred, skills/vred-python-api/data/19.2/blocks/vrGeometryService.txt
 class vrGeometryService(Service):
+    def applyTessellation(
+        self, nodes: list[vrdNode], settings: vrdTessellationSettings, preserveUVs: bool = False
+    ) -> None:
+        """Simulated surfaces are flat, so every quality gives the triangles that they have."""
+
     # source: the same page, which says that each box gets a new material
     def createBox(self, parent: vrdNode, size: QVector3D) -> vrdNode:
         scene, half = session.scene, maths.times(size.toTuple(), 0.5)

@@ -21,6 +21,7 @@ from . import (
     nodes,
     object_service,
     objects,
+    optimize,
     sceneplates,
     undo,
     v1,
@@ -69,7 +70,7 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     qt = {"QVector3D": QVector3D, "QMatrix4x4": QMatrix4x4}
     _module("PySide6", {"__path__": [], "QtGui": _module("PySide6.QtGui", qt)})
     modules: dict[str, dict[str, Any]] = {}
-    for name, cls in as_released(_classes(animation, v1, v1_variants)).items():
+    for name, cls in as_released(_classes(animation, optimize, v1, v1_variants)).items():
         instance = cls()
         modules[name] = {key: getattr(instance, key) for key in vars(cls) if not key.startswith("_")}
     modules["vrTimer"] = {"vrTimer": vrTimer}

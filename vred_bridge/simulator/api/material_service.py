@@ -68,6 +68,21 @@ class vrMaterialService(Service):
     def createMaterial(self, name: str, kind: MaterialType, materialGroup: vrdNode = NO_NODE) -> vrdMaterial:
         return _create(Item(kind.name, name, color=(0.5, 0.5, 0.5)))
 
+    def mergeDuplicateMaterials(self) -> None:
+        """By default, materials must agree in name too, and switches are left out."""
+        scene = session.scene
+        firsts: dict[str, Item] = {}
+        kept: dict[Item | None, Item] = {}
+        for material in scene.materials:
+            values = sorted((key, value) for key, value in vars(material.props).items() if key != "nodes")
+            if (first := firsts.setdefault(repr([material.kind, values]), material)) is not material:
+                kept[material] = first
+        for props in [node.props for node in scene.nodes() if node.props.material in kept]:
+            scene.set(props, "material", kept.get(props.material, props.material))
+        for props in [each.props for each in scene.materials if kept.keys() & set(each.props.members)]:
+            scene.set(props, "members", tuple(kept.get(member, member) for member in props.members))
+        self.deleteMaterials(wrap_all(each for each in kept if each))
+
     def deleteMaterials(self, materials: list[vrdMaterial], keepVariants: bool = False) -> None:
         scene = session.scene
         for material in set(unwrap(materials)).intersection(_unused()):

@@ -32,6 +32,10 @@ class vrdNodeInfo(Service):
     def __init__(self, nodes: list[Node] | None = None) -> None:
         self._totals = [node.totals() for node in nodes or []]
         self._box = maths.union([node.box() for node in nodes or []])
+        self._nodes = nodes or []
+
+    def getSurfaces(self) -> int:
+        return sum(each.is_surface() for node in self._nodes for each in node.walk())
 
     def getNodes(self) -> int:
         return sum(totals[0] for totals in self._totals)

@@ -18,6 +18,9 @@ NEVER_RUN = {
     "save": "it could change which file the open scene belongs to",
     "load": "it would replace the open scene",
     "new_scene": "it would replace the open scene",
+    "optimize": "it cannot be undone",
+    "find_input": "it calls nothing in VRED",
+    "upload": "it calls nothing in VRED",
     "extension": "it runs a studio's own code",
     "extension_read": "it runs a studio's own code",
 }
