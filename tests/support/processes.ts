@@ -71,7 +71,7 @@ export type Simulator = Awaited<ReturnType<typeof startVred>>;
 
 export async function startVred({
   scene,
-  version = "2027.2",
+  version = (process.env.TEST_VRED ?? "2027.2") as NonNullable<VredOptions["version"]>,
   quirks = process.env.TEST_QUIRKS,
   fps = 0,
   port = 0,

@@ -48,12 +48,18 @@ def set_camera(camera: Any, value: Json) -> None:
         camera.setFromAtUpWorld(kernel.vrCameraFromAtUp(*map(to_vector, pose)))
 
 
+def tone_parts(tonemapper: Any) -> dict[str, Part]:
+    if hasattr(tonemapper, "getAutoAdjustISO") and hasattr(tonemapper, "setAutoAdjustISO"):
+        return TONE
+    return {key: part for key, part in TONE.items() if key != "iso_follows"}
+
+
 def get_camera_look(camera: Any) -> Json | None:
     if not hasattr(camera, "getDepthOfFieldMode"):
         return None
-    return (
-        read_parts(camera, FOCUS) | {"f_stop": camera.getFStop()} | read_parts(camera.getTonemapper(), TONE)
-    )
+    tonemapper = camera.getTonemapper()
+    tone = {"iso_follows": False} | read_parts(tonemapper, tone_parts(tonemapper))
+    return read_parts(camera, FOCUS) | {"f_stop": camera.getFStop()} | tone
 
 
 def set_camera_look(camera: Any, value: Json) -> None:
@@ -62,7 +68,8 @@ def set_camera_look(camera: Any, value: Json) -> None:
         camera.setDepthOfField(True)
         camera.setFStop(value["f_stop"])
     write_parts(camera, FOCUS, value)
-    write_parts(camera.getTonemapper(), TONE, value)
+    tonemapper = camera.getTonemapper()
+    write_parts(tonemapper, tone_parts(tonemapper), value)
 
 
 def sideways(view: Json) -> list[float]:

@@ -11,6 +11,7 @@ from .enums import CameraProjectionMode, DepthOfFieldMode, FovMode
 from .nodes import vrdNode, vrdTransformNode
 from .objects import first_named, item_or, rounded, unwrap, view_of, vrdObject, wrap, wrap_all
 from .qt import QVector2D, QVector3D, to_vector
+from .releases import since
 from .strict import Service
 
 _HALF_SENSOR = {"Vertical": 12.0, "Horizontal": 18.0}
@@ -49,9 +50,11 @@ class vrdTonemapper(vrdObject):
     def setISO(self, value: float) -> None:
         self._set("iso", rounded(value))
 
+    @since(2027)
     def getAutoAdjustISO(self) -> bool:
         return self._item.props.iso_follows
 
+    @since(2027)
     def setAutoAdjustISO(self, value: bool) -> None:
         self._set("iso_follows", bool(value))
 
