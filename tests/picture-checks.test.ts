@@ -32,7 +32,7 @@ beforeAll(async () => {
 });
 beforeEach(async () => {
   proxy.heal();
-  await vred.py("sim.heal(); sim.signal_edits(True); sim.open()");
+  await vred.py("sim.heal(); sim.set_quirks('edits-unsignalled', False); sim.open()");
 });
 
 const open = (file: string) => vred.py(`sim.open(${JSON.stringify(file)})`);
@@ -69,7 +69,7 @@ describe("a review shows one state", () => {
       "vrScenegraphService.cloneNodes([node('Hood')])",
       "vrScenegraphService.deleteNodes([node('Roof')])",
     ]) {
-      artist({ 1: `sim.signal_edits(False)\n${edit}` });
+      artist({ 1: `sim.set_quirks('edits-unsignalled')\n${edit}` });
       const reply = await review(PAIR);
       expect([reply.verified, unverified(reply)], edit).toEqual([false, [true, false]]);
     }
@@ -132,7 +132,7 @@ describe("a review shows one state", () => {
     const show = (on: string) => `node('Part_3').setVisibilityFlag(${on})`;
     artist({ 1: show("False"), 2: show("True") });
     expect(unverified(await review(args))).toEqual([false, true, false, false]);
-    artist({ 2: `sim.signal_edits(False)\n${show("False")}` });
+    artist({ 2: `sim.set_quirks('edits-unsignalled')\n${show("False")}` });
     expect(unverified(await review(args))).toEqual([true, true, true, true]);
   });
 

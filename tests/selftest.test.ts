@@ -28,14 +28,16 @@ test.each(VERSIONS)("selftest passes on %s, covers every operation and leaves no
   await vred.py(`
 vrScenegraphService.setSelection([node("Door_L")])
 vrScenegraphService.setSyncShowHide(True)
+vrScenegraphService.setTransformableCloneRootEnabled(True)
 enableClippingPlane(True)
 vrUndoService.beginUndo(); node("Door_L").setVisibilityFlag(False); vrUndoService.endUndo()`);
   const before = await vred.state();
   const { stdout, failed, passed, notRun } = await selftest(vred);
   expect(failed).toBe("");
   expect(await vred.state()).toEqual(before);
-  const rest = "[sim.undo_steps(), vrFileIOService.getFileName(), vrUndoService.undoBlocked()]";
-  expect(await vred.value(rest)).toEqual([["Edit"], "", false]);
+  const rest =
+    "[sim.undo_steps(), vrFileIOService.getFileName(), vrUndoService.undoBlocked(), vrScenegraphService.getTransformableCloneRootEnabled()]";
+  expect(await vred.value(rest)).toEqual([["Edit", "vred-mcp selftest"], "", false, true]);
   expect(readdirSync(folder)).toEqual([]);
   expect(readFileSync(join(vred.home, "output", "selftest.json"), "utf8")).toBe(stdout);
 
@@ -87,7 +89,7 @@ const ODDITIES: [oddity: string, findings: RegExp[]][] = [
   [
     `patch(type(vrReferenceService), "getSceneReferences", None); del vrdReferenceNode.getSmartPath
 patch(vrController, "getUnitScale", lambda: 10.0)
-patch(type(vrNodeService), "getNodeFromId", lambda *_: None)`,
+patch(type(vrNodeService), "getNodeFromId", lambda *_: 0)`,
     [
       /missing: getSmartPath, vrReferenceService.getSceneReferences$/m,
       /unit scale is 10/,
@@ -132,7 +134,7 @@ wrap(type(vrScenegraphService), "deleteNodes", delete_and_reuse)`,
     [
       /size asked for: png, 640 x 480/,
       /did not take the viewpoint's values/,
-      /Euler angles.*KeyError/,
+      /restore transform: KeyError/,
       /id of a deleted one/,
     ],
   ],

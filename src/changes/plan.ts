@@ -48,7 +48,9 @@ export function change<P extends Property>(
   property: P,
   after: Properties[P],
 ): PlannedChange<P> {
-  const value = isTarget(after) ? targetOf(after) : after;
+  const value = isTarget(after)
+    ? { ...targetOf(after), ...(after.surfaces && { surfaces: after.surfaces }) }
+    : after;
   const edit = anySet(targetOf(row), property, row[property] ?? null, value);
   return { ...edit, clones: row.clones } as PlannedChange<P>;
 }

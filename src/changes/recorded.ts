@@ -122,7 +122,13 @@ export async function findTargets(vred: Vred, recordings: Recording[], targets: 
 /** A value with each target that it names replaced by `find`'s, and left out where that has none. */
 export function translateWith(find: Found["find"], value: unknown): unknown {
   if (Array.isArray(value)) return value.flatMap((item) => translateWith(find, item) ?? []);
-  if (isTarget(value)) return find(value);
+  if (isTarget(value)) {
+    const found = find(value);
+    if (!found || !value.surfaces) return found;
+    return targetsIn(value.surfaces).every(find)
+      ? { ...found, surfaces: translateWith(find, value.surfaces) }
+      : undefined;
+  }
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, translateWith(find, item)]));
 }

@@ -1,4 +1,5 @@
 import { isRecord } from "../lib/json.ts";
+import { someOf, unique } from "../lib/lists.ts";
 import type { Chosen } from "../vred/editable/nodes.ts";
 import type { PropertyRow } from "../vred/editable/rows.ts";
 import { PROPERTIES, type Property } from "../vred/properties.ts";
@@ -14,7 +15,7 @@ export function same(a: unknown, b: unknown): boolean {
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((item, index) => same(item, b[index]));
   }
-  if (isTarget(a) && isTarget(b)) return a.id === b.id;
+  if (isTarget(a) && isTarget(b)) return a.id === b.id && same(a.surfaces, b.surfaces);
   if (!isRecord(a) || !isRecord(b)) return (a ?? null) === (b ?? null);
   return Object.keys({ ...a, ...b }).every((key) => same(a[key], b[key]));
 }
@@ -34,7 +35,10 @@ export function round(value: number): number {
 export function readable(value: unknown): unknown {
   if (typeof value === "number") return Number.isInteger(value) ? value : round(value);
   if (Array.isArray(value)) return value.map(readable);
-  if (isTarget(value)) return value.path;
+  if (isTarget(value)) {
+    const others = unique(value.surfaces?.map(({ material }) => material?.path ?? "no material") ?? []);
+    return others.length > 0 ? `${value.path}, with ${someOf(others)} on some surfaces` : value.path;
+  }
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, readable(item)]));
 }

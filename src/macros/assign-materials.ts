@@ -11,6 +11,7 @@ import { labelsOf } from "../scene/nodes.ts";
 import { materialName, name, text, uniquePaths } from "../tool/inputs.ts";
 import type { Args, Context } from "../tool/tool.ts";
 import type { Row, Target } from "../vred/protocol.ts";
+import { targetOf, targetsIn, type Worn } from "../vred/target.ts";
 import { ask, macro } from "./macro.ts";
 import { assignmentsFor, MATERIAL_COLUMNS } from "./tables/materials.ts";
 import { hasTable, readTable, tableInputs } from "./tables/table.ts";
@@ -50,7 +51,8 @@ function wearersOf(old: Target, nodes: Wearer[]): { carriers: Wearer[]; groupsOu
   const shows = (node: Wearer) => node.wears?.some(({ id }) => id === old.id);
   const carriers = nodes.filter(
     (node) =>
-      carriesMaterial(node) && (node.material?.id === old.id || (!node.material_group && shows(node))),
+      carriesMaterial(node) &&
+      (targetsIn(node.material).some(({ id }) => id === old.id) || (!node.material_group && shows(node))),
   );
   const reached = byId(carriers);
   const groups = nodes.filter(shows).flatMap(({ material_group: group }) => group ?? []);
@@ -58,6 +60,17 @@ function wearersOf(old: Target, nodes: Wearer[]): { carriers: Wearer[]; groupsOu
     carriers,
     groupsOutside: unique(groups.filter(({ id }) => !reached.has(id)).map(({ path }) => path)),
   };
+}
+
+/** On a shell, the surfaces that wear something else keep it. */
+function replaced({ material: worn, wears, material_group }: Wearer, old: Target, material: Target): Worn {
+  if (!worn?.surfaces) return material;
+  const isOld = worn.id === old.id || (!material_group && wears?.some(({ id }) => id === old.id));
+  const own = targetOf(isOld ? material : worn);
+  const surfaces = worn.surfaces
+    .map((each) => (each.material?.id === old.id ? { ...each, material: targetOf(material) } : each))
+    .filter((each) => each.material?.id !== own.id);
+  return surfaces.length > 0 ? { ...own, surfaces } : own;
 }
 
 async function planReplacement(
@@ -102,7 +115,7 @@ async function planReplacement(
   }
   return {
     summary: `Replace ${old.name} by ${material.name} on ${labelsOf(carriers)}`,
-    pairs: carriers.map((node) => ({ node, material })),
+    pairs: carriers.map((node) => ({ node, material: replaced(node, old, material) })),
     skipped: throughGroups ? [throughGroups] : [],
     notes: holders.length > 0 ? [`${old.name} stays a choice of ${labelsOf(holders)}.`] : [],
   };

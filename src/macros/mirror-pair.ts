@@ -51,7 +51,14 @@ const MAX_FRAMES = 8;
 const UNLIKE = 0.25;
 
 const meshesOf = (reference: string) =>
-  ({ from: "nodes", refs: [reference], expand: "shown", fields: MESH, limit: MAX_MESHES }) as const;
+  ({
+    from: "nodes",
+    refs: [reference],
+    expand: "shown",
+    fields: MESH,
+    whole_shells: true,
+    limit: MAX_MESHES,
+  }) as const;
 
 function shapeOf(part: Movable, meshes: Table<Mesh>): Shape {
   if (meshes.total > MAX_MESHES)
@@ -167,6 +174,7 @@ export const mirrorPair = macro({
         from: "nodes",
         expand: "shown",
         fields: MESH,
+        whole_shells: true,
         kinship: true,
         limit: position === undefined ? MODEL_MESHES : 0,
       },
@@ -211,7 +219,7 @@ export const mirrorPair = macro({
       ],
     };
     return commit(context, plan, async () => {
-      const shown = { expand: "shown", fields: MESH, limit: MAX_MESHES } as const;
+      const shown = { expand: "shown", fields: MESH, whole_shells: true, limit: MAX_MESHES } as const;
       const now = await vred.read({
         source: { ...again([source]), ...shown },
         twin: { ...again([twin]), ...shown },

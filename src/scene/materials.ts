@@ -5,7 +5,7 @@ import type { Row, Target } from "../vred/protocol.ts";
 import { labelsOf } from "./nodes.ts";
 
 /** The fields that assigning a material needs. */
-export const PAINTABLE = ["material", "material_group", "clones", "parent"] as const;
+export const PAINTABLE = ["material", "material_group", "clones", "parent", "disabled"] as const;
 export type Paintable = Row<(typeof PAINTABLE)[number]>;
 
 export function carriesMaterial(node: Target): boolean {
@@ -28,7 +28,8 @@ export function describeWorn({ wears = [], material_group }: Row<"wears" | "mate
  */
 export function surfacesOf<R extends Paintable>(roots: Target[], subtree: R[], recursive: boolean): R[] {
   const [nodes, children] = [byId(subtree), groupBy(subtree, (node) => node.parent)];
-  const opened = new Set(roots.filter((root) => recursive || !carriesMaterial(root)).map(({ id }) => id));
+  const isOpened = (root: Target) => recursive || !carriesMaterial(root) || nodes.get(root.id)?.disabled;
+  const opened = new Set(roots.filter(isOpened).map(({ id }) => id));
   for (const id of opened) for (const child of children.get(id) ?? []) opened.add(child.id);
   for (const { id } of roots) opened.add(id);
   return [...opened].flatMap((id) => nodes.get(id) ?? []).filter(carriesMaterial);

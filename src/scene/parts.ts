@@ -30,7 +30,7 @@ export function nodesQuery(selection: Selection) {
 }
 
 export function shapesQuery(selection: Selection, max_triangles = MAX_TRIANGLES) {
-  const limits = { max_triangles, max_rows: MAX_SHAPES };
+  const limits = { max_triangles, max_rows: MAX_SHAPES, whole_shells: true };
   return { from: "nodes", ...selection, expand: "shown", fields: SHAPE_FIELDS, ...limits } as const;
 }
 

@@ -83,6 +83,7 @@ export function compareStates(earlier: SceneState, later: SceneState, properties
       // An older state may not hold the property at all.
       if (recorded === null && !PROPERTIES[property].value.safeParse(null).success) continue;
       const before = translateWith(find, recorded);
+      if (earlier.lacksSurfaces && isTarget(before) && isTarget(after) && before.id === after.id) continue;
       const isChild = property === "chosen" && isTarget(recorded) && recorded.kind === "node";
       if (before === undefined || (isChild && counterpart(recorded)?.parent !== now.id)) {
         result.lost.push(anySet(targetOf(now), property, recorded, after));

@@ -28,6 +28,8 @@ const stateSchema = z.object({
   /** Of what lies outside a subtree and is needed to find it, and its materials, after a reload. */
   marks: z.array(markSchema).optional(),
   items: z.array(itemSchema),
+  /** Version 1 did not look at the materials of a shell's surfaces. */
+  lacksSurfaces: z.boolean().optional(),
 });
 export type SceneState = z.output<typeof stateSchema>;
 
@@ -51,7 +53,7 @@ function stateFromVersion1(state: Json): Json {
     const chosen = choice === undefined ? undefined : child ? targetOf(child) : choiceFromIndex(choice);
     return { ...rest, parent: parents.get(item), chosen };
   });
-  return { ...state, items: migrated };
+  return { ...state, items: migrated, lacksSurfaces: true };
 }
 
 export const STATE_FORMAT = {
@@ -106,7 +108,14 @@ export async function readState(
   const items = [...nodes.rows.map(asItem), ...rest];
   if (isWhole) return { scene: vred.scene, items };
   // A material's path is its name, which a switch's choice may not go by.
-  const used = new Set([...rest, ...targetsIn(rest.map(({ chosen }) => chosen))].map(({ path }) => path));
+  const used = new Set(
+    [
+      ...rest,
+      ...targetsIn(
+        items.map(({ kind, chosen, material }) => (kind === "node" ? material?.surfaces : chosen)),
+      ),
+    ].map(({ path }) => path),
+  );
   const marks = [...first(root.rows).lineage, ...namesakes.rows.filter(({ name }) => used.has(name))];
   return { scene: vred.scene, subtree: targetOf(first(root.rows)), marks, items };
 }

@@ -20,6 +20,14 @@ export const targetSchema = z
   .meta({ title: "Target" });
 
 export interface Target extends z.output<typeof targetSchema> {}
+
+/** A node's material. That of a shell comes with the surfaces that wear another. */
+export const wornSchema = targetSchema.extend({
+  surfaces: z
+    .array(z.object({ index: z.int(), centre: z.array(z.number()), material: targetSchema.nullable() }))
+    .optional(),
+});
+export type Worn = z.output<typeof wornSchema>;
 export type Kind = Target["kind"];
 
 /** The collection of a query that lists each kind. Nodes form a tree instead. */
@@ -38,12 +46,12 @@ export function targetOf({ kind, id, path, name, type }: Target): Target {
   return { kind, id, path, name, type };
 }
 
-export function isTarget(value: unknown): value is Target {
+export function isTarget(value: unknown): value is Worn {
   return isRecord(value) && "kind" in value && "id" in value;
 }
 
 /** The targets that a value names, at any depth. */
 export function targetsIn(value: unknown): Target[] {
-  if (isTarget(value)) return [value];
+  if (isTarget(value)) return [value, ...targetsIn(value.surfaces)];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(targetsIn) : [];
 }

@@ -60,10 +60,6 @@ class Controls:
     def blank(self, value: bool) -> None:
         session.blank = value
 
-    def signal_edits(self, wanted: bool) -> None:
-        """Whether propertyChanged fires, which is not confirmed for every edit."""
-        session.signals_edits = wanted
-
     def end_imports_as(self, state: str) -> None:
         """The JobState with which an import ends after adding its nodes, such as kIncomplete."""
         session.import_state = state
@@ -130,6 +126,7 @@ class Controls:
                 ],
                 "backplate": [scene.backplate(), scene.sceneplates_on, scene.backplates_on],
                 "selection": [node.unique_path() for node in scene.selection],
+                "isolated": [node.unique_path() for node in scene.isolated],
                 "clipping": scene.clipping._asdict(),
                 "environment": labels.get(shown_material(scene.environment)),
             }

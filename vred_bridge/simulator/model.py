@@ -121,6 +121,7 @@ class Item:
     """Anything with an object id."""
 
     alive = True
+    _is_held = False  # Deleted, but kept valid by the undo stack.
     handle: Any = None
 
     def __init__(self, kind: str = "", name: str = "", props: Props | None = None, **values: Any) -> None:
@@ -131,6 +132,10 @@ class Item:
             self.props.name = name
         for key, value in values.items():
             setattr(self.props, key, value)
+
+    @property
+    def is_valid(self) -> bool:
+        return self.alive or self._is_held
 
 
 class Node(Item):

@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 
 from . import maths
 from .model import CAMERA_LOOK, LIGHT_KINDS, Clipping, Item, Lens, Mesh, Node, Props, new_camera
+from .quirks import Quirk
 
 _ENVIRONMENTS = {"Studio": (0.74, 0.77, 0.82), "Sunset": (0.9, 0.52, 0.3), "Night": (0.025, 0.035, 0.07)}
 _DOME_RADIUS = 100_000.0
+
+DELETED_OBJECTS_STAY_VALID = Quirk("deleted-objects-stay-valid")
 
 
 class Edit(NamedTuple):
@@ -50,12 +53,14 @@ class Scene:
             ),
         )
         self.selection: list[Node] = []
+        self.isolated: list[Node] = []
         self.material_selection: list[Item] = []
         self.clipping = Clipping()
 
         self.items: dict[int, Item] = {}
         self.undrawn: list[Edit] = []
         self.recording: list[Edit] | None = None
+        self._is_undo_blocked = False
         self._nodes: list[Node] | None = None
         self._names: dict[str, list[Node]] | None = None
         self._users: dict[Item | None, list[Node]] | None = None
@@ -184,6 +189,15 @@ class Scene:
         if node.parent:
             self.set(node.parent, "children", [child for child in node.parent.children if child is not node])
 
+    def block_undo(self, is_blocked: bool) -> None:
+        self._is_undo_blocked = is_blocked
+
+    def delete(self, item: Item) -> None:
+        """A deletion in the Terminal counts as the artist's, which VRED always records."""
+        self.set(item, "alive", False)
+        if DELETED_OBJECTS_STAY_VALID and not self._is_undo_blocked:
+            self.set(item, "_is_held", True)
+
     def remove(self, node: Node) -> None:
         if not node.alive or not node.parent or node.props is self.camera.props:
             return
@@ -192,7 +206,9 @@ class Scene:
             self._detach(instance)
             gone = instance.walk()
             for each in gone:
-                self.set(each, "alive", False)
+                self.delete(each)
+            if instance.is_valid:
+                self.set(instance, "parent", None)
             for each in gone:
                 # A light's node in its editor stays while a clone of the light is left.
                 if each.in_editor or all(other.in_editor for other in each.clones()):

@@ -55,7 +55,6 @@ class Session:
         self.undo_stack: list[tuple[str, list[Edit]]] = []
         self.sync_show_hide = False
         self.blank = False
-        self.signals_edits = True
         self.import_state = "kSucceeded"
         self.frame = 0
         self.new_scene = Signal()

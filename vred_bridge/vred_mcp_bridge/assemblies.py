@@ -40,7 +40,7 @@ def carriers(root: Any) -> Sliced[list[Any]]:
     waiting = [root]
     while waiting:
         node = waiting.pop()
-        if has_transform(node):
+        if has_transform(node) and not hierarchy.is_clip_plane(node):
             found.append(node)
         else:
             waiting += reversed(node.getChildren())

@@ -101,9 +101,15 @@ def of_geometry(get: Callable[[Any], Any]) -> Field:
 
 
 def mesh(geometry: Any) -> Json | None:
-    if geometry.isShell() or not hierarchy.triangles(geometry):
+    positions, indices = array("f"), array("I")
+    for part in geometry.getChildren() if geometry.isShell() else [geometry]:
+        if hierarchy.is_geometry(part) and hierarchy.triangles(part):
+            first = len(positions) // 3
+            indices.extend([index + first for index in part.getIndices()] if first else part.getIndices())
+            positions.extend(part.getPositions())
+    if not indices:
         return None
-    packed = {"positions": array("f", geometry.getPositions()), "indices": array("I", geometry.getIndices())}
+    packed = {"positions": positions, "indices": indices}
     return {key: base64.b64encode(values).decode() for key, values in packed.items()}
 
 
@@ -135,10 +141,8 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     # Nodes
     "parent": of_parent(lambda parent, _: parent.getObjectId()),
     "index": of_parent(lambda parent, node: parent.getChildIndex(node)),
-    "parent_world": of_parent(lambda parent, _: from_matrix(parent.getWorldTransform())),
-    "children": plain(
-        lambda node: 0 if type_of(node) == "Geometry" and node.isShell() else node.getChildCount()
-    ),
+    "parent_world": of_parent(lambda parent, _: hierarchy.frame_of_children(parent)),
+    "children": plain(lambda node: 0 if hierarchy.is_shell(node) else node.getChildCount()),
     "choice": plain(get_choice),
     "choices": plain(choices),
     "world": plain(lambda node: from_matrix(node.getWorldTransform())),
@@ -147,6 +151,7 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
         "environment", lambda node, _, above: above or hierarchy.is_environment(node)
     ),
     "material_group": material_group,
+    "disabled": plain(lambda node: (type_of(node) == "MaterialGroup" and not node.getEnabled()) or None),
     "wears": wears,
     "shown_box": plain(lambda node: hierarchy.shown_box([node])),
     "extent": lambda node, memo: memo.extents.of_branch(node),

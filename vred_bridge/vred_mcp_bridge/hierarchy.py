@@ -5,7 +5,7 @@ from typing import Any
 
 from .features import descendants, object_box
 from .targets import type_of
-from .values import Sliced, enum_name, from_box
+from .values import Sliced, enum_name, from_box, from_matrix
 from .vred import kernel, vrNodeService, vrScenegraphService
 
 SHOW_ALL = -2
@@ -24,6 +24,35 @@ def parent_of(node: Any) -> Any:
 
 def is_geometry(node: Any) -> bool:
     return node.isType(kernel.vrdGeometryNode)
+
+
+def is_shell(node: Any) -> bool:
+    return is_geometry(node) and node.isShell()
+
+
+def wears_its_shells_material(node: Any) -> bool:
+    is_surface = is_geometry(node) and node.isComponent()
+    return is_surface and node.getMaterial().getObjectId() == node.getParent().getMaterial().getObjectId()
+
+
+def is_one_mesh(shell: Any) -> bool:
+    """Whether a shell's surfaces are all shown, and lie in the shell's own space."""
+    world = shell.getWorldTransform().data()
+    return all(
+        is_geometry(each) and each.getVisibilityFlag() and each.getWorldTransform().data() == world
+        for each in shell.getChildren()
+    )
+
+
+def is_clip_plane(node: Any) -> bool:
+    """It has a transform, but does not hand that down to its children."""
+    return type_of(node) == "ClipPlane"
+
+
+def frame_of_children(node: Any) -> list[float]:
+    while is_clip_plane(node):
+        node = node.getParent()
+    return from_matrix(node.getWorldTransform())
 
 
 def is_environment(node: Any) -> bool:
@@ -99,15 +128,18 @@ def inherited(node: Any, known: dict[int, Any], step: Callable[[Any, Any, Any], 
     return value
 
 
-def shown_geometry(root: Any, enter: Callable[[Any], bool] = lambda _: True) -> Sliced[None]:
+def shown_geometry(
+    root: Any, enter: Callable[[Any], bool] = lambda _: True, whole_shells: bool = False
+) -> Sliced[None]:
     """Yields the geometry that is drawn when `root` is, environments aside, and None between."""
     waiting = [root]
     while waiting:
         node = waiting.pop()
         wanted = (node is root or node.getVisibilityFlag()) and enter(node) and not is_environment(node)
-        if wanted:
+        is_whole = wanted and whole_shells and is_shell(node) and is_one_mesh(node)
+        if wanted and not is_whole:
             waiting += reversed(chosen_children(node))
-        yield node if wanted and is_geometry(node) and not node.isShell() else None
+        yield node if is_whole or (wanted and is_geometry(node) and not node.isShell()) else None
 
 
 def holds_geometry(root: Any) -> Sliced[bool]:
@@ -196,7 +228,7 @@ def subtree(roots: list[Any], depth: int | None) -> Sliced[list[Any]]:
 
 def children_of(node: Any) -> list[Any]:
     """Without a shell's surfaces, which are parts of one geometry."""
-    return [] if is_geometry(node) and node.isShell() else node.getChildren()
+    return [] if is_shell(node) else node.getChildren()
 
 
 def parent_ids(nodes: list[Any]) -> Sliced[dict[int, int]]:

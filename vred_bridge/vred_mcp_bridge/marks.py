@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from .features import find_nodes, object_box
-from .hierarchy import children_of, is_geometry, parent_of
+from .hierarchy import children_of, is_geometry, is_shell, parent_of
 from .materials import get_look
 from .targets import LISTS, describe, find_by_id, node_at, type_of
 from .transforms import get_transform
@@ -44,7 +44,7 @@ def contents(node: Any) -> str | None:
     for each in sample:
         room = CONTENTS_SAMPLE + 1 - len(sample)
         count = room and min(room, each.getChildCount())
-        if count and not (is_geometry(each) and each.isShell()):
+        if count and not is_shell(each):
             sample += [each.getChild(index) for index in range(count)]
     return (
         checksum(sorted((each.getName(), shape(each) or "") for each in sample[1:])) if sample[1:] else None
@@ -111,6 +111,7 @@ def with_namesakes(kind: str, ids: set[int]) -> Iterator[Any]:
 def targets_in(value: Any) -> Iterator[Json]:
     if isinstance(value, dict) and "kind" in value and "id" in value:
         yield value
+        yield from targets_in(value.get("surfaces"))
     elif isinstance(value, (dict, list)):
         for member in value.values() if isinstance(value, dict) else value:
             if isinstance(member, (dict, list)):

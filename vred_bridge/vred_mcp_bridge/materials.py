@@ -3,7 +3,9 @@
 import os
 from typing import Any
 
-from .features import descendants
+from .errors import Refusal
+from .features import descendants, object_box
+from .hierarchy import is_shell
 from .targets import describe, locate
 from .values import Json, Part, read_parts, vector_part, write_parts
 from .vred import kernel
@@ -60,17 +62,50 @@ def textures(material: Any) -> list[Json]:
     return found
 
 
-def get_material(node: Any) -> Json | None:
+def material_of(node: Any) -> Json | None:
     material = node.getMaterial()
     return describe("material", material) if material.isValid() else None
 
 
+def centre_of(surface: Any) -> list[int]:
+    """To the millimetre: enough to notice that another surface has taken this one's place."""
+    box = object_box(surface) or [0.0] * 6
+    return [round((box[axis] + box[axis + 3]) / 2) for axis in range(3)]
+
+
+def get_material(node: Any) -> Json | None:
+    """A shell's comes with the `surfaces` that wear another, so that writing it back loses none."""
+    surfaces = node.getChildren() if is_shell(node) else []
+    base = next((each for each in (node, *surfaces) if each.getMaterial().isValid()), None)
+    if base is None:
+        return None
+    value = describe("material", base.getMaterial())
+    others = [
+        {"index": index, "centre": centre_of(surface), "material": material_of(surface)}
+        for index, surface in enumerate(surfaces)
+        if surface.getMaterial().getObjectId() != value["id"]
+    ]
+    return value | {"surfaces": others} if others else value
+
+
 def set_material(node: Any, value: Json | None) -> None:
-    # Whether VRED passes a material down to child nodes is not documented, so theirs are kept here.
-    below = [(child, child.getMaterial()) for child in descendants(node, include_self=False)]
+    def found(target: Json | None) -> Any:
+        return locate(target) if target else kernel.vrdMaterial()
+
+    material = found(value)
+    if is_shell(node):
+        below = [(surface, material) for surface in node.getChildren()]
+        for other in (value or {}).get("surfaces", []):
+            index = other["index"]
+            if index >= len(below) or centre_of(below[index][0]) != other["centre"]:
+                raise Refusal("CONFLICT", f"The surfaces of {node.getName()} are not the ones recorded.")
+            below[index] = below[index][0], found(other["material"])
+    else:
+        # Whether VRED passes a material down to child nodes is not documented, so theirs are kept here.
+        below = [(each, each.getMaterial()) for each in descendants(node, include_self=False, surfaces=True)]
     try:
-        node.applyMaterial(locate(value) if value else kernel.vrdMaterial())
+        node.applyMaterial(material)
     finally:
-        for child, material in below:
-            if child.getMaterial().getObjectId() != material.getObjectId():
-                child.applyMaterial(material)
+        for child, wanted in below:
+            if child.getMaterial().getObjectId() != wanted.getObjectId():
+                child.applyMaterial(wanted)

@@ -1,7 +1,6 @@
 """The one read operation: several queries in, rows out, spread over frames."""
 
 from collections.abc import Callable
-from functools import cache
 from types import GeneratorType
 from typing import Any, NamedTuple
 
@@ -127,7 +126,7 @@ def expand(query: Query, kind: str, items: list[Any], memo: Memo) -> Sliced[tupl
         found: list[Any] = []
         owners: list[int] = []
         for root in (yield from unique(items)):
-            for geometry in hierarchy.shown_geometry(root):
+            for geometry in hierarchy.shown_geometry(root, whole_shells=query.get("whole_shells", False)):
                 if geometry is not None:
                     found.append(geometry)
                     owners.append(root.getObjectId())
@@ -205,12 +204,9 @@ def value_of(slot: Json, item: Any) -> Any:
 
 def read_values(query: ValuesQuery) -> Sliced[Json]:
     """Recorded targets as they are now, each with one property's value; None for one that is gone."""
-    # VRED's undo stack may keep a deleted material valid.
-    materials = cache(lambda: {material.getObjectId() for material in LISTS["material"]()})
     for slot in query["slots"]:
         kind, item = slot["target"]["kind"], find_by_id(slot["target"])
-        is_gone = item is None or (kind == "material" and item.getObjectId() not in materials())
-        yield (None if is_gone else {"target": describe(kind, item), "value": value_of(slot, item)},)
+        yield (None if item is None else {"target": describe(kind, item), "value": value_of(slot, item)},)
     return {"total": len(query["slots"])}
 
 

@@ -106,7 +106,7 @@ def by_material(reference: str, any_choice: bool) -> Sliced[list[Any]]:
             for node in vrMaterialService.findNodesWithMaterial(material):
                 is_group = hierarchy.overrides_materials(node)
                 is_displayed = (is_group or not is_wanted) and hierarchy.group_above(node, groups) is None
-                if is_wanted or is_displayed:
+                if (is_wanted or is_displayed) and not hierarchy.wears_its_shells_material(node):
                     found[node.getObjectId()] = node
                 if is_group and is_displayed:
                     below = yield from keep(descendants(node, include_self=False), hierarchy.is_geometry)

@@ -54,10 +54,23 @@ def find_by_id(target: Mapping[str, Any]) -> Any:
         item = vrMaterialService.getMaterialFromId(wanted)
     else:
         return next((item for item in LISTS[kind]() if item.getObjectId() == wanted), None)
-    if not item.isValid() or type_of(item) != target["type"]:
+    if not exists(item) or type_of(item) != target["type"]:
         return None
-    # VRED's undo stack may keep a deleted node valid.
-    return item if kind != "node" or is_in_scene(item) else None
+    # VRED's undo stack may keep a deleted object valid.
+    return item if (is_in_scene if kind == "node" else is_listed_material)(item) else None
+
+
+def exists(found: Any) -> bool:
+    """What a failed look-up returns is not documented."""
+    return found is not None and found.isValid()
+
+
+def is_listed_material(material: Any) -> bool:
+    def is_among(others: list[Any]) -> bool:
+        return any(other.getObjectId() == material.getObjectId() for other in others)
+
+    # VRED's own search is quick, but may take a name for a pattern.
+    return is_among(vrMaterialService.findMaterials(material.getName())) or is_among(LISTS["material"]())
 
 
 def is_in_scene(node: Any) -> bool:
@@ -67,7 +80,7 @@ def is_in_scene(node: Any) -> bool:
 
 def node_at(path: str) -> Any:
     node = vrNodeService.findNodeWithUniquePath(path)
-    return node if node.isValid() and node.getUniquePath() == path else None
+    return node if exists(node) and node.getUniquePath() == path else None
 
 
 def locate(target: Mapping[str, Any]) -> Any:

@@ -77,7 +77,7 @@ def same(a: Any, b: Any) -> bool:
         return True
     if isinstance(a, dict) and isinstance(b, dict):
         if "id" in a:
-            return a["id"] == b.get("id")
+            return a["id"] == b.get("id") and same(a.get("surfaces"), b.get("surfaces"))
         return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
     if isinstance(a, list) and isinstance(b, list):
         return len(a) == len(b) and all(map(same, a, b))

@@ -9,7 +9,7 @@ from .hierarchy import twins
 from .properties import PROPERTIES
 from .targets import describe
 from .values import Json
-from .vred import kernel, vrScenegraphService
+from .vred import vrScenegraphService
 
 
 class Slot(NamedTuple):
@@ -60,7 +60,7 @@ class Watch:
     def add(self, slots: Iterable[Slot]) -> None:
         for slot in slots:
             if self._remember(slot) and slot.kind == "node":
-                for node in spill_over(slot):
+                for node in twins(slot.item):
                     self._remember(slot._replace(item=node))
 
     def _remember(self, slot: Slot) -> bool:
@@ -95,15 +95,6 @@ def surely_holds(slot: Slot, value: Any) -> bool:
     with suppress(Exception):
         return slot.holds(value)
     return False
-
-
-def spill_over(slot: Slot) -> list[Any]:
-    """The other nodes that a write may reach: clones, and the surfaces of a shell."""
-    node = slot.item
-    reached = twins(node)
-    if slot.name == "material" and node.isType(kernel.vrdGeometryNode) and node.isShell():
-        reached += node.getChildren()
-    return reached
 
 
 @contextmanager

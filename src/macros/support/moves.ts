@@ -43,6 +43,9 @@ function refuseStrayClones(changes: PlannedChange[], { tool, args }: Context): v
   throw new ToolError("CONFLICT", message, undefined, { tool, arguments: { ...args, move_clones: true } });
 }
 
+/** A clip plane's transform moves only the plane. */
+const carriesChildren = ({ transform, type }: Movable) => transform !== undefined && type !== "ClipPlane";
+
 /**
  * Plans each part's move. A group or a switch has no transform, so the nodes below it move in its
  * place, hidden options included; reading those is one more round trip.
@@ -53,12 +56,12 @@ export async function planMoves<T extends Movable>(
   movesClones: boolean | undefined,
   move: (carrier: Movable, part: T) => PlannedChange,
 ): Promise<PlannedChange[]> {
-  const groups = parts.filter(({ transform }) => !transform);
+  const groups = parts.filter((part) => !carriesChildren(part));
   const query = { ...again(groups), expand: "carriers", fields: MOVABLE, kinship: true } as const;
   const carriers = groups.length > 0 ? (await context.vred.read({ query })).query : { rows: [], parents: [] };
   const groupOf = new Kinship(carriers).ancestorAmong(groups);
   const changes = [
-    ...parts.filter(({ transform }) => transform).map((part) => move(part, part)),
+    ...parts.filter(carriesChildren).map((part) => move(part, part)),
     ...carriers.rows.map((carrier) => move(carrier, groupOf(carrier) as T)),
   ];
   if (!movesClones) refuseStrayClones(changes, context);

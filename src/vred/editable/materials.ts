@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { targetSchema } from "../target.ts";
+import { wornSchema } from "../target.ts";
 import { vec3 } from "../topics/topic.ts";
 import { property } from "./rows.ts";
 
@@ -14,7 +14,7 @@ export type Look = z.infer<typeof look>;
 
 export const properties = {
   material: property({
-    value: targetSchema.nullable(),
+    value: wornSchema.nullable(),
     label: "material",
     compare: "exact",
     storedFor: ["node"],

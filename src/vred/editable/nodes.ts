@@ -32,10 +32,12 @@ const chosen = z.union([
 ]);
 export type Chosen = z.infer<typeof chosen>;
 
+type Position = { name?: string; index?: number };
+
 function sameChoice(a: Chosen, b: Chosen): boolean {
   if (typeof a === "string" || typeof b === "string") return a === b;
   if (isTarget(a) && isTarget(b)) return a.id === b.id;
-  const [description, child] = isTarget(a) ? [b, a] : [a, b];
+  const [description, child]: [Position, Position] = isTarget(a) ? [b, a] : [a, b];
   return (["name", "index"] as const).every((key) => [undefined, child[key]].includes(description[key]));
 }
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { PROPERTIES } from "../properties.ts";
-import { targetSchema } from "../target.ts";
+import { targetSchema, wornSchema } from "../target.ts";
 import { base64, box, matrix, vec3 } from "./topic.ts";
 
 const extent = z.object({
@@ -14,7 +14,7 @@ export const nodeFields = {
   // These properties apply to some nodes only.
   transform: PROPERTIES.transform.value.optional(),
   chosen: PROPERTIES.chosen.value.optional(),
-  material: targetSchema.optional(),
+  material: wornSchema.optional(),
   light: PROPERTIES.light.value.optional(),
   /** The index of the chosen child. */
   choice: z.int().optional(),
@@ -31,6 +31,8 @@ export const nodeFields = {
   holds_geometry: z.boolean(),
   /** The group above whose material is displayed in place of the node's own. */
   material_group: targetSchema.extend({ material: targetSchema }).optional(),
+  /** A material group that is turned off, and so overrides nothing. */
+  disabled: z.literal(true).optional(),
   /** On a geometry or material group: the material displayed on it, then those that show through that one. */
   wears: z.array(targetSchema.pick({ id: true, name: true })).optional(),
   /** As `shown_box` and `own_box`, but from the vertices of turned parts while those are few. */

@@ -76,6 +76,8 @@ const query = z
         "carriers",
       ])
       .optional(),
+    /** For `shown`: a shell is one row with one mesh, unless some of its surfaces are hidden or moved. */
+    whole_shells: z.boolean().optional(),
     depth: z.int().optional(),
     fields: z
       .array(fieldsSchema.keyof().meta({ title: "FieldName" }))

@@ -7,7 +7,7 @@ from ..storage import materials_of
 from .enums import MaterialType
 from .materials import vrdEnvironmentSwitchMaterial, vrdMaterial
 from .nodes import NO_NODE, apply_material, vrdNode
-from .objects import first_named, unwrap, wrap, wrap_all
+from .objects import first_named, looked_up, unwrap, wrap, wrap_all
 from .strict import Service
 
 
@@ -31,7 +31,9 @@ class vrMaterialService(Service):
 
     def getMaterialFromId(self, material_id: int) -> vrdMaterial:
         item = session.scene.items.get(material_id)
-        return wrap(None if not item or isinstance(item, Node) or item.kind.islower() else item, vrdMaterial)
+        return looked_up(
+            None if not item or isinstance(item, Node) or item.kind.islower() else item, vrdMaterial
+        )
 
     def findMaterial(self, name: str) -> vrdMaterial:
         return first_named(session.scene.materials, name, vrdMaterial)
@@ -86,7 +88,7 @@ class vrMaterialService(Service):
     def deleteMaterials(self, materials: list[vrdMaterial], keepVariants: bool = False) -> None:
         scene = session.scene
         for material in set(unwrap(materials)).intersection(_unused()):
-            scene.set(material, "alive", False)
+            scene.delete(material)
         scene.set(scene, "materials", [material for material in scene.materials if material.alive])
         for props in (material.props for material in scene.materials):
             if not all(member.alive for member in props.members):

@@ -9,7 +9,7 @@ from ..session import session
 from ..variants import set_visible
 from .enums import NodeType
 from .nodes import NO_NODE, OTHER_PATH_FORMAT, other_level, vrdNode, vrdReferenceNode, without_surfaces
-from .objects import item_or, to_box, unwrap, vrdBoundingBox, wrap, wrap_all
+from .objects import item_or, looked_up, to_box, unwrap, vrdBoundingBox, wrap, wrap_all
 from .releases import since
 from .strict import Service
 
@@ -73,6 +73,21 @@ def _find(names: list[str], wildcard: bool, root: vrdNode, case_sensitive: bool)
     return [node for name in dict.fromkeys(names) for node in index.get(name, ())]
 
 
+def _at_path(path: str) -> Node | None:
+    node, start = session.scene.root, 0
+    while start < len(path):
+        digits = path[start : path.find(":", start)]
+        if not digits.isdecimal() or int(digits) >= len(node.children):
+            return None
+        node = node.children[int(digits)]
+        level = f"{digits}:{node.props.name}"
+        end = start + len(level)
+        if path[start:end] != level or path[end : end + 1] not in ("", "/"):
+            return None
+        start = end + 1
+    return node
+
+
 def _at_other_path(path: str) -> Node | None:
     node = session.scene.root
     top, *levels = path.split("|")
@@ -107,7 +122,7 @@ class vrNodeService(Service):
 
     def getNodeFromId(self, node_id: int) -> vrdNode:
         item = session.scene.items.get(node_id)
-        return wrap(item if isinstance(item, Node) else None, vrdNode)
+        return looked_up(item if isinstance(item, Node) else None, vrdNode)
 
     def getSelectedNodes(self) -> list[vrdNode]:
         return wrap_all(session.scene.selection)
@@ -136,20 +151,7 @@ class vrNodeService(Service):
         return wrap_all(found if includeComponents else without_surfaces(found))
 
     def findNodeWithUniquePath(self, path: str) -> vrdNode:
-        if OTHER_PATH_FORMAT:
-            return wrap(_at_other_path(path), vrdNode)
-        node, start = session.scene.root, 0
-        while start < len(path):
-            digits = path[start : path.find(":", start)]
-            if not digits.isdecimal() or int(digits) >= len(node.children):
-                return vrdNode()
-            node = node.children[int(digits)]
-            level = f"{digits}:{node.props.name}"
-            end = start + len(level)
-            if path[start:end] != level or path[end : end + 1] not in ("", "/"):
-                return vrdNode()
-            start = end + 1
-        return wrap(node)
+        return looked_up(_at_other_path(path) if OTHER_PATH_FORMAT else _at_path(path), vrdNode)
 
     def removeNodes(self, nodes: list[vrdNode]) -> None:
         _remove(nodes)
@@ -215,6 +217,15 @@ class vrScenegraphService(Service):
             if relative is not above:
                 scene.attach(relative, node.clone())
         return wrap(node)
+
+    def isIsolateViewActive(self, renderWindowIndex: int = -1) -> bool:
+        return bool(session.scene.isolated)
+
+    def setIsolateView(self, nodes: list[vrdNode], renderWindowIndex: int = -1) -> None:
+        session.scene.set(session.scene, "isolated", unwrap(nodes))
+
+    def resetIsolateView(self, renderWindowIndex: int = -1) -> None:
+        session.scene.set(session.scene, "isolated", [])
 
     def cloneNodes(self, nodes: list[vrdNode]) -> list[vrdNode]:
         own = self._transformable_clones

@@ -1,5 +1,7 @@
 """The nodes of the scene graph."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from .. import maths
@@ -14,11 +16,14 @@ from .qt import QMatrix4x4, QVector3D, to_matrix, to_vector
 from .releases import since
 
 OTHER_PATH_FORMAT = Quirk("other-path-format")
+BOXES_SKIP_HIDDEN = Quirk("boxes-skip-hidden")
+MOVE_KEEPS_WORLD = Quirk("move-keeps-world")
+CHOICE_FOLLOWS_CHILD = Quirk("choice-follows-child")
 MATERIAL_STAYS_ON_GROUP = Quirk("material-stays-on-group")
 
 
 def apply_material(node: Node, material: vrdMaterial) -> None:
-    for each in [node] if MATERIAL_STAYS_ON_GROUP else node.walk():
+    for each in [node] if MATERIAL_STAYS_ON_GROUP and not node.props.is_shell else node.walk():
         session.scene.set(each.props, "material", material._item if material._item.alive else None)
 
 
@@ -30,6 +35,29 @@ def other_level(node: Node) -> str:
 
 def without_surfaces(nodes: list[Node]) -> list[Node]:
     return [node for node in nodes if not (node.parent and node.parent.props.is_shell)]
+
+
+def _shown_box(top: Node) -> maths.Box:
+    shown = [top]
+    for node in shown:
+        choice = node.props.choice if node.kind == "switch" else -2
+        shown += [child for at, child in enumerate(node.children) if child.visible and choice in (-2, at)]
+    return maths.union(
+        [maths.map_box(node.world(), node.props.mesh.box) for node in shown if node.props.mesh]
+    )
+
+
+@contextmanager
+def _changing_children(*parents: Node | None) -> Iterator[None]:
+    switches = [each for each in parents if CHOICE_FOLLOWS_CHILD and each and each.kind == "switch"]
+    shown = [
+        (each, each.children[each.props.choice])
+        for each in switches
+        if 0 <= each.props.choice < len(each.children)
+    ]
+    yield
+    for switch, child in shown:
+        session.scene.set(switch.props, "choice", child.index() if child.parent is switch else -1)
 
 
 class vrdNode(vrdSceneObject, kinds=["group"]):
@@ -98,7 +126,7 @@ class vrdNode(vrdSceneObject, kinds=["group"]):
         return to_matrix(self._item.world())
 
     def getWorldBoundingBox(self) -> vrdBoundingBox:
-        return to_box(self._item.box())
+        return to_box(_shown_box(self._item) if BOXES_SKIP_HIDDEN else self._item.box())
 
     def isShared(self) -> bool:
         return any(node is not self._item and node.alive for node in self._item.props.nodes)
@@ -124,15 +152,22 @@ class vrdNodeList(vrdObject):
         return value._item.alive and value._item not in self._item.lineage()
 
     def append(self, value: vrdNode) -> None:
-        if self.canInsert(value):
-            session.scene.attach(self._item, value._item)
+        if not self.canInsert(value):
+            return
+        node, world, frame = value._item, value._item.world(), value._item.parent_world()
+        with _changing_children(node.parent, self._item):
+            session.scene.attach(self._item, node)
+        has_moved = node.parent_world() != frame and maths.determinant(node.parent_world()) != 0
+        if MOVE_KEEPS_WORLD and has_moved and isinstance(value, vrdTransformNode):
+            value.setWorldTransform(to_matrix(world))
 
     def move(self, source: int, to: int, /) -> bool:
         children = list(self._item.children)
         if not (0 <= source < len(children) and 0 <= to < len(children)):
             return False
         children.insert(to, children.pop(source))
-        session.scene.set(self._item, "children", children)
+        with _changing_children(self._item):
+            session.scene.set(self._item, "children", children)
         return True
 
 

@@ -1,10 +1,13 @@
 """vrObjectService."""
 
 from ..model import Item, Props
+from ..quirks import Quirk
 from ..scene import Edit, edit_listeners
 from ..session import Signal, session
 from .objects import wrap
 from .strict import Service
+
+EDITS_UNSIGNALLED = Quirk("edits-unsignalled")
 
 
 class vrObjectService(Service):
@@ -13,7 +16,7 @@ class vrObjectService(Service):
         edit_listeners.append(self._report)
 
     def _report(self, edit: Edit) -> None:
-        if not self.propertyChanged.is_connected() or not session.signals_edits:
+        if not self.propertyChanged.is_connected() or EDITS_UNSIGNALLED:
             return
         owner = edit.owner
         if isinstance(owner, Props):

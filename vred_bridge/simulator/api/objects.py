@@ -5,9 +5,12 @@ from typing import Any
 
 from .. import maths
 from ..model import Item, Node
+from ..quirks import Quirk
 from ..session import session
 from .qt import QVector3D, to_vector
 from .strict import check_methods
+
+FAILED_LOOK_UP_GIVES_NONE = Quirk("failed-look-up-gives-none")
 
 NULL = Node()
 NULL.id, NULL.alive = 0, False
@@ -57,11 +60,17 @@ def view_of(item: Item, cls: type[vrdObject]) -> Any:
 
 def wrap(item: Item | None, missing: type[vrdObject] = vrdObject) -> Any:
     """The item's handle, of its most specific class, or a null one of the class given."""
-    if item is None or not item.alive:
+    if item is None or not item.is_valid:
         return missing()
     if item.handle is None:
         item.handle = view_of(item, _CLASSES.get(item.kind) or _CLASSES["other material"])
     return item.handle
+
+
+def looked_up(item: Item | None, missing: type[vrdObject]) -> Any:
+    """The answer to a look-up by id or by unique path."""
+    handle = wrap(item, missing)
+    return None if FAILED_LOOK_UP_GIVES_NONE and handle._item is NULL else handle
 
 
 def wrap_all(items: Iterable[Item]) -> list[Any]:

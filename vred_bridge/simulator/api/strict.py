@@ -79,7 +79,7 @@ def _checked(function: Callable[..., Any], v2: bool, on_handle: bool) -> Callabl
         if get_ident() != _MAIN_THREAD:
             require_main_thread(name)
         activity.seen = True
-        if (faults and _is_ignored(name)) or (on_handle and not self._item.alive):
+        if (faults and _is_ignored(name)) or (on_handle and not (self._item.alive or self._item.is_valid)):
             return nothing()
         return function(self)
 
@@ -93,7 +93,7 @@ def _checked(function: Callable[..., Any], v2: bool, on_handle: bool) -> Callabl
         for key, value in (*zip(accepted, args, strict=False), *kwargs.items()):
             if not accepted[key](value):
                 raise TypeError(f"{name}() was called with {type(value).__name__} for '{key}'")
-        if (faults and _is_ignored(name)) or (on_handle and not args[0]._item.alive):
+        if (faults and _is_ignored(name)) or (on_handle and not args[0]._item.is_valid):
             return nothing()
         return function(*args, **kwargs)
 

@@ -15,6 +15,7 @@ class vrUndoService(Service):
         if self._edits and not self._commands:
             session.undo_stack.append((name, self._edits))
             self._edits = []
+        session.scene.block_undo(self._blocks > 0)
         session.scene.recording = self._edits if self._depth and not self._blocks else None
 
     def beginUndo(self) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..targets import SCENE, describe, locate
+from ..targets import SCENE, describe, is_in_scene, locate
 from ..values import Json, from_vector, same, to_vector
 from ..vred import vrAnnotationService, vrClippingModule, vrOSGTypes, vrScenegraphService
 from .rows import Creation, Property, removed_on_failure
@@ -66,7 +66,7 @@ def get_annotation(annotation: Any) -> Json:
         "name": annotation.getName(),
         "text": annotation.getText(),
         "position": from_vector(annotation.getPosition()),
-        "node": describe("node", node) if node.isValid() else None,
+        "node": describe("node", node) if node.isValid() and is_in_scene(node) else None,
     }
 
 

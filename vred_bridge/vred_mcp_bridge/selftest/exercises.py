@@ -12,7 +12,7 @@ from ..properties import PROPERTIES
 from ..read import COLLECTIONS
 from ..targets import SCENE, describe
 from ..values import Json, Sliced, from_box, to_vector
-from ..vred import vrOSGWidget, vrScenegraphService
+from ..vred import vrOSGWidget
 from .outcome import expect, titled
 from .scratch import BOX_SIZE, Bench, Scratch
 
@@ -61,7 +61,7 @@ def read_fields(scratch: Scratch) -> str:
     group = scratch.node("group", "MaterialNode")
     box, material = scratch.box(group), scratch.material()
     group.applyMaterial(material)
-    vrScenegraphService.cloneNodes([scratch.node("cloned")])
+    scratch.clone(scratch.node("cloned"))
     items = {
         "nodes": ("node", [*scratch.root.getChildren(), box, scratch.switch(), scratch.light()]),
         "materials": ("material", [material]),

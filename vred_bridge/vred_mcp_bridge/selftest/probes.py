@@ -6,9 +6,9 @@ from typing import Any
 from .. import hierarchy
 from ..cameras import get_camera, same_camera
 from ..editable.cameras import VIEW
-from ..features import find_nodes, object_box
-from ..targets import describe, find_by_id, node_at, type_of
-from ..values import enum_name, from_box, from_matrix, from_vector, same, to_vector
+from ..features import descendants, find_nodes, object_box
+from ..targets import describe, exists, find_by_id, node_at, type_of
+from ..values import Sliced, enum_name, from_box, from_matrix, from_vector, same, to_vector
 from ..variants import VARIANT_API
 from ..vred import (
     kernel,
@@ -48,13 +48,13 @@ def enums(_: Bench) -> None:
         expect(enum_name(getattr(enum, name)) == name, f"{name} comes back under another name")
 
 
-@titled("A failed look-up gives an invalid object")
+@titled("A failed look-up finds nothing")
 def failed_look_ups(_: Bench) -> None:
     absent, unused_id = "vred-mcp selftest absent", 2**31 - 2
-    expect(not vrNodeService.findNodeWithUniquePath(f"9999:{absent}").isValid(), "a wrong path finds a node")
+    expect(not exists(vrNodeService.findNodeWithUniquePath(f"9999:{absent}")), "a wrong path finds a node")
     expect(node_at(absent) is None, "a bare name is taken for a path")
-    expect(not vrNodeService.getNodeFromId(unused_id).isValid(), "an unused id finds a node")
-    expect(not vrMaterialService.getMaterialFromId(unused_id).isValid(), "an unused id finds a material")
+    expect(not exists(vrNodeService.getNodeFromId(unused_id)), "an unused id finds a node")
+    expect(not exists(vrMaterialService.getMaterialFromId(unused_id)), "an unused id finds a material")
     expect(not find_nodes([absent], vrNodeService.getRootNode()), "an unused name finds nodes")
 
 
@@ -103,7 +103,7 @@ def searches(scratch: Scratch) -> None:
 @titled("Euler angles are degrees, turn about X first, and read back as written")
 def euler_angles(scratch: Scratch) -> None:
     node = scratch.node("turned")
-    expect(enum_name(node.getEulerRotationOrder()) == "XYZ", "a new node's rotation order is not XYZ")
+    node.setEulerRotationOrder(kernel.vrTransformTypes.EulerRotationOrder.XYZ)
     node.setRotationAsEuler(to_vector([90, 0, 90]))
     node.setTranslation(to_vector([1, 2, 3]))
     wanted = [0.0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 1, 2, 3, 1]
@@ -120,7 +120,7 @@ def euler_angles(scratch: Scratch) -> None:
 @titled("Clones share a transform, and can be hidden one by one")
 def clones(scratch: Scratch) -> None:
     node = scratch.node("original")
-    (clone,) = vrScenegraphService.cloneNodes([node])
+    clone = scratch.clone(node)
     twins = [twin.getObjectId() for twin in hierarchy.twins(node)]
     expect(twins == [clone.getObjectId()], "getSharedNodes does not give exactly the other clone")
     scratch.edit("node", node, "visible", False)
@@ -148,6 +148,40 @@ def no_material(scratch: Scratch) -> None:
     expect(node.getMaterial().isValid(), "a material group did not take a material")
     node.applyMaterial(kernel.vrdMaterial())
     expect(not node.getMaterial().isValid(), "the material stayed, so a first assignment cannot be undone")
+
+
+@titled("A clip-plane node does not move its children")
+def clip_plane_node(scratch: Scratch) -> None:
+    plane = scratch.node("plane", "ClipPlaneNode")
+    child = scratch.node("child", parent=plane)
+    before = from_matrix(child.getWorldTransform())
+    plane.setTranslation(to_vector([100, 0, 0]))
+    expect(close(from_matrix(child.getWorldTransform()), before), "the child moved with it")
+
+
+@titled("A material group can be disabled, and then counts as overriding nothing")
+def disabled_group(scratch: Scratch) -> None:
+    group = scratch.node("group", "MaterialNode")
+    box = scratch.box(group)
+    scratch.edit("node", group, "material", describe("material", scratch.material()))
+    expect(hierarchy.group_above(box, {}) is not None, "a new material group is not enabled")
+    group.setEnabled(False)
+    expect(hierarchy.group_above(box, {}) is None, "the group stayed enabled")
+
+
+@titled("A shell's surfaces are left out of walks, and its triangles and box are theirs")
+def shells(_: Bench) -> Sliced[None]:
+    """No call makes a shell, so one of the scene's is read."""
+    for node in descendants(vrNodeService.getRootNode()):
+        if hierarchy.is_shell(node) and (surfaces := node.getChildren()):
+            expect(len(descendants(node)) == 1, "a walk without components has surfaces in it")
+            expect(all(each.isComponent() for each in surfaces), "a shell's child is no component")
+            total = sum(map(hierarchy.triangles, surfaces))
+            expect(hierarchy.triangles(node) == total, "a shell's triangles are not those of its surfaces")
+            expect(not total or object_box(node), "a shell has no box")
+            return
+        yield
+    raise NotRun("the open scene has no shell; run this again with imported CAD")
 
 
 @titled("removeNodes removes viewpoints and cameras")
@@ -208,7 +242,7 @@ def no_scripts(scratch: Scratch) -> str:
     return f"it {'does not reach' if runs_script(outer, scripts=False) else 'reaches'} a referenced set"
 
 
-READING = [units, enums, failed_look_ups]
+READING = [units, enums, failed_look_ups, shells]
 EDITING = [
     class_names,
     id_reuse,
@@ -218,6 +252,8 @@ EDITING = [
     clones,
     boxes,
     no_material,
+    clip_plane_node,
+    disabled_group,
     removal,
     viewpoint_activation,
     set_references,

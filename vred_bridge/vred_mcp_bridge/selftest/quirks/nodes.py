@@ -1,5 +1,12 @@
 """The scene graph: paths, look-ups, deletion, boxes and signals."""
 
+from contextlib import ExitStack
+
+from ...apply import undo_step
+from ...files import listen
+from ...targets import describe, locate
+from ...values import from_box, from_vector, to_vector
+from ...vred import vrNodeService, vrObjectService, vrUndoService
 from ..scratch import Scratch
 from . import probe
 
@@ -9,3 +16,65 @@ def other_path_format(scratch: Scratch) -> bool:
     node = scratch.node("part")
     index = scratch.root.getParent().getChildIndex(scratch.root)
     return node.getUniquePath() != f"{index}:{scratch.root.getName()}/0:{node.getName()}"
+
+
+@probe("failed-look-up-gives-none", "Does a failed look-up give None, and not an invalid object?")
+def failed_look_up_gives_none(scratch: Scratch) -> bool:
+    return vrNodeService.findNodeWithUniquePath(scratch.name("absent")) is None
+
+
+@probe("deleted-objects-stay-valid", "Does the undo stack keep a deleted object valid?")
+def deleted_objects_stay_valid(scratch: Scratch) -> bool:
+    """The one check that VRED records. Undoing its step changes nothing, as it removes what it makes."""
+    specs = {
+        "node": {
+            "name": scratch.name("gone"),
+            "type": "group",
+            "parent": describe("node", vrNodeService.getRootNode()),
+        },
+        "material": {"name": scratch.name("gone"), "type": "Plastic", "look": {}},
+    }
+    vrUndoService.endBlockUndo()
+    try:
+        with undo_step("vred-mcp selftest"):
+            made = [scratch.create(kind, spec) for kind, spec in specs.items()]
+            handles = [locate(edit["target"]) for edit in made]
+            # This fails unless the bridge sees that they are gone.
+            scratch.apply([edit | {"op": "remove"} for edit in made])
+    finally:
+        vrUndoService.beginBlockUndo()
+    return any(handle.isValid() for handle in handles)
+
+
+@probe("boxes-skip-hidden", "Does a group's box leave out its hidden children?")
+def boxes_skip_hidden(scratch: Scratch) -> bool:
+    scratch.box()
+    far = scratch.box()
+    far.setTranslation(to_vector([500, 0, 0]))
+    whole = from_box(scratch.root.getWorldBoundingBox())
+    far.setVisibilityFlag(False)
+    return from_box(scratch.root.getWorldBoundingBox()) != whole
+
+
+@probe("move-keeps-world", "Does a node that is put under another parent stay where it is in the world?")
+def move_keeps_world(scratch: Scratch) -> bool:
+    node, parent = scratch.node("moved"), scratch.node("parent")
+    parent.setTranslation(to_vector([500, 0, 0]))
+    parent.children.append(node)
+    return any(from_vector(node.getTranslation()))
+
+
+@probe("choice-follows-child", "Does a switch's choice follow its child when the children are reordered?")
+def choice_follows_child(scratch: Scratch) -> bool:
+    switch = scratch.switch()
+    switch.children.move(0, 1)
+    return switch.getChoice() == 1
+
+
+@probe("edits-unsignalled", "Does an edit go without the signal propertyChanged, or send it only later?")
+def edits_unsignalled(scratch: Scratch) -> bool:
+    node = scratch.node("edited")
+    with ExitStack() as stack:
+        heard = listen(stack, vrObjectService.propertyChanged)
+        node.setVisibilityFlag(False)
+    return not heard
