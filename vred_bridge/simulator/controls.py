@@ -170,8 +170,12 @@ class Controls:
         self._plugins.unload(destroy)
         self._plugins.load()
 
+    def minimise(self, is_minimised: bool = True) -> None:
+        """No frame is drawn then, so no vrTimer fires."""
+        session.is_minimised = is_minimised
+
     def timer_count(self) -> int:
-        return len(session.timers)
+        return len(session.timers) + len(session.qt_timers)
 
     def find(self, mark: str) -> Any:
         """The handle of the object that has this mark in `objects`."""

@@ -1,11 +1,25 @@
 """Script plug-ins, loaded as VRED loads them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from .session import run_guarded
+from .quirks import Quirk
+from .session import run_guarded, session
 
 _BRIDGE = Path(__file__).resolve().parent.parent / "vred_mcp_plugin.py"
+
+PLUGINS_LOAD_FIRST = Quirk("plugins-load-before-scene", no_probe="the bridge reads no scene while it loads")
+
+
+@contextmanager
+def _without_scene() -> Iterator[None]:
+    scene = vars(session).pop("scene")
+    try:
+        yield
+    finally:
+        session.scene = scene
 
 
 class Plugins:
@@ -18,7 +32,8 @@ class Plugins:
             names = self._preloaded | {"__name__": file.stem}
             if not self._folder:  # Whether VRED sets it is not confirmed, so an installed plug-in gets none.
                 names["__file__"] = str(file)
-            exec(compile(file.read_text(encoding="utf-8-sig"), str(file), "exec"), names)
+            with _without_scene() if PLUGINS_LOAD_FIRST else nullcontext():
+                exec(compile(file.read_text(encoding="utf-8-sig"), str(file), "exec"), names)
             self._loaded.append(names)
 
     def unload(self, destroy: bool = True) -> None:

@@ -6,10 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 from .model import Node
+from .quirks import Quirk
 from .scene import Edit, Scene
 
 WINDOW = (1280, 720)
 _TRANSITION_FRAMES = 20
+
+NEW_SCENE_UNSIGNALLED = Quirk("new-scene-unsignalled", no_probe="it would replace the open scene")
 
 
 def run_guarded(callback: Callable[..., object], *args: Any) -> None:
@@ -52,6 +55,8 @@ class Session:
         self.names: dict[str, Any] = {}
         self.terminal: dict[str, Any] = {}
         self.timers: dict[object, Callable[[], None]] = {}
+        self.qt_timers: dict[object, Callable[[], None]] = {}
+        self.is_minimised = False
         self.undo_stack: list[tuple[str, list[Edit]]] = []
         self.sync_show_hide = False
         self.blank = False
@@ -75,6 +80,8 @@ class Session:
         gc.unfreeze()
         gc.collect()
         gc.freeze()
+        if NEW_SCENE_UNSIGNALLED:
+            return
         self.new_scene.emit()
         if file_name:
             self.project_loaded.emit(file_name, True)
@@ -110,9 +117,10 @@ class Session:
         self.scene.undrawn.clear()
 
     def run_timers(self) -> None:
-        for timer, tick in list(self.timers.items()):
-            if timer in self.timers:
-                tick()
+        for timers in (self.qt_timers, {} if self.is_minimised else self.timers):
+            for timer, tick in list(timers.items()):
+                if timer in timers:
+                    tick()
 
 
 session = Session()

@@ -1,11 +1,15 @@
 """What the states of a variant set mean, and how a set is executed."""
 
 from .model import SWITCH_KINDS, Item, Node
+from .quirks import Quirk
 from .session import session
+
+REFERENCED_SCRIPTS_RUN = Quirk("referenced-scripts-always-run")
 
 _SWITCH_STEPS = {"!Next": 1, "!Next(Loop)": 1, "!Previous": -1, "!Previous(Loop)": -1}
 _SWITCH_SPECIALS = {"!None": -1, "!All": -2}
 _ON_OFF = ["!Enable", "!Disable", "!Toggle"]
+_ISOLATING = ["!Isolate", "!Integrate", "!ToggleIsolate"]
 
 
 def all_sets() -> list[Node]:
@@ -49,6 +53,8 @@ def available(kind: str, target: Item) -> list[str]:
         return [name for name, _ in target.props.poses]
     if kind == "Viewpoint":
         return ["!Activate", "!Fly", "!Jump"]
+    if kind == "Scenegraph":
+        return [*_ON_OFF, *_ISOLATING]
     return ["!Play", "!Stop"] if kind == "Animation" else list(_ON_OFF)
 
 
@@ -86,6 +92,9 @@ def apply(kind: str, target: Item, value: str) -> None:
         on = current(kind, target) == "!Disable" if value == "!Toggle" else value in ("!Enable", "!Play")
         if kind == "Transform":
             scene.set_transform(target, dict(props.poses)[value])
+        elif value in _ISOLATING:
+            isolates = not scene.isolated if value == "!ToggleIsolate" else value == "!Isolate"
+            scene.set(scene, "isolated", [target] if isolates else [])
         elif kind == "Viewpoint":
             session.go_to(target, at_once=value == "!Jump")
         elif kind in ("Light", "Animation"):
@@ -99,7 +108,12 @@ def execute(variant_set: Node, viewpoints: bool, scripts: bool, callers: tuple[N
         return
     for reference in variant_set.children:
         if isinstance(reference.props.link, Node):
-            execute(reference.props.link, viewpoints, scripts, (*callers, variant_set))
+            execute(
+                reference.props.link,
+                viewpoints,
+                scripts or bool(REFERENCED_SCRIPTS_RUN),
+                (*callers, variant_set),
+            )
     for state in variant_set.props.members:
         kind = state.props.target_type
         if (viewpoints or kind != "Viewpoint") and (scripts or kind != "Animation"):

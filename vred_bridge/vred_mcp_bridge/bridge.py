@@ -1,4 +1,4 @@
-"""Ties the listener, the queue and VRED's frame timer together, and knows which scene is open."""
+"""Ties the listener, the queue and a timer together, and knows which scene is open."""
 
 import builtins
 import platform
@@ -17,8 +17,10 @@ from .saves import SaveHistory, file_key
 from .settings import load_settings
 from .values import Json, Sliced
 from .variants import VARIANT_API
-from .vred import vrController, vrFileIOService, vrNodeService, vrTimer
-from .wire import PROTOCOL, Identity, SceneStamp
+from .vred import qt_core, vrController, vrFileIOService, vrNodeService
+from .wire import PROTOCOL, Identity, Load, SceneStamp
+
+TICK_MS = 4
 
 
 def instance_id() -> str:
@@ -42,9 +44,14 @@ class Bridge:
             "mutations": self.settings.allow_mutations,
             "save": self.settings.allow_save and bool(self.settings.save_dir),
         }
-        self.timer: Any = None
         self.saves = SaveHistory(home)
-        self.on_new_scene()
+        # There may be no scene while plug-ins load, so the timer's first tick takes the first look.
+        self.root_id: int | None = None
+        self.epoch = self.file = ""
+        self.saved_from: list[Load] = []
+        # Unlike vrTimer, it belongs to no scene, and does not wait for a frame to be drawn.
+        self.timer = qt_core.QTimer()
+        self.timer.timeout.connect(self.on_tick)
         self.signals = [
             (vrFileIOService.newScene, self.on_new_scene),
             (vrFileIOService.projectLoadFinished, self.on_new_scene),
@@ -52,27 +59,27 @@ class Bridge:
         ]
         for signal, slot in self.signals:
             signal.connect(slot)
+        self.timer.start(TICK_MS)
         self.listener.start()
         vrController.vrLogInfo(f"vred-mcp bridge listening on http://127.0.0.1:{self.port}")
 
     def stop(self) -> None:
         for signal, slot in self.signals:
             signal.disconnect(slot)
-        self.timer.setActive(False)
-        self.timer.removeConnections()
+        self.timer.stop()
         self.listener.stop()
         self.jobs.close()
+
+    def on_tick(self) -> None:
+        if self.root_id is None:
+            self.on_new_scene()
+        self.jobs.on_frame()
 
     def on_new_scene(self, *_: Any) -> None:
         self.epoch = secrets.token_hex(8)
         self.root_id = vrNodeService.getRootNode().getObjectId()
         self.file = vrFileIOService.getFileName()
         self.saved_from = self.saves.origins(self.file)
-        # Whether a timer or its callback outlives the scene is not confirmed, so both are set again.
-        self.timer = self.timer or vrTimer.vrTimer()
-        self.timer.removeConnections()
-        self.timer.connect(self.jobs.on_frame)
-        self.timer.setActive(True)
 
     def on_saved(self, file: str) -> None:
         if file and file_key(file) != file_key(self.file):

@@ -7,7 +7,7 @@ from .errors import Refusal
 from .targets import SCENE, locate
 from .values import Json
 from .variant_model import State, VariantSet
-from .vred import kernel, vrCameraService, vrNodeService
+from .vred import kernel, vrCameraService, vrNodeService, vrScenegraphService
 from .watch import Slot, Watch
 from .wire import Execution
 
@@ -38,6 +38,7 @@ def state_slots(state: State) -> Iterator[Slot]:
             for node in shared or [item]:
                 yield from (Slot("node", node, name) for name in ("visible", "chosen", "transform", "light"))
             if state.type == "Scenegraph":
+                yield from [Slot("node", item, "isolated")] if state.isolates else []
                 yield from (Slot("node", child, "visible") for child in item.getChildren())
 
 
@@ -63,6 +64,12 @@ def hazards(variant_set: VariantSet) -> Json:
             for state in states
             if state.type not in RESTORABLE | SKIPPABLE
             or (state.type == "Material" and not all(is_switch_material(item) for item in state.items))
+        ]
+        # VRED does not tell what is isolated, so only a view with nothing isolated can be put back.
+        certain += [
+            f"the isolation of '{state.target}'"
+            for state in states
+            if state.isolates and (state.type != "Scenegraph" or vrScenegraphService.isIsolateViewActive())
         ]
         relative += [state.target for state in states if state.relative and state.type not in SKIPPABLE]
     return {"code": code, "unlisted": unlisted, "certain": certain, "relative": relative}
@@ -116,6 +123,9 @@ def execute(order: Execution, watch: Watch) -> None:
         if unconfirmed := [risk for risk in risks if risk not in order.get("confirmed", [])]:
             raise Refusal("CONFLICT", f"The variant set has changed, and now involves {unconfirmed[0]}.")
         watch.add(slots(variant_set))
+        if defaults or any(state.value is None for state in variant_set.states()):
+            # Which states it sets is not known, and one may isolate.
+            watch.add([Slot("node", vrNodeService.getRootNode(), "isolated")])
     for variant_set in variant_sets:
         if defaults:
             # This call has no way to leave viewpoints out.

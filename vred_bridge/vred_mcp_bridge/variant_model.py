@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
+# Names in vrVariantStates.
+RELATIVE = ("Next", "NextLoop", "Previous", "PreviousLoop", "Toggle", "ToggleIsolate")
+ISOLATING = ("Isolate", "Integrate", "ToggleIsolate")
+
 
 class State(NamedTuple):
     type: str  # a vrVariantTypes.TargetType name
@@ -11,6 +15,7 @@ class State(NamedTuple):
     items: list[Any]
     valid: bool = True
     relative: bool = False
+    isolates: bool = False  # It turns isolation on or off.
 
 
 class VariantSet(Protocol):

@@ -2,13 +2,9 @@
 
 from typing import Any
 
-from .variant_model import State, VariantSet
+from .variant_model import ISOLATING, RELATIVE, State, VariantSet
 from .vred import kernel, vrVariantService, vrVariantSets
 
-RELATIVE = {
-    getattr(kernel.vrVariantStates, name)
-    for name in ("Next", "NextLoop", "Previous", "PreviousLoop", "Toggle", "ToggleIsolate")
-}
 USABLE = {"Valid", "TargetNameFallback"}
 
 
@@ -77,6 +73,12 @@ def all_groups() -> list[Any]:
     return found[1:]
 
 
+def is_one_of(value: str, names: tuple[str, ...]) -> bool:
+    """Where VRED lacks a built-in state's name, the text that it is likeliest to have stands in."""
+    states = getattr(kernel, "vrVariantStates", None)
+    return any(value == getattr(states, name, f"!{name.replace('Loop', '(Loop)')}") for name in names)
+
+
 def read_state(state: Any) -> State:
     variant, value = state.getVariant(), state.getState()
     return State(
@@ -85,7 +87,8 @@ def read_state(state: Any) -> State:
         value=value,
         items=variant.resolveTargets(),
         valid=state.validate().name in USABLE,
-        relative=value in RELATIVE,
+        relative=is_one_of(value, RELATIVE),
+        isolates=is_one_of(value, ISOLATING),
     )
 
 

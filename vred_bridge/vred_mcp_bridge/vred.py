@@ -6,6 +6,7 @@ from typing import Any
 
 kernel: Any = import_module("vrKernelServices")
 qt: Any = import_module("PySide6.QtGui")
+qt_core: Any = import_module("PySide6.QtCore")
 
 vrAnimWidgets: Any = import_module("vrAnimWidgets")
 vrClippingModule: Any = import_module("vrClippingModule")
@@ -18,7 +19,6 @@ vrNodePtr: Any = import_module("vrNodePtr")
 vrOSGTypes: Any = import_module("vrOSGTypes")
 vrOptimize: Any = import_module("vrOptimize")
 vrOSGWidget: Any = import_module("vrOSGWidget")
-vrTimer: Any = import_module("vrTimer")
 vrVariants: Any = import_module("vrVariants")
 vrVariantSets: Any = import_module("vrVariantSets")
 

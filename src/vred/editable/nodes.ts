@@ -63,6 +63,17 @@ export const properties = {
     undo: "work",
     sharedByClones: false,
   }),
+  /** Whether VRED's isolate view is on, as a variant set's Isolate state turns it on for this node. */
+  isolated: property({
+    value: z.boolean(),
+    label: "isolated",
+    compare: "exact",
+    storedFor: [],
+    checkpoint: false,
+    snapshot: false,
+    undo: "view",
+    sharedByClones: false,
+  }),
   transform: property({
     value: transform,
     label: "transform",

@@ -2,6 +2,8 @@
 
 from enum import Enum, Flag
 
+from ..quirks import Quirk
+
 EulerRotationOrder = Enum("EulerRotationOrder", "XYZ XZY YXZ YZX ZXY ZYX")
 FovMode = Enum("FovMode", "Vertical Horizontal")
 CameraProjectionMode = Enum(
@@ -53,9 +55,11 @@ HOLDERS = [
     _holder("vrGeometryTypes", PrimitiveType),
 ]
 
+VARIANT_STATE_MISSING = Quirk("variant-state-missing")
+
 _STATES = (
     "Enable Disable Toggle ToggleIsolate Activate Play Stop Next NextLoop Previous PreviousLoop "
-    "None All Fly Jump"
+    "None All Fly Jump Isolate Integrate"
 )
 
 VARIANT_HOLDERS = [

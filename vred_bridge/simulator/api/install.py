@@ -30,7 +30,7 @@ from . import (
 )
 from .qt import QMatrix4x4, QVector3D
 from .releases import as_released, is_at_least
-from .timer import vrTimer
+from .timer import QTimer, vrTimer
 
 
 def _module(name: str, members: dict[str, Any]) -> ModuleType:
@@ -59,6 +59,8 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     }
     if is_at_least(2027.2):
         kernel |= _classes(variant_service) | {each.__name__: each for each in enums.VARIANT_HOLDERS}
+        if enums.VARIANT_STATE_MISSING:
+            del kernel["vrVariantStates"].ToggleIsolate
     kernel = as_released(kernel)
     # The module holds a service's class, on which calls fail; the working instance is a built-in.
     _module("vrKernelServices", kernel)
@@ -68,7 +70,14 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     preloaded = {name: value for name, value in kernel.items() if name not in services}
 
     qt = {"QVector3D": QVector3D, "QMatrix4x4": QMatrix4x4}
-    _module("PySide6", {"__path__": [], "QtGui": _module("PySide6.QtGui", qt)})
+    _module(
+        "PySide6",
+        {
+            "__path__": [],
+            "QtGui": _module("PySide6.QtGui", qt),
+            "QtCore": _module("PySide6.QtCore", {"QTimer": QTimer}),
+        },
+    )
     modules: dict[str, dict[str, Any]] = {}
     for name, cls in as_released(_classes(animation, optimize, v1, v1_variants)).items():
         instance = cls()

@@ -39,6 +39,14 @@ PROPERTIES = {
         lambda node, on: node.setVisibilityFlag(on),
         lambda scratch: [(scratch.box(), False)],
     ),
+    "isolated": Property(
+        "node",
+        lambda _: vrScenegraphService.isIsolateViewActive(),
+        lambda node, on: (
+            vrScenegraphService.setIsolateView([node]) if on else vrScenegraphService.resetIsolateView()
+        ),
+        lambda scratch: [(scratch.box(), True)],
+    ),
     "transform": Property(
         "node",
         get_transform,

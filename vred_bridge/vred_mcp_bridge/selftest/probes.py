@@ -231,15 +231,12 @@ def runs_script(variant_set: Any, scripts: bool) -> bool:
 
 
 @titled("The no-scripts flag keeps a set's script from running")
-def no_scripts(scratch: Scratch) -> str:
-    switch = scratch.switch()
-    outer, inner = service_set(scratch, "outer", switch), service_set(scratch, "inner", switch)
+def no_scripts(scratch: Scratch) -> None:
+    inner = service_set(scratch, "inner", scratch.switch())
     inner.node.setScript(SCRIPT)
     expect(not runs_script(inner, scripts=False), "the script ran")
     if not runs_script(inner, scripts=True):
         raise NotRun("the script does not run at once without the flag either")
-    outer.node.addReference(inner.node)
-    return f"it {'does not reach' if runs_script(outer, scripts=False) else 'reaches'} a referenced set"
 
 
 READING = [units, enums, failed_look_ups, shells]
