@@ -23,7 +23,9 @@ def pieces(assembly: Any) -> Sliced[list[Any]]:
 
 
 def has_transform(node: Any) -> bool:
-    return node.isType(kernel.vrdTransformNode) or node.isType(kernel.vrdMatrixTransformNode)
+    """One that moves its children too."""
+    is_movable = node.isType(kernel.vrdTransformNode) or node.isType(kernel.vrdMatrixTransformNode)
+    return is_movable and not hierarchy.is_clip_plane(node)
 
 
 def carried(node: Any) -> list[int]:
@@ -40,7 +42,7 @@ def carriers(root: Any) -> Sliced[list[Any]]:
     waiting = [root]
     while waiting:
         node = waiting.pop()
-        if has_transform(node) and not hierarchy.is_clip_plane(node):
+        if has_transform(node):
             found.append(node)
         else:
             waiting += reversed(node.getChildren())

@@ -97,6 +97,21 @@ class Target(TypedDict):
     type: str
 
 
+class FieldsMaterialSurfaces(TypedDict):
+    index: int
+    centre: list[float]
+    material: Target | None
+
+
+class FieldsMaterial(TypedDict):
+    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
+    id: int
+    path: str
+    name: str
+    type: str
+    surfaces: NotRequired[list[FieldsMaterialSurfaces]]
+
+
 class FieldsLook(TypedDict):
     color: NotRequired[list[float]]
     roughness: NotRequired[float]
@@ -263,11 +278,12 @@ class Fields(TypedDict):
     lineage: list[Mark]
     name: str
     visible: bool
+    isolated: bool
     transform: NotRequired[FieldsTransform | FieldsTransform2]
     chosen: NotRequired[Literal["none", "all"] | FieldsChosen2 | FieldsChosen3]
     own_tags: list[str]
     own_entries: list[FieldsOwnEntries]
-    material: NotRequired[Target]
+    material: NotRequired[FieldsMaterial]
     look: FieldsLook
     light: NotRequired[FieldsLight]
     camera: FieldsCamera
@@ -292,6 +308,7 @@ class Fields(TypedDict):
     in_environment: bool
     holds_geometry: bool
     material_group: NotRequired[FieldsMaterialGroup]
+    disabled: NotRequired[Literal[True]]
     wears: NotRequired[list[FieldsWears]]
     extent: NotRequired[FieldsExtent]
     own_extent: NotRequired[FieldsOwnExtent]
@@ -585,7 +602,7 @@ class QueryParts(TypedDict):
     limit: NotRequired[int]
 
 
-FieldName = Literal["shape", "contents", "lineage", "name", "visible", "transform", "chosen", "own_tags", "own_entries", "material", "look", "light", "camera", "camera_look", "active_camera", "environment_rotation", "backplates", "selection", "clipping", "members", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "surfaces", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
+FieldName = Literal["shape", "contents", "lineage", "name", "visible", "isolated", "transform", "chosen", "own_tags", "own_entries", "material", "look", "light", "camera", "camera_look", "active_camera", "environment_rotation", "backplates", "selection", "clipping", "members", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "disabled", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "surfaces", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
 
 
 class Pin(TypedDict):
@@ -604,6 +621,7 @@ Query = TypedDict("Query", {
     "optional": NotRequired[bool],
     "parts": NotRequired[QueryParts],
     "expand": NotRequired[Literal["subtree", "shown", "ancestors", "surroundings", "materials", "worn_materials", "pieces", "carriers"]],
+    "whole_shells": NotRequired[bool],
     "depth": NotRequired[int],
     "fields": NotRequired[list[FieldName]],
     "max_triangles": NotRequired[int],

@@ -18,10 +18,10 @@ from .nodes import TRANSFORM, get_node, node_users, remove_node
 from .rows import Creation, removed_on_failure
 
 
-def clone(source: Any) -> list[Any]:
-    """With a transform of its own, whatever the artist's preference."""
+def clone(source: Any, own_transform: bool = True) -> list[Any]:
+    """With a transform of its own or a shared one, whatever the artist's preference."""
     preference = vrScenegraphService.getTransformableCloneRootEnabled()
-    vrScenegraphService.setTransformableCloneRootEnabled(True)
+    vrScenegraphService.setTransformableCloneRootEnabled(own_transform)
     try:
         return vrScenegraphService.cloneNodes([source])
     finally:

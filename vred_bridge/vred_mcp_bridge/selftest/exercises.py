@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..creations import CREATIONS
+from ..editable.branches import clone
 from ..editable.cameras import VIEW
 from ..fields import FIELDS
 from ..places import get_place
@@ -61,7 +62,7 @@ def read_fields(scratch: Scratch) -> str:
     group = scratch.node("group", "MaterialNode")
     box, material = scratch.box(group), scratch.material()
     group.applyMaterial(material)
-    scratch.clone(scratch.node("cloned"))
+    clone(scratch.node("cloned"))
     items = {
         "nodes": ("node", [*scratch.root.getChildren(), box, scratch.switch(), scratch.light()]),
         "materials": ("material", [material]),

@@ -5,6 +5,7 @@ from typing import Any
 
 from .. import hierarchy
 from ..cameras import get_camera, same_camera
+from ..editable.branches import clone
 from ..editable.cameras import VIEW
 from ..features import descendants, find_nodes, object_box
 from ..targets import describe, exists, find_by_id, node_at, type_of
@@ -120,13 +121,13 @@ def euler_angles(scratch: Scratch) -> None:
 @titled("Clones share a transform, and can be hidden one by one")
 def clones(scratch: Scratch) -> None:
     node = scratch.node("original")
-    clone = scratch.clone(node)
+    (copy,) = clone(node, own_transform=False)
     twins = [twin.getObjectId() for twin in hierarchy.twins(node)]
-    expect(twins == [clone.getObjectId()], "getSharedNodes does not give exactly the other clone")
+    expect(twins == [copy.getObjectId()], "getSharedNodes does not give exactly the other clone")
     scratch.edit("node", node, "visible", False)
-    expect(clone.getVisibilityFlag(), "hiding a node hid its clone")
+    expect(copy.getVisibilityFlag(), "hiding a node hid its clone")
     node.setTranslation(to_vector([5, 0, 0]))
-    expect(close(from_vector(clone.getTranslation()), [5, 0, 0]), "a clone did not move with its twin")
+    expect(close(from_vector(copy.getTranslation()), [5, 0, 0]), "a clone did not move with its twin")
 
 
 @titled("Hidden geometry has a box, and a group's box holds its children")

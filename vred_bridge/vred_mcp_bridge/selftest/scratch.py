@@ -128,15 +128,6 @@ class Scratch(Bench):
         finally:
             self.box_materials |= {material.getObjectId() for material in LISTS["material"]()} - known
 
-    def clone(self, node: Any) -> Any:
-        """One that shares the node's transform, whatever the artist's preference."""
-        is_transformable = vrScenegraphService.getTransformableCloneRootEnabled()
-        vrScenegraphService.setTransformableCloneRootEnabled(False)
-        try:
-            return vrScenegraphService.cloneNodes([node])[0]
-        finally:
-            vrScenegraphService.setTransformableCloneRootEnabled(is_transformable)
-
     def switch(self) -> Any:
         switch = self.node("switch", "SwitchNode")
         for label in ("first", "second"):
