@@ -34,6 +34,16 @@ const { metafile } = await build({
   logLevel: "warning",
 });
 
+// The review page's parts, which each page then holds inline.
+await build({
+  entryPoints: ["main.ts", "style.css", "viewer.html"].map((file) => `src/rendering/reports/page/${file}`),
+  outdir: "dist/page",
+  bundle: true,
+  minify: true,
+  loader: { ".html": "copy" },
+  logLevel: "warning",
+});
+
 chmodSync("dist/vred-mcp.js", 0o755);
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(metafile));
 

@@ -8,6 +8,7 @@ import { progressBar } from "./progress.ts";
 import { findPython } from "./python.ts";
 
 const REVIEW = "Review every paint from the Hero view, the side and the rear";
+const DELIVERY = { title: "Paint review", deliver: ["pptx"] };
 const RESTORE = "Put the left door back";
 
 async function tour(client: OwnClient): Promise<void> {
@@ -17,8 +18,8 @@ async function tour(client: OwnClient): Promise<void> {
     const bar = progressBar();
     return (await client.call(call, bar.update).finally(bar.stop)) as Json & Guided;
   };
-  const pursue = async (goal: string) =>
-    run((await run({ tool: "set_goal", arguments: { goal } })).handoff.next_call);
+  const prepare = async (goal: string) =>
+    (await run({ tool: "set_goal", arguments: { goal } })).handoff.next_call;
   const doorPosition = async () => {
     const call = {
       tool: "call_tool",
@@ -28,10 +29,17 @@ async function tour(client: OwnClient): Promise<void> {
   };
 
   console.log(`1. "${REVIEW}"`);
-  const review = await pursue(REVIEW);
-  console.log(
-    `  ${review.total} images\n  Contact sheet: ${review.contact_sheet}\n  Page:          ${review.report}`,
+  const prepared = await prepare(REVIEW);
+  // An agent adds what the goal's own words did not ask for.
+  const inputs = { ...(prepared?.arguments.arguments as Json), ...DELIVERY };
+  const review = await run(
+    prepared && { ...prepared, arguments: { ...prepared.arguments, arguments: inputs } },
   );
+  console.log(`  ${review.total} images
+  Contact sheet: ${review.contact_sheet}
+  Page:          ${review.report}
+                 Open it to pick variants, compare two pictures and pin remarks.
+  Deck:          ${review.pptx}`);
 
   const start = await doorPosition();
   console.log(`\n2. "Move the left door 400 mm outward" (it is at ${start})`);
@@ -43,7 +51,7 @@ async function tour(client: OwnClient): Promise<void> {
   console.log(`  The door is at ${await doorPosition()}`);
 
   console.log(`\n3. "${RESTORE}"`);
-  await pursue(RESTORE);
+  await run(await prepare(RESTORE));
   const end = await doorPosition();
   if (end !== start) throw new StartError(`The door is at ${end}, not back at ${start}.`);
   console.log(`  The door is back at ${end}`);

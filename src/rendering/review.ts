@@ -12,7 +12,7 @@ import { EDITED_MEANWHILE } from "./scene-state.ts";
 const REMARKS_SHOWN = 8;
 const FILES_SHOWN = 12;
 
-export type ReviewImage = NamedShot & Checked & { path: string };
+export type ReviewImage = NamedShot & Checked & Pick<Rendered, "evidence"> & { path: string };
 
 export async function checkReview(vred: Vred, folder: string, rendered: Rendered[]): Promise<ReviewImage[]> {
   const check = pictureChecker(vred);
@@ -23,7 +23,7 @@ export async function checkReview(vred: Vred, folder: string, rendered: Rendered
     const twin = firstWith.get(inspection.digest) ?? shot;
     if (twin !== shot && !inspection.blank) checked.warnings.unshift(`Identical to ${shotLabel(twin)}.`);
     if (isStale) checked.faults.push(EDITED_MEANWHILE);
-    images.push({ ...shot, ...checked, path: join(folder, shot.file) });
+    images.push({ ...shot, ...checked, evidence, path: join(folder, shot.file) });
   }
   return images;
 }

@@ -1,9 +1,10 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import * as z from "zod";
 import { hostPath } from "../../config/folders.ts";
 import type { Json } from "../../lib/errors.ts";
 import { forAgent } from "../../lib/images/images.ts";
 import { count, first, unique } from "../../lib/lists.ts";
+import { referencesFor } from "../../lib/names.ts";
 import { writeWhole } from "../../lib/storage/disk.ts";
 import { sceneName } from "../../scene/scene-name.ts";
 import type { Context } from "../../tool/tool.ts";
@@ -17,7 +18,9 @@ import { contactSheet, MAX_TILES } from "./contact-sheet.ts";
 import { withCopies } from "./copies.ts";
 import { checkWording, DECK_FORMATS, type DeckFormat, writeDeck } from "./deck/formats.ts";
 import { imageList } from "./image-list.ts";
+import { pickersOf } from "./pickers.ts";
 import { writeReviewPage } from "./review-page.ts";
+import { writeReviewRecord } from "./review-record.ts";
 
 export const deliver = z.array(z.enum(DECK_FORMATS)).optional().describe("Also a PowerPoint deck or a PDF");
 
@@ -27,13 +30,15 @@ export interface ReportPlan {
   scene: string;
   brand: Brand;
   formats: DeckFormat[];
+  /** The group of each variant set, by its reference. */
+  setGroups: Map<string, string>;
 }
 
 export interface Review extends ReportPlan {
-  folder: string;
-  images: ReviewImage[];
   /** All of the scene's, since a list of names must not be mistaken for one of them. */
   setNames: string[];
+  folder: string;
+  images: ReviewImage[];
 }
 
 /** Refuses, before the first image, what would spoil the reports: a bad logo, or letters that have no font. */
@@ -44,7 +49,10 @@ export async function planReports(
 ): Promise<ReportPlan> {
   const scene = vred.scene.file && sceneName(vred.scene.file);
   await checkWording(deliver, [title, scene, ...shots.map(shotLabel)]);
-  return { title, scene, brand: await loadBrand(settings), formats: unique(deliver) };
+  const sets = await vred.rows({ from: "variant_sets", fields: ["group"] });
+  const referenceOf = referencesFor(sets);
+  const setGroups = new Map(sets.map((set) => [referenceOf(set), set.group ?? ""]));
+  return { title, scene, setGroups, brand: await loadBrand(settings), formats: unique(deliver) };
 }
 
 /** Writes all that is made from a review's images, shows the agent the sheet, and gives the files' paths. */
@@ -76,12 +84,20 @@ export function writeReports(context: Context, review: Review): Promise<Json> {
     const sheet = await contactSheet(tiles, views, width / height);
     writeWhole(fileOf("sheet"), sheet);
     writeWhole(fileOf("list"), await imageList(images, review.setNames));
-    await writeReviewPage(fileOf("page"), {
+    const id = writeReviewRecord(folder, scene, review.images);
+    const { pickers, choicesOf } = pickersOf(images, review.setGroups);
+    writeReviewPage(fileOf("page"), {
+      id,
+      folder: basename(folder),
       title,
-      scene,
-      width,
-      height,
-      images: images.map((image) => ({ ...image, variant: image.title, view: image.caption })),
+      facts,
+      brand,
+      pickers,
+      aspect: width / height,
+      images: images.map((image) => {
+        const { file, title, caption, notes, copies } = image;
+        return { file, title, caption, notes, copies, choices: choicesOf(image) };
+      }),
     });
     const figures = images.map((image) => ({
       ...image,
