@@ -143,7 +143,10 @@ async function pictureOf(
     return presentPicture(context, await takeScreenshot(vred));
   if (context.dryRun) return undefined;
   const size = { width: PICTURE_WIDTH, height: Math.round(PICTURE_WIDTH / windowAspect(tables)) };
-  const { shots, confirm } = await planShots(vred, [{ variant_sets: [], viewpoint }], { ...size, forward });
+  const { shots, confirm } = await planShots(context, [{ variant_sets: [], viewpoint }], {
+    ...size,
+    forward,
+  });
   await authorize(context, { summary: `Look from ${viewpoint}`, confirm });
   return presentPicture(context, await takeShot(context, first(shots)));
 }

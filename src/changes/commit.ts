@@ -51,6 +51,7 @@ export async function commit(session: Session, plan: Plan, check?: Check): Promi
   const { changes, kept, ...condensed } = condense(plan.changes);
   const notes = [...(plan.notes ?? []), ...condensed.notes];
   const unverified = plan.skipped?.length ? plan.skipped : undefined;
+  session.onPlan?.(plan);
   if (session.dryRun)
     return { ...describe(plan, { changes, kept, unverified }, notes), ...forecast(session, plan) };
 

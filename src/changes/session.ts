@@ -2,6 +2,7 @@ import type { Settings } from "../config/settings.ts";
 import type { Json } from "../lib/errors.ts";
 import type { Vred } from "../vred/client.ts";
 import type { ChangeRecord, Journal } from "./journal.ts";
+import type { Plan } from "./plan.ts";
 import type { Tokens } from "./tokens.ts";
 
 /** Who is calling, as far as the server has established it. */
@@ -40,6 +41,8 @@ export interface Session {
   /** As given, without `flow_id`, `dry_run` and `confirm_token`. */
   args: Json;
   dryRun: boolean;
+  /** Is handed the plan of a dry run. */
+  onPlan?(plan: Plan): void;
   /** The call may only read and preview. */
   readOnly: boolean;
   confirmToken?: string;

@@ -102,7 +102,7 @@ export const compareVariants = macro({
     const { variant_sets, base_sets, viewpoint, width, height } = args;
     if (unique(variant_sets).length < 2) throw invalid("Give two different variant sets.");
     const requests = variant_sets.map((set) => ({ variant_sets: [...base_sets, set], viewpoint }));
-    const { shots, confirm, objects, forward, ...plan } = await planShots(vred, requests, args);
+    const { shots, confirm, objects, forward, ...plan } = await planShots(context, requests, args);
     const [first, second] = shots as [Shot, Shot];
     const [firstName = "", secondName = ""] = shots.map((shot) => shot.variant_sets.at(-1));
     const intent = { summary: `Compare ${firstName} with ${secondName}`, confirm, objects };

@@ -7,7 +7,7 @@ import { framed } from "../scene/framing.ts";
 import { Kinship } from "../scene/kinship.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { LENS_QUERIES, windowAspect } from "../scene/views.ts";
-import { planIsolation, surroundingsOf } from "../scene/visibility.ts";
+import { isolator, surroundingsOf } from "../scene/visibility.ts";
 import { uniquePaths } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Target } from "../vred/protocol.ts";
@@ -62,7 +62,7 @@ export const isolateParts = macro({
     });
     const parts = [...byId(tables.parts.rows).values()];
     const box = boxToFrame(parts);
-    const { changes, stillShown } = planIsolation(parts, tables.around.rows);
+    const { changes, stillShown } = isolator(tables.around.rows)(parts);
     const lens = first(tables.camera.rows);
     if (frame) changes.push(change(lens, "camera", framed(lens.camera, box, windowAspect(tables))));
     const notes =

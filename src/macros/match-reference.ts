@@ -96,7 +96,7 @@ export const matchReference = macro({
     const { viewpoint = CURRENT_VIEW, variant_sets = [], forward } = staging;
     const isStaged = fold(viewpoint) !== CURRENT_VIEW || variant_sets.length > 0;
     const plan = isStaged
-      ? await planShots(vred, [{ viewpoint, variant_sets }], { width, height, forward })
+      ? await planShots(context, [{ viewpoint, variant_sets }], { width, height, forward })
       : undefined;
     const shot = plan?.shots[0];
     const intent = {

@@ -31,7 +31,9 @@ export const renderImage = macro({
   input: {
     viewpoint: name
       .default(CURRENT_VIEW)
-      .describe("A saved viewpoint, a camera, or front, rear, left, right, top, three_quarter"),
+      .describe(
+        "A saved viewpoint, a camera, or front, rear, left, right, top, bottom, three_quarter, rear_three_quarter",
+      ),
     variant_sets: z.array(name).max(100).default([]).describe("Applied together"),
     isolate: uniquePaths.optional().describe("Parts to show alone"),
     ...shotOptions,
@@ -39,8 +41,8 @@ export const renderImage = macro({
   },
   async run(args, context) {
     const path = checkedPath(context, args.path);
-    const { shots, confirm, objects, forward, warnings } = await planShots(context.vred, [args], args);
-    const shot = first(shots);
+    const { shots, confirm, objects, forward, warnings, finish } = await planShots(context, [args], args);
+    let shot = first(shots);
     const label = [...shot.variant_sets, shot.viewpoint].join(" ");
     const intent = { summary: `Render ${label}`, confirm, objects };
     const about = { variant_sets: shot.variant_sets, viewpoint: shot.viewpoint, forward };
@@ -52,6 +54,7 @@ export const renderImage = macro({
       return { ...remarks, ...forecast(context, intent), ...about };
     }
     await authorize(context, intent);
+    shot = first(await finish());
     const picture = await takeShot(context, shot);
     const fallback = datedStem(context.settings, label) + extensionOf(picture.bytes);
     return { ...(await presentPicture(context, picture, { path, fallback, shot, warnings })), ...about };

@@ -12,7 +12,7 @@ import { withFileNames } from "../rendering/file-names.ts";
 import { deliver, planReports, writeReports } from "../rendering/reports/review-reports.ts";
 import { everyCombination, MAX_IMAGES, type ShotRequest } from "../rendering/requests.ts";
 import { checkReview, summarize } from "../rendering/review.ts";
-import { type CurrentView, planShots, shotOptions } from "../rendering/shots.ts";
+import { type CurrentView, planShots, type Shot, shotOptions } from "../rendering/shots.ts";
 import { CURRENT_VIEW } from "../scene/views.ts";
 import { name, variantGroupName, variantSetName, viewName } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
@@ -35,9 +35,16 @@ const input = {
   viewpoints: listOf(viewName)
     .min(1)
     .optional()
-    .describe("Saved viewpoints, cameras, or front, rear, left, right, top, three_quarter, current"),
+    .describe(
+      "Saved viewpoints, cameras, or front, rear, left, right, top, bottom, three_quarter, rear_three_quarter, current",
+    ),
   ...shotListInputs,
   ...shotOptions,
+  file_name: name
+    .optional()
+    .describe(
+      "A template with {scene}, {variants}, {view}, {index}, {date} and variant groups, such as {Paint}/MY27_{view}",
+    ),
   title: name.default("Variant review"),
   deliver,
 };
@@ -45,12 +52,13 @@ const input = {
 async function requestsFor(
   args: Args<typeof input>,
   context: MacroContext,
+  extension: string,
 ): Promise<{ requests: ShotRequest[]; notes: string[] }> {
   const { variant_sets, variant_groups, viewpoints } = args;
   if (hasTable({ ...args, rows: args.shots })) {
     if (variant_sets ?? variant_groups ?? viewpoints)
       throw invalid("A shot list has its own variants and views. Give sets for all its rows as base_sets.");
-    return readShotList(args, context);
+    return readShotList(args, context, extension);
   }
   if (!viewpoints || (!variant_sets && !variant_groups))
     throw invalid("Give viewpoints with variant_sets or variant_groups, or a shot list.");
@@ -64,6 +72,8 @@ interface Work {
   subject?: string;
   folder?: string;
   current?: CurrentView;
+  /** For file names, which must not change at midnight. */
+  date?: string;
 }
 
 /** A resumed run goes on in its folder, unless the scene or the shot list is another by now. */
@@ -132,12 +142,22 @@ export const stageVariantReview = macro({
   async run(args, context) {
     const { vred, settings, job } = context;
     const { width, height, base_sets = [] } = args;
-    const { requests: own, notes } = await requestsFor(args, context);
-    const requests = own.map((each) => ({ ...each, variant_sets: [...base_sets, ...each.variant_sets] }));
+    const extension = `.${args.format ?? "png"}`;
+    const { requests: own, notes } = await requestsFor(args, context, extension);
+    const requests = own.map((each) => ({
+      ...each,
+      variant_sets: [...base_sets, ...each.variant_sets],
+      frame: each.frame?.length ? each.frame : args.frame,
+      setup: [...(args.setup ?? []), ...(each.setup ?? [])],
+    }));
     const earlier = await earlierWork(context, requests);
-    const plan = await planShots(vred, requests, args, earlier.current);
+    const plan = await planShots(context, requests, { ...args, current: earlier.current });
     const { confirm, objects, forward, current, setNames } = plan;
-    const shots = withFileNames(plan.shots);
+    const { date = today() } = earlier;
+    const byTemplate =
+      args.file_name && (await nameByTemplate(vred, { text: args.file_name, date, extension }));
+    const named = (shots: Shot[]) => withFileNames(byTemplate ? byTemplate(shots) : shots, extension);
+    const shots = named(plan.shots);
     const reports = await planReports(context, args, shots);
     const total = shots.length;
     if (total > MAX_WITHOUT_ASKING) confirm.push(`${total} images keep VRED busy for a long time.`);
@@ -150,11 +170,12 @@ export const stageVariantReview = macro({
     if (context.dryRun)
       return { ...caveats(shots), ...forecast(context, intent), summary: intent.summary, total, forward };
     await authorize(context, intent);
+    const finished = named(await plan.finish());
 
     const folder = earlier.folder ?? newOutputFolder(settings, "review");
-    job.work = { subject: digest([vred.scene.epoch, requests]), folder, current };
+    job.work = { subject: digest([vred.scene.epoch, requests]), folder, current, date };
     const rendered = await renderHere(context, {
-      shots,
+      shots: finished,
       folder,
       workFolder: job.folder,
       advance: job.advance,
@@ -174,6 +195,7 @@ export const stageVariantReview = macro({
       images: images.map((image) => ({
         variant_sets: image.variant_sets,
         viewpoint: image.viewpoint,
+        environment: image.environment,
         path: hostPath(settings, image.path),
         verified: areVerified(image) ? undefined : false,
         blank: image.blank || undefined,

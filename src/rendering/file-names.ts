@@ -3,7 +3,7 @@ import { distinctStems, plainFileName } from "../config/folders.ts";
 import { invalid } from "../lib/errors.ts";
 import { PICTURE_EXTENSIONS } from "../lib/images/images.ts";
 import { fold } from "../lib/names.ts";
-import { partLabels } from "./labels.ts";
+import { partLabels, shotLabel } from "./labels.ts";
 import type { Shot } from "./shots.ts";
 
 /** The names of a review's files. All are settled before the first picture is taken. */
@@ -17,42 +17,74 @@ export const REVIEW_FILES = {
   record: "review.json",
 };
 
-const OTHER_FORMATS = /^\.(exr|hdr|bmp|gif|psd|tga|dds|avif|heic|jp2|jxl|svg|pdf)$/i;
+const OTHER_FORMATS = /^\.(hdr|bmp|gif|psd|tga|dds|avif|heic|jp2|jxl|svg|pdf)$/i;
 
+const MAX_FOLDERS = 8;
+
+/** `file` lies below the review's folder, with `/` between its own folders. */
 export type NamedShot = Shot & { file: string };
 
-/** A user's name for an image is kept, but for what a file system forbids. Without a format it is a PNG. */
-function keptName(given: string): { file: string; warnings: string[] } {
-  const ending = extname(given);
-  if (OTHER_FORMATS.test(ending))
-    throw invalid(`'${given}' asks for a format that is not offered. Use ${PICTURE_EXTENSIONS.join(", ")}.`);
-  const hasFormat = PICTURE_EXTENSIONS.includes(ending.toLowerCase());
-  const [stem, extension] = hasFormat ? [given.slice(0, -ending.length), ending] : [given, ".png"];
-  const file = plainFileName(stem, extension);
-  const changed = `Not every file system allows the name '${given}', so the image is '${file}'.`;
-  return { file, warnings: file === stem + extension ? [] : [changed] };
+/** Whether a name's ending is that of an image format, offered or not. */
+export function hasFormat(ending: string): boolean {
+  return PICTURE_EXTENSIONS.includes(ending.toLowerCase()) || OTHER_FORMATS.test(ending);
 }
 
-/** Refuses a name that cannot be written, or that an earlier one has taken, even in another letter case. */
-export function fileClaims(): (given: string, owner: string) => void {
-  const owners = new Map(
-    Object.values(REVIEW_FILES).map((file) => [file.toUpperCase(), "the review itself"]),
+/** Windows drops dots and spaces from the end of a folder's name, and `..` would lead out. */
+function plainFolderName(given: string): string {
+  return plainFileName(given, "").replace(/[. ]+$/, (end) => "_".repeat(end.length));
+}
+
+/** A user's name for an image is kept, but for what a file system forbids. */
+function keptName(given: string, usualExtension: string): { file: string; warnings: string[] } {
+  const folders = given.split("/");
+  const name = folders.pop() ?? "";
+  const ending = extname(`_${name}`);
+  if (OTHER_FORMATS.test(ending))
+    throw invalid(`'${given}' asks for a format that is not offered. Use ${PICTURE_EXTENSIONS.join(", ")}.`);
+  const [stem, extension] = hasFormat(ending)
+    ? [name.slice(0, -ending.length), ending]
+    : [name, usualExtension];
+  if (stem === "") throw invalid(`'${given}' gives the image no name.`);
+  if (folders.length > MAX_FOLDERS) throw invalid(`'${given}' has more than ${MAX_FOLDERS} folders.`);
+  const file = [...folders.filter(Boolean).map(plainFolderName), plainFileName(stem, extension)].join("/");
+  const changed = `Not every file system allows the name '${given}', so the image is '${file}'.`;
+  return { file, warnings: file === [...folders, stem + extension].join("/") ? [] : [changed] };
+}
+
+/** Refuses a name that cannot be written, or that an earlier file or folder has taken, even in another letter case. */
+export function fileClaims(extension: string): (given: string, owner: string) => void {
+  const keyOf = (path: string) => fold(path).toUpperCase();
+  const claims = new Map(
+    Object.values(REVIEW_FILES).map((file) => [keyOf(file), { owner: "the review itself", isFolder: false }]),
   );
   return (given, owner) => {
-    const { file } = keptName(given);
-    const key = fold(file).toUpperCase();
-    if (owners.has(key)) throw invalid(`The file name '${file}' is taken by ${owners.get(key)}.`);
-    owners.set(key, owner);
+    const parts = keptName(given, extension).file.split("/");
+    for (const index of parts.keys()) {
+      const [path, isFolder] = [parts.slice(0, index + 1).join("/"), index < parts.length - 1];
+      const earlier = claims.get(keyOf(path));
+      if (earlier && !(earlier.isFolder && isFolder))
+        throw invalid(
+          `The file name '${path}' is taken by ${earlier.owner}. Each image needs a name of its own, whatever the letter case.`,
+        );
+      claims.set(keyOf(path), { owner, isFolder });
+    }
   };
 }
 
-/** A shot without a name of the user's is named for what it shows. */
-export function withFileNames(shots: Shot[]): NamedShot[] {
-  const kept = shots.map(({ file }) => (file === undefined ? undefined : keptName(file)));
-  const stemFor = distinctStems(kept.flatMap((each) => (each ? parse(each.file).name : [])));
+/** A shot without a name of the user's is named for what it shows. A name without a format gets `extension`. */
+export function withFileNames(shots: Shot[], extension: string): NamedShot[] {
+  const claim = fileClaims(extension);
+  const kept = shots.map((shot, index) => {
+    if (shot.file === undefined) return undefined;
+    claim(shot.file, `image ${index + 1} (${shotLabel(shot)})`);
+    return keptName(shot.file, extension);
+  });
+  const taken = [...Object.values(REVIEW_FILES), ...kept.flatMap((each) => each?.file.split("/", 1) ?? [])];
+  const stemFor = distinctStems(taken.map((file) => parse(file).name));
   return shots.map((shot, index) => {
-    const label = [shot.variant_sets.join("+") || "scene", shot.viewpoint, ...partLabels(shot)].join("__");
-    const { file, warnings } = kept[index] ?? { file: `${stemFor(label)}.png`, warnings: [] };
+    const subjects = [...partLabels(shot.isolate), ...partLabels(shot.frame), shot.environment ?? []].flat();
+    const label = [shot.variant_sets.join("+") || "scene", shot.viewpoint, ...subjects].join("__");
+    const { file, warnings } = kept[index] ?? { file: stemFor(label) + extension, warnings: [] };
     return { ...shot, file, warnings: [...warnings, ...shot.warnings] };
   });
 }

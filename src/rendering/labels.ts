@@ -12,7 +12,7 @@ export function partLabels({ isolate = [], partNames = isolate }: ShotRequest): 
   return partNames;
 }
 
-export function viewLabel(shot: ShotRequest): string {
+export function viewLabel(shot: ShotRequest & { ownSteps?: string[] }): string {
   const { viewpoint } = shot;
   const isBuiltIn = asStandardView(viewpoint) === viewpoint || viewpoint === CURRENT_VIEW;
   const view = isBuiltIn
@@ -21,7 +21,9 @@ export function viewLabel(shot: ShotRequest): string {
         .replace("_", " ")
         .replace(/^./, (letter) => letter.toUpperCase())
     : viewpoint;
-  return shot.isolate ? `${view}, only ${someOf(partLabels(shot))}` : view;
+  const only = shot.isolate && `only ${someOf(partLabels(shot.isolate))}`;
+  const closeUp = shot.frame && `close on ${someOf(partLabels(shot.frame))}`;
+  return [view, only, closeUp, shot.environment, ...(shot.ownSteps ?? [])].filter(Boolean).join(", ");
 }
 
 export function shotLabel(shot: ShotRequest): string {

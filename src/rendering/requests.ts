@@ -1,4 +1,4 @@
-import { ToolError } from "../lib/errors.ts";
+import { type Call, ToolError } from "../lib/errors.ts";
 import { unique } from "../lib/lists.ts";
 import { referencesFor } from "../lib/names.ts";
 import { setsInGroup } from "../scene/variant-groups.ts";
@@ -15,8 +15,21 @@ export interface ShotRequest {
   isolate?: string[];
   /** Their names, once the shot is planned. */
   partNames?: string[];
-  /** The user's own name for the image. */
+  /** Parts that the view is framed on. */
+  frame?: string[];
+  environment?: string;
+  /** Tool calls whose edits hold for this picture only. */
+  setup?: Call[];
+  /** The user's own name for the image. `/` makes a folder. */
   file?: string;
+}
+
+/** A shot's environment is chosen first, so that its steps adjust that one, and none of them chooses another. */
+export function stepsOf({ environment: name, setup = [] }: ShotRequest): Call[] {
+  if (name === undefined) return setup;
+  return [{ tool: "set_environment", arguments: {} }, ...setup].map((step) =>
+    step.tool === "set_environment" ? { ...step, arguments: { ...step.arguments, name } } : step,
+  );
 }
 
 async function groupMembers(vred: Vred, groups: string[]): Promise<string[][]> {

@@ -1,14 +1,12 @@
+import type { Box3 } from "three";
 import type * as z from "zod";
-import { ToolError } from "../lib/errors.ts";
+import type { Call } from "../lib/errors.ts";
 import { union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
-import type { Box } from "../lib/geometry/types.ts";
-import { first, unique } from "../lib/lists.ts";
+import { first, groupBy, unique, unlessEmpty } from "../lib/lists.ts";
 import { referencesFor } from "../lib/names.ts";
-import { standardView } from "../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
-import { labelsOf } from "../scene/nodes.ts";
-import { pickSet, planExecution, runScripts, setQueries } from "../scene/variants.ts";
+import { pickSet, planExecution, runScripts, type SetRow, setQueries } from "../scene/variants.ts";
 import {
   asStandardView,
   CURRENT_VIEW,
@@ -18,34 +16,58 @@ import {
   VIEW_QUERIES,
   viewReference,
 } from "../scene/views.ts";
-import { planIsolation, surroundingsOf } from "../scene/visibility.ts";
-import { forward } from "../tool/inputs.ts";
-import type { Vred } from "../vred/client.ts";
-import type { SetEdit } from "../vred/edits.ts";
-import { type Execution, type Row, type TableOf, targetOf } from "../vred/protocol.ts";
-import type { View } from "../vred/topics/pictures.ts";
+import { forward, uniquePaths } from "../tool/inputs.ts";
+import type { Context } from "../tool/tool.ts";
+import { type Camera, targetOf } from "../vred/protocol.ts";
+import type { PictureArgs, View } from "../vred/topics/pictures.ts";
+import { aim } from "./aim.ts";
 import { imageOptions } from "./quality.ts";
-import type { ShotRequest } from "./requests.ts";
+import { type ShotRequest, stepsOf } from "./requests.ts";
+import { checkSteps, Setup, setupSteps, type Viewer } from "./setup.ts";
+import { Stage } from "./stage.ts";
+import { readSubjects, type Subject } from "./subjects.ts";
 
 /** Plans pictures: how the scene is set up for each, to be put back after it. */
 
+const MAX_SETUPS_PREVIEWED = 100;
+
 /** What any picture takes, also one that is only compared. */
 export const stagingOptions = { forward, run_scripts: runScripts };
-export const shotOptions = { ...imageOptions, ...stagingOptions };
+export const shotOptions = {
+  ...imageOptions,
+  setup: setupSteps
+    .optional()
+    .describe("Edits for the picture only, such as set_environment, set_camera or rotate_nodes"),
+  frame: uniquePaths.optional().describe("Parts to frame the view on, for a close-up"),
+  ...stagingOptions,
+};
 export type ShotOptions = z.output<z.ZodObject<typeof shotOptions>>;
 
 /** A camera with the pose that it had. */
 export type CurrentView = Required<Pick<View, "camera" | "pose">>;
+
+type PlanOptions = Pick<ShotOptions, "width" | "height" | "forward" | "run_scripts"> & {
+  /** The view that a resumed run began with. */
+  current?: CurrentView;
+  /** Frames each subject so that the camera can go round it. */
+  orbits?: boolean;
+};
 
 /** Its names are those that would plan it again. */
 export interface Shot extends ShotRequest {
   skipped: string[];
   faults: string[];
   warnings: string[];
-  job: { width: number; height: number; view: View; execute?: Execution; changes?: SetEdit[] };
+  /** The steps of its setup that not all shots have, in words. */
+  ownSteps: string[];
+  /** Where it is taken from, and the box around what it is of. */
+  camera: Camera;
+  box: Box3;
+  job: PictureArgs & { view: View };
 }
 
 export interface ShotPlan {
+  /** A preview's shots have their names and remarks, but cannot be taken. */
   shots: Shot[];
   /** Why taking them needs confirmation. */
   confirm: string[];
@@ -59,107 +81,181 @@ export interface ShotPlan {
   setNames: string[];
 }
 
-type Surroundings = TableOf<ReturnType<typeof surroundingsOf>>;
+/** A request with all that is known of it before its camera is. */
+interface Draft {
+  request: ShotRequest;
+  sets: SetRow[];
+  steps: Call[];
+  /** It is planned on the scene as its sets and steps leave it. */
+  isStaged: boolean;
+  setup?: Setup;
+  subject?: Subject;
+}
 
-/**
- * Checks every name and works out every camera, in one round trip. The artist's view is fixed here, so
- * that navigating changes no picture. A resumed run gives the one that it began with as `earlier`.
- */
-export async function planShots(
-  vred: Vred,
+/** Plans each distinct setup once, and reads the subjects of the shots that share it. */
+async function stageAll(
+  context: Context,
+  drafts: Draft[],
+  viewer: Viewer,
+  isPreview: boolean,
+): Promise<string[]> {
+  const keyOf = ({ isStaged, sets, steps }: Draft) =>
+    isStaged ? JSON.stringify([steps, isPreview || sets.map(({ id }) => id)]) : "";
+  const groups = [...groupBy(drafts, keyOf).values()].map((group) => ({
+    group,
+    steps: checkSteps(context, first(group).steps),
+  }));
+  for (const { group, steps } of isPreview ? groups.slice(0, MAX_SETUPS_PREVIEWED) : groups) {
+    const { isStaged, sets } = first(group);
+    // A set with effects that cannot be put back runs once, for the picture itself.
+    const safe = isStaged ? sets.filter(({ hazards }) => hazards.certain.length === 0) : [];
+    const stage = new Stage(
+      context.vred,
+      isPreview,
+      safe.length > 0 ? planExecution(safe, {}).execute : undefined,
+    );
+    const setup = isStaged ? new Setup(context, stage, steps) : undefined;
+    await setup?.plan(viewer);
+    const read = () =>
+      readSubjects(
+        stage,
+        group.map(({ request }) => request),
+      );
+    const subjects = await (setup ? setup.unlessUnknown(read) : read());
+    const isWhole = isStaged && !isPreview && subjects?.some(({ box }) => !box);
+    const model = isWhole
+      ? union([first(await stage.vred.rows(HEADING_QUERIES.model)).shown_box])
+      : undefined;
+    for (const [index, draft] of group.entries()) {
+      const subject = subjects?.[index];
+      Object.assign(draft, { setup, subject: subject && { ...subject, box: subject.box ?? model } });
+    }
+    stage.forgetAnswers();
+  }
+  return isPreview && groups.length > MAX_SETUPS_PREVIEWED
+    ? [
+        `Only the first ${MAX_SETUPS_PREVIEWED} setups were previewed. All are planned before the first image.`,
+      ]
+    : [];
+}
+
+async function plan(
+  context: Context,
   requests: ShotRequest[],
-  options: ShotOptions,
-  earlier?: CurrentView,
+  options: PlanOptions,
+  isPreview: boolean,
 ): Promise<ShotPlan> {
-  const isFramed = requests.some(({ viewpoint }) => asStandardView(viewpoint));
-  const isolations = unique(
-    requests.flatMap(({ isolate }) => (isolate?.length ? [JSON.stringify(isolate)] : [])),
-  );
-  const isolationQueries = isolations.flatMap((key) => {
-    const parts = { from: "nodes", refs: JSON.parse(key) as string[] } as const;
-    return [
-      [`parts${key}`, { ...parts, fields: ["shown_box"] }],
-      [`around${key}`, surroundingsOf(parts)],
-    ];
-  });
-  const tables = await vred.read({
-    ...(Object.fromEntries(isolationQueries) as object),
+  const { width, height, orbits } = options;
+  const hasStandardView = requests.some(({ viewpoint }) => asStandardView(viewpoint));
+  const needsModel = hasStandardView || orbits;
+  const tables = await context.vred.read({
     ...setQueries(
       unique(requests.flatMap((request) => request.variant_sets)),
-      isFramed ? ["adds_box" as const] : [],
+      needsModel ? ["adds_box" as const] : [],
     ),
     ...VIEW_QUERIES,
     camera: LENS_QUERIES.camera,
-    ...(isFramed ? HEADING_QUERIES : {}),
+    ...(needsModel ? HEADING_QUERIES : {}),
   });
-  const { forward, warnings } = headingOf(tables, options.forward);
-  const active = first(tables.camera.rows);
-  const current = {
-    camera: targetOf(tables.cameras.rows.find(({ id }) => id === earlier?.camera.id) ?? active),
-    pose: earlier?.pose ?? active.camera,
-  };
-  const setReference = referencesFor(tables.allSets.rows);
-  // One frame for all, so that variants can be compared: it holds whatever any of the sets may show.
-  const model = [
+  const heading = headingOf(tables, options.forward);
+  const [cameras, now] = [tables.cameras.rows, first(tables.camera.rows)];
+  const artist = cameras.find(({ id }) => id === options.current?.camera.id) ?? now;
+  const current = { camera: targetOf(artist), pose: options.current?.pose ?? now.camera };
+  const viewer: Viewer = { active: { ...artist, camera: current.pose }, cameras, window: [width, height] };
+
+  const drafts = requests.map((request): Draft => {
+    const [sets, steps] = [request.variant_sets.map((each) => pickSet(tables, each)), stepsOf(request)];
+    return { request, sets, steps, isStaged: steps.length > 0 || Boolean(request.frame?.length) };
+  });
+  const unseen = await stageAll(context, drafts, viewer, isPreview);
+
+  // Shots that differ only in their sets get one frame, so that variants can be compared.
+  const model = union([
     (tables as Partial<Tables<typeof HEADING_QUERIES>>).model?.rows[0]?.shown_box,
     ...tables.sets.rows.map((set) => set.adds_box),
-  ];
+  ]);
+  const boxes = new Map<Draft, Box3>();
+  for (const alike of groupBy(drafts, ({ steps, request }) =>
+    JSON.stringify([steps, request.frame, request.isolate]),
+  ).values()) {
+    const box = alike.reduce((all, { subject }) => all.union(subject?.box ?? model), union([]));
+    for (const draft of alike) boxes.set(draft, box);
+  }
 
-  const isolation = (isolate: string[]) => {
-    const key = JSON.stringify(isolate);
-    const table = (name: string) => (tables as Record<string, unknown>)[name + key];
-    const parts = (table("parts") as { rows: Row<"shown_box">[] }).rows;
-    return {
-      names: parts.map((part) => part.name),
-      boxes: parts.map((part) => part.shown_box),
-      ...planIsolation(parts, (table("around") as Surroundings).rows),
-    };
-  };
-  const viewOf = (found: ReturnType<typeof findView>, boxes: (Box | undefined)[]): View => {
-    if (found === CURRENT_VIEW || (typeof found !== "string" && found.id === current.camera.id))
-      return current;
-    if (typeof found !== "string")
-      return found.kind === "camera" ? { camera: targetOf(found) } : { viewpoint: targetOf(found) };
-    const subject = { box: union(boxes), forward, aspect: options.width / options.height };
-    if (subject.box.isEmpty())
-      throw new ToolError("NOT_FOUND", `There is no visible geometry to frame from the ${found}.`);
-    return { ...current, pose: standardView(current.pose, subject, found) };
-  };
-
+  const uses = groupBy(
+    drafts.flatMap(({ steps }) => unique(steps.map((step) => JSON.stringify(step)))),
+    String,
+  );
+  const isOwn = (step: Call) => uses.get(JSON.stringify(step))?.length !== drafts.length;
+  const setReference = referencesFor(tables.allSets.rows);
   const confirm = new Set<string>();
-  const shots = requests.map((request): Shot => {
-    const sets = request.variant_sets.map((reference) => pickSet(tables, reference));
+  const shots: Shot[] = [];
+  for (const draft of drafts) {
+    const { request, sets, steps, isStaged, setup, subject } = draft;
     const execution = planExecution(sets, { scripts: options.run_scripts });
-    for (const reason of execution.confirm) confirm.add(reason);
-    const alone = request.isolate?.length ? isolation(request.isolate) : undefined;
-    const view = findView(tables, request.viewpoint);
-    const parents = alone?.stillShown.length
-      ? [`The parent geometry ${labelsOf(alone.stillShown)} stays visible.`]
-      : [];
-    return {
+    for (const reason of [...execution.confirm, ...(setup?.confirm ?? [])]) confirm.add(reason);
+    const found = findView(tables, request.viewpoint);
+    const isArtists = found === CURRENT_VIEW || (typeof found !== "string" && found.id === artist.id);
+    // A preview does not know the scene that a staged shot will find, so it cannot aim.
+    const canAim = !isPreview || (!isStaged && subject !== undefined);
+    const box = boxes.get(draft) ?? model;
+    const isCloseUp = canAim && Boolean(request.frame?.length);
+    const from = isArtists || !canAim ? undefined : found;
+    const aimed = await aim(
+      { from, viewer, box, forward: heading.forward, isCloseUp, orbits },
+      canAim ? setup : undefined,
+    );
+    const remarks = [execution, setup, subject].flatMap((each) => each ?? []);
+    shots.push({
       variant_sets: sets.map(setReference),
       viewpoint: viewReference(tables, request.viewpoint),
       file: request.file,
-      isolate: alone && request.isolate,
-      partNames: alone?.names,
+      isolate: unlessEmpty(request.isolate ?? []),
+      frame: unlessEmpty(request.frame ?? []),
+      environment: request.environment,
+      setup: unlessEmpty(request.setup ?? []),
+      ownSteps: steps.flatMap((step, index) =>
+        isOwn(step) && !(index === 0 && request.environment) ? (setup?.summaries[index] ?? step.tool) : [],
+      ),
       skipped: execution.skipped,
-      faults: execution.faults,
-      warnings: [...execution.warnings, ...parents],
+      faults: remarks.flatMap(({ faults }) => faults),
+      warnings: [...remarks, aimed].flatMap(({ warnings }) => warnings),
+      camera: aimed.camera,
+      box,
       job: {
-        width: options.width,
-        height: options.height,
-        view: viewOf(view, alone?.boxes ?? model),
+        width,
+        height,
+        view: aimed.view,
         execute: sets.length > 0 ? execution.execute : undefined,
-        changes: alone?.changes,
+        setup: unlessEmpty(setup?.stage.edits ?? []),
+        changes: subject?.changes,
       },
-    };
-  });
+    });
+  }
   return {
     shots,
     confirm: [...confirm],
     objects: tables.sets.rows.map(({ id }) => id),
-    ...(isFramed ? { forward, warnings } : { warnings: [] }),
+    forward: hasStandardView ? heading.forward : undefined,
+    warnings: [...(hasStandardView ? heading.warnings : []), ...unseen],
     current,
     setNames: tables.allSets.rows.map(({ name }) => name),
   };
+}
+
+/**
+ * Checks every name, and changes nothing. The artist's view is fixed here, so that navigating changes no
+ * picture. Once the call is authorized, `finish` gives the shots to take, trying setups out in VRED.
+ */
+export async function planShots(
+  context: Context,
+  requests: ShotRequest[],
+  options: PlanOptions,
+): Promise<ShotPlan & { finish(): Promise<Shot[]> }> {
+  const preview = await plan(context, requests, options, true);
+  const isFinished = preview.shots.every(
+    (shot) => !(shot.setup ?? shot.environment ?? shot.frame ?? shot.isolate),
+  );
+  const again = () => plan(context, requests, { ...options, current: preview.current }, false);
+  return { ...preview, finish: async () => (isFinished ? preview : await again()).shots };
 }

@@ -21,6 +21,7 @@ import type { Flow } from "./flows/record.ts";
 import { Flows } from "./flows/store.ts";
 import type { Guided } from "./payloads.ts";
 import { promptTools } from "./prompts.ts";
+import { plannerFor } from "./setup-steps.ts";
 import { callTool, readTool } from "./tools/guided.ts";
 
 const REPLY_BYTES = 8000;
@@ -119,6 +120,7 @@ export class Router {
       confirmed: new Set(),
       records: [],
       admit,
+      plannerFor: (step) => plannerFor(catalog, step),
       attach: (image) => images.push(image),
       keep: (work) => this.keep(work),
       isClosing: () => this.closing,

@@ -7,12 +7,17 @@ import type { Image } from "../lib/images/images.ts";
 
 export type Effect = "read" | "edit" | "write_file" | "irreversible";
 
+/** Gives the edit that one call of a tool would make. */
+export type Planner = (context: Context) => Promise<Plan>;
+
 /** What a handler works with during one call. */
 export interface Context extends Session {
   /** Adds a picture to the reply. One with a `file` is shown again when a flow's result is fetched later. */
   attach(image: Image & { file?: string }): void;
   /** A call as this client must make it, for a reply. */
   callTo(tool: string, args: Json): Call;
+  /** For a step of a picture's setup. It refuses whatever is not one edit that can be undone. */
+  plannerFor(step: Call): Planner;
   /** Refuses a tool that this call may not run, for a handler that runs other tools. */
   admit(tool: Tool<z.ZodObject, never>, args: Json, context: Context): Promise<void>;
 }

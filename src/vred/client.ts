@@ -21,11 +21,14 @@ const GRACE_MS = 1000;
 const TOO_MUCH = "On a large scene, work on a subtree or raise VRED_TIMEOUT_MS.";
 const HEALTH_MS = 1500;
 
+type Reader = (queries: ArgsOf<"read">) => Promise<ResultOf<"read">>;
+
 /** One call's view of VRED. All of its requests go to the scene that answered the first. */
 export class Vred {
   private stamp?: SceneStamp;
   private identity?: Identity;
   private pinning = new Pinning();
+  private reader?: Reader;
 
   constructor(
     private readonly connection: Connection,
@@ -45,6 +48,12 @@ export class Vred {
   withoutDeadline(): Vred {
     const { stamp, identity, pinning } = this;
     return Object.assign(new Vred(this.connection), { stamp, identity, pinning });
+  }
+
+  /** The same VRED, but `reader` answers all reads. */
+  readingThrough(reader: Reader): Vred {
+    const { stamp, identity, pinning } = this;
+    return Object.assign(new Vred(this.connection, this.deadline), { stamp, identity, pinning, reader });
   }
 
   /** Runs a preview, and gives the objects that it resolved as plain JSON. `args` are the call's arguments. */
@@ -89,6 +98,7 @@ export class Vred {
     args: ArgsOf<N>,
     id: string = randomUUID(),
   ): Promise<ResultOf<N>> {
+    if (op === "read" && this.reader) return (await this.reader(args as ArgsOf<"read">)) as ResultOf<N>;
     if (op !== "read" && this.pinning.needsCheck) await this.read({});
     const { VRED_TIMEOUT_MS, VRED_MAX_REQUEST_BYTES } = this.connection.settings;
     const timeout_ms = Math.max(1, Math.min(VRED_TIMEOUT_MS, this.deadline - GRACE_MS - Date.now()));

@@ -36,7 +36,11 @@ export function numberOf(outer: string, index: number): string {
 }
 
 /** Runs a tool or a macro. Nobody is there to answer a macro's questions. */
-export async function runTool({ callable }: Step, args: Json, context: MacroContext): Promise<Json> {
+export async function runTool(
+  { callable }: Pick<Step, "callable">,
+  args: Json,
+  context: MacroContext,
+): Promise<Json> {
   await context.admit(callable, args, context);
   if (!callable.isMacro) return callable.run(parseArguments(callable.input, args), context);
   const { memory, folder } = context.job;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ToolError } from "../../lib/errors.ts";
+import { type Call, invalid, ToolError } from "../../lib/errors.ts";
 import { first, groupBy, unique } from "../../lib/lists.ts";
 import { fold, matching, pick } from "../../lib/names.ts";
 import { NOTHING, namesIn, possibleNamesIn, unescaped } from "../../lib/tables/name-list.ts";
@@ -7,6 +7,7 @@ import { refuseRows, tryRow } from "../../lib/tables/problems.ts";
 import { MAX_ROWS } from "../../lib/tables/table.ts";
 import { fileClaims } from "../../rendering/file-names.ts";
 import type { ShotRequest } from "../../rendering/requests.ts";
+import { setupSteps } from "../../rendering/setup.ts";
 import { matchingGroups } from "../../scene/variant-groups.ts";
 import { findView, VIEW_QUERIES } from "../../scene/views.ts";
 import { name, text, uniquePath } from "../../tool/inputs.ts";
@@ -24,6 +25,10 @@ const COLUMNS = {
     many: true,
   },
   isolate: { headers: ["isolate", "parts", "parts to isolate", "isolated parts", "show only"], many: true },
+  // In a shot list a bare "Frame" is often a number, and "Setup" a remark.
+  frame: { headers: ["frame on", "close-up", "close on"], many: true },
+  environment: { headers: ["environment", "env", "hdri"] },
+  setup: { headers: ["setup steps"] },
 };
 
 export const shotListInputs = {
@@ -34,6 +39,9 @@ export const shotListInputs = {
         viewpoint: text,
         variant_sets: z.array(text).max(100).optional(),
         isolate: z.array(uniquePath).min(1).max(1000).optional(),
+        frame: z.array(uniquePath).min(1).max(1000).optional(),
+        environment: name.optional(),
+        setup: setupSteps.optional(),
       }),
     )
     .min(1)
@@ -47,6 +55,8 @@ export const shotListInputs = {
       viewpoint: name.optional(),
       variant_sets: z.array(name).min(1).max(50).optional(),
       isolate: name.optional(),
+      frame: name.optional(),
+      environment: name.optional(),
     })
     .optional()
     .describe("The table's own headers"),
@@ -68,17 +78,29 @@ function onePart(found: Target[], reference: string): string {
   throw new ToolError("AMBIGUOUS_NAME", message, { candidates: found.map(({ path }) => path) });
 }
 
+function stepsIn(cell: string): Call[] {
+  try {
+    return setupSteps.parse(JSON.parse(cell));
+  } catch {
+    throw invalid(
+      'Its setup steps are not a JSON list such as [{"tool": "set_camera", "arguments": {"focal_length": 85}}].',
+    );
+  }
+}
+
 /** Checks every row against the scene, so that all bad rows are reported at once. */
 export async function readShotList(
-  { shots, ...source }: Args<typeof shotListInputs>,
+  { shots, ...source }: Args<typeof shotListInputs> & { setup?: Call[] },
   { vred, settings }: Context,
+  extension: string,
 ): Promise<{ requests: ShotRequest[]; notes: string[] }> {
   const sets = await vred.rows({ from: "variant_sets", fields: ["group"] });
   const claims = (header: string, cells: string[]) => isOfSets(header, cells, sets);
   const columns = { ...COLUMNS, variant_sets: { ...COLUMNS.variant_sets, claims } };
-  const { rows, problems, notes } = await readTable(settings, columns, { ...source, rows: shots });
+  const listed = shots?.map((shot) => ({ ...shot, setup: shot.setup && JSON.stringify(shot.setup) }));
+  const { rows, problems, notes } = await readTable(settings, columns, { ...source, rows: listed });
   const partNames = rows
-    .flatMap(({ cells }) => cells.isolate)
+    .flatMap(({ cells }) => [...cells.isolate, ...cells.frame])
     .flatMap(possibleNamesIn)
     .flatMap((each) => [each, each.trim()]);
   const tables = await vred.read({
@@ -87,6 +109,7 @@ export async function readShotList(
       ...(partNames.length > 0 ? { where: { names: unique(partNames), match: "exact" } } : { refs: [] }),
     },
     atPaths: { from: "nodes", paths: unique(partNames) },
+    environment: { from: "environment", fields: ["choices"] },
     ...VIEW_QUERIES,
   });
   const byPath = groupBy(tables.atPaths.rows, ({ path }) => path);
@@ -94,21 +117,39 @@ export async function readShotList(
   const partsCalled = (reference: string) =>
     byPath.get(reference) ?? matching(byName.get(fold(reference)) ?? [], reference);
 
-  const claimFile = fileClaims();
+  const claimFile = fileClaims(extension);
+  const dome = first(tables.environment.rows);
+  const environments = (dome.choices ?? []).map((name, id) => ({ name, id }));
+  // Many scenes switch the environment with variant sets, which a table's column may name instead.
+  const isSet = (cell: string) =>
+    !shots &&
+    matching(sets, cell).some(
+      ({ group }) => /(^|\/)(env|hdri)[^/]*$/i.test(group ?? "") || matching(environments, cell).length === 0,
+    );
   const requests = rows.map(({ row, cells }): ShotRequest => {
     const viewpoint = unescaped(first(cells.viewpoint));
     const variant_sets = cells.variant_sets.flatMap((cell) =>
       namesIn(cell, (each) => matching(sets, each).length > 0),
     );
-    const parts = cells.isolate.flatMap((cell) => namesIn(cell, (each) => partsCalled(each).length > 0));
     tryRow(row, problems, () => findView(tables, viewpoint));
     for (const set of variant_sets) tryRow(row, problems, () => pick(sets, set, "variant set"));
-    const isolate = parts.flatMap(
-      (part) => tryRow(row, problems, () => onePart(partsCalled(part), part)) ?? [],
-    );
+    const setup = cells.setup.flatMap((cell) => tryRow(row, problems, () => stepsIn(cell)) ?? []);
+    // A setup may create or rename the parts, so they are looked for once it is planned.
+    const hasSetup = setup.length > 0 || Boolean(source.setup?.length);
+    const partsIn = (column: string[]) =>
+      column
+        .flatMap((cell) => namesIn(cell, (each) => partsCalled(each).length > 0))
+        .flatMap((part) =>
+          hasSetup ? part : (tryRow(row, problems, () => onePart(partsCalled(part), part)) ?? []),
+        );
+    const [isolate, frame] = [partsIn(cells.isolate), partsIn(cells.frame)];
+    const named = cells.environment.map(unescaped).filter((cell) => !NOTHING.test(cell));
+    variant_sets.push(...named.filter(isSet));
+    const environment = named.find((cell) => !isSet(cell));
+    if (environment) tryRow(row, problems, () => pick(environments, environment, "environment"));
     const [file] = cells.file.map(unescaped);
     if (file) tryRow(row, problems, () => claimFile(file, `row ${row}`));
-    return { viewpoint, variant_sets, isolate, file };
+    return { viewpoint, variant_sets, isolate, frame, environment, setup, file };
   });
   if (problems.length > 0) throw refuseRows(problems, "Mend them and call again.");
   return { requests, notes };

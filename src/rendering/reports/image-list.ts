@@ -12,13 +12,19 @@ export async function imageList(
 ): Promise<string> {
   const { default: papa } = await import("papaparse");
   const known = new Set(setNames.map(fold));
-  const data = images.map(({ file, viewpoint, variant_sets, isolate = [], notes }) => [
-    file,
-    viewpoint,
-    asNameList(variant_sets, (name) => known.has(fold(name))),
-    asNameList(isolate, () => false),
-    notes.join(" "),
-  ]);
-  const fields = ["File", "View", "Variant sets", "Isolate", "Notes"];
+  const parts = (references: string[] = []) => asNameList(references, () => false);
+  const isSetUp = images.some((image) => image.frame ?? image.environment ?? image.setup);
+  const data = images.map(
+    ({ file, viewpoint, variant_sets, isolate, frame, environment = "", setup, notes }) => [
+      file,
+      viewpoint,
+      asNameList(variant_sets, (name) => known.has(fold(name))),
+      parts(isolate),
+      ...(isSetUp ? [parts(frame), environment, setup ? JSON.stringify(setup) : ""] : []),
+      notes.join(" "),
+    ],
+  );
+  const more = isSetUp ? ["Frame on", "Environment", "Setup steps"] : [];
+  const fields = ["File", "View", "Variant sets", "Isolate", ...more, "Notes"];
   return `\ufeff${papa.unparse({ fields, data }, { quotes: true, escapeFormulae: FORMULA })}\r\n`;
 }

@@ -61,6 +61,7 @@ const picture = {
     .meta({ title: "PictureResult" }),
 };
 
+export type PictureArgs = z.output<typeof picture.args>;
 export type PictureResult = z.output<typeof picture.result>;
 
 export const pictureOperations = {
