@@ -10,12 +10,14 @@ import type { Macro } from "./macro.ts";
 import { matchReference } from "./match-reference.ts";
 import { mirrorPair } from "./mirror-pair.ts";
 import { optimizeScene } from "./optimize-scene.ts";
+import { renderFilm } from "./render-film.ts";
 import { renderImage } from "./render-image.ts";
 import { restoreTransform } from "./restore-transform.ts";
 import { stageVariantReview } from "./stage-variant-review.ts";
 
 export const MACROS: Macro[] = [
   stageVariantReview,
+  renderFilm,
   renderImage,
   restoreTransform,
   compareVariants,

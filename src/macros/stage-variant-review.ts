@@ -1,27 +1,23 @@
-import { existsSync } from "node:fs";
 import * as z from "zod";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
-import { digest } from "../changes/tokens.ts";
-import { hostPath, newOutputFolder } from "../config/folders.ts";
+import { hostPath } from "../config/folders.ts";
 import { invalid } from "../lib/errors.ts";
 import { count, someOf, unique, unlessEmpty } from "../lib/lists.ts";
-import { areVerified, OUT_OF_VIEW, remarksOn } from "../rendering/checks.ts";
-import { renderHere } from "../rendering/engines/here.ts";
+import { areVerified, remarksOn } from "../rendering/checks.ts";
 import { withFileNames } from "../rendering/file-names.ts";
+import { nameByTemplate } from "../rendering/name-template.ts";
 import { deliver, planReports, writeReports } from "../rendering/reports/review-reports.ts";
 import { everyCombination, MAX_IMAGES, type ShotRequest } from "../rendering/requests.ts";
-import { checkReview, summarize } from "../rendering/review.ts";
-import { type CurrentView, planShots, type Shot, shotOptions } from "../rendering/shots.ts";
-import { CURRENT_VIEW } from "../scene/views.ts";
+import { summarize } from "../rendering/review.ts";
+import { planShots, type Shot, shotOptions } from "../rendering/shots.ts";
 import { name, variantGroupName, variantSetName, viewName } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
 import { ask, type MacroContext, macro } from "./macro.ts";
 import { optionsFor } from "./support/options.ts";
+import { openSeries, reasonsToAsk } from "./support/series.ts";
 import { readShotList, shotListInputs } from "./tables/shot-list.ts";
 import { hasTable } from "./tables/table.ts";
-
-const MAX_WITHOUT_ASKING = 100;
 
 const listOf = (item: typeof name) => z.array(item).max(MAX_IMAGES);
 const input = {
@@ -64,25 +60,6 @@ async function requestsFor(
     throw invalid("Give viewpoints with variant_sets or variant_groups, or a shot list.");
   const requests = await everyCombination(context.vred, variant_sets ?? [], variant_groups ?? [], viewpoints);
   return { requests, notes: [] };
-}
-
-/** What a run keeps, to be resumed. */
-interface Work {
-  /** The scene and the requests that the rest is for. */
-  subject?: string;
-  folder?: string;
-  current?: CurrentView;
-  /** For file names, which must not change at midnight. */
-  date?: string;
-}
-
-/** A resumed run goes on in its folder, unless the scene or the shot list is another by now. */
-async function earlierWork({ job, vred }: MacroContext, requests: ShotRequest[]): Promise<Work> {
-  const work: Work = job.work;
-  if (!work.folder || !existsSync(work.folder)) return {};
-  // Which scene is open comes with any answer.
-  await vred.rows({ from: "scene" });
-  return work.subject === digest([vred.scene.epoch, requests]) ? work : {};
 }
 
 export const stageVariantReview = macro({
@@ -150,17 +127,17 @@ export const stageVariantReview = macro({
       frame: each.frame?.length ? each.frame : args.frame,
       setup: [...(args.setup ?? []), ...(each.setup ?? [])],
     }));
-    const earlier = await earlierWork(context, requests);
-    const plan = await planShots(context, requests, { ...args, current: earlier.current });
+    const series = await openSeries(context, "review", requests);
+    const plan = await planShots(context, requests, { ...args, current: series.current });
     const { confirm, objects, forward, current, setNames } = plan;
-    const { date = today() } = earlier;
+    const { date } = series;
     const byTemplate =
       args.file_name && (await nameByTemplate(vred, { text: args.file_name, date, extension }));
     const named = (shots: Shot[]) => withFileNames(byTemplate ? byTemplate(shots) : shots, extension);
     const shots = named(plan.shots);
     const reports = await planReports(context, args, shots);
     const total = shots.length;
-    if (total > MAX_WITHOUT_ASKING) confirm.push(`${total} images keep VRED busy for a long time.`);
+    confirm.push(...reasonsToAsk(total));
     const intent = { summary: `Render ${count(total, "image")} at ${width} × ${height}`, confirm, objects };
     const caveats = (judged: typeof shots) => ({
       warnings: unlessEmpty([...summarize(judged), ...plan.warnings]),
@@ -170,20 +147,8 @@ export const stageVariantReview = macro({
     if (context.dryRun)
       return { ...caveats(shots), ...forecast(context, intent), summary: intent.summary, total, forward };
     await authorize(context, intent);
-    const finished = named(await plan.finish());
 
-    const folder = earlier.folder ?? newOutputFolder(settings, "review");
-    job.work = { subject: digest([vred.scene.epoch, requests]), folder, current, date };
-    const rendered = await renderHere(context, {
-      shots: finished,
-      folder,
-      workFolder: job.folder,
-      advance: job.advance,
-    });
-    const images = await checkReview(vred, folder, rendered);
-    // The artist mends such a view by moving the camera, so a repeated call must take the new one.
-    if (images.some(({ viewpoint, faults }) => viewpoint === CURRENT_VIEW && faults.includes(OUT_OF_VIEW)))
-      job.work.current = undefined;
+    const { folder, images } = await series.render(named(await plan.finish()), current);
     await job.advance(total, total, "Writing the report");
 
     return {

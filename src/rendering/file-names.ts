@@ -3,7 +3,7 @@ import { distinctStems, plainFileName } from "../config/folders.ts";
 import { invalid } from "../lib/errors.ts";
 import { PICTURE_EXTENSIONS } from "../lib/images/images.ts";
 import { fold } from "../lib/names.ts";
-import { partLabels, shotLabel } from "./labels.ts";
+import { shotLabel } from "./labels.ts";
 import type { Shot } from "./shots.ts";
 
 /** The names of a review's files. All are settled before the first picture is taken. */
@@ -82,7 +82,7 @@ export function withFileNames(shots: Shot[], extension: string): NamedShot[] {
   const taken = [...Object.values(REVIEW_FILES), ...kept.flatMap((each) => each?.file.split("/", 1) ?? [])];
   const stemFor = distinctStems(taken.map((file) => parse(file).name));
   return shots.map((shot, index) => {
-    const subjects = [...partLabels(shot.isolate), ...partLabels(shot.frame), shot.environment ?? []].flat();
+    const subjects = [shot.partNames, shot.frameNames, shot.environment].flatMap((each) => each ?? []);
     const label = [shot.variant_sets.join("+") || "scene", shot.viewpoint, ...subjects].join("__");
     const { file, warnings } = kept[index] ?? { file: stemFor(label) + extension, warnings: [] };
     return { ...shot, file, warnings: [...warnings, ...shot.warnings] };

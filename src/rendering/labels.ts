@@ -4,15 +4,19 @@ import type { ShotRequest } from "./requests.ts";
 
 /** What people read under a picture. */
 
+export type Labelled = ShotRequest & {
+  /** The names of the parts in `isolate`, and of those in `frame`. */
+  partNames?: string[];
+  frameNames?: string[];
+  /** The steps of its setup that not all shots have, in words. */
+  ownSteps?: string[];
+};
+
 export function variantLabel({ variant_sets }: ShotRequest): string {
   return variant_sets.join(" + ") || "As it is";
 }
 
-export function partLabels({ isolate = [], partNames = isolate }: ShotRequest): string[] {
-  return partNames;
-}
-
-export function viewLabel(shot: ShotRequest & { ownSteps?: string[] }): string {
+export function viewLabel(shot: Labelled): string {
   const { viewpoint } = shot;
   const isBuiltIn = asStandardView(viewpoint) === viewpoint || viewpoint === CURRENT_VIEW;
   const view = isBuiltIn
@@ -21,11 +25,11 @@ export function viewLabel(shot: ShotRequest & { ownSteps?: string[] }): string {
         .replace("_", " ")
         .replace(/^./, (letter) => letter.toUpperCase())
     : viewpoint;
-  const only = shot.isolate && `only ${someOf(partLabels(shot.isolate))}`;
-  const closeUp = shot.frame && `close on ${someOf(partLabels(shot.frame))}`;
+  const only = shot.partNames && `only ${someOf(shot.partNames)}`;
+  const closeUp = shot.frameNames && `close on ${someOf(shot.frameNames)}`;
   return [view, only, closeUp, shot.environment, ...(shot.ownSteps ?? [])].filter(Boolean).join(", ");
 }
 
-export function shotLabel(shot: ShotRequest): string {
+export function shotLabel(shot: Labelled): string {
   return `${variantLabel(shot)}, ${viewLabel(shot)}`;
 }

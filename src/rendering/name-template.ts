@@ -1,4 +1,4 @@
-import { extname } from "node:path";
+import { extname, parse } from "node:path";
 import { invalid } from "../lib/errors.ts";
 import { fold, referencesFor } from "../lib/names.ts";
 import { sceneName } from "../scene/scene-name.ts";
@@ -47,7 +47,7 @@ export async function nameByTemplate(
   };
   return (shots) => {
     const builtIn = new Map<string, Value>([
-      ["scene", () => (vred.scene.file ? sceneName(vred.scene.file) : "untitled")],
+      ["scene", () => parse(sceneName(vred.scene.file)).name],
       ["variants", (shot) => shot.variant_sets.join("+") || "scene"],
       ["view", (shot) => shot.viewpoint],
       ["environment", (shot) => shot.environment ?? "default"],

@@ -13,8 +13,6 @@ export interface ShotRequest {
   viewpoint: string;
   /** Parts to show alone. A standard view then frames them. */
   isolate?: string[];
-  /** Their names, once the shot is planned. */
-  partNames?: string[];
   /** Parts that the view is framed on. */
   frame?: string[];
   environment?: string;

@@ -44,7 +44,7 @@ export function checkSteps(context: Context, calls: Call[]): Step[] {
   });
 }
 
-function isOfViewer(edit: Edit, { active }: Viewer): edit is SetEdit {
+function isOfViewer(edit: Edit, { active }: Viewer): boolean {
   if (edit.op !== "set") return false;
   const isOptics = edit.property === "camera" || edit.property === "camera_look";
   return edit.property === "active_camera" || (isOptics && edit.target.id === active.id);

@@ -21,6 +21,7 @@ import type { Context } from "../tool/tool.ts";
 import { type Camera, targetOf } from "../vred/protocol.ts";
 import type { PictureArgs, View } from "../vred/topics/pictures.ts";
 import { aim } from "./aim.ts";
+import type { Labelled } from "./labels.ts";
 import { imageOptions } from "./quality.ts";
 import { type ShotRequest, stepsOf } from "./requests.ts";
 import { checkSteps, Setup, setupSteps, type Viewer } from "./setup.ts";
@@ -54,12 +55,10 @@ type PlanOptions = Pick<ShotOptions, "width" | "height" | "forward" | "run_scrip
 };
 
 /** Its names are those that would plan it again. */
-export interface Shot extends ShotRequest {
+export interface Shot extends Labelled {
   skipped: string[];
   faults: string[];
   warnings: string[];
-  /** The steps of its setup that not all shots have, in words. */
-  ownSteps: string[];
   /** Where it is taken from, and the box around what it is of. */
   camera: Camera;
   box: Box3;
@@ -212,6 +211,8 @@ async function plan(
       file: request.file,
       isolate: unlessEmpty(request.isolate ?? []),
       frame: unlessEmpty(request.frame ?? []),
+      partNames: subject?.partNames,
+      frameNames: subject?.frameNames,
       environment: request.environment,
       setup: unlessEmpty(request.setup ?? []),
       ownSteps: steps.flatMap((step, index) =>

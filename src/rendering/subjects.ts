@@ -1,6 +1,6 @@
 import type { Box3 } from "three";
 import { union } from "../lib/geometry/boxes.ts";
-import { unique } from "../lib/lists.ts";
+import { unique, unlessEmpty } from "../lib/lists.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { isolator, surroundingsOf } from "../scene/visibility.ts";
 import type { SetEdit } from "../vred/edits.ts";
@@ -12,6 +12,8 @@ export interface Subject {
   /** Absent for the model. */
   box?: Box3;
   changes?: SetEdit[];
+  partNames?: string[];
+  frameNames?: string[];
   faults: string[];
   warnings: string[];
 }
@@ -40,6 +42,8 @@ export async function readSubjects(stage: Stage, requests: ShotRequest[]): Promi
     return {
       box: inView.length > 0 ? union(inView.map((part) => part.shown_box)) : undefined,
       changes,
+      partNames: unlessEmpty(alone.map(({ name }) => name)),
+      frameNames: unlessEmpty(framed.map(({ name }) => name)),
       faults: isHidden ? [`The picture is framed on ${labelsOf(framed)}, which is hidden in it.`] : [],
       warnings: stillShown.length > 0 ? [`The parent geometry ${labelsOf(stillShown)} stays visible.`] : [],
     };

@@ -33,7 +33,11 @@ export interface TableSource<Key extends string> extends TableOptions<Key> {
   table_path?: string;
 }
 
-export function hasTable({ rows, table_text, table_path }: TableSource<string>): boolean {
+export function hasTable({
+  rows,
+  table_text,
+  table_path,
+}: Omit<TableSource<string>, "rows"> & { rows?: object[] }): boolean {
   return (rows ?? table_text ?? table_path) !== undefined;
 }
 

@@ -23,7 +23,7 @@ const NOT_OFFERED = [
   "editing variant sets",
   "textures and UVs",
   "new lights",
-  "animation and film",
+  "making animations",
   "raytracing settings",
   "baking",
   "VR",
