@@ -116,6 +116,8 @@ test("VRED_CONFIRM=always covers every edit in the catalogue", async () => {
     ["render_image", { variant_sets: ["Aero Wheels"], ...SMALL }],
     ["stage_variant_review", { variant_sets: ["Aero Wheels"], viewpoints: ["Hero"], ...SMALL }],
     ["compare_variants", { variant_sets: ["Aero Wheels", "Sport Wheels"], ...SMALL }],
+    ["render_film", { frames: 2, ...SMALL }],
+    ["set_backplate", { clear: true }],
     ["run_plan", { steps: [{ tool: "set_node_translation", arguments: MOVE }] }],
     ["optimize_scene", {}],
     ["save_scene", {}],

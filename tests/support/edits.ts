@@ -133,6 +133,18 @@ export const EDITS: [string, object, string, unknown][] = [
     2,
   ],
   [
+    "set_environment",
+    { rotation: 90 },
+    'vrMaterialService.findMaterial("Studio").getTransformation().getRotate().z()',
+    90,
+  ],
+  [
+    "set_camera",
+    { focal_length: 85, f_stop: 2 },
+    `[round(${camera}.getFocalLength()), ${camera}.getFStop()]`,
+    [85, 2],
+  ],
+  [
     "add_annotation",
     { text: "Gap too wide", unique_path: "Hood" },
     "vrAnnotationService.getAnnotations()[-1].getSceneNode().getName()",

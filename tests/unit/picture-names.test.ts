@@ -1,6 +1,9 @@
+import { win32 } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { namedInside } from "../../src/config/folders.ts";
 import { asNameList, FORMULA, namesIn } from "../../src/lib/tables/name-list.ts";
+import { withFileNames } from "../../src/rendering/file-names.ts";
 import { headingOf } from "../../src/scene/heading.ts";
 
 test("any list of names comes back from a cell, whatever other names the scene has", () => {
@@ -28,4 +31,21 @@ test.each([
   const model = { rows: [part("Root", 0, 0, width / 2, length / 2)] };
   const heading = headingOf({ model, frontParts: { rows }, rearParts: { rows } });
   expect([heading.forward, heading.warnings.length > 0]).toEqual([forward, isGuess]);
+});
+
+test("any name stays inside the folder, and a file or folder is claimed once in any letter case", () => {
+  const given = fc.string({ unit: fc.constantFrom(..."a./\\: ", "..", "CON"), maxLength: 8 });
+  const shot = (file: string) => ({ file, variant_sets: [], viewpoint: "front", warnings: [] }) as any;
+  const staysInside = fc.property(given, (start) => {
+    const { file } = withFileNames([shot(`${start}x`)], ".png")[0]!;
+    expect(namedInside("C:\\out", file, win32)).toBe(`C:\\out\\${file.replaceAll("/", "\\")}`);
+  });
+  fc.assert(staysInside, { seed: 15, numRuns: 2000 });
+  for (const pair of [
+    ["Red/a", "RED/A.PNG"],
+    ["a.png/b", "A"],
+    ["a?", "a*"],
+    ["b", "Review.html/a"],
+  ])
+    expect(() => withFileNames(pair.map(shot), ".png")).toThrow("is taken");
 });

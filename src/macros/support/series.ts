@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { digest } from "../../changes/tokens.ts";
 import { newOutputFolder } from "../../config/folders.ts";
 import { OUT_OF_VIEW } from "../../rendering/checks.ts";
@@ -44,6 +45,7 @@ export async function openSeries(context: MacroContext, label: string, requests:
   ): Promise<{ folder: string; images: ReviewImage[] }> {
     const folder = earlier.folder ?? newOutputFolder(settings, label);
     job.work = { subject: subject(), folder, current, date: earlier.date };
+    for (const { file } of shots) mkdirSync(dirname(join(folder, file)), { recursive: true });
     const rendered = await renderHere(context, {
       shots,
       folder,
