@@ -252,7 +252,7 @@ test("a user's file name is kept, with its format, or the reply says why not", a
     saying("'con.jpg'"),
   ]);
   expect(namesOf(await review({ table_path: reply.csv }))).toEqual(namesOf(reply));
-  const shots = ["a.exr", "b", "B.PNG", "contact_sheet.jpg"].map((file) => ({ file, viewpoint: "left" }));
+  const shots = ["a.bmp", "b", "B.PNG", "contact_sheet.jpg"].map((file) => ({ file, viewpoint: "left" }));
   expect((await agent.fail("stage_variant_review", { shots })).details.rows).toEqual([1, 3, 4]);
 });
 

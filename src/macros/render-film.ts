@@ -17,8 +17,8 @@ import { webp } from "../rendering/film/webp.ts";
 import { contactSheet } from "../rendering/reports/contact-sheet.ts";
 import { MAX_IMAGES } from "../rendering/requests.ts";
 import { type ReviewImage, summarize } from "../rendering/review.ts";
-import { planShots, type Shot, shotOptions } from "../rendering/shots.ts";
-import { name, uniquePaths, variantSetName, viewName } from "../tool/inputs.ts";
+import { partList, planShots, type Shot, shotOptions } from "../rendering/shots.ts";
+import { name, variantSetName, viewName } from "../tool/inputs.ts";
 import { macro } from "./macro.ts";
 import { openSeries, reasonsToAsk } from "./support/series.ts";
 
@@ -72,7 +72,7 @@ export const renderFilm = macro({
     clip: name.optional().describe("One that get_animations lists. Default: a turntable"),
     viewpoint: viewName.default("three_quarter").describe("Where a turntable starts, or a clip is seen from"),
     variant_sets: z.array(variantSetName).max(100).default([]).describe("Applied together"),
-    isolate: uniquePaths.optional().describe("Parts to show alone"),
+    isolate: partList.optional().describe("Parts to show alone"),
     seconds: z
       .number()
       .positive()

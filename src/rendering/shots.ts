@@ -1,5 +1,5 @@
 import type { Box3 } from "three";
-import type * as z from "zod";
+import * as z from "zod";
 import type { Call } from "../lib/errors.ts";
 import { union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
@@ -16,7 +16,7 @@ import {
   VIEW_QUERIES,
   viewReference,
 } from "../scene/views.ts";
-import { forward, uniquePaths } from "../tool/inputs.ts";
+import { forward, text } from "../tool/inputs.ts";
 import type { Context } from "../tool/tool.ts";
 import { type Camera, targetOf } from "../vred/protocol.ts";
 import type { PictureArgs, View } from "../vred/topics/pictures.ts";
@@ -32,6 +32,9 @@ import { readSubjects, type Subject } from "./subjects.ts";
 
 const MAX_SETUPS_PREVIEWED = 100;
 
+/** Not of a kind, since a part that a goal names could be framed, isolated or just looked at. */
+export const partList = z.array(text.min(1)).min(1).max(1000);
+
 /** What any picture takes, also one that is only compared. */
 export const stagingOptions = { forward, run_scripts: runScripts };
 export const shotOptions = {
@@ -39,7 +42,7 @@ export const shotOptions = {
   setup: setupSteps
     .optional()
     .describe("Edits for the picture only, such as set_environment, set_camera or rotate_nodes"),
-  frame: uniquePaths.optional().describe("Parts to frame the view on, for a close-up"),
+  frame: partList.optional().describe("Parts to frame the view on, for a close-up"),
   ...stagingOptions,
 };
 export type ShotOptions = z.output<z.ZodObject<typeof shotOptions>>;
