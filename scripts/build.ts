@@ -26,7 +26,7 @@ const { metafile } = await build({
   target: "node20",
   external: Object.keys(EXTERNAL),
   // three's own bundle is one module; its sources let each chunk take only the classes it uses.
-  alias: { three: "three/src/Three.js" },
+  alias: { three: "three/src/Three.js", "three/examples": "three/examples" },
   // The CommonJS dependencies need `require`.
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',

@@ -81,7 +81,7 @@ test("the bridge refuses edits and saves by itself, and an edit meant for anothe
     { op: "set", target: result.hood.rows[0], property: "visible", before: true, after: false },
   ];
   const args = { label: "Hide", changes, path: "car.vpb", paths: ["car.vpb"] };
-  for (const op of ["apply", "picture", "picture_once", "import", "upload"])
+  for (const op of ["apply", "picture", "import", "upload"])
     expect((await rpc(closed, op, args, { epoch: scene.epoch })).error.code).toBe("MUTATIONS_DISABLED");
   for (const op of ["save", "export", "optimize", "load", "new_scene", "check_files"])
     expect((await rpc(closed, op, args, { epoch: scene.epoch })).error.code).toBe("SAVE_DISABLED");

@@ -12,7 +12,8 @@ const moduleOf = (name: string) => `__import__("sys").modules["vred_mcp_bridge.$
 test("the bridge has the declared operations and fields, and answers as declared", async () => {
   const vred = await startVred();
   const handled = healthSchema.parse(await vred.value(`${BRIDGE}.health()["result"]`)).operations;
-  expect([...handled, "settle"].sort()).toEqual(Object.keys(OPERATIONS).sort());
+  const immediate = await vred.value(`list(${BRIDGE}.immediate)`);
+  expect([...handled, ...immediate].sort()).toEqual(Object.keys(OPERATIONS).sort());
   const names = Object.keys(fieldsSchema.shape);
   expect((await vred.value(`list(${moduleOf("fields")}.FIELDS)`)).sort()).toEqual(names.sort());
 

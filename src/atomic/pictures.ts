@@ -1,5 +1,5 @@
 import { takeScreenshot } from "../rendering/capture.ts";
-import { checkedPath, path, presentPicture } from "../rendering/pictures.ts";
+import { checkedPath, presentPicture, SCREENSHOT_EXTENSIONS, screenshotPath } from "../rendering/pictures.ts";
 import { tool } from "../tool/tool.ts";
 
 export const pictureTools = [
@@ -19,11 +19,11 @@ export const pictureTools = [
       "let me see the current screen",
       "snap what is on screen now",
     ],
-    input: { path },
+    input: { path: screenshotPath },
     writes: ({ path }) => path !== undefined,
     async run(args, context) {
-      const path = checkedPath(context, args.path);
-      return presentPicture(context, await takeScreenshot(context.vred), context.dryRun ? {} : { path });
+      const path = checkedPath(context, args.path, SCREENSHOT_EXTENSIONS);
+      return presentPicture(context, await takeScreenshot(context.vred), context.dryRun ? undefined : path);
     },
   }),
 ];

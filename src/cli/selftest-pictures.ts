@@ -1,4 +1,5 @@
-import { inspect, openImage } from "../lib/images/images.ts";
+import { openImage } from "../lib/images/images.ts";
+import { inspect } from "../lib/images/inspection.ts";
 import type { Pair, Screenshot } from "../vred/topics/selftest.ts";
 import type { Finding } from "./report.ts";
 

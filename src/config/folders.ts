@@ -6,7 +6,7 @@ import type { Settings } from "./settings.ts";
 
 const DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?$/i;
 const FORBIDDEN = /[*?<>|":\\\p{Cc}]|[. ]$/u;
-const MAX_NAME_BYTES = 255;
+export const MAX_NAME_BYTES = 255;
 const MAX_INPUT_BYTES = 32 * 2 ** 20;
 
 function partsBelow(folder: string, path: string, system = native): string[] | undefined {

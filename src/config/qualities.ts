@@ -24,3 +24,27 @@ export const BUILT_IN_QUALITIES: Record<string, Quality> = {
   preview: { renderer: "raytracing", samples: 32, denoise: true, global_illumination: true },
   final: { renderer: "raytracing", samples: 256, denoise: true, global_illumination: true },
 };
+
+export const SAMPLES_OR_TIME = "takes samples or time_limit_s, not both: VRED stops by one of them alone";
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+const EXAMPLE = '{"print": {"renderer": "cpu_raytracing", "samples": 1024}}';
+
+export const studioQualities = z
+  .string()
+  .transform(parseJson)
+  .pipe(
+    z.record(
+      z.string(),
+      qualitySchema.refine(({ samples, time_limit_s }) => !(samples && time_limit_s), SAMPLES_OR_TIME),
+      { error: `must be a JSON object such as ${EXAMPLE}` },
+    ),
+  )
+  .optional();

@@ -3,6 +3,7 @@ import envPaths from "env-paths";
 import * as z from "zod";
 import { messageOf, StartError } from "../lib/errors.ts";
 import { readTextIfThere } from "../lib/storage/disk.ts";
+import { studioQualities } from "./qualities.ts";
 
 const PLACEHOLDER = /change.?(me|this)|replace|your.?(token|secret)|placeholder|[<>]|^(.)\3*$/i;
 
@@ -58,6 +59,7 @@ const schema = z.object({
   VRED_BRAND_LOGO: folder,
   VRED_BRAND_COLOR: color("#5B9DFF"),
   VRED_BRAND_BACKGROUND: color("#111316"),
+  VRED_QUALITIES: studioQualities,
   VRED_CONFIRM: oneOf(["irreversible", "always"]),
   VRED_TIMEOUT_MS: whole(50, 3_600_000).default(30_000),
   VRED_MAX_REQUEST_BYTES: whole(1024, 2 ** 30).default(16 * 2 ** 20),
@@ -110,13 +112,14 @@ export function storedSettings(home: string): Record<string, unknown> {
 export function loadSettings(env: Environment = process.env): Settings {
   const home = homeFolder(env);
   const stored = storedSettings(home);
-  const text = (name: string) => env[name]?.trim() || String(stored[name] ?? "").trim() || undefined;
+  const asText = (value: unknown) => (value?.constructor === Object ? JSON.stringify(value) : String(value));
+  const text = (name: string) => env[name]?.trim() || asText(stored[name] ?? "").trim() || undefined;
   const parsed = schema.safeParse(
     Object.fromEntries(Object.keys(schema.shape).map((name) => [name, text(name)])),
   );
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
-    throw new StartError(`${String(issue?.path[0])} ${issue?.message}`);
+    throw new StartError(`${issue?.path.join(".")} ${issue?.message}`);
   }
   return {
     ...parsed.data,

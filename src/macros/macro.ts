@@ -25,7 +25,7 @@ export interface Job {
   /** The checks that the run found to hold. They are read again before its result is given a second time. */
   checks?: Check[];
   /** Saves `work` and `memory`, and reports progress. Throws if the flow has been cancelled. */
-  advance(done: number, total: number, message?: string): Promise<void>;
+  advance(done: number, total: number, message?: string, secondsLeft?: number): Promise<void>;
 }
 
 export interface MacroContext extends Context {

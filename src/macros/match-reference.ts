@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import * as z from "zod";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
-import { inspect } from "../lib/images/images.ts";
+import { inspect } from "../lib/images/inspection.ts";
 import { type Likeness, likenessOf } from "../lib/images/likeness.ts";
 import { unlessEmpty } from "../lib/lists.ts";
 import { fold } from "../lib/names.ts";

@@ -1,16 +1,22 @@
 import * as z from "zod";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
-import { datedStem } from "../config/folders.ts";
-import { extensionOf } from "../lib/images/images.ts";
 import { first, unlessEmpty } from "../lib/lists.ts";
-import { takeShot } from "../rendering/capture.ts";
 import { remarksOn } from "../rendering/checks.ts";
-import { checkedPath, path, presentPicture } from "../rendering/pictures.ts";
-import { planShots, shotOptions } from "../rendering/shots.ts";
+import { planOutput } from "../rendering/output.ts";
+import { checkedPath, path } from "../rendering/pictures.ts";
+import { type CurrentView, planShots, shotOptions } from "../rendering/shots.ts";
+import { renderStill, stillName } from "../rendering/still.ts";
 import { CURRENT_VIEW } from "../scene/views.ts";
 import { name, uniquePaths } from "../tool/inputs.ts";
-import { macro } from "./macro.ts";
+import { type MacroContext, macro } from "./macro.ts";
+
+/** A resumed run keeps its view, so that navigating does not cost the picture that VRED rendered meanwhile. */
+async function earlierView({ job, vred }: MacroContext): Promise<CurrentView | undefined> {
+  const { epoch, current }: { epoch?: string; current?: CurrentView } = job.work;
+  if (current) await vred.rows({ from: "scene" });
+  return current && epoch === vred.scene.epoch ? current : undefined;
+}
 
 export const renderImage = macro({
   name: "render_image",
@@ -41,22 +47,35 @@ export const renderImage = macro({
   },
   async run(args, context) {
     const path = checkedPath(context, args.path);
-    const { shots, confirm, objects, forward, warnings, finish } = await planShots(context, [args], args);
-    let shot = first(shots);
+    const { job } = context;
+    const plan = await planShots(context, [args], { ...args, current: await earlierView(context) });
+    const { shots, confirm, objects, forward, warnings } = plan;
+    const file = stillName(path, args.format);
+    const shot = { ...first(shots), file };
+    const output = await planOutput(context, [shot], args);
     const label = [...shot.variant_sets, shot.viewpoint].join(" ");
     const intent = { summary: `Render ${label}`, confirm, objects };
-    const about = { variant_sets: shot.variant_sets, viewpoint: shot.viewpoint, forward };
+    const about = { variant_sets: shot.variant_sets, viewpoint: shot.viewpoint, forward, ...output.about };
     if (context.dryRun) {
       const remarks = {
         warnings: unlessEmpty(remarksOn(shot, { warnings })),
         skipped: unlessEmpty(shot.skipped),
       };
-      return { ...remarks, ...forecast(context, intent), ...about };
+      return { ...remarks, ...forecast(context, intent), ...about, ...output.forecast };
     }
     await authorize(context, intent);
-    shot = first(await finish());
-    const picture = await takeShot(context, shot);
-    const fallback = datedStem(context.settings, label) + extensionOf(picture.bytes);
-    return { ...(await presentPicture(context, picture, { path, fallback, shot, warnings })), ...about };
+    job.work = { epoch: context.vred.scene.epoch, current: plan.current };
+    const result = await renderStill(context, {
+      shot: first(output.apply([{ ...first(await plan.finish()), file }])),
+      path,
+      label,
+      warnings,
+      flowFolder: job.folder,
+      advance: job.advance,
+      secondsEach: output.seconds,
+    });
+    job.work = {};
+    await job.advance(1, 1);
+    return { ...result, ...about };
   },
 });

@@ -7,9 +7,10 @@ import { count, someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import { areVerified, remarksOn } from "../rendering/checks.ts";
 import { withFileNames } from "../rendering/file-names.ts";
 import { nameByTemplate } from "../rendering/name-template.ts";
+import { planOutput } from "../rendering/output.ts";
 import { deliver, planReports, writeReports } from "../rendering/reports/review-reports.ts";
 import { everyCombination, MAX_IMAGES, type ShotRequest } from "../rendering/requests.ts";
-import { summarize } from "../rendering/review.ts";
+import { passPaths, summarize } from "../rendering/review.ts";
 import { planShots, type Shot, shotOptions } from "../rendering/shots.ts";
 import { name, variantGroupName, variantSetName, viewName } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
@@ -135,6 +136,7 @@ export const stageVariantReview = macro({
       args.file_name && (await nameByTemplate(vred, { text: args.file_name, date, extension }));
     const named = (shots: Shot[]) => withFileNames(byTemplate ? byTemplate(shots) : shots, extension);
     const shots = named(plan.shots);
+    const output = await planOutput(context, shots, args);
     const reports = await planReports(context, args, shots);
     const total = shots.length;
     confirm.push(...reasonsToAsk(total));
@@ -145,10 +147,22 @@ export const stageVariantReview = macro({
       notes: unlessEmpty(notes),
     });
     if (context.dryRun)
-      return { ...caveats(shots), ...forecast(context, intent), summary: intent.summary, total, forward };
+      return {
+        ...caveats(shots),
+        ...forecast(context, intent),
+        summary: intent.summary,
+        total,
+        ...output.about,
+        ...output.forecast,
+        forward,
+      };
     await authorize(context, intent);
 
-    const { folder, images } = await series.render(named(await plan.finish()), current);
+    const { folder, images } = await series.render(
+      output.apply(named(await plan.finish())),
+      current,
+      output.seconds,
+    );
     await job.advance(total, total, "Writing the report");
 
     return {
@@ -157,11 +171,13 @@ export const stageVariantReview = macro({
       ...caveats(images),
       flagged: images.filter((image) => remarksOn(image).length > 0).length || undefined,
       total,
+      ...output.about,
       images: images.map((image) => ({
         variant_sets: image.variant_sets,
         viewpoint: image.viewpoint,
         environment: image.environment,
         path: hostPath(settings, image.path),
+        passes: passPaths(settings, image),
         verified: areVerified(image) ? undefined : false,
         blank: image.blank || undefined,
         skipped: unlessEmpty(image.skipped),

@@ -1,38 +1,31 @@
-import { newRecord } from "../changes/commit.ts";
+import { randomUUID } from "node:crypto";
+import { buffer } from "node:stream/consumers";
 import type { Session } from "../changes/session.ts";
+import { first } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import type { PictureResult } from "../vred/topics/pictures.ts";
+import { PictureJob, type Report } from "./picture-job.ts";
 import type { Shot } from "./shots.ts";
 
-/** Takes one picture in the open VRED. */
+/** Takes a small picture into memory, to look at or compare. Those that are delivered go through an engine. */
 
 /** What VRED reports with a picture, of the scene as it was set up for it. */
-export type Evidence = Omit<PictureResult, "image">;
+export type Evidence = Omit<PictureResult, "files" | "folder">;
 
 export type Picture = Evidence & { bytes: Buffer };
 
-function decoded({ image, ...rest }: PictureResult): Picture {
-  return { bytes: Buffer.from(image, "base64"), ...rest };
-}
-
-/** The caller must have called `authorize`: an edit that is put back is an edit too. */
-export async function takeShot(
-  session: Session,
-  shot: Shot,
-  report: { report_changes?: boolean; fingerprint?: boolean } = {},
-): Promise<Picture> {
-  const { vred, journal } = session;
-  const args = { ...shot.job, ...report };
-  const confirmed = shot.job.execute?.confirmed ?? [];
-  if (confirmed.length === 0) return decoded(await vred.call("picture", args));
-
-  // What a script does outlasts the picture, so it runs at most once and leaves a record.
-  const record = newRecord(session, `Picture of ${shot.variant_sets.join(" + ")}`, "unknown");
-  journal.add({ ...record, scene: vred.scene, operation: "picture", confirmed });
-  return decoded(await vred.call("picture_once", args));
+export async function takeShot(session: Session, shot: Shot, report: Report = {}): Promise<Picture> {
+  const job = new PictureJob(session, randomUUID());
+  const { files, folder: _, ...evidence } = await job.run(shot, report);
+  try {
+    return { ...evidence, bytes: await buffer(job.pieces(first(files))) };
+  } finally {
+    await job.end();
+  }
 }
 
 /** The render window as it is. This changes nothing, and needs no permission. */
 export async function takeScreenshot(vred: Vred): Promise<Picture> {
-  return decoded(await vred.call("screenshot", {}));
+  const { image, ...evidence } = await vred.call("screenshot", {});
+  return { ...evidence, bytes: Buffer.from(image, "base64") };
 }

@@ -1,12 +1,16 @@
 import { digest } from "../changes/tokens.ts";
 import { isVerified } from "../changes/verdict.ts";
-import { type Inspection, inspect } from "../lib/images/images.ts";
+import { formatOf } from "../lib/images/images.ts";
+import { type Facts, hasDpi, type Inspection, inspect } from "../lib/images/inspection.ts";
 import { byId, unique } from "../lib/lists.ts";
 import { ORTHOGRAPHIC, PERSPECTIVE } from "../scene/framing.ts";
 import { MAX_TRIANGLES, solidOf } from "../scene/parts.ts";
 import { Sight } from "../scene/sight.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Evidence, Picture } from "./capture.ts";
+import type { Rendered } from "./engines/engine.ts";
+import type { NamedShot } from "./file-names.ts";
+import { passName } from "./passes.ts";
 import type { Shot } from "./shots.ts";
 
 /** Judges whether a picture is what its label says: by its size, its subject and the sets in it. */
@@ -69,6 +73,32 @@ export function pictureChecker(
       faults: [...faults, ...(shot?.faults ?? [])],
       warnings: shot ? [...unseenSets(shot, evidence), ...shot.warnings] : [],
     };
+  };
+}
+
+function formatFaults({ file, job }: NamedShot, facts: Facts, what: string): string[] {
+  return [
+    facts.format !== formatOf(file) && `${what} is in the format ${facts.format}, not ${formatOf(file)}.`,
+    !hasDpi(facts, job.dpi) && `${what} has ${facts.dpi} dpi, not ${job.dpi}.`,
+  ].filter((fault) => fault !== false);
+}
+
+/** Whether the delivered files are of the kind that was asked for. */
+export function checkFiles({ shot, inspection, passes }: Rendered): Findings {
+  const { width, height, render } = shot.job;
+  const passFaults = (render?.passes ?? []).flatMap((pass) => {
+    const [facts, what] = [passes[pass], `The ${passName(pass)} pass`];
+    if (!facts) return [`${what} is missing: VRED did not write it.`];
+    if (facts.width === width && facts.height === height) return formatFaults(shot, facts, what);
+    return [`${what} has ${facts.width} × ${facts.height} pixels, not ${width} × ${height}.`];
+  });
+  const alphaFaults = render?.alpha && !inspection.hasAlpha ? ["VRED wrote no alpha channel."] : [];
+  const isCovered = render?.alpha && inspection.hasAlpha && inspection.isOpaque;
+  return {
+    faults: [...formatFaults(shot, inspection, "The file"), ...alphaFaults, ...passFaults],
+    warnings: isCovered
+      ? ["Nothing is transparent: the model, a floor or a backplate fills the picture."]
+      : [],
   };
 }
 

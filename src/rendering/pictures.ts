@@ -8,16 +8,21 @@ import { name } from "../tool/inputs.ts";
 import type { Context } from "../tool/tool.ts";
 import type { Picture } from "./capture.ts";
 import { areVerified, checkPicture, remarksOn } from "./checks.ts";
-import type { Shot } from "./shots.ts";
 
 /** Saves and shows single pictures. */
 
-export const path = name
-  .optional()
-  .describe("A .png, .jpg, .tif or .webp file in the output folder; a taken name gets a number");
+const inOutputFolder = (endings: string) =>
+  name.optional().describe(`A ${endings} file in the output folder; a taken name gets a number`);
+export const path = inOutputFolder(".png, .jpg, .tif, .exr or .webp");
+export const screenshotPath = inOutputFolder(".png, .jpg, .tif or .webp");
+export const SCREENSHOT_EXTENSIONS = PICTURE_EXTENSIONS.filter((extension) => extension !== ".exr");
 
-export function checkedPath({ settings }: Context, given: string | undefined): string | undefined {
-  return given === undefined ? undefined : outputPath(settings, given, PICTURE_EXTENSIONS);
+export function checkedPath(
+  { settings }: Context,
+  given: string | undefined,
+  extensions = PICTURE_EXTENSIONS,
+): string | undefined {
+  return given === undefined ? undefined : outputPath(settings, given, extensions);
 }
 
 /** Writes a picture in the format that the path names, never over an earlier file. */
@@ -28,31 +33,20 @@ export async function savePicture(bytes: Buffer, path: string): Promise<string> 
   );
 }
 
-interface Presentation {
-  /** The user's own. */
-  path?: string;
-  /** Where to save it without one. */
-  fallback?: string;
-  shot?: Shot;
-  warnings?: string[];
+export function renamedTo(saved: string | undefined, wanted: string | undefined): string[] {
+  return wanted && saved && saved !== wanted
+    ? [`The name was taken, so the file is '${basename(saved)}'.`]
+    : [];
 }
 
 /** Checks a picture, shows it to the agent, and saves it if there is a path. */
-export async function presentPicture(
-  context: Context,
-  picture: Picture,
-  { path, fallback, shot, warnings = [] }: Presentation = {},
-): Promise<Json> {
-  const checked = await checkPicture(context.vred, picture, shot);
+export async function presentPicture(context: Context, picture: Picture, path?: string): Promise<Json> {
+  const checked = await checkPicture(context.vred, picture);
   context.attach(await forAgent(picture.bytes));
-  const file = path ?? fallback;
-  const saved = file && (await savePicture(picture.bytes, file));
-  const renamed =
-    path && saved && saved !== path ? [`The name was taken, so the file is '${basename(saved)}'.`] : [];
+  const saved = path && (await savePicture(picture.bytes, path));
   return {
     verified: saved ? areVerified(checked) : undefined,
-    warnings: unlessEmpty([...remarksOn(checked), ...renamed, ...warnings]),
-    skipped: unlessEmpty(shot?.skipped ?? []),
+    warnings: unlessEmpty([...remarksOn(checked), ...renamedTo(saved, path)]),
     width: checked.width,
     height: checked.height,
     path: saved && hostPath(context.settings, saved),

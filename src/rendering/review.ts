@@ -1,10 +1,13 @@
 import { join } from "node:path";
+import { hostPath } from "../config/folders.ts";
+import type { Settings } from "../config/settings.ts";
 import { count, groupBy, someOf } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
-import { type Checked, pictureChecker, remarksOn } from "./checks.ts";
+import { type Checked, checkFiles, pictureChecker, remarksOn } from "./checks.ts";
 import type { Rendered } from "./engines/engine.ts";
 import type { NamedShot } from "./file-names.ts";
 import { shotLabel } from "./labels.ts";
+import { passFile, passName } from "./passes.ts";
 import { EDITED_MEANWHILE } from "./scene-state.ts";
 
 /** Judges a review's images, each alone and against each other, whichever engine made them. */
@@ -12,18 +15,46 @@ import { EDITED_MEANWHILE } from "./scene-state.ts";
 const REMARKS_SHOWN = 8;
 const FILES_SHOWN = 12;
 
-export type ReviewImage = NamedShot & Checked & Pick<Rendered, "evidence"> & { path: string };
+export type ReviewImage = NamedShot &
+  Checked &
+  Pick<Rendered, "evidence"> & {
+    path: string;
+    /** What to read pixels from: the image itself or, if that is large or an EXR, a copy of up to 2,048 a side. */
+    preview: string;
+    /** Those that were written, by VRED's names. */
+    passes: string[];
+  };
+
+/** For a reply: the file of each pass. */
+export function passPaths(
+  settings: Settings,
+  { path, passes }: ReviewImage,
+): Record<string, string> | undefined {
+  const entries = passes.map((pass) => [passName(pass), hostPath(settings, passFile(path, pass))]);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
 
 export async function checkReview(vred: Vred, folder: string, rendered: Rendered[]): Promise<ReviewImage[]> {
   const check = pictureChecker(vred);
   const firstWith = new Map(rendered.toReversed().map(({ inspection, shot }) => [inspection.digest, shot]));
   const images: ReviewImage[] = [];
-  for (const { shot, inspection, evidence, isStale } of rendered) {
-    const checked = await check(inspection, evidence, shot);
+  for (const each of rendered) {
+    const { shot, inspection, evidence, passes, isStale } = each;
+    const [checked, files] = [await check(inspection, evidence, shot), checkFiles(each)];
+    checked.faults.push(...files.faults);
+    checked.warnings.push(...files.warnings);
     const twin = firstWith.get(inspection.digest) ?? shot;
     if (twin !== shot && !inspection.blank) checked.warnings.unshift(`Identical to ${shotLabel(twin)}.`);
     if (isStale) checked.faults.push(EDITED_MEANWHILE);
-    images.push({ ...shot, ...checked, evidence, path: join(folder, shot.file) });
+    const path = join(folder, shot.file);
+    images.push({
+      ...shot,
+      ...checked,
+      evidence,
+      path,
+      preview: inspection.preview ?? path,
+      passes: Object.keys(passes),
+    });
   }
   return images;
 }

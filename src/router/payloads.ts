@@ -40,7 +40,7 @@ export const guidedSchema = z.object({
     required_checks: z
       .array(z.object({ id: z.string(), status: z.enum(["pending", "passed", "failed", "stale", "waived"]) }))
       .optional(),
-    progress: z.object({ done: z.int(), total: z.int() }).optional(),
+    progress: z.object({ done: z.int(), total: z.int(), seconds_left: z.int().optional() }).optional(),
   }),
   handoff: z.object({
     message: z.string(),

@@ -1,6 +1,6 @@
 import { asToolError } from "../lib/errors.ts";
 import type { Context } from "../tool/tool.ts";
-import { BUSY } from "../vred/connection.ts";
+import { BUSY, RENDERING } from "../vred/connection.ts";
 
 const STALLED_MS = 2000;
 
@@ -10,7 +10,9 @@ export async function connectionStatus({ vred, settings }: Pick<Context, "vred" 
   try {
     const health = await vred.health();
     const isBusy = health.frame_age_ms > STALLED_MS;
-    const advice = isBusy ? `No frame for ${Math.round(health.frame_age_ms / 1000)} s. ${BUSY}` : undefined;
+    const advice = isBusy
+      ? `No frame for ${Math.round(health.frame_age_ms / 1000)} s. ${vred.rendering ? RENDERING : BUSY}`
+      : undefined;
     return {
       health,
       connection: {

@@ -3,7 +3,7 @@ import { VERSION } from "../config/package.ts";
 import { type Json, ToolError } from "../lib/errors.ts";
 import { unique } from "../lib/lists.ts";
 import { nearest } from "../lib/names.ts";
-import { type Answer, BUSY, CHECK_STATUS, type Connection } from "./connection.ts";
+import { type Answer, BUSY, CHECK_STATUS, type Connection, RENDERING, type Rendering } from "./connection.ts";
 import type { ArgsOf, OperationName, ResultOf } from "./operations.ts";
 import { Pinning, type Pins } from "./pins.ts";
 import {
@@ -20,11 +20,16 @@ import {
 const GRACE_MS = 1000;
 const TOO_MUCH = "On a large scene, work on a subtree or raise VRED_TIMEOUT_MS.";
 const HEALTH_MS = 1500;
+// Whether Python's threads run while VRED renders is not confirmed, so a picture's job may be silent for long.
+const SILENT_RENDER_MS = 86_400_000;
+const PICTURE_JOB: OperationName[] = ["picture", "picture_status", "picture_piece"];
 
 type Reader = (queries: ArgsOf<"read">) => Promise<ResultOf<"read">>;
 
 /** One call's view of VRED. All of its requests go to the scene that answered the first. */
 export class Vred {
+  /** As of the last answer. */
+  rendering?: Rendering;
   private stamp?: SceneStamp;
   private identity?: Identity;
   private pinning = new Pinning();
@@ -32,7 +37,7 @@ export class Vred {
 
   constructor(
     private readonly connection: Connection,
-    private readonly deadline = Number.POSITIVE_INFINITY,
+    readonly deadline = Number.POSITIVE_INFINITY,
   ) {}
 
   get scene(): SceneStamp {
@@ -101,7 +106,8 @@ export class Vred {
     if (op === "read" && this.reader) return (await this.reader(args as ArgsOf<"read">)) as ResultOf<N>;
     if (op !== "read" && this.pinning.needsCheck) await this.read({});
     const { VRED_TIMEOUT_MS, VRED_MAX_REQUEST_BYTES } = this.connection.settings;
-    const timeout_ms = Math.max(1, Math.min(VRED_TIMEOUT_MS, this.deadline - GRACE_MS - Date.now()));
+    const limit = PICTURE_JOB.includes(op) ? SILENT_RENDER_MS : VRED_TIMEOUT_MS;
+    const timeout_ms = Math.max(1, Math.min(limit, this.deadline - GRACE_MS - Date.now()));
     const body = Buffer.from(JSON.stringify({ id, op, args, timeout_ms, epoch: this.stamp?.epoch }));
     if (body.length > VRED_MAX_REQUEST_BYTES) {
       const message = `The request to VRED has ${body.length} bytes, past VRED_MAX_REQUEST_BYTES. Work on fewer nodes at once.`;
@@ -113,11 +119,15 @@ export class Vred {
       const message = "The bridge was restarted during the request, so its outcome is unknown.";
       throw new ToolError("BRIDGE_UNREACHABLE", message, { outcome: "unknown" }, CHECK_STATUS);
     }
+    // A run that has no deadline waits for a render, which may be its own from before it was resumed.
+    const isBehindRender = answer.rendering && answer.error?.code === "REQUEST_TIMEOUT";
+    if (isBehindRender && (op === "read" || op === "picture_check") && !Number.isFinite(this.deadline))
+      return this.call(op, args);
     if (answer.error?.code === "NODE_NOT_FOUND") throw await this.withNearNames(answer.error);
     return this.accept(answer);
   }
 
-  private accept<T>({ bridge, scene, result, error }: Answer<T>): T {
+  private accept<T>({ bridge, scene, rendering, result, error }: Answer<T>): T {
     // What an older release of VRED lacks is named as a feature; anything else is an older bridge's gap.
     const isOutdated = error?.code === "UNSUPPORTED_OPERATION" && !error.details?.feature;
     if (bridge && (bridge.protocol !== PROTOCOL || isOutdated)) {
@@ -129,10 +139,11 @@ export class Vred {
     }
     this.identity = bridge ?? this.identity;
     this.stamp = scene ?? this.stamp;
+    this.rendering = rendering ?? undefined;
     if (!error) return result;
     const details = Object.keys(error.details).length > 0 ? error.details : undefined;
     if (error.code === "REQUEST_TIMEOUT") {
-      const advice = details?.outcome === "abandoned" ? TOO_MUCH : BUSY;
+      const advice = rendering ? RENDERING : details?.outcome === "abandoned" ? TOO_MUCH : BUSY;
       throw new ToolError(error.code, `${error.message} ${advice}`, details, CHECK_STATUS);
     }
     const remedy =

@@ -3,9 +3,16 @@ import type { Settings } from "../config/settings.ts";
 import { type ErrorCode, type Json, systemCode, ToolError } from "../lib/errors.ts";
 import type { Address, Identity, SceneStamp } from "./instance.ts";
 
+/** The picture that holds VRED's main thread. */
+export interface Rendering {
+  seconds: number;
+  expected_seconds: number | null;
+}
+
 export interface Answer<T = unknown> {
   bridge?: Identity;
   scene?: SceneStamp;
+  rendering?: Rendering | null;
   result: T;
   /** Set here, not by the bridge: an earlier copy of the request may have arrived too. */
   resent?: boolean;
@@ -16,6 +23,7 @@ const BRING_UP =
   "Start VRED with the bridge plug-in (`vred-mcp install` puts it in place, `vred-mcp doctor` checks it), " +
   "or try the product without VRED by starting the server with --simulate.";
 export const BUSY = "VRED is busy, or shows a dialog that someone must answer.";
+export const RENDERING = "VRED is rendering an image, and does nothing else until it is done.";
 export const CHECK_STATUS = { tool: "get_status", arguments: {} };
 
 const RESENDS = 2;

@@ -60,6 +60,22 @@ class Controls:
     def blank(self, value: bool) -> None:
         session.blank = value
 
+    @property
+    def render_seconds(self) -> float:
+        """How long each picture blocks the main thread."""
+        return session.render_seconds
+
+    @render_seconds.setter
+    def render_seconds(self, seconds: float) -> None:
+        session.render_seconds = seconds
+
+    def set_gpu_raytracing(self, is_supported: bool) -> None:
+        session.gpu_raytracing = is_supported
+
+    def set_stereo(self, is_on: bool) -> None:
+        """A stereo window renders each image twice, and no render setting turns that off."""
+        session.stereo = is_on
+
     def end_imports_as(self, state: str) -> None:
         """The JobState with which an import ends after adding its nodes, such as kIncomplete."""
         session.import_state = state
@@ -127,6 +143,8 @@ class Controls:
                 "backplate": [scene.backplate(), scene.sceneplates_on, scene.backplates_on],
                 "selection": [node.unique_path() for node in scene.selection],
                 "isolated": [node.unique_path() for node in scene.isolated],
+                "render_settings": scene.render_settings._asdict(),
+                "hidden_environments": [labels[each] for each in scene.materials if not each.props.on],
                 "clipping": scene.clipping._asdict(),
                 "environment": labels.get(shown_material(scene.environment)),
             }

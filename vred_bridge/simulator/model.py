@@ -61,6 +61,38 @@ class Lens(NamedTuple):
         return maths.REST.fitted(maths.look_at(self.eye, self.at, self.up))
 
 
+class RenderSettings(NamedTuple):
+    filename: str = "render.png"
+    width: float = 1920.0
+    height: float = 1080.0
+    dpi: float = 72.0
+    view: str = "Current"
+    alpha: bool = False
+    premultiply: bool = True
+    supersampling: int = 1
+    metadata_flags: int = 0
+    region: bool = False
+    animation: bool = False
+    start_frame: int = 0
+    stop_frame: int = 24
+    variant_sets: bool = False
+    views_of_sets: bool = False
+    time_stamp: bool = False
+    use_passes: bool = False
+    passes: tuple[str, ...] = ("beauty",)
+    layered: bool = False
+    raytracing: bool = False
+    raytracer: int = 0
+    rasterizer: int = 0
+    samples: int = 128
+    use_time_limit: bool = False
+    seconds: int = 60
+    infinite: bool = False
+    illumination: int = 2
+    denoise_filter: int = 0
+    keep_undenoised: bool = False
+
+
 class Clipping(NamedTuple):
     enabled: bool = False
     position: Vec = maths.ZERO

@@ -6,7 +6,18 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from . import maths
-from .model import CAMERA_LOOK, LIGHT_KINDS, Clipping, Item, Lens, Mesh, Node, Props, new_camera
+from .model import (
+    CAMERA_LOOK,
+    LIGHT_KINDS,
+    Clipping,
+    Item,
+    Lens,
+    Mesh,
+    Node,
+    Props,
+    RenderSettings,
+    new_camera,
+)
 from .quirks import Quirk
 
 _ENVIRONMENTS = {"Studio": (0.74, 0.77, 0.82), "Sunset": (0.9, 0.52, 0.3), "Night": (0.025, 0.035, 0.07)}
@@ -56,6 +67,7 @@ class Scene:
         self.isolated: list[Node] = []
         self.material_selection: list[Item] = []
         self.clipping = Clipping()
+        self.render_settings = RenderSettings()
 
         self.items: dict[int, Item] = {}
         self.undrawn: list[Edit] = []

@@ -1,6 +1,7 @@
 """The running application: the open scene, and what outlives it."""
 
 import gc
+import os
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -60,6 +61,9 @@ class Session:
         self.undo_stack: list[tuple[str, list[Edit]]] = []
         self.sync_show_hide = False
         self.blank = False
+        self.render_seconds = float(os.environ.get("VRED_SIM_RENDER_SECONDS") or 0)
+        self.gpu_raytracing = True
+        self.stereo = False
         self.import_state = "kSucceeded"
         self.frame = 0
         self.new_scene = Signal()

@@ -6,13 +6,13 @@ from typing import Any
 
 from . import maths
 from .described import load_gltf
-from .model import Clipping, Item, Lens, Mesh, Node, Props
+from .model import Clipping, Item, Lens, Mesh, Node, Props, RenderSettings
 from .packed_mesh import PackedMesh, UnreadMesh
 from .scene import Scene
 
 _FORMAT = "vred-mcp simulated scene 1"
 _OBJECTS = {kind.__name__: kind for kind in (Scene, Node, Item, Props, Mesh, PackedMesh, UnreadMesh)}
-_RECORDS = {kind.__name__: kind for kind in (maths.Transform, Lens, Clipping)}
+_RECORDS = {kind.__name__: kind for kind in (maths.Transform, Lens, RenderSettings, Clipping)}
 _TRANSIENT = {"id", "handle", "alive", "items", "undrawn", "recording", "box", "triangles"}
 
 

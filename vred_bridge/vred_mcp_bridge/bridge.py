@@ -1,9 +1,11 @@
 """Ties the listener, the queue and a timer together, and knows which scene is open."""
 
 import builtins
+import math
 import platform
 import secrets
 import time
+from collections.abc import Callable
 from types import GeneratorType
 from typing import Any
 
@@ -13,6 +15,8 @@ from .extensions import announce
 from .jobs import Job, JobQueue
 from .listener import Listener
 from .operations import OPERATIONS, Operation, permitted
+from .picture_jobs import PictureJobs
+from .picture_times import under_way
 from .saves import SaveHistory, file_key
 from .settings import load_settings
 from .values import Json, Sliced
@@ -32,6 +36,14 @@ class Bridge:
     def __init__(self, home: str) -> None:
         self.settings = load_settings(home)
         self.jobs = JobQueue()
+        self.pictures = PictureJobs(self.jobs)
+        # These never wait for the main thread.
+        self.immediate: dict[str, Callable[[Json], Json]] = {
+            "settle": lambda args: {"result": self.jobs.settle(str(args.get("id")))},
+            "picture_status": self.pictures.status,
+            "picture_piece": self.pictures.piece,
+            "picture_end": self.pictures.end,
+        }
         self.listener = Listener(self.settings, self.health, self.rpc)
         self.port = self.listener.server_address[1]
         self.vred_version = vrController.getVredVersion()
@@ -69,6 +81,7 @@ class Bridge:
         self.timer.stop()
         self.listener.stop()
         self.jobs.close()
+        self.pictures.close()
 
     def on_tick(self) -> None:
         if self.root_id is None:
@@ -102,6 +115,7 @@ class Bridge:
     def health(self) -> Json:
         return {
             "bridge": self.identity,
+            "rendering": under_way(),
             "result": {
                 "operations": list(OPERATIONS),
                 "extensions": announce(self.settings),
@@ -115,15 +129,21 @@ class Bridge:
 
     def rpc(self, request: Json) -> Json:
         """Called on an HTTP thread."""
-        if request["op"] == "settle":
-            return {"bridge": self.identity, "result": self.jobs.settle(str(request["args"].get("id")))}
         try:
-            operation = permitted(request["op"], self.settings)
+            answer = self.answer(request)
         except Refusal as refusal:
-            return {"bridge": self.identity, **refusal.answer()}
+            answer = refusal.answer()
+        return {"bridge": self.identity, "rendering": under_way(), **answer}
+
+    def answer(self, request: Json) -> Json:
+        if immediate := self.immediate.get(request["op"]):
+            return immediate(request["args"])
+        operation = permitted(request["op"], self.settings)
+        steps = self.steps(operation, request)
+        if request["op"] == "picture":
+            return self.pictures.start(Job(request["id"], steps, math.inf, repeatable=True))
         deadline = time.monotonic() + request["timeout_ms"] / 1000
-        job = Job(request["id"], self.steps(operation, request), deadline, operation.flags.repeatable)
-        return {"bridge": self.identity, **self.jobs.run(job)}
+        return self.jobs.run(Job(request["id"], steps, deadline, operation.flags.repeatable))
 
     def steps(self, operation: Operation, request: Json) -> Sliced[Json]:
         epoch = self.current_epoch()

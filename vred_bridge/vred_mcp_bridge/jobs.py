@@ -56,15 +56,7 @@ class JobQueue:
         with self._lock:
             if job.id in self._succeeded:
                 return self._answers.get(job.id) or forgotten(self._succeeded[job.id])
-            if job.id in self._open:
-                job = self._open[job.id]
-            elif len(self._open) >= MAX_WAITING:
-                return Refusal(
-                    "LIMIT_EXCEEDED", f"{MAX_WAITING} requests are already waiting for VRED."
-                ).answer()
-            else:
-                self._open[job.id] = job
-                self._waiting.append(job)
+            job = self._open.get(job.id) or self._add(job)
         job.finished.wait(deadline - time.monotonic())
         with self._lock:
             if job.answer is None and not job.started:
@@ -75,6 +67,27 @@ class JobQueue:
                 self._finish(job, Refusal("REQUEST_TIMEOUT", message, outcome="abandoned").answer())
         message = "VRED is still working on the request, so its outcome is unknown."
         return job.answer or Refusal("REQUEST_TIMEOUT", message, outcome="unknown").answer()
+
+    def submit(self, job: Job) -> None:
+        """Queues a job that no request waits for."""
+        with self._lock:
+            self._add(job)
+
+    def withdraw(self, job: Job) -> bool:
+        """Whether the job was still waiting, and now will never start."""
+        with self._lock:
+            is_waiting = job.answer is None and not job.started
+            if is_waiting:
+                self._waiting.remove(job)
+                self._finish(job, never_started())
+            return is_waiting
+
+    def _add(self, job: Job) -> Job:
+        if len(self._open) >= MAX_WAITING:
+            raise Refusal("LIMIT_EXCEEDED", f"{MAX_WAITING} requests are already waiting for VRED.")
+        self._open[job.id] = job
+        self._waiting.append(job)
+        return job
 
     def settle(self, job_id: str) -> Answer:
         """What became of a request. One that has not started by now never will."""

@@ -8,7 +8,7 @@ from .apply import apply_changes
 from .editable.backdrops import check_images
 from .errors import Refusal
 from .marks import marks_of
-from .picture import screenshot, staged_picture, staged_read
+from .picture import check_picture, screenshot, staged_picture, staged_read
 from .read import read
 from .settings import Settings
 from .wire import FLAGS, Applied, ApplyArgs, Flags, Handlers
@@ -43,7 +43,7 @@ HANDLERS: Handlers = {
     "optimize": optimize.optimize,
     "upload": inputs.upload,
     "picture": lambda args, settings: staged_picture(checked(args, settings)),
-    "picture_once": lambda args, settings: staged_picture(checked(args, settings)),
+    "picture_check": lambda args, _: check_picture(args),
     "read": lambda args, _: read(args),
     "save": files.save,
     "screenshot": lambda args, _: screenshot(args),

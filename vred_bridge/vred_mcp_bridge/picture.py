@@ -1,60 +1,50 @@
 """Pictures. A staged one sets the scene up, captures it and puts it back, all in one job."""
 
 import base64
+import shutil
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from .cameras import get_camera
-from .errors import Refusal
-from .features import begin_snapshots, quiet_snapshots
+from .capture import write_images, write_viewport
 from .fingerprint import fingerprints, without_pause
 from .picture_subject import find_subject
+from .picture_times import expected_seconds, timed
 from .read import read
+from .render_settings import choose_renderer
 from .staging import staged
 from .targets import locate
 from .values import Sliced
 from .variant_reach import Reach
 from .vred import (
     vrCameraService,
-    vrController,
-    vrFileIOService,
-    vrMovieExport,
     vrOSGWidget,
 )
 from .wire import (
     PictureArgs,
-    PictureResult,
+    PictureCheckResult,
+    PictureSubject,
     ScreenshotArgs,
     ScreenshotResult,
     StagedReadArgs,
     StagedReadResult,
+    TakenPicture,
 )
 
 
-def capture(write: Callable[[str], Any]) -> str:
-    extension = "png" if "png" in vrFileIOService.getImageWriteFilter().lower() else "jpg"
-    vrController.updateRender(True)
-    # A virus scanner may still hold the file when it is to be removed.
-    with tempfile.TemporaryDirectory(prefix="vred-mcp-", ignore_cleanup_errors=True) as folder:
-        path = Path(folder, f"picture.{extension}")
-        write(path.as_posix())
-        if not path.is_file():
-            raise Refusal("VRED_ERROR", "VRED wrote no image. Is its render window open?")
-        return base64.b64encode(path.read_bytes()).decode()
+def what_is_seen(width: int, height: int) -> tuple[Any, PictureSubject]:
+    camera = get_camera(vrCameraService.getActiveCamera())
+    return camera, find_subject(camera, max(width, 1) / max(height, 1))
 
 
 def screenshot(_: ScreenshotArgs) -> ScreenshotResult:
-    width, height = vrOSGWidget.getRenderWindowWidth(0), vrOSGWidget.getRenderWindowHeight(0)
-    return with_subject(capture(vrOSGWidget.createScreenshot), width, height)
-
-
-def with_subject(image: str, width: int, height: int) -> ScreenshotResult:
-    camera = get_camera(vrCameraService.getActiveCamera())
-    subject = find_subject(camera, max(width, 1) / max(height, 1))
-    return {"image": image, "camera": camera, "subject": subject}
+    # A virus scanner may still hold the file when it is to be removed.
+    with tempfile.TemporaryDirectory(prefix="vred-mcp-", ignore_cleanup_errors=True) as folder:
+        image = base64.b64encode(write_viewport(Path(folder), vrOSGWidget.createScreenshot).read_bytes())
+    camera, subject = what_is_seen(vrOSGWidget.getRenderWindowWidth(0), vrOSGWidget.getRenderWindowHeight(0))
+    return {"image": image.decode(), "camera": camera, "subject": subject}
 
 
 def unseen_sets(targets: Sequence[Mapping[str, Any]]) -> list[int]:
@@ -62,28 +52,41 @@ def unseen_sets(targets: Sequence[Mapping[str, Any]]) -> list[int]:
     return [target["id"] for target in targets if reach.unseen(locate(target))["all"]]
 
 
-def snapshot(path: str, width: int, height: int) -> None:
-    with quiet_snapshots(), ExitStack() as undo:
-        begin_snapshots(width, height)
-        undo.callback(vrMovieExport.createSnapshotFastTerminate)
-        vrMovieExport.createSnapshotFast(path)
+def check_picture(args: PictureArgs) -> PictureCheckResult:
+    """Refuses what this VRED cannot render. It changes nothing."""
+    renderer = choose_renderer(args["render"]) if "render" in args else None
+    return {"renderer": renderer, "seconds": expected_seconds(args)}
 
 
-def staged_picture(args: PictureArgs) -> Sliced[PictureResult]:
-    """Only the fingerprint of a large scene may take several frames."""
+def take_picture(args: PictureArgs, folder: Path) -> TakenPicture:
+    """Writes the image and its passes into a new or empty folder. It needs no listener and no timer."""
+    order = args.get("execute")
+    with timed(args), staged(args) as stage:
+        files = write_images(args, folder)
+        camera, subject = what_is_seen(args["width"], args["height"])
+        return {
+            "folder": str(folder),
+            "files": files,
+            "camera": camera,
+            "subject": subject,
+            "changes": stage.changes,
+            "unseen_sets": unseen_sets(order["sets"] if order else []),
+        }
+
+
+def staged_picture(args: PictureArgs) -> Sliced[TakenPicture]:
+    """The caller removes the result's folder. Only a large scene's fingerprint takes several frames."""
     fingerprint = (yield from fingerprints.recent()) if args.get("fingerprint") else None
-    with fingerprints.ignoring_edits():
-        result = take_picture(args)
+    folder = Path(tempfile.mkdtemp(prefix="vred-mcp-"))
+    try:
+        with fingerprints.ignoring_edits():
+            result = take_picture(args, folder)
+    except Exception:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
     if fingerprint:
         result["fingerprint"] = fingerprint
     return result
-
-
-def take_picture(args: PictureArgs) -> PictureResult:
-    width, height, order = args["width"], args["height"], args.get("execute")
-    with staged(args) as stage:
-        shown = with_subject(capture(lambda path: snapshot(path, width, height)), width, height)
-        return {**shown, "changes": stage.changes, "unseen_sets": unseen_sets(order["sets"] if order else [])}
 
 
 def staged_read(args: StagedReadArgs) -> StagedReadResult:

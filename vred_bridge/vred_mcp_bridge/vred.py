@@ -19,6 +19,7 @@ vrNodePtr: Any = import_module("vrNodePtr")
 vrOSGTypes: Any = import_module("vrOSGTypes")
 vrOptimize: Any = import_module("vrOptimize")
 vrOSGWidget: Any = import_module("vrOSGWidget")
+vrRenderSettings: Any = import_module("vrRenderSettings")
 vrVariants: Any = import_module("vrVariants")
 vrVariantSets: Any = import_module("vrVariantSets")
 
@@ -38,4 +39,6 @@ vrReferenceService: Any = _services.vrReferenceService
 vrScenegraphService: Any = _services.vrScenegraphService
 vrSceneplateService: Any = _services.vrSceneplateService
 vrUndoService: Any = _services.vrUndoService
+vrGPUService: Any = getattr(_services, "vrGPUService", None)
+vrRenderSettingsService: Any = getattr(_services, "vrRenderSettingsService", None)
 vrVariantService: Any = getattr(_services, "vrVariantService", None)

@@ -522,6 +522,17 @@ class ScreenshotResult(TypedDict):
     subject: PictureSubject
 
 
+class RenderOrder(TypedDict):
+    renderer: NotRequired[Literal["opengl", "vulkan", "cpu_raytracing", "gpu_raytracing", "raytracing"]]
+    samples: NotRequired[int]
+    denoise: NotRequired[bool]
+    time_limit_s: NotRequired[int]
+    global_illumination: NotRequired[bool]
+    exr: NotRequired[bool]
+    alpha: NotRequired[bool]
+    passes: NotRequired[list[str]]
+
+
 PictureArgsViewPose = TypedDict("PictureArgsViewPose", {
     "from": list[float],
     "at": list[float],
@@ -564,6 +575,8 @@ class ClipFrame(TypedDict):
 class PictureArgs(TypedDict):
     width: int
     height: int
+    dpi: NotRequired[float]
+    render: NotRequired[RenderOrder]
     view: NotRequired[PictureArgsView]
     execute: NotRequired[Execution]
     setup: NotRequired[list[SetupEdits]]
@@ -573,13 +586,58 @@ class PictureArgs(TypedDict):
     fingerprint: NotRequired[bool]
 
 
-class PictureResult(TypedDict):
-    image: str
+class PictureCheckResult(TypedDict):
+    renderer: str | None
+    seconds: float | None
+
+
+class PictureFile(TypedDict):
+    name: str
+    path: str
+    size: int
+
+
+class TakenPicture(TypedDict):
     camera: Any
     subject: PictureSubject
+    folder: str
+    files: list[PictureFile]
     unseen_sets: NotRequired[list[int]]
     fingerprint: NotRequired[str]
     changes: NotRequired[list[Any]]
+
+
+class PicturePending(TypedDict):
+    has_started: bool
+
+
+PictureResult = TakenPicture | PicturePending
+
+
+class PictureStatusArgs(TypedDict):
+    id: str
+
+
+PictureStatusResult = TakenPicture | PicturePending
+
+
+class PicturePieceArgs(TypedDict):
+    id: str
+    name: str
+    offset: int
+
+
+class PicturePieceResult(TypedDict):
+    data: str
+
+
+class PictureEndArgs(TypedDict):
+    id: str
+    keep_result: NotRequired[bool]
+
+
+class PictureEndResult(TypedDict):
+    was_waiting: bool
 
 
 class Where(TypedDict):
@@ -723,8 +781,8 @@ Handlers = TypedDict("Handlers", {
     "new_scene": Callable[[NewSceneArgs, Settings], Outcome[NewSceneResult]],
     "optimize": Callable[[OptimizeArgs, Settings], Outcome[OptimizeResult]],
     "screenshot": Callable[[ScreenshotArgs, Settings], Outcome[ScreenshotResult]],
+    "picture_check": Callable[[PictureArgs, Settings], Outcome[PictureCheckResult]],
     "picture": Callable[[PictureArgs, Settings], Outcome[PictureResult]],
-    "picture_once": Callable[[PictureArgs, Settings], Outcome[PictureResult]],
     "staged_read": Callable[[StagedReadArgs, Settings], Outcome[StagedReadResult]],
     "read": Callable[[ReadArgs, Settings], Outcome[ReadResult]],
     "selftest": Callable[[SelftestArgs, Settings], Outcome[SelftestResult]],
@@ -753,8 +811,8 @@ FLAGS = {
     "new_scene": Flags(mutates=True, uses_files=True, replaces_scene=True),
     "optimize": Flags(mutates=True, uses_files=True),
     "screenshot": Flags(repeatable=True),
-    "picture": Flags(mutates=True, repeatable=True),
-    "picture_once": Flags(mutates=True),
+    "picture_check": Flags(repeatable=True),
+    "picture": Flags(mutates=True),
     "staged_read": Flags(mutates=True, repeatable=True),
     "read": Flags(repeatable=True),
     "selftest": Flags(repeatable=True),

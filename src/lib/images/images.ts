@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { extname } from "node:path";
 import type { Sharp, SharpOptions } from "sharp";
 
@@ -20,29 +19,54 @@ export async function openImage(
 ): Promise<Sharp> {
   const { default: sharp } = await import("sharp");
   sharp.cache(false);
-  return Buffer.isBuffer(input) || typeof input === "string" ? sharp(input, options) : sharp(input);
+  return Buffer.isBuffer(input) || typeof input === "string"
+    ? sharp(input, { limitInputPixels: MAX_SIDE ** 2, ...options })
+    : sharp(input);
 }
 
 export function extensionOf(bytes: Buffer): ".png" | ".jpg" {
   return bytes.toString("latin1", 1, 4) === "PNG" ? ".png" : ".jpg";
 }
 
-const FORMATS: Record<string, (image: Sharp) => Sharp> = {
-  ".png": (image) => image.png(),
-  ".jpg": (image) => image.jpeg({ quality: 95 }),
-  ".jpeg": (image) => image.jpeg({ quality: 95 }),
-  ".tif": (image) => image.tiff({ compression: "lzw" }),
-  ".tiff": (image) => image.tiff({ compression: "lzw" }),
-  ".webp": (image) => image.webp({ lossless: true }),
+const FORMATS: Record<string, string> = {
+  ".png": "png",
+  ".jpg": "jpeg",
+  ".jpeg": "jpeg",
+  ".tif": "tiff",
+  ".tiff": "tiff",
+  ".webp": "webp",
+  ".exr": "exr",
 };
 export const PICTURE_EXTENSIONS = Object.keys(FORMATS);
+const MM_PER_INCH = 25.4;
+
+/** The format that a file's name calls for. */
+export function formatOf(file: string): string | undefined {
+  return FORMATS[extname(file).toLowerCase()];
+}
+
+export function encodedAs(file: string, image: Sharp, dpi?: number): Sharp {
+  if (dpi) image.withDensity(dpi);
+  const perMm = (dpi ?? 72) / MM_PER_INCH;
+  switch (formatOf(file)) {
+    case "png":
+      return image.png();
+    case "jpeg":
+      // Optimised coding would hold the whole image in memory.
+      return image.jpeg({ quality: 95, optimiseCoding: false });
+    case "tiff":
+      return image.tiff({ compression: "lzw", xres: perMm, yres: perMm });
+    case "webp":
+      return image.webp({ lossless: true });
+    default:
+      throw new Error(`only VRED can write ${file}`);
+  }
+}
 
 /** A PNG or a JPEG, in the format that a file's name calls for. */
 export async function inFormatOf(file: string, bytes: Buffer): Promise<Buffer> {
-  const extension = extname(file).toLowerCase();
-  const encode = FORMATS[extension];
-  if (!encode) throw new Error(`no format is known for ${file}`);
-  return extension === extensionOf(bytes) ? bytes : encode(await openImage(bytes)).toBuffer();
+  const isRight = formatOf(file) === FORMATS[extensionOf(bytes)];
+  return isRight ? bytes : encodedAs(file, await openImage(bytes)).toBuffer();
 }
 
 export async function asJpeg(input: Buffer | string, longestSide: number, quality = 85): Promise<Buffer> {
@@ -52,32 +76,13 @@ export async function asJpeg(input: Buffer | string, longestSide: number, qualit
 
 /** The picture itself if a client would take it, or else a smaller copy. */
 export async function forAgent(bytes: Buffer): Promise<Image> {
-  const { width, height } = await (await openImage(bytes)).metadata();
-  if (Math.max(width, height) <= MAX_PIXELS && bytes.length <= MAX_BYTES) {
+  const { width, height, format } = await (await openImage(bytes)).metadata();
+  const isShowable = format === "png" || format === "jpeg";
+  if (isShowable && Math.max(width, height) <= MAX_PIXELS && bytes.length <= MAX_BYTES) {
     return { bytes, mimeType: extensionOf(bytes) === ".png" ? "image/png" : "image/jpeg" };
   }
   for (let side = MAX_PIXELS; ; side = Math.round(side * 0.75)) {
     const smaller = await asJpeg(bytes, side);
     if (smaller.length <= MAX_BYTES) return { bytes: smaller, mimeType: "image/jpeg" };
   }
-}
-
-export interface Inspection {
-  width: number;
-  height: number;
-  /** One colour throughout, as a covered or minimised window gives. */
-  blank: boolean;
-  /** Equal for pictures with the same pixels. */
-  digest: string;
-}
-
-export async function inspect(bytes: Buffer): Promise<Inspection> {
-  const { data, info } = await (await openImage(bytes)).raw().toBuffer({ resolveWithObject: true });
-  const blank = data.every((level, index) => Math.abs(level - (data[index % info.channels] ?? 0)) <= 2);
-  return {
-    width: info.width,
-    height: info.height,
-    blank,
-    digest: createHash("sha1").update(data).digest("hex"),
-  };
 }

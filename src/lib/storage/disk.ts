@@ -54,7 +54,7 @@ export function writeWhole(file: string, content: string | Buffer, options: Writ
   const draft = join(dirname(file), `${basename(file).slice(0, 60)}.${randomUUID()}.tmp`);
   try {
     writeFileSync(draft, content, options);
-    whenReleased(() => renameSync(draft, file));
+    renameFile(draft, file);
   } catch (error) {
     removeFile(draft);
     throw error;
@@ -73,6 +73,10 @@ export function flushFolder(folder: string): void {
   } finally {
     closeSync(handle);
   }
+}
+
+export function renameFile(from: string, to: string): void {
+  whenReleased(() => renameSync(from, to));
 }
 
 export function removeFile(file: string): void {

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { readInput } from "../../config/folders.ts";
 import type { Settings } from "../../config/settings.ts";
 import { invalid, messageOf, ToolError } from "../../lib/errors.ts";
-import { inspect, openImage } from "../../lib/images/images.ts";
+import { openImage } from "../../lib/images/images.ts";
+import { inspect } from "../../lib/images/inspection.ts";
 import { writeWhole } from "../../lib/storage/disk.ts";
 
 /** A flow's reference image. It is a file in the flow's folder, so that no record or reply ever holds it. */

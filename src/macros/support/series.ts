@@ -1,5 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
 import { digest } from "../../changes/tokens.ts";
 import { newOutputFolder } from "../../config/folders.ts";
 import { OUT_OF_VIEW } from "../../rendering/checks.ts";
@@ -42,15 +41,16 @@ export async function openSeries(context: MacroContext, label: string, requests:
   async function render(
     shots: NamedShot[],
     current: CurrentView,
+    secondsEach?: number,
   ): Promise<{ folder: string; images: ReviewImage[] }> {
     const folder = earlier.folder ?? newOutputFolder(settings, label);
     job.work = { subject: subject(), folder, current, date: earlier.date };
-    for (const { file } of shots) mkdirSync(dirname(join(folder, file)), { recursive: true });
     const rendered = await renderHere(context, {
       shots,
       folder,
       workFolder: job.folder,
       advance: job.advance,
+      secondsEach,
     });
     const images = await checkReview(vred, folder, rendered);
     // The artist mends such a view by moving the camera, so a repeated call must take the new one.

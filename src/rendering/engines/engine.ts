@@ -1,5 +1,5 @@
 import type { Session } from "../../changes/session.ts";
-import type { Inspection } from "../../lib/images/images.ts";
+import type { Facts, Inspection } from "../../lib/images/inspection.ts";
 import type { Evidence } from "../capture.ts";
 import type { NamedShot } from "../file-names.ts";
 
@@ -9,14 +9,18 @@ export interface RenderJob {
   folder: string;
   /** For the engine's own files, by which it resumes. It may not exist yet. */
   workFolder: string;
+  /** How long an image is expected to take, where that is known. */
+  secondsEach?: number;
   /** Reports progress. Throws if the job has been cancelled. */
-  advance(done: number, total: number, message?: string): Promise<void>;
+  advance(done: number, total: number, message?: string, secondsLeft?: number): Promise<void>;
 }
 
 export interface Rendered {
   shot: NamedShot;
   /** Of the file in the job's folder. */
   inspection: Inspection;
+  /** Of the files beside it, by VRED's name for the pass. */
+  passes: Record<string, Facts>;
   evidence: Evidence;
   /** It may show another state of the scene than the job's other images. */
   isStale: boolean;

@@ -1,37 +1,79 @@
-import { inFormatOf, inspect } from "../../lib/images/images.ts";
-import { takeShot } from "../capture.ts";
+import { join } from "node:path";
+import { digest } from "../../changes/tokens.ts";
+import { namesIn, removeFile } from "../../lib/storage/disk.ts";
 import type { NamedShot } from "../file-names.ts";
 import { shotLabel } from "../labels.ts";
+import { PictureJob } from "../picture-job.ts";
 import { readState } from "../scene-state.ts";
-import type { Engine, Rendered } from "./engine.ts";
+import type { Engine } from "./engine.ts";
+import { deliverImage, draftPath, isDraft } from "./image-files.ts";
 import { ImageLog, type TakenImage } from "./image-log.ts";
 
 /** Renders in the open VRED, where the artist may edit between any two pictures. */
 export const renderHere: Engine = async (session, job) => {
+  const { vred } = session;
   const { shots } = job;
   const log = new ImageLog(job);
-  const stateAtStart = await readState(session.vred, shots);
+  const stateAtStart = await readState(vred, shots);
+  const images: (TakenImage & { shot: NamedShot })[] = [];
+  let secondsEach = job.secondsEach;
+  // One image is converted and inspected while VRED draws the next.
+  let delivering = Promise.resolve();
 
-  async function imageOf(shot: NamedShot): Promise<TakenImage> {
-    const finished = log.find(shot.file, stateAtStart(shot));
-    if (finished && !(await inspect(finished.bytes)).blank) return finished;
-    const { bytes, ...evidence } = await takeShot(session, shot, { fingerprint: true });
-    const state = stateAtStart(shot, evidence.fingerprint);
-    const image = { bytes: await inFormatOf(shot.file, bytes), evidence, state };
-    log.add(shot.file, image);
-    return image;
+  async function take(shot: NamedShot, index: number): Promise<void> {
+    const started = Date.now();
+    const elapsed = () => (Date.now() - started) / 1000;
+    const advance = () => {
+      const each = vred.rendering?.expected_seconds ?? secondsEach;
+      const spent = vred.rendering?.seconds ?? elapsed();
+      const left = each && Math.ceil(Math.max(0, each - spent) + each * (shots.length - index - 1));
+      return job.advance(index, shots.length, shotLabel(shot), left);
+    };
+    await advance();
+    const finished = await log.find(shot.file, stateAtStart(shot));
+    if (finished && !finished.inspection.blank) {
+      images[index] = { ...finished, shot };
+      return;
+    }
+
+    // A resumed run comes to the same id, and so to the picture that VRED rendered meanwhile.
+    const picture = new PictureJob(
+      session,
+      digest([vred.scene.epoch, job.folder, shot.file, stateAtStart(shot)]),
+    );
+    const { files, folder: _, ...evidence } = await picture.run(shot, { fingerprint: true }, advance);
+    const drafts = new Map<string, string>();
+    for (const file of files) {
+      const draft = draftPath(job);
+      await picture.download(file, draft);
+      drafts.set(file.name, draft);
+    }
+    await delivering;
+    secondsEach = elapsed();
+    delivering = (async () => {
+      try {
+        const state = stateAtStart(shot, evidence.fingerprint);
+        const image = { ...(await deliverImage(job, shot, drafts)), evidence, state };
+        await log.add(shot.file, image);
+        images[index] = { ...image, shot };
+      } finally {
+        await picture.end();
+      }
+    })();
+    delivering.catch(() => {});
   }
 
-  const taken: Promise<Omit<Rendered, "isStale"> & { state: string }>[] = [];
-  for (const [index, shot] of shots.entries()) {
-    await job.advance(index, shots.length, shotLabel(shot));
-    const { bytes, evidence, state } = await imageOf(shot);
-    // One picture is inspected while VRED draws the next.
-    await taken.at(-1);
-    taken.push(inspect(bytes).then((inspection) => ({ shot, inspection, evidence, state })));
-    taken.at(-1)?.catch(() => {});
+  try {
+    for (const [index, shot] of shots.entries()) await take(shot, index);
+    await delivering;
+  } finally {
+    await delivering.catch(() => {});
+    for (const name of namesIn(job.folder).filter(isDraft)) removeFile(join(job.folder, name));
   }
-  const stateAtEnd = await readState(session.vred, shots);
-  const images = await Promise.all(taken);
-  return images.map(({ state, ...image }) => ({ ...image, isStale: state !== stateAtEnd(image.shot) }));
+  // A single picture has no others to differ from.
+  const stateAtEnd = shots.length > 1 ? await readState(vred, shots) : undefined;
+  return images.map(({ state, ...image }) => ({
+    ...image,
+    isStale: stateAtEnd !== undefined && state !== stateAtEnd(image.shot),
+  }));
 };

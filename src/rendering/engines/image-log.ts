@@ -1,20 +1,20 @@
 import { createHash } from "node:crypto";
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, createReadStream, existsSync, mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { readTextIfThere, writeWhole } from "../../lib/storage/disk.ts";
-import type { Evidence } from "../capture.ts";
-import type { RenderJob } from "./engine.ts";
+import { readTextIfThere } from "../../lib/storage/disk.ts";
+import { IMAGE_PASS, passFile } from "../passes.ts";
+import type { Rendered, RenderJob } from "./engine.ts";
 
-export interface TakenImage {
-  bytes: Buffer;
-  evidence: Evidence;
+export interface TakenImage extends Omit<Rendered, "shot" | "isStale"> {
   /** The state of the scene that it shows. */
   state: string;
 }
 
-type Entry = Omit<TakenImage, "bytes"> & { file: string; hash: string };
-
-const hashOf = (bytes: Buffer) => createHash("sha256").update(bytes).digest("hex");
+interface Entry {
+  file: string;
+  hash: string;
+  image: TakenImage;
+}
 
 function entriesIn(line: string): Entry[] {
   try {
@@ -37,17 +37,27 @@ export class ImageLog {
     this.earlier = new Map(entries.map((entry) => [entry.file, entry]));
   }
 
-  /** An earlier run's image, if it shows this state and its file is as it was written. */
-  find(file: string, state: string): TakenImage | undefined {
-    const [entry, path] = [this.earlier.get(file), join(this.job.folder, file)];
-    if (entry?.state !== state || !existsSync(path)) return undefined;
-    const bytes = readFileSync(path);
-    return hashOf(bytes) === entry.hash ? { bytes, evidence: entry.evidence, state } : undefined;
+  /** An earlier run's image, if it shows this state and its files are as they were written. */
+  async find(file: string, state: string): Promise<TakenImage | undefined> {
+    const { image, hash } = this.earlier.get(file) ?? {};
+    if (image?.state !== state) return undefined;
+    const paths = this.pathsOf(file, image);
+    const isThere = [...paths, image.inspection.preview ?? []].flat().every((path) => existsSync(path));
+    return isThere && (await hashOf(paths)) === hash ? image : undefined;
   }
 
-  add(file: string, { bytes, evidence, state }: TakenImage): void {
-    const entry: Entry = { file, hash: hashOf(bytes), evidence, state };
+  async add(file: string, image: TakenImage): Promise<void> {
+    const entry: Entry = { file, hash: await hashOf(this.pathsOf(file, image)), image };
     appendFileSync(this.log, `\n${JSON.stringify(entry)}`);
-    writeWhole(join(this.job.folder, file), bytes);
   }
+
+  private pathsOf(file: string, { passes }: TakenImage): string[] {
+    return [IMAGE_PASS, ...Object.keys(passes)].map((pass) => join(this.job.folder, passFile(file, pass)));
+  }
+}
+
+async function hashOf(paths: string[]): Promise<string> {
+  const hash = createHash("sha256");
+  for (const path of paths) for await (const piece of createReadStream(path)) hash.update(piece);
+  return hash.digest("hex");
 }

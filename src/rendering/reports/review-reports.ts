@@ -68,7 +68,7 @@ export function writeReports(context: Context, review: Review): Promise<Json> {
     for (const image of review.images) {
       images.push({
         ...image,
-        copies: await copy(image.path),
+        copies: await copy(image.preview),
         aspect: image.job.width / image.job.height,
         title: variantLabel(image),
         caption: viewLabel(image),

@@ -34,7 +34,7 @@ export class Attempt {
       memory: flow.memory,
       folder: outer.flows.folderOf(flow.id),
       earlier: [],
-      advance: (done, total, message) => this.advance(done, total, message),
+      advance: (...progress) => this.advance(...progress),
     };
     this.context = {
       ...outer,
@@ -116,8 +116,8 @@ export class Attempt {
     return verdict.checks.length > 0 ? { ...result, ...verdict } : result;
   }
 
-  private async advance(done: number, total: number, message?: string): Promise<void> {
-    const isStillOurs = await this.save({ done, total });
+  private async advance(done: number, total: number, message?: string, secondsLeft?: number): Promise<void> {
+    const isStillOurs = await this.save({ done, total, seconds_left: secondsLeft });
     if (this.context.isClosing()) await this.send({ type: "INTERRUPT", attempt: this.run.attempt });
     if (!isStillOurs || this.context.isClosing())
       throw new ToolError("CANCELLED", `The run was stopped after ${done} of ${total}.`);

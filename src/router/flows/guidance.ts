@@ -103,7 +103,8 @@ export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guide
       completed_steps: flow.steps.slice(-STEPS_SHOWN).map(({ tool }) => tool),
       required_checks:
         flow.checks.length > 0 ? flow.checks.map(({ id, status }) => ({ id, status })) : undefined,
-      progress: flow.progress,
+      progress:
+        flow.progress && (is(flow, "busy") ? flow.progress : { ...flow.progress, seconds_left: undefined }),
     },
     handoff: {
       ...handoff(flow, callTo, canSetGoal),

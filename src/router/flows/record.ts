@@ -62,7 +62,7 @@ const flowSchema = z.object({
     .optional(),
   previews: z.array(preview),
   run: run.optional(),
-  progress: z.object({ done: z.number(), total: z.number() }).optional(),
+  progress: z.object({ done: z.number(), total: z.number(), seconds_left: z.number().optional() }).optional(),
   result: json.optional(),
   evidence: evidenceSchema.optional(),
   /** The file of the picture that went with the result. */

@@ -33,13 +33,20 @@ export async function followFlow(known: Flow, context: RouterContext): Promise<F
   return { ...(await freshResult(flow, context)), flow };
 }
 
-/** A caller who lost the answer has no flow_id, and starting anew would repeat the edits that are done. */
-async function refuseSecondStart(macro: Macro, given: Json, { flows }: RouterContext): Promise<void> {
-  if (!macro.resumable || !isEditing(macro)) return;
+/**
+ * A caller who lost the answer has no flow_id, and starting anew would repeat what is done. Pictures go on
+ * in the flow that was interrupted. For edits, the caller must choose.
+ */
+async function findInterrupted(
+  macro: Macro,
+  given: Json,
+  { flows }: RouterContext,
+): Promise<Flow | undefined> {
+  if (!macro.resumable) return undefined;
   const stopped = (await flows.recent(FLOWS_SEARCHED, [])).find(
     (flow) => flow.macro === macro.name && is(flow, "interrupted") && isSame(given, flow.inputs),
   );
-  if (!stopped) return;
+  if (!stopped || !isEditing(macro)) return stopped;
   const message =
     "The same call was interrupted part of the way. next_call goes on from there; to start anew, undo or cancel that flow first.";
   const next = { tool: macro.name, arguments: { ...given, flow_id: stopped.id } };
@@ -56,8 +63,8 @@ function hasResultToKeep({ repeatable, resumable }: Macro, flow: Flow): boolean 
 export async function callMacro(macro: Macro, args: Json, context: RouterContext): Promise<FlowResult> {
   const { flows, dryRun } = context;
   const given = checkInputs(macro, args);
-  if (!context.given && !dryRun) await refuseSecondStart(macro, given, context);
-  const flow = context.given ?? flows.draft(macro.name.replaceAll("_", " "), context);
+  const interrupted = context.given || dryRun ? undefined : await findInterrupted(macro, given, context);
+  const flow = context.given ?? interrupted ?? flows.draft(macro.name.replaceAll("_", " "), context);
   const isSameMacro = flow.macro === macro.name;
   const isRepeat =
     isSameMacro && Object.entries(given).every(([key, value]) => isSame(value, flow.inputs[key]));

@@ -29,10 +29,11 @@ export const getStatus = routerTool({
     return {
       connection,
       permissions,
-      flows: recent.map(({ id, goal, state }) => ({
+      flows: recent.map(({ id, goal, state, progress }) => ({
         flow_id: id,
         goal: goal.slice(0, 80),
         current_step: state,
+        progress: state === "running" ? progress : undefined,
       })),
       damaged: damaged.length > 0 ? damaged : undefined,
       not_loaded: faults.length > 0 ? faults.map(describeFault) : undefined,

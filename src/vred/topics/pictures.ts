@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { qualitySchema } from "../../config/qualities.ts";
 import { type Camera, camera, cameraLook } from "../editable/cameras.ts";
 import type { Edit, SetEdit } from "../edits.ts";
 import { targetSchema } from "../target.ts";
@@ -33,13 +34,30 @@ const subject = z
   })
   .meta({ title: "PictureSubject" });
 
-const shown = { image: base64, camera: z.custom<Camera>(), subject };
+/** With it, VRED's file renderer takes the picture. What is left out stays as the scene has it. */
+const renderOrder = qualitySchema
+  .extend({
+    /** Otherwise a PNG. */
+    exr: z.boolean().optional(),
+    alpha: z.boolean().optional(),
+    /** By VRED's own names. */
+    passes: z.array(z.string()).optional(),
+  })
+  .meta({ title: "RenderOrder" });
+export type RenderOrder = z.output<typeof renderOrder>;
+
+/** `name` is that of a pass, and `beauty` for the image itself. `path` is on VRED's machine. */
+const file = z.object({ name: z.string(), path: z.string(), size: z.int() }).meta({ title: "PictureFile" });
+
+const shown = { camera: z.custom<Camera>(), subject };
 
 const picture = {
   args: z
     .object({
       width: z.int(),
       height: z.int(),
+      dpi: z.number().optional(),
+      render: renderOrder.optional(),
       view: view.optional(),
       ...stage,
       animation: z.object({ clip: z.string(), frame: z.number() }).meta({ title: "ClipFrame" }).optional(),
@@ -51,6 +69,8 @@ const picture = {
   result: z
     .object({
       ...shown,
+      folder: z.string(),
+      files: z.array(file),
       /** The ids of the executed sets that switch nothing which is drawn. */
       unseen_sets: z.array(z.int()).optional(),
       /** With `fingerprint`: the state of the scene before it was set up. */
@@ -58,21 +78,43 @@ const picture = {
       /** With `report_changes`: what the variant sets changed, before it was put back. */
       changes: z.array(z.custom<SetEdit>()).optional(),
     })
-    .meta({ title: "PictureResult" }),
+    .meta({ title: "TakenPicture" }),
 };
 
 export type PictureArgs = z.output<typeof picture.args>;
 export type PictureResult = z.output<typeof picture.result>;
 
+const jobId = z.object({ id: z.string() });
+const pending = z.object({ has_started: z.boolean() }).meta({ title: "PicturePending" });
+const status = z.union([picture.result, pending]);
+
 export const pictureOperations = {
   screenshot: {
     args: nothing,
-    result: z.object(shown).meta({ title: "ScreenshotResult" }),
+    result: z.object({ image: base64, ...shown }).meta({ title: "ScreenshotResult" }),
     repeatable: true,
   },
-  picture: { ...picture, mutates: true, repeatable: true },
-  /** A picture that runs a variant set's script must not run twice. */
-  picture_once: { ...picture, mutates: true },
+  /** Refuses what this VRED cannot render. `seconds` is how long it would take, where that is known. */
+  picture_check: {
+    args: picture.args,
+    result: z.object({ renderer: z.string().nullable(), seconds: z.number().nullable() }),
+    repeatable: true,
+  },
+  /** Starts a job with the request's id, or joins it. The job has no time limit. */
+  picture: { args: picture.args, result: status, mutates: true },
+  /** Like `picture`, it waits a second for the job to finish. */
+  picture_status: { args: jobId, result: status, immediate: true },
+  picture_piece: {
+    args: jobId.extend({ name: z.string(), offset: z.int() }),
+    result: z.object({ data: base64 }),
+    immediate: true,
+  },
+  /** Cancels a job that has not started, and removes a finished one's files. One under way stays. */
+  picture_end: {
+    args: jobId.extend({ keep_result: z.boolean().optional() }),
+    result: z.object({ was_waiting: z.boolean() }),
+    immediate: true,
+  },
   /** Reads the scene as it is set up for a picture, and puts it back. */
   staged_read: {
     args: z.object({ ...stage, queries: readingOperations.read.args }),

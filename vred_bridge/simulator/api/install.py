@@ -22,9 +22,11 @@ from . import (
     object_service,
     objects,
     optimize,
+    render_settings,
     sceneplates,
     undo,
     v1,
+    v1_rendering,
     v1_variants,
     variant_service,
 )
@@ -54,7 +56,7 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     kernel = _classes(
         objects, object_service, nodes, node_services, materials, material_service, cameras, lights
     )
-    kernel |= _classes(annotations, metadata, undo, files, geometry, sceneplates) | {
+    kernel |= _classes(annotations, metadata, render_settings, undo, files, geometry, sceneplates) | {
         each.__name__: each for each in enums.HOLDERS
     }
     if is_at_least(2027.2):
@@ -79,7 +81,7 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
         },
     )
     modules: dict[str, dict[str, Any]] = {}
-    for name, cls in as_released(_classes(animation, optimize, v1, v1_variants)).items():
+    for name, cls in as_released(_classes(animation, optimize, v1, v1_rendering, v1_variants)).items():
         instance = cls()
         modules[name] = {key: getattr(instance, key) for key in vars(cls) if not key.startswith("_")}
     modules["vrTimer"] = {"vrTimer": vrTimer}

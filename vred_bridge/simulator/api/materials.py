@@ -121,6 +121,12 @@ class vrdEnvironmentMaterial(vrdMaterial, kinds=["SphereEnvironment"]):
     def getTransformation(self) -> vrdEnvironmentTransformation:
         return view_of(self._item, vrdEnvironmentTransformation)
 
+    def isVisible(self) -> bool:
+        return self._item.props.on
+
+    def setVisible(self, state: bool) -> None:
+        self._set("on", bool(state))
+
     def getExposure(self) -> float:
         return self._item.props.exposure
 

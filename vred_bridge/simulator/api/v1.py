@@ -7,6 +7,7 @@ from typing import Any
 from .. import maths
 from ..model import Item, Node
 from ..render import draw, scene_options
+from ..render_time import take_render_time
 from ..scene import Scene
 from ..session import WINDOW, session
 from .files import merge_file, open_file
@@ -147,6 +148,12 @@ class vrOSGWidget(Module):
     def enableBackplates(self, state: bool) -> None:
         session.scene.set(session.scene, "backplates_on", bool(state))
 
+    def getRaytracingEnabled(self) -> bool:
+        return session.scene.render_settings.raytracing
+
+    def enableRaytracing(self, state: bool) -> None:
+        session.scene.render_settings = session.scene.render_settings._replace(raytracing=bool(state))
+
     def createScreenshot(self, filename: str) -> None:
         _capture(filename, *WINDOW)
 
@@ -162,6 +169,7 @@ class vrMovieExport(Module):
 
     def createSnapshotFast(self, filename: str) -> None:
         if self._size:
+            take_render_time()
             _capture(filename, *self._size)
 
     def createSnapshotFastTerminate(self) -> None:

@@ -1,7 +1,11 @@
 """The bridge's operations, each run as the server would run it."""
 
+import base64
 import math
+import shutil
+import struct
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from ..creations import CREATIONS
@@ -17,6 +21,7 @@ from ..vred import vrOSGWidget
 from .outcome import expect, titled
 from .scratch import BOX_SIZE, Bench, Scratch
 
+PNG_WITH_ALPHA = 6
 PICTURE = {"width": 300, "height": 200}
 # The box's near face fills this share of the height in both projections.
 SHARE = 0.25
@@ -136,13 +141,31 @@ def execute_set(scratch: Scratch) -> None:
     expect(any(change["property"] == "chosen" for change in changes), "the change was not recorded")
 
 
-@titled("Operation picture_once: a variant set from a viewpoint, then put back")
+def picture(scratch: Scratch, args: Json) -> Json:
+    result = scratch.run("picture", PICTURE | args)
+    try:
+        return result | {"image": base64.b64encode(Path(result["files"][0]["path"]).read_bytes()).decode()}
+    finally:
+        shutil.rmtree(result["folder"], ignore_errors=True)
+
+
+@titled("Operations picture_check and picture: the file renderer, with its settings put back")
+def rendered_picture(scratch: Scratch) -> None:
+    order = {"render": {"alpha": True, "samples": 1}}
+    scratch.run("picture_check", PICTURE | order)
+    header = base64.b64decode(picture(scratch, order)["image"])[16:26]
+    width, height, _, colour_type = struct.unpack(">IIBB", header)
+    expect({"width": width, "height": height} == PICTURE, f"the image is {width} by {height} pixels")
+    expect(colour_type == PNG_WITH_ALPHA, "the image has no alpha channel")
+
+
+@titled("Operation picture: a variant set from a viewpoint, then put back")
 def staged_picture(scratch: Scratch) -> None:
     switch = scratch.switch()
     scratch.camera()
     view = {"viewpoint": scratch.create("viewpoint", CREATIONS["viewpoint"].example(scratch))["target"]}
     order = {"execute": execution(scratch, switch), "view": view, "report_changes": True}
-    expect(scratch.run("picture_once", PICTURE | order)["changes"], "the variant set changed nothing")
+    expect(picture(scratch, order)["changes"], "the variant set changed nothing")
     expect(switch.getChoice() == 0, "the switch was not put back")
 
 
@@ -183,7 +206,7 @@ def measured_pictures(scratch: Scratch) -> None:
             {"target": describe("node", box), "property": "visible", "after": visible},
         ]
         view = {"pose": pose | {"projection": f"Projection{projection}"}}
-        return scratch.run("picture", PICTURE | {"changes": changes, "view": view})["image"]
+        return picture(scratch, {"changes": changes, "view": view})["image"]
 
     for projection in ("Perspective", "Orthographic"):
         pair = {"shown": take(projection, True), "hidden": take(projection, False)}
@@ -209,5 +232,6 @@ EDITING = [
     staged_picture,
     staged_read,
     measured_pictures,
+    rendered_picture,
     export_and_import,
 ]
