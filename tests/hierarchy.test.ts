@@ -94,6 +94,7 @@ test("a switch goes on showing the same child, and says when that child leaves",
   const created = await agent.call("create_node", {
     type: "switch",
     name: "Pick",
+    parent: "Plain",
     children: ["Large", "Medium"],
   });
   expect(created.notes[0]).toContain("now shows nothing");
@@ -155,6 +156,13 @@ test.each(['fail("append", after=1)', 'ignore("append", after=1)', 'ignore("setR
     expect(await vred.state()).toEqual(before);
   },
 );
+
+test("a group is made where its parts are, and a switch shows it in place of the child that it wraps", async () => {
+  const { change_id } = await agent.call("create_node", { type: "group", name: "Kit", children: ["Medium"] });
+  expect([await shownBy("Size"), await childrenOf("Kit")]).toEqual(["Kit", ["Medium"]]);
+  await agent.call("undo_change", { change_id });
+  expect(await vred.state()).toEqual(before);
+});
 
 test("undo never deletes a group that holds the artist's things", async () => {
   const { change_id } = await agent.call("create_node", { type: "group", name: "Kit", children: ["A"] });

@@ -32,13 +32,16 @@ export const hierarchyTools = [
     input: {
       type: nodeType,
       name,
-      parent: uniquePath.optional().describe("Default: the scene's root"),
+      parent: uniquePath.optional().describe("Default: the first child's parent, else the root"),
       children: uniquePaths
         .optional()
         .describe("Nodes to move into it. A switch shows the first that is shown now"),
     },
     async plan({ type, name, parent, children = [] }, { vred }) {
-      const family = await readFamily(vred, { refs: children }, parent ? { refs: [parent] } : {});
+      const above = { from: "nodes", refs: children.slice(0, 1), expand: "ancestors", limit: 1 } as const;
+      const [own] = parent ? [] : await vred.rows(above);
+      const holder = parent ? { refs: [parent] } : { targets: own && [own] };
+      const family = await readFamily(vred, { refs: children }, holder);
       const holding = children.length > 0 ? ` around ${labelsOf(family.nodes)}` : "";
       return {
         summary: `Create the ${type.replace("_", " ")} ${name}${holding}`,

@@ -3,7 +3,7 @@ import { creation, type Plan } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
 import type { AXES } from "../lib/geometry/boxes.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
-import { someOf } from "../lib/lists.ts";
+import { byId, someOf } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Transform } from "../vred/protocol.ts";
 import { targetOf } from "../vred/target.ts";
@@ -58,8 +58,9 @@ export async function planCopies(vred: Vred, nodes: Nodes, options: CopyOptions)
   if (mirror_at !== undefined && !mirror) throw invalid("mirror_at needs mirror, the axis to flip.");
   const branches = await readFamily(vred, nodes);
   const originals = topmost(branches);
-  const inside = await vred.rows({ from: "nodes", targets: originals, expand: "subtree" });
-  const below = inside.filter(({ id }) => !originals.some((original) => original.id === id));
+  const inside = await vred.rows({ from: "nodes", targets: originals.map(targetOf), expand: "subtree" });
+  const tops = byId(originals);
+  const below = inside.filter(({ id }) => !tops.has(id));
   const sets = setsActingOn(
     branches.sets,
     below.map(({ id }) => id),

@@ -3,6 +3,7 @@ import { invalid } from "../lib/errors.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
 import { byId, first, groupBy } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
+import type { Target } from "../vred/target.ts";
 import { ancestorsOf, inSwitches, type Nodes, parentOf, planRow, readFamily, topmost } from "./hierarchy.ts";
 import { labelOf, labelsOf } from "./nodes.ts";
 import { AT_REST, withMatrix } from "./posing.ts";
@@ -14,13 +15,16 @@ import { choiceLeaves, reportBreakage, targetGoes } from "./set-breakage.ts";
  */
 export async function planDiscard(vred: Vred, nodes: Nodes): Promise<Plan> {
   const family = await readFamily(vred, nodes);
-  const { inside, bins } = await vred.read({
-    inside: { from: "nodes", targets: family.nodes, expand: "subtree" },
+  const { inside, bins, camera } = await vred.read({
+    inside: { from: "nodes", ...nodes, expand: "subtree" },
     bins: { from: "discarded" },
+    camera: { from: "active_camera" },
   });
-  const needed = family.nodes.find(({ type }) => type === "Environment");
+  // The artist's emptying the bin would delete these.
+  const isActive = ({ type, name }: Target) => type === "Camera" && name === first(camera.rows).name;
+  const needed = inside.rows.find((node) => node.type === "Environment" || isActive(node));
   if (needed)
-    throw invalid(`${labelOf(needed)} is the scene's environment. Use set_environment or hide_nodes.`);
+    throw invalid(`${labelOf(needed)} is the scene's environment or active camera, and cannot be discarded.`);
   const binIds = byId(bins.rows);
   const leaving = topmost(family).filter(
     (node) => ![node, ...ancestorsOf(node, family)].some(({ id }) => binIds.has(id)),

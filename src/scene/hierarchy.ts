@@ -209,13 +209,23 @@ export function planNode(family: Family, spec: Omit<Specs["node"], "parent">): P
   const { nodes, parent } = family;
   refuseClones(parent);
   const created = creation("node", { ...spec, parent: targetOf(parent) });
-  const plan = planReparenting(family, { parent: created.target, index: 0 });
-  const shown = nodes.find((node) => node.shown) ?? nodes[0];
-  const choice = spec.type === "switch" && shown ? [change(created.target, "chosen", shown)] : [];
-  const hidden = nodes.filter((node) => !showsNewChild(parent) || (spec.type === "switch" && node !== shown));
+  // A switch whose shown child is wrapped goes on showing it, through the new node.
+  const wrapped = nodes.find(({ id }) => isTarget(parent.chosen) && parent.chosen.id === id);
+  const emptied = { ...parent, chosen: "none" as const };
+  const above = wrapped ? new Map(family.above).set(parent.id, emptied) : family.above;
+  const plan = planReparenting({ ...family, above }, { parent: created.target, index: 0 });
+  const shown = wrapped ?? nodes.find((node) => node.shown) ?? nodes[0];
+  const isDrawn = wrapped ? parent.shown : showsNewChild(parent);
+  const hidden = nodes.filter((node) => !isDrawn || (spec.type === "switch" && node !== shown));
   return {
     ...plan,
-    changes: [created, ...plan.changes, ...choice],
+    changes: [
+      created,
+      ...(wrapped ? [change(parent, "chosen", "none")] : []),
+      ...plan.changes,
+      ...(wrapped ? [change(emptied, "chosen", created.target)] : []),
+      ...(spec.type === "switch" && shown ? [change(created.target, "chosen", shown)] : []),
+    ],
     notes: [...plan.notes, ...hiddenNote(hidden)],
   };
 }

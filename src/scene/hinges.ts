@@ -6,6 +6,7 @@ import { matrix } from "../lib/geometry/matrix.ts";
 import type { Vec3 } from "../lib/geometry/types.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Transform } from "../vred/protocol.ts";
+import { targetOf } from "../vred/target.ts";
 import { carriersAmong, type Nodes, readFamily, topmost } from "./hierarchy.ts";
 import { labelOf, labelsOf } from "./nodes.ts";
 import { poseShifts, reportBreakage } from "./set-breakage.ts";
@@ -44,7 +45,7 @@ export async function planTurn(vred: Vred, nodes: Nodes, turn: Turn): Promise<Pl
   const empty = parts.find((part) => carriersOf(part).length === 0);
   if (empty) throw invalid(`${labelOf(empty)} has no transform, and holds nothing that has one.`);
   const carriers = parts.flatMap(carriersOf);
-  const boxes = await vred.rows({ from: "nodes", targets: parts, fields: ["shown_box"] });
+  const boxes = await vred.rows({ from: "nodes", targets: parts.map(targetOf), fields: ["shown_box"] });
   const box = union(boxes.flatMap(({ shown_box }) => (shown_box ? [shown_box] : [])));
   const pivoted = turn.keep_pivot ? carriers : [];
   const pivotless = pivoted.filter((node) => "matrix" in transformOf(node));

@@ -67,6 +67,7 @@ export function planMetadata(nodes: Labelled[], edit: MetadataEdit, sets: SetRow
       ...(hasTags ? [change(node, "own_tags", tagsOf(node))] : []),
       ...(hasEntries ? [change(node, "own_entries", editedEntries(node, written, remove_entries))] : []),
     ]),
+    whyUnchanged: "The tags and entries are already as asked.",
     skipped:
       shared.length > 0
         ? [`A metadata set that other objects share still holds ${someOf(unique(shared))}. Edit it in VRED.`]

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from .features import descendants, object_box
+from .features import descendants, find_nodes, object_box
 from .targets import type_of
 from .values import Sliced, enum_name, from_box, from_matrix
 from .vred import kernel, vrNodeService, vrScenegraphService
 
 SHOW_ALL = -2
+# From here on, VRED's own search is quicker than asking each child for its name.
+MANY_CHILDREN = 1000
 DISCARD_BIN = "Discarded by vred-mcp"
 
 Box = list[float]
@@ -94,7 +96,7 @@ def shares_children(node: Any) -> bool:
 
 def discard_bins() -> list[Any]:
     """The hidden group that holds what was discarded. Saving and reopening keeps only its name."""
-    return [node for node in vrNodeService.getRootNode().getChildren() if node.getName() == DISCARD_BIN]
+    return children_named(vrNodeService.getRootNode(), {DISCARD_BIN})
 
 
 def without_discarded(nodes: list[Any]) -> list[Any]:
@@ -239,6 +241,13 @@ def parent_ids(nodes: list[Any]) -> Sliced[dict[int, int]]:
             parents[node.getObjectId()], node = parent.getObjectId(), parent
         yield
     return parents
+
+
+def children_named(parent: Any, names: set[str]) -> list[Any]:
+    if parent.getChildCount() < MANY_CHILDREN or len(names) > 10 or "" in names:
+        return [child for child in children_of(parent) if child.getName() in names]
+    found, parent_id = find_nodes(list(names), parent, match_case=True), parent.getObjectId()
+    return [node for node in found if node.getParent().getObjectId() == parent_id]
 
 
 def ancestors(nodes: list[Any]) -> Sliced[list[Any]]:

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from .features import find_nodes, object_box
-from .hierarchy import children_of, is_geometry, is_shell, parent_of
+from .features import object_box
+from .hierarchy import children_named, is_geometry, is_shell, parent_of
 from .materials import get_look
 from .targets import LISTS, describe, find_by_id, node_at, type_of
 from .transforms import get_transform
@@ -21,8 +21,6 @@ from .wire import Mark, QueryThrough
 # Each edit records its targets' namesakes. With more, it cannot be undone after a reload.
 MAX_NAMESAKES = 250
 CONTENTS_SAMPLE = 12
-# From here on, VRED's own search is quicker than asking each child for its name.
-MANY_CHILDREN = 1000
 
 
 def checksum(value: Any) -> str:
@@ -49,13 +47,6 @@ def contents(node: Any) -> str | None:
     return (
         checksum(sorted((each.getName(), shape(each) or "") for each in sample[1:])) if sample[1:] else None
     )
-
-
-def children_named(parent: Any, names: set[str]) -> list[Any]:
-    if parent.getChildCount() < MANY_CHILDREN or len(names) > 10 or "" in names:
-        return [child for child in children_of(parent) if child.getName() in names]
-    found, parent_id = find_nodes(list(names), parent, match_case=True), parent.getObjectId()
-    return [node for node in found if node.getParent().getObjectId() == parent_id]
 
 
 def node_mark(node: Any, parent_id: int | None, has_namesakes: bool) -> Mark:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .errors import Refusal
+from .hierarchy import without_discarded
 from .targets import SCENE, locate
 from .values import Json
 from .variant_model import State, VariantSet
@@ -89,7 +90,7 @@ def shown_nodes(variant_set: VariantSet) -> list[Any]:
                 nodes += [child for child in children if child.getName() == state.value] or children
             elif not node.getVisibilityFlag():
                 nodes.append(node)
-    return nodes
+    return without_discarded(nodes)
 
 
 def describe_states(variant_set: VariantSet) -> list[Json]:

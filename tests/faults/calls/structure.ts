@@ -154,7 +154,7 @@ export const STRUCTURE_CALLS: Calls = {
         tool: "set_node_metadata",
         args: { unique_paths: [scene.reference(id)], add_tags: [tag], entries: { number } },
         expect(expected) {
-          expected.set(id, "tags", [...expected.get(id, "tags"), tag]);
+          expected.set(id, "tags", [...(expected.get(id, "tags") ?? []), tag]);
           expected.set(id, "metadata", { ...expected.get(id, "metadata"), number });
         },
       };

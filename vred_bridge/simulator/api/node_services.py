@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from .. import maths
-from ..model import Node, Props
+from ..model import LIGHT_KINDS, Node, Props
 from ..session import session
 from ..variants import set_visible
 from .enums import NodeType
@@ -238,7 +238,13 @@ class vrScenegraphService(Service):
         self._transformable_clones = bool(value)
 
     def duplicateNodes(self, nodes: list[vrdNode]) -> list[vrdNode]:
-        return wrap_all(session.scene.attach(n.parent, n.duplicate()) for n in unwrap(nodes) if n.parent)
+        scene = session.scene
+        copies = [scene.attach(node.parent, node.duplicate()) for node in unwrap(nodes) if node.parent]
+        for node in (each for copy in copies for each in copy.walk()):
+            if node.kind == "camera" or node.kind in LIGHT_KINDS:
+                editor = scene.camera_root if node.kind == "camera" else scene.light_root
+                scene.attach(editor, Node(node.kind, props=node.props))
+        return wrap_all(copies)
 
     def deleteNodes(self, nodes: list[vrdNode], keepChildren: bool = False) -> None:
         for node in unwrap(nodes) if keepChildren else []:

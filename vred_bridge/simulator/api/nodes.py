@@ -19,6 +19,7 @@ OTHER_PATH_FORMAT = Quirk("other-path-format")
 BOXES_SKIP_HIDDEN = Quirk("boxes-skip-hidden")
 MOVE_KEEPS_WORLD = Quirk("move-keeps-world")
 CHOICE_FOLLOWS_CHILD = Quirk("choice-follows-child")
+PIVOT_KEEPS_PLACE = Quirk("pivot-keeps-place")
 MATERIAL_STAYS_ON_GROUP = Quirk("material-stays-on-group")
 
 
@@ -224,6 +225,14 @@ class vrdTransformNode(vrdNode, kinds=["transform"]):
         stored = value if isinstance(value, str) else value.toTuple()
         session.scene.set_transform(self._item, self._item.props.transform._replace(**{component: stored}))
 
+    def _write_pivot(self, pivot: str, value: QVector3D) -> None:
+        before = maths.map_point(self._item.local(), maths.ZERO)
+        self._write(pivot, value)
+        if PIVOT_KEEPS_PLACE:
+            drift = maths.subtract(before, maths.map_point(self._item.local(), maths.ZERO))
+            key = "rotate_pivot_translation"
+            self._write(key, to_vector(maths.add(self._read(key).toTuple(), drift)))
+
     def _fit(self, matrix: maths.Matrix) -> None:
         session.scene.set_transform(self._item, self._item.props.transform.fitted(matrix))
 
@@ -264,7 +273,7 @@ class vrdTransformNode(vrdNode, kinds=["transform"]):
         return self._read("rotate_pivot")
 
     def setRotatePivot(self, value: QVector3D) -> None:
-        self._write("rotate_pivot", value)
+        self._write_pivot("rotate_pivot", value)
 
     def getRotatePivotTranslation(self) -> QVector3D:
         return self._read("rotate_pivot_translation")
@@ -276,7 +285,7 @@ class vrdTransformNode(vrdNode, kinds=["transform"]):
         return self._read("scale_pivot")
 
     def setScalePivot(self, value: QVector3D) -> None:
-        self._write("scale_pivot", value)
+        self._write_pivot("scale_pivot", value)
 
     def getScalePivotTranslation(self) -> QVector3D:
         return self._read("scale_pivot_translation")
