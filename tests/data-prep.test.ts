@@ -76,6 +76,7 @@ test.each([undefined, "2025"] as const)(
   "optimising asks, keeps a copy and spares what sets need (%s)",
   async (version) => {
     const { vred, agent, folder } = await withSaving(version);
+    await vred.py('sim.set_quirks("saving-nodes-renames-scene", False)');
     const [before, file] = [await vred.state(), await vred.value("vrFileIOService.getFileName()")];
     const breaking = await agent.call("discard_nodes", { unique_paths: ["Without"], dry_run: true });
     // Without vrVariantService it is not known which child a set chooses.

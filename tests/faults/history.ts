@@ -113,7 +113,10 @@ export class History {
     const all = edits.flatMap((edit) => edit.changes);
     // The view is left to the artist, unless it is all that the edits changed.
     const isViewWanted = all.every(scene.isView) && edits.every(({ load }) => load === this.load);
-    for (const key of new Set(all.map(keyOf))) {
+    // All discarded nodes share one bin, which goes with the last of them.
+    const bins = scene.all("transform", "Discarded by vred-mcp");
+    for (const bin of bins) expected.allow(bin, "exists", false);
+    for (const key of new Set(all.filter(({ id }) => !bins.includes(id)).map(keyOf))) {
       const steps = all.filter((change) => keyOf(change) === key);
       const isUndercut = edits.some(({ undercut }) => undercut.includes(key));
       expectReversal(expected, steps, isForced, !isUndercut && (isViewWanted || !scene.isView(steps[0]!)));
@@ -182,7 +185,12 @@ function expectReversal(expected: Expectation, steps: Change[], isForced: boolea
   if (property === "children") {
     expected.allow(id, property);
     if (lastBreak < 0)
-      expected.require("the children are in their old order", (after) => same(after.children(id), wanted));
+      expected.require("the children are in their old order", (after) =>
+        same(
+          after.children(id).filter((child) => wanted.includes(child)),
+          wanted.filter((child: Id) => after.has(child)),
+        ),
+      );
     return;
   }
   if (isRequired && (scene.has(id) || property === "exists")) expected.set(id, property, wanted);

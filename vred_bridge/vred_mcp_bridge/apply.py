@@ -203,6 +203,7 @@ class Transaction:
         watch.add(
             Slot("node", parent, "chosen") for parent in (node.getParent(), locate(edit["to"]["parent"]))
         )
+        watch.add([Slot("node", node, "transform")])
         self._ways_back.append(watch.put_back)
         self._on_failure(take_back, f"the place of {node.getName()}")
         set_place(node, edit["to"])

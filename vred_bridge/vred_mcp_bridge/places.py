@@ -8,7 +8,7 @@ from .hierarchy import parent_of, shares_children
 from .switches import get_chosen, keeping_choices, same_choice
 from .targets import describe, find_by_id, locate
 from .transforms import get_transform, set_transform
-from .values import Json
+from .values import Json, same
 
 
 def get_place(node: Any) -> Json | None:
@@ -57,7 +57,7 @@ def set_place(node: Any, place: Json) -> None:
         # The reference does not say whether a move keeps the local transform or the world's.
         if transform is not None and get_transform(node) != transform:
             set_transform(node, transform)
-    if new.getChildIndex(node) != wanted:
+    if new.getChildIndex(node) != wanted or not same(get_transform(node), transform):
         raise Refusal("VRED_ERROR", f"VRED did not move {node.getName()} to its place in {new.getName()}.")
 
 
