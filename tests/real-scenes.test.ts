@@ -39,14 +39,18 @@ beforeAll(async () => {
 });
 
 const surfaces = () => vred.value("[each.getMaterial().getName() for each in node('Fender').getChildren()]");
-const undo = async (reply: any) => expect(await agent.run(reply.undo_call)).toMatchObject({ verified: true });
+const undo = async (reply: any) =>
+  expect(await agent.call("undo_change", { change_id: reply.change_id })).toMatchObject({ verified: true });
 const worldX = (name: string) => vred.value(`node("${name}").getWorldTransform().data()[12]`);
 
 test("a shell's surfaces keep their materials through undo, replacement and a reloaded checkpoint", async () => {
   await vred.py(ADD_SHELL);
   const mixed = ["Paint", "Chrome", "Paint"];
   await agent.call("create_checkpoint", { name: "mixed" });
-  const painted = await agent.call("assign_material", { unique_paths: ["Fender"], material: "Paint" });
+  const painted = await agent.call("apply_material_to_nodes", {
+    unique_paths: ["Fender"],
+    material: "Paint",
+  });
   expect(await surfaces()).toEqual(["Paint", "Paint", "Paint"]);
   await undo(painted);
   expect(await surfaces()).toEqual(mixed);
@@ -64,13 +68,13 @@ test("a shell's surfaces keep their materials through undo, replacement and a re
   await vred.py(`node("Fender").applyMaterial(vrMaterialService.findMaterial("Red"))`);
   await agent.call("save_scene_as", { path });
   await confirmed(agent, "load_scene", { path });
-  expect(await agent.call("restore_checkpoint", { checkpoint_id: "mixed" })).toMatchObject({
+  expect(await confirmed(agent, "restore_checkpoint", { checkpoint_id: "mixed" })).toMatchObject({
     verified: true,
   });
   expect(await surfaces()).toEqual(mixed);
 
   await vred.py(`sim.set_quirks("material-stays-on-group", False)`);
-  await undo(await agent.call("assign_material", { unique_paths: ["Body"], material: "Red" }));
+  await undo(await agent.call("apply_material_to_nodes", { unique_paths: ["Body"], material: "Red" }));
   expect(await surfaces()).toEqual(mixed);
   expect((await runCommand(["selftest"], { ...vred.env, VRED_ALLOW_MUTATIONS: "false" })).stdout).toMatch(
     /ok +A shell's/,
@@ -79,14 +83,14 @@ test("a shell's surfaces keep their materials through undo, replacement and a re
 
 test("a disabled material group is painted through", async () => {
   await vred.py(`node("Body").setEnabled(False)`);
-  const reply = await agent.call("assign_material", { unique_paths: ["Body"], material: "Red" });
+  const reply = await agent.call("apply_material_to_nodes", { unique_paths: ["Body"], material: "Red" });
   expect(await vred.value(`node("Roof").getMaterial().getName()`)).toBe("Red");
   await undo(reply);
 });
 
 test("a deleted object counts as gone, although it stays valid", async () => {
   await undo(await agent.call("create_material", { name: "Brief" }));
-  const moved = await agent.call("set_transform", { unique_path: "Spare", translation: [0, 0, 9] });
+  const moved = await agent.call("set_node_translation", { unique_path: "Spare", value: [0, 0, 9] });
   await vred.py(`gone = node("Spare"); vrScenegraphService.deleteNodes([gone]); assert gone.isValid()`);
   expect(await agent.fail("undo_change", { change_id: moved.change_id })).toMatchObject({ code: "CONFLICT" });
 });
@@ -105,15 +109,13 @@ plane.setTranslation(QVector3D(77, 0, 0))`);
 
 test("a set's isolation is put back, and one that would replace the artist's is asked about", async () => {
   const isIsolated = () => vred.value("vrScenegraphService.isIsolateViewActive()");
-  const reply = await agent.call("activate_variant", { variant_sets: ["Solo"] });
+  const reply = await agent.call("activate_variant", { name: "Solo" });
   expect(await isIsolated()).toBe(true);
   await undo(reply);
   await agent.call("render_image", { variant_sets: ["Solo"], width: 64, height: 64 });
   expect(await isIsolated()).toBe(false);
   await vred.py(`vrScenegraphService.setIsolateView([node("Hub")])`);
-  expect((await agent.fail("activate_variant", { variant_sets: ["Solo"] })).code).toBe(
-    "CONFIRMATION_REQUIRED",
-  );
+  expect((await agent.fail("activate_variant", { name: "Solo" })).code).toBe("CONFIRMATION_REQUIRED");
 });
 
 test("an incomplete import is not verified, and names what arrived", async () => {

@@ -146,10 +146,15 @@ export class Scene {
 
   private line = (id: Id) => [id, ...this.ancestors(id)].slice(0, -1).reverse();
 
-  path = (id: Id) =>
-    this.line(id)
-      .map((each) => `${this.children(this.get(each, "parent")).indexOf(each)}:${this.get(each, "name")}`)
-      .join("/");
+  path = (id: Id) => {
+    const levels = this.line(id).map((each) => ({
+      index: this.children(this.get(each, "parent")).indexOf(each),
+      name: this.get(each, "name"),
+    }));
+    return this.get("scene", "has_other_paths")
+      ? ["Root", ...levels.map(({ index, name }) => `${name}[${index + 1}]`)].join("|")
+      : levels.map(({ index, name }) => `${index}:${name}`).join("/");
+  };
 
   /** The path without its indexes. */
   place = (id: Id) =>

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from . import storage
+from .api.nodes import OTHER_PATH_FORMAT
 from .api.objects import wrap
 from .api.strict import Fault, call_names, faults
 from .car import build_car
@@ -153,6 +154,7 @@ class Controls:
     def objects(self, path: str | None = None) -> str:
         """The objects of the open scene, or of a saved one, as JSON by marks that outlast a reload."""
         objects = census(storage.load(Path(path)) if path else session.scene)
+        objects["scene"]["has_other_paths"] = bool(OTHER_PATH_FORMAT)
         objects["scene"]["file"] = path or session.file_name
         return json.dumps(objects)
 

@@ -7,13 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 from .model import Node
-from .quirks import Quirk
 from .scene import Edit, Scene
 
 WINDOW = (1280, 720)
 _TRANSITION_FRAMES = 20
-
-NEW_SCENE_UNSIGNALLED = Quirk("new-scene-unsignalled", no_probe="it would replace the open scene")
 
 
 def run_guarded(callback: Callable[..., object], *args: Any) -> None:
@@ -84,8 +81,6 @@ class Session:
         gc.unfreeze()
         gc.collect()
         gc.freeze()
-        if NEW_SCENE_UNSIGNALLED:
-            return
         self.new_scene.emit()
         if file_name:
             self.project_loaded.emit(file_name, True)
