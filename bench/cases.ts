@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { saveFeedback } from "../tests/support/feedback.ts";
 import { type Agent, tempFolder } from "../tests/support/processes.ts";
 import { type LargeSceneSpec, type NodeSpec, writeLargeScene } from "../tests/support/scenes.ts";
 
@@ -115,6 +116,10 @@ export const CASES: Record<string, object | ((helper: Agent) => Promise<object>)
   set_environment: { name: "Night" },
   get_annotations: {},
   add_annotation: { text: "Gap", ...DOOR },
+  async edit_annotation(helper) {
+    const { name } = await helper.call("add_annotation", { text: fresh("Gap"), ...DOOR });
+    return { name, text: "Closed" };
+  },
   set_clipping_plane: { normal: [0, 1, 0] },
   capture_screenshot: {},
   render_image: { viewpoint: "Overview", ...PICTURE },
@@ -145,6 +150,17 @@ export const CASES: Record<string, object | ((helper: Agent) => Promise<object>)
   mirror_pair: { ...DOOR, target: "Door_R" },
   assign_materials: { replace: "Material_0", material: "Material_1" },
   audit_scene: {},
+  async collect_feedback(helper) {
+    const { report } = await helper.call("stage_variant_review", {
+      variant_sets: [],
+      viewpoints: ["front"],
+      ...PICTURE,
+    });
+    return { paths: [saveFeedback(report, "design")], annotate: true };
+  },
+  async export_annotations(helper) {
+    return { names: [(await helper.call("add_annotation", { text: fresh("Gap"), ...DOOR })).name] };
+  },
   run_plan: { steps: ["hide_nodes", "show_nodes"].map((tool) => ({ tool, arguments: DOORS })) },
   match_reference: async (helper) => ({
     path: (await helper.call("capture_screenshot", { path: "reference.png" })).path,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BUILT_IN } from "../src/router/catalog/built-in.ts";
 import { EDITS, MACRO_CALLS } from "./support/edits.ts";
+import { saveFeedback } from "./support/feedback.ts";
 import {
   BRIDGE_TOKEN,
   confirmed,
@@ -105,6 +106,13 @@ test("VRED_CONFIRM=always covers every edit in the catalogue", async () => {
   const { change_id } = await free.call("set_node_translation", MOVE);
   await free.call("export_nodes", { unique_paths: ["Hood"], path: "hood.osb" });
   await free.call("save_scene_as", { path: "car.vpb" });
+  await confirmed(agent, "add_annotation", { text: "Gap", unique_path: "Roof" });
+  const { report } = await confirmed(agent, "stage_variant_review", {
+    variant_sets: [],
+    viewpoints: ["Hero"],
+    ...SMALL,
+  });
+  const feedback = saveFeedback(report, "design");
   await vred.py('vrScenegraphService.setSelection([node("Roof")])');
   const before = await vred.state();
   const calls = new Map<string, object>([
@@ -120,6 +128,9 @@ test("VRED_CONFIRM=always covers every edit in the catalogue", async () => {
     ["set_backplate", { clear: true }],
     ["run_plan", { steps: [{ tool: "set_node_translation", arguments: MOVE }] }],
     ["optimize_scene", {}],
+    ["edit_annotation", { name: "Gap", text: "Closed" }],
+    ["export_annotations", {}],
+    ["collect_feedback", { paths: [feedback], annotate: true }],
     ["save_scene", {}],
     ["save_scene_as", { path: "copy.vpb" }],
     ["export_nodes", { unique_paths: ["Roof"], path: "roof.osb" }],

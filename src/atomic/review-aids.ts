@@ -2,16 +2,24 @@ import * as z from "zod";
 import { change, creation } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
 import { centerOf, mm3, union, vector } from "../lib/geometry/boxes.ts";
+import type { Vec3 } from "../lib/geometry/types.ts";
 import { first } from "../lib/lists.ts";
+import { pick } from "../lib/names.ts";
+import { openingOf, QUOTED_TEXT } from "../scene/annotations.ts";
 import { labelOf } from "../scene/nodes.ts";
 import { name, text, uniquePath, vec3 } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import { targetOf } from "../vred/protocol.ts";
+import type { Vred } from "../vred/client.ts";
+import { type Row, targetOf } from "../vred/protocol.ts";
 
-/** Up to 30 characters, ending at a word where there is one. */
-function openingOf(text: string): string {
-  return /^.{1,30}(?=\s|$)|^.{1,30}/u.exec(text.trim())?.[0] ?? "Note";
+/** The part that a note is to be pinned to, if one is named, and the middle of it. */
+async function readPart(vred: Vred, reference?: string): Promise<{ node?: Row; center?: Vec3 }> {
+  const refs = reference === undefined ? [] : [reference];
+  const [node] = await vred.rows({ from: "nodes", refs, fields: ["shown_box", "world"] });
+  if (!node) return {};
+  const center = node.shown_box ? centerOf(union([node.shown_box])) : vector(node.world.slice(12));
+  return { node, center: center.toArray() };
 }
 
 export const reviewAidTools = [
@@ -27,17 +35,17 @@ export const reviewAidTools = [
     ],
     input: paging,
     async run(args, { vred }) {
-      return pageOf(
-        "annotations",
-        await vred.rows({ from: "annotations", fields: ["note"] }),
-        args,
-        ({ note }) => ({
+      const rows = await vred.rows({ from: "annotations", fields: ["note", "visible"] });
+      return {
+        quoted_text: rows.length > 0 ? QUOTED_TEXT : undefined,
+        ...pageOf("annotations", rows, args, ({ note, visible }) => ({
           name: note.name,
           text: note.text,
           position: mm3(vector(note.position)),
           unique_path: note.node?.path,
-        }),
-      );
+          visible: visible ? undefined : false,
+        })),
+      };
     },
   }),
 
@@ -62,16 +70,13 @@ export const reviewAidTools = [
       name: name.optional(),
     },
     async plan({ text, unique_path, position, name }, { vred }) {
-      if (unique_path === undefined && !position) throw invalid("Give unique_path or position.");
-      const refs = unique_path === undefined ? [] : [unique_path];
-      const [node] = await vred.rows({ from: "nodes", refs, fields: ["shown_box", "world"] });
-      const center = node?.shown_box
-        ? centerOf(union([node.shown_box]))
-        : vector(node?.world.slice(12) ?? []);
+      const { node, center } = await readPart(vred, unique_path);
+      const place = position ?? center;
+      if (!place) throw invalid("Give unique_path or position.");
       const note = {
         name: name ?? openingOf(text),
         text,
-        position: position ?? center.toArray(),
+        position: place,
         node: node && targetOf(node),
       };
       return {
@@ -79,6 +84,40 @@ export const reviewAidTools = [
         changes: [creation("annotation", note)],
         reply: { position: mm3(vector(note.position)) },
       };
+    },
+  }),
+
+  editTool({
+    name: "edit_annotation",
+    description:
+      "Changes a note's text or place, or hides it. Use it to correct a note, or to put a settled one away.",
+    phrases: [
+      "reword the note",
+      "change the text of an annotation",
+      "move the callout to another part",
+      "hide the resolved comment",
+      "show that sticky note again",
+    ],
+    input: {
+      name,
+      text: text.min(1).optional(),
+      unique_path: uniquePath.optional().describe("Pins it to this part"),
+      position: vec3.optional().describe("World millimetres; default the new part's centre"),
+      visible: z.boolean().optional(),
+    },
+    async plan({ name, text, unique_path, position, visible }, { vred }) {
+      const fields = ["note_text", "note_position", "note_nodes", "visible"] as const;
+      const note = pick(await vred.rows({ from: "annotations", fields }), name, "annotation");
+      const { node, center } = await readPart(vred, unique_path);
+      const place = position ?? (node?.id === note.note_nodes[0]?.id ? undefined : center);
+      const changes = [
+        ...(text === undefined ? [] : [change(note, "note_text", text)]),
+        ...(node ? [change(note, "note_nodes", [targetOf(node)])] : []),
+        ...(place ? [change(note, "note_position", place)] : []),
+        ...(visible === undefined ? [] : [change(note, "visible", visible)]),
+      ];
+      if (changes.length === 0) throw invalid("Give text, unique_path, position or visible.");
+      return { summary: `Edit the note "${note.name}"`, changes };
     },
   }),
 

@@ -2,9 +2,11 @@ import { alignParts } from "./align-parts.ts";
 import { assignMaterials } from "./assign-materials.ts";
 import { auditScene } from "./audit-scene.ts";
 import { buildVariantSets } from "./build-variant-sets.ts";
+import { collectFeedback } from "./collect-feedback.ts";
 import { compareVariants } from "./compare-variants.ts";
 import { createStandardViews } from "./create-standard-views.ts";
 import { explodeAssembly } from "./explode-assembly.ts";
+import { exportAnnotations } from "./export-annotations.ts";
 import { isolateParts } from "./isolate-parts.ts";
 import type { Macro } from "./macro.ts";
 import { matchReference } from "./match-reference.ts";
@@ -30,5 +32,7 @@ export const MACROS: Macro[] = [
   alignParts,
   mirrorPair,
   createStandardViews,
+  collectFeedback,
+  exportAnnotations,
   optimizeScene,
 ];

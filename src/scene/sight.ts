@@ -92,10 +92,8 @@ export class Sight {
   linesTo(solid: Solid, { rect, spots }: Outline): { ray: Ray; distance: number }[] {
     const through = (points: Vector2[]) =>
       points.flatMap((point) => {
-        const start = this.unproject(point, this.camera.near);
-        const span = this.unproject(point, this.camera.far).sub(start);
-        const ray = new Ray(start, span.clone().normalize());
-        const hit = solid.firstHit(ray, span.length());
+        const ray = this.rayThrough(point);
+        const hit = solid.firstHit(ray, this.unproject(point, this.camera.far).distanceTo(ray.origin));
         return hit ? [{ ray, distance: hit.distance }] : [];
       });
     const cell = rect.getSize(new Vector2()).divideScalar(GRID);
@@ -105,6 +103,17 @@ export class Sight {
     const lines = through(grid);
     // A thin or scattered part slips through the grid.
     return lines.length >= FEWEST_RAYS ? lines : [...lines, ...through(spots)];
+  }
+
+  /** The line of sight through a point of the picture, from the near plane on. */
+  rayThrough(point: Vector2): Ray {
+    const start = this.unproject(point, this.camera.near);
+    return new Ray(start, this.unproject(point, this.camera.far).sub(start).normalize());
+  }
+
+  /** Where a point of the world is in the picture, if it is. */
+  placeOf(point: Vector3): Vector2 | undefined {
+    return this.bounds.every((plane) => plane.distanceToPoint(point) >= 0) ? this.project(point) : undefined;
   }
 
   private project(point: Vector3): Vector2 {

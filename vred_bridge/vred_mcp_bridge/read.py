@@ -12,6 +12,7 @@ from .errors import Refusal
 from .fields import FIELDS, Memo
 from .places import get_place
 from .properties import PROPERTIES
+from .rays import lies_along
 from .targets import LISTS, SCENE, describe, find_by_id, locate, type_of
 from .values import Json, Sliced
 from .vred import (
@@ -126,7 +127,8 @@ def expand(query: Query, kind: str, items: list[Any], memo: Memo) -> Sliced[tupl
         found: list[Any] = []
         owners: list[int] = []
         for root in (yield from unique(items)):
-            for geometry in hierarchy.shown_geometry(root, whole_shells=query.get("whole_shells", False)):
+            enter = lies_along(query.get("along"))
+            for geometry in hierarchy.shown_geometry(root, enter, query.get("whole_shells", False)):
                 if geometry is not None:
                     found.append(geometry)
                     owners.append(root.getObjectId())

@@ -291,6 +291,9 @@ class Fields(TypedDict):
     active_camera: Target
     environment_rotation: NotRequired[list[float]]
     backplates: FieldsBackplates
+    note_text: str
+    note_position: list[float]
+    note_nodes: list[Target]
     selection: list[Target]
     clipping: FieldsClipping
     members: list[Target]
@@ -660,7 +663,7 @@ class QueryParts(TypedDict):
     limit: NotRequired[int]
 
 
-FieldName = Literal["shape", "contents", "lineage", "name", "visible", "isolated", "transform", "chosen", "own_tags", "own_entries", "material", "look", "light", "camera", "camera_look", "active_camera", "environment_rotation", "backplates", "selection", "clipping", "members", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "disabled", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "surfaces", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
+FieldName = Literal["shape", "contents", "lineage", "name", "visible", "isolated", "transform", "chosen", "own_tags", "own_entries", "material", "look", "light", "camera", "camera_look", "active_camera", "environment_rotation", "backplates", "note_text", "note_position", "note_nodes", "selection", "clipping", "members", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "disabled", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "surfaces", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
 
 
 class Pin(TypedDict):
@@ -680,6 +683,7 @@ Query = TypedDict("Query", {
     "parts": NotRequired[QueryParts],
     "expand": NotRequired[Literal["subtree", "shown", "ancestors", "surroundings", "materials", "worn_materials", "pieces", "carriers"]],
     "whole_shells": NotRequired[bool],
+    "along": NotRequired[list[list[float]]],
     "depth": NotRequired[int],
     "fields": NotRequired[list[FieldName]],
     "max_triangles": NotRequired[int],

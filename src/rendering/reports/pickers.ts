@@ -1,14 +1,16 @@
 import { unique } from "../../lib/lists.ts";
 import { viewLabel } from "../labels.ts";
 import type { ShotRequest } from "../requests.ts";
+import type { SetInUse } from "./review-record.ts";
 
 const UNGROUPED = "Variant";
 
-/** The page's pickers: one for each variant group, and one for the views. `groups` goes by a set's reference. */
+/** The page's pickers: one for each variant group, and one for the views. */
 export function pickersOf(
   shots: ShotRequest[],
-  groups: Map<string, string>,
+  sets: SetInUse[],
 ): { pickers: string[]; choicesOf(shot: ShotRequest): string[] } {
+  const groups = new Map(sets.map(({ reference, group }) => [reference, group]));
   const groupOf = (set: string) => groups.get(set) || UNGROUPED;
   const names = unique(shots.flatMap(({ variant_sets }) => variant_sets.map(groupOf)));
   return {

@@ -4,9 +4,13 @@ import { digest } from "../../changes/tokens.ts";
 import { readInput } from "../../config/folders.ts";
 import type { Settings } from "../../config/settings.ts";
 import { invalid } from "../../lib/errors.ts";
+import { unique } from "../../lib/lists.ts";
+import { referencesFor } from "../../lib/names.ts";
 import { writeWhole } from "../../lib/storage/disk.ts";
+import type { Vred } from "../../vred/client.ts";
 import { camera } from "../../vred/editable/cameras.ts";
 import { REVIEW_FILES } from "../file-names.ts";
+import type { ShotRequest } from "../requests.ts";
 import type { ReviewImage } from "../review.ts";
 
 /** review.json: what each image of a review shows, by which a pin on it is traced back into the scene. */
@@ -16,12 +20,16 @@ const recordSchema = z.object({
   version: z.literal(1),
   id: z.string(),
   scene: z.string(),
+  /** A digest of what each variant set held, by its reference. */
+  sets: z.array(z.object({ reference: z.string(), digest: z.string() })),
   images: z.array(
     z.object({
       file: z.string(),
       variant_sets: names,
       viewpoint: z.string(),
       isolate: names.optional(),
+      environment: z.string().optional(),
+      setup: z.array(z.object({ tool: z.string(), arguments: z.looseObject({}) })).optional(),
       aspect: z.number().positive(),
       camera,
       /** Of the scene before it was set up for the picture. */
@@ -32,13 +40,45 @@ const recordSchema = z.object({
 export type ReviewRecord = z.output<typeof recordSchema>;
 export type RecordedImage = ReviewRecord["images"][number];
 
+export interface SetInUse {
+  reference: string;
+  group: string;
+  digest: string;
+}
+
+export async function readSetsOf(
+  vred: Vred,
+  shots: Pick<ShotRequest, "variant_sets">[],
+): Promise<SetInUse[]> {
+  const named = unique(shots.flatMap(({ variant_sets }) => variant_sets));
+  if (named.length === 0) return [];
+  const sets = await vred.rows({ from: "variant_sets", named, fields: ["group", "states"] });
+  const referenceOf = referencesFor(sets);
+  return sets.map((set) => ({
+    reference: referenceOf(set),
+    group: set.group ?? "",
+    digest: digest(set.states),
+  }));
+}
+
 /** Gives the review's id, which stays the same when a resumed run takes some images again. */
-export function writeReviewRecord(folder: string, scene: string, images: ReviewImage[]): string {
+export function writeReviewRecord({
+  folder,
+  scene,
+  sets,
+  images,
+}: {
+  folder: string;
+  scene: string;
+  sets: SetInUse[];
+  images: ReviewImage[];
+}): string {
   const id = digest([folder, images.map(({ file }) => file)]);
   const record = recordSchema.parse({
     version: 1,
     id,
     scene,
+    sets,
     images: images.map(({ evidence, ...image }) => ({
       ...evidence,
       ...image,

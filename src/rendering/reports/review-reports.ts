@@ -4,7 +4,6 @@ import { hostPath } from "../../config/folders.ts";
 import type { Json } from "../../lib/errors.ts";
 import { forAgent } from "../../lib/images/images.ts";
 import { count, first, unique } from "../../lib/lists.ts";
-import { referencesFor } from "../../lib/names.ts";
 import { writeWhole } from "../../lib/storage/disk.ts";
 import { sceneName } from "../../scene/scene-name.ts";
 import type { Context } from "../../tool/tool.ts";
@@ -17,10 +16,11 @@ import { type Brand, loadBrand } from "./brand.ts";
 import { contactSheet, MAX_TILES } from "./contact-sheet.ts";
 import { withCopies } from "./copies.ts";
 import { checkWording, DECK_FORMATS, type DeckFormat, writeDeck } from "./deck/formats.ts";
+import { longDate } from "./deck/layout.ts";
 import { imageList } from "./image-list.ts";
 import { pickersOf } from "./pickers.ts";
 import { writeReviewPage } from "./review-page.ts";
-import { writeReviewRecord } from "./review-record.ts";
+import { readSetsOf, type SetInUse, writeReviewRecord } from "./review-record.ts";
 
 export const deliver = z.array(z.enum(DECK_FORMATS)).optional().describe("Also a PowerPoint deck or a PDF");
 
@@ -30,8 +30,7 @@ export interface ReportPlan {
   scene: string;
   brand: Brand;
   formats: DeckFormat[];
-  /** The group of each variant set, by its reference. */
-  setGroups: Map<string, string>;
+  sets: SetInUse[];
 }
 
 export interface Review extends ReportPlan {
@@ -49,10 +48,8 @@ export async function planReports(
 ): Promise<ReportPlan> {
   const scene = vred.scene.file && sceneName(vred.scene.file);
   await checkWording(deliver, [title, scene, ...shots.map(shotLabel)]);
-  const sets = await vred.rows({ from: "variant_sets", fields: ["group"] });
-  const referenceOf = referencesFor(sets);
-  const setGroups = new Map(sets.map((set) => [referenceOf(set), set.group ?? ""]));
-  return { title, scene, setGroups, brand: await loadBrand(settings), formats: unique(deliver) };
+  const sets = await readSetsOf(vred, shots);
+  return { title, scene, sets, brand: await loadBrand(settings), formats: unique(deliver) };
 }
 
 /** Writes all that is made from a review's images, shows the agent the sheet, and gives the files' paths. */
@@ -77,15 +74,16 @@ export function writeReports(context: Context, review: Review): Promise<Json> {
     }
     const views = unique(images.map(({ caption }) => caption)).length;
     const variants = unique(images.map((image) => image.title)).length;
-    const date = new Date().toLocaleDateString("en-GB", { dateStyle: "long" });
-    const facts = [scene, `${count(variants, "variant")}, ${count(views, "view")}`, date].filter(Boolean);
+    const facts = [scene, `${count(variants, "variant")}, ${count(views, "view")}`, longDate()].filter(
+      Boolean,
+    );
 
     const tiles = images.map((image) => ({ ...image, image: image.copies.large, warning: image.notes[0] }));
     const sheet = await contactSheet(tiles, views, width / height);
     writeWhole(fileOf("sheet"), sheet);
     writeWhole(fileOf("list"), await imageList(images, review.setNames));
-    const id = writeReviewRecord(folder, scene, review.images);
-    const { pickers, choicesOf } = pickersOf(images, review.setGroups);
+    const id = writeReviewRecord(review);
+    const { pickers, choicesOf } = pickersOf(images, review.sets);
     writeReviewPage(fileOf("page"), {
       id,
       folder: basename(folder),

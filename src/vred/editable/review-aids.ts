@@ -17,7 +17,25 @@ function sameSelection(a: Target[], b: Target[]): boolean {
   return a.length === b.length && a.every(({ id }) => ids.has(id));
 }
 
+/** Annotations are feedback on the scene and no part of its design, so checkpoints leave them alone. */
+const OF_NOTE = {
+  storedFor: [],
+  checkpoint: false,
+  snapshot: false,
+  undo: "work",
+  sharedByClones: false,
+} as const;
+
 export const properties = {
+  note_text: property({ value: z.string(), label: "text", compare: "exact", ...OF_NOTE }),
+  note_position: property({ value: vec3, label: "position", compare: "exact", ...OF_NOTE }),
+  /** The node that it is pinned to, or none. */
+  note_nodes: property({
+    value: z.array(targetSchema),
+    label: "part",
+    compare: sameSelection,
+    ...OF_NOTE,
+  }),
   selection: property({
     value: z.array(targetSchema),
     label: "selection",

@@ -78,6 +78,8 @@ const query = z
       .optional(),
     /** For `shown`: a shell is one row with one mesh, unless some of its surfaces are hidden or moved. */
     whole_shells: z.boolean().optional(),
+    /** Narrows `shown` to the geometry whose box one of these rays meets. Each is an origin and a direction. */
+    along: z.array(z.array(z.number())).optional(),
     depth: z.int().optional(),
     fields: z
       .array(fieldsSchema.keyof().meta({ title: "FieldName" }))

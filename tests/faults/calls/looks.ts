@@ -149,6 +149,20 @@ export const LOOK_CALLS: Calls = {
       };
     },
   ],
+  "edit annotation": [
+    1,
+    ({ scene }) => {
+      const [note, text] = [scene.all("annotation").at(-1), fresh("Text")];
+      return {
+        tool: "edit_annotation",
+        args: { name: note ? scene.get(note, "name") : "None", text },
+        expect(expected) {
+          if (note) expected.set(note, "text", text);
+          else Object.assign(expected, { mayRefuse: true, impossible: "there is no annotation" });
+        },
+      };
+    },
+  ],
   "build variant sets": [
     1,
     ({ scene, pick }) => ({

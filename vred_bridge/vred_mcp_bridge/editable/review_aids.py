@@ -1,10 +1,10 @@
-"""The selection and the clipping plane; and new annotations."""
+"""The selection, the clipping plane and annotations."""
 
 from typing import Any
 
 from ..targets import SCENE, describe, is_in_scene, locate
 from ..values import Json, from_vector, same, to_vector
-from ..vred import vrAnnotationService, vrClippingModule, vrOSGTypes, vrScenegraphService
+from ..vred import kernel, vrAnnotationService, vrClippingModule, vrOSGTypes, vrScenegraphService
 from .rows import Creation, Property, removed_on_failure
 
 CLIPPING: Json = {"enabled": True, "position": [1.0, 2.0, 3.0], "normal": [1.0, 0.0, 0.0], "flipped": True}
@@ -38,7 +38,42 @@ def set_clipping(_: Any, value: Json) -> None:
     vrClippingModule.enableClippingPlane(value["enabled"])
 
 
+def get_note_nodes(annotation: Any) -> list[Json]:
+    node = annotation.getSceneNode()
+    return [describe("node", node)] if node.isValid() and is_in_scene(node) else []
+
+
+def set_note_nodes(annotation: Any, targets: list[Json]) -> None:
+    annotation.setSceneNode(locate(targets[0]) if targets else kernel.vrdNode())
+
+
+def loose_note(scratch: Any) -> Any:
+    return scratch.created("annotation", {"name": scratch.name("note"), "text": "old", "position": [0, 0, 0]})
+
+
 PROPERTIES = {
+    "note_text": Property(
+        "annotation",
+        lambda note: note.getText(),
+        lambda note, text: note.setText(text),
+        lambda scratch: [(loose_note(scratch), "<b>Tür</b> & 扉\nsecond line")],
+        label="text",
+    ),
+    "note_position": Property(
+        "annotation",
+        lambda note: from_vector(note.getPosition()),
+        lambda note, position: note.setPosition(to_vector(position)),
+        lambda scratch: [(loose_note(scratch), [1.0, 2.0, 3.0])],
+        label="position",
+    ),
+    "note_nodes": Property(
+        "annotation",
+        get_note_nodes,
+        set_note_nodes,
+        lambda scratch: [(loose_note(scratch), [describe("node", scratch.box())])],
+        same_selection,
+        "part",
+    ),
     "selection": Property(
         "scene",
         get_selection,
@@ -61,12 +96,11 @@ def create_annotation(value: Json) -> Any:
 
 
 def get_annotation(annotation: Any) -> Json:
-    node = annotation.getSceneNode()
     return {
         "name": annotation.getName(),
         "text": annotation.getText(),
         "position": from_vector(annotation.getPosition()),
-        "node": describe("node", node) if node.isValid() and is_in_scene(node) else None,
+        "node": next(iter(get_note_nodes(annotation)), None),
     }
 
 

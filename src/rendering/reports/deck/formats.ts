@@ -7,7 +7,7 @@ export type DeckFormat = (typeof DECK_FORMATS)[number];
 
 /** Refuses text that a format could not show. Call it before the first picture. */
 export async function checkWording(formats: readonly string[], texts: string[]): Promise<void> {
-  if (formats.includes("pdf")) await (await import("./fonts.ts")).facesFor(texts, "regular");
+  if (formats.includes("pdf")) await (await import("./fonts.ts")).fontsFor(texts);
 }
 
 export async function writeDeck(format: DeckFormat, file: string, deck: Deck): Promise<void> {

@@ -63,6 +63,10 @@ const STAGE = { x: 88, y: 26, w: 784, h: 441 };
 const GAP = 14;
 const TILE_LABELS = 28;
 
+export function longDate(): string {
+  return new Date().toLocaleDateString("en-GB", { dateStyle: "long" });
+}
+
 /** The largest box of this shape inside another. `across` runs from 0 at the left to 1 at the right. */
 function contained(box: Box, aspect: number, across = 0.5): Box {
   const w = Math.min(box.w, box.h * aspect);

@@ -1,6 +1,6 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import PDFDocument from "pdfkit";
-import { facesFor } from "./fonts.ts";
+import { fontsFor } from "./fonts.ts";
 import { type Deck, LINE_HEIGHT, layOut, SLIDE, type Slide, type Text } from "./layout.ts";
 import { linesOf, widthOf } from "./pdf-text.ts";
 
@@ -11,26 +11,24 @@ function textsOf({ master, title, texts }: Slide, index: number): Text[] {
 export async function writePdf(file: string, deck: Deck): Promise<void> {
   const { background, accent, logo } = deck.brand;
   const slides = layOut(deck);
-  const wording = (isBold: boolean) =>
-    slides.flatMap(textsOf).flatMap(({ text, bold = false }) => (bold === isBold ? text : []));
-  const faces = {
-    regular: await facesFor(wording(false), "regular"),
-    bold: await facesFor(wording(true), "bold"),
-  };
+  const fonts = await fontsFor(slides.flatMap(textsOf).map(({ text }) => text));
   const pdf = new PDFDocument({ autoFirstPage: false, displayTitle: true, info: { Title: deck.title } });
-  for (const face of [...faces.regular, ...faces.bold]) pdf.registerFont(face.file, face.file, face.member);
   const logoData = `data:image/png;base64,${logo?.png.toString("base64")}`;
 
   function write({ text, size, color, bold, align, x, y, w }: Text): void {
     const lines = text
       .split("\n")
-      .flatMap((each) => linesOf(each, faces[bold ? "bold" : "regular"], w / size));
+      .flatMap((each) => linesOf(each, fonts[bold ? "bold" : "regular"], w / size));
     for (const [index, runs] of lines.entries()) {
       let left = align === "right" ? x + w - widthOf(runs) * size : x;
       for (const run of runs) {
         // With `features`, the run is shaped whole. Word by word, Arabic would come out in the wrong order.
         const options = { lineBreak: false, baseline: "alphabetic" as const, features: [] };
-        pdf.font(run.face.file).fontSize(size).fillColor(color);
+        // It takes an open font, which its types do not say.
+        pdf
+          .font(run.font as unknown as Buffer)
+          .fontSize(size)
+          .fillColor(color);
         pdf.text(run.text, left, y + size * (0.95 + index * LINE_HEIGHT), options);
         left += run.width * size;
       }

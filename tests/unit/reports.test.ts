@@ -1,0 +1,48 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { layOut, SLIDE } from "../../src/rendering/reports/deck/layout.ts";
+import { shortLabels, textWidth } from "../../src/rendering/reports/short-labels.ts";
+
+test("shortened labels fit, and keep what tells them apart", () => {
+  const parts = fc.uniqueArray(fc.integer({ min: 1, max: 99 }), { minLength: 2, maxLength: 6 });
+  const stems = fc.constantFrom("G_EXT_Wheels_Forged_", "GExtWheelsForgedAlloy", "エクステリアホイール鍛造");
+  fc.assert(
+    fc.property(parts, parts, stems, (paints, wheels, stem) => {
+      const labels = paints.flatMap((paint) =>
+        wheels.map((wheel) => `M_EXT_Paint_${paint} + ${stem}${wheel}_MY27`),
+      );
+      const short = shortLabels(labels, 13);
+      expect(new Set(short).size).toBe(labels.length);
+      expect(Math.max(...short.map(textWidth))).toBeLessThanOrEqual(13);
+    }),
+    { seed: 1, numRuns: 30 },
+  );
+  expect(shortLabels(["Lagoon Blue"], 13)).toEqual(["Lagoon Blue"]);
+});
+
+test("a deck shows each picture once alone and once in an overview, undistorted and on its slide", () => {
+  const brand = { background: "", accent: "", text: "", muted: "", warning: "" };
+  fc.assert(
+    fc.property(
+      fc.integer({ min: 2, max: 70 }),
+      fc.double({ min: 0.2, max: 5, noNaN: true }),
+      (total, aspect) => {
+        const figures = Array.from({ length: total }, (_, at) => ({
+          copies: { large: `${at}`, small: `${at}` },
+          aspect,
+          title: `Paint ${at}`,
+          caption: "Hero",
+        }));
+        const pictures = layOut({ title: "Review", facts: [], brand, figures })
+          .slice(1)
+          .flatMap((slide) => slide.pictures);
+        expect(pictures.map(({ file }) => Number(file))).toEqual([...figures.keys(), ...figures.keys()]);
+        for (const { x, y, w, h } of pictures) {
+          expect(w / h).toBeCloseTo(aspect);
+          expect(Math.min(x, y, SLIDE.w - x - w, SLIDE.h - y - h)).toBeGreaterThan(0);
+        }
+      },
+    ),
+    { seed: 1, numRuns: 20 },
+  );
+});
