@@ -52,7 +52,13 @@ async function timeTool(tool: string, invoke: Invoke, helper: Agent) {
 }
 
 async function timeScene(nodes: number, shape: LargeSceneSpec["shape"]) {
-  const settings = { VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: tempFolder(), LOG_LEVEL: "warn" };
+  const settings = {
+    VRED_ALLOW_SAVE: "true",
+    VRED_ALLOWED_SAVE_DIR: tempFolder(),
+    VRED_ALLOW_LAUNCH: "true",
+    VRED_EXECUTABLE: "simulator",
+    LOG_LEVEL: "warn",
+  };
   const { env } = await startVred({ scene: benchScene(nodes, shape), env: settings });
   const agreeing = { env, elicit: () => true };
   const helper = await connect(agreeing);

@@ -8,6 +8,7 @@ import { findVariantSets } from "./find-variant-sets.ts";
 import { healthTools } from "./health.ts";
 import { hierarchyTools } from "./hierarchy.ts";
 import { historyTools } from "./history.ts";
+import { launchVred } from "./launch.ts";
 import { lightTools } from "./lights.ts";
 import { materialTools } from "./materials.ts";
 import { measureNodes } from "./measure.ts";
@@ -27,7 +28,7 @@ import { visibilityTools } from "./visibility.ts";
 
 /** The atomic tools by topic, in the order of the manual list and the reference. */
 export const TOPICS: Record<string, Tool[]> = {
-  Connection: connectionTools,
+  Connection: [...connectionTools, launchVred],
   Scene: [...sceneTools, ...healthTools, ...snapshotTools],
   Nodes: [...nodeTools, ...visibilityTools, ...transformTools, ...hierarchyTools],
   Space: [measureNodes, scopeGraph, relationGraph, viewDiagnostics],

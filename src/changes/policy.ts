@@ -43,6 +43,13 @@ export function requireFiles(settings: Settings): void {
   throw new ToolError("SAVE_DISABLED", `File operations are off (VRED_ALLOW_SAVE). ${remedy}`);
 }
 
+export function requireLaunch(settings: Settings): void {
+  if (settings.VRED_ALLOW_LAUNCH) return;
+  const remedy =
+    "The user can run `vred-mcp launch`, or allow it with `vred-mcp install --allow-launch` and a restart of the server.";
+  throw new ToolError("LAUNCH_DISABLED", `Starting VRED is off (VRED_ALLOW_LAUNCH). ${remedy}`);
+}
+
 /** Why an edit would be refused, once the bridge has answered. */
 export function editBlocker({ settings, vred }: Pick<Session, "settings" | "vred">): string | undefined {
   if (settings.VRED_ALLOW_MUTATIONS && vred.bridge.mutations) return undefined;

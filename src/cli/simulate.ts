@@ -3,12 +3,12 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
 import { packageFile } from "../config/package.ts";
-import { type Environment, loadSettings, type Settings, settingsFile } from "../config/settings.ts";
+import { type Environment, loadSettings, type Settings } from "../config/settings.ts";
 import { StartError } from "../lib/errors.ts";
 import { serveSimulator } from "../simulator/link.ts";
 import { existingFolder } from "./plugin-folders.ts";
 import { findPython } from "./python.ts";
-import { newToken, updateSettings } from "./settings-file.ts";
+import { ensureBridgeToken, newToken } from "./settings-file.ts";
 
 interface SimulatorOptions {
   scene?: string;
@@ -17,6 +17,8 @@ interface SimulatorOptions {
   vred?: string;
   quirks?: string;
   plugins?: string;
+  /** VRED's own options, as a JSON list. */
+  "command-line"?: string;
 }
 
 function launch(
@@ -42,10 +44,7 @@ function launch(
 export async function simulate(options: SimulatorOptions): Promise<void> {
   const settings = loadSettings();
   if (options.plugins !== undefined) existingFolder(options.plugins, "--plugins");
-  if (!settings.VRED_BRIDGE_TOKEN) {
-    updateSettings(settings.VRED_MCP_HOME, { VRED_BRIDGE_TOKEN: newToken() });
-    console.error(`vred-mcp: made a bridge token in ${settingsFile(settings.VRED_MCP_HOME)}`);
-  }
+  ensureBridgeToken(settings);
   const child = launch(settings, options, ["inherit", "inherit", "inherit"], {}, ["--exit-with-parent"]);
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
   const [code] = await once(child, "exit");

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import native, { dirname, extname, join, relative, sep } from "node:path";
+import native, { dirname, extname, join, relative, resolve, sep } from "node:path";
 import { systemCode, ToolError } from "../lib/errors.ts";
 import { fold } from "../lib/names.ts";
 import type { Settings } from "./settings.ts";
@@ -71,6 +71,18 @@ export function outputPath(settings: Settings, path: string, extensions: string[
 export function inputFile({ VRED_ALLOWED_INPUT_DIR }: Settings, path: string): string | undefined {
   const file = insideFolder(VRED_ALLOWED_INPUT_DIR, path);
   return file && statSync(file, { throwIfNoEntry: false })?.isFile() ? file : undefined;
+}
+
+/** For a VRED that is yet to start on this machine. A running one judges its own paths. */
+export function savedScenePath(settings: Settings, path: string, extensions: string[]): string {
+  if (!settings.VRED_ALLOWED_SAVE_DIR) {
+    const message = "VRED_ALLOWED_SAVE_DIR names no folder. Run `vred-mcp install --allow-save DIR`.";
+    throw new ToolError("SAVE_DISABLED", message);
+  }
+  const folder = resolve(settings.VRED_MCP_HOME, settings.VRED_ALLOWED_SAVE_DIR);
+  const allowed = insideFolder(folder, path);
+  if (allowed) return allowed;
+  throw notAllowed(path, [folder], extensions);
 }
 
 /** Reads a user's file from the input folder, or one that the server wrote to the output folder. */

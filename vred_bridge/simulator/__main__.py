@@ -16,7 +16,9 @@ from .api.install import install
 from .api.objects import wrap_all
 from .api.releases import RELEASES
 from .api.strict import activity
+from .command_line import parse_command_line, start_as_vred
 from .controls import Controls, open_scene
+from .lifetime import lifetime
 from .plugins import Plugins
 from .quirks import named_quirks
 from .session import session
@@ -35,6 +37,7 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("--vred", choices=RELEASES, default="2027.2")
     parser.add_argument("--quirks", default="", help="all, or names with commas between them")
     parser.add_argument("--plugins", type=Path, help="load every .py below this folder, not the bridge")
+    parser.add_argument("--command-line", type=parse_command_line, help="VRED's own options, as a JSON list")
     parser.add_argument("--exit-with-stdin", action="store_true", help="stop when standard input ends")
     parser.add_argument("--exit-with-parent", action="store_true", help="stop when the parent is killed")
     return parser.parse_args()
@@ -80,7 +83,7 @@ def main() -> int:
     session.names = names | {"sim": Controls(plugins, times)}
     gc.disable()  # Collecting while a large scene is built doubles the time it takes.
     try:
-        open_scene(arguments.scene)
+        open_scene(None if arguments.command_line else arguments.scene)
     except (OSError, ValueError) as error:
         print(f"Cannot load {arguments.scene}: {error}", file=sys.stderr)
         return 1
@@ -89,7 +92,10 @@ def main() -> int:
     gc.enable()
 
     try:
-        plugins.load()
+        if arguments.command_line:
+            start_as_vred(arguments.command_line, arguments.scene, plugins)
+        else:
+            plugins.load()
     except (Exception, SystemExit) as error:
         expected = isinstance(error, SystemExit) or type(error).__name__ in ("SettingsError", "StartError")
         print(error if expected else traceback.format_exc().rstrip(), file=sys.stderr)
@@ -99,7 +105,8 @@ def main() -> int:
 
     def stopped() -> bool:
         orphaned = arguments.exit_with_parent and os.getppid() != parent
-        return bool(signals) or orphaned or (arguments.exit_with_stdin and terminal.ended())
+        is_over = lifetime.is_terminated or (arguments.exit_with_stdin and terminal.ended())
+        return bool(signals) or orphaned or is_over
 
     try:
         _run_frames(arguments.fps, terminal, times, stopped)

@@ -1,10 +1,12 @@
 """vrFileIOService."""
 
 import itertools
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from .. import storage
+from ..lifetime import lifetime
 from ..model import Node
 from ..quirks import Quirk
 from ..scene import Scene
@@ -26,6 +28,7 @@ EXPORT_UNSIGNALLED = Quirk("export-unsignalled")
 
 
 def open_file(file: str) -> bool:
+    time.sleep(lifetime.load_seconds)
     try:
         scene = storage.load(Path(file))
     except (OSError, ValueError):

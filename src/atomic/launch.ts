@@ -1,0 +1,63 @@
+import { realpathSync } from "node:fs";
+import { newRecord } from "../changes/commit.ts";
+import { requireFiles, requireLaunch } from "../changes/policy.ts";
+import { savedScenePath } from "../config/folders.ts";
+import type { Settings } from "../config/settings.ts";
+import { name } from "../tool/inputs.ts";
+import { tool } from "../tool/tool.ts";
+import { EXPOSURE, requireScene, sceneTypes } from "../vred/launch/launch.ts";
+import { Launches } from "../vred/launch/launches.ts";
+import { executableOf } from "../vred/launch/process.ts";
+
+const launches = new Launches();
+
+function allowedScene(settings: Settings, path: string): string {
+  requireFiles(settings);
+  const file = savedScenePath(settings, path, sceneTypes(settings));
+  requireScene(settings, file);
+  // A link must lead to a scene too.
+  requireScene(settings, realpathSync(file));
+  return file;
+}
+
+export const launchVred = tool({
+  name: "launch_vred",
+  description:
+    "Starts a new VRED, with a scene from the allowed folder if one is given, and waits for its bridge. Use it when no VRED is running, or to open a scene beside the artist's. Repeat the call while it says starting.",
+  phrases: [
+    "start VRED",
+    "launch the application",
+    "VRED is not running, boot it up",
+    "open this scene in a second VRED",
+    "fire up another instance",
+  ],
+  effect: "write_file",
+  previews: true,
+  input: { path: name.optional().describe("A scene inside VRED_ALLOWED_SAVE_DIR, or relative to it") },
+  async run({ path }, context) {
+    const { settings, caller, journal } = context;
+    requireLaunch(settings);
+    executableOf(settings);
+    const scene = path === undefined ? undefined : allowedScene(settings, path);
+    const summary = `Start VRED${scene ? ` with ${scene}` : ""}`;
+    if (context.dryRun) return { summary, warnings: [EXPOSURE], dry_run: true };
+
+    const { launch, isNew } = await launches.of(settings, scene);
+    if (isNew) journal.add({ ...newRecord(context, summary, "applied"), operation: "launch" });
+    const ready = await launches.wait(launch, settings.VRED_MCP_WAIT_MS, caller.signal);
+    const { pid } = launch.process;
+    if (!ready) {
+      const notes = ["VRED is still starting. Repeat the call to go on waiting; that starts no other."];
+      const next_call = context.callTo("launch_vred", context.args);
+      return { status: "starting", notes, pid, verified: false, next_call };
+    }
+    const { host, port, instance, version } = ready;
+    const isDefault = port === settings.VRED_PORT && [host, "localhost"].includes(settings.VRED_HOST);
+    return {
+      status: "ready",
+      notes: isDefault ? undefined : [`Other calls still go to ${settings.VRED_HOST}:${settings.VRED_PORT}.`],
+      warnings: [EXPOSURE],
+      ...{ instance, host, port, pid, version, scene, verified: true },
+    };
+  },
+});
