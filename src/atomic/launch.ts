@@ -44,7 +44,7 @@ export const launchVred = tool({
 
     const { launch, isNew } = await launches.of(settings, scene);
     if (isNew) journal.add({ ...newRecord(context, summary, "applied"), operation: "launch" });
-    const ready = await launches.wait(launch, settings.VRED_MCP_WAIT_MS, caller.signal);
+    const ready = await launches.wait(launch, context.waitMs, caller.signal);
     const { pid } = launch.process;
     if (!ready) {
       const notes = ["VRED is still starting. Repeat the call to go on waiting; that starts no other."];

@@ -15,8 +15,6 @@ export interface RouterContext extends Context {
   flows: Flows;
   /** The flow that the call's `flow_id` names, as it was when the call came in. */
   given?: Flow;
-  /** How long a call may wait for a macro before it replies `running`. */
-  waitMs: number;
   /** Work that outlives the call. The server finishes it before it exits. */
   keep(work: Promise<unknown>): void;
   isClosing(): boolean;

@@ -12,6 +12,8 @@ export type Planner = (context: Context) => Promise<Plan>;
 
 /** What a handler works with during one call. */
 export interface Context extends Session {
+  /** How long the call may wait before it must answer. */
+  waitMs: number;
   /** Adds a picture to the reply. One with a `file` is shown again when a flow's result is fetched later. */
   attach(image: Image & { file?: string }): void;
   /** A call as this client must make it, for a reply. */

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import maths
+from ..lifetime import crash, lifetime
 from ..model import Item, Node
 from ..render import draw, scene_options
 from ..render_time import take_render_time
@@ -95,6 +96,12 @@ class vrController(Module):
 
     def newScene(self) -> None:
         session.replace_scene(Scene().finish())
+
+    def terminateVred(self) -> None:
+        lifetime.is_terminated = True
+
+    def crashVred(self, type: int) -> None:
+        crash()
 
     def vrLogInfo(self, text: str) -> None:
         # `vred-mcp simulate` promises the bare line.
