@@ -1,6 +1,7 @@
 import { Box3, BufferAttribute, BufferGeometry, DoubleSide, Ray, Triangle, Vector3 } from "three";
 import { MeshBVH } from "three-mesh-bvh";
-import { boxDistance, cornersOf, union } from "./boxes.ts";
+import { cornersOf, union } from "./boxes.ts";
+import { surfaceDistance } from "./distance.ts";
 import { matrix } from "./matrix.ts";
 import type { Box, Matrix } from "./types.ts";
 
@@ -36,15 +37,6 @@ const WAYS_OUT = [
   new Vector3(-0.173, 1, 0.319),
   new Vector3(-0.257, -0.113, 1),
 ].flatMap((way) => [way.normalize(), way.clone().negate()]);
-
-/** Millimetres by which a distance may be too long. Without it, parallel panels tie at every triangle. */
-const SLACK = 0.002;
-
-/** The room between two triangles along a unit direction. Their distance is never less. */
-function roomAlong(way: Vector3, from: Triangle, to: Triangle): number {
-  const end = Math.max(from.a.dot(way), from.b.dot(way), from.c.dot(way));
-  return Math.min(to.a.dot(way), to.b.dot(way), to.c.dot(way)) - end;
-}
 
 function arraysOf({ mesh, object_box }: Shape): Record<"positions" | "indices", ArrayLike<number>> {
   if (!mesh) {
@@ -108,32 +100,8 @@ export class Solid {
     return target;
   }
 
-  /** Between the two surfaces. The tree's own search is many times slower on dense panels that run side by side. */
   distanceTo(other: Solid): number {
-    const [around, middle, normal, way] = [new Box3(), new Vector3(), new Vector3(), new Vector3()];
-    let best = Infinity;
-    const nearestFirst = (target: Box3) => ({
-      boundsTraverseOrder: (box: Box3) => boxDistance(box, target),
-      intersectsBounds: (box: Box3) => boxDistance(box, target) < best - SLACK,
-    });
-    this.tree.shapecast({
-      ...nearestFirst(other.box),
-      intersectsBounds: (box) => other.tree.shapecast({ ...nearestFirst(box), intersectsRange: () => true }),
-      intersectsTriangle(one) {
-        one.getMidpoint(middle);
-        one.getNormal(normal);
-        other.tree.shapecast({
-          ...nearestFirst(around.setFromPoints([one.a, one.b, one.c])),
-          intersectsTriangle(each) {
-            each.getMidpoint(way).sub(middle).normalize();
-            if (normal.dot(way) < 0) normal.negate();
-            const least = Math.max(roomAlong(way, one, each), roomAlong(normal, one, each));
-            if (least < best - SLACK) best = Math.min(best, one.distanceToTriangle(each));
-          },
-        });
-      },
-    });
-    return best;
+    return surfaceDistance(this.corners, other.corners);
   }
 
   isNear(point: Vector3, reach: number): boolean {
