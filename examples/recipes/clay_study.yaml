@@ -6,7 +6,12 @@ description: >-
 phrases: [clay model look, judge the form without paint]
 inputs:
   paint: { type: material, description: Which material gives way to clay? }
-  color: { type: vector, default: [0.55, 0.36, 0.25], description: "Red, green and blue, each 0 to 1" }
+  color:
+    {
+      type: color,
+      default: [0.55, 0.36, 0.25],
+      description: "The clay's colour: #RRGGBB, or three linear numbers",
+    }
 steps:
   - tool: create_material
     arguments: { name: Study Clay, type: Plastic, color: $inputs.color, roughness: 0.9 }

@@ -4,6 +4,7 @@ import { setBackplate } from "./backplates.ts";
 import { cameraTools } from "./cameras.ts";
 import { checkpointTools } from "./checkpoints.ts";
 import { connectionTools } from "./connection.ts";
+import { editVariantSet } from "./edit-variant-set.ts";
 import { findVariantSets } from "./find-variant-sets.ts";
 import { healthTools } from "./health.ts";
 import { hierarchyTools } from "./hierarchy.ts";
@@ -33,7 +34,7 @@ export const TOPICS: Record<string, Tool[]> = {
   Nodes: [...nodeTools, ...visibilityTools, ...transformTools, ...hierarchyTools],
   Space: [measureNodes, scopeGraph, relationGraph, viewDiagnostics],
   Selection: selectionTools,
-  Variants: [...variantTools, findVariantSets],
+  Variants: [...variantTools, findVariantSets, editVariantSet],
   Materials: materialTools,
   Cameras: [...cameraTools, getAnimations],
   Light: [...lightTools, setBackplate],

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { change, type PlannedChange } from "../changes/plan.ts";
 import { readable } from "../changes/values.ts";
+import { describeColor } from "../lib/colors.ts";
 import { invalid, type Json } from "../lib/errors.ts";
 import { mm3, vector } from "../lib/geometry/boxes.ts";
 import { first, unlessEmpty } from "../lib/lists.ts";
@@ -13,14 +14,18 @@ import type { Light } from "../vred/protocol.ts";
 const ENVIRONMENT = { from: "environment", fields: ["chosen", "choice", "choices", "members"] } as const;
 
 function describeLight({ on, intensity, use_temperature, temperature, color }: Light): Json {
-  return readable({ on, intensity, ...(use_temperature ? { temperature } : { color }) }) as Json;
+  return readable({
+    on,
+    intensity,
+    ...(use_temperature ? { temperature } : { color, ...describeColor(color) }),
+  }) as Json;
 }
 
 export const lightTools = [
   tool({
     name: "get_lights",
     description:
-      "Lists the lights with their settings, the environments and the backplates. Use it before changing the lighting.",
+      "Lists the lights with their settings (color is linear), the environments and the backplates. Use it before changing the lighting.",
     phrases: [
       "how is the scene lit",
       "which lamps are on",
@@ -79,7 +84,11 @@ export const lightTools = [
       const light: Light = { ...node.light, ...given };
       if (given.color) Object.assign(light, { glossy_color: given.color, use_temperature: false });
       if (given.temperature) light.use_temperature = true;
-      return { summary: `Set the light ${labelOf(node)}`, changes: [change(node, "light", light)] };
+      return {
+        summary: `Set the light ${labelOf(node)}`,
+        changes: [change(node, "light", light)],
+        reply: describeColor(given.color),
+      };
     },
   }),
 

@@ -1,41 +1,35 @@
 import * as z from "zod";
-import { change, creation } from "../changes/plan.ts";
 import { readable } from "../changes/values.ts";
-import { invalid, type Json, ToolError } from "../lib/errors.ts";
-import { byId, count, someOf } from "../lib/lists.ts";
-import { fold, matching, pick, referencesFor } from "../lib/names.ts";
+import { describeColor } from "../lib/colors.ts";
+import { invalid, type Json } from "../lib/errors.ts";
+import { byId } from "../lib/lists.ts";
+import { fold, pick, referencesFor } from "../lib/names.ts";
 import { material, PAINTABLE, planAssignments, surfacesOf } from "../scene/materials.ts";
 import { atLeastOne, labelOf, labelsOf } from "../scene/nodes.ts";
-import { color, name, nodeSelection, selecting, uniquePaths } from "../tool/inputs.ts";
+import { lookInputs, MATERIAL_TYPES, planLook, planMaterial } from "../scene/paints.ts";
+import {
+  pickSwitchMaterial,
+  planChoices,
+  refuseTakenMaterial,
+  SWITCH_MATERIAL_FIELDS,
+  warnOfBrokenSets,
+} from "../scene/switch-materials.ts";
+import { name, nodeSelection, selecting, uniquePaths } from "../tool/inputs.ts";
 import { type Paging, pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
-import type { Look, Row, Target } from "../vred/protocol.ts";
+import type { Row, Target } from "../vred/protocol.ts";
 
-/** The types that `create_material` offers, and whether VRED gives each a roughness. */
-const HAS_ROUGHNESS = {
-  Plastic: true,
-  ReflectivePlastic: false,
-  Phong: true,
-  Chrome: true,
-  BrushedMetal: false,
-  UnicolorCarpaint: false,
-  MetallicCarpaint: false,
-  FlipflopCarpaint: false,
-  Glass: false,
-};
-type MaterialType = keyof typeof HAS_ROUGHNESS;
-const TYPES = Object.keys(HAS_ROUGHNESS) as MaterialType[];
-const ROUGH_TYPES = TYPES.filter((type) => HAS_ROUGHNESS[type]).join(", ");
-
-const DESCRIBED = ["look", "choice", "choices"] as const;
+const DESCRIBED = ["look", "layers", "choice", "choices"] as const;
+const choices = z.array(name).min(1).max(500);
 
 function materialDescriber(all: Target[]): (material: Row<(typeof DESCRIBED)[number]>) => Json {
   const reference = referencesFor(all);
   return (material) => ({
     name: reference(material),
     type: material.type,
-    ...(readable({ ...material.look, use_roughness: undefined }) as Json),
+    ...(readable({ ...material.look, use_roughness: undefined, ...material.layers }) as Json),
+    ...describeColor(material.look.color),
     choice: material.choices?.[material.choice ?? -1],
     choices: material.choices,
   });
@@ -72,12 +66,11 @@ async function listUsedMaterials(vred: Vred, refs: string[] | undefined, args: P
   };
 }
 
-const roughness = z.number().min(0).max(40).describe(`0 is glossy, more is duller. Only for ${ROUGH_TYPES}`);
-
 export const materialTools = [
   tool({
     name: "get_materials",
-    description: "Lists the scene's materials with type and colour. Use it to find a material's name.",
+    description:
+      "Lists the scene's materials with type and colour (color is linear). Use it to find a material's name.",
     phrases: [
       "which materials exist",
       "browse the material library",
@@ -167,7 +160,7 @@ export const materialTools = [
   editTool({
     name: "set_material_properties",
     description:
-      "Changes a material's colour or roughness, on every part that carries it. Use it to tune a finish.",
+      "Changes a material's colour, roughness, clearcoat or flakes, on every part that carries it. Use it to tune a finish.",
     phrases: [
       "make the paint darker",
       "more matte or glossy",
@@ -178,24 +171,17 @@ export const materialTools = [
       "edit shader parameters",
       "make a material more transparent or reflective",
     ],
-    input: { material, color: color.optional(), roughness: roughness.optional() },
+    input: { material, ...lookInputs },
     async plan({ material: reference, ...given }, { vred }) {
-      const values = Object.keys(given) as (keyof typeof given)[];
-      if (values.length === 0) throw invalid("Give color or roughness.");
-      const material = pick(
-        await vred.rows({ from: "materials", fields: ["look", "choices"] }),
-        reference,
-        "material",
-      );
-      const lacking = values.find((key) => !(key in material.look));
-      if (lacking) {
-        const hint = material.choices ? ` Edit one of its choices: ${someOf(material.choices, 10)}.` : "";
-        const message = `${material.name} is a ${material.type} material, which has no ${lacking} to set.${hint}`;
-        throw new ToolError("UNSUPPORTED_OPERATION", message);
-      }
-      const look: Look = { ...material.look, ...given };
-      if ("roughness" in given && "use_roughness" in look) look.use_roughness = true;
-      return { summary: `Edit the material ${material.name}`, changes: [change(material, "look", look)] };
+      if (Object.keys(given).length === 0)
+        throw invalid("Give color, finish, roughness, clearcoat or flakes.");
+      const materials = await vred.rows({ from: "materials", fields: ["look", "layers", "choices"] });
+      const material = pick(materials, reference, "material");
+      return {
+        summary: `Edit the material ${material.name}`,
+        changes: planLook(material, given),
+        reply: describeColor(given.color),
+      };
     },
   }),
 
@@ -205,6 +191,7 @@ export const materialTools = [
       "Adds a new material, on no part yet. Use it when the scene lacks the finish, then apply_material_to_nodes.",
     phrases: [
       "make a new blue car paint",
+      "a satin or pearl paint from a hex code",
       "add a plastic shader",
       "define a fresh finish",
       "create a new material",
@@ -212,27 +199,48 @@ export const materialTools = [
     ],
     input: {
       name,
-      type: z.enum(TYPES).default("Plastic"),
-      color: color.optional(),
-      roughness: roughness.optional(),
+      type: z.enum(MATERIAL_TYPES).optional().describe("Default: the car paint for finish, else Plastic"),
+      ...lookInputs,
     },
-    async plan({ name, type, ...given }, { vred }) {
-      const hasRoughness = "roughness" in given;
-      if (hasRoughness && !HAS_ROUGHNESS[type])
-        throw invalid(
-          `A ${type} material has no roughness to set. Leave it out, or use one of ${ROUGH_TYPES}.`,
-        );
-      const taken = matching(await vred.rows({ from: "materials", named: [name] }), name).length;
-      if (taken > 0) {
-        throw new ToolError(
-          "CONFLICT",
-          `The scene already has ${count(taken, "material")} called '${name}'. Choose another name.`,
-        );
-      }
-      const look: Look = { ...given, use_roughness: (hasRoughness && type === "Chrome") || undefined };
+    async plan({ name, type: wanted, ...given }, { vred }) {
+      const { type, changes } = planMaterial(name, wanted, given);
+      refuseTakenMaterial(await vred.rows({ from: "materials", named: [name] }), name);
+      return { summary: `Create the ${type} material ${name}`, changes, reply: describeColor(given.color) };
+    },
+  }),
+
+  editTool({
+    name: "edit_switch_material",
+    description:
+      "Adds or removes the choices of a switch material, or creates one. Use it to offer existing materials as options of a part.",
+    phrases: [
+      "add this paint to the paint switch",
+      "create a material switch from these leathers",
+      "remove an option from the switch material",
+      "offer another finish as a choice",
+    ],
+    input: {
+      name,
+      create: z.boolean().optional(),
+      add: choices.optional().describe("Materials"),
+      remove: choices.optional().describe("They stay in the scene"),
+    },
+    async plan({ name, create, add = [], remove = [] }, { vred }) {
+      if (create ? add.length === 0 || remove.length > 0 : add.length + remove.length === 0)
+        throw invalid(create ? "A new switch material takes add, and no remove." : "Give add or remove.");
+      const { materials, sets } = await vred.read({
+        materials: { from: "materials", fields: SWITCH_MATERIAL_FIELDS },
+        sets: { from: "variant_sets", fields: ["states"], limit: remove.length > 0 ? undefined : 0 },
+      });
+      const subject = create ? undefined : pickSwitchMaterial(materials.rows, name);
+      const added = add.map((each) => pick(materials.rows, each, "material"));
+      const removed = remove.map((each) => pick(subject?.members ?? [], each, `choice of ${name}`));
+      const { target, changes, notes } = planChoices(materials.rows, subject ?? name, added, removed);
       return {
-        summary: `Create the ${type} material ${name}`,
-        changes: [creation("material", { name, type, look })],
+        summary: `${create ? "Create" : "Edit"} the switch material ${target.name}`,
+        changes,
+        notes,
+        warnings: warnOfBrokenSets(sets.rows, target, removed),
       };
     },
   }),

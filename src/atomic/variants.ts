@@ -4,8 +4,15 @@ import { invalid, type Json } from "../lib/errors.ts";
 import { first } from "../lib/lists.ts";
 import { pick, referencesFor } from "../lib/names.ts";
 import { choose, labelOf } from "../scene/nodes.ts";
-import { setsInGroup } from "../scene/variant-groups.ts";
-import { pickSet, planExecution, runScripts, type SetRow, setQueries } from "../scene/variants.ts";
+import { FLAT_GROUPS, setsInGroup } from "../scene/variant-groups.ts";
+import {
+  hasVariantService,
+  pickSet,
+  planExecution,
+  runScripts,
+  type SetRow,
+  setQueries,
+} from "../scene/variants.ts";
 import { name, text, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { type Context, editTool, tool } from "../tool/tool.ts";
@@ -63,11 +70,9 @@ export const variantTools = [
       const all = await vred.rows({ from: "variant_sets", fields: ["group"] });
       const sets = args.group === undefined ? all : setsInGroup(all, args.group);
       const reference = referencesFor(all);
-      const isFlat = sets.some(({ group }) => group) && (await vred.health()).variant_api === "v1";
+      const isFlat = sets.some(({ group }) => group) && !(await hasVariantService(vred));
       return {
-        notes: isFlat
-          ? ["This VRED does not tell how variant groups nest, so groups of one name are listed as one."]
-          : undefined,
+        notes: isFlat ? [FLAT_GROUPS] : undefined,
         ...pageOf("variant_sets", sets, args, (set) => ({ name: reference(set), group: set.group })),
       };
     },

@@ -2,10 +2,13 @@ import * as z from "zod";
 import { commit } from "../changes/commit.ts";
 import { creation } from "../changes/plan.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
-import { count, groupBy, someOf } from "../lib/lists.ts";
+import { count, groupBy } from "../lib/lists.ts";
 import { fold, pick, referencesFor } from "../lib/names.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
-import { matchingGroups, pickGroup } from "../scene/variant-groups.ts";
+import { destinationGroup, matchingGroups } from "../scene/variant-groups.ts";
+import { unclearChoice } from "../scene/variant-states.ts";
+import { checkByExecuting } from "../scene/variant-trial.ts";
+import { hasVariantService } from "../scene/variants.ts";
 import type { Tables } from "../scene/views.ts";
 import { materialName, name, uniquePath } from "../tool/inputs.ts";
 import { type Row, type Target, targetOf } from "../vred/protocol.ts";
@@ -39,19 +42,16 @@ function identityOf({ kind, id, clones }: Switch): string {
   return `${kind}:${clones?.group ?? id}`;
 }
 
-/** A variant set finds its switch and its choice by name, so each name must say which is meant. */
+/** `all` are the switches that a set would take for this one if they had its name. */
 export function obstacleTo(item: Switch, all: Switch[]): string | undefined {
   const { choices } = item;
   if (!choices) return `${item.path} is of type ${item.type}, not a switch.`;
   if (choices.length === 0) return `The switch ${item.path} has no choices.`;
   const isNamesake = (other: Switch) =>
     other.kind === item.kind && other.name === item.name && identityOf(other) !== identityOf(item);
-  if (item.name === "" || all.some(isNamesake))
+  if (all.length > 0 && (item.name === "" || all.some(isNamesake)))
     return `The switch ${item.path} has no name of its own, and a variant set finds it by name. Rename it first.`;
-  const [unclear] =
-    [...groupBy(choices, String)].find(([choice, same]) => same.length > 1 || /^(!|$)/.test(choice)) ?? [];
-  if (unclear === undefined) return undefined;
-  return `The choice '${unclear}' of ${item.path} needs a plain name of its own, since a variant set finds it by name. Rename it first.`;
+  return unclearChoice(item);
 }
 
 function stateType({ kind }: Target): string {
@@ -104,9 +104,8 @@ function planSets(switches: Switch[], existing: SetRow[], prefix = ""): { fresh:
 
 const SETS = { from: "variant_sets", fields: ["states", "references", "group"] } as const;
 
-/** The group that was asked for, or else the one of the switch's name. Either may be new. */
-function groupFor(item: Switch, sets: (SetRow & Row<"group">)[], wanted?: string): string {
-  if (wanted) return matchingGroups(sets, wanted).length > 0 ? pickGroup(sets, wanted) : wanted;
+/** The group of the switch's name, which may be new. */
+function groupFor(item: Switch, sets: (SetRow & Row<"group">)[]): string {
   const namesakes = matchingGroups(sets, labelOf(item));
   const isItsOwn = (path: string) => sets.some((set) => set.group === path && onlySets(set, item));
   return (namesakes.length === 1 ? namesakes[0] : namesakes.find(isItsOwn)) ?? labelOf(item);
@@ -163,7 +162,8 @@ export const buildVariantSets = macro({
     ];
     const items = [...new Map(given.map((item) => [identityOf(item), item])).values()];
     if (items.length === 0) throw invalid("Give switches or materials.");
-    const all = switchesOf(tables);
+    const canPin = await hasVariantService(vred);
+    const all = canPin ? [] : switchesOf(tables);
     const obstacles = items.flatMap((item) => obstacleTo(item, all) ?? []);
     if (obstacles.length > 0) throw invalid(obstacles.slice(0, 5).join(" "));
 
@@ -173,7 +173,8 @@ export const buildVariantSets = macro({
         "LIMIT_EXCEEDED",
         `That is ${fresh.length} variant sets, and one call makes at most ${MAX_SETS}.`,
       );
-    const groups = new Map(items.map((item) => [item, groupFor(item, tables.sets.rows, group)]));
+    const shared = group && destinationGroup(tables.sets.rows, group, canPin);
+    const groups = new Map(items.map((item) => [item, shared ?? groupFor(item, tables.sets.rows)]));
     const isValueUnread = tables.sets.rows.some(
       (set) => set.states[0]?.value === null && items.some((item) => onlySets(set, item)),
     );
@@ -195,16 +196,12 @@ export const buildVariantSets = macro({
       },
       whyUnchanged: `Each choice of ${labelsOf(items)} has a variant set already.`,
     };
-    const check = async () => {
-      const made = await vred.rows({ ...SETS, named: fresh.map(({ name }) => name) });
-      const works = ({ name, item, choice }: NewSet) =>
-        made.some(
-          (set) => set.name === name && onlySets(set, item) && (set.states[0]?.value ?? choice) === choice,
-        );
-      const faulty = fresh.filter((set) => !works(set)).map(({ name }) => name);
-      const warnings = [`These do not reach their switch: ${someOf(faulty, 10)}.`];
-      return faulty.length === 0 ? { verified: true } : { verified: false, warnings };
-    };
+    const expected = fresh.map(({ name, item, choice }) => ({
+      name,
+      states: [{ type: stateType(item), item, value: choice }],
+      isNew: true,
+    }));
+    const check = () => checkByExecuting(vred, expected);
     const { changes: _, ...committed } = await commit(context, plan, fresh.length > 0 ? check : undefined);
     return committed;
   },

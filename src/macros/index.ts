@@ -1,6 +1,7 @@
 import { alignParts } from "./align-parts.ts";
 import { assignMaterials } from "./assign-materials.ts";
 import { auditScene } from "./audit-scene.ts";
+import { buildColorways } from "./build-colorways.ts";
 import { buildVariantSets } from "./build-variant-sets.ts";
 import { collectFeedback } from "./collect-feedback.ts";
 import { compareVariants } from "./compare-variants.ts";
@@ -24,6 +25,7 @@ export const MACROS: Macro[] = [
   restoreTransform,
   compareVariants,
   buildVariantSets,
+  buildColorways,
   assignMaterials,
   auditScene,
   matchReference,

@@ -12,6 +12,8 @@ import { deliver, planReports, writeReports } from "../rendering/reports/review-
 import { everyCombination, MAX_IMAGES, type ShotRequest } from "../rendering/requests.ts";
 import { passPaths, summarize } from "../rendering/review.ts";
 import { planShots, type Shot, shotOptions } from "../rendering/shots.ts";
+import { FLAT_GROUPS } from "../scene/variant-groups.ts";
+import { hasVariantService } from "../scene/variants.ts";
 import { name, variantGroupName, variantSetName, viewName } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
 import { ask, type MacroContext, macro } from "./macro.ts";
@@ -60,7 +62,9 @@ async function requestsFor(
   if (!viewpoints || (!variant_sets && !variant_groups))
     throw invalid("Give viewpoints with variant_sets or variant_groups, or a shot list.");
   const requests = await everyCombination(context.vred, variant_sets ?? [], variant_groups ?? [], viewpoints);
-  return { requests, notes: [] };
+  const isFlat = variant_groups?.length && !(await hasVariantService(context.vred));
+  const advice = "If two share a name, give their sets as variant_sets, or rename one in VRED.";
+  return { requests, notes: isFlat ? [`${FLAT_GROUPS} ${advice}`] : [] };
 }
 
 export const stageVariantReview = macro({

@@ -25,7 +25,7 @@ export type Finding = (typeof FINDINGS)[number];
 
 const HEAVIEST = 10;
 /** Groups that share a name, then groups that agree in all that can be read of them. */
-function duplicates(materials: Row<"look" | "textures">[]): Json[] {
+function duplicates(materials: Row<"look" | "layers" | "textures">[]): Json[] {
   const reference = referencesFor(materials);
   const groups = (
     same: string,
@@ -44,7 +44,7 @@ function duplicates(materials: Row<"look" | "textures">[]): Json[] {
     ...groups(
       "type, colour, roughness and textures",
       materials.filter(({ look }) => look.color),
-      ({ type, look, textures }) => JSON.stringify([type, readable(look), textures]),
+      ({ type, look, layers, textures }) => JSON.stringify([type, readable([look, layers]), textures]),
     ),
   ];
 }
@@ -52,7 +52,7 @@ function duplicates(materials: Row<"look" | "textures">[]): Json[] {
 export async function inspectScene(vred: Vred): Promise<Record<Finding, Json[]>> {
   const { nodes, materials, sets, references, mirrored, environment, scene, discarded } = await vred.read({
     nodes: { from: "nodes", expand: "subtree", fields: ["parent", "visible", "material", "triangles"] },
-    materials: { from: "materials", fields: ["used", "look", "textures"] },
+    materials: { from: "materials", fields: ["used", "look", "layers", "textures"] },
     sets: { from: "variant_sets", fields: ["states", "references", "hazards", "unseen"] },
     references: { from: "references", fields: ["reference"] },
     scene: { from: "scene", fields: ["clipping"] },

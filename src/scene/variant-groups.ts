@@ -1,4 +1,4 @@
-import { ToolError } from "../lib/errors.ts";
+import { invalid, ToolError } from "../lib/errors.ts";
 import { unique } from "../lib/lists.ts";
 import { fold, notFound } from "../lib/names.ts";
 import type { Row } from "../vred/protocol.ts";
@@ -40,3 +40,21 @@ export function setsInGroup<Set extends Grouped>(sets: Set[], reference: string)
   const own = sets.filter(({ group }) => group === path);
   return own.length > 0 ? own : sets.filter(({ group }) => group?.startsWith(`${path}/`));
 }
+
+/** The path of a group to put a set in: one that the reference names, or else a new one. */
+export function destinationGroup(sets: Grouped[], reference: string, canNest: boolean): string {
+  if (matchingGroups(sets, reference).length > 0) return pickGroup(sets, reference);
+  const names = reference.split("/").map((name) => name.trim());
+  if (names.includes("")) throw invalid(`The group '${reference}' has an empty name in its path.`);
+  if (names.length > 1 && !canNest)
+    throw new ToolError(
+      "UNSUPPORTED_OPERATION",
+      "This VRED has no vrVariantService, so it cannot nest variant groups. Give a name without /.",
+    );
+  const above = names.slice(0, -1).join("/");
+  return above ? `${destinationGroup(sets, above, canNest)}/${names.at(-1)}` : names.join();
+}
+
+/** Without vrVariantService, nothing tells EXT/Trim from INT/Trim. */
+export const FLAT_GROUPS =
+  "This VRED does not tell how variant groups nest, so groups of one name count as one.";

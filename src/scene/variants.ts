@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { someOf, unique } from "../lib/lists.ts";
 import { pick } from "../lib/names.ts";
+import type { Vred } from "../vred/client.ts";
 import { type Execution, type Row, targetOf } from "../vred/protocol.ts";
 
 export const runScripts = z
@@ -94,4 +95,9 @@ export function planExecution(
         .map(({ set, target }) => `'${set}' has a broken state for '${target}'.`),
     ],
   };
+}
+
+/** Without vrVariantService a state finds its target by name, and its value cannot be read. */
+export async function hasVariantService(vred: Vred): Promise<boolean> {
+  return (await vred.health()).variant_api === "v2";
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { HEX_COLOR, linearFromHex } from "../lib/colors.ts";
 import { invalid } from "../lib/errors.ts";
 import { FORWARD_AXES } from "../lib/geometry/heading.ts";
 import type { Vec3 } from "../lib/geometry/types.ts";
@@ -31,7 +32,15 @@ export const length = z.number().min(-1e9).max(1e9);
 // Some clients reject tuples in a schema.
 const triple = (item: z.ZodNumber) => z.array(item).length(3) as unknown as z.ZodType<Vec3, number[]>;
 export const vec3 = triple(length);
-export const color = triple(z.number().min(0).max(1)).describe("Red, green and blue, each 0 to 1");
+const COLOR_FORMS = '"#RRGGBB" in sRGB, or linear red, green and blue from 0 to 1';
+const notAColor = { error: `must be ${COLOR_FORMS}` };
+export const color = z
+  .union(
+    [z.string().regex(HEX_COLOR, notAColor), triple(z.number().min(0, notAColor).max(1, notAColor))],
+    notAColor,
+  )
+  .transform((given) => (typeof given === "string" ? linearFromHex(given) : given))
+  .describe(COLOR_FORMS);
 
 export const force = z.boolean().optional().describe("Overwrite what was changed since. Ask the user first");
 

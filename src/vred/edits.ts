@@ -46,8 +46,8 @@ export const setEdit = sets as z.ZodType as z.ZodType<SetEdit>;
 const created = z.object({
   /** As read back. It is removed only while it still reads so. */
   state: z.record(z.string(), z.unknown()).optional(),
-  /** The variant group or camera track around it is new too, and goes with it if empty. */
-  owns_group: z.boolean().optional(),
+  /** How many variant groups or camera tracks around it are new too, and go with it if empty. True is one. */
+  owns_group: z.union([z.int(), z.boolean()]).optional(),
 });
 
 /** Until it is applied, `target` is a reference by which later edits of the list name the new object. */

@@ -6,6 +6,7 @@ import { pictureOperations } from "./topics/pictures.ts";
 import { readingOperations } from "./topics/reading.ts";
 import { fileOperations } from "./topics/scene-files.ts";
 import { selftestOperations } from "./topics/selftest.ts";
+import { variantOperations } from "./topics/variants.ts";
 
 /**
  * All that the server can ask of the bridge. `npm run docs` generates the bridge's `wire.py` from it.
@@ -19,6 +20,7 @@ export const OPERATIONS = {
   ...pictureOperations,
   ...readingOperations,
   ...selftestOperations,
+  ...variantOperations,
 };
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -19,6 +19,7 @@ export const PROPERTIES = {
   ...cameras.properties,
   ...backdrops.properties,
   ...reviewAids.properties,
+  ...variants.properties,
 };
 export type Property = keyof typeof PROPERTIES;
 export type Properties = { [P in Property]: z.infer<(typeof PROPERTIES)[P]["value"]> };

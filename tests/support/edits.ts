@@ -105,6 +105,18 @@ export const EDITS: [string, object, string, unknown][] = [
     'vrMaterialService.findMaterial("Gold").getRoughness()',
     0.25,
   ],
+  [
+    "edit_switch_material",
+    { name: "Paint", add: ["Clay"], remove: ["Carmine Candy"] },
+    'vrMaterialService.findMaterial("Paint").getStateNames()',
+    ["Torched Graphite", "Glacier White", "Lagoon Blue", "Clay"],
+  ],
+  [
+    "edit_variant_set",
+    { name: "Launch Edition", create: true, include: ["Lagoon Blue", "Aero Wheels"] },
+    '"Launch Edition" in getVariantSets()',
+    true,
+  ],
   ["activate_camera", { name: "StudioCamera" }, `${camera}.getName()`, "StudioCamera"],
   [
     "set_camera",
@@ -166,5 +178,6 @@ export const MACRO_CALLS: [tool: string, args: object][] = [
   ["mirror_pair", { unique_path: "Door_L", target: "Door_R", position: 40 }],
   ["assign_materials", { rows: [{ pattern: "Hood", material: "Clay" }] }],
   ["build_variant_sets", { switches: ["Exhaust"], prefix: "Set" }],
+  ["build_colorways", { switch_material: "Paint", rows: [{ name: "Signal", color: "#FF8000" }] }],
   ["create_standard_views", { unique_paths: ["Door_R"], views: ["front", "top"], prefix: "Door" }],
 ];

@@ -11,10 +11,12 @@ from .api.objects import wrap
 from .api.strict import Fault, call_names, faults
 from .car import build_car
 from .census import census
-from .model import CAMERA_LOOK, LIGHT_KINDS, Item, Node, shown_material
+from .model import CAMERA_LOOK, LIGHT_KINDS, Item, Node, Props, shown_material
 from .plugins import Plugins
 from .quirks import QUIRKS, named_quirks
 from .session import session
+
+_LAYER_KEYS = [key for key in vars(Props) if key.startswith(("clearcoat_", "flake_", "reflectivity"))]
 
 
 def open_scene(path: str | None) -> None:
@@ -119,6 +121,7 @@ class Controls:
                 "nodes": {node.unique_path(): node_values(node) for node in scene.nodes()},
                 "materials": [
                     _values(each, "color", "roughness", "use_roughness", "exposure", "rotation", "choice")
+                    | _values(each, *_LAYER_KEYS)
                     | {"kind": each.kind, "choices": [labels[m] for m in each.props.members if m in labels]}
                     for each in scene.materials
                 ],

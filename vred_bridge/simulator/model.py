@@ -128,6 +128,13 @@ class Props:
     glossy_color: Vec = maths.ONE
     roughness = 0.5
     use_roughness = False
+    clearcoat_color: Vec = maths.ONE
+    reflectivity = 0.0625
+    flake_color: Vec = (0.5, 0.5, 0.5)
+    flake_edge_color: Vec = (0.5, 0.5, 0.5)
+    flake_size = 0.25
+    flake_density = 1.0
+    flake_roughness = 0.25
     exposure = 1.0
     rotation = maths.ZERO  # Of an environment.
     depth_of_field = "Off"
@@ -144,6 +151,9 @@ class Props:
     script = ""
     target_type = ""
     search = "Name"
+    options = ""
+    exclude: tuple[str, ...] = ()
+    sequence = 0
 
     def __init__(self) -> None:
         self.nodes: list[Node] = []

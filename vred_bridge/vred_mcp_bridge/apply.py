@@ -169,7 +169,7 @@ class Transaction:
         kind, groups = row.kind, row.count_groups()
         item = row.create(edit["spec"])
         target = self._created[edit["target"]["id"]] = describe(kind, item)
-        made = {"target": target, "spec": edit["spec"], "owns_group": row.count_groups() > groups}
+        made = {"target": target, "spec": edit["spec"], "owns_group": max(row.count_groups() - groups, 0)}
 
         def take_back() -> None:
             # What could not be moved out again must not go with it.

@@ -174,7 +174,6 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "contents": plain(marks.contents),
     "lineage": plain(lambda node: marks.lineage([node])),
     # Materials
-    "members": plain(lambda material: [describe("material", each) for each in materials.members(material)]),
     "textures": plain(materials.textures),
     "used": lambda material, memo: material.getObjectId() not in memo.unused_materials,
     "node_count": plain(lambda material: len(vrMaterialService.findNodesWithMaterial(material))),

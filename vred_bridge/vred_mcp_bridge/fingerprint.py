@@ -86,7 +86,8 @@ def walk() -> Sliced[str]:
             digest.update(repr(own_state(node)).encode())
     for material in with_members(worn):
         members = [member.getObjectId() for member in materials.members(material)]
-        values = (materials.get_look(material), get_choice(material), members, materials.textures(material))
+        looks = materials.get_look(material), materials.get_layers(material)
+        values = (looks, get_choice(material), members, materials.textures(material))
         digest.update(repr((values, get_rotation(material))).encode())
         yield
     return digest.hexdigest()[:16]

@@ -1,13 +1,14 @@
 """What a material looks like, which textures it needs, and how it is put on a node."""
 
 import os
+from collections.abc import Iterator
 from typing import Any
 
 from .errors import Refusal
 from .features import descendants, object_box
 from .hierarchy import is_shell
 from .targets import describe, locate
-from .values import Json, Part, read_parts, vector_part, write_parts
+from .values import Json, Part, read_parts, same, vector_part, write_parts
 from .vred import kernel
 
 # VRED's material classes have no accessor in common; of two with one key, the later wins.
@@ -32,6 +33,62 @@ def get_look(material: Any) -> Json:
 
 def set_look(material: Any, value: Json) -> None:
     write_parts(material, {key: part for key, part in look_parts(material).items() if key in value}, value)
+
+
+CLEARCOAT = {
+    "color": vector_part("getColor", "setColor"),
+    "roughness": Part("getRoughness", "setRoughness"),
+    "reflectivity": Part("getReflectivity", "setReflectivity"),
+}
+METALLIC_FLAKES = {
+    "color": vector_part("getFlakeColor", "setFlakeColor"),
+    "size": Part("getFlakeSize", "setFlakeSize"),
+    "density": Part("getFlakeDensity", "setFlakeDensity"),
+    "roughness": Part("getFlakeRoughness", "setFlakeRoughness"),
+}
+FLIPFLOP_FLAKES = {
+    "color": vector_part("getColor2", "setColor2"),
+    "edge_color": vector_part("getColor1", "setColor1"),
+    "size": Part("getSize", "setSize"),
+    "roughness": Part("getRoughness", "setRoughness"),
+}
+
+
+def layers_of(material: Any) -> Iterator[tuple[str, Any, dict[str, Part]]]:
+    if not hasattr(material, "getBaseColor"):
+        return
+    if hasattr(material, "getClearcoat"):
+        yield "clearcoat", material.getClearcoat(), CLEARCOAT
+    if hasattr(material, "getPrimaryFlakeLayer"):
+        yield "flakes", material.getPrimaryFlakeLayer(), METALLIC_FLAKES
+    elif hasattr(material, "getFlakeLayer"):
+        yield "flakes", material.getFlakeLayer(), FLIPFLOP_FLAKES
+
+
+def get_layers(material: Any) -> Json | None:
+    """The clearcoat and the flakes of a car paint."""
+    return {
+        name: read_parts(layer, available(layer, parts)) for name, layer, parts in layers_of(material)
+    } or None
+
+
+def set_layers(material: Any, value: Json) -> None:
+    for name, layer, parts in layers_of(material):
+        wanted = value.get(name, {})
+        write_parts(
+            layer, {key: part for key, part in available(layer, parts).items() if key in wanted}, wanted
+        )
+
+
+def same_layers(a: Any, b: Any) -> bool:
+    """The layers of a new paint are planned in part, so only what both give is compared."""
+    if isinstance(a, dict) and isinstance(b, dict):
+        return all(same_layers(a[key], b[key]) for key in a.keys() & b.keys())
+    return same(a, b)
+
+
+def available(layer: Any, parts: dict[str, Part]) -> dict[str, Part]:
+    return {key: part for key, part in parts.items() if hasattr(layer, part.setter)}
 
 
 def members(material: Any) -> list[Any]:

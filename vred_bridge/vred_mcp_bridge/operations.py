@@ -11,6 +11,7 @@ from .marks import marks_of
 from .picture import check_picture, screenshot, staged_picture, staged_read
 from .read import read
 from .settings import Settings
+from .variant_trial import try_variant_sets
 from .wire import FLAGS, Applied, ApplyArgs, Flags, Handlers
 
 Staged = TypeVar("Staged", bound=Mapping[str, Any])
@@ -49,6 +50,7 @@ HANDLERS: Handlers = {
     "screenshot": lambda args, _: screenshot(args),
     "selftest": lambda _, settings: selftest.check_reading(OPERATIONS, settings),
     "selftest_edits": lambda args, settings: selftest.check_editing(OPERATIONS, settings, args["files"]),
+    "try_variant_sets": lambda args, _: try_variant_sets(args),
     "staged_read": lambda args, settings: staged_read(checked(args, settings)),
 }
 

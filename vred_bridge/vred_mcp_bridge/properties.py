@@ -1,6 +1,6 @@
 """The one table of everything that an edit can set. The server's `properties.ts` has the same rows."""
 
-from .editable import backdrops, cameras, lights, materials, metadata, nodes, review_aids
+from .editable import backdrops, cameras, lights, materials, metadata, nodes, review_aids, variants
 from .editable.rows import Property
 
 PROPERTIES: dict[str, Property] = {
@@ -11,4 +11,5 @@ PROPERTIES: dict[str, Property] = {
     **cameras.PROPERTIES,
     **backdrops.PROPERTIES,
     **review_aids.PROPERTIES,
+    **variants.PROPERTIES,
 }

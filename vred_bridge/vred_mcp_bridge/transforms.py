@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .values import Json, enum_part, from_matrix, read_parts, to_matrix, vector_part, write_parts
+from .values import Json, Part, enum_part, from_matrix, read_parts, to_matrix, vector_part, write_parts
 from .vred import kernel
 
 PARTS = {
@@ -26,9 +26,13 @@ AT_REST: Json = {key: [0, 0, 0] for key in PARTS.keys() - {"scale", "rotation", 
 }
 
 
+def without_rest(values: Json) -> Json:
+    return {key: value for key, value in values.items() if value != AT_REST.get(key)}
+
+
 def get_transform(node: Any) -> Json | None:
     if node.isType(kernel.vrdTransformNode):
-        return {key: value for key, value in read_parts(node, PARTS).items() if value != AT_REST.get(key)}
+        return without_rest(read_parts(node, PARTS))
     if node.isType(kernel.vrdMatrixTransformNode):
         return {"matrix": from_matrix(node.getTransform())}
     return None
@@ -39,6 +43,32 @@ def set_transform(node: Any, value: Json) -> None:
         node.setTransform(to_matrix(value["matrix"]))
     else:
         write_parts(node, PARTS, AT_REST | value)
+
+
+def pose_parts(variant: Any) -> dict[str, Part]:
+    return {key: part for key, part in PARTS.items() if hasattr(variant, part.setter)}
+
+
+def get_poses(node: Any) -> list[Json] | None:
+    if not node.isType(kernel.vrdTransformNode):
+        return None
+    return [
+        {"name": variant.getName(), "transform": without_rest(read_parts(variant, pose_parts(variant)))}
+        for variant in node.getTransformVariants()
+    ]
+
+
+def set_poses(node: Any, poses: list[Json]) -> None:
+    """The node itself does not move."""
+    names = {pose["name"] for pose in poses}
+    for variant in node.getTransformVariants():
+        if variant.getName() not in names:
+            node.deleteTransformVariant(variant)
+    for pose in poses:
+        if not node.findTransformVariant(pose["name"]).isValid():
+            node.captureTransformVariant(pose["name"])
+        variant = node.findTransformVariant(pose["name"])
+        write_parts(variant, pose_parts(variant), AT_REST | pose["transform"])
 
 
 def transform_variants(node: Any) -> list[Json] | None:

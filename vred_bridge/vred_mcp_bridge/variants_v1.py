@@ -12,6 +12,8 @@ from .features import find_nodes
 from .variant_model import State, VariantSet
 from .vred import vrMaterialPtr, vrMaterialService, vrNodePtr, vrNodeService, vrVariants, vrVariantSets
 
+TEMPORARY_GROUP = "vred-mcp ungrouping"
+
 
 class Library:
     """Look-ups that the sets of one request share, since each searches the whole scene."""
@@ -96,21 +98,60 @@ def if_referred_to(hazard: str) -> str:
     return f"{hazard} (if the set refers to that one, which this VRED does not tell)"
 
 
+# A renamed set swaps ids with its new name, so that the journal still finds it.
+renamed_ids: dict[str, int] = {}
+new_names: dict[int, str] = {}
+
+
+def id_of(name: str) -> int:
+    return renamed_ids.get(name) or zlib.crc32(name.encode("utf-8", "surrogatepass"))
+
+
 class NamedSet:
     can_skip_scripts = False
 
     def __init__(self, name: str, library: Library) -> None:
-        self.name = name
+        self.id, self.listed_as = id_of(name), name
         self.library = library
 
+    @property
+    def name(self) -> str:
+        return new_names.get(self.id, self.listed_as)
+
     def getObjectId(self) -> int:
-        return zlib.crc32(self.name.encode("utf-8", "surrogatepass"))
+        return self.id
 
     def getName(self) -> str:
         return self.name
 
+    def setName(self, name: str) -> None:
+        if name in vrVariantSets.getVariantSets():
+            raise Refusal("CONFLICT", f"A variant set named '{name}' already exists.")
+        vrVariantSets.getVariantSet(self.name).setName(name)
+        if name in vrVariantSets.getVariantSets():
+            swapped = {name: self.id, self.name: id_of(name)}
+            renamed_ids.update(swapped)
+            new_names.update({set_id: each for each, set_id in swapped.items()})
+
     def group(self) -> str | None:
         return self.library.groups.get(self.name)
+
+    def index(self) -> int:
+        """The order of sets cannot be set, so it is not read."""
+        return -1
+
+    def move(self, group: str | None, index: int, kept_groups: list[str] | None) -> None:
+        left = Library().groups.get(self.name)
+        if group == left:
+            return
+        try:
+            # The only way out of all groups is to be in one that is deleted.
+            move_to_group(self.name, group or TEMPORARY_GROUP)
+        finally:
+            if group is None:
+                vrVariantSets.deleteVariantSetGroup(TEMPORARY_GROUP)
+        if left and kept_groups is not None and left not in kept_groups + group_paths():
+            vrVariantSets.deleteVariantSetGroup(left)
 
     def has_script(self) -> bool:
         return self.name in self.library.scripts
@@ -146,10 +187,10 @@ class NamedSet:
             else:
                 vrVariants.selectVariantSet(self.name, True)
 
-    def delete(self, with_empty_group: bool) -> None:
+    def delete(self, empty_groups: int) -> None:
         group = Library().groups.get(self.name)
         vrVariantSets.deleteVariantSet(self.name)
-        if with_empty_group and group and group not in Library().groups.values():
+        if empty_groups and group and group not in Library().groups.values():
             vrVariantSets.deleteVariantSetGroup(group)
 
 
@@ -158,8 +199,24 @@ def all_variant_sets() -> list[VariantSet]:
     return [NamedSet(name, library) for name in vrVariantSets.getVariantSets()]
 
 
-def count_variant_groups() -> int:
-    return len(set(Library().groups.values()))
+def group_paths() -> list[str]:
+    return sorted(set(Library().groups.values()))
+
+
+def move_to_group(name: str, group: str) -> None:
+    """Empty groups are not listed, so only a move tells whether the group is there."""
+    with suppress(Exception):
+        vrVariantSets.moveVariantSetToGroup(name, group)
+    if group in group_paths():
+        if Library().groups.get(name) != group:
+            raise Refusal("VRED_ERROR", f"VRED did not move '{name}' to the variant group '{group}'.")
+        return
+    vrVariantSets.createVariantSetGroup(group)
+    try:
+        vrVariantSets.moveVariantSetToGroup(name, group)
+    finally:
+        if group not in group_paths():
+            vrVariantSets.deleteVariantSetGroup(group)
 
 
 def create_variant_set(name: str, group: str | None, states: list[tuple[str, Any, str]]) -> VariantSet:
@@ -170,13 +227,15 @@ def create_variant_set(name: str, group: str | None, states: list[tuple[str, Any
             if target_type == "Material":
                 # source: Vperezmunoz/Vred skills/vred-python-api/data/19.2/blocks/vrMaterialPtr.txt
                 created.addMaterial(vrMaterialPtr.toMaterial(item.getObjectId()), value)
+            elif target_type == "Viewpoint":
+                created.addView(item.getName())
+            elif target_type == "Transform":
+                created.addTransform(vrNodePtr.toNode(item.getObjectId()), value)
             else:
                 created.addGeometry(vrNodePtr.toNode(item.getObjectId()), value)
         if group:
-            if group not in Library().groups.values():
-                vrVariantSets.createVariantSetGroup(group)
-            vrVariantSets.moveVariantSetToGroup(variant_set.name, group)
+            move_to_group(variant_set.name, group)
     except Exception:
-        variant_set.delete(with_empty_group=False)
+        variant_set.delete(0)
         raise
     return variant_set

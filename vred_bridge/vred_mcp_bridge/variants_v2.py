@@ -1,11 +1,27 @@
 """Variant sets through vrVariantService."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from .variant_model import ISOLATING, RELATIVE, State, VariantSet
 from .vred import kernel, vrVariantService, vrVariantSets
 
 USABLE = {"Valid", "TargetNameFallback"}
+
+
+def built_in_state(name: str) -> str:
+    """Where VRED lacks a built-in state's name, the text that it is likeliest to have stands in."""
+    return getattr(getattr(kernel, "vrVariantStates", None), name, f"!{name.replace('Loop', '(Loop)')}")
+
+
+def is_one_of(value: str, names: tuple[str, ...]) -> bool:
+    return value in map(built_in_state, names)
+
+
+# The server spells these as VRED's interface does. Their text in the API is not documented.
+TO_VRED = {f"!{name}": built_in_state(name) for name in ("Enable", "Disable", "None", "All", "Fly")}
+FROM_VRED = {text: name for name, text in TO_VRED.items()}
 
 
 class ServiceSet:
@@ -20,8 +36,25 @@ class ServiceSet:
     def getName(self) -> str:
         return self.node.getName()
 
+    def setName(self, name: str) -> None:
+        self.node.setName(name)
+
     def group(self) -> str | None:
         return group_path(self.node.getParentGroup()) or None
+
+    def index(self) -> int:
+        return self.node.getParent().getChildIndex(self.node)
+
+    def move(self, group: str | None, index: int, kept_groups: list[str] | None) -> None:
+        if group == self.group():
+            return
+        left = self.node.getParentGroup()
+        with group_at(group) as parent:
+            place = min(index, parent.getChildCount())
+            moved = vrVariantService.moveNodes([self.node], parent, place)
+            self.node = moved[0] if moved else self.node
+        if kept_groups is not None:
+            delete_empty([each for each in lineage(left) if group_path(each) not in kept_groups])
 
     def has_script(self) -> bool:
         return bool(self.node.getScript().strip())
@@ -35,11 +68,33 @@ class ServiceSet:
     def unlisted_states(self) -> list[State]:
         return []
 
-    def references(self) -> list["ServiceSet"]:
+    def links(self) -> list[Any]:
         links = [
             child for child in self.node.getChildren() if child.isType(kernel.vrdVariantSetReferenceNode)
         ]
-        return [ServiceSet(link.getVariantSet()) for link in links if link.getVariantSet().isValid()]
+        return [link for link in links if link.getVariantSet().isValid()]
+
+    def references(self) -> list["ServiceSet"]:
+        return [ServiceSet(link.getVariantSet()) for link in self.links()]
+
+    def set_references(self, others: list["ServiceSet"]) -> None:
+        """A new reference goes last, so those that stay are the ones that are already in order."""
+        waiting = list(others)
+        for link in self.links():
+            if waiting and link.getVariantSet().getObjectId() == waiting[0].getObjectId():
+                waiting.pop(0)
+            else:
+                vrVariantService.deleteNodes([link])
+        for other in waiting:
+            self.node.addReference(other.node)
+
+    def set_value(self, state: Any, value: str) -> None:
+        state.setState(TO_VRED.get(value, value))
+
+    def add_state(self, kind: str, target: Any, value: str, search: str = "Uuid", index: int = -1) -> Any:
+        types = kernel.vrVariantTypes
+        method = types.SearchMethod[search]
+        return self.node.addState(types.TargetType[kind], target, TO_VRED.get(value, value), method, index)
 
     def execute(self, scripts: bool, defaults: bool = False) -> None:
         if defaults:
@@ -49,21 +104,31 @@ class ServiceSet:
         flags = flag.ExcludeViewpoints if scripts else flag.ExcludeViewpoints | flag.NoAnimationsAndScripts
         vrVariantService.execute(self.node, flags)
 
-    def delete(self, with_empty_group: bool) -> None:
-        group = self.node.getParentGroup() if with_empty_group and self.group() else None
+    def delete(self, empty_groups: int) -> None:
+        groups = lineage(self.node.getParentGroup())[:empty_groups]
         vrVariantService.deleteNodes([self.node])
-        if group is not None and group.getChildCount() == 0:
+        delete_empty(groups)
+
+
+def lineage(group: Any) -> list[Any]:
+    """The group and those around it, innermost first."""
+    root_id = vrVariantService.getVariantSetRoot().getObjectId()
+    groups: list[Any] = []
+    while group.isValid() and group.getObjectId() != root_id:
+        groups.append(group)
+        group = group.getParentGroup()
+    return groups
+
+
+def delete_empty(groups: list[Any]) -> None:
+    for group in groups:
+        if group.getChildCount() == 0:
             vrVariantService.deleteNodes([group])
 
 
 def group_path(group: Any) -> str:
     """Such as `EXT/Trim`. Groups nest, and two may have one name."""
-    root_id = vrVariantService.getVariantSetRoot().getObjectId()
-    names: list[str] = []
-    while group.isValid() and group.getObjectId() != root_id:
-        names.insert(0, group.getName())
-        group = group.getParentGroup()
-    return "/".join(names)
+    return "/".join(each.getName() for each in reversed(lineage(group)))
 
 
 def all_groups() -> list[Any]:
@@ -73,22 +138,17 @@ def all_groups() -> list[Any]:
     return found[1:]
 
 
-def is_one_of(value: str, names: tuple[str, ...]) -> bool:
-    """Where VRED lacks a built-in state's name, the text that it is likeliest to have stands in."""
-    states = getattr(kernel, "vrVariantStates", None)
-    return any(value == getattr(states, name, f"!{name.replace('Loop', '(Loop)')}") for name in names)
-
-
 def read_state(state: Any) -> State:
     variant, value = state.getVariant(), state.getState()
     return State(
         type=variant.getTargetType().name,
         target=variant.getTargetName() or variant.getTargetQuery(),
-        value=value,
+        value=FROM_VRED.get(value, value),
         items=variant.resolveTargets(),
         valid=state.validate().name in USABLE,
         relative=is_one_of(value, RELATIVE),
         isolates=is_one_of(value, ISOLATING),
+        is_pinned=variant.getSearchMethod().name == "Uuid",
     )
 
 
@@ -96,25 +156,36 @@ def all_variant_sets() -> list[VariantSet]:
     return [ServiceSet(node) for node in vrVariantService.getAllVariantSets()]
 
 
-def count_variant_groups() -> int:
-    return len(all_groups())
+def group_paths() -> list[str]:
+    return [group_path(group) for group in all_groups()]
+
+
+@contextmanager
+def group_at(path: str | None) -> Iterator[Any]:
+    """Makes the groups that are missing, and deletes them again if nothing comes to lie in them."""
+    groups = {group_path(each): each for each in reversed(all_groups())}
+    groups[""] = vrVariantService.getVariantSetRoot()
+    above, missing = path or "", []
+    while above not in groups:
+        above, _, name = above.rpartition("/")
+        missing.insert(0, name)
+    parent, made = groups[above], []
+    try:
+        for name in missing:
+            parent = vrVariantService.createVariantSetGroup(name, parent)
+            made.insert(0, parent)
+        yield parent
+    finally:
+        delete_empty(made)
 
 
 def create_variant_set(name: str, group: str | None, states: list[tuple[str, Any, str]]) -> VariantSet:
-    groups = {group_path(each): each for each in reversed(all_groups())}
-    parent = groups.get(group or "", kernel.vrdNode())
-    is_new_group = bool(group) and group not in groups
-    if group and is_new_group:
-        above, _, own_name = group.rpartition("/")
-        place = (own_name, groups[above]) if above in groups else (group,)
-        parent = vrVariantService.createVariantSetGroup(*place)
-    node = None
-    try:
-        node = vrVariantService.createVariantSet(name, parent)
-        for target_type, item, value in states:
-            node.addState(kernel.vrVariantTypes.TargetType[target_type], item, value)
-    except Exception:
-        made = [parent] if is_new_group else [] if node is None else [node]
-        vrVariantService.deleteNodes(made)
-        raise
-    return ServiceSet(node)
+    with group_at(group) as parent:
+        variant_set = ServiceSet(vrVariantService.createVariantSet(name, parent))
+        try:
+            for state in states:
+                variant_set.add_state(*state)
+        except Exception:
+            variant_set.delete(0)
+            raise
+    return variant_set

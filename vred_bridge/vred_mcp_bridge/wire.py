@@ -119,6 +119,29 @@ class FieldsLook(TypedDict):
     exposure: NotRequired[float]
 
 
+class FieldsLayersClearcoat(TypedDict):
+    color: NotRequired[list[float]]
+    edge_color: NotRequired[list[float]]
+    roughness: NotRequired[float]
+    reflectivity: NotRequired[float]
+    size: NotRequired[float]
+    density: NotRequired[float]
+
+
+class FieldsLayersFlakes(TypedDict):
+    color: NotRequired[list[float]]
+    edge_color: NotRequired[list[float]]
+    roughness: NotRequired[float]
+    reflectivity: NotRequired[float]
+    size: NotRequired[float]
+    density: NotRequired[float]
+
+
+class FieldsLayers(TypedDict):
+    clearcoat: NotRequired[FieldsLayersClearcoat]
+    flakes: NotRequired[FieldsLayersFlakes]
+
+
 class FieldsLight(TypedDict):
     on: bool
     intensity: float
@@ -167,6 +190,43 @@ class FieldsClipping(TypedDict):
     position: list[float]
     normal: list[float]
     flipped: bool
+
+
+class FieldsVariantStatesSearch(TypedDict):
+    method: str
+    text: str
+
+
+class FieldsVariantStates(TypedDict):
+    type: str
+    item: NotRequired[Target]
+    search: NotRequired[FieldsVariantStatesSearch]
+    value: str
+    details: NotRequired[dict[str, Any]]
+
+
+class FieldsGrouping(TypedDict):
+    path: str | None
+    index: NotRequired[int]
+    groups: NotRequired[list[str]]
+
+
+class FieldsPosesTransform(TypedDict):
+    translation: list[float]
+    rotation: list[float]
+    scale: list[float]
+    order: NotRequired[str]
+    orientation: NotRequired[list[float]]
+    shear: NotRequired[list[float]]
+    rotate_pivot: NotRequired[list[float]]
+    rotate_pivot_translation: NotRequired[list[float]]
+    scale_pivot: NotRequired[list[float]]
+    scale_pivot_translation: NotRequired[list[float]]
+
+
+class FieldsPoses(TypedDict):
+    name: str
+    transform: FieldsPosesTransform
 
 
 class FieldsTextures(TypedDict):
@@ -285,6 +345,8 @@ class Fields(TypedDict):
     own_entries: list[FieldsOwnEntries]
     material: NotRequired[FieldsMaterial]
     look: FieldsLook
+    layers: FieldsLayers
+    members: list[Target]
     light: NotRequired[FieldsLight]
     camera: FieldsCamera
     camera_look: NotRequired[FieldsCameraLook]
@@ -296,7 +358,10 @@ class Fields(TypedDict):
     note_nodes: list[Target]
     selection: list[Target]
     clipping: FieldsClipping
-    members: list[Target]
+    variant_states: list[FieldsVariantStates]
+    includes: list[Target]
+    grouping: FieldsGrouping
+    poses: list[FieldsPoses]
     textures: list[FieldsTextures]
     used: bool
     node_count: int
@@ -663,7 +728,7 @@ class QueryParts(TypedDict):
     limit: NotRequired[int]
 
 
-FieldName = Literal["shape", "contents", "lineage", "name", "visible", "isolated", "transform", "chosen", "own_tags", "own_entries", "material", "look", "light", "camera", "camera_look", "active_camera", "environment_rotation", "backplates", "note_text", "note_position", "note_nodes", "selection", "clipping", "members", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "disabled", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "surfaces", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
+FieldName = Literal["shape", "contents", "lineage", "name", "visible", "isolated", "transform", "chosen", "own_tags", "own_entries", "material", "look", "layers", "members", "light", "camera", "camera_look", "active_camera", "environment_rotation", "backplates", "note_text", "note_position", "note_nodes", "selection", "clipping", "variant_states", "includes", "grouping", "poses", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "disabled", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "surfaces", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
 
 
 class Pin(TypedDict):
@@ -771,6 +836,20 @@ class SelftestEditsResult(TypedDict):
     pictures: dict[str, SelftestEditsResultPicturesValue]
 
 
+class TryVariantSetsArgs(TypedDict):
+    executions: list[Execution]
+
+
+class TryVariantSetsResultOutcomes(TypedDict):
+    type: str
+    item: Target
+    values: list[str]
+
+
+class TryVariantSetsResult(TypedDict):
+    outcomes: list[list[TryVariantSetsResultOutcomes]]
+
+
 Handlers = TypedDict("Handlers", {
     "apply": Callable[[ApplyArgs, Settings], Outcome[Applied]],
     "extension_read": Callable[[ExtensionArgs, Settings], Outcome[ExtensionResult]],
@@ -791,6 +870,7 @@ Handlers = TypedDict("Handlers", {
     "read": Callable[[ReadArgs, Settings], Outcome[ReadResult]],
     "selftest": Callable[[SelftestArgs, Settings], Outcome[SelftestResult]],
     "selftest_edits": Callable[[SelftestEditsArgs, Settings], Outcome[SelftestEditsResult]],
+    "try_variant_sets": Callable[[TryVariantSetsArgs, Settings], Outcome[TryVariantSetsResult]],
 })
 
 
@@ -821,4 +901,5 @@ FLAGS = {
     "read": Flags(repeatable=True),
     "selftest": Flags(repeatable=True),
     "selftest_edits": Flags(mutates=True),
+    "try_variant_sets": Flags(mutates=True, repeatable=True),
 }

@@ -12,6 +12,7 @@ const INPUT_TYPES = [
   "number",
   "boolean",
   "vector",
+  "color",
   "node",
   "material",
   "variant_set",

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { first } from "../../lib/lists.ts";
 import {
+  color,
   materialName,
   name,
   text,
@@ -19,6 +20,7 @@ const SCHEMAS: Record<InputDefinition["type"], z.ZodType> = {
   number: z.number(),
   boolean: z.boolean(),
   vector: vec3,
+  color,
   node: uniquePath,
   material: materialName,
   variant_set: variantSetName,

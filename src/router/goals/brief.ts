@@ -20,7 +20,6 @@ const STUDIO_TOOLS_TOKENS = 80;
 /** What people ask for and no tool does. Take an entry out when its tool arrives. */
 const NOT_OFFERED = [
   "modelling",
-  "editing variant sets",
   "textures and UVs",
   "new lights",
   "making animations",

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { wornSchema } from "../target.ts";
+import { targetSchema, wornSchema } from "../target.ts";
 import { vec3 } from "../topics/topic.ts";
 import { property } from "./rows.ts";
 
@@ -11,6 +11,19 @@ export const look = z.object({
   exposure: z.number().optional(),
 });
 export type Look = z.infer<typeof look>;
+
+const layer = z.object({
+  color: vec3.optional(),
+  edge_color: vec3.optional(),
+  roughness: z.number().optional(),
+  reflectivity: z.number().optional(),
+  size: z.number().optional(),
+  density: z.number().optional(),
+});
+
+/** Of a car paint, each with the values that its class has. */
+const layers = z.object({ clearcoat: layer.optional(), flakes: layer.optional() });
+export type Layers = z.infer<typeof layers>;
 
 export const properties = {
   material: property({
@@ -30,6 +43,26 @@ export const properties = {
     storedFor: ["material"],
     checkpoint: false,
     snapshot: "material",
+    undo: "work",
+    sharedByClones: false,
+  }),
+  layers: property({
+    value: layers,
+    label: "paint layers",
+    compare: "exact",
+    storedFor: ["material"],
+    checkpoint: false,
+    snapshot: "material",
+    undo: "work",
+    sharedByClones: false,
+  }),
+  members: property({
+    value: z.array(targetSchema),
+    label: "choices",
+    compare: "exact",
+    storedFor: [],
+    checkpoint: false,
+    snapshot: false,
     undo: "work",
     sharedByClones: false,
   }),

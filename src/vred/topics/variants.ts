@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { SetEdit } from "../edits.ts";
 import { targetSchema } from "../target.ts";
-import { box } from "./topic.ts";
+import { box, type Operations } from "./topic.ts";
 
 const names = z.array(z.string());
 
@@ -25,6 +25,20 @@ export const execution = z
   })
   .meta({ title: "Execution" });
 export type Execution = z.output<typeof execution>;
+
+/** What executing a set makes of one target, as the values of a state that would do the same. */
+const decidedState = z.object({ type: z.string(), item: targetSchema, values: names });
+export type DecidedState = z.output<typeof decidedState>;
+
+export const variantOperations = {
+  /** Executes each in turn, and puts the scene back after each. */
+  try_variant_sets: {
+    args: z.object({ executions: z.array(execution) }),
+    result: z.object({ outcomes: z.array(z.array(decidedState)) }),
+    mutates: true,
+    repeatable: true,
+  },
+} satisfies Operations;
 
 export const variantFields = {
   group: z.string().optional(),

@@ -22,6 +22,8 @@ from . import (
     object_service,
     objects,
     optimize,
+    paint_layers,
+    poses,
     render_settings,
     sceneplates,
     undo,
@@ -59,6 +61,7 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     kernel |= _classes(annotations, metadata, render_settings, undo, files, geometry, sceneplates) | {
         each.__name__: each for each in enums.HOLDERS
     }
+    kernel |= _classes(paint_layers, poses)
     if is_at_least(2027.2):
         kernel |= _classes(variant_service) | {each.__name__: each for each in enums.VARIANT_HOLDERS}
         if enums.VARIANT_STATE_MISSING:

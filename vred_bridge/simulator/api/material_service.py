@@ -68,7 +68,8 @@ class vrMaterialService(Service):
             apply_material(node, material)
 
     def createMaterial(self, name: str, kind: MaterialType, materialGroup: vrdNode = NO_NODE) -> vrdMaterial:
-        return _create(Item(kind.name, name, color=(0.5, 0.5, 0.5)))
+        roughness = 0.0 if kind.name.endswith("Carpaint") else 0.5
+        return _create(Item(kind.name, name, color=(0.5, 0.5, 0.5), roughness=roughness))
 
     def mergeDuplicateMaterials(self) -> None:
         """By default, materials must agree in name too, and switches are left out."""

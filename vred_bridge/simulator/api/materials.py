@@ -1,6 +1,7 @@
 """Materials. As in VRED, each class has a colour accessor of its own, and only some have roughness."""
 
 from .objects import rounded, unwrap, view_of, vrdSceneObject, wrap, wrap_all
+from .paint_layers import vrdClearcoat, vrdFlakeLayer, vrdFlipflopFlakeLayer
 from .qt import QVector3D, to_vector
 
 
@@ -48,10 +49,13 @@ class _Rough(vrdBRDFMaterial):
         return self._item.props.roughness
 
     def setRoughness(self, roughness: float) -> None:
-        self._set("roughness", rounded(roughness))
+        self._set("roughness", rounded(min(max(roughness, 0.0001), 1)))
 
 
 class _Carpaint(vrdBRDFMaterial):
+    def getClearcoat(self) -> vrdClearcoat:
+        return view_of(self._item, vrdClearcoat)
+
     def getBaseColor(self) -> QVector3D:
         return to_vector(self._item.props.color)
 
@@ -80,11 +84,13 @@ class vrdUnicolorCarpaintMaterial(_Carpaint, kinds=["UnicolorCarpaint"]):
 
 
 class vrdMetallicCarpaintMaterial(_Carpaint, kinds=["MetallicCarpaint"]):
-    pass
+    def getPrimaryFlakeLayer(self) -> vrdFlakeLayer:
+        return view_of(self._item, vrdFlakeLayer)
 
 
 class vrdFlipflopCarpaintMaterial(_Carpaint, kinds=["FlipflopCarpaint"]):
-    pass
+    def getFlakeLayer(self) -> vrdFlipflopFlakeLayer:
+        return view_of(self._item, vrdFlipflopFlakeLayer)
 
 
 class vrdChromeMaterial(_Rough, kinds=["Chrome"]):

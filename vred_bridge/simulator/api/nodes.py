@@ -12,6 +12,7 @@ from ..variants import set_visible
 from .enums import EulerRotationOrder, FileState, PrimitiveType
 from .materials import vrdMaterial
 from .objects import first_named, to_box, view_of, vrdBoundingBox, vrdObject, vrdSceneObject, wrap, wrap_all
+from .poses import vrdTransformNodeVariant
 from .qt import QMatrix4x4, QVector3D, to_matrix, to_vector
 from .releases import since
 
@@ -203,20 +204,6 @@ class vrdMatrixTransformNode(vrdNode, kinds=["matrix"]):
         self._set("matrix", matrix.copyDataTo()[:12])
 
 
-class vrdTransformNodeVariant(vrdSceneObject, kinds=["pose"]):
-    def apply(self) -> None:
-        session.scene.set_transform(self._item.props.link, self._item.props.transform)
-
-    def getTranslation(self) -> QVector3D:
-        return to_vector(self._item.props.transform.translation)
-
-    def getRotationAsEuler(self) -> QVector3D:
-        return to_vector(self._item.props.transform.rotation)
-
-    def getScale(self) -> QVector3D:
-        return to_vector(self._item.props.transform.scale)
-
-
 class vrdTransformNode(vrdNode, kinds=["transform"]):
     def _read(self, component: str) -> QVector3D:
         return to_vector(getattr(self._item.props.transform, component))
@@ -320,6 +307,10 @@ class vrdTransformNode(vrdNode, kinds=["transform"]):
 
     def findTransformVariant(self, name: str) -> vrdTransformNodeVariant:
         return first_named(self._variants(), name, vrdTransformNodeVariant)
+
+    def deleteTransformVariant(self, variant: vrdTransformNodeVariant) -> None:
+        name = variant._item.props.name
+        self._set("poses", tuple(pose for pose in self._item.props.poses if pose[0] != name))
 
     def captureTransformVariant(self, name: str) -> None:
         props = self._item.props

@@ -40,6 +40,9 @@ class VariantSet(Module):
     def getName(self) -> str:
         return self._node.props.name
 
+    def setName(self, name: str) -> None:
+        self._set("name", name)
+
     def getScript(self) -> str:
         return self._node.props.script
 

@@ -1,12 +1,21 @@
 """vrVariantService and its classes, which VRED 2027.0 may lack."""
 
+from typing import Any
+
 from .. import variants
 from ..model import Item, Node, new_state
+from ..quirks import Quirk
 from ..session import session
 from .enums import ExecuteFlag, SearchMethod, StateValidity, TargetType
 from .nodes import NO_NODE, vrdNode
 from .objects import first_named, item_or, unwrap, view_of, vrdSceneObject, wrap, wrap_all
 from .strict import Service
+
+PIN_FALLS_BACK_TO_NAME = Quirk("pin-falls-back-to-name")
+
+
+def _inserted(items: list[Any], item: Item, index: int) -> list[Any]:
+    return [*items, item] if index < 0 else [*items[:index], item, *items[index:]]
 
 
 def _available(state: Item) -> list[str]:
@@ -33,6 +42,9 @@ def _of_kind(nodes: list[Node], kind: str) -> list[Node]:
 class vrdVariant(vrdSceneObject):
     def getTargetType(self) -> TargetType:
         return TargetType[self._item.props.target_type]
+
+    def getSearchMethod(self) -> SearchMethod:
+        return SearchMethod[self._item.props.search]
 
     def getTargetName(self) -> str:
         return (self._item.props.link or self._item).props.name
@@ -64,6 +76,24 @@ class vrdVariantState(vrdSceneObject, kinds=["state"]):
 
     def setState(self, state: str) -> None:
         self._set("text", state)
+
+    def getOptions(self) -> str:
+        return self._item.props.options
+
+    def setOptions(self, options: str) -> None:
+        self._set("options", options)
+
+    def getExclude(self) -> list[str]:
+        return list(self._item.props.exclude)
+
+    def setExclude(self, exclude: list[str]) -> None:
+        self._set("exclude", tuple(exclude))
+
+    def getSequenceIndex(self) -> int:
+        return self._item.props.sequence
+
+    def setSequenceIndex(self, index: int) -> None:
+        self._set("sequence", index)
 
     def validate(self) -> StateValidity:
         if not variants.targets(self._item):
@@ -108,13 +138,14 @@ class vrdVariantSetNode(_Grouped, kinds=["set"]):
         target: str | vrdSceneObject,
         state: str = "",
         searchMethod: SearchMethod = SearchMethod.Name,
+        index: int = -1,
     ) -> vrdVariantState:
         name = target if isinstance(target, str) else target._item.props.name
         added = new_state(kind.name, name, state, searchMethod.name)
-        if searchMethod is SearchMethod.Uuid and not isinstance(target, str):
+        if searchMethod is SearchMethod.Uuid and not isinstance(target, str) and not PIN_FALLS_BACK_TO_NAME:
             added.props.link = target._item
         session.scene.register([added])
-        self._set("members", (*self._item.props.members, added))
+        self._set("members", tuple(_inserted(list(self._item.props.members), added, index)))
         return wrap(added)
 
 
@@ -155,3 +186,17 @@ class vrVariantService(Service):
 
     def deleteNodes(self, nodes: list[vrdNode]) -> None:
         variants.delete(unwrap(nodes))
+
+    def moveNodes(self, nodes: list[vrdNode], newParent: vrdNode, childIndex: int = -1) -> list[vrdNode]:
+        scene, parent = session.scene, newParent._item
+        for offset, node in enumerate(unwrap(nodes)):
+            scene.attach(parent, node)
+            if childIndex >= 0:
+                scene.set(parent, "children", _inserted(parent.children[:-1], node, childIndex + offset))
+        return nodes
+
+    def removeStates(self, states: list[vrdVariantState]) -> None:
+        gone = unwrap(states)
+        for props in (each.props for each in variants.all_sets()):
+            if any(state in gone for state in props.members):
+                session.scene.set(props, "members", tuple(s for s in props.members if s not in gone))

@@ -2,8 +2,19 @@
 
 from typing import Any
 
-from ..materials import get_look, get_material, members, set_look, set_material, textures
-from ..targets import describe, type_of
+from ..materials import (
+    get_layers,
+    get_look,
+    get_material,
+    members,
+    same_layers,
+    set_layers,
+    set_look,
+    set_material,
+    textures,
+)
+from ..switches import get_chosen, show_again
+from ..targets import describe, locate, type_of
 from ..values import Json, same
 from ..vred import kernel, vrMaterialService, vrNodeService
 from .rows import Creation, Property, removed_on_failure
@@ -15,6 +26,27 @@ def look_examples(scratch: Any) -> list[tuple[Any, Any]]:
     return [(material, get_look(material) | {"color": [0, 0.5, 1], "roughness": 0.25})]
 
 
+def layers_examples(scratch: Any) -> list[tuple[Any, Any]]:
+    value = {"clearcoat": {"roughness": 0.25}, "flakes": {"color": [0, 0.5, 1]}}
+    kinds = ("MetallicCarpaint", "FlipflopCarpaint")
+    paints = [create_material({"name": scratch.name(kind), "type": kind, "look": {}}) for kind in kinds]
+    return [(paint, value) for paint in paints if get_layers(paint)]
+
+
+def set_members(switch: Any, value: list[Json]) -> None:
+    """A switch goes on showing the same material or, without it, its first."""
+    shown = get_chosen(switch)
+    switch.setMaterials([*map(locate, value)])
+    ids = [member.getObjectId() for member in members(switch)]
+    if shown is not None and ids:
+        show_again(switch, shown if isinstance(shown, dict) and shown["id"] in ids else {"index": 0})
+
+
+def members_examples(scratch: Any) -> list[tuple[Any, Any]]:
+    switch = create_material({"name": scratch.name("switch"), "type": "Switch", "look": {}})
+    return [(switch, [describe("material", scratch.material(label)) for label in ("first", "second")])]
+
+
 PROPERTIES = {
     "material": Property(
         "node",
@@ -23,6 +55,14 @@ PROPERTIES = {
         lambda scratch: [(scratch.box(), describe("material", scratch.material()))],
     ),
     "look": Property("material", get_look, set_look, look_examples),
+    "layers": Property("material", get_layers, set_layers, layers_examples, same_layers, "paint layers"),
+    "members": Property(
+        "material",
+        lambda material: [describe("material", each) for each in members(material)],
+        set_members,
+        members_examples,
+        label="choices",
+    ),
 }
 
 

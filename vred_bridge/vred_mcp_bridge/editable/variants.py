@@ -1,12 +1,71 @@
-"""New variant sets."""
+"""What a variant set holds and where it lies, the poses that it can refer to, and new sets."""
 
 from typing import Any
 
 from ..errors import Refusal
-from ..targets import locate
+from ..targets import describe, locate
+from ..transforms import get_poses, get_transform, set_poses
 from ..values import Json
-from ..variants import all_variant_sets, count_variant_groups, create_variant_set
-from .rows import Creation
+from ..variants import VARIANT_API, all_variant_sets, count_variant_groups, create_variant_set, group_paths
+from .rows import Creation, Property
+from .variant_states import get_states, pinned_item, same_states, set_states
+
+
+def get_includes(variant_set: Any) -> list[Json] | None:
+    others = [describe("variant_set", other) for other in variant_set.references()]
+    return None if VARIANT_API == "v1" else others
+
+
+def get_grouping(variant_set: Any) -> Json:
+    # A set of the v1 API remembers its group as it was when the set was found.
+    current = locate(describe("variant_set", variant_set))
+    return {"path": current.group(), "index": current.index(), "groups": group_paths()}
+
+
+def example_spec(scratch: Any, label: str) -> Json:
+    switch = scratch.switch()
+    switch.setName(scratch.name(f"switch of {label}"))
+    return scratch.choosing_set(label, switch)
+
+
+def example_set(scratch: Any, label: str) -> Any:
+    return create_set(example_spec(scratch, label))
+
+
+def states_examples(scratch: Any) -> list[tuple[Any, Any]]:
+    hidden = {"type": "Scenegraph", "item": describe("node", scratch.node("hidden")), "value": "!Disable"}
+    return [] if VARIANT_API == "v1" else [(example_set(scratch, "set"), [hidden])]
+
+
+def includes_examples(scratch: Any) -> list[tuple[Any, Any]]:
+    other = describe("variant_set", example_set(scratch, "other"))
+    return [] if VARIANT_API == "v1" else [(example_set(scratch, "set"), [other])]
+
+
+def poses_examples(scratch: Any) -> list[tuple[Any, Any]]:
+    node = scratch.node("door")
+    return [(node, [{"name": "open", "transform": (get_transform(node) or {}) | {"rotation": [0, 0, 40]}}])]
+
+
+PROPERTIES = {
+    "variant_states": Property("variant_set", get_states, set_states, states_examples, same_states, "states"),
+    "includes": Property(
+        "variant_set",
+        get_includes,
+        lambda variant_set, others: variant_set.set_references([*map(locate, others)]),
+        includes_examples,
+        label="included sets",
+    ),
+    "grouping": Property(
+        "variant_set",
+        get_grouping,
+        lambda variant_set, to: variant_set.move(to["path"], to.get("index", -1), to.get("groups")),
+        lambda scratch: [(example_set(scratch, "set"), {"path": scratch.name("group")})],
+        lambda a, b: a["path"] == b["path"],
+        "group",
+    ),
+    "poses": Property("node", get_poses, set_poses, poses_examples),
+}
 
 
 def create_set(value: Json) -> Any:
@@ -23,7 +82,12 @@ def get_set(variant_set: Any) -> Json:
         "script": variant_set.has_script(),
         "references": [other.getName() for other in variant_set.references()],
         "states": [
-            {"type": each.type, "target": each.target, "value": each.value} for each in variant_set.states()
+            {
+                "type": each.type,
+                "target": pinned_item(each) if each.is_pinned else each.target,
+                "value": each.value,
+            }
+            for each in variant_set.states()
         ],
     }
 
@@ -52,10 +116,13 @@ CREATIONS = {
         create_set,
         get_set,
         lambda spec, state: (
-            len(spec["states"]) == len(state["states"]) and spec.get("group") == state["group"]
+            len(spec["states"]) == len(state["states"])
+            and spec.get("group") == state["group"]
+            # A pinned state that finds no target, or its namesakes too, reads as None.
+            and all(each["target"] is not None for each in state["states"])
         ),
-        lambda item, edit: item.delete(edit.get("owns_group", False)),
-        lambda scratch: scratch.choosing_set("new", scratch.switch()) | {"group": scratch.name("group")},
+        lambda item, edit: item.delete(int(edit.get("owns_group", 0))),
+        lambda scratch: example_spec(scratch, "new") | {"group": scratch.name("group")},
         set_users,
         count_variant_groups,
     )

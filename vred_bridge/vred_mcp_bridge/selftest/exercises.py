@@ -28,7 +28,7 @@ SHARE = 0.25
 
 # Every other field is a property, or one of nodes.
 FIELDS_OF = {
-    "materials": ["members", "textures", "used", "node_count"],
+    "materials": ["textures", "used", "node_count"],
     "cameras": ["sensor"],
     "annotations": ["note"],
     "variant_sets": [
@@ -141,6 +141,14 @@ def execute_set(scratch: Scratch) -> None:
     expect(any(change["property"] == "chosen" for change in changes), "the change was not recorded")
 
 
+@titled("Operation try_variant_sets: what a set decides, then put back")
+def try_set(scratch: Scratch) -> None:
+    switch = scratch.switch()
+    (states,) = scratch.run("try_variant_sets", {"executions": [execution(scratch, switch)]})["outcomes"]
+    expect([state["values"] for state in states] == [[scratch.name("second")]], "the choice was not found")
+    expect(switch.getChoice() == 0, "the switch was not put back")
+
+
 def picture(scratch: Scratch, args: Json) -> Json:
     result = scratch.run("picture", PICTURE | args)
     try:
@@ -229,6 +237,7 @@ EDITING = [
     *map(create_and_remove, CREATIONS),
     move_node,
     execute_set,
+    try_set,
     staged_picture,
     staged_read,
     measured_pictures,

@@ -1,0 +1,55 @@
+import * as z from "zod";
+import { commit } from "../changes/commit.ts";
+import { planSetEdit } from "../scene/set-editing.ts";
+import { STATE_FORMS, stateRequest } from "../scene/state-requests.ts";
+import { checkByExecuting, lastOfEach } from "../scene/variant-trial.ts";
+import { name } from "../tool/inputs.ts";
+import { tool } from "../tool/tool.ts";
+
+const MAX_STATES = 2000;
+const STATES_SHOWN = 10;
+
+const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).min(1).max(MAX_STATES).optional();
+
+export const editVariantSet = tool({
+  name: "edit_variant_set",
+  description:
+    "Creates or edits one variant set: its states, the sets that it includes, its name and group. Use it for editions, packages and open doors. It is verified by executing it, and the scene is put back.",
+  phrases: [
+    "create a launch edition from the blue paint and the aero wheels",
+    "combine several variant sets into one package",
+    "add the spoiler to the sport set",
+    "remove a state from a variant set",
+    "rename a variant set",
+    "move the set to another variant group",
+    "save the open door as a variant",
+    "make a set that hides the roof",
+    "edit a variant set",
+  ],
+  effect: "edit",
+  previews: true,
+  input: {
+    name,
+    create: z.boolean().optional(),
+    rename: name.optional(),
+    group: name.nullable().optional().describe("Such as EXT/Trim, made if new; null for none"),
+    include: listOf(name).describe("Other sets"),
+    set: listOf(stateRequest).describe(STATE_FORMS),
+    remove: listOf(stateRequest.extend({ include: name.optional() })).describe(
+      "The targets whose states go, or included sets",
+    ),
+  },
+  async run(args, context) {
+    const { plan, expected } = await planSetEdit(context, args);
+    if (!expected) return commit(context, plan);
+    const states = lastOfEach(expected.states);
+    const reply = {
+      states: states.slice(0, STATES_SHOWN).map(({ item, value }) => ({ target: item.path, state: value })),
+      states_not_listed: states.slice(STATES_SHOWN).length || undefined,
+    };
+    return commit(context, { ...plan, reply }, async () => {
+      const { verified, warnings } = await checkByExecuting(context.vred, [expected]);
+      return warnings ? { verified, warnings: [...warnings, ...(plan.warnings ?? [])] } : { verified };
+    });
+  },
+});

@@ -1,0 +1,28 @@
+import { convertLrgbToRgb, convertRgbToLrgb, parseHex, serializeHex } from "culori/fn";
+import { invalid } from "./errors.ts";
+import type { Vec3 } from "./geometry/types.ts";
+
+/** VRED's colours are linear. Hex codes and numbers from 0 to 255 are sRGB. */
+
+export const HEX_COLOR = /^#[0-9a-fA-F]{6}$/;
+
+/** Each from 0 to 1. */
+export function linearFromSrgb([r, g, b]: Vec3): Vec3 {
+  const linear = convertRgbToLrgb({ r, g, b });
+  return [linear.r, linear.g, linear.b];
+}
+
+export function linearFromHex(hex: string): Vec3 {
+  const color = parseHex(hex);
+  if (!color) throw invalid(`'${hex}' is no hex colour.`);
+  return linearFromSrgb([color.r, color.g, color.b]);
+}
+
+export function hexFromLinear([r, g, b]: Vec3): string {
+  return serializeHex(convertLrgbToRgb({ r, g, b })).toUpperCase();
+}
+
+/** For a reply, beside the linear numbers. */
+export function describeColor(linear: Vec3 | undefined) {
+  return { color_srgb: linear && hexFromLinear(linear) };
+}

@@ -1,0 +1,122 @@
+import { linearFromHex, linearFromSrgb } from "../../lib/colors.ts";
+import { invalid } from "../../lib/errors.ts";
+import type { Vec3 } from "../../lib/geometry/types.ts";
+import { first } from "../../lib/lists.ts";
+import { fold } from "../../lib/names.ts";
+import { type Problem, tryRow } from "../../lib/tables/problems.ts";
+import type { TableRow } from "../../lib/tables/table.ts";
+import { FINISH_NAMES, type Finish } from "../../scene/paints.ts";
+
+/** Reads a colour list. A cell that could mean two colours is refused. */
+
+export const COLOR_COLUMNS = {
+  name: {
+    headers: ["name", "colour name", "color name", "paint name", "paint", "colourway", "colorway"],
+    required: true,
+  },
+  color: {
+    headers: [
+      "hex",
+      "colour",
+      "color",
+      "hex code",
+      "hex colour",
+      "hex color",
+      "hex value",
+      "srgb",
+      "srgb hex",
+      "rgb hex",
+    ],
+  },
+  red: { headers: ["r", "red"], numeric: true },
+  green: { headers: ["g", "green"], numeric: true },
+  blue: { headers: ["b", "blue"], numeric: true },
+  finish: { headers: ["finish", "paint finish", "paint type", "effect"] },
+};
+type ColorRow = TableRow<keyof typeof COLOR_COLUMNS>;
+
+export const RGB_SCALES = ["srgb_255", "srgb_1", "linear"] as const;
+type Scale = (typeof RGB_SCALES)[number];
+
+export interface Colorway {
+  row: number;
+  name: string;
+  color: Vec3;
+  finish: Finish;
+}
+
+const OTHER_SPELLINGS: Record<string, Finish> = {
+  glossy: "gloss",
+  solid: "gloss",
+  matt: "matte",
+  pearlescent: "pearl",
+};
+
+function finishOf(text = "gloss"): Finish {
+  const finish = FINISH_NAMES.find((name) => name === fold(text)) ?? OTHER_SPELLINGS[fold(text)];
+  if (typeof finish !== "string")
+    throw invalid(`The finish '${text}' is none of ${FINISH_NAMES.join(", ")}.`);
+  return finish;
+}
+
+function hexColor(text: string): Vec3 {
+  const digits = /^#?([0-9a-f]{6})$/i.exec(text)?.[1];
+  if (digits) return linearFromHex(`#${digits}`);
+  const isNumber = /^\d[\d.,]*(e[+-]?\d+)?$/i.test(text);
+  throw invalid(
+    isNumber
+      ? `'${text}' looks like a hex code that Excel has turned into a number. Retype it with # in front.`
+      : `'${text}' is no hex colour of six digits, such as #FF8000.`,
+  );
+}
+
+const channelsOf = ({ cells }: ColorRow) => [...cells.red, ...cells.green, ...cells.blue];
+const numberOf = (text: string) =>
+  /^\d*[.,]?\d+(e-\d+)?$/i.test(text) ? Number(text.replace(",", ".")) : Number.NaN;
+
+/** Only a value above 1 tells the scale. Fractions may be sRGB or linear. */
+function scaleOf(rows: ColorRow[], given: Scale | undefined): Scale {
+  const values = rows.flatMap(channelsOf).map(numberOf);
+  if (given || values.length === 0 || values.some((value) => value > 1)) return given ?? "srgb_255";
+  throw invalid(
+    "No R, G or B value is above 1, so they could be sRGB from 0 to 255, sRGB from 0 to 1, or linear. Ask the user, and give rgb_scale.",
+    { options: RGB_SCALES },
+  );
+}
+
+function rgbColor(texts: string[], scale: Scale): Vec3 {
+  const values = texts.map(numberOf) as Vec3;
+  if (texts.length < 3) throw invalid("It needs all of R, G and B.");
+  const isByte = scale === "srgb_255";
+  if (!values.every((value) => (isByte ? Number.isInteger(value) && value <= 255 : value <= 1)))
+    throw invalid(
+      `R, G and B are ${texts.join("; ")}, and must be ${isByte ? "whole numbers from 0 to 255" : "numbers from 0 to 1"} in this table.`,
+    );
+  return scale === "linear"
+    ? values
+    : linearFromSrgb(values.map((value) => (isByte ? value / 255 : value)) as Vec3);
+}
+
+function colorOf(row: ColorRow, scale: Scale): Vec3 {
+  const [[hex], channels] = [row.cells.color, channelsOf(row)];
+  const rgb = channels.length > 0 ? rgbColor(channels, scale) : undefined;
+  const color = hex === undefined ? rgb : hexColor(hex);
+  if (!color) throw invalid("It has no colour. A table needs a column hex, or the columns R, G and B.");
+  if (rgb?.some((part, at) => Math.abs(part - (color[at] ?? 0)) > 0.01))
+    throw invalid(`Its hex code ${hex} and its R, G and B are different colours.`);
+  return color;
+}
+
+/** Adds the rows that it cannot read to `problems`. */
+export function colorwaysIn(rows: ColorRow[], given: Scale | undefined, problems: Problem[]): Colorway[] {
+  const scale = scaleOf(rows, given);
+  return rows.flatMap(
+    (each) =>
+      tryRow(each.row, problems, () => ({
+        row: each.row,
+        name: first(each.cells.name),
+        color: colorOf(each, scale),
+        finish: finishOf(each.cells.finish[0]),
+      })) ?? [],
+  );
+}

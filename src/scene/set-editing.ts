@@ -1,0 +1,266 @@
+import { change, creation, type Plan } from "../changes/plan.ts";
+import { editBlocker } from "../changes/policy.ts";
+import { invalid, ToolError } from "../lib/errors.ts";
+import { byId, first, groupBy, someOf, unique } from "../lib/lists.ts";
+import { fold, pick } from "../lib/names.ts";
+import type { Context } from "../tool/tool.ts";
+import type { Vred } from "../vred/client.ts";
+import { type Row, type Target, targetOf } from "../vred/protocol.ts";
+import { readSubjects, type StateRequest, statesFor } from "./state-requests.ts";
+import { destinationGroup } from "./variant-groups.ts";
+import { needsVariantService, type PinnedState, planStates, STATE_FIELDS } from "./variant-states.ts";
+import { type ExpectedState, isTried, lastOfEach, trySets } from "./variant-trial.ts";
+import { hasVariantService } from "./variants.ts";
+
+/** Plans the creation or the editing of one variant set. */
+
+export interface SetRequest {
+  name: string;
+  create?: boolean;
+  rename?: string;
+  group?: string | null;
+  include?: string[];
+  set?: StateRequest[];
+  remove?: (StateRequest & { include?: string })[];
+}
+
+export interface SetPlan {
+  plan: Plan;
+  /** What executing the set must do afterwards. Absent if its contents gain nothing. */
+  expected?: { name: string; id?: number; states: ExpectedState[]; isNew?: boolean };
+}
+
+const FIELDS = [...STATE_FIELDS, "includes", "group"] as const;
+type SetRow = Row<(typeof FIELDS)[number]>;
+
+/** What the planning of a new set and of an existing one both start from. */
+interface Situation {
+  sets: SetRow[];
+  included: SetRow[];
+  states: PinnedState[];
+  poses: Plan["changes"];
+  group: string | null | undefined;
+}
+
+function refuseTakenName(sets: Target[], name: string): void {
+  const taken = sets.find((set) => fold(set.name) === fold(name));
+  if (taken)
+    throw new ToolError(
+      "CONFLICT",
+      `A variant set named '${taken.name}' already exists. Choose another name.`,
+    );
+}
+
+/** The sets that executing these runs, in order: what a set includes comes before the set. */
+function withIncluded(tops: Target[], sets: SetRow[], seen = new Set<number>()): SetRow[] {
+  return tops.flatMap(({ id }) => {
+    const set = sets.find((each) => each.id === id);
+    if (!set || seen.has(id)) return [];
+    return [...withIncluded(set.includes ?? [], sets, new Set([...seen, id])), set];
+  });
+}
+
+/** Relative states, such as !Next, have no one outcome to expect. */
+function statesOf(sets: SetRow[]): ExpectedState[] {
+  return sets.flatMap(({ states }) =>
+    states
+      .filter(isTried)
+      .flatMap(({ type, target, value, ids }) =>
+        value === null || /^!(?!(Enable|Disable|None|All)$)/.test(value)
+          ? []
+          : ids.map((id) => ({ type, item: { id, path: target }, value })),
+      ),
+  );
+}
+
+function disputes(states: ExpectedState[]): string[] {
+  return [...groupBy(states, ({ type, item }) => `${type} ${item.id}`).values()].flatMap((rivals) => {
+    const values = unique(rivals.map(({ value }) => value));
+    return values.length > 1
+      ? `${first(rivals).item.path} is set to ${values.join(" and to ")}; ${rivals.at(-1)?.value} comes last.`
+      : [];
+  });
+}
+
+/** The v1 API finds a state's target by its name alone. */
+async function refuseNamesakes(vred: Vred, states: PinnedState[]): Promise<void> {
+  const names = unique(states.map(({ item }) => item.name));
+  const tables = await vred.read({
+    node: { from: "nodes", where: { names, match: "exact" }, fields: ["clones"] },
+    material: { from: "materials", named: names, fields: ["choices"] },
+    viewpoint: { from: "viewpoints" },
+  });
+  const all = [
+    ...tables.node.rows,
+    ...tables.material.rows.filter(({ choices }) => choices),
+    ...tables.viewpoint.rows,
+  ];
+  const shared = states.filter(({ item }) =>
+    all.some(({ kind, id, name }) => kind === item.kind && name === item.name && id !== item.id),
+  );
+  if (shared.length === 0) return;
+  throw new ToolError(
+    "UNSUPPORTED_OPERATION",
+    `This VRED has no vrVariantService, so a variant set finds its targets by name, and would catch the namesakes of ${someOf(unique(shared.map(({ item }) => item.path)))}. Rename them first.`,
+  );
+}
+
+/** The v1 API neither links sets nor tells their values, so the values are learnt by executing them. */
+async function copyStates(context: Context, included: SetRow[]): Promise<PinnedState[]> {
+  const { vred } = context;
+  const { risks, viewpoints } = await vred.read({
+    risks: { from: "variant_sets", targets: included.map(targetOf), fields: ["hazards"] },
+    viewpoints: { from: "viewpoints" },
+  });
+  const hazards = unique(risks.rows.flatMap(({ hazards }) => hazards.certain));
+  const refusal = (cause: string) =>
+    new ToolError(
+      "UNSUPPORTED_OPERATION",
+      `This VRED has no vrVariantService, so a set can be included only by executing it and copying the outcome. ${cause} Give the states in set instead.`,
+    );
+  if (hazards.length > 0) throw refusal(`That involves ${someOf(hazards)}.`);
+  if (context.dryRun || editBlocker(context)) return [];
+  const outcomes = await trySets(
+    vred,
+    risks.rows.map((set) => [set]),
+  );
+  const outcomeOf = new Map(risks.rows.map(({ id }, at) => [id, outcomes[at] ?? []]));
+  return included.flatMap((set) =>
+    set.states.flatMap(({ type, target, ids }) => {
+      if (type === "Viewpoint")
+        return { type, item: targetOf(pick(viewpoints.rows, target, "saved viewpoint")), value: "!Fly" };
+      const decided = (outcomeOf.get(set.id) ?? []).filter(
+        ({ item, values }) => ids.includes(item.id) && values.length > 0,
+      );
+      if (decided.length === 0)
+        throw refusal(`The state of '${set.name}' for ${target} has no fixed outcome.`);
+      return decided.map(({ type, item, values }) => ({ type, item, value: first(values) }));
+    }),
+  );
+}
+
+async function planNewSet(
+  context: Context,
+  name: string,
+  situation: Situation,
+  canLink: boolean,
+): Promise<SetPlan> {
+  const { sets, included, poses, group } = situation;
+  refuseTakenName(sets, name);
+  const isCopy = !canLink && included.length > 0;
+  const inherited = isCopy ? await copyStates(context, included) : [];
+  const states = lastOfEach([...inherited, ...situation.states]);
+  if (!canLink && states.length > 0) await refuseNamesakes(context.vred, states);
+  const made = creation("variant_set", { name, group, states });
+  const links =
+    canLink && included.length > 0 ? [change(made.target, "includes", included.map(targetOf))] : [];
+  const all = [...statesOf(withIncluded(included, sets)), ...inherited, ...situation.states];
+  const copied = `This VRED has no vrVariantService and cannot link sets, so what ${someOf(included.map(({ name }) => name))} switch is copied. Later edits of those sets will not reach '${name}'.`;
+  return {
+    plan: {
+      summary: `Create the variant set ${name}`,
+      changes: [...poses, made, ...links],
+      warnings: [...(isCopy ? [copied] : []), ...disputes(all)],
+      notes: all.length === 0 && included.length === 0 ? ["The set is empty: it switches nothing yet."] : [],
+    },
+    expected: { name, states: all, isNew: links.length === 0 },
+  };
+}
+
+function planIncludes(set: SetRow, { sets, included }: Situation, dropped: string[]): Target[] {
+  if (!set.includes)
+    throw needsVariantService(
+      `change what '${set.name}' includes`,
+      "Create a new set that includes them all.",
+    );
+  if (withIncluded(included, sets).some(({ id }) => id === set.id))
+    throw invalid(`'${set.name}' would include itself, directly or through another set.`);
+  const gone = byId(dropped.map((name) => pick(set.includes ?? [], name, `set included in '${set.name}'`)));
+  const kept = set.includes.filter(({ id }) => !gone.has(id));
+  return [...kept, ...included.filter(({ id }) => !byId(kept).has(id)).map(targetOf)];
+}
+
+function planExistingSet(
+  set: SetRow & Row<"grouping">,
+  { rename, remove = [] }: SetRequest,
+  situation: Situation,
+  subjectOf: (request: StateRequest) => Target,
+): SetPlan {
+  const { sets, included, states, poses, group } = situation;
+  const plan = {
+    summary: `Edit the variant set ${set.name}`,
+    changes: [...poses],
+    warnings: [] as string[],
+    confirm: [] as string[],
+  };
+  const removed = remove
+    .filter(({ include }) => include === undefined)
+    .map((request) => ({
+      item: subjectOf(request),
+      type: request.pose
+        ? "Transform"
+        : request.node && (request.choice ?? request.visible) !== undefined
+          ? "Scenegraph"
+          : undefined,
+    }));
+  if (states.length + removed.length > 0) {
+    const { changes, warnings, confirm } = planStates(set, { set: states, remove: removed });
+    plan.changes.push(...changes);
+    Object.assign(plan, { warnings, confirm });
+  }
+  const dropped = remove.flatMap(({ include }) => include ?? []);
+  if (included.length + dropped.length > 0)
+    plan.changes.push(change(set, "includes", planIncludes(set, situation, dropped)));
+  if (group !== undefined) {
+    plan.changes.push(change(set, "grouping", { path: group }));
+    if (!set.includes)
+      plan.warnings.push(
+        "This VRED has no vrVariantService, so undo brings the set back to its group, but to the end of it.",
+      );
+  }
+  if (rename !== undefined) {
+    refuseTakenName(
+      sets.filter(({ id }) => id !== set.id),
+      rename,
+    );
+    plan.changes.push(change(set, "name", rename));
+  }
+  if (plan.changes.length === 0) throw invalid("Give create, rename, group, include, set or remove.");
+
+  const inherited = statesOf(withIncluded(included, sets));
+  const own = statesOf([set]).filter(({ item }) => !removed.some((each) => each.item.id === item.id));
+  const overruling = own.filter((state) =>
+    inherited.some(({ type, item }) => type === state.type && item.id === state.item.id),
+  );
+  if (inherited.length > 0)
+    plan.warnings.push(...disputes([...inherited, ...lastOfEach([...overruling, ...states])]));
+  const expected = [...inherited, ...overruling, ...states];
+  return {
+    plan,
+    expected: expected.length > 0 ? { name: rename ?? set.name, id: set.id, states: expected } : undefined,
+  };
+}
+
+export async function planSetEdit(context: Context, request: SetRequest): Promise<SetPlan> {
+  const { vred } = context;
+  const { name, create, include = [], set: wanted = [], remove = [] } = request;
+  if (create && (request.rename ?? request.remove))
+    throw invalid("A new set has nothing to rename or remove.");
+  const [sets, subjectOf, canLink] = await Promise.all([
+    vred.rows({ from: "variant_sets", fields: FIELDS }),
+    readSubjects(vred, [...wanted, ...remove]),
+    hasVariantService(vred),
+  ]);
+  const { states, changes: poses } = statesFor(wanted, subjectOf, request.rename ?? name);
+  const situation = {
+    sets,
+    included: unique(include.map((other) => pick(sets, other, "variant set"))),
+    states,
+    poses,
+    group: request.group && destinationGroup(sets, request.group, canLink),
+  };
+  if (create) return planNewSet(context, name, situation, canLink);
+  const set = pick(sets, name, "variant set");
+  const placed = await vred.rows({ from: "variant_sets", targets: [targetOf(set)], fields: ["grouping"] });
+  return planExistingSet({ ...set, ...first(placed) }, request, situation, subjectOf);
+}

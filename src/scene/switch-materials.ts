@@ -1,0 +1,91 @@
+import { change, creation, type Plan } from "../changes/plan.ts";
+import { invalid, ToolError } from "../lib/errors.ts";
+import { byId, count, groupBy, someOf } from "../lib/lists.ts";
+import { matching, pick } from "../lib/names.ts";
+import type { Row } from "../vred/protocol.ts";
+import { isTarget, type Target, targetOf } from "../vred/target.ts";
+import { labelsOf } from "./nodes.ts";
+
+export const SWITCH_MATERIAL_FIELDS = ["members", "chosen", "choices", "node_count"] as const;
+export type MaterialRow = Row<(typeof SWITCH_MATERIAL_FIELDS)[number]>;
+
+export function refuseTakenMaterial(materials: Target[], name: string): void {
+  const taken = matching(materials, name).length;
+  if (taken === 0) return;
+  throw new ToolError(
+    "CONFLICT",
+    `The scene already has ${count(taken, "material")} called '${name}'. Choose another name.`,
+  );
+}
+
+export function pickSwitchMaterial(materials: MaterialRow[], reference: string): MaterialRow {
+  const found = pick(materials, reference, "material");
+  if (found.type !== "Switch")
+    throw invalid(`${found.name} is a ${found.type} material, not a switch material.`);
+  return found;
+}
+
+function reaches(from: Target[], wanted: Target, materials: MaterialRow[]): boolean {
+  const [rows, ids] = [byId(materials), new Set(from.map(({ id }) => id))];
+  for (const id of ids) for (const member of rows.get(id)?.members ?? []) ids.add(member.id);
+  return ids.has(wanted.id);
+}
+
+/** Changes the choices of a switch material, or of a new one if `subject` is a name. `target` names it either way. */
+export function planChoices(
+  materials: MaterialRow[],
+  subject: MaterialRow | string,
+  add: Target[],
+  remove: Target[] = [],
+): { target: Target; changes: Plan["changes"]; notes: string[] } {
+  const present = typeof subject === "string" ? [] : subject.members;
+  const staying = present.filter(({ id }) => !byId(remove).has(id));
+  const members = [...byId([...staying, ...add]).values()].map(targetOf);
+  const added = byId(members.slice(staying.length));
+  const alike = [...groupBy(members, ({ name }) => name).values()].find(
+    (namesakes) => namesakes.length > 1 && namesakes.some(({ id }) => added.has(id)),
+  );
+  if (alike)
+    throw invalid(
+      `Two choices would be called '${alike[0]?.name}', and variant sets find a choice by its name.`,
+    );
+  if (typeof subject === "string") {
+    refuseTakenMaterial(materials, subject);
+    const made = creation("material", { name: subject, type: "Switch", look: {} });
+    return {
+      target: made.target,
+      changes: [made, change(made.target, "members", members)],
+      notes: [`No part carries ${subject} yet. apply_material_to_nodes or assign_materials puts it on.`],
+    };
+  }
+
+  if (reaches(add, subject, materials)) throw invalid(`${subject.name} cannot be a choice of itself.`);
+  const target = targetOf(subject);
+  const listed = change(subject, "members", members);
+  const { chosen } = subject;
+  if (!isTarget(chosen) || byId(members).has(chosen.id)) return { target, changes: [listed], notes: [] };
+  // The switch leaves the material first, so that undo can come back to it last.
+  const [next] = staying;
+  if (!next)
+    throw invalid(`${subject.name} must keep one of its choices. Add the new ones first, then remove these.`);
+  return {
+    target,
+    changes: [change(subject, "chosen", next), listed],
+    notes: [`${subject.name} showed ${chosen.name}, and now shows ${next.name}.`],
+  };
+}
+
+/** Names the variant sets that pick one of the removed choices or, where VRED does not tell, may do so. */
+export function warnOfBrokenSets(sets: Row<"states">[], subject: Target, removed: Target[]): string[] {
+  const names: (string | null)[] = [null, ...removed.map(({ name }) => name)];
+  const picks = ({ states }: Row<"states">) =>
+    states.filter(
+      ({ type, ids, value }) => type === "Material" && ids.includes(subject.id) && names.includes(value),
+    );
+  const broken = removed.length > 0 ? sets.filter((set) => picks(set).length > 0) : [];
+  if (broken.length === 0) return [];
+  const verb = broken.flatMap(picks).some(({ value }) => value === null) ? "may pick" : "pick";
+  return [
+    `These variant sets ${verb} ${someOf(removed.map(({ name }) => name))}, and would then stop working: ${labelsOf(broken, 10)}.`,
+  ];
+}
