@@ -4,9 +4,10 @@ import { cleanUp } from "../tests/support/processes.ts";
 import { everyTool } from "./every-tool.ts";
 import { growth } from "./growth.ts";
 import { headline } from "./headline.ts";
+import { images } from "./images.ts";
 import { language } from "./language.ts";
 
-const PARTS: Record<string, () => Promise<void>> = { headline, growth, language, tools: everyTool };
+const PARTS: Record<string, () => Promise<void>> = { headline, growth, images, language, tools: everyTool };
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !(name in PARTS));

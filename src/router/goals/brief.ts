@@ -23,7 +23,6 @@ const NOT_OFFERED = [
   "textures and UVs",
   "new lights",
   "making animations",
-  "raytracing settings",
   "baking",
   "VR",
   "running scripts",
