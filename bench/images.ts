@@ -11,7 +11,9 @@ const UHD_8K = { width: 7680, height: 4320 };
 async function grainyPicture(size: typeof UHD) {
   const file = join(tempFolder(), "grain.png");
   const noise = { type: "gaussian", mean: 128, sigma: 1 } as const;
-  const grain = await sharp({ create: { width: 3840, height: 270, channels: 3, background: "#888", noise } }).png().toBuffer();
+  const grain = await sharp({ create: { width: 3840, height: 270, channels: 3, background: "#888", noise } })
+    .png()
+    .toBuffer();
   await sharp({ create: { ...size, channels: 3, background: "#888" } })
     .composite([{ input: grain, tile: true }])
     .removeAlpha()
@@ -25,13 +27,16 @@ async function memoryRow(name: string, images: number, args: typeof UHD & { form
   const vred = await startVred();
   if (args.format !== "exr") {
     const picture = JSON.stringify(await grainyPicture(args));
-    await vred.py(`vrMovieExport.createSnapshotFast = lambda path: __import__("shutil").copy(${picture}, path)`);
+    await vred.py(
+      `vrMovieExport.createSnapshotFast = lambda path: __import__("shutil").copy(${picture}, path)`,
+    );
   }
   const agent = await connect({ env: vred.env, elicit: () => true });
   const shots = Array.from({ length: images }, (_, index) => ({ viewpoint: "Hero", file: `shot ${index}` }));
   let reply = await agent.call("stage_variant_review", { shots, ...args });
   const { flow_id } = reply.guided_flow_state;
-  while (reply.guided_flow_state.current_step === "running") reply = await agent.call("get_status", { flow_id });
+  while (reply.guided_flow_state.current_step === "running")
+    reply = await agent.call("get_status", { flow_id });
   if (!reply.verified) throw new Error(`${name} was not verified: ${JSON.stringify(reply).slice(0, 600)}`);
   const mib = peakMiB(agent.pid);
   await Promise.all([agent.client.close(), vred.stop()]);
@@ -44,5 +49,6 @@ export async function images() {
     ["200 PNGs at 4K", 200, UHD],
     ["one EXR at 8K", 1, { ...UHD_8K, format: "exr" }],
   ] as const;
-  for (const [name, count, args] of cases) printTable("Large reviews", GOAL_HEADER, [await memoryRow(name, count, args)]);
+  for (const [name, count, args] of cases)
+    printTable("Large reviews", GOAL_HEADER, [await memoryRow(name, count, args)]);
 }

@@ -9,7 +9,7 @@ import { licencesOf } from "./licences.ts";
 rmSync("dist", { recursive: true, force: true });
 
 const { metafile } = await build({
-  entryPoints: { "vred-mcp": "src/cli/bin.ts" },
+  entryPoints: { "vred-mcp": "src/cli/bin.ts", "image-worker": "src/rendering/engines/image-worker.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -114,7 +114,7 @@ describe("a review shows one state", () => {
     proxy.intercept(async (forward) => (++pictures === 3 ? void (await doomed.kill()) : forward()), 3);
     await expect(doomed.raw("stage_variant_review", args)).rejects.toThrow();
     await vred.py(HIDE_DOOR);
-    const expected = bytesOf(await review(args));
+    const expected = bytesOf(await review({ ...args, title: "Another review" }));
     await vred.py(LOOK_AWAY);
     const { flows } = await agent.call("get_status");
     const { flow_id } = flows.find(({ current_step }: any) => current_step === "interrupted");

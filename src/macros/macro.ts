@@ -18,6 +18,8 @@ export interface Job {
   memory: Json;
   /** For files that belong to the flow. It may not exist yet. */
   folder: string;
+  /** The call named no flow. If it goes on with an interrupted one, "as it is now" means the time of this call. */
+  isNewCall?: boolean;
   /** The edits that this run made before it was stopped and resumed. */
   earlier: ChangeRecord[];
   /** Set it once the work goes on outside this server. Any server that follows the flow then resumes the run. */

@@ -14,8 +14,9 @@ import { type MacroContext, macro } from "./macro.ts";
 /** A resumed run keeps its view, so that navigating does not cost the picture that VRED rendered meanwhile. */
 async function earlierView({ job, vred }: MacroContext): Promise<CurrentView | undefined> {
   const { epoch, current }: { epoch?: string; current?: CurrentView } = job.work;
-  if (current) await vred.rows({ from: "scene" });
-  return current && epoch === vred.scene.epoch ? current : undefined;
+  if (!current || job.isNewCall) return undefined;
+  await vred.rows({ from: "scene" });
+  return epoch === vred.scene.epoch ? current : undefined;
 }
 
 export const renderImage = macro({

@@ -9,7 +9,7 @@ import { type Claim, claimOf, describeAll, judge, judgeJournal, Violation } from
 import { below, draw, oneIn } from "./random.ts";
 import type { World } from "./world.ts";
 
-const WRITES = /^(apply|picture|save|import)/;
+const WRITES = /^(apply|picture$|save|import)/;
 /** An import ends this many frames after it began, at most. */
 const FRAMES_TO_FINISH = 8;
 

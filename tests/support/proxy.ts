@@ -85,7 +85,7 @@ export async function startProxy(bridgePort: number, { byteByByte = false } = {}
   return {
     env: { VRED_PORT: `${(server.address() as AddressInfo).port}` },
     /** Handles the next requests for these operations, in place of any earlier interceptor. */
-    intercept(interceptor: Interceptor, times = 1, ops = /^(apply|picture)/) {
+    intercept(interceptor: Interceptor, times = 1, ops = /^(apply|picture$)/) {
       armed = { ops, times, interceptor };
     },
     heal() {

@@ -7,15 +7,25 @@ can be read are written.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .apply import with_outcome
 from .errors import Refusal
 from .features import require
 from .values import same
-from .vred import kernel, vrGPUService, vrMaterialService, vrOSGWidget, vrRenderSettingsService
-from .vred import vrRenderSettings as v1
+from .vred import (
+    kernel,
+    vrGPUService,
+    vrMaterialService,
+    vrOSGWidget,
+    vrRenderSettings,
+    vrRenderSettingsService,
+)
 from .wire import PictureArgs, RenderOrder
+
+# selftest looks up the names of the modules that are loaded.
+if TYPE_CHECKING or vrRenderSettingsService:
+    from . import render_settings_v2 as v2
 
 RASTERIZERS = ["opengl", "vulkan"]
 RAYTRACERS = ["cpu_raytracing", "gpu_raytracing"]
@@ -35,14 +45,21 @@ def has_gpu_raytracing() -> bool:
 
 
 def read_renderer() -> dict[str, Any]:
-    modes = {"is_raytracing": bool(vrOSGWidget.getRaytracingEnabled()), "raytracer": v1.getRaytracingMode()}
-    return modes | {"rasterizer": v1.getRasterizationMode() if hasattr(v1, "getRasterizationMode") else 0}
+    modes = {
+        "is_raytracing": bool(vrOSGWidget.getRaytracingEnabled()),
+        "raytracer": vrRenderSettings.getRaytracingMode(),
+    }
+    return modes | {
+        "rasterizer": vrRenderSettings.getRasterizationMode()
+        if hasattr(vrRenderSettings, "getRasterizationMode")
+        else 0
+    }
 
 
 def write_renderer(modes: dict[str, Any]) -> None:
-    v1.setRaytracingMode(modes["raytracer"])
-    if hasattr(v1, "setRasterizationMode"):
-        v1.setRasterizationMode(modes["rasterizer"])
+    vrRenderSettings.setRaytracingMode(modes["raytracer"])
+    if hasattr(vrRenderSettings, "setRasterizationMode"):
+        vrRenderSettings.setRasterizationMode(modes["rasterizer"])
     vrOSGWidget.enableRaytracing(modes["is_raytracing"])
 
 
@@ -60,7 +77,7 @@ def choose_renderer(order: RenderOrder) -> str:
     elif renderer == "raytracing":
         renderer = RAYTRACERS[has_gpu_raytracing()]
     elif renderer == "vulkan":
-        require(v1, "getRasterizationMode", "render with Vulkan")
+        require(vrRenderSettings, "getRasterizationMode", "render with Vulkan")
     elif renderer == "gpu_raytracing" and not has_gpu_raytracing():
         message = "The graphics card in VRED's machine cannot ray trace. Use the renderer cpu_raytracing."
         raise Refusal("UNSUPPORTED_OPERATION", message)
@@ -73,63 +90,69 @@ def choose_renderer(order: RenderOrder) -> str:
     return renderer
 
 
-def read_view() -> Any:
-    """None stands for the current view. v1 gives only a name, which two views may share."""
-    if vrRenderSettingsService is None:
-        return v1.getRenderView()
-    view = vrRenderSettingsService.getSettings().getView()
-    return None if view.isNull() else view
-
-
-@contextmanager
-def current_view() -> Iterator[None]:
+def current_view() -> Setting:
     """A stored camera track would render every one of its viewpoints, into a folder of its own."""
-    before = read_view()
-    v1.setRenderCurrentView()
-    try:
-        yield
-    finally:
-        if isinstance(before, str) and read_view() != before:
-            v1.setRenderView(before)
-        elif before is not None and not isinstance(before, str):
-            vrRenderSettingsService.getSettings().setView(before)
-    if read_view() != before:
-        raise with_outcome(Refusal("VRED_ERROR", "The image was rendered."), ["the render setting 'view'"])
+    if vrRenderSettingsService:
+        return Setting("view", v2.read_view, v2.write_view, v2.CURRENT_VIEW)
+    # v1 does not say what the current view is called, so that is found out by choosing it.
+    stored = vrRenderSettings.getRenderView()
+    vrRenderSettings.setRenderCurrentView()
+    current = vrRenderSettings.getRenderView()
+
+    def write_view(name: str) -> None:
+        vrRenderSettings.setRenderCurrentView() if name == current else vrRenderSettings.setRenderView(name)
+
+    write_view(stored)
+    return Setting("view", vrRenderSettings.getRenderView, write_view, current)
 
 
 def read_size() -> list[float]:
-    return [v1.getRenderPixelWidth(), v1.getRenderPixelHeight(), v1.getRenderPixelPerInch()]
+    return [
+        vrRenderSettings.getRenderPixelWidth(),
+        vrRenderSettings.getRenderPixelHeight(),
+        vrRenderSettings.getRenderPixelPerInch(),
+    ]
 
 
 def one_plain_image() -> list[Setting]:
     """What the scene may store that would multiply, crop or never finish an image, or leak its state."""
     settings = [
-        Setting("animation", v1.getRenderAnimation, v1.setRenderAnimation, False),
-        Setting("variant sets", v1.getUseRenderVariantSets, v1.setUseRenderVariantSets, False),
+        Setting("animation", vrRenderSettings.getRenderAnimation, vrRenderSettings.setRenderAnimation, False),
         Setting(
-            "views of sets", v1.getUseRenderViewFromVariantSets, v1.setUseRenderViewFromVariantSets, False
+            "variant sets",
+            vrRenderSettings.getUseRenderVariantSets,
+            vrRenderSettings.setUseRenderVariantSets,
+            False,
         ),
-        Setting("region", v1.getUseRenderRegion, v1.setUseRenderRegion, False),
-        Setting("export passes", v1.getUseRenderPasses, v1.setUseRenderPasses, False),
-        Setting("infinite", v1.getUseInfiniteRenderInViewport, v1.setUseInfiniteRenderInViewport, False),
-        Setting("metadata", v1.getRenderMetaDataFlags, v1.setRenderMetaDataFlags, 0),
+        Setting(
+            "views of sets",
+            vrRenderSettings.getUseRenderViewFromVariantSets,
+            vrRenderSettings.setUseRenderViewFromVariantSets,
+            False,
+        ),
+        Setting("region", vrRenderSettings.getUseRenderRegion, vrRenderSettings.setUseRenderRegion, False),
+        Setting(
+            "export passes", vrRenderSettings.getUseRenderPasses, vrRenderSettings.setUseRenderPasses, False
+        ),
+        Setting(
+            "infinite",
+            vrRenderSettings.getUseInfiniteRenderInViewport,
+            vrRenderSettings.setUseInfiniteRenderInViewport,
+            False,
+        ),
+        Setting(
+            "metadata", vrRenderSettings.getRenderMetaDataFlags, vrRenderSettings.setRenderMetaDataFlags, 0
+        ),
         # Without it, a headless VRED can render black.
-        Setting("supersampling", v1.getRenderSupersampling, v1.setRenderSupersampling, 1),
-    ]
-    if vrRenderSettingsService is None:
-        return settings
-    v2 = vrRenderSettingsService.getSettings()
-    newer = {
-        "time stamp": ("getUseTimeStamp", "setUseTimeStamp"),
-        "undenoised copy": ("getKeepUndenoisedImage", "setKeepUndenoisedImage"),
-        "layered file": (
-            "getExportMultiLayerImageForRenderpasses",
-            "setExportMultiLayerImageForRenderpasses",
+        Setting(
+            "supersampling",
+            vrRenderSettings.getRenderSupersampling,
+            vrRenderSettings.setRenderSupersampling,
+            1,
         ),
-    }
-    return settings + [
-        Setting(label, *(getattr(v2, name) for name in pair), False) for label, pair in newer.items()
     ]
+    switches = v2.file_switches() if vrRenderSettingsService else []
+    return [current_view(), *settings, *(Setting(*switch, False) for switch in switches)]
 
 
 def hidden_environment() -> list[Setting]:
@@ -145,36 +168,56 @@ def hidden_environment() -> list[Setting]:
 
 
 def image_settings(args: PictureArgs, order: RenderOrder, path: Path) -> list[Setting]:
-    size = [args["width"], args["height"], args.get("dpi") or v1.getRenderPixelPerInch()]
+    size = [args["width"], args["height"], args.get("dpi") or vrRenderSettings.getRenderPixelPerInch()]
     seconds, samples, denoise = order.get("time_limit_s"), order.get("samples"), order.get("denoise")
     illumination = FULL_GLOBAL_ILLUMINATION if order.get("global_illumination") else None
     alpha = bool(order.get("alpha"))
     settings = [
         *one_plain_image(),
         *(hidden_environment() if alpha else []),
-        Setting("file name", v1.getRenderFilename, v1.setRenderFilename, path.as_posix()),
-        Setting("size", read_size, lambda value: v1.setRenderPixelResolution(*value), size),
-        Setting("alpha", v1.getRenderAlpha, v1.setRenderAlpha, alpha),
+        Setting(
+            "file name",
+            vrRenderSettings.getRenderFilename,
+            vrRenderSettings.setRenderFilename,
+            path.as_posix(),
+        ),
+        Setting("size", read_size, lambda value: vrRenderSettings.setRenderPixelResolution(*value), size),
+        Setting("alpha", vrRenderSettings.getRenderAlpha, vrRenderSettings.setRenderAlpha, alpha),
         # EXR is premultiplied by definition, and PNG is not.
-        Setting("premultiply", v1.getRenderPremultiply, v1.setRenderPremultiply, path.suffix == ".exr"),
-        Setting("samples", v1.getRaytracingImageSamples, v1.setRaytracingImageSamples, samples),
-        Setting("time limit", v1.getRenderTimeInSeconds, v1.setRenderTimeInSeconds, seconds),
+        Setting(
+            "premultiply",
+            vrRenderSettings.getRenderPremultiply,
+            vrRenderSettings.setRenderPremultiply,
+            path.suffix == ".exr",
+        ),
+        Setting(
+            "samples",
+            vrRenderSettings.getRaytracingImageSamples,
+            vrRenderSettings.setRaytracingImageSamples,
+            samples,
+        ),
+        Setting(
+            "time limit",
+            vrRenderSettings.getRenderTimeInSeconds,
+            vrRenderSettings.setRenderTimeInSeconds,
+            seconds,
+        ),
         Setting(
             "use time limit",
-            v1.getUseRenderTimeLimit,
-            v1.setUseRenderTimeLimit,
+            vrRenderSettings.getUseRenderTimeLimit,
+            vrRenderSettings.setUseRenderTimeLimit,
             bool(seconds) if seconds or samples else None,
         ),
         Setting(
             "denoiser",
-            v1.getDenoiseFilter,
-            v1.setDenoiseFilter,
+            vrRenderSettings.getDenoiseFilter,
+            vrRenderSettings.setDenoiseFilter,
             None if denoise is None else DENOISE_STILL_FRAMES * denoise,
         ),
         Setting(
             "illumination",
-            v1.getRaytracingStillFrameQualityMode,
-            v1.setRaytracingStillFrameQualityMode,
+            vrRenderSettings.getRaytracingStillFrameQualityMode,
+            vrRenderSettings.setRaytracingStillFrameQualityMode,
             illumination,
         ),
         Setting("renderer", read_renderer, write_renderer, modes_of(choose_renderer(order))),
@@ -187,9 +230,14 @@ def pass_settings(passes: list[str]) -> list[Setting]:
         return []
     return [
         Setting(
-            "passes", lambda: sorted(v1.getRenderPasses()), v1.setRenderPasses, sorted(["beauty", *passes])
+            "passes",
+            lambda: sorted(vrRenderSettings.getRenderPasses()),
+            vrRenderSettings.setRenderPasses,
+            sorted(["beauty", *passes]),
         ),
-        Setting("export passes", v1.getUseRenderPasses, v1.setUseRenderPasses, True),
+        Setting(
+            "export passes", vrRenderSettings.getUseRenderPasses, vrRenderSettings.setUseRenderPasses, True
+        ),
     ]
 
 

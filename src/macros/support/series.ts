@@ -58,5 +58,5 @@ export async function openSeries(context: MacroContext, label: string, requests:
       job.work.current = undefined;
     return { folder, images };
   }
-  return { current: earlier.current, date: earlier.date, render };
+  return { current: job.isNewCall ? undefined : earlier.current, date: earlier.date, render };
 }

@@ -42,11 +42,11 @@ export const renderHere: Engine = async (session, job) => {
       digest([vred.scene.epoch, job.folder, shot.file, stateAtStart(shot)]),
     );
     const { files, folder: _, ...evidence } = await picture.run(shot, { fingerprint: true }, advance);
-    const drafts = new Map<string, string>();
+    const drafts: Record<string, string> = {};
     for (const file of files) {
       const draft = draftPath(job);
       await picture.download(file, draft);
-      drafts.set(file.name, draft);
+      drafts[file.name] = draft;
     }
     await delivering;
     secondsEach = elapsed();

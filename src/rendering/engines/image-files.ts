@@ -1,10 +1,13 @@
+import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { digest } from "../../changes/tokens.ts";
+import { packageFile } from "../../config/package.ts";
 import { messageOf, systemCode, ToolError } from "../../lib/errors.ts";
 import { encodedAs, formatOf, openImage } from "../../lib/images/images.ts";
-import { type Facts, factsOf, hasDpi, inspect } from "../../lib/images/inspection.ts";
+import { type Facts, factsOf, hasDpi, inspect, PREVIEW_SIDE } from "../../lib/images/inspection.ts";
 import { removeFile, renameFile } from "../../lib/storage/disk.ts";
 import type { NamedShot } from "../file-names.ts";
 import { IMAGE_PASS, passFile } from "../passes.ts";
@@ -12,7 +15,16 @@ import type { Rendered, RenderJob } from "./engine.ts";
 
 /** Turns the files that VRED wrote, which are PNG or EXR, into a job's images. Any engine can use it. */
 
+const IMAGE_WORKER = packageFile("dist", "image-worker.js");
+
 type Folders = Pick<RenderJob, "folder" | "workFolder">;
+
+export interface Delivery {
+  job: Folders;
+  shot: { file: string; job: Pick<NamedShot["job"], "dpi" | "render"> };
+  drafts: Record<string, string>;
+}
+type Delivered = Pick<Rendered, "inspection" | "passes">;
 
 /** A path beside the images, so that a finished file gets its name in one step. */
 export function draftPath({ folder }: Folders): string {
@@ -26,7 +38,7 @@ async function moveInto(
   job: Folders,
   draft: string,
   file: string,
-  { job: { dpi, render } }: NamedShot,
+  { job: { dpi, render } }: Delivery["shot"],
 ): Promise<string> {
   const [path, facts] = [join(job.folder, file), await factsOf(draft)];
   mkdirSync(dirname(path), { recursive: true });
@@ -43,15 +55,11 @@ async function moveInto(
   return path;
 }
 
-/** `drafts` are by the name of the pass, and are used up. Each file is looked at as it is delivered. */
-export async function deliverImage(
-  job: Folders,
-  shot: NamedShot,
-  drafts: Map<string, string>,
-): Promise<Pick<Rendered, "inspection" | "passes">> {
+/** Each file is looked at as it is delivered. */
+export async function deliverHere({ job, shot, drafts }: Delivery): Promise<Delivered> {
   const passes: Record<string, Facts> = {};
   try {
-    for (const [pass, draft] of drafts) {
+    for (const [pass, draft] of Object.entries(drafts)) {
       const path = await moveInto(job, draft, passFile(shot.file, pass), shot);
       if (pass !== IMAGE_PASS) passes[pass] = await factsOf(path);
     }
@@ -61,4 +69,26 @@ export async function deliverImage(
     if (systemCode(error)) throw error;
     throw new ToolError("VRED_ERROR", `VRED's file for '${shot.file}' cannot be read: ${messageOf(error)}`);
   }
+}
+
+/**
+ * `drafts` are by the name of the pass, and are used up. A large image gets a process of its own, since the
+ * memory that decoding it takes is not given back to the system until a process ends.
+ */
+export async function deliverImage(
+  { folder, workFolder }: Folders,
+  { file, job: { width, height, dpi, render } }: NamedShot,
+  drafts: Record<string, string>,
+): Promise<Delivered> {
+  const delivery: Delivery = { job: { folder, workFolder }, shot: { file, job: { dpi, render } }, drafts };
+  if (Math.max(width, height) <= PREVIEW_SIDE) return deliverHere(delivery);
+  // Some desktop clients run the server in Electron, whose program is Node only with this.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1" };
+  const { stdout } = await promisify(execFile)(process.execPath, [IMAGE_WORKER, JSON.stringify(delivery)], {
+    env,
+    windowsHide: true,
+  });
+  const { error, ...delivered } = JSON.parse(stdout);
+  if (error) throw new ToolError(error.code, error.message);
+  return delivered;
 }

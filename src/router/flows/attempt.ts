@@ -33,6 +33,7 @@ export class Attempt {
       detached: run.detached,
       memory: flow.memory,
       folder: outer.flows.folderOf(flow.id),
+      isNewCall: !outer.given,
       earlier: [],
       advance: (...progress) => this.advance(...progress),
     };

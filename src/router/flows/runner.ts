@@ -46,7 +46,10 @@ async function findInterrupted(
   const stopped = (await flows.recent(FLOWS_SEARCHED, [])).find(
     (flow) => flow.macro === macro.name && is(flow, "interrupted") && isSame(given, flow.inputs),
   );
-  if (!stopped || !isEditing(macro)) return stopped;
+  if (!stopped) return undefined;
+  // A preview's pins are for the caller who has its flow_id.
+  if (!isEditing(macro))
+    return previewOf(stopped, { tool: macro.name, arguments: given }) ? undefined : stopped;
   const message =
     "The same call was interrupted part of the way. next_call goes on from there; to start anew, undo or cancel that flow first.";
   const next = { tool: macro.name, arguments: { ...given, flow_id: stopped.id } };

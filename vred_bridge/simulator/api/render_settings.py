@@ -4,7 +4,7 @@ from ..session import session
 from .objects import unwrap, vrdSceneObject, wrap
 from .releases import since
 from .strict import Service
-from .v1_rendering import store, stored_view, with_accessors
+from .v1_rendering import CURRENT_VIEW, store, stored_view, with_accessors
 
 
 @since(2027)
@@ -19,6 +19,9 @@ from .v1_rendering import store, stored_view, with_accessors
 class vrdRenderSettings(Service):
     def getView(self) -> vrdSceneObject:
         return wrap(stored_view())
+
+    def setUseCurrentView(self) -> None:
+        store(view=CURRENT_VIEW)
 
     def setView(self, view: vrdSceneObject) -> None:
         store(view=unwrap([view])[0].props.name)
