@@ -44,6 +44,14 @@ export function checkSteps(context: Context, calls: Call[]): Step[] {
   });
 }
 
+/** Two lenses have the same summary, and their pictures need different labels. */
+function withNumbers(summary: string, step: Call): string {
+  const numbers = Object.entries(step.arguments)
+    .filter(([, value]) => [value].flat().every((each) => typeof each === "number"))
+    .map(([key, value]) => `${key.replaceAll("_", " ")} ${value}`);
+  return numbers.length > 0 ? `${summary} (${numbers.join(", ")})` : summary;
+}
+
 function isOfViewer(edit: Edit, { active }: Viewer): boolean {
   if (edit.op !== "set") return false;
   const isOptics = edit.property === "camera" || edit.property === "camera_look";
@@ -61,6 +69,8 @@ function afterEdit(viewer: Viewer, edit: SetEdit): Viewer {
 export class Setup {
   readonly faults: string[] = [];
   readonly warnings: string[] = [];
+  /** What the variant sets among the steps hold but will not do. */
+  readonly skipped: string[] = [];
   readonly confirm: string[] = [];
   /** Of each step that could be planned. */
   readonly summaries: string[] = [];
@@ -76,16 +86,17 @@ export class Setup {
 
   /** Adds the steps' edits to the stage, all but those of the camera, which depend on the view. */
   async plan(viewer: Viewer): Promise<void> {
-    for (const index of this.steps.keys()) {
+    for (const [index, step] of this.steps.entries()) {
       const plan = await this.unlessUnknown(() => this.planStep(index, viewer));
       if (!plan) continue;
       const changes = plan.changes.filter((edit) => !isOfViewer(edit, viewer));
       if (changes.length < plan.changes.length) this.cameraSteps.push(index);
       const notes = this.stage.add({ ...plan, changes });
       this.hasNewNames ||= changes.some((edit) => edit.op !== "set" || edit.property === "name");
-      this.summaries[index] = plan.summary;
+      this.summaries[index] = withNumbers(plan.summary, step);
       this.faults.push(...(plan.skipped ?? []));
       this.warnings.push(...(plan.warnings ?? []), ...(plan.notes ?? []), ...notes);
+      this.skipped.push(...((plan.reply?.skipped as string[] | undefined) ?? []));
       this.confirm.push(...(plan.confirm ?? []));
     }
   }

@@ -6,7 +6,7 @@ import type { Forward } from "../lib/geometry/heading.ts";
 import { first, groupBy, unique, unlessEmpty } from "../lib/lists.ts";
 import { referencesFor } from "../lib/names.ts";
 import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
-import { pickSet, planExecution, runScripts, type SetRow, setQueries } from "../scene/variants.ts";
+import { pickSet, planExecution, runScripts, setQueries } from "../scene/variants.ts";
 import {
   asStandardView,
   CURRENT_VIEW,
@@ -21,16 +21,13 @@ import type { Context } from "../tool/tool.ts";
 import { type Camera, targetOf } from "../vred/protocol.ts";
 import type { PictureArgs, View } from "../vred/topics/pictures.ts";
 import { aim } from "./aim.ts";
+import { type Draft, stageAll } from "./drafts.ts";
 import type { Labelled } from "./labels.ts";
 import { imageOptions } from "./quality.ts";
 import { type ShotRequest, stepsOf } from "./requests.ts";
-import { checkSteps, Setup, setupSteps, type Viewer } from "./setup.ts";
-import { Stage } from "./stage.ts";
-import { readSubjects, type Subject } from "./subjects.ts";
+import { setupSteps, type Viewer } from "./setup.ts";
 
 /** Plans pictures: how the scene is set up for each, to be put back after it. */
-
-const MAX_SETUPS_PREVIEWED = 100;
 
 /** Not of a kind, since a part that a goal names could be framed, isolated or just looked at. */
 export const partList = z.array(text.min(1)).min(1).max(1000);
@@ -81,64 +78,6 @@ export interface ShotPlan {
   warnings: string[];
   current: CurrentView;
   setNames: string[];
-}
-
-/** A request with all that is known of it before its camera is. */
-interface Draft {
-  request: ShotRequest;
-  sets: SetRow[];
-  steps: Call[];
-  /** It is planned on the scene as its sets and steps leave it. */
-  isStaged: boolean;
-  setup?: Setup;
-  subject?: Subject;
-}
-
-/** Plans each distinct setup once, and reads the subjects of the shots that share it. */
-async function stageAll(
-  context: Context,
-  drafts: Draft[],
-  viewer: Viewer,
-  isPreview: boolean,
-): Promise<string[]> {
-  const keyOf = ({ isStaged, sets, steps }: Draft) =>
-    isStaged ? JSON.stringify([steps, isPreview || sets.map(({ id }) => id)]) : "";
-  const groups = [...groupBy(drafts, keyOf).values()].map((group) => ({
-    group,
-    steps: checkSteps(context, first(group).steps),
-  }));
-  for (const { group, steps } of isPreview ? groups.slice(0, MAX_SETUPS_PREVIEWED) : groups) {
-    const { isStaged, sets } = first(group);
-    // A set with effects that cannot be put back runs once, for the picture itself.
-    const safe = isStaged ? sets.filter(({ hazards }) => hazards.certain.length === 0) : [];
-    const stage = new Stage(
-      context.vred,
-      isPreview,
-      safe.length > 0 ? planExecution(safe, {}).execute : undefined,
-    );
-    const setup = isStaged ? new Setup(context, stage, steps) : undefined;
-    await setup?.plan(viewer);
-    const read = () =>
-      readSubjects(
-        stage,
-        group.map(({ request }) => request),
-      );
-    const subjects = await (setup ? setup.unlessUnknown(read) : read());
-    const isWhole = isStaged && !isPreview && subjects?.some(({ box }) => !box);
-    const model = isWhole
-      ? union([first(await stage.vred.rows(HEADING_QUERIES.model)).shown_box])
-      : undefined;
-    for (const [index, draft] of group.entries()) {
-      const subject = subjects?.[index];
-      Object.assign(draft, { setup, subject: subject && { ...subject, box: subject.box ?? model } });
-    }
-    stage.forgetAnswers();
-  }
-  return isPreview && groups.length > MAX_SETUPS_PREVIEWED
-    ? [
-        `Only the first ${MAX_SETUPS_PREVIEWED} setups were previewed. All are planned before the first image.`,
-      ]
-    : [];
 }
 
 async function plan(
@@ -221,7 +160,7 @@ async function plan(
       ownSteps: steps.flatMap((step, index) =>
         isOwn(step) && !(index === 0 && request.environment) ? (setup?.summaries[index] ?? step.tool) : [],
       ),
-      skipped: execution.skipped,
+      skipped: [...execution.skipped, ...(setup?.skipped ?? [])],
       faults: remarks.flatMap(({ faults }) => faults),
       warnings: [...remarks, aimed].flatMap(({ warnings }) => warnings),
       camera: aimed.camera,

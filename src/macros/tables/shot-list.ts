@@ -145,8 +145,8 @@ export async function readShotList(
     const [isolate, frame] = [partsIn(cells.isolate), partsIn(cells.frame)];
     const named = cells.environment.map(unescaped).filter((cell) => !NOTHING.test(cell));
     variant_sets.push(...named.filter(isSet));
-    const environment = named.find((cell) => !isSet(cell));
-    if (environment) tryRow(row, problems, () => pick(environments, environment, "environment"));
+    const wanted = named.find((cell) => !isSet(cell));
+    const environment = wanted && tryRow(row, problems, () => pick(environments, wanted, "environment").name);
     const [file] = cells.file.map(unescaped);
     if (file) tryRow(row, problems, () => claimFile(file, `row ${row}`));
     return { viewpoint, variant_sets, isolate, frame, environment, setup, file };

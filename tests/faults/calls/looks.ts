@@ -1,7 +1,7 @@
 /** Materials, variants, light and views. */
-import { below, fresh, oneIn, oneOf } from "../random.ts";
+import { below, draw, fresh, oneIn, oneOf } from "../random.ts";
 import { PLAIN_MATERIALS } from "../start.ts";
-import { allowCamera, someParts } from "./nodes.ts";
+import { allowCamera, NODE_EDITS, someParts } from "./nodes.ts";
 import type { Calls } from "./request.ts";
 
 /** The model knows the exact outcome of each of these, so they also serve as the steps of plans. */
@@ -104,6 +104,33 @@ export const LOOK_CALLS: Calls = {
         expect(expected) {
           expected.set(scene.material("Clay"), "roughness", roughness);
           expected.allow(scene.material("Clay"), "use_roughness");
+        },
+      };
+    },
+  ],
+  "turn the environment": [
+    1,
+    ({ scene }) => {
+      const rotation = below(360);
+      return {
+        tool: "set_environment",
+        args: { rotation },
+        expect: (expected) => expected.set(scene.material("Studio"), "rotation", [0, 0, rotation]),
+      };
+    },
+  ],
+  "picture with a setup": [
+    2,
+    (situation) => {
+      const steps = [0, 1].map(() => draw({ ...NODE_EDITS, ...LOOK_EDITS }, situation)[1]);
+      const setup = steps.map(({ tool, args }) => ({ tool, arguments: args }));
+      return {
+        tool: "render_image",
+        args: { width: 32, height: 32, viewpoint: "three_quarter", setup },
+        isMacro: true,
+        // Whatever becomes of the picture, the scene must stay as it is.
+        expect(expected) {
+          expected.mayRefuse = true;
         },
       };
     },

@@ -188,6 +188,15 @@ def staged_read(scratch: Scratch) -> None:
     expect(box.getVisibilityFlag(), "the setup was not put back")
 
 
+@titled("A focal length follows from the sensor's size and the field of view")
+def focal_length(scratch: Scratch) -> None:
+    camera = scratch.camera()
+    scratch.edit("camera", camera, "camera", VIEW)
+    expected = camera.getSensorSize().toTuple()[1] / 2 / math.tan(math.radians(VIEW["fov"]) / 2)
+    found = camera.getFocalLength()
+    expect(math.isclose(found, expected, rel_tol=0.01), f"VRED says {found:.1f} mm, not {expected:.1f}")
+
+
 @titled("Operation picture: a box of known size")
 def measured_pictures(scratch: Scratch) -> None:
     box = scratch.box()
@@ -240,6 +249,7 @@ EDITING = [
     try_set,
     staged_picture,
     staged_read,
+    focal_length,
     measured_pictures,
     rendered_picture,
     export_and_import,
