@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import sharp from "sharp";
 import { beforeAll, expect, test } from "vitest";
-import { inspect } from "../src/lib/images/images.ts";
+import { digest } from "../src/changes/tokens.ts";
 import { confirmed, studio, tempFolder } from "./support/studio.ts";
 
 const SMALL = { width: 96, height: 54 };
 const step = (tool: string, args: object) => ({ tool, arguments: args });
-const pixels = async (path: string) => (await inspect(readFileSync(path))).digest;
+const pixels = async (path: string) => digest((await sharp(path).raw().toBuffer()).toString("base64"));
 const NIGHT = step("set_environment", { name: "Night", rotation: 70 });
 const LIFT = step("set_node_translation", { unique_path: "Hood", value: [0, 0, 300], relative: true });
 const OPEN = step("rotate_nodes", {
@@ -83,6 +83,20 @@ test.each([
     expect(await vred.state()).toEqual(start);
   },
 );
+
+test("a backplate is seen, can be cleared, and is undone", async () => {
+  const corner = async () => {
+    const { path } = await agent.call("render_image", { ...SMALL, viewpoint: "Hero" });
+    return [...(await sharp(path).raw().toBuffer()).subarray(0, 3)];
+  };
+  const before = await corner();
+  const shown = await agent.call("set_backplate", { path: "lawn.png" });
+  expect(await corner()).toEqual([0, expect.closeTo(200, -1), 0]);
+  const cleared = await agent.call("set_backplate", { clear: true });
+  expect(await corner()).toEqual(before);
+  await agent.call("undo_change", { change_ids: [shown.change_id, cleared.change_id] });
+  expect(await vred.state()).toEqual(start);
+});
 
 test("a step builds on the shot's sets, and a lens on its viewpoint", async () => {
   await vred.py(`vrCameraService.getViewpoint("Hero").getTonemapper().setExposure(0.5)`);
@@ -229,6 +243,12 @@ test("a film has every frame, resumes by frame, and puts a clip back", async () 
   );
   const last = await agent.call("render_image", { ...SMALL, viewpoint: "Hero", setup: open });
   expect(await pixels(join(clip.frames_folder, "00004.png"))).toBe(await pixels(last.path));
+  const cutOut = await agent.call("render_film", { ...SMALL, frames: 2, quality: "preview", alpha: true });
+  expect([cutOut.verified, cutOut.quality, (await sharp(cutOut.path).stats()).isOpaque]).toEqual([
+    true,
+    "preview",
+    false,
+  ]);
   expect((await agent.fail("render_film", { format: "mp4", width: 101, height: 54 })).message).toContain(
     "102 × 54",
   );

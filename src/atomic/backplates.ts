@@ -23,7 +23,7 @@ async function plateFor(path: string, plates: Plate[], { settings, vred }: Conte
 export const setBackplate = editTool({
   name: "set_backplate",
   description:
-    "Shows a photograph behind the model, or clears it; other backplates are hidden, never deleted. Use it to put the model in front of a picture.",
+    "Shows a photograph behind the model in place of the environment, which still lights it; clear shows the environments again. Use it to put the model in front of a picture.",
   phrases: [
     "put this photo behind the car",
     "use a backplate",
@@ -39,7 +39,11 @@ export const setBackplate = editTool({
   },
   async plan(args, context) {
     if (Object.keys(args).length !== 1) throw invalid("Give one of path, name and clear.");
-    const scene = first(await context.vred.rows({ from: "scene", fields: ["backplates"] }));
+    const tables = await context.vred.read({
+      scene: { from: "scene", fields: ["backplates"] },
+      materials: { from: "materials", fields: ["environment_visible"] },
+    });
+    const scene = first(tables.scene.rows);
     const { plates } = scene.backplates;
     const numbered = plates.map(({ name }, id) => ({ name, id }));
     const shown = args.path
@@ -51,9 +55,17 @@ export const setBackplate = editTool({
       ...(shown && { sceneplates_on: true, backplates_on: true }),
       plates: all.map((plate) => ({ ...plate, visible: plate === shown })),
     };
+    // A visible environment may cover a backplate, and a variant set may choose any of them.
+    const isAffected = shown !== undefined || plates.some(({ visible }) => visible);
+    const environments = tables.materials.rows.filter(
+      (row) => isAffected && row.environment_visible !== undefined,
+    );
     return {
       summary: shown ? `Show the backplate ${shown.name}` : "Hide the backplates",
-      changes: [change(scene, "backplates", after)],
+      changes: [
+        change(scene, "backplates", after),
+        ...environments.map((row) => change(row, "environment_visible", !shown)),
+      ],
     };
   },
 });

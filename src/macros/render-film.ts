@@ -14,6 +14,7 @@ import { frameName } from "../rendering/film/encoder.ts";
 import { planMotion } from "../rendering/film/motion.ts";
 import { mp4 } from "../rendering/film/mp4.ts";
 import { webp } from "../rendering/film/webp.ts";
+import { planOutput } from "../rendering/output.ts";
 import { contactSheet } from "../rendering/reports/contact-sheet.ts";
 import { MAX_IMAGES } from "../rendering/requests.ts";
 import { type ReviewImage, summarize } from "../rendering/review.ts";
@@ -47,8 +48,8 @@ function deliver(file: string, path: string): string {
 /** A few frames side by side, since a client shows the agent no films. */
 function strip(images: ReviewImage[], aspect: number): Promise<Buffer> {
   const step = Math.ceil(images.length / FRAMES_SHOWN);
-  const tiles = images.flatMap(({ path }, index) =>
-    index % step === 0 ? { image: path, title: `Frame ${index + 1}`, caption: "" } : [],
+  const tiles = images.flatMap(({ preview }, index) =>
+    index % step === 0 ? { image: preview, title: `Frame ${index + 1}`, caption: "" } : [],
   );
   return contactSheet(tiles, FRAMES_SHOWN / 2, aspect);
 }
@@ -109,6 +110,7 @@ export const renderFilm = macro({
       });
 
     const shot = first(plan.shots);
+    const output = await planOutput(context, framesOf(shot), { ...args, format: "png" });
     const intent = {
       summary: `Render ${motion.title} of ${total} frames at ${width} × ${height}`,
       confirm: [...plan.confirm, ...motion.confirm, ...reasonsToAsk(total)],
@@ -120,6 +122,7 @@ export const renderFilm = macro({
       format,
       fps,
       seconds: round(total / fps),
+      ...output.about,
       forward: plan.forward,
     };
     if (context.dryRun) {
@@ -129,13 +132,14 @@ export const renderFilm = macro({
         ...forecast(context, intent),
         summary: intent.summary,
         frames: total,
+        ...output.forecast,
         ...about,
       };
     }
     await authorize(context, intent);
 
-    const finished = first(await plan.finish());
-    const { folder, images } = await series.render(framesOf(finished), plan.current);
+    const frames = output.apply(framesOf(first(await plan.finish())));
+    const { folder, images } = await series.render(frames, plan.current, output.seconds);
     await job.advance(total, total, "Encoding the film");
     const file = join(folder, `film.${format}`);
     await encoder.write(args, { folder: join(folder, FRAMES), total }, file);
@@ -149,8 +153,11 @@ export const renderFilm = macro({
     const saved = path ? deliver(file, path) : file;
     if (path && saved !== path) warnings.push(`The name was taken, so the file is '${basename(saved)}'.`);
     context.attach(await forAgent(await strip(images, width / height)));
-    // Frames may well be equal, and parts out of sight in some, so only their faults count.
-    const ofFrames = summarize(images.map((image) => ({ ...image, warnings: finished.warnings })));
+    // Frames may well be equal, and parts out of sight in some, so a warning counts if it is about all.
+    const ofAll = first(images).warnings.filter((each) =>
+      images.every(({ warnings }) => warnings.includes(each)),
+    );
+    const ofFrames = summarize(images.map((image) => ({ ...image, warnings: ofAll })));
     return {
       verified,
       warnings: unlessEmpty([...faults, ...ofFrames, ...warnings]),

@@ -121,7 +121,7 @@ class Controls:
                 "nodes": {node.unique_path(): node_values(node) for node in scene.nodes()},
                 "materials": [
                     _values(each, "color", "roughness", "use_roughness", "exposure", "rotation", "choice")
-                    | _values(each, *_LAYER_KEYS)
+                    | _values(each, "on", *_LAYER_KEYS)
                     | {"kind": each.kind, "choices": [labels[m] for m in each.props.members if m in labels]}
                     for each in scene.materials
                 ],

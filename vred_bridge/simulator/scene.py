@@ -17,10 +17,12 @@ from .model import (
     Props,
     RenderSettings,
     new_camera,
+    shown_material,
 )
 from .quirks import Quirk
 
 _ENVIRONMENTS = {"Studio": (0.74, 0.77, 0.82), "Sunset": (0.9, 0.52, 0.3), "Night": (0.025, 0.035, 0.07)}
+BACKPLATE_OVER_ENVIRONMENT = Quirk("backplate-over-environment", no_probe="it needs an image file")
 _DOME_RADIUS = 100_000.0
 
 DELETED_OBJECTS_STAY_VALID = Quirk("deleted-objects-stay-valid")
@@ -248,6 +250,9 @@ class Scene:
         plates = [
             node.props for node in self.other_root.children if node.kind == "Backplate" and node.visible
         ]
+        environment = shown_material(self.environment)
+        if environment and environment.props.on and not BACKPLATE_OVER_ENVIRONMENT:
+            return None
         paths = [plate.link.props.path for plate in plates if plate.link and plate.text == "Image"]
         return paths[-1] if paths and self.sceneplates_on and self.backplates_on else None
 

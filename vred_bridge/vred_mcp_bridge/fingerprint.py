@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from . import hierarchy, materials
-from .editable.backdrops import get_backplates, get_rotation
+from .editable.backdrops import get_backplates, get_environment_visible, get_rotation
 from .editable.lights import get_light
 from .editable.review_aids import get_clipping
 from .features import descendants
@@ -88,7 +88,7 @@ def walk() -> Sliced[str]:
         members = [member.getObjectId() for member in materials.members(material)]
         looks = materials.get_look(material), materials.get_layers(material)
         values = (looks, get_choice(material), members, materials.textures(material))
-        digest.update(repr((values, get_rotation(material))).encode())
+        digest.update(repr((values, get_rotation(material), get_environment_visible(material))).encode())
         yield
     return digest.hexdigest()[:16]
 

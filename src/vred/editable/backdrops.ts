@@ -21,6 +21,17 @@ export const properties = {
     undo: "work",
     sharedByClones: false,
   }),
+  /** A hidden environment still lights the scene. */
+  environment_visible: property({
+    value: z.boolean().optional(),
+    label: "visible",
+    compare: "exact",
+    storedFor: ["material"],
+    checkpoint: false,
+    snapshot: "material",
+    undo: "work",
+    sharedByClones: false,
+  }),
   backplates: property({
     value: backplates,
     label: "backplates",

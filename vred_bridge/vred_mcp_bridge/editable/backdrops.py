@@ -1,4 +1,4 @@
-"""What stands behind the model: the environment's rotation, and backplates."""
+"""What stands behind the model: the environment, and backplates."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -20,9 +20,13 @@ def get_rotation(material: Any) -> list[float] | None:
     return from_vector(material.getTransformation().getRotate()) if is_environment else None
 
 
-def rotation_examples(_: Any) -> list[tuple[Any, Any]]:
-    environments = vrMaterialService.getDefaultEnvironmentSwitchMaterial().getMaterials()
-    return [(each, [0, 0, 45]) for each in environments[:1] if get_rotation(each) is not None]
+def get_environment_visible(material: Any) -> bool | None:
+    return material.isVisible() if material.isType(kernel.vrdEnvironmentMaterial) else None
+
+
+def one_environment() -> list[Any]:
+    members = vrMaterialService.getDefaultEnvironmentSwitchMaterial().getMaterials()
+    return [each for each in members if each.isType(kernel.vrdEnvironmentMaterial)][:1]
 
 
 def all_backplates() -> list[Any]:
@@ -93,8 +97,15 @@ PROPERTIES = {
         "material",
         get_rotation,
         lambda material, angles: material.getTransformation().setRotate(to_vector(angles)),
-        rotation_examples,
+        lambda _: [(each, [0, 0, 45]) for each in one_environment()],
         label="rotation",
+    ),
+    "environment_visible": Property(
+        "material",
+        get_environment_visible,
+        lambda material, is_visible: material.setVisible(is_visible),
+        lambda _: [(each, not each.isVisible()) for each in one_environment()],
+        label="visibility",
     ),
     "backplates": Property(
         "scene",
