@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import sharp from "sharp";
 import { beforeAll, expect, test } from "vitest";
 import { digest } from "../src/changes/tokens.ts";
-import { confirmed, studio, tempFolder } from "./support/studio.ts";
+import { confirmed, connect, studio, tempFolder } from "./support/studio.ts";
 
 const SMALL = { width: 96, height: 54 };
 const step = (tool: string, args: object) => ({ tool, arguments: args });
@@ -25,7 +25,7 @@ let folder: string;
 
 beforeAll(async () => {
   folder = tempFolder();
-  ({ vred, agent } = await studio({ env: { VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: folder } }));
+  ({ vred, agent } = await studio({ env: { VRED_ALLOWED_INPUT_DIR: folder } }));
   const background = { r: 0, g: 200, b: 0 };
   await sharp({ create: { ...SMALL, channels: 3, background } }).toFile(join(folder, "lawn.png"));
   start = await vred.state();
@@ -98,6 +98,17 @@ test("a backplate is seen, can be cleared, and is undone", async () => {
   expect(await vred.state()).toEqual(start);
 });
 
+test("a backplate that VRED cannot see is sent to it for a setup", async () => {
+  const elsewhere = tempFolder();
+  copyFileSync(join(folder, "lawn.png"), join(elsewhere, "far.png"));
+  const remote = await connect({ env: { ...vred.env, VRED_ALLOWED_INPUT_DIR: elsewhere } });
+  const { path } = await remote.call("render_image", {
+    ...SMALL,
+    setup: [step("set_backplate", { path: "far.png" })],
+  });
+  expect([(await sharp(path).raw().toBuffer())[0], await vred.state()]).toEqual([0, start]);
+});
+
 test("a step builds on the shot's sets, and a lens on its viewpoint", async () => {
   await vred.py(`vrCameraService.getViewpoint("Hero").getTonemapper().setExposure(0.5)`);
   const lens = step("set_camera", { focal_length: 120 });
@@ -152,7 +163,7 @@ test("what cannot be done is refused by name, and a preview touches nothing", as
     [{ setup: [step("get_lights", {})] }, "get_lights cannot be part"],
     [{ setup: [step("set_camera", { focal: 85 })] }, "Setup step 1 (set_camera)"],
     [{ setup: [LIFT, step("hide_nodes", { unique_paths: ["Hod"] })] }, "Setup step 2 (hide_nodes)"],
-    [{ setup: [step("set_backplate", { path: "../lawn.png" })] }, "outside the allowed folder"],
+    [{ setup: [step("set_backplate", { path: "../lawn.png" })] }, "a file in the input folder"],
     [{ frame: ["Headlamp"] }, "Headlamp"],
     [{ file_name: "{Paint}" }, "is taken by image 1"],
     [{ file_name: "{Colour}_{view}" }, "{Colour}"],

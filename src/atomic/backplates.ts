@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import * as z from "zod";
 import { change } from "../changes/plan.ts";
-import { requireFiles } from "../changes/policy.ts";
 import { invalid } from "../lib/errors.ts";
 import { first } from "../lib/lists.ts";
 import { pick } from "../lib/names.ts";
+import { locateFile } from "../scene/input-files.ts";
 import { name } from "../tool/inputs.ts";
 import { type Context, editTool } from "../tool/tool.ts";
 import type { Properties } from "../vred/properties.ts";
@@ -12,10 +12,8 @@ import type { Properties } from "../vred/properties.ts";
 type Plate = Properties["backplates"]["plates"][number];
 
 /** The plate that has this image, or a new one. The bridge removes only plates that are named like this. */
-async function plateFor(path: string, plates: Plate[], { settings, vred }: Context): Promise<Plate> {
-  requireFiles(settings);
-  const { files } = await vred.call("check_files", { action: "show", paths: [path] });
-  const image = first(files).path.replaceAll("\\", "/");
+async function plateFor(path: string, plates: Plate[], context: Context): Promise<Plate> {
+  const image = (await locateFile(context, path, "show")).replaceAll("\\", "/");
   const fresh = { name: `vred-mcp ${plates.length + 1} ${posix.parse(image).name}`, visible: true, image };
   return plates.find((plate) => plate.image === image) ?? fresh;
 }
@@ -33,7 +31,7 @@ export const setBackplate = editTool({
     "show a sceneplate behind the model",
   ],
   input: {
-    path: name.optional().describe("An image in the allowed folder on VRED's machine"),
+    path: name.optional().describe("An image in the input folder or the save folder"),
     name: name.optional().describe("A backplate that get_lights lists"),
     clear: z.literal(true).optional(),
   },

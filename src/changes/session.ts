@@ -43,6 +43,8 @@ export interface Session {
   dryRun: boolean;
   /** Is handed the plan of a dry run. */
   onPlan?(plan: Plan): void;
+  /** That plan will be applied, for a picture, so the files that it names must reach VRED. */
+  willApply?: boolean;
   /** The call may only read and preview. */
   readOnly: boolean;
   confirmToken?: string;

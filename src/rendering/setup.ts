@@ -144,7 +144,7 @@ export class Setup {
           : table;
       }),
     );
-    return step.plan({ ...this.context, vred }).catch((thrown) => {
+    return step.plan({ ...this.context, vred, willApply: !this.stage.isPreview }).catch((thrown) => {
       throw atStep(index, step, thrown);
     });
   }

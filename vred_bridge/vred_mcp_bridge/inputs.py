@@ -21,29 +21,37 @@ def uploads_folder(settings: Settings) -> str:
     return settings.home and os.path.join(settings.home, "uploads")
 
 
-def judged(path: str, folder: str, settings: Settings) -> str:
-    return allowed_path(path, "import" if settings.allow_save else "import without file operations", folder)
+def judged(path: str, folder: str, settings: Settings, action: str) -> str:
+    is_limited = action != "show" and not settings.allow_save
+    return allowed_path(path, "import without file operations" if is_limited else action, folder)
 
 
-def readable_input(path: str, settings: Settings) -> str | None:
+def readable_input(path: str, settings: Settings, action: str = "import") -> str | None:
     for folder in (settings.input_dir, uploads_folder(settings)):
         with suppress(Refusal):
-            if folder and os.path.isabs(path) and os.path.isfile(real := judged(path, folder, settings)):
+            if (
+                folder
+                and os.path.isabs(path)
+                and os.path.isfile(real := judged(path, folder, settings, action))
+            ):
                 return real
     return None
+
+
+def action_of(args: FindInputArgs) -> str:
+    return "show" if args.get("action") == "show" else "import"
 
 
 def upload_of(args: FindInputArgs, settings: Settings) -> Written:
     if not (settings.home and re.fullmatch(r"[\w-]{8,64}", args["key"], re.ASCII)):
         raise Refusal("PATH_NOT_ALLOWED", f"The bridge has no place to keep a copy of {args['name']}.")
-    path = judged(
-        os.path.basename(args["name"]), os.path.join(uploads_folder(settings), args["key"]), settings
-    )
+    folder = os.path.join(uploads_folder(settings), args["key"])
+    path = judged(os.path.basename(args["name"]), folder, settings, action_of(args))
     return {"path": path, "bytes": os.path.getsize(path) if os.path.isfile(path) else 0}
 
 
 def find_input(args: FindInputArgs, settings: Settings) -> Written:
-    real = readable_input(args["path"], settings)
+    real = readable_input(args["path"], settings, action_of(args))
     return {"path": real, "bytes": os.path.getsize(real)} if real else upload_of(args, settings)
 
 

@@ -7,7 +7,12 @@ import { base64, nothing, type Operations } from "./topic.ts";
 const destination = z.object({ path: z.string(), overwrite: z.boolean() });
 const written = z.object({ path: z.string(), bytes: z.int() }).meta({ title: "Written" });
 /** `path` is the server's. `key` changes whenever the file does. */
-const inputFile = z.object({ path: z.string(), name: z.string(), key: z.string() });
+const inputFile = z.object({
+  path: z.string(),
+  name: z.string(),
+  key: z.string(),
+  action: z.enum(["import", "show"]).optional(),
+});
 
 export const fileOperations = {
   /** Where paths lead on VRED's machine. Without any, `save` checks the open scene's own file. */

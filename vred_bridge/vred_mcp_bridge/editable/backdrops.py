@@ -5,6 +5,7 @@ from typing import Any
 
 from ..errors import Refusal
 from ..files import source
+from ..inputs import readable_input
 from ..settings import Settings
 from ..targets import SCENE
 from ..values import Json, from_vector, to_vector
@@ -83,12 +84,16 @@ def set_backplates(_: Any, value: Json) -> None:
 
 
 def check_images(edits: Iterable[Any], settings: Settings) -> None:
-    """An edit that loads an image needs the same permission as any other file operation."""
+    """An image comes from the input folder or, as a file operation, from the save folder."""
     for edit in edits:
         if edit.get("property") == "backplates":
             for plate in edit["after"]["plates"][len(all_backplates()) :]:
+                if readable_input(plate["image"], settings, "show"):
+                    continue
                 if not (settings.allow_save and settings.save_dir):
-                    raise Refusal("SAVE_DISABLED", "Loading a backplate needs VRED_ALLOW_SAVE in the bridge.")
+                    raise Refusal(
+                        "SAVE_DISABLED", "A backplate from outside the input folder needs VRED_ALLOW_SAVE."
+                    )
                 source(plate["image"], "show", settings)
 
 
