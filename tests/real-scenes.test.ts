@@ -107,6 +107,15 @@ plane.setTranslation(QVector3D(77, 0, 0))`);
   await undo(reply);
 });
 
+test("a unique path of another format works in a shot list, and as a clue once it has shifted", async () => {
+  const path: string = await vred.value(`node("Hub").getUniquePath()`);
+  const shots = [{ viewpoint: "front", isolate: [path] }];
+  const { images } = await agent.call("stage_variant_review", { shots, width: 64, height: 64 });
+  expect(images[0].path).toMatch(/__Hub\.png$/);
+  const { details } = await agent.fail("hide_nodes", { unique_paths: [path.replace("[1]", "[7]")] });
+  expect(details.near[0]).toBe(path);
+});
+
 test("a set's isolation is put back, and one that would replace the artist's is asked about", async () => {
   const isIsolated = () => vred.value("vrScenegraphService.isIsolateViewActive()");
   const reply = await agent.call("activate_variant", { name: "Solo" });

@@ -8,7 +8,8 @@ export interface Finding {
 const LABELS = { passed: "ok", failed: "FAILED", warning: "warning", noted: "noted", not_run: "not run" };
 
 export function findingLine({ name, status, detail }: Finding): string {
-  return `${LABELS[status].padEnd(8)} ${name}${detail ? `: ${detail}` : ""}`.replace(/\p{Cc}/gu, " ");
+  const answer = detail ? `${name.endsWith("?") ? "" : ":"} ${detail}` : "";
+  return `${LABELS[status].padEnd(8)} ${name}${answer}`.replace(/\p{Cc}/gu, " ");
 }
 
 export function hasFailed({ status }: Finding): boolean {

@@ -9,6 +9,8 @@ import { progressBar } from "./progress.ts";
 import { type Finding, findingLine, hasFailed } from "./report.ts";
 import { judgePictures, judgeScreenshot } from "./selftest-pictures.ts";
 
+type Check = Finding & { quirk?: string | null; found?: boolean };
+
 const LONGEST_MS = 300_000;
 
 async function checkReading(vred: Vred): Promise<Finding[]> {
@@ -55,14 +57,24 @@ async function examine(vred: Vred, settings: Settings) {
     node: process.versions.node,
     platform: process.platform,
   };
-  return { ok: !checks.some(hasFailed), versions, checks };
+  const quirks = checks.flatMap(({ quirk, found }: Check) => (quirk && found ? quirk : []));
+  return { ok: !checks.some(hasFailed), versions, quirks, checks };
 }
 
-function asText({ versions, checks }: Awaited<ReturnType<typeof examine>>): string {
+function asText({ versions, quirks, checks }: Awaited<ReturnType<typeof examine>>): string {
   const count = (wanted: Finding["status"]) => checks.filter(({ status }) => status === wanted).length;
   const about = Object.entries(versions).map((pair) => pair.join(" "));
+  const likeness =
+    quirks.length > 0 ? [`To simulate this VRED: vred-mcp simulate --quirks ${quirks.join(",")}`] : [];
   const totals = `${count("passed")} passed, ${count("failed")} failed, ${count("not_run")} not run`;
-  return [`vred-mcp selftest: ${about.join(", ")}`, "", ...checks.map(findingLine), "", totals].join("\n");
+  return [
+    `vred-mcp selftest: ${about.join(", ")}`,
+    "",
+    ...checks.map(findingLine),
+    "",
+    ...likeness,
+    totals,
+  ].join("\n");
 }
 
 export async function selftest({ json }: { json?: boolean }): Promise<void> {

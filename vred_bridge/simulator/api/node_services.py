@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from .. import maths
 from ..model import LIGHT_KINDS, Node, Props
+from ..quirks import Quirk
 from ..session import session
 from ..variants import set_visible
 from .enums import NodeType
@@ -12,6 +13,8 @@ from .nodes import NO_NODE, OTHER_PATH_FORMAT, other_level, vrdNode, vrdReferenc
 from .objects import item_or, looked_up, to_box, unwrap, vrdBoundingBox, wrap, wrap_all
 from .releases import since
 from .strict import Service
+
+NEW_NODES_TURN_ZYX = Quirk("new-nodes-turn-zyx")
 
 _KINDS = {
     "TransformNode": "transform",
@@ -212,6 +215,8 @@ class vrScenegraphService(Service):
             name = unique_name(name, scene.names().__contains__)
         above = item_or(parent, scene.root)
         node = scene.attach(above, Node(_KINDS.get(kind.name, "switch"), name))
+        if NEW_NODES_TURN_ZYX and node.kind == "transform":
+            node.props.transform = maths.REST._replace(order="ZYX")
         relatives = [n for n in scene.nodes() if n.family is above.family] if above.family else above.clones()
         for relative in relatives:
             if relative is not above:

@@ -2,10 +2,13 @@
 
 from .. import variants
 from ..model import SWITCH_KINDS, Item, Node, new_state
+from ..quirks import Quirk
 from ..session import session
 from .objects import NULL
 from .strict import Module
 from .v1 import Pointer
+
+SCRIPTS_APPEND = Quirk("add-script-appends")
 
 
 def _find(name: str, kind: str = "set") -> Node | None:
@@ -47,7 +50,7 @@ class VariantSet(Module):
         return self._node.props.script
 
     def addScript(self, script: str) -> None:
-        self._set("script", script)
+        self._set("script", f"{self._node.props.script}\n{script}".strip() if SCRIPTS_APPEND else script)
 
     def getTargetNodeNames(self) -> list[str]:
         return _target_names(self._node.props.name, "Scenegraph", "Transform", "Light")

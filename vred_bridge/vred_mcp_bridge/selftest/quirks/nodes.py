@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from ...apply import undo_step
 from ...files import listen
 from ...targets import describe, locate
-from ...values import from_box, from_vector, to_vector
+from ...values import enum_name, from_box, from_vector, to_vector
 from ...vred import vrNodeService, vrObjectService, vrUndoService
 from ..scratch import Scratch
 from . import probe
@@ -78,3 +78,8 @@ def edits_unsignalled(scratch: Scratch) -> bool:
         heard = listen(stack, vrObjectService.propertyChanged)
         node.setVisibilityFlag(False)
     return not heard
+
+
+@probe("new-nodes-turn-zyx", "Is a new node's rotation order other than XYZ?")
+def new_nodes_turn_zyx(scratch: Scratch) -> bool:
+    return enum_name(scratch.node("new").getEulerRotationOrder()) != "XYZ"

@@ -2,7 +2,7 @@
 
 from ...variant_model import ISOLATING, RELATIVE
 from ...variants import VARIANT_API
-from ...vred import kernel
+from ...vred import kernel, vrVariantSets
 from ..outcome import NotRun
 from ..probes import SCRIPT, runs_script, service_set
 from ..scratch import Scratch
@@ -24,3 +24,11 @@ def referenced_scripts_always_run(scratch: Scratch) -> bool:
     inner.node.setScript(SCRIPT)
     outer.node.addReference(inner.node)
     return runs_script(outer, scripts=False)
+
+
+@probe("add-script-appends", "Does addScript add to a set's script, and not replace it?")
+def add_script_appends(scratch: Scratch) -> bool:
+    name = scratch.created("variant_set", scratch.choosing_set("set", scratch.switch())).getName()
+    for script in ("# first", "# second"):
+        vrVariantSets.getVariantSet(name).addScript(script)
+    return "# first" in vrVariantSets.getVariantSet(name).getScript()
