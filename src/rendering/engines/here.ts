@@ -68,8 +68,9 @@ export const renderHere: Engine = async (session, job) => {
     await delivering;
   } finally {
     await delivering.catch(() => {});
-    for (const name of namesIn(job.folder).filter(isDraft)) removeFile(join(job.folder, name));
   }
+  // Left by a run that was stopped. One that is stopping must not remove those of the run that follows it.
+  for (const name of namesIn(job.folder).filter(isDraft)) removeFile(join(job.folder, name));
   // A single picture has no others to differ from.
   const stateAtEnd = shots.length > 1 ? await readState(vred, shots) : undefined;
   return images.map(({ state, ...image }) => ({
