@@ -130,6 +130,7 @@ test("VRED_CONFIRM=always covers every edit in the catalogue", async () => {
     ["optimize_scene", {}],
     ["edit_annotation", { name: "Gap", text: "Closed" }],
     ["export_annotations", {}],
+    ["check_gap_and_flush", { unique_paths: ["Hood", "Roof"] }],
     ["collect_feedback", { paths: [feedback], annotate: true }],
     ["save_scene", {}],
     ["save_scene_as", { path: "copy.vpb" }],

@@ -3,6 +3,7 @@ import { assignMaterials } from "./assign-materials.ts";
 import { auditScene } from "./audit-scene.ts";
 import { buildColorways } from "./build-colorways.ts";
 import { buildVariantSets } from "./build-variant-sets.ts";
+import { checkGapAndFlush } from "./check-gap-and-flush.ts";
 import { collectFeedback } from "./collect-feedback.ts";
 import { compareVariants } from "./compare-variants.ts";
 import { createStandardViews } from "./create-standard-views.ts";
@@ -37,4 +38,5 @@ export const MACROS: Macro[] = [
   collectFeedback,
   exportAnnotations,
   optimizeScene,
+  checkGapAndFlush,
 ];

@@ -1,4 +1,5 @@
 /** Panels with known seams, as meshes. */
+import { writeFileSync } from "node:fs";
 
 export type Point = [number, number, number];
 export type Mesh = { positions: number[]; indices: number[] };
@@ -62,4 +63,47 @@ export function cap(radius: number, from: number, to: number, rings: number, spo
 export function encoded({ positions, indices }: Mesh) {
   const base64 = (array: Float32Array | Uint32Array) => Buffer.from(array.buffer).toString("base64");
   return { positions: base64(new Float32Array(positions)), indices: base64(new Uint32Array(indices)) };
+}
+
+/** A glTF file with one part for each mesh. glTF has metres and Y up. */
+export function writeMeshes(file: string, meshes: Record<string, Mesh>) {
+  const arrays = Object.values(meshes).flatMap(({ positions, indices }) => [
+    new Float32Array(
+      positions.map((_, at) => [positions[at]!, positions[at + 1]!, -positions[at - 1]!][at % 3]! / 1000),
+    ),
+    new Uint32Array(indices),
+  ]);
+  const bound = (values: ArrayLike<number>, pick: typeof Math.min) =>
+    [0, 1, 2].map((axis) =>
+      Array.from(values)
+        .filter((_, at) => at % 3 === axis)
+        .reduce((a, b) => pick(a, b)),
+    );
+  const gltf = {
+    asset: { version: "2.0" },
+    scenes: [{ nodes: Object.keys(meshes).map((_, at) => at) }],
+    nodes: Object.keys(meshes).map((name, mesh) => ({ name, mesh })),
+    meshes: Object.keys(meshes).map((_, at) => ({
+      primitives: [{ attributes: { POSITION: 2 * at }, indices: 2 * at + 1 }],
+    })),
+    accessors: arrays.map((array, bufferView) =>
+      bufferView % 2
+        ? { bufferView, componentType: 5125, type: "SCALAR", count: array.length }
+        : {
+            bufferView,
+            componentType: 5126,
+            type: "VEC3",
+            count: array.length / 3,
+            min: bound(array, Math.min),
+            max: bound(array, Math.max),
+          },
+    ),
+    bufferViews: arrays.map(({ byteLength }, buffer) => ({ buffer, byteLength })),
+    buffers: arrays.map(({ buffer, byteLength }) => ({
+      byteLength,
+      uri: `data:application/octet-stream;base64,${Buffer.from(buffer).toString("base64")}`,
+    })),
+  };
+  writeFileSync(file, JSON.stringify(gltf));
+  return file;
 }
