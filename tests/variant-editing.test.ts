@@ -55,7 +55,7 @@ test.each(VERSIONS)(
 
     // The v1 API can put a set back only at the end of its group.
     await editSet({ name: isOld ? "Aero Wheels" : "Sport Wheels", rename: "Alloys", group: "Rims" });
-    await editSet({ name: isOld ? "Track Trim" : "Touring Trim", group: null });
+    await editSet({ name: isOld ? "Track Trim" : "Touring Trim", group: "/" });
     const { variant_sets } = await agent.call("get_variant_sets");
     expect(variant_sets).toContainEqual({ name: "Alloys", group: "Rims" });
     expect(await refusal({ name: "alloys", create: true })).toContain("already exists");

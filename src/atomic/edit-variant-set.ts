@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { commit } from "../changes/commit.ts";
+import { unlessEmpty } from "../lib/lists.ts";
 import { planSetEdit } from "../scene/set-editing.ts";
 import { STATE_FORMS, stateRequest } from "../scene/state-requests.ts";
 import { checkByExecuting, lastOfEach } from "../scene/variant-trial.ts";
@@ -32,7 +33,7 @@ export const editVariantSet = tool({
     name,
     create: z.boolean().optional(),
     rename: name.optional(),
-    group: name.nullable().optional().describe("Such as EXT/Trim, made if new; null for none"),
+    group: name.optional().describe("Such as EXT/Trim, made if new; / for none"),
     include: listOf(name).describe("Other sets"),
     set: listOf(stateRequest).describe(STATE_FORMS),
     remove: listOf(stateRequest.extend({ include: name.optional() })).describe(
@@ -44,7 +45,11 @@ export const editVariantSet = tool({
     if (!expected) return commit(context, plan);
     const states = lastOfEach(expected.states);
     const reply = {
-      states: states.slice(0, STATES_SHOWN).map(({ item, value }) => ({ target: item.path, state: value })),
+      // The edits would spell out every state and pose that there is.
+      changes: undefined,
+      states: unlessEmpty(
+        states.slice(0, STATES_SHOWN).map(({ item, value }) => ({ target: item.path, state: value })),
+      ),
       states_not_listed: states.slice(STATES_SHOWN).length || undefined,
     };
     return commit(context, { ...plan, reply }, async () => {

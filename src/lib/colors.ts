@@ -1,10 +1,7 @@
 import { convertLrgbToRgb, convertRgbToLrgb, parseHex, serializeHex } from "culori/fn";
-import { invalid } from "./errors.ts";
 import type { Vec3 } from "./geometry/types.ts";
 
 /** VRED's colours are linear. Hex codes and numbers from 0 to 255 are sRGB. */
-
-export const HEX_COLOR = /^#[0-9a-fA-F]{6}$/;
 
 /** Each from 0 to 1. */
 export function linearFromSrgb([r, g, b]: Vec3): Vec3 {
@@ -12,10 +9,10 @@ export function linearFromSrgb([r, g, b]: Vec3): Vec3 {
   return [linear.r, linear.g, linear.b];
 }
 
-export function linearFromHex(hex: string): Vec3 {
-  const color = parseHex(hex);
-  if (!color) throw invalid(`'${hex}' is no hex colour.`);
-  return linearFromSrgb([color.r, color.g, color.b]);
+/** Of six digits, with or without #. Fewer could be a code whose leading zeros a spreadsheet dropped. */
+export function linearFromHex(hex: string): Vec3 | undefined {
+  const color = /^#?[0-9a-f]{6}$/i.test(hex) ? parseHex(hex) : undefined;
+  return color && linearFromSrgb([color.r, color.g, color.b]);
 }
 
 export function hexFromLinear([r, g, b]: Vec3): string {

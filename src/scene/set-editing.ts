@@ -18,7 +18,7 @@ export interface SetRequest {
   name: string;
   create?: boolean;
   rename?: string;
-  group?: string | null;
+  group?: string;
   include?: string[];
   set?: StateRequest[];
   remove?: (StateRequest & { include?: string })[];
@@ -29,6 +29,8 @@ export interface SetPlan {
   /** What executing the set must do afterwards. Absent if its contents gain nothing. */
   expected?: { name: string; id?: number; states: ExpectedState[]; isNew?: boolean };
 }
+
+const NO_GROUP = "/";
 
 const FIELDS = [...STATE_FIELDS, "includes", "group"] as const;
 type SetRow = Row<(typeof FIELDS)[number]>;
@@ -155,7 +157,7 @@ async function planNewSet(
   const links =
     canLink && included.length > 0 ? [change(made.target, "includes", included.map(targetOf))] : [];
   const all = [...statesOf(withIncluded(included, sets)), ...inherited, ...situation.states];
-  const copied = `This VRED has no vrVariantService and cannot link sets, so what ${someOf(included.map(({ name }) => name))} switch is copied. Later edits of those sets will not reach '${name}'.`;
+  const copied = `This VRED has no vrVariantService and cannot link sets, so the outcome of ${someOf(included.map(({ name }) => name))} is copied. Later edits of those sets will not reach '${name}'.`;
   return {
     plan: {
       summary: `Create the variant set ${name}`,
@@ -189,6 +191,7 @@ function planExistingSet(
   const { sets, included, states, poses, group } = situation;
   const plan = {
     summary: `Edit the variant set ${set.name}`,
+    whyUnchanged: `'${set.name}' is already as asked.`,
     changes: [...poses],
     warnings: [] as string[],
     confirm: [] as string[],
@@ -243,7 +246,7 @@ function planExistingSet(
 
 export async function planSetEdit(context: Context, request: SetRequest): Promise<SetPlan> {
   const { vred } = context;
-  const { name, create, include = [], set: wanted = [], remove = [] } = request;
+  const { name, create, group, include = [], set: wanted = [], remove = [] } = request;
   if (create && (request.rename ?? request.remove))
     throw invalid("A new set has nothing to rename or remove.");
   const [sets, subjectOf, canLink] = await Promise.all([
@@ -257,7 +260,7 @@ export async function planSetEdit(context: Context, request: SetRequest): Promis
     included: unique(include.map((other) => pick(sets, other, "variant set"))),
     states,
     poses,
-    group: request.group && destinationGroup(sets, request.group, canLink),
+    group: group === NO_GROUP ? null : group && destinationGroup(sets, group, canLink),
   };
   if (create) return planNewSet(context, name, situation, canLink);
   const set = pick(sets, name, "variant set");

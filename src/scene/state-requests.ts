@@ -42,8 +42,6 @@ export async function readSubjects(
     viewpoints: { from: "viewpoints" },
     environment: { from: "environment", fields: ["choices"] },
   });
-  if (nodes.rows.length !== references.length)
-    throw invalid("One node is given in two ways. Name it alike each time.");
   const byReference = new Map(references.map((reference, at) => [reference, nodes.rows[at]]));
   return (request) => {
     const { node, material, view } = request;

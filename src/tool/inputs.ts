@@ -1,10 +1,11 @@
 import * as z from "zod";
-import { HEX_COLOR, linearFromHex } from "../lib/colors.ts";
+import { linearFromHex } from "../lib/colors.ts";
 import { invalid } from "../lib/errors.ts";
 import { FORWARD_AXES } from "../lib/geometry/heading.ts";
 import type { Vec3 } from "../lib/geometry/types.ts";
 import type { Query, Where } from "../vred/protocol.ts";
 import { withKind } from "./kinds.ts";
+import { fromJsonText } from "./schema.ts";
 
 /** Inputs that several tools share. */
 
@@ -32,15 +33,18 @@ export const length = z.number().min(-1e9).max(1e9);
 // Some clients reject tuples in a schema.
 const triple = (item: z.ZodNumber) => z.array(item).length(3) as unknown as z.ZodType<Vec3, number[]>;
 export const vec3 = triple(length);
-const COLOR_FORMS = '"#RRGGBB" in sRGB, or linear red, green and blue from 0 to 1';
-const notAColor = { error: `must be ${COLOR_FORMS}` };
+const COLOR_FORMS = '"#RRGGBB" in sRGB, or [r, g, b] linear from 0 to 1';
+const linearColor = triple(z.number().min(0).max(1));
+// Some clients reject a choice of types, so the schema says text. The list is taken with or without quotes.
 export const color = z
-  .union(
-    [z.string().regex(HEX_COLOR, notAColor), triple(z.number().min(0, notAColor).max(1, notAColor))],
-    notAColor,
-  )
-  .transform((given) => (typeof given === "string" ? linearFromHex(given) : given))
-  .describe(COLOR_FORMS);
+  .unknown()
+  .transform((given, context) => {
+    const linear = typeof given === "string" ? (linearFromHex(given) ?? fromJsonText(given)) : given;
+    const { data } = linearColor.safeParse(linear);
+    if (!data) context.addIssue(`must be ${COLOR_FORMS}`);
+    return data ?? z.NEVER;
+  })
+  .meta({ type: "string", description: COLOR_FORMS });
 
 export const force = z.boolean().optional().describe("Overwrite what was changed since. Ask the user first");
 

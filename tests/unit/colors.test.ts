@@ -14,7 +14,7 @@ test("hex codes are decoded from sRGB, and every level comes back", () => {
   expect(linearFromHex("#FF8000")).toEqual([1, expect.closeTo(0.2159, 4), 0]);
   for (let level = 0; level < 256; level++) {
     const hex = `#${level.toString(16).padStart(2, "0").repeat(3).toUpperCase()}`;
-    expect(hexFromLinear(linearFromHex(hex).map(Math.fround) as never)).toBe(hex);
+    expect(hexFromLinear(linearFromHex(hex)!.map(Math.fround) as never)).toBe(hex);
   }
 });
 

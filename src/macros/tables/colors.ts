@@ -60,8 +60,8 @@ function finishOf(text = "gloss"): Finish {
 }
 
 function hexColor(text: string): Vec3 {
-  const digits = /^#?([0-9a-f]{6})$/i.exec(text)?.[1];
-  if (digits) return linearFromHex(`#${digits}`);
+  const color = linearFromHex(text);
+  if (color) return color;
   const isNumber = /^\d[\d.,]*(e[+-]?\d+)?$/i.test(text);
   throw invalid(
     isNumber
