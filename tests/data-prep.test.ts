@@ -35,6 +35,17 @@ test("an import is undone with its materials, but never with the artist's work i
   await agent.call("undo_change", { change_ids: [first.change_id, moved.change_id] });
   expect(await vred.state()).toEqual(before);
 
+  const steps = [
+    { id: "new", tool: "import_files", arguments: { paths: ["bolts.osb"] } },
+    {
+      tool: "move_nodes",
+      arguments: { unique_paths: ["$steps.new.imported[0].unique_path"], parent: "Wing" },
+    },
+  ];
+  const { flow_id } = (await agent.call("run_plan", { steps })).guided_flow_state;
+  await agent.call("undo_change", { flow_id });
+  expect(await vred.state()).toEqual(before);
+
   const { change_id } = await agent.call("import_files", { paths: ["bolts.osb"] });
   const part = 'node("bolts.osb").getChild(0).getChild(0)';
   await vred.py(`vrMetadataService.addTags([${part}], ["mine"])`);
@@ -107,6 +118,13 @@ test.each([undefined, "2025"] as const)(
     expect(await vred.value("vrFileIOService.getFileName()")).toBe(file);
     await confirmed(agent, "load_scene", { path: done.safety_copy.path });
     expect(await vred.state()).toEqual(before);
+
+    await vred.py('node("Bolts")._item.props.is_shell = True\nsim.fail("applyTessellation")');
+    const coarse = { tessellation: "coarse", remove_empty_groups: false, merge_materials: false };
+    const asked = (await agent.fail("optimize_scene", coarse)).details;
+    const failed = await agent.fail("optimize_scene", { ...coarse, confirm_token: asked.confirm_token });
+    expect(failed.message).toMatch(/applyTessellation.*before-optimizing-1.vpb holds it as it was/);
+    await confirmed(agent, "load_scene", { path: done.safety_copy.path });
 
     await vred.py('sim.set_quirks("saving-nodes-renames-scene")\nsim.ignore("deleteNodes")');
     const odd = await confirmed(agent, "optimize_scene");

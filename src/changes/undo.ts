@@ -97,13 +97,17 @@ async function takeBack(
   const reordered = await reorderedByHand({ vred, journal }, records, edits);
   const created = new Set(edits.flatMap(({ op, target }) => (op === "create" ? targetKey(target) : [])));
   const edited = new Set(edits.filter(isSet).map(({ target }) => targetKey(target)));
+  const isSameLoad = records.every(({ scene }) => scene?.epoch === vred.scene.epoch);
   const isOnlyCreated = edits.every(({ op }) => op === "create");
   const writable = new Map<string, NonNullable<Current>>();
   const left: NetChange[] = [];
   net.forEach((change, index) => {
     const [now = null, key] = [current[index], targetKey(change.slot.target)];
     // An edit whose outcome is unknown never learnt the id of what it may have created.
-    if (!now && created.has(key) && change.slot.target.id > 0 && !isUncertain(change.slot.target)) return;
+    // After a reload, a node that is not found may only have been renamed or moved.
+    const { target } = change.slot;
+    const isDeleted = !now && target.id > 0 && !isUncertain(target) && (isSameLoad || target.kind !== "node");
+    if (isDeleted && created.has(key)) return;
     // Later edits of a created thing are undone first, and the bridge then compares it as created.
     const isBranch = "creation" in change.slot && change.slot.creation === "branch";
     const asCreated = "creation" in change.slot && (isBranch || edited.has(key));

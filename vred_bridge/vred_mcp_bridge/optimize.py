@@ -66,6 +66,7 @@ def optimize(args: OptimizeArgs, settings: Settings) -> OptimizeResult:
         if args["share_geometry"]:
             vrOptimize.shareGeometries(vrNodePtr.toNode(vrNodeService.getRootNode().getObjectId()))
     except Exception as error:
-        message = f"{as_refusal(error)} The scene may be partly optimised. {copy['path']} holds it as it was."
+        cause = str(as_refusal(error)).rstrip(".")
+        message = f"{cause}. The scene may be partly optimised. {copy['path']} holds it as it was."
         raise Refusal("VRED_ERROR", message, safety_copy=copy["path"], not_restored=["the scene"]) from error
     return {"safety_copy": copy}
