@@ -46,9 +46,9 @@ test("doctor names the broken link of a server that shares no folder with VRED",
   await vred.py("sim.fail('createScreenshot')");
   expect(await doctor(env)).toMatchObject({
     first: "sandbox",
-    remedy: expect.stringContaining("Allowed Modules"),
+    remedy: expect.stringMatching(/vred-mcp launch.*nobody has tried.*Allowed Modules/s),
   });
-  await vred.py("vred_mcp_running_bridge.timer.setActive(False)");
+  await vred.py("vred_mcp_running_bridge.timer.stop()");
   expect(await doctor(env)).toMatchObject({
     first: "main thread",
     remedy: expect.stringContaining("dialog"),
@@ -58,7 +58,7 @@ test("doctor names the broken link of a server that shares no folder with VRED",
   await vred.stop();
   const gone = await doctor(env);
   expect(gone.first).toBe("port");
-  expect(gone.remedy).toMatch(/Start VRED.*sandbox.*host\.docker\.internal/s);
+  expect(gone.remedy).toMatch(/Start VRED.*sandbox.*VRED Design.*host\.docker\.internal/s);
 });
 
 test("doctor tells of a taken port, why the plug-in did not start, and a lost file", async () => {
@@ -90,4 +90,15 @@ test("doctor tells of a taken port, why the plug-in did not start, and a lost fi
     first: "plug-in",
     detail: expect.stringContaining("missing"),
   });
+});
+
+test("the allow-list holds every module that a running bridge has imported", async () => {
+  const vred = await startVred();
+  const listed = (await runCommand(["doctor", "--allow-list"], vred.env)).stdout.split("\n");
+  const imported = await vred.value(`sorted({each.__name__
+    for name, module in list(__import__("sys").modules.items()) if name.startswith("vred_mcp_bridge")
+    for each in (module, *vars(module).values()) if isinstance(each, type(module))})`);
+  expect(imported.length).toBeGreaterThan(60);
+  expect(imported.filter((name: string) => !listed.includes(name))).toEqual([]);
+  expect(listed).toEqual(expect.arrayContaining(["_socket", "selectors", "zipimport"]));
 });

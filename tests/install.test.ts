@@ -178,13 +178,13 @@ test("a stranger's file and bad folders are refused before anything is written",
 });
 
 test.skipIf(isWindows)(
-  "install finds each VRED from 2027 on, under OneDrive too, or says what to pass",
+  "install finds each VRED from 2025 on, under OneDrive too, or says what to pass",
   async () => {
     const { user, env: plain, home } = workstation();
     const env = { ...plain, OneDrive: join(user, "OneDrive - Studio") };
     const vredFolder = (base: string, version: string) =>
       join(base, "Documents", "Autodesk", `VRED-${version}`);
-    const folders = [vredFolder(user, "18.2"), vredFolder(user, "19.0"), vredFolder(env.OneDrive, "19.2")];
+    const folders = [vredFolder(user, "16.2"), vredFolder(user, "17.0"), vredFolder(env.OneDrive, "19.2")];
     mkdirSync(folders[0]!, { recursive: true });
     expect(await runCommand(["install"], env)).toMatchObject({
       code: 1,
@@ -196,6 +196,32 @@ test.skipIf(isWindows)(
     expect(installed()).toEqual([false, true, true]);
     await runCommand(["uninstall"], env);
     expect([installed(), readdirSync(home)]).toEqual([[false, false, false], []]);
+  },
+);
+
+test.skipIf(isWindows)(
+  "install finds the newest VRED Pro, keeps a chosen program, and tells of the sandbox",
+  async () => {
+    const station = workstation();
+    const program = (folder: string, name: string) => {
+      const bin = join(station.user, "Autodesk", folder, "bin", "WIN64");
+      mkdirSync(bin, { recursive: true });
+      writeFileSync(join(bin, name), "");
+      return join(bin, name);
+    };
+    program("VREDPro-17.3", "VREDPro.exe");
+    const [pro, core] = [program("VREDPro-18.2", "VREDPro.exe"), program("VREDCore-19.0", "VREDCore.exe")];
+    Object.assign(station.env, { ProgramFiles: station.user });
+    const { stdout } = await station.install();
+    expect(stdout).toMatch(/VRED Design cannot run plug-ins.*no plug-in loaded.*vred-mcp launch/s);
+    expect([station.settings().VRED_EXECUTABLE, station.settings().VRED_ALLOW_LAUNCH]).toEqual([
+      pro,
+      undefined,
+    ]);
+    await station.install("--executable", core, "--allow-launch");
+    await station.install();
+    expect((await station.install("--executable", station.user)).stderr).toContain("is no file");
+    expect(station.settings()).toMatchObject({ VRED_EXECUTABLE: core, VRED_ALLOW_LAUNCH: true });
   },
 );
 

@@ -5,11 +5,13 @@ import { asToolError, messageOf, type ToolError } from "../lib/errors.ts";
 import { readTextIfThere } from "../lib/storage/disk.ts";
 import { Vred } from "../vred/client.ts";
 import { BUSY, Connection } from "../vred/connection.ts";
+import { FIRST_VERSION } from "../vred/launch/executable.ts";
 import type { Health, Identity } from "../vred/protocol.ts";
 import { PluginFiles } from "./plugin-files.ts";
-import { FIRST_VERSION, isFolder } from "./plugin-folders.ts";
+import { isFolder } from "./plugin-folders.ts";
 import { pluginErrorFile, readReceipt } from "./receipt.ts";
 import { type Finding, findingLine, hasFailed } from "./report.ts";
+import { ALTERNATIVE, allowList, DESIGN, SANDBOX } from "./sandbox.ts";
 
 type Result = Omit<Finding, "name">;
 
@@ -29,9 +31,7 @@ const MAIN_THREAD_MS = 3500;
 const PICTURE_MS = 15_000;
 
 const INSTALL = "Run `vred-mcp install` on VRED's machine, then restart VRED.";
-const SANDBOX =
-  "VRED's Python sandbox, which is on by default, can stop the bridge without a word. In Edit > Preferences > " +
-  "Script, add vred_mcp_bridge and socket to Allowed Modules, restart VRED, and allow what its dialog asks.";
+const SANDBOX_REMEDY = `${SANDBOX}\n${ALTERNATIVE}`;
 const ELSEWHERE =
   "The bridge listens on its own machine's loopback only. From Docker Desktop set " +
   "VRED_HOST=host.docker.internal, from Docker on Linux use host networking, and from another machine " +
@@ -69,7 +69,8 @@ function checkPlugin(home: string, isRunning: boolean): Result {
     return (isRunning ? warning : failed)(detail, INSTALL);
   }
   const reason = !isRunning && readTextIfThere(pluginErrorFile(home));
-  if (reason) return failed(`its last start failed with ${reason}`, `Mend that and restart VRED. ${SANDBOX}`);
+  if (reason)
+    return failed(`its last start failed with ${reason}`, `Mend that and restart VRED.\n${SANDBOX_REMEDY}`);
   if (wrong[0]) return warning(`${wrong[0].file} differs from this version's`, INSTALL);
   if (plugins.length > 0) return passed(plugins.map(({ folder }) => folder).join(", "));
   if (isRunning) return passed("running, though not installed from here");
@@ -80,7 +81,10 @@ function checkVersions(bridge: Identity, { vred_version, python_version, variant
   const detail = `server ${VERSION}, bridge ${bridge.version}, VRED ${vred_version}, Python ${python_version}, variant API ${variant_api}`;
   if (bridge.version !== VERSION) return warning(detail, INSTALL);
   if (Number.parseFloat(vred_version) < FIRST_VERSION) {
-    return warning(detail, "The bridge is written for VRED 2027. `vred-mcp selftest` shows what works here.");
+    return warning(
+      detail,
+      "The bridge is written for VRED 2025 and later. `vred-mcp selftest` shows what works here.",
+    );
   }
   return passed(detail);
 }
@@ -126,7 +130,7 @@ async function checkSandbox(connection: Connection): Promise<Result> {
     await new Vred(connection, Date.now() + PICTURE_MS).call("screenshot", {});
     return passed("the bridge can use the network and temporary files");
   } catch (thrown) {
-    return failed(`a screenshot failed: ${messageOf(thrown)}`, SANDBOX);
+    return failed(`a screenshot failed: ${messageOf(thrown)}`, SANDBOX_REMEDY);
   }
 }
 
@@ -155,7 +159,7 @@ function explainRefusal({ code, message }: ToolError, address: string): Results 
   }
   const remedy = "Start VRED, or restart it if `vred-mcp install` has run on its machine since it started.";
   return {
-    port: failed(`${message.split("). ")[0]})`, [remedy, SANDBOX, ELSEWHERE].join("\n")),
+    port: failed(`${message.split("). ")[0]})`, [remedy, SANDBOX_REMEDY, DESIGN, ELSEWHERE].join("\n")),
   };
 }
 
@@ -197,12 +201,22 @@ async function examine(): Promise<Results> {
   return results;
 }
 
-export async function doctor({ json }: { json?: boolean }): Promise<void> {
+export async function doctor({
+  json,
+  allowList: listOnly,
+}: {
+  json?: boolean;
+  allowList?: boolean;
+}): Promise<void> {
+  if (listOnly) return console.log(json ? JSON.stringify(allowList()) : allowList().join("\n"));
   const results = await examine();
   const checks = LINKS.map((name): Finding => ({ name, ...(results[name] ?? { status: "not_run" }) }));
   const failure = checks.find(hasFailed);
   const remedy = (failure ?? checks.find((check) => check.remedy))?.remedy;
   process.exitCode = failure ? 1 : 0;
-  if (json) console.log(JSON.stringify({ ok: !failure, remedy, checks }, null, 2));
-  else console.log([...checks.map(findingLine), "", remedy ?? "Everything works."].join("\n"));
+  const modules = remedy?.includes(ALTERNATIVE) ? allowList() : undefined;
+  if (json)
+    return console.log(JSON.stringify({ ok: !failure, remedy, checks, allow_list: modules }, null, 2));
+  const list = modules ? [`Allowed Modules (untried): ${modules.join(" ")}`, ""] : [];
+  console.log([...checks.map(findingLine), "", ...list, remedy ?? "Everything works."].join("\n"));
 }

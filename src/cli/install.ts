@@ -3,24 +3,28 @@ import { dirname, join, resolve } from "node:path";
 import { packageFile, VERSION } from "../config/package.ts";
 import { homeFolder, isToken, loadSettings, settingsFile, storedSettings } from "../config/settings.ts";
 import { type Json, StartError } from "../lib/errors.ts";
+import { findExecutable, SIMULATOR } from "../vred/launch/executable.ts";
 import { clientSettings } from "./client-settings.ts";
 import { PluginFiles } from "./plugin-files.ts";
 import { documentFolders, existingFolder, findPluginFolders, isFolder } from "./plugin-folders.ts";
 import { digest, readReceipt, removeReceipt, writeReceipt } from "./receipt.ts";
+import { ALTERNATIVE, DESIGN, SANDBOX } from "./sandbox.ts";
 import { newToken, updateSettings } from "./settings-file.ts";
 
 interface InstallOptions {
   dir?: string;
   allowMutations?: boolean;
   allowSave?: string | false;
+  allowLaunch?: boolean;
+  executable?: string;
 }
 
 const TOKENS = ["VRED_BRIDGE_TOKEN", "VRED_MCP_TOKEN"];
-const PERMISSIONS = ["VRED_ALLOW_MUTATIONS", "VRED_ALLOW_SAVE", "VRED_ALLOWED_SAVE_DIR"];
+const PERMISSIONS = ["VRED_ALLOW_MUTATIONS", "VRED_ALLOW_SAVE", "VRED_ALLOWED_SAVE_DIR", "VRED_ALLOW_LAUNCH"];
 
 function chooseFolders(dir: string | undefined, earlier: string[]): string[] {
   if (dir !== undefined) {
-    // ScriptPlugins itself may not exist yet, but a missing parent is a slip of the pen.
+    // ScriptPlugins itself may not exist yet, but a missing parent is a typing mistake.
     existingFolder(dir.trim() && !existsSync(dir) ? dirname(resolve(dir)) : dir, "--dir");
     return [resolve(dir)];
   }
@@ -29,13 +33,31 @@ function chooseFolders(dir: string | undefined, earlier: string[]): string[] {
   if (folders.length > 0) return folders;
   const example = join(documents[0] ?? "Documents", "Autodesk", "VRED-19.0", "ScriptPlugins");
   throw new StartError(
-    `No folder of VRED 2027 or later (Autodesk/VRED-19.x) is in ${documents.join(" or ")}. ` +
-      `Start VRED once, or name its plug-in folder: vred-mcp install --dir "${example}"`,
+    `No folder of VRED 2025 or later (Autodesk/VRED-17.x and up) is in ${documents.join(" or ")}. ` +
+      `Start VRED once, or name its plug-in folder: vred-mcp install --dir "${example}"\n${DESIGN}`,
   );
 }
 
-function newSettings(stored: Json, { allowMutations, allowSave }: InstallOptions): Json {
+function isExecutable(value: unknown): boolean {
+  return value === SIMULATOR || (typeof value === "string" && existsSync(value) && !isFolder(value));
+}
+
+/** Undefined leaves the setting as it is. */
+function chooseExecutable(given: string | undefined, stored: unknown): string | undefined {
+  if (given === undefined) return isExecutable(stored) ? undefined : findExecutable();
+  if (!isExecutable(given))
+    throw new StartError(`--executable needs VRED's program, and '${given}' is no file.`);
+  return given === SIMULATOR ? given : resolve(given);
+}
+
+function newSettings(
+  stored: Json,
+  { allowMutations, allowSave, allowLaunch, executable }: InstallOptions,
+): Json {
   const values: Json = {};
+  const program = chooseExecutable(executable, stored.VRED_EXECUTABLE);
+  if (program) values.VRED_EXECUTABLE = program;
+  if (allowLaunch !== undefined) values.VRED_ALLOW_LAUNCH = allowLaunch;
   for (const name of TOKENS) if (!isToken(stored[name])) values[name] = newToken();
   if (allowMutations !== undefined) values.VRED_ALLOW_MUTATIONS = allowMutations;
   if (allowSave !== undefined) values.VRED_ALLOW_SAVE = allowSave !== false;
@@ -45,22 +67,31 @@ function newSettings(stored: Json, { allowMutations, allowSave }: InstallOptions
 
 function summary(home: string, plugins: PluginFiles[]): string[] {
   const saved = loadSettings({ VRED_MCP_HOME: home });
-  const overridden = [...TOKENS, ...PERMISSIONS, "VRED_PORT"].filter((name) => process.env[name]?.trim());
+  const overridden = [...TOKENS, ...PERMISSIONS, "VRED_PORT", "VRED_EXECUTABLE"].filter((name) =>
+    process.env[name]?.trim(),
+  );
   const files = saved.VRED_ALLOW_SAVE ? `on, in ${saved.VRED_ALLOWED_SAVE_DIR}` : "off (--allow-save DIR)";
-  const isPassing = /[\\/]_npx[\\/]/.test(packageFile());
+  const isTemporary = /[\\/]_npx[\\/]/.test(packageFile());
   return [
     `Installed vred-mcp ${VERSION}`,
     ...plugins.map(({ folder }) => `  Plug-in:   ${folder}`),
     `  Settings:  ${settingsFile(home)} (holds the tokens)`,
     `  Edits:     ${saved.VRED_ALLOW_MUTATIONS ? "on" : "off (--allow-mutations)"}`,
     `  Files:     ${files}`,
+    `  Launching: ${saved.VRED_ALLOW_LAUNCH ? "agents may start VRED" : "by you only (--allow-launch)"}`,
+    `  VRED:      ${saved.VRED_EXECUTABLE ?? "not found (--executable FILE)"}`,
+    `  Note:      ${DESIGN}`,
     ...overridden.map((name) => `  Warning:   ${name} is set in the environment, which overrides that file.`),
-    ...(isPassing ? ["  Warning:   the paths below are in npx's cache. Install the package for good."] : []),
+    ...(isTemporary
+      ? ["  Warning:   the paths below are in npx's cache. Install the package for good."]
+      : []),
     "",
-    "1. Restart VRED, or run this line in its Terminal:",
+    `1. ${SANDBOX}`,
+    `${ALTERNATIVE} install changes no preference.`,
+    "If your sandbox is off already, restart VRED, or run this line in its Terminal:",
     ...plugins.map(({ terminalLine }) => terminalLine),
     "",
-    "2. Run `vred-mcp doctor`. It also explains VRED's Python sandbox, which install leaves as it is.",
+    "2. Run `vred-mcp doctor`.",
     "",
     "3. Connect your client, or restart it if it is connected already.",
     ...clientSettings(home).flatMap(({ client, where, text }) => ["", `${client}: ${where}`, text]),

@@ -35,6 +35,7 @@ const program = new Command("vred-mcp")
     examples(
       "demo                        see it work, without VRED",
       "install --allow-mutations   set up VRED, and print each client's settings",
+      "launch                      start VRED with the bridge",
       "doctor                      find out why VRED does not answer",
       "--simulate                  serve MCP on stdio, on the simulator",
       "--http --port 8000          serve MCP over HTTP",
@@ -55,6 +56,9 @@ program
   .option("--no-allow-mutations", "turn edits off again")
   .option("--allow-save <folder>", "let agents save, load, import and export in this folder")
   .option("--no-allow-save", "turn file operations off again")
+  .option("--allow-launch", "let agents start VRED, with its Python sandbox lifted")
+  .option("--no-allow-launch", "turn launching off again")
+  .option("--executable <file>", "the program of VRED Pro or Core (default: the newest that is installed)")
   .addHelpText(
     "after",
     examples(
@@ -75,12 +79,24 @@ program
   .action(async (options) => (await import("./install.ts")).uninstall(options));
 
 program
+  .command("launch")
+  .summary("start VRED with the bridge, and with its Python sandbox lifted")
+  .description(
+    "Starts VRED with the bridge and waits until it answers. The Python sandbox is lifted for that one " +
+      "process, so scripts in its scenes can use your files and the network. No preference is changed.",
+  )
+  .argument("[scene]", "a VRED project to open")
+  .addHelpText("after", examples("launch", "launch D:\\Reviews\\car.vpb"))
+  .action(async (scene) => (await import("./launch.ts")).launch(scene));
+
+program
   .command("doctor")
   .summary("check each link to VRED, and say how to mend the first that fails")
   .description(
     "Checks each link to VRED, and says how to mend the first that fails. Exits with 1 if one does.",
   )
   .option("--json", "print JSON")
+  .option("--allow-list", "only print the modules that the bridge needs under VRED's sandbox")
   .addHelpText("after", examples("doctor", "doctor --json"))
   .action(async (options) => (await import("./doctor.ts")).doctor(options));
 
@@ -121,17 +137,28 @@ program
   .command("simulate")
   .description("run the simulator with the bridge loaded; each line of standard input runs as Python")
   .argument("[scene]", "a .gltf or .glb file (default: the built-in car)")
+  .argument("[options...]", "after --, VRED's own: -insecure_python, -hide_gui, -prepython, -postpython")
   .option("--port <number>", "the bridge's port; 0 picks a free one (default: VRED_PORT)", whole(65535))
   .option("--fps <number>", "frames a second; 0 is uncapped", whole(10_000), 60)
-  .option("--quirks <names>", "flip behaviours that VRED's reference leaves open: all, or NAME,NAME")
+  .addOption(
+    new Option(
+      "--quirks <names>",
+      "flip behaviours that VRED's reference leaves open: all, or NAME,NAME",
+    ).env("VRED_SIM_QUIRKS"),
+  )
   .addOption(
     new Option("--vred <version>", "the release to imitate")
       .choices(["2025", "2026", "2027.0", "2027.2"])
+      .env("VRED_SIM_RELEASE")
       .default("2027.2"),
   )
   .option("--plugins <folder>", "load the plug-ins in this folder as VRED does, such as an installed bridge")
   .addHelpText("after", examples("simulate", "simulate car.glb --port 0", "simulate --plugins ScriptPlugins"))
-  .action(async (scene, options) => (await import("./simulate.ts")).simulate({ scene, ...options }));
+  .action(async (first: string | undefined, rest: string[], options) => {
+    const [scene, flags] = first?.startsWith("-") ? [undefined, [first, ...rest]] : [first, rest];
+    if (flags.length > 0) options["command-line"] = JSON.stringify(flags);
+    await (await import("./simulate.ts")).simulate({ scene, ...options });
+  });
 
 try {
   await program.parseAsync();

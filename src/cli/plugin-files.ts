@@ -5,7 +5,7 @@ import { packageFile } from "../config/package.ts";
 import { namesIn, writeWhole } from "../lib/storage/disk.ts";
 
 const PACKAGE = "vred_mcp_bridge";
-const ENTRY = "vred_mcp_plugin.py";
+export const ENTRY = "vred_mcp_plugin.py";
 // In the entry file's first line, and the name of an empty member of the zip: no other file is ever touched.
 const MARK = "written-by-vred-mcp-install";
 
@@ -19,16 +19,19 @@ export function pythonLiteral(text: string): string {
   return `"${escaped}"`;
 }
 
-/** VRED runs every loose .py below its plug-in folder, so the package goes in a zip. */
-function zippedBridge(): Buffer {
+export function bridgeSources(): [file: string, source: Buffer][] {
   const folder = packageFile("vred_bridge", PACKAGE);
-  const members = readdirSync(folder, { recursive: true, encoding: "utf8" })
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".py"))
     .sort()
     .map((name) => [`${PACKAGE}/${name.replaceAll(sep, "/")}`, readFileSync(join(folder, name))]);
+}
+
+/** VRED runs every loose .py below its plug-in folder, so the package goes in a zip. */
+function zippedBridge(): Buffer {
   // With a fixed date, the same source gives the same bytes.
   const options = { mtime: new Date(2027, 0, 1) };
-  return Buffer.from(zipSync({ [MARK]: new Uint8Array(), ...Object.fromEntries(members) }, options));
+  return Buffer.from(zipSync({ [MARK]: new Uint8Array(), ...Object.fromEntries(bridgeSources()) }, options));
 }
 
 /** The two files that `install` puts below one of VRED's plug-in folders. */

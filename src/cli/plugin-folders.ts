@@ -4,9 +4,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { StartError } from "../lib/errors.ts";
 import { namesIn } from "../lib/storage/disk.ts";
-
-/** VRED 2027 calls itself 19. */
-export const FIRST_VERSION = 19;
+import { FIRST_VERSION } from "../vred/launch/executable.ts";
 
 const ASK_WINDOWS =
   "[Console]::OutputEncoding = [Text.Encoding]::UTF8; [Environment]::GetFolderPath('MyDocuments')";
@@ -43,7 +41,7 @@ export function documentFolders(): string[] {
   return [...new Set([...windowsDocuments(), ...usual].filter((folder): folder is string => !!folder))];
 }
 
-/** The ScriptPlugins folder of each VRED, 2027 or later, that has been started by this user. */
+/** The ScriptPlugins folder of each VRED, 2025 or later, that has been started by this user. */
 export function findPluginFolders(documents: string[]): string[] {
   return documents
     .map((folder) => join(folder, "Autodesk"))
