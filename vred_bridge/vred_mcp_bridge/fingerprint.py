@@ -18,7 +18,7 @@ from .editable.review_aids import get_clipping
 from .features import descendants
 from .switches import get_choice
 from .targets import type_of
-from .values import Sliced
+from .values import Result, Sliced
 from .vred import (
     kernel,
     vrAnnotationService,
@@ -142,7 +142,7 @@ class Fingerprints:
         return (yield from self.read())
 
 
-def without_pause(steps: Sliced[str]) -> str:
+def without_pause(steps: Sliced[Result]) -> Result:
     while True:
         try:
             next(steps)
