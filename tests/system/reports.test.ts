@@ -10,7 +10,7 @@ import { type Agent, onCleanup, type Simulator, studio, tempFolder } from "../su
 const NAMES = {
   "Carmine Candy": "深紅のメタリック",
   "Lagoon Blue": "Синяя лагуна",
-  "Aero Wheels": "عجلات رياضية",
+  "Aero Wheels": "جنوط رياضية",
 };
 const TITLE = "MY27 <Board> & 取締役会";
 const LOGO = `<svg xmlns="http://www.w3.org/2000/svg" width="120" height="40"><circle cx="20" cy="20" r="20" fill="#0f0"/><rect x="50" y="12" width="70" height="16" fill="#0f0"/></svg>`;
