@@ -9,7 +9,11 @@ import { licencesOf } from "./licences.ts";
 rmSync("dist", { recursive: true, force: true });
 
 const { metafile } = await build({
-  entryPoints: { "vred-mcp": "src/cli/bin.ts", "image-worker": "src/rendering/engines/image-worker.ts" },
+  entryPoints: {
+    "vred-mcp": "src/cli/bin.ts",
+    "deck-writer": "src/rendering/reports/deck/writer.ts",
+    "image-worker": "src/rendering/engines/image-worker.ts",
+  },
   outdir: "dist",
   bundle: true,
   splitting: true,

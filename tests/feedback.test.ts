@@ -110,10 +110,11 @@ test("a pin becomes a note on the part that the picture showed there, once, and 
 
 test("an annotation is edited, put back, and exported with a picture of its place", async () => {
   await agent.call("add_annotation", { name: "Gap", text: "Old", position: [0, -900, 600] });
+  await agent.call("add_annotation", { text: "Shown", unique_path: "Roof" });
   const before = await vred.state();
   const edit = { name: "gap", text: "=1+1", unique_path: "Hood", visible: false };
   const { change_id, verified } = await agent.call("edit_annotation", edit);
-  expect([verified, await vred.value(NOTES)]).toEqual([true, [["=1+1", "Hood"]]]);
+  expect([verified, (await vred.value(NOTES))[0]]).toEqual([true, ["=1+1", "Hood"]]);
   const edited = await vred.state();
 
   const { data, images } = await agent.raw("export_annotations", { path: "notes.xlsx" });

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { extname } from "node:path";
 import * as z from "zod";
 import { forecast } from "../changes/commit.ts";
+import { change } from "../changes/plan.ts";
 import { authorize } from "../changes/policy.ts";
 import { createFresh, datedStem, hostPath, outputPath } from "../config/folders.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
@@ -109,6 +110,9 @@ export const exportAnnotations = macro({
     if (context.dryRun) return { ...forecast(context, intent), ...intent, total };
     await authorize(context, intent);
 
+    const plain = first(shots);
+    // VRED's own labels would cover the places, so they are hidden for each picture.
+    const changes = tables.all.rows.filter((row) => row.visible).map((row) => change(row, "visible", false));
     const closeUp = closeUps(vred, current.pose, union([first(tables.model.rows).shown_box]));
     return withCopies(SIZE.width, async (copy) => {
       const entries: Entry[] = [];
@@ -117,7 +121,7 @@ export const exportAnnotations = macro({
         const { note, visible } = row;
         const [number, position] = [index + 1, vector(note.position)];
         const { camera, blocker } = await closeUp(position);
-        const shot = { ...first(shots), job: { ...first(shots).job, view: { ...current, pose: camera } } };
+        const shot = { ...plain, job: { ...plain.job, changes, view: { ...current, pose: camera } } };
         const picture = await takeShot(context, shot);
         const { faults } = await checkPicture(vred, picture, shot);
         const marked = await drawMarks(picture.bytes, picture.camera, [{ position, label: String(number) }]);

@@ -22,7 +22,7 @@ export async function writeWorkbook<F extends Figure>(
   columns: Column<F>[],
   figures: F[],
 ): Promise<void> {
-  const style = { alignment: { vertical: "top", wrapText: true } } as const;
+  const style = { alignment: { vertical: "top", horizontal: "left", wrapText: true } } as const;
   const heightOf = ({ aspect }: F) => Math.round(PICTURE_WIDTH / aspect);
   const all = [
     ...columns,
