@@ -11,6 +11,7 @@ from .api.objects import wrap
 from .api.strict import Fault, call_names, faults
 from .car import build_car
 from .census import census
+from .lifetime import lifetime
 from .model import CAMERA_LOOK, LIGHT_KINDS, Item, Node, Props, shown_material
 from .plugins import Plugins
 from .quirks import QUIRKS, named_quirks
@@ -53,6 +54,15 @@ def _variant_set(node: Node) -> dict[str, Any]:
 class Controls:
     def __init__(self, plugins: Plugins, frame_times: deque[float]) -> None:
         self._plugins, self._frame_times = plugins, frame_times
+
+    @property
+    def load_seconds(self) -> float:
+        """How long VRED takes to load a scene file."""
+        return lifetime.load_seconds
+
+    @load_seconds.setter
+    def load_seconds(self, value: float) -> None:
+        lifetime.load_seconds = value
 
     @property
     def blank(self) -> bool:
