@@ -49,6 +49,7 @@ export async function images() {
     ["200 PNGs at 4K", 200, UHD],
     ["one EXR at 8K", 1, { ...UHD_8K, format: "exr" }],
   ] as const;
-  for (const [name, count, args] of cases)
-    printTable("Large reviews", GOAL_HEADER, [await memoryRow(name, count, args)]);
+  const rows = [];
+  for (const [name, count, args] of cases) rows.push(await memoryRow(name, count, args));
+  printTable("Large reviews", GOAL_HEADER, rows);
 }
