@@ -3,7 +3,7 @@ import { extname } from "node:path";
 import { Matrix4 } from "three";
 import { type Mesh, unpack } from "../mesh.ts";
 import { MAX_SIDE, type Picture } from "../picture.ts";
-import { backplate, environment, fillRow, groundShadow, type RowPainter } from "./backdrop.ts";
+import { backplate, environment, fillRow, type RowPainter } from "./backdrop.ts";
 import { Camera } from "./camera.ts";
 import { WRITERS } from "./files.ts";
 import { blurRadius, defocus } from "./focus.ts";
@@ -11,6 +11,7 @@ import { ModelPainter } from "./model-painter.ts";
 import { annotations, mark } from "./overlays.ts";
 import { boundsOf, type Part, place } from "./raster.ts";
 import { shaderFor } from "./shading.ts";
+import { groundShadow } from "./shadow.ts";
 
 const BAND_PIXELS = 100_000;
 const MIN_BAND_ROWS = 32;

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { crc32, createDeflate, deflateSync } from "node:zlib";
-import { Color } from "three";
 import { openImage } from "../../lib/images/images.ts";
+import { LEVELS, STEPS } from "./srgb.ts";
 
 export interface Pixels {
   width: number;
@@ -16,9 +16,6 @@ export interface Pixels {
   /** Whole rows of linear RGBA, with the colour multiplied by alpha. A band is valid until the next is read. */
   bands: Iterable<Float32Array>;
 }
-
-const STEPS = 4095;
-const SRGB = Uint8Array.from({ length: STEPS + 1 }, (_, step) => new Color(0, 0, step / STEPS).getHex());
 
 function bigEndian(...numbers: number[]): Buffer {
   return Buffer.from(Uint32Array.from(numbers).buffer).swap32();
@@ -38,7 +35,7 @@ function pngRows(band: Float32Array, width: number, channels: number): Buffer {
       const scale = alpha === 1 ? STEPS : alpha > 0 ? STEPS / alpha : 0;
       for (let channel = 0; channel < 3; channel++) {
         const step = band[from + channel]! * scale;
-        bytes[to++] = step >= STEPS ? 255 : step > 0 ? SRGB[(step + 0.5) | 0]! : 0;
+        bytes[to++] = step >= STEPS ? 255 : step > 0 ? LEVELS[(step + 0.5) | 0]! : 0;
       }
       if (channels === 4) bytes[to++] = alpha * 255 + 0.5;
     }
