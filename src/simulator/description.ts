@@ -1,5 +1,6 @@
 /** A scene as vred_bridge/simulator/described.py builds it. That file says what `extras` can hold. */
 import type { PackedMesh } from "./mesh.ts";
+import type { ColorMap } from "./picture.ts";
 
 export type Extras = Record<string, unknown>;
 
@@ -31,6 +32,7 @@ export interface MaterialDescription {
   color: number[];
   roughness: number;
   opacity?: number;
+  color_map?: ColorMap;
   /** An embedded image has no path. */
   images?: { name: string; path: string }[];
   extras?: Extras;

@@ -4,6 +4,8 @@ export interface PackedMesh {
   indices: string;
   /** One for each position. */
   normals?: string;
+  /** Texture coordinates, two for each position. */
+  uvs?: string;
   /** Closed, so that the backs of its triangles never show. */
   solid?: boolean;
 }
@@ -27,13 +29,13 @@ function boxAround(positions: Float32Array): number[] {
   return box;
 }
 
-export function packMesh(positions: Float32Array, indices: Uint32Array, normals?: Float32Array) {
+export function packMesh(positions: Float32Array, indices: Uint32Array, normals?: Float32Array, uvs?: Float32Array) {
   const pack = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
     Buffer.from(buffer, byteOffset, byteLength).toString("base64");
   return {
     positions: pack(positions),
     indices: pack(indices),
-    normals: normals && pack(normals),
+    normals: normals && pack(normals), uvs: uvs && pack(uvs),
     box: boxAround(positions),
   };
 }
@@ -41,16 +43,18 @@ export function packMesh(positions: Float32Array, indices: Uint32Array, normals?
 export class Mesh {
   readonly positions: Float32Array;
   readonly indices: Uint32Array;
+  readonly uvs: Float32Array;
   readonly solid: boolean;
   /** The lowest corner, then the highest. */
   readonly box: number[];
   #normals: Float32Array;
   #isNormalPerCorner = false;
 
-  constructor({ positions, indices, normals = "", solid = false }: PackedMesh) {
+  constructor({ positions, indices, normals = "", uvs = "", solid = false }: PackedMesh) {
     this.positions = new Float32Array(unpack(positions));
     this.indices = new Uint32Array(unpack(indices));
     this.#normals = new Float32Array(unpack(normals));
+    this.uvs = new Float32Array(unpack(uvs));
     this.solid = solid;
     this.box = boxAround(this.positions);
   }

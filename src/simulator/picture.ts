@@ -17,6 +17,15 @@ export interface Lens {
   far: number;
 }
 
+/** A base colour texture, placed as by KHR_texture_transform. */
+export interface ColorMap {
+  /** Base64. */
+  jpeg: string;
+  offset: number[];
+  scale: number[];
+  rotation: number;
+}
+
 export interface Material {
   name: string;
   /** A `vrMaterialTypes` name. */
@@ -24,6 +33,7 @@ export interface Material {
   color: Triple;
   roughness: number;
   opacity?: number;
+  color_map?: ColorMap | null;
 }
 
 export type Pass =

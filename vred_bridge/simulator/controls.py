@@ -11,6 +11,7 @@ from .api.objects import wrap
 from .api.strict import Fault, call_names, faults
 from .car import build_car
 from .census import census
+from .described import build_studio
 from .lifetime import lifetime
 from .model import CAMERA_LOOK, LIGHT_KINDS, Item, Node, Props, shown_material
 from .plugins import Plugins
@@ -23,6 +24,8 @@ _LAYER_KEYS = [key for key in vars(Props) if key.startswith(("clearcoat_", "flak
 def open_scene(path: str | None) -> None:
     if path is None:
         session.replace_scene(build_car())
+    elif path == "studio":
+        session.replace_scene(build_studio())
     else:
         file = Path(path).absolute()
         session.replace_scene(storage.load(file), str(file))

@@ -109,6 +109,7 @@ def _material(source: Json) -> Item:
         color=single(source["color"]),
         roughness=single([source["roughness"]])[0],
         opacity=source.get("opacity", 1),
+        color_map=source.get("color_map"),
         members=tuple(Item("texture", link=image) for image in images),
     )
     _label(material, extras)

@@ -135,6 +135,8 @@ class Props:
     flake_size = 0.25
     flake_density = 1.0
     flake_roughness = 0.25
+    opacity = 1.0
+    color_map: dict[str, Any] | None = None  # A small copy of the base colour texture, for drawing.
     exposure = 1.0
     rotation = maths.ZERO  # Of an environment.
     depth_of_field = "Off"

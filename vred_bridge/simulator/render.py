@@ -93,9 +93,8 @@ def _send_meshes(meshes: list[Mesh]) -> None:
 def _material(material: Item | None) -> dict[str, Any]:
     if material is None:
         return {"name": "", "kind": "Plastic", "color": _GREY, "roughness": 0.6}
-    props = material.props
-    look = {"color": props.color, "roughness": props.roughness, "opacity": getattr(props, "opacity", 1)}
-    return {"name": props.name, "kind": material.kind} | look
+    keys = ("name", "color", "roughness", "opacity", "color_map")
+    return {"kind": material.kind} | {key: getattr(material.props, key) for key in keys}
 
 
 def draw(scene: Scene, path: Path, width: int, height: int, options: Options | None = None) -> None:

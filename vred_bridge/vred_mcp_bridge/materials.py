@@ -115,7 +115,8 @@ def textures(material: Any) -> list[Json]:
         if image.isValid():
             path = image.getAbsolutePath()
             on_disk = bool(path) and not (image.getInline() or image.getInternal())
-            found.append({"path": path, "missing": on_disk and not os.path.exists(path)})
+            # An image that was embedded in its model has no path, and is told from others by its name.
+            found.append({"path": path or image.getName(), "missing": on_disk and not os.path.exists(path)})
     return found
 
 

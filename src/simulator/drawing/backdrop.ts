@@ -1,7 +1,7 @@
 /** What lies behind the model: the environment or a backplate. */
 import { openImage } from "../../lib/images/images.ts";
 import type { Picture } from "../picture.ts";
-import { toLinear } from "./srgb.ts";
+import { LINEAR } from "./srgb.ts";
 
 /** Writes row `y` of the picture as RGBA. */
 export type RowPainter = (row: Float32Array, y: number) => void;
@@ -24,11 +24,10 @@ export async function backplate({ width, height, options }: Picture): Promise<Ro
   const [columns, rows] = [Math.ceil(width * scale), Math.ceil(height * scale)];
   const image = (await openImage(options.backplate)).resize(columns, rows);
   const plate = await image.flatten().toColourspace("srgb").raw().toBuffer();
-  const linear = new Float32Array(256).map((_, level) => toLinear(level / 255));
   return (row, y) => {
     for (let x = 0; x < width; x++) {
       const from = 3 * (Math.floor(y * scale) * columns + Math.floor(x * scale));
-      for (let channel = 0; channel < 3; channel++) row[4 * x + channel] = linear[plate[from + channel]!]!;
+      for (let channel = 0; channel < 3; channel++) row[4 * x + channel] = LINEAR[plate[from + channel]!]!;
       row[4 * x + 3] = 1;
     }
   };

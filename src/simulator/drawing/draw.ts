@@ -80,7 +80,7 @@ export async function draw(picture: Picture, meshes: Map<number, Mesh>): Promise
   if (!options.blank) over.push(mark(picture));
 
   const rows = Math.min(height, Math.max(MIN_BAND_ROWS, Math.floor(BAND_PIXELS / width)));
-  const shader = shaderFor(picture, camera, bounds, extension === ".exr");
+  const shader = await shaderFor(picture, camera, bounds, extension === ".exr");
   const rowsWithMargin = rows + 2 * Math.ceil(blurRadius(picture));
   const model = new ModelPainter(picture, camera, place(parts, camera), shader, rowsWithMargin);
   const bands = bandsOf(picture, rows, model, under, over);

@@ -1,9 +1,10 @@
 /** The colour of a surface: lit as in a photo studio for the picture itself, or plain data for a pass. */
 import { crc32 } from "node:zlib";
-import { type Box3, MathUtils, Vector3 } from "three";
-import type { Material, Pass, Picture } from "../picture.ts";
+import { type Box3, MathUtils, Vector2, Vector3 } from "three";
+import type { Material, Picture } from "../picture.ts";
 import type { Camera } from "./camera.ts";
 import type { Surface } from "./surface.ts";
+import { openTexture } from "./texture.ts";
 
 /** Writes a colour, multiplied by its opacity, and returns the opacity. */
 export type Shader = (surface: Surface, color: Vector3) => number;
@@ -41,13 +42,9 @@ function occlusion({ options }: Picture, camera: Camera, bounds: Box3): (surface
     1 - strength * (1 - smoothstep(eyeHeight + point.dot(up), 0, reach)) * (1 - Math.max(normal.dot(up), 0));
 }
 
-function studioLight(
-  picture: Picture,
-  camera: Camera,
-  bounds: Box3,
-  diffuse: number,
-  specular: number,
-): Shader {
+/** The shares are of the light that surfaces scatter, and of the light that they mirror. */
+async function studioLight(picture: Picture, camera: Camera, bounds: Box3, diffuse: number, specular: number): Promise<Shader> {
+  const textures = await Promise.all(picture.materials.map(({ color_map }) => color_map && openTexture(color_map)));
   const { sky, light, options } = picture;
   const finishes = picture.materials.map(finishOf);
   const up = new Vector3(0, 0, 1).transformDirection(camera.toView);
@@ -59,7 +56,7 @@ function studioLight(
   const ambient = new Vector3(...sky).multiplyScalar(0.3).addScalar(0.08);
   const surroundings = new Vector3(...sky).multiplyScalar(0.85).addScalar(0.05);
   const openness = occlusion(picture, camera, bounds);
-  const [mirror, seen] = [new Vector3(), new Vector3()];
+  const [mirror, seen, uv] = [new Vector3(), new Vector3(), new Vector2()];
 
   return (surface, color) => {
     const { normal, toEye } = surface;
@@ -88,6 +85,7 @@ function studioLight(
       .addScaledVector(seen, metal)
       .multiply(base)
       .multiplyScalar(diffuse * opacity * open);
+    if (surface.part.mesh.uvs.length > 0) textures[surface.part.material]?.(surface.getUv(uv), color);
 
     const grazing = (1 - facing) * (1 - facing);
     const reflected = gloss * (0.045 + 0.4 * grazing * grazing * (1 - facing));
@@ -105,7 +103,10 @@ function idColor(text: string, color: Vector3): Vector3 {
 }
 
 /** `isFloat` keeps distances in millimetres and normals signed; otherwise they are scaled to fit 0 to 1. */
-export function shaderFor(picture: Picture, camera: Camera, bounds: Box3, isFloat: boolean): Shader {
+export async function shaderFor(picture: Picture, camera: Camera, bounds: Box3, isFloat: boolean): Promise<Shader> {
+  const pass = picture.options.render_pass;
+  if (pass === "beauty" || pass === "diffuse" || pass === "specular")
+    return studioLight(picture, camera, bounds, Number(pass !== "specular"), Number(pass !== "diffuse"));
   const opaque =
     (write: (surface: Surface, color: Vector3) => unknown): Shader =>
     (surface, color) => {
@@ -122,10 +123,7 @@ export function shaderFor(picture: Picture, camera: Camera, bounds: Box3, isFloa
   const size = bounds.getSize(new Vector3()).addScalar(1e-6);
   const farthest = -bounds.clone().applyMatrix4(camera.toView).min.z;
   const openness = occlusion(picture, camera, bounds);
-  const shaders: Record<Pass, Shader> = {
-    beauty: studioLight(picture, camera, bounds, 1, 1),
-    diffuse: studioLight(picture, camera, bounds, 1, 0),
-    specular: studioLight(picture, camera, bounds, 0, 1),
+  const shaders = {
     occlusion: opaque((surface, color) => color.setScalar(openness(surface))),
     mask: opaque((_, color) => color.setScalar(1)),
     depth: opaque(({ point }, color) => color.setScalar(-point.z / (isFloat ? 1 : farthest))),
@@ -140,7 +138,6 @@ export function shaderFor(picture: Picture, camera: Camera, bounds: Box3, isFloa
     material_id: byPart(({ material }) => picture.materials[material]!.name),
     object_id: byPart(({ mesh, world }) => `${mesh.box} ${world.elements}`),
   };
-  const shader = shaders[picture.options.render_pass];
-  if (!shader) throw new Error(`There is no pass called ${picture.options.render_pass}.`);
-  return shader;
+  if (!(pass in shaders)) throw new Error(`There is no pass called ${pass}.`);
+  return shaders[pass];
 }

@@ -1,6 +1,9 @@
-export function toLinear(level: number): number {
+function toLinear(level: number): number {
   return level < 0.04045 ? level / 12.92 : ((level + 0.055) / 1.055) ** 2.4;
 }
+
+/** The linear light of each 8-bit level. */
+export const LINEAR = new Float32Array(256).map((_, level) => toLinear(level / 255));
 
 export const STEPS = 4095;
 

@@ -1,4 +1,4 @@
-import { Matrix3, Triangle, Vector3 } from "three";
+import { Matrix3, Triangle, type Vector2, Vector3 } from "three";
 import type { Camera } from "./camera.ts";
 import { type Placed, type Raster, SAMPLE_X, SAMPLES } from "./raster.ts";
 
@@ -19,6 +19,8 @@ export class Surface {
   readonly #towardC = new Vector3();
   readonly #step = new Vector3();
   #triangle = -1;
+  #shareOfB = 0;
+  #shareOfC = 0;
 
   constructor(camera: Camera) {
     this.#camera = camera;
@@ -40,12 +42,26 @@ export class Surface {
     const step = this.#step.subVectors(this.point, this.#corners.a);
     const b = step.dot(this.#towardB);
     const c = step.dot(this.#towardC);
+    this.#shareOfB = b;
+    this.#shareOfC = c;
     const normals = this.#normals;
     const normal = this.normal.copy(normals[0]).multiplyScalar(1 - b - c);
     normal.addScaledVector(normals[1], b).addScaledVector(normals[2], c);
     if (!(normal.lengthSq() > 0)) normal.copy(this.#face);
     const side = normal.dot(this.#face) * this.#face.dot(this.toEye) < 0 ? -1 : 1;
     normal.multiplyScalar(side / normal.length());
+  }
+
+  /** The texture coordinates, for a mesh that has them. */
+  getUv(out: Vector2): Vector2 {
+    const { uvs, indices } = this.part.mesh;
+    out.set(0, 0);
+    for (let i = 0; i < 3; i++) {
+      const share = i === 0 ? 1 - this.#shareOfB - this.#shareOfC : i === 1 ? this.#shareOfB : this.#shareOfC;
+      const start = 2 * indices[this.#triangle + i]!;
+      out.set(out.x + share * uvs[start]!, out.y + share * uvs[start + 1]!);
+    }
+    return out;
   }
 
   #loadTriangle(triangle: number): void {

@@ -11,7 +11,7 @@ export interface Decoded {
 
 const DRACO = "KHR_draco_mesh_compression";
 const MESHOPT = "EXT_meshopt_compression";
-const ATTRIBUTES = ["POSITION", "NORMAL", "TRANSLATION", "ROTATION", "SCALE"];
+const ATTRIBUTES = ["POSITION", "NORMAL", "TEXCOORD_0", "TRANSLATION", "ROTATION", "SCALE"];
 const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
 /** Of all the accessors that are read from one file: some ten million triangles. */
 const MAX_ELEMENTS = 50_000_000;
@@ -133,7 +133,7 @@ export async function decode(file: GltfFile, sources: Source[]): Promise<Map<Sou
   if (complete.length === 0) return results;
   const { json } = documentOf(file, complete);
   if (json.accessors!.reduce((sum, { count }) => sum + count, 0) > MAX_ELEMENTS)
-    throw new Error(`its meshes hold more than ${MAX_ELEMENTS} positions, normals and indices`);
+    throw new Error(`its meshes hold more than ${MAX_ELEMENTS} indices and values of points`);
   const io = await readerFor(json.extensionsUsed);
 
   // A batch that fails is halved until the broken meshes are alone.

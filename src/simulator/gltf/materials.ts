@@ -1,7 +1,8 @@
 import { basename, dirname, parse, resolve } from "node:path";
 import type { GLTF } from "@gltf-transform/core";
 import type { MaterialDescription, VariantSetDescription } from "../description.ts";
-import { extensionOf, extrasOf, type GltfFile, pathBeside } from "./file.ts";
+import type { ColorMap } from "../picture.ts";
+import { extensionOf, extrasOf, type GltfFile, imageIndexOf, pathBeside } from "./file.ts";
 
 const VARIANTS = "KHR_materials_variants";
 
@@ -14,12 +15,7 @@ function texturesIn(owner: object): number[] {
 }
 
 function imageOf({ path, json }: GltfFile, textureIndex: number) {
-  const texture = json.textures?.[textureIndex];
-  const holders = [texture, ...Object.values(texture?.extensions ?? {})] as (
-    | { source?: number }
-    | undefined
-  )[];
-  const index = holders.find((holder) => holder?.source !== undefined)?.source ?? -1;
+  const index = imageIndexOf(json, textureIndex);
   const { uri = "data:", name = parse(path).name } = json.images?.[index] ?? {};
   if (uri.startsWith("data:")) return { name: `${name}#${index}`, path: "" };
   return imageFile(pathBeside(path, uri));
@@ -28,7 +24,8 @@ function imageOf({ path, json }: GltfFile, textureIndex: number) {
 const imageFile = (path: string) => ({ name: basename(path), path });
 
 function describe(file: GltfFile, material: GLTF.IMaterial): MaterialDescription {
-  const { baseColorFactor: color = [0.8, 0.8, 0.8, 1], roughnessFactor = 0.5 } =
+  const plain = material.pbrMetallicRoughness?.baseColorTexture ? [1, 1, 1] : [0.8, 0.8, 0.8];
+  const { baseColorFactor: color = plain, roughnessFactor = 0.5 } =
     material.pbrMetallicRoughness ?? {};
   const glass = extensionOf<{ transmissionFactor?: number }>(material, "KHR_materials_transmission");
   const isCoated = extensionOf(material, "KHR_materials_clearcoat");
@@ -57,8 +54,8 @@ export class Materials {
   readonly variantSets: Required<Pick<VariantSetDescription, "name" | "states">>[];
   readonly #switches = new Map<string, number>();
 
-  constructor(file: GltfFile) {
-    this.list = (file.json.materials ?? []).map((material) => describe(file, material));
+  constructor(file: GltfFile, colorMaps: (ColorMap | undefined)[]) {
+    this.list = (file.json.materials ?? []).map((material, i) => ({ ...describe(file, material), color_map: colorMaps[i] }));
     const { variants = [] } = extensionOf<{ variants?: { name?: string }[] }>(file.json, VARIANTS) ?? {};
     this.variantSets = variants.map(({ name = "" }) => ({ name, states: [] }));
   }

@@ -3,10 +3,10 @@ import type { MeshDescription } from "../description.ts";
 import { packMesh } from "../mesh.ts";
 import type { Decoded } from "./decode.ts";
 
-const [TRIANGLES, STRIP, FAN] = [4, 5, 6];
+const [TRIANGLES, STRIP, FAN] = [4, 5, 6] as const;
 const NORMALIZED_UNIT: Record<number, number> = { 5120: 127, 5121: 255, 5122: 32767, 5123: 65535 };
 
-export function hasTriangles({ mode = 4 }: GLTF.IMeshPrimitive): boolean {
+export function hasTriangles({ mode = TRIANGLES }: GLTF.IMeshPrimitive): boolean {
   return mode >= TRIANGLES;
 }
 
@@ -32,7 +32,7 @@ function triangleList(order: Uint32Array, mode?: number): Uint32Array {
 
 /** The triangles with only the points that they use, since primitives may share one long list; or what is wrong. */
 export function meshOf({ attributes, indices }: Decoded, mode?: number): MeshDescription | string {
-  const { POSITION: points, NORMAL: normals } = attributes;
+  const { POSITION: points, NORMAL: normals, TEXCOORD_0: uvs } = attributes;
   if (!points) return "it has no positions";
   const count = points.length / 3;
   const order = triangleList(indices ?? new Uint32Array(count).map((_, i) => i), mode);
@@ -44,12 +44,10 @@ export function meshOf({ attributes, indices }: Decoded, mode?: number): MeshDes
     if (places[index]! < 0) places[index] = kept.push(index) - 1;
     return places[index]!;
   });
-  const pick = (all: Float32Array) =>
-    new Float32Array(3 * kept.length).map((_, i) => all[3 * kept[(i / 3) | 0]! + (i % 3)]!);
-  const mesh = packMesh(
-    pick(points),
-    renumbered,
-    normals?.length === points.length ? pick(normals) : undefined,
-  );
+  const pick = (all: Float32Array | undefined, size: number) =>
+    all?.length === size * count
+      ? new Float32Array(size * kept.length).map((_, i) => all[size * kept[(i / size) | 0]! + (i % size)]!)
+      : undefined;
+  const mesh = packMesh(pick(points, 3)!, renumbered, pick(normals, 3), pick(uvs, 2));
   return mesh.box.every(Number.isFinite) ? mesh : "some of its positions are not numbers";
 }

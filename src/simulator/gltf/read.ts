@@ -3,6 +3,7 @@ import { basename, parse } from "node:path";
 import type { GLTF } from "@gltf-transform/core";
 import { groupBy } from "../../lib/lists.ts";
 import type { MeshDescription, NodeDescription, SceneDescription } from "../description.ts";
+import { colorMapsOf } from "./color-maps.ts";
 import { type Decoded, decode, type Source } from "./decode.ts";
 import { extensionOf, extrasOf, type GltfFile, openGltf } from "./file.ts";
 import { Materials } from "./materials.ts";
@@ -27,16 +28,16 @@ function isPlainBox(json: GLTF.IGLTF, primitive: GLTF.IMeshPrimitive): boolean {
 class SceneReader {
   readonly nodes: NodeDescription[] = [];
   readonly meshes: MeshDescription[] = [];
-  readonly materials: Materials;
+  readonly #materials: Materials;
   readonly unread: { name: string; cause: string }[] = [];
   readonly #file: GltfFile;
   readonly #decoded: Map<Source, Decoded | string>;
   readonly #known = new Map<string, { mesh: number; cause?: string }>();
 
-  constructor(file: GltfFile, decoded: Map<Source, Decoded | string>) {
+  constructor(file: GltfFile, decoded: Map<Source, Decoded | string>, materials: Materials) {
     this.#file = file;
     this.#decoded = decoded;
-    this.materials = new Materials(file);
+    this.#materials = materials;
   }
 
   addTree(): void {
@@ -88,7 +89,7 @@ class SceneReader {
     const decoded = this.#decoded.get(instances)!;
     if (typeof decoded === "string") {
       this.unread.push({
-        name: `the instances of ${name || `node ${parent}`}, which are left out`,
+        name: `instances of ${name || `node ${parent}`}`,
         cause: decoded,
       });
       return [];
@@ -114,13 +115,13 @@ class SceneReader {
     primitives.forEach((primitive, number) => {
       const node = this.nodes[number === 0 ? parent : this.#add({ name: `${name}_${number}`, parent })]!;
       const { mesh, cause } = this.#meshOf(primitive);
-      Object.assign(node, { mesh, material: this.materials.of(primitive) });
+      Object.assign(node, { mesh, material: this.#materials.of(primitive) });
       if (cause) this.unread.push({ name: name ? node.name : `node ${key}`, cause });
     });
   }
 
   #meshOf(primitive: GLTF.IMeshPrimitive) {
-    const key = `${primitive.attributes.POSITION} ${primitive.indices} ${primitive.mode}`;
+    const key = JSON.stringify([primitive.attributes, primitive.indices, primitive.mode]);
     if (!this.#known.has(key)) {
       const decoded = this.#decoded.get(primitive);
       const read = typeof decoded === "object" ? meshOf(decoded, primitive.mode) : decoded;
@@ -138,7 +139,7 @@ function warningsFor(path: string, unread: SceneReader["unread"]): string[] {
   return [...groupBy(unread, ({ cause }) => cause)].map(([cause, parts]) => {
     const names = parts.slice(0, MAX_NAMED).map(({ name }) => JSON.stringify(name));
     const more = parts.length > MAX_NAMED ? ` and ${parts.length - MAX_NAMED} more` : "";
-    return `${basename(path)}: a box stands in for each mesh that cannot be read because ${cause}: ${names.join(", ")}${more}.`;
+    return `${basename(path)}: cannot read the mesh of ${names.join(", ")}${more}, because ${cause}. A box stands in where the file gives a size.`;
   });
 }
 
@@ -151,9 +152,10 @@ export async function readGltf(path: string): Promise<SceneDescription> {
       ...primitives.filter((primitive) => hasTriangles(primitive) && !isPlainBox(json, primitive)),
       ...(json.nodes ?? []).flatMap((node) => instancesOf(node) ?? []),
     ];
-    const reader = new SceneReader(file, await decode(file, sources));
+    const materials = new Materials(file, await colorMapsOf(file));
+    const reader = new SceneReader(file, await decode(file, sources), materials);
     reader.addTree();
-    const { nodes, meshes, materials, unread } = reader;
+    const { nodes, meshes, unread } = reader;
     const { list, variantSets } = materials;
     return {
       nodes,
