@@ -44,7 +44,7 @@ const BLOCKERS_SHOWN = 3;
 /** Millimetres. A surface must be this far in front of another to cover it. */
 const IN_FRONT = 0.02;
 
-const COVER_FIELDS = [...SHAPE_FIELDS, "triangles", "material", "material_group"] as const;
+const COVER_FIELDS = [...SHAPE_FIELDS, "material", "material_group"] as const;
 type Cover = Row<(typeof COVER_FIELDS)[number]>;
 
 /** All that can stand between the camera and a part. */

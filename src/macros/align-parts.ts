@@ -10,7 +10,7 @@ import { bearing } from "../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import { Kinship } from "../scene/kinship.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
-import { basisOf, shapesQuery, solidOf } from "../scene/parts.ts";
+import { basisOf, shapesQuery, solidOf, withoutMesh } from "../scene/parts.ts";
 import { PLACED, type Placed } from "../scene/transforms.ts";
 import type { Tables } from "../scene/views.ts";
 import { forward, length, uniquePath, uniquePaths } from "../tool/inputs.ts";
@@ -37,7 +37,7 @@ type Mode = (typeof MODES)[number];
 
 const GROUND = new Box3(new Vector3(), new Vector3());
 const LOOSE =
-  "There are too many triangles to read, so VRED's boxes stood in. A turned part may end up further off than the gap.";
+  "Some meshes could not be read, or had too many triangles, so VRED's boxes stood in. A turned part may end up further off than the gap.";
 const AZIMUTHS: Partial<Record<Mode, number>> = { in_front: 0, left: 90, behind: 180, right: 270 };
 
 function isEdge(mode: Mode | undefined): mode is Edge {
@@ -193,6 +193,7 @@ export const alignParts = macro({
       notes: isTight ? [] : [LOOSE],
       reply: {
         from: isTight ? "meshes" : "boxes",
+        without_mesh: withoutMesh([...tables.partShapes.rows, ...tables.targetShapes.rows]),
         axis: first(shifted).alignment.axis,
         forward: isByHeading ? heading : undefined,
       },

@@ -10,11 +10,13 @@ import type { Extent, Query, Row, Table } from "../vred/protocol.ts";
 export const MAX_TRIANGLES = 300_000;
 export const MAX_SHAPES = 10_000;
 
+const MAX_NAMED = 10;
+
 export type Basis = "meshes" | "boxes";
 export type Selection = Pick<Query, "refs" | "parts" | "optional">;
 
 const NODE_FIELDS = ["shown", "shown_box", "world"] as const;
-export const SHAPE_FIELDS = ["world", "object_box", "mesh"] as const;
+export const SHAPE_FIELDS = ["world", "object_box", "mesh", "triangles"] as const;
 type ShapeRow = Row<(typeof SHAPE_FIELDS)[number]> & { under: number };
 
 export interface Part {
@@ -68,8 +70,16 @@ export function describeExtents(...extents: (Extent | undefined)[]): Json {
 export function notesOnEstimates(extents: (Extent | undefined)[]): string[] | undefined {
   if (extents.every((extent) => extent?.exact ?? true)) return undefined;
   return [
-    "A size marked as estimated comes from the boxes of turned parts, and may be too large. measure_nodes measures the meshes.",
+    "A size marked as estimated comes from the boxes of parts that are turned or have no readable mesh, and may be too large. measure_nodes measures the meshes.",
   ];
+}
+
+/** The geometry that has a size but no triangles to measure, such as a mesh that could not be read. */
+export function withoutMesh(shapes: ShapeRow[]): Json | undefined {
+  const paths = new Set(
+    shapes.filter(({ object_box, triangles }) => object_box && !triangles).map(({ path }) => path),
+  );
+  return paths.size > 0 ? { count: paths.size, examples: [...paths].slice(0, MAX_NAMED) } : undefined;
 }
 
 /** What a reply's figures rest on. */
@@ -77,6 +87,7 @@ export function describeBasis(parts: Part[]): Json {
   if (parts.every(({ from }) => from === "meshes")) return { from: "meshes" };
   return {
     from: "boxes",
+    without_mesh: withoutMesh(parts.flatMap(({ shapes }) => shapes)),
     limit: `Boxes stand in past ${MAX_TRIANGLES} triangles or ${MAX_SHAPES} meshes in a call, and for geometry without triangles. Real parts may be smaller and further apart.`,
   };
 }

@@ -29,13 +29,19 @@ function boxAround(positions: Float32Array): number[] {
   return box;
 }
 
-export function packMesh(positions: Float32Array, indices: Uint32Array, normals?: Float32Array, uvs?: Float32Array) {
+export function packMesh(
+  positions: Float32Array,
+  indices: Uint32Array,
+  normals?: Float32Array,
+  uvs?: Float32Array,
+) {
   const pack = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
     Buffer.from(buffer, byteOffset, byteLength).toString("base64");
   return {
     positions: pack(positions),
     indices: pack(indices),
-    normals: normals && pack(normals), uvs: uvs && pack(uvs),
+    normals: normals && pack(normals),
+    uvs: uvs && pack(uvs),
     box: boxAround(positions),
   };
 }

@@ -31,9 +31,10 @@ class Extents:
         key = geometry.getObjectId()
         if key not in self.measured and (box := hierarchy.own_box(geometry)):
             matrix = list(geometry.getWorldTransform().data())
-            exact = keeps_axes(matrix)
-            triangles = 0 if exact or geometry.isShell() else hierarchy.triangles(geometry)
-            if 0 < triangles <= self.triangles_left:
+            is_shell = geometry.isShell()
+            triangles = 0 if is_shell else hierarchy.triangles(geometry)
+            exact = keeps_axes(matrix) and (is_shell or triangles > 0)
+            if not exact and 0 < triangles <= self.triangles_left:
                 self.triangles_left -= triangles
                 box, exact = box_of_vertices(geometry.getPositions(), matrix), True
             self.measured[key] = {"box": box, "exact": exact}

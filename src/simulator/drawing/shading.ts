@@ -10,6 +10,13 @@ import { openTexture } from "./texture.ts";
 export type Shader = (surface: Surface, color: Vector3) => number;
 
 const GLASS_OPACITY = 0.8;
+/** How much of a material's colour comes from what it mirrors. */
+const METAL_SHARES: Record<string, number> = {
+  Chrome: 0.75,
+  BrushedMetal: 0.75,
+  FlipflopCarpaint: 0.5,
+  MetallicCarpaint: 0.3,
+};
 const { smoothstep, clamp } = MathUtils;
 
 export function opacityOf({ kind, opacity = 1 }: Material): number {
@@ -22,11 +29,7 @@ function finishOf(material: Material) {
   return {
     color: new Vector3(...material.color),
     opacity: opacityOf(material),
-    metal: /Chrome|Metal$/.test(material.kind)
-      ? 0.75
-      : /(Metallic|Flipflop)Carpaint/.test(material.kind)
-        ? 0.3
-        : 0,
+    metal: METAL_SHARES[material.kind] ?? 0,
     gloss: isCoated ? 1 - 0.5 * roughness : 0.05 + 0.6 * (1 - roughness) ** 2,
     blur: 0.03 + (isCoated ? 0.12 : 0.7) * roughness,
   };
@@ -43,8 +46,16 @@ function occlusion({ options }: Picture, camera: Camera, bounds: Box3): (surface
 }
 
 /** The shares are of the light that surfaces scatter, and of the light that they mirror. */
-async function studioLight(picture: Picture, camera: Camera, bounds: Box3, diffuse: number, specular: number): Promise<Shader> {
-  const textures = await Promise.all(picture.materials.map(({ color_map }) => color_map && openTexture(color_map)));
+async function studioLight(
+  picture: Picture,
+  camera: Camera,
+  bounds: Box3,
+  diffuse: number,
+  specular: number,
+): Promise<Shader> {
+  const textures = await Promise.all(
+    picture.materials.map(({ color_map }) => color_map && openTexture(color_map)),
+  );
   const { sky, light, options } = picture;
   const finishes = picture.materials.map(finishOf);
   const up = new Vector3(0, 0, 1).transformDirection(camera.toView);
@@ -103,7 +114,12 @@ function idColor(text: string, color: Vector3): Vector3 {
 }
 
 /** `isFloat` keeps distances in millimetres and normals signed; otherwise they are scaled to fit 0 to 1. */
-export async function shaderFor(picture: Picture, camera: Camera, bounds: Box3, isFloat: boolean): Promise<Shader> {
+export async function shaderFor(
+  picture: Picture,
+  camera: Camera,
+  bounds: Box3,
+  isFloat: boolean,
+): Promise<Shader> {
   const pass = picture.options.render_pass;
   if (pass === "beauty" || pass === "diffuse" || pass === "specular")
     return studioLight(picture, camera, bounds, Number(pass !== "specular"), Number(pass !== "diffuse"));

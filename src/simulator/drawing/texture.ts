@@ -10,8 +10,11 @@ export async function openTexture({ jpeg, offset, scale, rotation }: ColorMap): 
   const image = (await openImage(Buffer.from(jpeg, "base64"))).toColourspace("srgb");
   const { data, info } = await image.raw().toBuffer({ resolveWithObject: true });
   const transform = new Matrix3().makeTranslation(offset[0]!, offset[1]!);
-  transform.multiply(new Matrix3().makeRotation(-rotation)).multiply(new Matrix3().makeScale(scale[0]!, scale[1]!));
-  const repeated = (value: number, size: number) => Math.min((value - Math.floor(value)) * size, size - 1) | 0;
+  transform
+    .multiply(new Matrix3().makeRotation(-rotation))
+    .multiply(new Matrix3().makeScale(scale[0]!, scale[1]!));
+  const repeated = (value: number, size: number) =>
+    Math.min((value - Math.floor(value)) * size, size - 1) | 0;
   return (place, color) => {
     const { x, y } = place.applyMatrix3(transform);
     const i = 3 * (repeated(y, info.height) * info.width + repeated(x, info.width));

@@ -25,8 +25,7 @@ const imageFile = (path: string) => ({ name: basename(path), path });
 
 function describe(file: GltfFile, material: GLTF.IMaterial): MaterialDescription {
   const plain = material.pbrMetallicRoughness?.baseColorTexture ? [1, 1, 1] : [0.8, 0.8, 0.8];
-  const { baseColorFactor: color = plain, roughnessFactor = 0.5 } =
-    material.pbrMetallicRoughness ?? {};
+  const { baseColorFactor: color = plain, roughnessFactor = 0.5 } = material.pbrMetallicRoughness ?? {};
   const glass = extensionOf<{ transmissionFactor?: number }>(material, "KHR_materials_transmission");
   const isCoated = extensionOf(material, "KHR_materials_clearcoat");
   const extras = extrasOf(material);
@@ -55,7 +54,10 @@ export class Materials {
   readonly #switches = new Map<string, number>();
 
   constructor(file: GltfFile, colorMaps: (ColorMap | undefined)[]) {
-    this.list = (file.json.materials ?? []).map((material, i) => ({ ...describe(file, material), color_map: colorMaps[i] }));
+    this.list = (file.json.materials ?? []).map((material, i) => ({
+      ...describe(file, material),
+      color_map: colorMaps[i],
+    }));
     const { variants = [] } = extensionOf<{ variants?: { name?: string }[] }>(file.json, VARIANTS) ?? {};
     this.variantSets = variants.map(({ name = "" }) => ({ name, states: [] }));
   }

@@ -10,7 +10,7 @@ import { Materials } from "./materials.ts";
 import { hasTriangles, meshOf, statedBox } from "./meshes.ts";
 
 const MAX_NODES = 1_000_000;
-const MAX_NAMED = 200;
+const MAX_NAMED = 30;
 
 const instancesOf = (node: GLTF.INode) => extensionOf<Source>(node, "EXT_mesh_gpu_instancing");
 
@@ -137,9 +137,9 @@ class SceneReader {
 
 function warningsFor(path: string, unread: SceneReader["unread"]): string[] {
   return [...groupBy(unread, ({ cause }) => cause)].map(([cause, parts]) => {
-    const names = parts.slice(0, MAX_NAMED).map(({ name }) => JSON.stringify(name));
-    const more = parts.length > MAX_NAMED ? ` and ${parts.length - MAX_NAMED} more` : "";
-    return `${basename(path)}: cannot read the mesh of ${names.join(", ")}${more}, because ${cause}. A box stands in where the file gives a size.`;
+    const names = [...new Set(parts.map(({ name }) => JSON.stringify(name)))];
+    const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
+    return `${basename(path)}: cannot read the mesh of ${names.slice(0, MAX_NAMED).join(", ")}${more}, because ${cause}. A box stands in where the file gives a size.`;
   });
 }
 

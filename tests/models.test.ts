@@ -1,0 +1,150 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { NodeIO } from "@gltf-transform/core";
+import sharp from "sharp";
+import { Box3, Vector3 } from "three";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { beforeAll, expect, test } from "vitest";
+import { COMPRESSIONS, writeModel } from "./support/gltf.ts";
+import { type Agent, publicScene, ROOT, type Simulator, studio, tempFolder } from "./support/studio.ts";
+
+let vred: Simulator;
+let agent: Agent;
+beforeAll(async () => {
+  ({ vred, agent } = await studio({ scene: "studio" }));
+});
+
+/** Opens a file as the artist would, and gives what the simulator said about it. */
+const open = (file: string) =>
+  vred.py(
+    `import contextlib, sys\nwith contextlib.redirect_stderr(sys.stdout): sim.open(${JSON.stringify(file)})`,
+  );
+const measure = (...unique_paths: string[]) => agent.call("measure_nodes", { unique_paths });
+const near = (values: number[]) =>
+  values.map((value) => expect.toSatisfy((found) => Math.abs(found - value) < 1));
+
+let pictures = 0;
+async function picture() {
+  const path = join(vred.home, "output", `${pictures++}.png`);
+  await agent.call("render_image", { width: 160, height: 90, path });
+  return sharp(path).removeAlpha().raw().toBuffer();
+}
+
+function shareOf(pixels: Buffer, channel: number) {
+  const others = (i: number) => pixels[i]! + pixels[i + 1]! + pixels[i + 2]! - pixels[i + channel]!;
+  const starts = Array.from({ length: pixels.length / 3 }, (_, i) => 3 * i);
+  return starts.filter((i) => pixels[i + channel]! > others(i) + 20).length / starts.length;
+}
+
+/** The size that three.js finds, in VRED's axes and millimetres. It cannot load images here. */
+async function sizeInThree(file: string) {
+  const { json, resources } = await new NodeIO().readAsJSON(file);
+  const bytes = resources[json.buffers![0]!.uri ?? "@glb.bin"];
+  const loader = new GLTFLoader().register((parser) => {
+    Object.assign(parser, {
+      loadBuffer: async () => new Uint8Array(bytes!).buffer,
+      assignTexture: async () => null,
+    });
+    return { name: "from memory" };
+  });
+  const { scene } = await loader.parseAsync(JSON.stringify(json), "");
+  const { x, y, z } = new Box3().setFromObject(scene, true).getSize(new Vector3()).multiplyScalar(1000);
+  return [x, z, y];
+}
+
+test("the studio scene has shells, pivots at the origin, real seams, namesakes and coded sets", async () => {
+  await open("studio");
+  expect(
+    await vred.value(
+      '[node("K7-831051_DOOR_OTR_FL").isShell(), node("DOOR_ASM_FL").getRotatePivot().toTuple()]',
+    ),
+  ).toEqual([true, [0, 0, 0]]);
+  for (const pair of [
+    ["K7-831051_DOOR_OTR_FL", "K7-833051_DOOR_OTR_RL"],
+    ["K7-823031_HOOD_OTR", "K7-821101_FENDER_LH"],
+  ]) {
+    const { gap, relation, from } = await measure(...pair);
+    expect([relation, from, gap > 2 && gap < 4.1], `${pair}: ${gap}`).toEqual(["apart", "meshes", true]);
+  }
+  expect((await agent.call("find_nodes", { name: "BOLT_M8x25" })).total).toBe(10);
+  expect(shareOf(await picture(), 0)).toBeLessThan(0.01);
+  expect(await agent.call("activate_variant", { name: "M_EXT_Paint_03" })).toMatchObject({ verified: true });
+  expect(JSON.stringify(await agent.call("get_variant_set_details", { name: "M_EXT_Paint_03" }))).toContain(
+    "Tornadorot",
+  );
+  const red = await picture();
+  expect(shareOf(red, 0)).toBeGreaterThan(0.05);
+
+  const [saved, state] = [join(tempFolder(), "studio.vpb"), await vred.state()];
+  await vred.py(`vrFileIOService.saveFile(${JSON.stringify(saved)})`);
+  await open(saved);
+  expect(await vred.state()).toEqual(state);
+  expect((await picture()).equals(red)).toBe(true);
+});
+
+test("a model has the size that three.js finds, whether plain, Draco or meshopt", async () => {
+  const size = await sizeInThree(await writeModel("plain"));
+  for (const compression of COMPRESSIONS) {
+    expect(await open(await writeModel(compression)), compression).toBe("");
+    expect(await measure("model"), compression).toMatchObject({
+      from: "meshes",
+      nodes: [{ size: near(size) }],
+    });
+    expect(await measure("Bolts_0", "Bolts_1")).toMatchObject({ gap: expect.closeTo(800, 0) });
+    expect(await vred.value('node("Ball").getPrimitiveCount()')).toBe(16_128);
+    expect(shareOf(await picture(), 1)).toBeGreaterThan(0.01);
+  }
+  expect((await agent.call("get_scene_health_report")).duplicate_materials?.count ?? 0).toBe(0);
+});
+
+test.for([
+  ["CesiumMilkTruck.glb", "CesiumMilkTruck.glb"],
+  ["CesiumMilkTruck-Draco/CesiumMilkTruck.gltf", "CesiumMilkTruck.glb"],
+  ["OrientationTest.glb", "OrientationTest.glb"],
+  ["SimpleSparseAccessor.gltf", "SimpleSparseAccessor.gltf"],
+])("%s has the size that three.js finds for %s", async ([name, plain], { skip }) => {
+  const file = publicScene(name!);
+  if (!file) return skip();
+  await open(file);
+  const size = near(await sizeInThree(publicScene(plain!)!));
+  expect(await measure(plain!.split(".")[0]!)).toMatchObject({ from: "meshes", nodes: [{ size }] });
+});
+
+test("a damaged mesh is named at load and in replies, is drawn as a box, and leaves the others whole", async () => {
+  const file = await writeModel("draco", "model.gltf");
+  const json = JSON.parse(readFileSync(file, "utf8"));
+  json.bufferViews[
+    json.meshes[0].primitives[0].extensions.KHR_draco_mesh_compression.bufferView
+  ].byteOffset += 3;
+  writeFileSync(file, JSON.stringify(json));
+  expect(await open(file)).toMatch(
+    /^model.gltf: cannot read the mesh of "Ball", because its data is damaged/,
+  );
+  expect(await measure("Ball", "Tent")).toMatchObject({
+    from: "boxes",
+    without_mesh: { count: 1, examples: ["2:model/0:Ball"] },
+  });
+  expect(await measure("Bolts", "Tent")).toMatchObject({ from: "meshes" });
+  expect(shareOf(await picture(), 1)).toBe(0);
+
+  json.buffers[0].uri = "gone.bin";
+  writeFileSync(file, JSON.stringify(json));
+  expect(await open(file)).toContain('"Tent", because gone.bin cannot be opened');
+  expect(await agent.call("scene_scope_graph", { unique_paths: ["Tent"] })).toMatchObject({ from: "boxes" });
+  writeFileSync(file, "{ not JSON");
+  await expect(open(file)).rejects.toThrow("it is not valid glTF");
+});
+
+test("a scene that the released simulator saved opens whole, and is drawn", async () => {
+  const fixture = (name: string) => gunzipSync(readFileSync(join(ROOT, "tests/fixtures/v1-simulator", name)));
+  const file = join(tempFolder(), "car.vpb");
+  writeFileSync(file, fixture("car.vpb.gz"));
+  await open(file);
+  expect(await vred.state()).toMatchObject(JSON.parse(fixture("car.json.gz").toString()));
+  expect(await measure("Body")).toMatchObject({
+    from: "meshes",
+    nodes: [{ size: [4490, 2000, expect.any(Number)] }],
+  });
+  expect(shareOf(await picture(), 0)).toBeGreaterThan(0.05);
+});
