@@ -25,7 +25,7 @@ const program = new Command("vred-mcp")
   .addOption(new Option("--profile <name>", "which tools to list (default: llm-guided)").choices(PROFILES))
   .option(
     "--simulate [scene]",
-    "start a simulator of VRED, with edits allowed, on a glTF file or the built-in car",
+    "start a simulator of VRED, with edits allowed, on a glTF file, `studio` or the built-in car",
   )
   .option("--http", "serve streamable HTTP at /mcp")
   .option("--host <address>", "where --http listens", "127.0.0.1")
@@ -136,7 +136,7 @@ program
 program
   .command("simulate")
   .description("run the simulator with the bridge loaded; each line of standard input runs as Python")
-  .argument("[scene]", "a .gltf or .glb file (default: the built-in car)")
+  .argument("[scene]", "a .gltf or .glb file, or `studio` for a CAD model (default: the built-in car)")
   .argument("[options...]", "after --, VRED's own: -insecure_python, -hide_gui, -prepython, -postpython")
   .option("--port <number>", "the bridge's port; 0 picks a free one (default: VRED_PORT)", whole(65535))
   .option("--fps <number>", "frames a second; 0 is uncapped", whole(10_000), 60)
