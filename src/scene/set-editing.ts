@@ -1,7 +1,7 @@
 import { change, creation, type Plan } from "../changes/plan.ts";
 import { editBlocker } from "../changes/policy.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
-import { byId, first, groupBy, someOf, unique } from "../lib/lists.ts";
+import { byId, first, groupBy, someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import { fold, pick } from "../lib/names.ts";
 import type { Context } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
@@ -124,7 +124,7 @@ async function copyStates(context: Context, included: SetRow[]): Promise<PinnedS
   if (context.dryRun || editBlocker(context)) return [];
   const outcomes = await trySets(
     vred,
-    risks.rows.map((set) => [set]),
+    risks.rows.map((row) => ({ row })),
   );
   const outcomeOf = new Map(risks.rows.map(({ id }, at) => [id, outcomes[at] ?? []]));
   return included.flatMap((set) =>
@@ -153,19 +153,17 @@ async function planNewSet(
   const inherited = isCopy ? await copyStates(context, included) : [];
   const states = lastOfEach([...inherited, ...situation.states]);
   if (!canLink && states.length > 0) await refuseNamesakes(context.vred, states);
-  const made = creation("variant_set", { name, group, states });
-  const links =
-    canLink && included.length > 0 ? [change(made.target, "includes", included.map(targetOf))] : [];
+  const includes = canLink ? unlessEmpty(included.map(targetOf)) : undefined;
   const all = [...statesOf(withIncluded(included, sets)), ...inherited, ...situation.states];
   const copied = `This VRED has no vrVariantService and cannot link sets, so the outcome of ${someOf(included.map(({ name }) => name))} is copied. Later edits of those sets will not reach '${name}'.`;
   return {
     plan: {
       summary: `Create the variant set ${name}`,
-      changes: [...poses, made, ...links],
+      changes: [...poses, creation("variant_set", { name, group, states, includes })],
       warnings: [...(isCopy ? [copied] : []), ...disputes(all)],
       notes: all.length === 0 && included.length === 0 ? ["The set is empty: it switches nothing yet."] : [],
     },
-    expected: { name, states: all, isNew: links.length === 0 },
+    expected: { name, states: all, isNew: !includes },
   };
 }
 

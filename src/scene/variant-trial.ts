@@ -14,11 +14,18 @@ export interface ExpectedState {
   value: string;
 }
 
-/** Scripts and animations are left out. Each set must be free of hazards, or the caller must know better. */
-export async function trySets(vred: Vred, sets: Row<"hazards">[][]): Promise<DecidedState[][]> {
-  const executions = sets.map((some) => ({
-    sets: some.map(targetOf),
-    confirmed: some.flatMap(({ hazards }) => hazards.certain),
+/**
+ * Scripts and animations are left out. A set that `isNew` holds only what the product gave it: it runs no
+ * code and refers to no other set, so no scripts need holding back.
+ */
+export async function trySets(
+  vred: Vred,
+  sets: { row: Row<"hazards">; isNew?: boolean }[],
+): Promise<DecidedState[][]> {
+  const executions = sets.map(({ row, isNew }) => ({
+    sets: [targetOf(row)],
+    scripts: isNew,
+    confirmed: isNew ? [...row.hazards.certain, ...row.hazards.unlisted] : [],
   }));
   return (await vred.call("try_variant_sets", { executions })).outcomes;
 }
@@ -29,7 +36,7 @@ export function lastOfEach<S extends ExpectedState>(states: S[]): S[] {
   return [...new Map(states.map((state) => [key(state), state])).values()];
 }
 
-/** The check of a commit. A set that `isNew` holds only what the product gave it, and so runs no code. */
+/** The check of a commit. */
 export async function checkByExecuting(
   vred: Vred,
   wanted: { name: string; id?: number; states: ExpectedState[]; isNew?: boolean }[],
@@ -41,16 +48,13 @@ export async function checkByExecuting(
     row: first(rows.filter(({ id, name }) => name === each.name && id === (each.id ?? id))),
   }));
   const safe = sets.filter(({ row, isNew }) => isNew || row.hazards.certain.length === 0);
-  const outcomes = await trySets(
-    vred,
-    safe.map(({ row }) => [row]),
-  );
+  const outcomes = await trySets(vred, safe);
   const warnings = sets.flatMap((set) => {
     const { name, row } = set;
     const outcome = outcomes[safe.indexOf(set)];
     if (!outcome) return `'${name}' was not tried, since it involves ${someOf(row.hazards.certain)}.`;
     const holds = ({ type, item, value }: ExpectedState) =>
-      TRIED_TYPES.includes(type)
+      isTried({ type })
         ? outcome.some(
             (each) => each.type === type && each.item.id === item.id && each.values.includes(value),
           )

@@ -28,6 +28,7 @@ test.each([
   ["Name,Hex\nA,1.20E+35", "turned into a number"],
   ["Name,Hex\nA,orange", "no hex colour"],
   ["Name,R,G,B\nA,255,0.5,0", "whole numbers"],
+  ["Name,R,G,B\nA,2.55E+02,１２８,0", "#FF8000"],
   ["Name,R,G,B\nA,255,,0", "all of R, G and B"],
   ["Name,Hex,Finish\nA,#FF8000,chrome", "none of gloss"],
 ])("%j gives %s", async (text, expected) => {
@@ -35,6 +36,7 @@ test.each([
 });
 
 test("fractions are read only once their scale is given", async () => {
+  expect((await read("Name,R,G,B\nA,255,0,0\nB,1,0,0"))[1]).toContain("nearly black");
   const text = "Name;R;G;B\nA;1;0,2159;0";
   await expect(read(text)).rejects.toThrow("rgb_scale");
   expect([await read(text, "linear"), await read(text, "srgb_1")]).toEqual([["#FF8000"], ["#FF3700"]]);

@@ -71,33 +71,40 @@ function hexColor(text: string): Vec3 {
 }
 
 const channelsOf = ({ cells }: ColorRow) => [...cells.red, ...cells.green, ...cells.blue];
-const numberOf = (text: string) =>
-  /^\d*[.,]?\d+(e-\d+)?$/i.test(text) ? Number(text.replace(",", ".")) : Number.NaN;
+
+function numberOf(text: string): number {
+  const plain = fold(text).replace(",", ".");
+  return /^\d*\.?\d+(e[+-]?\d+)?$/.test(plain) ? Number(plain) : Number.NaN;
+}
 
 /** Only a value above 1 tells the scale. Fractions may be sRGB or linear. */
-function scaleOf(rows: ColorRow[], given: Scale | undefined): Scale {
+function checkScaleIsPlain(rows: ColorRow[]): void {
   const values = rows.flatMap(channelsOf).map(numberOf);
-  if (given || values.length === 0 || values.some((value) => value > 1)) return given ?? "srgb_255";
+  if (values.length === 0 || values.some((value) => value > 1)) return;
   throw invalid(
     "No R, G or B value is above 1, so they could be sRGB from 0 to 255, sRGB from 0 to 1, or linear. Ask the user, and give rgb_scale.",
     { options: RGB_SCALES },
   );
 }
 
-function rgbColor(texts: string[], scale: Scale): Vec3 {
+function rgbColor(texts: string[], given: Scale | undefined): Vec3 {
   const values = texts.map(numberOf) as Vec3;
   if (texts.length < 3) throw invalid("It needs all of R, G and B.");
-  const isByte = scale === "srgb_255";
+  if (!given && Math.max(...values) === 1)
+    throw invalid(
+      `R, G and B are ${texts.join("; ")}, which is nearly black on the scale of the other rows. If that is meant, give rgb_scale.`,
+    );
+  const isByte = (given ?? "srgb_255") === "srgb_255";
   if (!values.every((value) => (isByte ? Number.isInteger(value) && value <= 255 : value <= 1)))
     throw invalid(
       `R, G and B are ${texts.join("; ")}, and must be ${isByte ? "whole numbers from 0 to 255" : "numbers from 0 to 1"} in this table.`,
     );
-  return scale === "linear"
+  return given === "linear"
     ? values
     : linearFromSrgb(values.map((value) => (isByte ? value / 255 : value)) as Vec3);
 }
 
-function colorOf(row: ColorRow, scale: Scale): Vec3 {
+function colorOf(row: ColorRow, scale: Scale | undefined): Vec3 {
   const [[hex], channels] = [row.cells.color, channelsOf(row)];
   const rgb = channels.length > 0 ? rgbColor(channels, scale) : undefined;
   const color = hex === undefined ? rgb : hexColor(hex);
@@ -108,8 +115,8 @@ function colorOf(row: ColorRow, scale: Scale): Vec3 {
 }
 
 /** Adds the rows that it cannot read to `problems`. */
-export function colorwaysIn(rows: ColorRow[], given: Scale | undefined, problems: Problem[]): Colorway[] {
-  const scale = scaleOf(rows, given);
+export function colorwaysIn(rows: ColorRow[], scale: Scale | undefined, problems: Problem[]): Colorway[] {
+  if (!scale) checkScaleIsPlain(rows);
   return rows.flatMap(
     (each) =>
       tryRow(each.row, problems, () => ({

@@ -66,6 +66,7 @@ export const creations = {
     spec: z.object({
       name: z.string(),
       group: z.string().nullish(),
+      includes: z.array(targetSchema).optional(),
       states: z.array(z.object({ type: z.string(), item: targetSchema, value: z.string() })),
     }),
   },

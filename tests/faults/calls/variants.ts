@@ -40,14 +40,14 @@ export const VARIANT_CALLS: Calls = {
   "regroup a variant set": [
     1,
     ({ scene }) => {
-      const [set, group] = [anySet(scene), fresh("Group")];
+      // A new group would come back as another object when its undo is undone, which the model cannot follow.
+      const [set, group] = [anySet(scene), oneOf(["Paint", "Wheels"])];
       return {
         tool: "edit_variant_set",
         args: { name: scene.get(set, "name"), group },
         expect(expected) {
-          expected.create(/^set_group$/, group);
           expected.allow(set, "parent");
-          expected.allow(expected.get(set, "parent"), "children");
+          for (const id of expected.scene.all("set_group")) expected.allow(id, "children");
           expected.require(
             `it is in ${group}`,
             (after) => after.get(after.get(set, "parent"), "name") === group,

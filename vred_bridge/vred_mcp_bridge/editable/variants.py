@@ -7,7 +7,7 @@ from ..targets import describe, locate
 from ..transforms import get_poses, get_transform, set_poses
 from ..values import Json
 from ..variants import VARIANT_API, all_variant_sets, count_variant_groups, create_variant_set, group_paths
-from .rows import Creation, Property
+from .rows import Creation, Property, removed_on_failure
 from .variant_states import get_states, pinned_item, same_states, set_states
 
 
@@ -72,7 +72,13 @@ def create_set(value: Json) -> Any:
     if any(each.getName() == value["name"] for each in all_variant_sets()):
         raise Refusal("CONFLICT", f"A variant set named '{value['name']}' already exists.")
     states = [(state["type"], locate(state["item"]), state["value"]) for state in value["states"]]
-    return create_variant_set(value["name"], value.get("group"), states)
+    includes = [*map(locate, value.get("includes", []))]
+    groups = count_variant_groups() if includes else 0
+    variant_set: Any = create_variant_set(value["name"], value.get("group"), states)
+    if includes:
+        with removed_on_failure(lambda: variant_set.delete(count_variant_groups() - groups)):
+            variant_set.set_references(includes)
+    return variant_set
 
 
 def get_set(variant_set: Any) -> Json:
@@ -117,6 +123,7 @@ CREATIONS = {
         get_set,
         lambda spec, state: (
             len(spec["states"]) == len(state["states"])
+            and len(spec.get("includes", [])) == len(state["references"])
             and spec.get("group") == state["group"]
             # A pinned state that finds no target, or its namesakes too, reads as None.
             and all(each["target"] is not None for each in state["states"])
