@@ -24,23 +24,31 @@ async function doctor(env: Record<string, string>) {
 test("doctor names the broken link of a server that shares no folder with VRED", async () => {
   const vred = await startVred();
   const env = { ...vred.env, VRED_MCP_HOME: tempFolder() };
-  expect(await doctor(env)).toEqual({ warnings: [], passed: 8 });
+  expect(await doctor(env)).toEqual({ warnings: [], passed: 9 });
   // A container sees the host's home folder, but not the plug-in folder that it names.
   const receipt = { version: 1, folders: ["C:\\Users\\artist\\ScriptPlugins"], settings: {} };
   writeFileSync(join(env.VRED_MCP_HOME, "installed.json"), JSON.stringify(receipt));
-  expect((await runCommand(["doctor"], env)).stdout).toMatch(/^(ok .*\n){8}\nEverything works/);
+  expect((await runCommand(["doctor"], env)).stdout).toMatch(/^(ok .*\n){9}\nEverything works/);
 
   for (const [change, first, remedy] of [
     [{ VRED_PORT: "many" }, "settings", "Correct"],
     [{ VRED_BRIDGE_TOKEN: "" }, "settings", "vred-mcp install"],
     [{ VRED_BRIDGE_TOKEN: "another-token-0123456789" }, "token", "VRED_BRIDGE_TOKEN"],
     [{ VRED_ALLOW_SAVE: "true" }, "permissions", "--allow-save DIR"],
+    [{ NODE_OPTIONS: "--no-addons" }, "images", "--include=optional"],
     [{ VRED_ALLOW_MUTATIONS: "false" }, undefined, "--no-allow-mutations"],
   ] as const) {
     expect(await doctor({ ...env, ...change })).toMatchObject({
       first,
       remedy: expect.stringContaining(remedy),
     });
+  }
+
+  // Only Linux finds all its fonts through fontconfig.
+  if (process.platform === "linux") {
+    const noFonts = join(tempFolder(), "fonts.conf");
+    writeFileSync(noFonts, "<fontconfig/>");
+    expect(await doctor({ ...env, FONTCONFIG_FILE: noFonts })).toMatchObject({ warnings: ["images"] });
   }
 
   await vred.py("sim.fail('createScreenshot')");

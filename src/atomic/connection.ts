@@ -1,3 +1,4 @@
+import { hostInputFolder } from "../config/folders.ts";
 import { VERSION } from "../config/package.ts";
 import type { Json } from "../lib/errors.ts";
 import { first } from "../lib/lists.ts";
@@ -71,7 +72,7 @@ export const connectionTools = [
           save: settings.VRED_ALLOW_SAVE,
           has_bridge_token: settings.VRED_BRIDGE_TOKEN !== undefined,
           output_dir: settings.VRED_HOST_OUTPUT_DIR ?? settings.VRED_ALLOWED_OUTPUT_DIR,
-          input_dir: settings.VRED_ALLOWED_INPUT_DIR,
+          input_dir: hostInputFolder(settings),
         },
         bridge: health && {
           ...vred.bridge,

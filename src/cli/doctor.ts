@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { VERSION } from "../config/package.ts";
 import { loadSettings, type Settings, settingsFile } from "../config/settings.ts";
 import { asToolError, messageOf, type ToolError } from "../lib/errors.ts";
+import { openImage } from "../lib/images/images.ts";
 import { readTextIfThere } from "../lib/storage/disk.ts";
 import { Vred } from "../vred/client.ts";
 import { BUSY, Connection } from "../vred/connection.ts";
@@ -24,6 +25,7 @@ const LINKS = [
   "main thread",
   "permissions",
   "sandbox",
+  "images",
 ] as const;
 type Results = Partial<Record<(typeof LINKS)[number], Result>>;
 
@@ -134,6 +136,28 @@ async function checkSandbox(connection: Connection): Promise<Result> {
   }
 }
 
+/** The image library is native, so an install can lack it, and a bare system has no fonts for its labels. */
+async function checkImages(): Promise<Result> {
+  const draw = async (text: string) => {
+    const svg = `<svg width="64" height="32"><text y="24" font-family="sans-serif">${text}</text></svg>`;
+    return (await openImage(Buffer.from(svg))).flatten({ background: "#fff" }).jpeg().toBuffer();
+  };
+  try {
+    // Without a font, every letter is the same empty box.
+    if (!(await draw("iii")).equals(await draw("WWW"))) return passed("they can be made and labelled");
+    return warning(
+      "no font was found, so contact sheets have no readable labels",
+      "Install a font on the server's machine, such as Debian's fonts-dejavu-core.",
+    );
+  } catch (error) {
+    return failed(
+      `none can be made: ${messageOf(error).split("\n")[0]}`,
+      "Install vred-mcp again with npm on this machine, with `--include=optional`. The image library, sharp, " +
+        "differs by system and processor, so a copy from another machine does not work.",
+    );
+  }
+}
+
 function explainRefusal({ code, message }: ToolError, address: string): Results {
   const port = passed(address);
   if (code === "AUTHENTICATION_FAILED") {
@@ -209,7 +233,7 @@ export async function doctor({
   allowList?: boolean;
 }): Promise<void> {
   if (listOnly) return console.log(json ? JSON.stringify(allowList()) : allowList().join("\n"));
-  const results = await examine();
+  const results: Results = { ...(await examine()), images: await checkImages() };
   const checks = LINKS.map((name): Finding => ({ name, ...(results[name] ?? { status: "not_run" }) }));
   const failure = checks.find(hasFailed);
   const remedy = (failure ?? checks.find((check) => check.remedy))?.remedy;

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import native, { dirname, extname, join, relative, resolve, sep } from "node:path";
+import native, { dirname, extname, join, posix, relative, resolve, win32 } from "node:path";
 import { systemCode, ToolError } from "../lib/errors.ts";
 import { fold } from "../lib/names.ts";
 import type { Settings } from "./settings.ts";
@@ -39,20 +39,42 @@ function insideFolder(folder: string, path: string): string | undefined {
   return realFolder && real && partsBelow(realFolder, real) ? wanted : undefined;
 }
 
-/** A path as the user's machine sees it, which differs in Docker. */
-export function hostPath(settings: Settings, path: string): string {
-  const host = settings.VRED_HOST_OUTPUT_DIR;
-  if (!host) return path;
-  const parts = relative(settings.VRED_ALLOWED_OUTPUT_DIR, path).split(sep);
-  return [host.replace(/[\\/]+$/, ""), ...parts].join(host.includes("\\") ? "\\" : "/");
+/** The folders that the user knows under other names, as in Docker. The host may be another system. */
+function mounts(settings: Settings) {
+  return [
+    { folder: settings.VRED_ALLOWED_OUTPUT_DIR, host: settings.VRED_HOST_OUTPUT_DIR },
+    { folder: settings.VRED_ALLOWED_INPUT_DIR, host: settings.VRED_HOST_INPUT_DIR },
+  ].flatMap(({ folder, host }) =>
+    host ? { folder, host, system: /^[a-z]:|\\/i.test(host) ? win32 : posix } : [],
+  );
 }
 
-export function serverPath(
-  { VRED_HOST_OUTPUT_DIR: host, VRED_ALLOWED_OUTPUT_DIR }: Settings,
-  path: string,
-): string {
-  if (!host || !path.startsWith(host)) return path;
-  return join(VRED_ALLOWED_OUTPUT_DIR, ...path.slice(host.length).split(/[\\/]/));
+function partsFrom(folder: string, path: string, system = native): string[] | undefined {
+  if (!system.isAbsolute(path)) return undefined;
+  return system.relative(folder, path) === "" ? [] : partsBelow(folder, path, system);
+}
+
+/** A path of the server as the user's machine sees it. */
+export function hostPath(settings: Settings, path: string): string {
+  for (const { folder, host, system } of mounts(settings)) {
+    const parts = partsFrom(folder, path);
+    if (parts) return system.join(host, ...parts);
+  }
+  return path;
+}
+
+/** A path of the user's machine as the server sees it. Of nested folders, the inner one counts. */
+export function serverPath(settings: Settings, path: string): string {
+  for (const { folder, host, system } of mounts(settings).sort((a, b) => b.host.length - a.host.length)) {
+    const parts = partsFrom(host, path, system);
+    if (parts) return join(folder, ...parts);
+  }
+  return path;
+}
+
+/** Where to tell the user to put files. */
+export function hostInputFolder(settings: Settings): string {
+  return hostPath(settings, settings.VRED_ALLOWED_INPUT_DIR);
 }
 
 function notAllowed(path: string, folders: string[], extensions: string[]): ToolError {
@@ -68,8 +90,8 @@ export function outputPath(settings: Settings, path: string, extensions: string[
 }
 
 /** A file in the input folder, if the path names one. */
-export function inputFile({ VRED_ALLOWED_INPUT_DIR }: Settings, path: string): string | undefined {
-  const file = insideFolder(VRED_ALLOWED_INPUT_DIR, path);
+export function inputFile(settings: Settings, path: string): string | undefined {
+  const file = insideFolder(settings.VRED_ALLOWED_INPUT_DIR, serverPath(settings, path));
   return file && statSync(file, { throwIfNoEntry: false })?.isFile() ? file : undefined;
 }
 
@@ -88,14 +110,15 @@ export function savedScenePath(settings: Settings, path: string, extensions: str
 /** Reads a user's file from the input folder, or one that the server wrote to the output folder. */
 export function readInput(settings: Settings, path: string, extensions: string[]): Buffer {
   const folders = [settings.VRED_ALLOWED_INPUT_DIR, settings.VRED_ALLOWED_OUTPUT_DIR];
+  const onHost = (paths: string[]) => [...new Set(paths)].map((each) => hostPath(settings, each));
   const allowed = folders.flatMap((folder) => insideFolder(folder, serverPath(settings, path)) ?? []);
   if (allowed.length === 0 || !extensions.includes(extname(path).toLowerCase())) {
-    throw notAllowed(path, folders, extensions);
+    throw notAllowed(path, onHost(folders), extensions);
   }
   const file = allowed.find((each) => statSync(each, { throwIfNoEntry: false })?.isFile());
-  if (!file) throw new ToolError("NOT_FOUND", `There is no file ${allowed.join(" or ")}.`);
+  if (!file) throw new ToolError("NOT_FOUND", `There is no file ${onHost(allowed).join(" or ")}.`);
   if (statSync(file).size > MAX_INPUT_BYTES) {
-    throw new ToolError("LIMIT_EXCEEDED", `${file} is larger than ${MAX_INPUT_BYTES / 2 ** 20} MiB.`);
+    throw new ToolError("LIMIT_EXCEEDED", `'${path}' is larger than ${MAX_INPUT_BYTES / 2 ** 20} MiB.`);
   }
   return readFileSync(file);
 }

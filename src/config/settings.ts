@@ -58,6 +58,7 @@ const schema = z.object({
   VRED_ALLOWED_OUTPUT_DIR: folder,
   VRED_ALLOWED_INPUT_DIR: folder,
   VRED_HOST_OUTPUT_DIR: folder,
+  VRED_HOST_INPUT_DIR: folder,
   VRED_RECIPES_DIR: folder,
   VRED_BRAND_LOGO: folder,
   VRED_BRAND_COLOR: color("#5B9DFF"),

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import * as z from "zod";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
+import { hostInputFolder } from "../config/folders.ts";
 import { inspect } from "../lib/images/inspection.ts";
 import { type Likeness, likenessOf } from "../lib/images/likeness.ts";
 import { unlessEmpty } from "../lib/lists.ts";
@@ -79,12 +80,7 @@ export const matchReference = macro({
     await keepReference(settings, folder, given);
     const questions = existsSync(referenceFile(folder))
       ? []
-      : [
-          ask(
-            "path",
-            `Which reference image? Give a file in ${settings.VRED_ALLOWED_INPUT_DIR}, or image_base64.`,
-          ),
-        ];
+      : [ask("path", `Which reference image? Give a file in ${hostInputFolder(settings)}, or image_base64.`)];
     const inputs = { ...(memory as Memory).staging, path: undefined, image_base64: undefined };
     return { inputs, questions };
   },

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { editBlocker, requireFiles } from "../changes/policy.ts";
 import type { Session } from "../changes/session.ts";
 import { digest } from "../changes/tokens.ts";
-import { inputFile } from "../config/folders.ts";
+import { hostInputFolder, hostPath, inputFile } from "../config/folders.ts";
 import { asToolError, invalid, ToolError } from "../lib/errors.ts";
 import { first } from "../lib/lists.ts";
 
@@ -16,13 +16,14 @@ const PIECE_BYTES = 4 * 2 ** 20;
 /** Where VRED reads a file of the input folder. One that it cannot see, as from Docker, is sent over. */
 async function deliver(session: Session, file: string, action: Action): Promise<string> {
   const { vred, settings } = session;
+  const shown = hostPath(settings, file);
   const { size, mtimeMs } = statSync(file);
-  if (size === 0) throw invalid(`${file} is empty.`);
+  if (size === 0) throw invalid(`${shown} is empty.`);
   const about = { action, path: file, name: basename(file), key: digest([file, size, mtimeMs]) };
   let { path, bytes } = await vred.call("find_input", about);
   if (bytes >= size) return path;
   if (size > MAX_UPLOAD_BYTES) {
-    const message = `${file} is larger than 2 GiB, and VRED cannot see the input folder. Put it in the save folder.`;
+    const message = `${shown} is larger than 2 GiB, and VRED cannot see the input folder. Put it in the save folder.`;
     throw new ToolError("LIMIT_EXCEEDED", message);
   }
   if ((session.dryRun && !session.willApply) || session.readOnly || editBlocker(session)) return path;
@@ -30,7 +31,7 @@ async function deliver(session: Session, file: string, action: Action): Promise<
   for await (const piece of createReadStream(file, { start: bytes, highWaterMark }))
     ({ bytes } = await vred.call("upload", { ...about, offset: bytes, data: piece.toString("base64") }));
   if (bytes !== size)
-    throw new ToolError("CONFLICT", `${file} changed while it was sent to VRED. Try again.`);
+    throw new ToolError("CONFLICT", `${shown} changed while it was sent to VRED. Try again.`);
   return path;
 }
 
@@ -47,7 +48,7 @@ export async function locateFile(session: Session, path: string, action: Action)
     if (file) return deliver(session, file, action);
     throw new ToolError(
       code,
-      `${message} Nor is '${path}' a file in the input folder, ${settings.VRED_ALLOWED_INPUT_DIR}.`,
+      `${message} Nor is '${path}' a file in the input folder, ${hostInputFolder(settings)}.`,
       details,
     );
   }

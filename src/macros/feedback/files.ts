@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod";
-import { readInput, serverPath } from "../../config/folders.ts";
+import { hostInputFolder, readInput, serverPath } from "../../config/folders.ts";
 import type { Settings } from "../../config/settings.ts";
 import { invalid, ToolError } from "../../lib/errors.ts";
 import { groupBy, unique } from "../../lib/lists.ts";
@@ -64,7 +64,7 @@ function filesAt(settings: Settings, path: string): string[] {
   if (names.length === 0)
     throw new ToolError(
       "NOT_FOUND",
-      `'${path}' is no folder with feedback files. Put the files that reviewers saved into ${roots[0]}.`,
+      `'${path}' is no folder with feedback files. Put the files that reviewers saved into ${hostInputFolder(settings)}.`,
     );
   return names.sort().map((name) => join(path, name));
 }
