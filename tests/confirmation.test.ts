@@ -28,29 +28,30 @@ test.each([
   const questions: string[] = [];
   let agrees = false;
   const elicit = (question: string) => questions.push(question) > 0 && agrees;
-  const { vred, agent } = await studio({ transport, era, elicit, env: ALWAYS });
+  const { vred, agent } = await studio({ profile: "llm-guided", transport, era, elicit, env: ALWAYS });
   const withoutElicitation = await connect({ env: vred.env });
+  const goal = async (text: string) =>
+    (await agent.call("set_goal", { goal: text, macro: "manual" })).guided_flow_state.flow_id;
   const calls = [
     ["set_node_translation", MOVE, 0, 100],
     ["restore_transform", { unique_paths: ["Hood"] }, 100, 0],
   ] as const;
-  for (const [tool, args, before, after] of calls) {
+  for (const [name, args, before, after] of calls) {
     agrees = false;
-    const { confirm_token } = (await withoutElicitation.fail(tool, args)).details;
-    const declined = await agent.raw(tool, { ...args, confirm_token });
-    expect([declined.data.error.code, await vred.value(HEIGHT)]).toEqual(["CONFIRMATION_INVALID", before]);
-    expect(JSON.stringify(declined.data.error)).not.toContain("confirm_token");
+    const { confirm_token } = (await withoutElicitation.fail(name, args)).details;
+    const call = { name, arguments: args, flow_id: await goal("first") };
+    for (const _ of ["the question", "its repeat"]) {
+      const declined = await agent.fail("call_tool", { ...call, confirm_token });
+      expect([declined.code, await vred.value(HEIGHT)]).toEqual(["CONFIRMATION_INVALID", before]);
+      expect(JSON.stringify(declined)).not.toContain("confirm_token");
+    }
     agrees = true;
-    await agent.call(tool, args);
+    await agent.call("call_tool", { ...call, flow_id: await goal("after all") });
     expect(await vred.value(HEIGHT)).toBe(after);
   }
   expect(questions).toEqual(Array(4).fill(expect.stringContaining("Hood")));
-  const { flows } = await agent.call("get_status");
-  expect(flows.map(({ current_step }: any) => current_step)).toEqual([
-    "completed",
-    "failed",
-    "awaiting_confirmation",
-  ]);
+  const { changes } = await withoutElicitation.call("list_changes");
+  expect(changes.map(({ status }: any) => status)).toEqual(["applied", "refused", "applied", "refused"]);
 });
 
 test("a token serves once, for ten minutes, for its own call and scene", async () => {

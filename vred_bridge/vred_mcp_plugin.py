@@ -15,9 +15,25 @@ PACKAGE = "vred_mcp_bridge"
 
 
 def stop_vred_mcp_bridge() -> None:
-    running = builtins.__dict__.pop("vred_mcp_running_bridge", None)
-    if running:
+    if running := builtins.__dict__.pop("vred_mcp_running_bridge", None):
         running.stop()
+    if panel := builtins.__dict__.pop("vred_mcp_panel", None):
+        # VRED may have destroyed the plug-in's widget first.
+        with suppress(RuntimeError):
+            panel.close()
+
+
+def show_panel(bridge: object, failure: str = "") -> None:
+    """The bridge works without the panel, so a fault here is only printed."""
+    # Only an installed plug-in is given the widget. A launched bridge that replaces it uses the same one.
+    if given := globals().get("VREDPluginWidget"):
+        builtins.__dict__["vred_mcp_plugin_widget"] = given
+    host = builtins.__dict__.get("vred_mcp_plugin_widget")
+    try:
+        module = importlib.import_module(f"{PACKAGE}.ui.panel")
+        builtins.__dict__["vred_mcp_panel"] = module.open_panel(host, bridge, failure)
+    except Exception as error:
+        print(f"vred-mcp has no panel: {error}")
 
 
 def start_vred_mcp_bridge() -> None:
@@ -29,9 +45,14 @@ def start_vred_mcp_bridge() -> None:
     for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
         del sys.modules[name]
     importlib.invalidate_caches()
-    bridge = importlib.import_module(f"{PACKAGE}.bridge").Bridge(os.environ.get("VRED_MCP_HOME") or HOME)
+    try:
+        bridge = importlib.import_module(f"{PACKAGE}.bridge").Bridge(os.environ.get("VRED_MCP_HOME") or HOME)
+    except Exception as error:
+        show_panel(None, str(error))
+        raise
     # This file's globals die with a reload or a new scene; builtins do not.
     builtins.__dict__["vred_mcp_running_bridge"] = bridge
+    show_panel(bridge)
 
 
 def onDestroyVREDScriptPlugin() -> None:

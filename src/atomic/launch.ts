@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
-import { newRecord } from "../changes/commit.ts";
 import { requireFiles, requireLaunch } from "../changes/policy.ts";
+import { newRecord } from "../changes/record.ts";
 import { savedScenePath } from "../config/folders.ts";
 import type { Settings } from "../config/settings.ts";
 import { name } from "../tool/inputs.ts";

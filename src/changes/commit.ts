@@ -4,7 +4,7 @@ import { SELF } from "../lib/storage/owner.ts";
 import { type Edit, isSet, type SetEdit } from "../vred/edits.ts";
 import { condense, describeChange, describeKept, type Plan } from "./plan.ts";
 import { authorize, editBlocker, reasonsToConfirm } from "./policy.ts";
-import type { ChangeRecord, PendingRecord } from "./record.ts";
+import { type ChangeRecord, newRecord, type PendingRecord } from "./record.ts";
 import type { Session } from "./session.ts";
 import { asApplied, asOperated, settle } from "./settle.ts";
 import { slotKey, slotLabel } from "./slots.ts";
@@ -20,21 +20,6 @@ export interface Committed extends Json {
 
 /** A tool's own check of its result, by reading the scene again. The rest of what it gives joins the reply. */
 export type Check = () => Promise<{ verified: boolean } & Json>;
-
-export function newRecord(session: Session, summary: string, status: ChangeRecord["status"]): ChangeRecord {
-  const { caller, tool, flow } = session;
-  const time = new Date().toISOString();
-  return {
-    id: session.journal.sequence.next("chg"),
-    time,
-    client: caller.name,
-    tool,
-    summary,
-    status,
-    changes: [],
-    flow,
-  };
-}
 
 /** What a dry run says about whether the real call would go through. */
 export function forecast(session: Session, plan: Pick<Plan, "summary" | "mutates" | "confirm">): Json {
@@ -233,7 +218,9 @@ async function send(
   journal.open(pending);
   try {
     if (plan.operation) {
-      const result = { ...(await vred.call(plan.operation.name, plan.operation.args, planned.id)) };
+      const result = {
+        ...(await vred.call(plan.operation.name, plan.operation.args, planned.id, plan.summary)),
+      };
       const outcome = asOperated(plan.operation.name, result);
       return {
         record: conclude({ ...outcome, unverified: outcome.unverified ?? planned.unverified }),
@@ -245,7 +232,7 @@ async function send(
       changes: planned.changes.map(slim),
       execute: plan.execute,
     };
-    return { record: conclude(asApplied(planned, await vred.call("apply", args, planned.id))) };
+    return { record: conclude(asApplied(planned, await vred.call("apply", args, planned.id, plan.summary))) };
   } catch (thrown) {
     const { code, message, details } = asToolError(thrown);
     const isOpen = details?.outcome === "unknown";

@@ -1,7 +1,7 @@
 import type { Settings } from "../config/settings.ts";
-import { invalid, type Json, ToolError } from "../lib/errors.ts";
+import { invalid, ToolError } from "../lib/errors.ts";
+import { requireApproval } from "./approval.ts";
 import type { Session } from "./session.ts";
-import { TOKEN_LIFE_MS } from "./tokens.ts";
 
 export interface Intent {
   summary: string;
@@ -13,28 +13,9 @@ export interface Intent {
   objects?: unknown;
 }
 
+const PAUSED =
+  "The artist has paused the agent in VRED's vred-mcp panel. Reads still work. Tell the user, and wait until they switch Pause off.";
 const ALWAYS = "VRED_CONFIRM=always asks before every edit.";
-
-export class ConfirmationRequired extends ToolError {
-  constructor(
-    message: string,
-    readonly reasons: string[],
-    details?: Json,
-  ) {
-    super("CONFIRMATION_REQUIRED", message, details);
-  }
-}
-
-/** Makes the MCP layer ask the person. Its token never reaches the model. */
-export class QuestionForUser extends ConfirmationRequired {
-  constructor(
-    question: string,
-    reasons: string[],
-    readonly token: string,
-  ) {
-    super(question, reasons);
-  }
-}
 
 export function requireFiles(settings: Settings): void {
   if (settings.VRED_ALLOW_SAVE) return;
@@ -52,7 +33,7 @@ export function requireLaunch(settings: Settings): void {
 
 /** Why an edit would be refused, once the bridge has answered. */
 export function editBlocker({ settings, vred }: Pick<Session, "settings" | "vred">): string | undefined {
-  if (settings.VRED_ALLOW_MUTATIONS && vred.bridge.mutations) return undefined;
+  if (settings.VRED_ALLOW_MUTATIONS && vred.bridge.mutations) return vred.bridge.paused ? PAUSED : undefined;
   const side = settings.VRED_ALLOW_MUTATIONS ? "the bridge in VRED" : "the server";
   return (
     `Editing is turned off in ${side} (VRED_ALLOW_MUTATIONS). Previews still work. ` +
@@ -70,12 +51,16 @@ export async function authorize(session: Session, intent: Intent): Promise<void>
     throw invalid(
       `${intent.summary}: that takes an edit or writes a file, and this call only reads. Use call_tool.`,
     );
+  if (session.vred.bridge.paused) throw new ToolError("PAUSED", PAUSED);
   const blocker = intent.mutates === false ? undefined : editBlocker(session);
   if (blocker) throw new ToolError("MUTATIONS_DISABLED", blocker);
   const reasons = reasonsToConfirm(session.settings, intent).filter(
     (reason) => !session.confirmed.has(reason),
   );
-  if (reasons.length > 0) confirm(session, intent, reasons);
+  if (reasons.length > 0) {
+    const { summary, objects = objectIds(intent) } = intent;
+    await requireApproval(session, { summary, reasons, objects });
+  }
   for (const reason of reasons) session.confirmed.add(reason);
 }
 
@@ -85,35 +70,4 @@ function objectIds(value: unknown): number[] {
   if (!("kind" in value && "id" in value)) return Object.values(value).flatMap(objectIds);
   // What the plan is yet to create has a negative id, which differs each time that it is planned.
   return Number(value.id) >= 0 ? [Number(value.id)] : [];
-}
-
-function confirm(session: Session, intent: Intent, reasons: string[]): void {
-  const { summary: what, objects = objectIds(intent) } = intent;
-  const { tokens, tool, args, vred, caller } = session;
-  const { elicitation } = caller;
-  const subject = {
-    tool,
-    args,
-    what,
-    objects,
-    reasons,
-    epoch: vred.scene.epoch,
-    byPerson: elicitation !== undefined,
-  };
-  const summary = `${what}. ${reasons.join(" ")}`;
-  const token = elicitation ? elicitation.token : session.confirmToken;
-  if (token === undefined && elicitation) throw new QuestionForUser(summary, reasons, tokens.issue(subject));
-  if (token === undefined) {
-    const message = "Show the user this summary. If they agree, repeat the call with confirm_token.";
-    const details = { summary, confirm_token: tokens.issue(subject), expires_in_s: TOKEN_LIFE_MS / 1000 };
-    throw new ConfirmationRequired(message, reasons, details);
-  }
-  const fault = tokens.redeem(token, subject);
-  if (elicitation && !elicitation.accepted) {
-    throw new ToolError("CONFIRMATION_INVALID", "The user did not agree. Nothing was changed.");
-  }
-  if (fault) {
-    const message = `The confirmation ${fault}. Nothing was changed. Call again without it for a new one.`;
-    throw new ToolError("CONFIRMATION_INVALID", message, undefined, { tool, arguments: args });
-  }
 }

@@ -4,6 +4,7 @@ import { isRecord } from "../lib/json.ts";
 import { edit, setEdit } from "../vred/edits.ts";
 import { sceneStampSchema } from "../vred/instance.ts";
 import { markSchema } from "../vred/topics/marks.ts";
+import type { Session } from "./session.ts";
 import { choiceFromIndex } from "./values.ts";
 
 /** `pending` has been sent to VRED and not answered; `unknown` could not be settled afterwards. */
@@ -47,6 +48,21 @@ export const pendingRecord = changeRecord.extend({
   }),
 });
 export type PendingRecord = z.infer<typeof pendingRecord>;
+
+export function newRecord(session: Session, summary: string, status: ChangeRecord["status"]): ChangeRecord {
+  const { caller, tool, flow } = session;
+  const time = new Date().toISOString();
+  return {
+    id: session.journal.sequence.next("chg"),
+    time,
+    client: caller.name,
+    tool,
+    summary,
+    status,
+    changes: [],
+    flow,
+  };
+}
 
 /** Version 1 knew only sets: a creation set the property `exists`, and a choice was an index. */
 function editFromVersion1({ choices, ...change }: Json): Json {

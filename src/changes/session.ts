@@ -25,7 +25,7 @@ export interface Caller extends Principal {
   signal: AbortSignal;
   progress(done: number, total: number, message?: string): void;
   /** Present if the client can put a question to its user; filled in once they have answered. */
-  elicitation?: { token?: string; accepted?: boolean };
+  elicitation?: { token?: string; answer?: "yes" | "no" | "none" };
 }
 
 /** What the change mechanism needs to know about one call. */
@@ -48,6 +48,8 @@ export interface Session {
   /** The call may only read and preview. */
   readOnly: boolean;
   confirmToken?: string;
+  /** A step of a plan puts no question of its own: the plan asks for it. */
+  cannotAsk?: boolean;
   /** `run` names one run of a macro, and stays the same when that run is resumed. */
   flow?: { id: string; goal: string; run?: string };
   /** The reasons for confirmation that this call has already been cleared for. */

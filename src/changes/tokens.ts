@@ -6,6 +6,7 @@ import { isRecord } from "../lib/json.ts";
 import { Records } from "../lib/storage/records.ts";
 
 export const TOKEN_LIFE_MS = 10 * 60_000;
+export const DECLINE_LIFE_MS = 3 * 60_000;
 
 /** The same for equal values, whatever the order of their keys. */
 export function digest(value: unknown): string {
@@ -14,7 +15,7 @@ export function digest(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value, sorted)).digest("hex");
 }
 
-/** Single-use confirmation tokens. They are files, since each command-line call is a new process. */
+/** Single-use confirmation tokens, and the calls that a client's user has declined. They are files, since each command-line call is a new process. */
 export class Tokens {
   private readonly records: Records<{ id: string; subject: string; expires: number }>;
 
@@ -28,6 +29,14 @@ export class Tokens {
     const token = randomBytes(16).toString("base64url");
     this.records.write({ id: digest(token), subject: digest(subject), expires: Date.now() + TOKEN_LIFE_MS });
     return token;
+  }
+
+  decline(call: unknown): void {
+    this.records.write({ id: digest(call), subject: "declined", expires: Date.now() + DECLINE_LIFE_MS });
+  }
+
+  isDeclined(call: unknown): boolean {
+    return (this.records.read(digest(call))?.expires ?? 0) > Date.now();
   }
 
   prune(): Promise<void> {

@@ -153,6 +153,8 @@ program
       .default("2027.2"),
   )
   .option("--plugins <folder>", "load the plug-ins in this folder as VRED does, such as an installed bridge")
+  .option("--window", "be a VRED with a window: sim.dialog(), sim.answer(True), sim.panel(), sim.pause()")
+  .option("--qt", "as --window, but drawn by PySide6, which must be installed")
   .addHelpText("after", examples("simulate", "simulate car.glb --port 0", "simulate --plugins ScriptPlugins"))
   .action(async (first: string | undefined, rest: string[], options) => {
     const [scene, flags] = first?.startsWith("-") ? [undefined, [first, ...rest]] : [first, rest];

@@ -17,6 +17,8 @@ interface SimulatorOptions {
   vred?: string;
   quirks?: string;
   plugins?: string;
+  window?: true;
+  qt?: true;
   /** VRED's own options, as a JSON list. */
   "command-line"?: string;
 }
@@ -28,7 +30,9 @@ function launch(
   env: Environment = {},
   flags: string[] = [],
 ): ChildProcess {
-  const given = Object.entries(options).flatMap(([name, value]) => [`--${name}`, String(value)]);
+  const given = Object.entries(options).flatMap(([name, value]) =>
+    value === true ? `--${name}` : [`--${name}`, String(value)],
+  );
   // -P keeps the working folder off the import path.
   const args = ["-P", "-m", "simulator", ...given, ...flags, ...(scene ? [scene] : [])];
   const own = { PYTHONPATH: packageFile("vred_bridge"), VRED_MCP_HOME: settings.VRED_MCP_HOME };

@@ -65,6 +65,7 @@ const schema = z.object({
   VRED_BRAND_BACKGROUND: color("#111316"),
   VRED_QUALITIES: studioQualities,
   VRED_CONFIRM: oneOf(["irreversible", "always"]),
+  VRED_CONFIRM_VIA: oneOf(["auto", "client", "vred", "token"]),
   VRED_TIMEOUT_MS: whole(50, 3_600_000).default(30_000),
   VRED_MAX_REQUEST_BYTES: whole(1024, 2 ** 30).default(16 * 2 ** 20),
   VRED_MCP_TOKEN: token,

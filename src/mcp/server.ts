@@ -1,10 +1,10 @@
 import {
-  acceptedContent,
   type CallToolResult,
   CLIENT_CAPABILITIES_META_KEY,
   CLIENT_INFO_META_KEY,
   type InputRequiredResult,
   inputRequired,
+  inputResponse,
   ProtocolError,
   ProtocolErrorCode,
   Server,
@@ -37,6 +37,14 @@ const APPROVAL = "approval";
 
 export type FinishedCall = { name: string; args: Json; reply: Reply; seconds: number };
 
+/** A client with nobody to ask sends `cancel`, or an empty form, by itself. That is no answer. */
+function answerIn(responses: ServerContext["mcpReq"]["inputResponses"]): "yes" | "no" | "none" {
+  const response = inputResponse(responses, APPROVAL);
+  if (response.kind !== "elicit" || response.action === "cancel") return "none";
+  const confirm = response.action === "accept" && response.content?.confirm;
+  return confirm === true ? "yes" : confirm === false ? "no" : "none";
+}
+
 function callerOf(server: Server, { mcpReq }: ServerContext, answeredToken?: string): Caller {
   const { envelope, _meta, signal, inputResponses } = mcpReq;
   const modern = envelope as Record<string, unknown> | undefined;
@@ -47,14 +55,14 @@ function callerOf(server: Server, { mcpReq }: ServerContext, answeredToken?: str
     (modern?.[CLIENT_INFO_META_KEY] as ReturnType<Server["getClientVersion"]>) ?? server.getClientVersion();
   const canAsk =
     capabilities?.elicitation && (capabilities.elicitation.form || !capabilities.elicitation.url);
-  const accepted = answeredToken !== undefined && acceptedContent(inputResponses, APPROVAL)?.confirm === true;
+  const answer = answeredToken === undefined ? undefined : answerIn(inputResponses);
   const progressToken = _meta?.progressToken;
   let reported = -1;
   return {
     ...OWNER,
     name: info?.name.slice(0, 100) ?? "unknown client",
     signal,
-    elicitation: canAsk ? { token: answeredToken, accepted } : undefined,
+    elicitation: canAsk ? { token: answeredToken, answer } : undefined,
     progress(progress, total, message) {
       // The protocol lets progress only grow.
       if (progressToken === undefined || progress <= reported) return;
@@ -68,7 +76,7 @@ function callerOf(server: Server, { mcpReq }: ServerContext, answeredToken?: str
 
 function resultOf({ data, images, isError, question }: Reply): CallToolResult | InputRequiredResult {
   if (question) {
-    const properties = { confirm: { type: "boolean", title: "Go ahead" } } as const;
+    const properties = { confirm: { type: "boolean", title: "Go ahead", default: false } } as const;
     const requestedSchema = { type: "object" as const, properties, required: ["confirm"] };
     return inputRequired({
       inputRequests: { [APPROVAL]: inputRequired.elicit({ message: question.text, requestedSchema }) },

@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { newRecord } from "../changes/commit.ts";
+import { newRecord } from "../changes/record.ts";
 import type { Session } from "../changes/session.ts";
 import { ToolError } from "../lib/errors.ts";
 import { BUSY, CHECK_STATUS, RENDERING } from "../vred/connection.ts";

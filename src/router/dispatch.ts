@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { newRecord } from "../changes/commit.ts";
+import { Declined } from "../changes/approval.ts";
+import { newRecord } from "../changes/record.ts";
 import { asToolError, invalid, type Json, ToolError } from "../lib/errors.ts";
 import { parseArguments } from "../tool/schema.ts";
 import { isPureRead } from "../tool/tool.ts";
@@ -80,6 +81,7 @@ export async function dispatch(tool: AnyTool, all: Json, outer: RouterContext): 
     confirmToken: options.confirm_token,
     given,
   };
+  context.vred.origin = { caller: outer.caller.name, tool: tool.name, goal: given?.goal };
   try {
     const { flow = given, ...result } = await runTool(tool, context);
     return { ...result, flow };
@@ -95,7 +97,7 @@ function recordRefusal(tool: AnyTool, failure: unknown, context: RouterContext):
   const { flow, cause } = unwrap(failure);
   const { code, message } = asToolError(cause);
   if (tool.effect === "read" || context.dryRun || context.readOnly || context.records.length > 0) return;
-  if (code === "CONFIRMATION_REQUIRED" || code === "CANCELLED") return;
+  if (code === "CONFIRMATION_REQUIRED" || code === "CANCELLED" || cause instanceof Declined) return;
   const session = { ...context, flow: flow && { id: flow.id, goal: flow.goal } };
   try {
     context.journal.add({

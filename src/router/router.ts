@@ -1,5 +1,5 @@
+import { QuestionForUser } from "../changes/approval.ts";
 import { Journal } from "../changes/journal.ts";
-import { QuestionForUser } from "../changes/policy.ts";
 import { type Caller, DEFAULT_INSTANCE } from "../changes/session.ts";
 import { Tokens } from "../changes/tokens.ts";
 import { createLogger, type Logger } from "../config/log.ts";
@@ -9,14 +9,15 @@ import type { Image } from "../lib/images/images.ts";
 import { parseArguments, WrongArguments } from "../tool/schema.ts";
 import { Vred } from "../vred/client.ts";
 import { Connection } from "../vred/connection.ts";
+import { AwaitingArtist, dispatchWithApproval } from "./await-approval.ts";
 import { BUILT_IN } from "./catalog/built-in.ts";
 import { type AnyTool, Catalog, inputSchemaOf, isListed, listingOf } from "./catalog/catalog.ts";
 import { Extensions } from "./catalog/extensions.ts";
 import type { RouterContext } from "./context.ts";
-import { admit, dispatch } from "./dispatch.ts";
+import { admit } from "./dispatch.ts";
 import { fit } from "./fit.ts";
 import { unwrap } from "./flows/errors.ts";
-import { guidance } from "./flows/guidance.ts";
+import { awaitingArtist, guidance } from "./flows/guidance.ts";
 import type { Flow } from "./flows/record.ts";
 import { Flows } from "./flows/store.ts";
 import type { Guided } from "./payloads.ts";
@@ -147,7 +148,7 @@ export class Router {
         args = { confirm_token, dry_run, flow_id: inner.flow_id, ...inner.arguments };
         tool = await this.toolCalled(inner.name);
       }
-      const { flow, ...result } = await dispatch(tool, args, context);
+      const { flow, ...result } = await dispatchWithApproval(tool, args, context);
       this.log.debug({ tool: tool.name, ms: Math.round(performance.now() - start) }, "call");
       const maxBytes = args.limit === undefined ? REPLY_BYTES : REPLY_BYTES_WITH_LIMIT;
       const data = fit({ ...result, ...(flow && this.guidanceFor(flow)) }, maxBytes);
@@ -181,8 +182,10 @@ export class Router {
       details,
       next_call: canRun ? this.callTo(next.tool, next.arguments) : undefined,
     };
+    const guided = flow && this.guidanceFor(flow);
+    const awaiting = guided && cause instanceof AwaitingArtist && awaitingArtist(guided, error.next_call);
     return {
-      data: fit({ error, ...(flow && this.guidanceFor(flow)) }, REPLY_BYTES),
+      data: fit({ error, ...(awaiting || guided) }, REPLY_BYTES),
       images: [],
       isError: true,
     };

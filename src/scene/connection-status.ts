@@ -25,6 +25,7 @@ export async function connectionStatus({ vred, settings }: Pick<Context, "vred" 
         mutations: settings.VRED_ALLOW_MUTATIONS && vred.bridge.mutations,
         save: settings.VRED_ALLOW_SAVE && vred.bridge.save,
         confirm: settings.VRED_CONFIRM,
+        paused: vred.bridge.paused || undefined,
       },
     };
   } catch (thrown) {

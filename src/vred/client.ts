@@ -15,6 +15,7 @@ import {
   type TableOf,
   type ValuesQuery,
 } from "./protocol.ts";
+import type { Origin } from "./topics/questions.ts";
 
 // The bridge answers for itself when a time limit passes; this leaves it the time to.
 const GRACE_MS = 1000;
@@ -30,6 +31,7 @@ type Reader = (queries: ArgsOf<"read">) => Promise<ResultOf<"read">>;
 export class Vred {
   /** As of the last answer. */
   rendering?: Rendering;
+  origin?: Origin;
   private stamp?: SceneStamp;
   private identity?: Identity;
   private pinning = new Pinning();
@@ -51,14 +53,25 @@ export class Vred {
   }
 
   withoutDeadline(): Vred {
-    const { stamp, identity, pinning } = this;
-    return Object.assign(new Vred(this.connection), { stamp, identity, pinning });
+    const { stamp, identity, pinning, origin } = this;
+    return Object.assign(new Vred(this.connection), { stamp, identity, pinning, origin });
+  }
+
+  /** The same scene, for a call that starts afresh. */
+  renewed(deadline: number): Vred {
+    return Object.assign(new Vred(this.connection, deadline), { stamp: this.stamp });
   }
 
   /** The same VRED, but `reader` answers all reads. */
   readingThrough(reader: Reader): Vred {
-    const { stamp, identity, pinning } = this;
-    return Object.assign(new Vred(this.connection, this.deadline), { stamp, identity, pinning, reader });
+    const { stamp, identity, pinning, origin } = this;
+    return Object.assign(new Vred(this.connection, this.deadline), {
+      stamp,
+      identity,
+      pinning,
+      origin,
+      reader,
+    });
   }
 
   /** Runs a preview, and gives the objects that it resolved as plain JSON. `args` are the call's arguments. */
@@ -97,18 +110,24 @@ export class Vred {
     return (await this.read({ query })).query.rows;
   }
 
-  /** Runs one of the bridge's operations. A request that is sent again with its `id` runs only once. */
+  /**
+   * Runs one of the bridge's operations. A request that is sent again with its `id` runs only once.
+   * `summary` tells the artist what it changed.
+   */
   async call<N extends OperationName>(
     op: N,
     args: ArgsOf<N>,
     id: string = randomUUID(),
+    summary?: string,
   ): Promise<ResultOf<N>> {
     if (op === "read" && this.reader) return (await this.reader(args as ArgsOf<"read">)) as ResultOf<N>;
     if (op !== "read" && this.pinning.needsCheck) await this.read({});
     const { VRED_TIMEOUT_MS, VRED_MAX_REQUEST_BYTES } = this.connection.settings;
     const limit = PICTURE_JOB.includes(op) ? SILENT_RENDER_MS : VRED_TIMEOUT_MS;
     const timeout_ms = Math.max(1, Math.min(limit, this.deadline - GRACE_MS - Date.now()));
-    const body = Buffer.from(JSON.stringify({ id, op, args, timeout_ms, epoch: this.stamp?.epoch }));
+    const body = Buffer.from(
+      JSON.stringify({ id, op, args, timeout_ms, origin: this.origin, summary, epoch: this.stamp?.epoch }),
+    );
     if (body.length > VRED_MAX_REQUEST_BYTES) {
       const message = `The request to VRED has ${body.length} bytes, past VRED_MAX_REQUEST_BYTES. Work on fewer nodes at once.`;
       throw new ToolError("LIMIT_EXCEEDED", message);

@@ -19,6 +19,8 @@ export const identitySchema = z
     run: z.string(),
     mutations: z.boolean(),
     save: z.boolean(),
+    /** The artist's switch in the panel. */
+    paused: z.boolean(),
   })
   .meta({ title: "Identity" });
 export type Identity = z.output<typeof identitySchema>;

@@ -3,6 +3,7 @@ import { editingOperations } from "./topics/editing.ts";
 import { extensionOperations } from "./topics/extensions.ts";
 import { optimizingOperations } from "./topics/optimizing.ts";
 import { pictureOperations } from "./topics/pictures.ts";
+import { questionOperations } from "./topics/questions.ts";
 import { readingOperations } from "./topics/reading.ts";
 import { fileOperations } from "./topics/scene-files.ts";
 import { selftestOperations } from "./topics/selftest.ts";
@@ -18,6 +19,7 @@ export const OPERATIONS = {
   ...fileOperations,
   ...optimizingOperations,
   ...pictureOperations,
+  ...questionOperations,
   ...readingOperations,
   ...selftestOperations,
   ...variantOperations,

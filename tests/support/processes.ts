@@ -155,7 +155,7 @@ export interface ServerOptions {
   /** Another server's script, to run in place of vred-mcp. */
   command?: string;
   /** Makes the client able to ask its user, who answers like this. */
-  elicit?: (message: string) => boolean;
+  elicit?: (message: string, form: any) => boolean | "cancel";
 }
 
 export async function startHttpServer(env: Env, args: string[] = [], command = COMMAND) {
@@ -199,9 +199,12 @@ export async function connect(options: ServerOptions & { url?: string }) {
     ? new Client2025(info, { capabilities })
     : new Client(info, { capabilities, versionNegotiation: { mode: { pin: "2026-07-28" } } });
   if (elicit) {
-    client.setRequestHandler(isOld ? ElicitRequestSchema : "elicitation/create", async ({ params }: any) =>
-      elicit(params.message) ? { action: "accept", content: { confirm: true } } : { action: "decline" },
-    );
+    client.setRequestHandler(isOld ? ElicitRequestSchema : "elicitation/create", async ({ params }: any) => {
+      const answer = elicit(params.message, params.requestedSchema);
+      return answer === true
+        ? { action: "accept", content: { confirm: true } }
+        : { action: answer || "decline" };
+    });
   }
   const link: any = url
     ? new (isOld ? Http2025 : StreamableHTTPClientTransport)(new URL(url), {

@@ -23,6 +23,7 @@ from .plugins import Plugins
 from .quirks import named_quirks
 from .session import session
 from .terminal import Terminal
+from .window import window
 
 _BUSY_PAUSE = 0.0001
 _IDLE_PAUSE = 0.001
@@ -37,6 +38,8 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("--vred", choices=RELEASES, default="2027.2")
     parser.add_argument("--quirks", default="", help="all, or names with commas between them")
     parser.add_argument("--plugins", type=Path, help="load every .py below this folder, not the bridge")
+    parser.add_argument("--window", action="store_true", help="be a VRED with a user interface")
+    parser.add_argument("--qt", action="store_true", help="as --window, but drawn by PySide6")
     parser.add_argument("--command-line", type=parse_command_line, help="VRED's own options, as a JSON list")
     parser.add_argument("--exit-with-stdin", action="store_true", help="stop when standard input ends")
     parser.add_argument("--exit-with-parent", action="store_true", help="stop when the parent is killed")
@@ -74,10 +77,15 @@ def main() -> int:
     try:
         for quirk in named_quirks(arguments.quirks):
             quirk.is_on = True
-    except ValueError as error:
+        if arguments.qt:
+            window.use_real_qt()
+    except (ValueError, ImportError) as error:
         print(error, file=sys.stderr)
         return 1
     preloaded, names = install(arguments.vred)
+    if arguments.window or arguments.qt:
+        window.open()
+        preloaded |= {"VREDPluginWidget": window.plugin_widget}
     plugins = Plugins(arguments.plugins, preloaded)
     times: deque[float] = deque(maxlen=100_000)
     session.names = names | {"sim": Controls(plugins, times)}

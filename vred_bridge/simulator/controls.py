@@ -17,6 +17,7 @@ from .model import CAMERA_LOOK, LIGHT_KINDS, Item, Node, Props, shown_material
 from .plugins import Plugins
 from .quirks import QUIRKS, named_quirks
 from .session import session
+from .window import WindowControls
 
 _LAYER_KEYS = [key for key in vars(Props) if key.startswith(("clearcoat_", "flake_", "reflectivity"))]
 
@@ -54,7 +55,7 @@ def _variant_set(node: Node) -> dict[str, Any]:
     }
 
 
-class Controls:
+class Controls(WindowControls):
     def __init__(self, plugins: Plugins, frame_times: deque[float]) -> None:
         self._plugins, self._frame_times = plugins, frame_times
 

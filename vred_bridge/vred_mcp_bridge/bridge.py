@@ -10,6 +10,7 @@ from types import GeneratorType
 from typing import Any
 
 from . import VERSION
+from .activity import Activity, is_paused, refuse_if_paused
 from .errors import Refusal
 from .extensions import announce
 from .jobs import Job, JobQueue
@@ -17,8 +18,10 @@ from .listener import Listener
 from .operations import OPERATIONS, Operation, permitted
 from .picture_jobs import PictureJobs
 from .picture_times import under_way
+from .questions import Questions
 from .saves import SaveHistory, file_key
 from .settings import load_settings
+from .ui.dialog import show_dialog
 from .values import Json, Sliced
 from .variants import VARIANT_API
 from .vred import qt_core, vrController, vrFileIOService, vrNodeService
@@ -37,12 +40,17 @@ class Bridge:
         self.settings = load_settings(home)
         self.jobs = JobQueue()
         self.pictures = PictureJobs(self.jobs)
+        self.activity = Activity()
+        self.questions = Questions(show_dialog, self.current_epoch)
         # These never wait for the main thread.
         self.immediate: dict[str, Callable[[Json], Json]] = {
             "settle": lambda args: {"result": self.jobs.settle(str(args.get("id")))},
             "picture_status": self.pictures.status,
             "picture_piece": self.pictures.piece,
             "picture_end": self.pictures.end,
+            "ask": self.questions.ask,
+            "question_status": self.questions.status,
+            "question_withdraw": self.questions.withdraw,
         }
         self.listener = Listener(self.settings, self.health, self.rpc)
         self.port = self.listener.server_address[1]
@@ -55,6 +63,7 @@ class Bridge:
             "run": secrets.token_hex(8),
             "mutations": self.settings.allow_mutations,
             "save": self.settings.allow_save and bool(self.settings.save_dir),
+            "paused": is_paused(),
         }
         self.saves = SaveHistory(home)
         # There may be no scene while plug-ins load, so the timer's first tick takes the first look.
@@ -82,11 +91,13 @@ class Bridge:
         self.listener.stop()
         self.jobs.close()
         self.pictures.close()
+        self.questions.close()
 
     def on_tick(self) -> None:
         if self.root_id is None:
             self.on_new_scene()
         self.jobs.on_frame()
+        self.questions.on_frame()
 
     def on_new_scene(self, *_: Any) -> None:
         self.epoch = secrets.token_hex(8)
@@ -112,9 +123,12 @@ class Bridge:
             self.on_new_scene()
         return self.epoch
 
+    def current_identity(self) -> Identity:
+        return {**self.identity, "paused": is_paused()}
+
     def health(self) -> Json:
         return {
-            "bridge": self.identity,
+            "bridge": self.current_identity(),
             "rendering": under_way(),
             "result": {
                 "operations": list(OPERATIONS),
@@ -130,10 +144,11 @@ class Bridge:
     def rpc(self, request: Json) -> Json:
         """Called on an HTTP thread."""
         try:
-            answer = self.answer(request)
+            with self.activity.visit(request):
+                answer = self.answer(request)
         except Refusal as refusal:
             answer = refusal.answer()
-        return {"bridge": self.identity, "rendering": under_way(), **answer}
+        return {"bridge": self.current_identity(), "rendering": under_way(), **answer}
 
     def answer(self, request: Json) -> Json:
         if immediate := self.immediate.get(request["op"]):
@@ -146,6 +161,8 @@ class Bridge:
         return self.jobs.run(Job(request["id"], steps, deadline, operation.flags.repeatable))
 
     def steps(self, operation: Operation, request: Json) -> Sliced[Json]:
+        # Judged when the job starts: a queued one must stop too, and a resent one must get its stored answer.
+        refuse_if_paused(operation.flags)
         epoch = self.current_epoch()
         is_bound = operation.flags.mutates or not operation.flags.repeatable or "epoch" in request
         if is_bound and request.get("epoch") != epoch:
@@ -157,6 +174,7 @@ class Bridge:
         finally:
             if operation.flags.replaces_scene:
                 self.on_new_scene()
+        self.activity.record_change(request)
         if request["op"] == "save":
             # That VRED also signals a save made by a script is not confirmed.
             self.on_saved(request["args"]["path"])

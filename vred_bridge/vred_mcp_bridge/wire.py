@@ -24,6 +24,7 @@ class Identity(TypedDict):
     run: str
     mutations: bool
     save: bool
+    paused: bool
 
 
 class Load(TypedDict):
@@ -442,7 +443,7 @@ class Running(TypedDict):
 
 
 class ErrorAnswer(TypedDict):
-    code: Literal["INVALID_ARGUMENTS", "UNKNOWN_TOOL", "GOAL_REQUIRED", "FLOW_NOT_FOUND", "NODE_NOT_FOUND", "AMBIGUOUS_NAME", "NOT_FOUND", "CONFLICT", "MUTATIONS_DISABLED", "SAVE_DISABLED", "LAUNCH_DISABLED", "PATH_NOT_ALLOWED", "CONFIRMATION_REQUIRED", "CONFIRMATION_INVALID", "LIMIT_EXCEEDED", "BRIDGE_UNREACHABLE", "AUTHENTICATION_FAILED", "REQUEST_TIMEOUT", "UNSUPPORTED_OPERATION", "VRED_ERROR", "NOT_VERIFIED", "CANCELLED", "STORAGE_ERROR", "INTERNAL_ERROR"]
+    code: Literal["INVALID_ARGUMENTS", "UNKNOWN_TOOL", "GOAL_REQUIRED", "FLOW_NOT_FOUND", "NODE_NOT_FOUND", "AMBIGUOUS_NAME", "NOT_FOUND", "CONFLICT", "MUTATIONS_DISABLED", "SAVE_DISABLED", "LAUNCH_DISABLED", "PAUSED", "PATH_NOT_ALLOWED", "CONFIRMATION_REQUIRED", "CONFIRMATION_INVALID", "LIMIT_EXCEEDED", "BRIDGE_UNREACHABLE", "AUTHENTICATION_FAILED", "REQUEST_TIMEOUT", "UNSUPPORTED_OPERATION", "VRED_ERROR", "NOT_VERIFIED", "CANCELLED", "STORAGE_ERROR", "INTERNAL_ERROR"]
     message: str
     details: dict[str, Any]
 
@@ -775,6 +776,36 @@ class StagedReadArgs(TypedDict):
 
 
 StagedReadResult = dict[str, Any]
+
+
+class AskArgs(TypedDict):
+    id: str
+    subject: str
+    epoch: str
+    flow: NotRequired[str]
+    caller: str
+    goal: NotRequired[str]
+    summary: str
+    reasons: list[str]
+
+
+class ArtistAnswer(TypedDict):
+    state: Literal["open", "yes", "no", "lapsed", "void", "withdrawn", "no_window"]
+    seconds_left: int
+    is_new_no: bool
+
+
+class QuestionStatusArgs(TypedDict):
+    id: str
+    wait_ms: float
+
+
+class QuestionWithdrawArgs(TypedDict):
+    id: str
+
+
+class QuestionWithdrawResult(TypedDict):
+    pass
 
 
 ReadArgs = dict[str, Query | ValuesQuery]

@@ -1,5 +1,6 @@
+import { ConfirmationRequired } from "../../changes/approval.ts";
 import { commit } from "../../changes/commit.ts";
-import { authorize, ConfirmationRequired, reasonsToConfirm } from "../../changes/policy.ts";
+import { authorize, reasonsToConfirm } from "../../changes/policy.ts";
 import type { ChangeRecord } from "../../changes/record.ts";
 import { planUndo } from "../../changes/undo.ts";
 import { asToolError, type ErrorCode, type Json, ToolError } from "../../lib/errors.ts";
@@ -17,7 +18,7 @@ import { resolve, type Scope } from "./references.ts";
 import { atStep, numberOf, partOfTheWhole, type Recipe, runTool, type Step } from "./step.ts";
 
 /** After these the run has only stopped: what is done stays, and the same call goes on from there. */
-const PAUSES: ErrorCode[] = ["CONFIRMATION_REQUIRED", "CANCELLED"];
+const PAUSES: ErrorCode[] = ["CONFIRMATION_REQUIRED", "CANCELLED", "PAUSED"];
 const LOST_CONTACT: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT"];
 
 /** A token serves once, so a later question must not find it. */
@@ -178,6 +179,7 @@ export class RecipeRun {
     const own: MacroContext = {
       ...context,
       job,
+      cannotAsk: true,
       // A lost answer is matched by its call's arguments, which must therefore differ by run and by step.
       args: { run: context.flow?.run, step: number },
       attach: this.recipe.kind === "plan" ? (image) => progress.keepPicture(image) : context.attach,
@@ -232,7 +234,7 @@ export class RecipeRun {
     if (edits.length > 0) {
       try {
         const plan = await planUndo(this.context, undoable, false);
-        await commit(withoutToken(partOfTheWhole(this.context)), plan);
+        await commit({ ...partOfTheWhole(this.context), cannotAsk: true }, plan);
         notes.unshift(`Undid the ${recipe.kind}'s ${count(edits.length, "edit")}.`, ...(plan.notes ?? []));
       } catch (thrown) {
         return `The steps before it are still in effect, since undoing them failed: ${asToolError(thrown).message}`;

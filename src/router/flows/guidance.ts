@@ -43,7 +43,8 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
       return { message: `Nothing has changed yet.${caveat} Run next_call as it is.`, next_call: runMacro };
     case "awaiting_confirmation":
       return {
-        message: "The user must agree first. Then run next_call with the confirm_token added.",
+        message:
+          "A person must agree first. next_call asks them; if you were given a confirm_token, add it once the user has agreed.",
         next_call: runMacro,
       };
     case "running":
@@ -72,6 +73,12 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
         return { message: "It has run, but not all of it was verified. Tell the user so." };
       return { message: macro && !is(flow, "free") ? `${macro} is done.` : "Done." };
     case "failed":
+      if (error?.code === "PAUSED") {
+        const message =
+          "The artist has paused the agent. Once they switch Pause off, next_call goes on from here.";
+        return { message, next_call: runMacro };
+      }
+      if (error?.code === "CONFIRMATION_INVALID") return { message: error.message };
       return error && TEMPORARY.includes(error.code)
         ? {
             message: `${error.message} next_call tries again, and repeats nothing that is done.`,
@@ -91,6 +98,16 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
     case "undone":
       return { message: "Its changes have been taken back. The flow_id can be used again." };
   }
+}
+
+/** For any tool whose question is open in VRED. A flow holds that state only for a macro. */
+export function awaitingArtist({ guided_flow_state, handoff }: Guided, next_call?: Call): Guided {
+  const message =
+    "A dialog in VRED asks the artist. next_call waits for the answer; cancel_flow takes it back.";
+  return {
+    guided_flow_state: { ...guided_flow_state, current_step: "awaiting_confirmation" },
+    handoff: { message, next_call, undo_call: handoff.undo_call },
+  };
 }
 
 export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guided {

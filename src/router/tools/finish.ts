@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { withdrawQuestion } from "../../changes/approval.ts";
 import { invalid, ToolError } from "../../lib/errors.ts";
 import { name } from "../../tool/inputs.ts";
 import { routerTool } from "../context.ts";
@@ -47,9 +48,10 @@ export const flowTools = [
     ],
     input: { flow_id: name },
     writes: () => true,
-    async run({ flow_id }, { flows, dryRun }) {
+    async run({ flow_id }, { flows, dryRun, vred }) {
       if (dryRun) throw invalid("cancel_flow has no dry run.");
       const { flow } = await flows.trySend(await flows.get(flow_id), { type: "CANCEL" });
+      await withdrawQuestion({ vred }, flow_id);
       return { cancelled: is(flow, "cancelled"), flow };
     },
   }),

@@ -6,6 +6,7 @@ from types import ModuleType
 from typing import Any
 
 from ..session import session
+from ..window import window
 from . import (
     animation,
     annotations,
@@ -80,7 +81,8 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
         {
             "__path__": [],
             "QtGui": _module("PySide6.QtGui", qt),
-            "QtCore": _module("PySide6.QtCore", {"QTimer": QTimer}),
+            "QtCore": _module("PySide6.QtCore", {"QTimer": QTimer, "Qt": window.qt}),
+            "QtWidgets": sys.modules.setdefault("PySide6.QtWidgets", window.widgets),
         },
     )
     modules: dict[str, dict[str, Any]] = {}
