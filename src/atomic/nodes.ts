@@ -174,9 +174,11 @@ export const nodeTools = [
       prefix: text.default(""),
       suffix: text.default(""),
     },
-    async plan({ name, find, replace, prefix, suffix, ...selection }, { vred }) {
-      if (name === undefined && !find && !prefix && !suffix)
-        throw invalid("Give name, find, prefix or suffix.");
+    async plan({ name: given, find, replace, prefix, suffix, ...selection }, { vred }) {
+      const editsText = Boolean(find || prefix || suffix);
+      if (given === undefined && !editsText) throw invalid("Give name, find, prefix or suffix.");
+      // Beside an edit of the text, an empty name is a strict model's filler.
+      const name = editsText ? given || undefined : given;
       const { found, sets } = await vred.read({
         found: { ...selecting(selection), fields: ["clones"] },
         sets: { from: "variant_sets", fields: ["states"] },

@@ -140,8 +140,10 @@ export const variantTools = [
       material: name.optional().describe("A switch material, with state"),
       state: text.optional(),
     },
-    async plan({ name, defaults, run_scripts, node, material, state }, context) {
+    async plan({ name, defaults, run_scripts, node, material, state: choice }, context) {
       const { vred } = context;
+      // A choice may have no name, but beside a variant set an empty one is a strict model's filler.
+      const state = name === undefined ? choice : choice || undefined;
       const given = [name, node, material].filter((each) => each !== undefined);
       if (given.length !== 1 || (name === undefined) === (state === undefined)) {
         throw invalid("Give name for a variant set, or state with one of node and material.");

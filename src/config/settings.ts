@@ -4,6 +4,7 @@ import * as z from "zod";
 import { messageOf, StartError } from "../lib/errors.ts";
 import { readTextIfThere } from "../lib/storage/disk.ts";
 import { studioQualities } from "./qualities.ts";
+import { toolsets } from "./toolsets.ts";
 
 const PLACEHOLDER = /change.?(me|this)|replace|your.?(token|secret)|placeholder|[<>]|^(.)\3*$/i;
 
@@ -72,6 +73,7 @@ const schema = z.object({
   VRED_MCP_ALLOWED_HOSTS: z.string().optional(),
   VRED_MCP_WAIT_MS: whole(0, 44_000).default(40_000),
   VRED_MCP_PROMPTS_AS_TOOLS: flag,
+  VRED_MCP_TOOLSETS: toolsets,
   VRED_PYTHON: folder,
   MCP_SURFACE_PROFILE: oneOf(PROFILES),
   LOG_LEVEL: oneOf(["info", "trace", "debug", "warn", "error", "fatal", "silent"]),

@@ -26,7 +26,7 @@ const HOW_TO_READ =
 
 const input = {
   path: name.optional().describe("The reference: a PNG, JPEG or WebP file in the input or output folder"),
-  image_base64: z.string().optional().describe("The reference's bytes, in place of path"),
+  image_base64: z.string().min(1).optional().describe("The reference's bytes, in place of path"),
   viewpoint: viewName
     .optional()
     .describe(

@@ -2,10 +2,12 @@ import * as z from "zod";
 import { Declined } from "../changes/approval.ts";
 import { newRecord } from "../changes/record.ts";
 import { asToolError, invalid, type Json, ToolError } from "../lib/errors.ts";
+import { withoutFillers } from "../tool/fillers.ts";
 import { parseArguments } from "../tool/schema.ts";
 import { isPureRead } from "../tool/tool.ts";
 import { type AnyTool, isMacro } from "./catalog/catalog.ts";
 import { type FlowResult, isRouterTool, type RouterContext } from "./context.ts";
+import { dropCallFillers } from "./fillers.ts";
 import { FlowError, requireIdle, stillRunning, unwrap } from "./flows/errors.ts";
 import { readWithoutFlow } from "./flows/prepare.ts";
 import type { Flow } from "./flows/record.ts";
@@ -71,7 +73,8 @@ async function runTool(tool: AnyTool, context: RouterContext): Promise<FlowResul
 /** Under a flow, it rejects with a `FlowError`. */
 export async function dispatch(tool: AnyTool, all: Json, outer: RouterContext): Promise<FlowResult> {
   const { dry_run, confirm_token, flow_id, ...args } = all;
-  const options = parseArguments(optionsSchema, { dry_run, confirm_token, flow_id });
+  const options = parseArguments(optionsSchema, withoutFillers({ dry_run, confirm_token, flow_id }));
+  dropCallFillers(tool, args, outer.catalog);
   const given = options.flow_id === undefined ? undefined : await findFlow(tool, options.flow_id, outer);
   const context: RouterContext = {
     ...outer,

@@ -11,10 +11,11 @@ import { Vred } from "../vred/client.ts";
 import { Connection } from "../vred/connection.ts";
 import { AwaitingArtist, dispatchWithApproval } from "./await-approval.ts";
 import { BUILT_IN } from "./catalog/built-in.ts";
-import { type AnyTool, Catalog, inputSchemaOf, isListed, listingOf } from "./catalog/catalog.ts";
+import { type AnyTool, Catalog, inputSchemaOf, listingOf } from "./catalog/catalog.ts";
 import { Extensions } from "./catalog/extensions.ts";
 import type { RouterContext } from "./context.ts";
 import { admit } from "./dispatch.ts";
+import { dropCallFillers, withOptions } from "./fillers.ts";
 import { fit } from "./fit.ts";
 import { unwrap } from "./flows/errors.ts";
 import { awaitingArtist, guidance } from "./flows/guidance.ts";
@@ -67,7 +68,8 @@ export class Router {
 
   async list(): Promise<ReturnType<typeof listingOf>[]> {
     if (!this.isGuided) await this.extensions.refreshIfStale();
-    return this.catalog.listed(this.settings.MCP_SURFACE_PROFILE).map(listingOf);
+    const { MCP_SURFACE_PROFILE, VRED_MCP_TOOLSETS } = this.settings;
+    return this.catalog.listed(MCP_SURFACE_PROFILE, VRED_MCP_TOOLSETS).map(listingOf);
   }
 
   /** Never rejects: a failure is a reply too. */
@@ -99,7 +101,8 @@ export class Router {
   }
 
   private readonly callTo = (tool: string, all: Json): Call => {
-    if (isListed(this.settings.MCP_SURFACE_PROFILE, tool)) return { tool, arguments: all };
+    const { MCP_SURFACE_PROFILE, VRED_MCP_TOOLSETS } = this.settings;
+    if (this.catalog.isListed(tool, MCP_SURFACE_PROFILE, VRED_MCP_TOOLSETS)) return { tool, arguments: all };
     const { flow_id, ...args } = all;
     const isOwn = "flow_id" in (this.catalog.find(tool)?.input.shape ?? {});
     return {
@@ -144,8 +147,9 @@ export class Router {
         context.readOnly ||= tool === readTool;
         // Told to add an option to a call, an agent may well put it at this level.
         const { confirm_token, dry_run, ...outer } = given;
+        dropCallFillers(callTool, outer, this.catalog);
         const inner = parseArguments(callTool.input, outer);
-        args = { confirm_token, dry_run, flow_id: inner.flow_id, ...inner.arguments };
+        args = withOptions(inner.arguments, { confirm_token, dry_run, flow_id: inner.flow_id });
         tool = await this.toolCalled(inner.name);
       }
       const { flow, ...result } = await dispatchWithApproval(tool, args, context);
@@ -175,7 +179,7 @@ export class Router {
     if (code === "INTERNAL_ERROR")
       this.log.error({ tool: tool?.name, stack: (cause as Error).stack }, "call failed");
     else this.log.debug({ tool: tool?.name, code }, "call refused");
-    const canRun = next && (this.isGuided || isListed("manual", next.tool));
+    const canRun = next && (this.isGuided || this.catalog.isListed(next.tool, "manual"));
     const error = {
       code,
       message,

@@ -5,7 +5,7 @@ import { type Callable, runTool } from "../macros/plans/step.ts";
 import { temporaryJob } from "../macros/support/invoke.ts";
 import { parseArguments } from "../tool/schema.ts";
 import type { Planner } from "../tool/tool.ts";
-import { type Catalog, isMacro } from "./catalog/catalog.ts";
+import { type Catalog, lenientInputOf } from "./catalog/catalog.ts";
 import { isRouterTool } from "./context.ts";
 
 const ONLY_EDITS = "A setup takes only single edits that can be undone.";
@@ -20,7 +20,7 @@ export function plannerFor(catalog: Catalog, step: Call): Planner {
   const { resumable } = tool as Partial<Macro>;
   if (tool.effect !== "edit" || !tool.previews || resumable || isRouterTool(tool))
     throw invalid(`${tool.name} cannot be part of a setup. ${ONLY_EDITS}`);
-  parseArguments(isMacro(tool) ? tool.input.partial() : tool.input, step.arguments);
+  parseArguments(lenientInputOf(tool), step.arguments);
   return async (context) => {
     const plans: Plan[] = [];
     await runTool({ callable: tool as Callable }, step.arguments, {

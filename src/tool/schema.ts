@@ -3,7 +3,7 @@ import { type Json, ToolError } from "../lib/errors.ts";
 import { isRecord } from "../lib/json.ts";
 import { first, groupBy } from "../lib/lists.ts";
 
-const MAX_REPAIRS = 5;
+export const MAX_REPAIRS = 5;
 const LARGE_BOUND = 1000;
 
 /** A schema as every client accepts it, less the guards against abuse, which would only cost tokens. */
@@ -11,10 +11,11 @@ export function jsonSchemaOf(schema: z.ZodType): Json {
   const { $schema: _, ...json } = z.toJSONSchema(schema, {
     io: "input",
     override: ({ jsonSchema }) => {
-      for (const key of ["additionalProperties", "propertyNames", "minLength", "maxLength", "pattern"]) {
-        if (key !== "additionalProperties" || !isRecord(jsonSchema[key]) || !jsonSchema[key].type)
-          delete jsonSchema[key];
-      }
+      for (const key of ["propertyNames", "minLength", "maxLength", "pattern"]) delete jsonSchema[key];
+      const others = jsonSchema.additionalProperties;
+      if (!others) delete jsonSchema.additionalProperties;
+      // A client in strict mode empties an open object unless it is marked as one.
+      else if (isRecord(others) && !others.type) jsonSchema.additionalProperties = true;
       for (const key of ["minimum", "maximum", "maxItems"] as const) {
         if (Math.abs(jsonSchema[key] ?? 0) > 10 * LARGE_BOUND) delete jsonSchema[key];
       }
@@ -50,12 +51,19 @@ function repaired(value: unknown, issue: Issue): unknown {
   return fits && parsed !== null ? parsed : value;
 }
 
-function repair(args: Json, issue: Issue): boolean {
-  const path = issue.path as string[];
-  const holder = path.slice(0, -1).reduce<Json | undefined>((value, key) => value?.[key] as Json, args);
-  const key = path.at(-1);
+/** The object or list that holds the value at a path. */
+export function locate(args: Json, path: PropertyKey[]): { holder: Json; key: string } | undefined {
+  const keys = path.map(String);
+  const key = keys.pop();
+  const holder = keys.reduce<Json | undefined>((value, each) => value?.[each] as Json, args);
   // A path may lead into a value that the schema itself made of a text.
-  if (key === undefined || typeof holder !== "object" || holder === null) return false;
+  return key === undefined || typeof holder !== "object" || holder === null ? undefined : { holder, key };
+}
+
+function repair(args: Json, issue: Issue): boolean {
+  const place = locate(args, issue.path);
+  if (!place) return false;
+  const { holder, key } = place;
   const value = repaired(holder[key], issue);
   if (value === holder[key]) return false;
   if (value === undefined) delete holder[key];
@@ -100,13 +108,17 @@ function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
   }
 }
 
+/** One issue a path: the others on it follow from the first, or describe a value that its repair replaces. */
+export function issuesOf(error?: z.ZodError): Issue[] {
+  return [...groupBy(error?.issues ?? [], ({ path }) => path.join(".")).values()].map(first);
+}
+
 /** Validates arguments, mending in place those that only arrived in the wrong form. */
 export function parseArguments<Schema extends z.ZodType>(schema: Schema, args: Json): z.output<Schema> {
   for (let round = 0; ; round++) {
     const parsed = schema.safeParse(args, { error: describeIssue });
     if (parsed.success) return parsed.data;
-    // One issue a path: the others on it follow from the first, or describe a value that its repair replaces.
-    const issues = [...groupBy(parsed.error.issues, ({ path }) => path.join(".")).values()].map(first);
+    const issues = issuesOf(parsed.error);
     if (round < MAX_REPAIRS && issues.filter((issue) => repair(args, issue)).length > 0) continue;
     const faults = issues
       .slice(0, 5)

@@ -33,10 +33,7 @@ const MAY_BE_EMPTY: [reason: string, path: RegExp][] = [
     /\.(shots|rows)\[\]\.(file|viewpoint|variant_sets\[\]|pattern|material)$/,
   ],
   ["whereOf refuses it, unless the match is exact", /(\.where|^find_nodes)\.name$/],
-  [
-    "the macro refuses to run with nothing",
-    /^(build_variant_sets\.(switches|materials)|match_reference\.image_base64)$/,
-  ],
+  ["the macro refuses to run with nothing", /^build_variant_sets\.(switches|materials)$/],
 ];
 
 test("no tool takes an empty list or text, unless it is known not to widen", () => {

@@ -101,8 +101,8 @@ export function resolve(value: Json, scope: Scope): Json {
       const message = `${text} is only the first page of ${root.total}. Give that step a larger limit, or use where.`;
       throw new ToolError("LIMIT_EXCEEDED", message);
     }
-    // To some tools an empty list would mean "no filter", and so the whole scene.
-    if (reference.source === "steps" && Array.isArray(found) && found.length === 0)
+    // To some tools null or an empty list would mean "no filter", and so the whole scene.
+    if (reference.source === "steps" && (found === null || (Array.isArray(found) && found.length === 0)))
       throw new ToolError("NOT_FOUND", `${text} is empty: the step '${reference.name}' found nothing.`);
     return structuredClone(found);
   }) as Json;

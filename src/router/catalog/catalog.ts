@@ -11,7 +11,7 @@ import { ToolSearch } from "./search.ts";
 
 /** A tool, whatever context its handler needs. */
 export type AnyTool = Tool<z.ZodObject, never>;
-export type Profile = Settings["MCP_SURFACE_PROFILE"];
+type Profile = Settings["MCP_SURFACE_PROFILE"];
 
 export const GUIDED_TOOLS = [
   "set_goal",
@@ -23,19 +23,28 @@ export const GUIDED_TOOLS = [
   "scene_relation_graph",
   "scene_view_diagnostics",
 ];
-/** The manual list has no room for these, and no need of them. */
+/** A list of all tools has no need of these. */
 const GUIDED_ONLY = ["set_goal", "search_tools", "call_tool", "read_tool"];
 /** A setting adds these, and no list may grow by it. */
 const UNLISTED = ["list_prompts", "get_prompt"];
+/** With these, a list that toolsets have narrowed still reaches every tool. */
+const ALWAYS_IN_TOOLSETS = ["get_status", "search_tools", "call_tool"];
+/** Claude Code otherwise hides a tool behind its own search. That suits only the long list. */
+const ALWAYS_LOAD = { "anthropic/alwaysLoad": true };
 const STUDIO_TOPIC = "Studio";
 
 export function isMacro(tool: AnyTool): tool is Macro {
   return "isMacro" in tool;
 }
 
-export function isListed(profile: Profile, name: string): boolean {
-  if (UNLISTED.includes(name)) return false;
-  return profile === "manual" ? !GUIDED_ONLY.includes(name) : GUIDED_TOOLS.includes(name);
+const partials = new WeakMap<AnyTool, z.ZodObject>();
+
+/** What a call's arguments must fit. A macro asks for what it lacks, so it requires nothing. */
+export function lenientInputOf(tool: AnyTool): z.ZodObject {
+  if (!isMacro(tool)) return tool.input;
+  const partial = partials.get(tool) ?? tool.input.partial();
+  partials.set(tool, partial);
+  return partial;
 }
 
 /** The arguments that the router takes off a call before the tool sees it. */
@@ -57,7 +66,6 @@ export function inputSchemaOf(tool: AnyTool): Json {
   let schema = schemas.get(tool);
   if (!schema) {
     const { properties, required, ...rest } = jsonSchemaOf(tool.input);
-    // A macro asks for what it lacks, so it requires nothing.
     schema = {
       ...rest,
       properties: { ...(properties as Json), ...callOptions(tool) },
@@ -74,7 +82,9 @@ export function listingOf(tool: AnyTool) {
     effect === "read"
       ? { readOnlyHint: true }
       : { readOnlyHint: false, destructiveHint: effect === "irreversible" };
-  return { name, description, inputSchema: inputSchemaOf(tool) as { type: "object" }, annotations };
+  const inputSchema = inputSchemaOf(tool) as { type: "object" };
+  const _meta = GUIDED_TOOLS.includes(name) ? ALWAYS_LOAD : undefined;
+  return { name, description, inputSchema, annotations, _meta };
 }
 
 export function describeFault({ file, line, message }: Fault): string {
@@ -156,8 +166,15 @@ export class Catalog {
     });
   }
 
-  listed(profile: Profile): AnyTool[] {
-    return this.tools.filter(({ name }) => isListed(profile, name));
+  isListed(name: string, profile: Profile, toolsets?: string[]): boolean {
+    if (profile === "llm-guided") return GUIDED_TOOLS.includes(name);
+    if (toolsets && ALWAYS_IN_TOOLSETS.includes(name)) return true;
+    if (UNLISTED.includes(name) || GUIDED_ONLY.includes(name)) return false;
+    return toolsets?.includes(this.topicOf(name).toLowerCase()) ?? true;
+  }
+
+  listed(profile: Profile, toolsets?: string[]): AnyTool[] {
+    return this.tools.filter(({ name }) => this.isListed(name, profile, toolsets));
   }
 
   private refuseFaulty(name: string): void {

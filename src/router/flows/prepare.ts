@@ -1,13 +1,12 @@
 import { rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type * as z from "zod";
 import { asToolError, invalid, type Json } from "../../lib/errors.ts";
 import { newId } from "../../lib/storage/records.ts";
 import type { Macro } from "../../macros/macro.ts";
 import { completeInputs, type Gathered, temporaryJob } from "../../macros/support/invoke.ts";
 import { parseArguments, WrongArguments } from "../../tool/schema.ts";
-import { inputSchemaOf } from "../catalog/catalog.ts";
+import { inputSchemaOf, lenientInputOf } from "../catalog/catalog.ts";
 import type { RouterContext } from "../context.ts";
 import type { Proposal } from "./machine.ts";
 import { recordPreview, revisionOf } from "./previews.ts";
@@ -15,14 +14,10 @@ import type { Flow, Preview } from "./record.ts";
 
 /** Gets a macro's inputs together and previews it. Nothing here edits. */
 
-const partials = new WeakMap<Macro, z.ZodObject>();
-
 /** Checks the inputs that are there, correcting their form in place. */
 export function checkInputs(macro: Macro, inputs: Json): Json {
-  const partial = partials.get(macro) ?? macro.input.partial();
-  partials.set(macro, partial);
   try {
-    const parsed = parseArguments(partial, inputs);
+    const parsed = parseArguments(lenientInputOf(macro), inputs);
     // Without the defaults, which would hide what the goal says.
     return Object.fromEntries(Object.keys(inputs).map((key) => [key, parsed[key]]));
   } catch (error) {

@@ -4,9 +4,11 @@ import { asToolError, invalid, type Json } from "../../lib/errors.ts";
 import { nameTokens, proseTokens } from "../../lib/tokens.ts";
 import type { Macro } from "../../macros/macro.ts";
 import { checkSchema, type TrackedCheck } from "../../scene/checks.ts";
+import { dropFillers } from "../../tool/fillers.ts";
 import { name } from "../../tool/inputs.ts";
 import { parseArguments } from "../../tool/schema.ts";
 import { type FlowResult, type RouterContext, routerTool } from "../context.ts";
+import { dropCallFillers } from "../fillers.ts";
 import { requireIdle } from "../flows/errors.ts";
 import { guidance } from "../flows/guidance.ts";
 import { afterEvent, type FlowEvent, is, type Proposal } from "../flows/machine.ts";
@@ -89,7 +91,7 @@ async function pursue(
 export const setGoal = routerTool({
   name: "set_goal",
   description:
-    "Start here. Give the whole goal in English, scene names as they are; get the next call, or the tools and names to make it. Never edits. Answer questions with flow_id and inputs.",
+    "Start here for any chore in the open Autodesk VRED scene. Give the whole goal in English, scene names as they are. Never edits. Run its next_call as given, answer its questions with flow_id and inputs, or cover the whole goal in one call_tool call from its brief (run_plan for several steps). Tell the user of a wish in not_offered.",
   phrases: [],
   input: {
     goal: z.string().min(1).max(4000).optional(),
@@ -109,7 +111,9 @@ export const setGoal = routerTool({
     if (args.goal === undefined && !known && args.macro === undefined) throw invalid("Give a goal.");
     if (known) requireIdle(known);
     const flow: Flow = known ?? context.flows.draft(args.goal ?? args.macro ?? "", context);
-    const checks = parseArguments(proposal, { checks: args.checks ?? [] }).checks.map(
+    const proposed = { checks: args.checks ?? [] };
+    dropFillers(proposal, proposed);
+    const checks = parseArguments(proposal, proposed).checks.map(
       (check): TrackedCheck => ({ ...check, status: "pending" }),
     );
     const request: Request = {
@@ -122,7 +126,11 @@ export const setGoal = routerTool({
     const handOff = (unused: string[], lead: Macro | undefined, extra: Json) =>
       withBrief(request, { type: "HAND_OFF", checks, unused: shortened(unused) }, lead, extra, context);
 
-    const intent = await intentOf(request, context);
+    let intent = await intentOf(request, context);
+    // Only the macro tells which inputs are fillers, and those must not hide what the goal says.
+    const written = JSON.stringify(request.inputs);
+    if (intent.macro) dropCallFillers(intent.macro, request.inputs, context.catalog);
+    if (JSON.stringify(request.inputs) !== written) intent = await intentOf(request, context);
     const { macro, unused, failure } = intent;
     if (failure) return handOff(contentWords(request.goal), macro, { not_prepared: reasonOf(failure) });
     if (!macro) {
