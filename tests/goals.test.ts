@@ -41,7 +41,7 @@ test.each([
   ["all paints x both wheels, front 3/4 + side + rear, 4K", "4K", "stage_variant_review"],
   ["render all paints from Hero in the Sunset environment", "Sunset", "set_environment"],
   ["render all paints from Hero, A3 300dpi", "300dpi", "stage_variant_review"],
-  ["add Aero wheels to the Track Trim variant set", "add", "get_variant_set_details"],
+  ["add Aero wheels to the Track Trim variant set", "add", "edit_variant_set"],
   ["reparent the left mirror under the left door", "reparent", "move_nodes"],
   ["review Carmine Candy and Midnight Blue from the rear", "Midnight", "stage_variant_review"],
 ])("'%s' gets a brief", async (goal, unused, tool) => {

@@ -61,7 +61,10 @@ test.each(["2025", "2026"] as const)("prompts, resources and completion in the %
   const complete = completer(agent);
   expect(await complete("variant_review", "variant_sets", "candy")).toEqual(["Carmine Candy"]);
   expect(await complete("variant_review", "viewpoints", "rear,her")).toEqual(["rear, Hero"]);
-  expect(await complete("reference_match", "viewpoint", "three")).toEqual(["three_quarter"]);
+  expect(await complete("reference_match", "viewpoint", "three")).toEqual([
+    "three_quarter",
+    "rear_three_quarter",
+  ]);
   expect(await complete("vred://tools/{name}", "name", "hide_n")).toEqual(["hide_nodes"]);
   const { resourceTemplates } = await client.listResourceTemplates();
   expect(await complete(resourceTemplates[1].uriTemplate, "flow_id", "")).toEqual([flow_id]);

@@ -132,6 +132,7 @@ test.each(VERSIONS)("the health report finds each planted fault, and nothing els
     empty_variant_sets: [{ variant_set: "Empty" }],
     ineffective_variant_sets: [{ variant_set: "Good", targets: ["Wired"] }],
     active_clipping_plane: [],
+    discarded_nodes: [],
     uncovered_switches: [{ unique_path: "7:Loose" }],
     mirrored_transforms: [{ unique_path: "5:Flipped" }],
   });

@@ -19,7 +19,7 @@ import { ask, macro } from "./macro.ts";
 import { keepReference, referenceFile } from "./support/reference-image.ts";
 
 // Smaller steps are within the noise of two renderings of one scene.
-const OVERLAP_STEP = 0.005;
+const OVERLAP_STEP = 0.01;
 const COLOUR_STEP = 0.3;
 const HOW_TO_READ =
   "An overlap of 1 is the same outline. A colour difference under 2 is hard to see, and over 10 is another colour. To get closer, repeat with this flow_id after an edit, or with other variant_sets or viewpoint; those last for the picture only, and activate_variant applies one.";

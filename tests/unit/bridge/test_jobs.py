@@ -135,7 +135,9 @@ class JobQueueTest(unittest.TestCase):
     def test_a_full_queue_refuses(self):
         with patch.object(jobs, "MAX_WAITING", 1):
             self.send(self.job("a"))
-            self.assertEqual(self.queue.run(self.job("b"))["error"]["code"], "LIMIT_EXCEEDED")
+            with self.assertRaises(Refusal) as refused:
+                self.queue.run(self.job("b"))
+            self.assertEqual(refused.exception.code, "LIMIT_EXCEEDED")
 
     def test_closing_says_which_jobs_had_started(self):
         started = self.start(self.job("a", self.steps("a", frames=1)))

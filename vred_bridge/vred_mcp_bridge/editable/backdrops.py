@@ -110,7 +110,7 @@ PROPERTIES = {
         get_environment_visible,
         lambda material, is_visible: material.setVisible(is_visible),
         lambda _: [(each, not each.isVisible()) for each in one_environment()],
-        label="visibility",
+        label="visible",
     ),
     "backplates": Property(
         "scene",
