@@ -240,3 +240,71 @@ test("every command's help has examples, and the manual has every error code", a
   const manual = readFileSync(join(ROOT, "_docs", "troubleshooting.md"), "utf8");
   expect(ERROR_CODES.filter((code) => !manual.includes(`\n| \`${code}\` `))).toEqual([]);
 });
+
+test.skipIf(process.platform !== "linux")(
+  "--client edits each client's file, and uninstall reverses it",
+  async () => {
+    const station = workstation();
+    const local = join(station.user, "Local");
+    // With no PATH, no client of this machine is run.
+    const env = {
+      ...station.env,
+      PATH: "",
+      LOCALAPPDATA: local,
+      XDG_CONFIG_HOME: "",
+      GEMINI_CLI_HOME: "",
+      CODEX_HOME: "",
+    };
+    const run = (...args: string[]) => runCommand(args, env);
+    const files = {
+      desktop: join(local, "Packages/Claude_1a2b/LocalCache/Roaming/Claude/claude_desktop_config.json"),
+      code: join(station.user, ".config/Code/User/mcp.json"),
+      cursor: join(station.user, ".cursor/mcp.json"),
+      gemini: join(station.user, ".gemini/settings.json"),
+    };
+    for (const file of Object.values(files)) mkdirSync(join(file, ".."), { recursive: true });
+    const text = (name: keyof typeof files) => readFileSync(files[name], "utf8");
+    const commented = '{\n  "servers": {\n    // mine\n    "other": {\n      "url": "x"\n    }\n  }\n}\n';
+    const moved = {
+      command: "node",
+      args: ["/old/vred-mcp.js", "--profile", "manual"],
+      env: { A: "1" },
+      timeout: 5,
+    };
+    writeFileSync(files.code, commented);
+    writeFileSync(files.cursor, JSON.stringify({ mcpServers: { vred: moved } }));
+    writeFileSync(files.gemini, '{"mcpServers": {"vred": {"url": "x"}}}');
+
+    expect((await run("install", "--dir", station.plugins, "--client", "zed")).stderr).toContain(
+      "claude-code, ",
+    );
+    expect(existsSync(station.home)).toBe(false);
+    const names = ["Claude Desktop", "vscode,cursor", "--client", "gemini", "codex"];
+    const { code, stdout, stderr } = await run("install", "--dir", station.plugins, "--client", ...names);
+    expect(code).toBe(1);
+    expect(stderr).toMatch(/Gemini CLI.*set up another way.*Codex.*not on the PATH/s);
+    expect(stdout).toMatch(/VRED_MCP_TOOLSETS.*\[mcp_servers.vred\]/s);
+    const server = JSON.parse(text("desktop")).mcpServers.vred;
+    expect(server).toMatchObject({ command: process.execPath, env: { VRED_MCP_HOME: station.home } });
+    expect(JSON.parse(text("code").replace("// mine", "")).servers.vred).toEqual({
+      type: "stdio",
+      ...server,
+    });
+    expect(JSON.parse(text("cursor")).mcpServers.vred).toEqual({
+      ...moved,
+      command: server.command,
+      args: [...server.args, "--profile", "manual"],
+      env: { A: "1", ...server.env },
+    });
+
+    await run("uninstall", "--client", "vscode");
+    expect([text("code"), existsSync(station.entry)]).toEqual([commented, true]);
+    expect(text("cursor")).toContain("vred");
+    expect((await run("uninstall")).code).toBe(0);
+    expect(text("desktop") + text("cursor")).not.toContain("vred");
+    expect([text("gemini"), readdirSync(station.home)]).toEqual([
+      '{"mcpServers": {"vred": {"url": "x"}}}',
+      [],
+    ]);
+  },
+);

@@ -1,37 +1,34 @@
 import { OWNER } from "../changes/session.ts";
 import { loadSettings } from "../config/settings.ts";
-import type { Json } from "../lib/errors.ts";
-import { isRecord } from "../lib/json.ts";
-import { Router } from "../router/router.ts";
+import { asToolError, type Json } from "../lib/errors.ts";
+import { type Reply, Router } from "../router/router.ts";
+import { readArguments } from "./call-arguments.ts";
 import { progressBar } from "./progress.ts";
 
-function parseObject(json: string): Json | undefined {
-  try {
-    const value = JSON.parse(json);
-    return isRecord(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+/** Prints a reply, and fails the command if it is an error. */
+function print({ data, isError }: Pick<Reply, "data" | "isError">): void {
+  console.log(JSON.stringify(data, null, process.stdout.isTTY ? 2 : 0));
+  process.exitCode = isError ? 1 : 0;
 }
 
-export async function call(tool: string, json: string): Promise<void> {
-  const args = parseObject(json);
-  if (!args) {
-    const message = `The arguments must be one JSON object, such as '{"name": "Door"}'. Check your shell's quoting.`;
-    console.log(JSON.stringify({ error: { code: "INVALID_ARGUMENTS", message } }));
-    process.exitCode = 1;
-    return;
-  }
+export async function call(tool: string, words: string[]): Promise<void> {
   // A person at a prompt needs no goal.
   const settings = loadSettings({ ...process.env, MCP_SURFACE_PROFILE: "manual" });
   const router = new Router(settings, Number.POSITIVE_INFINITY);
+  let args: Json;
+  try {
+    args = await readArguments(words, await router.toolCalled(tool), router.catalog);
+  } catch (thrown) {
+    const { code, message, details } = asToolError(thrown);
+    await router.close();
+    return print({ data: { error: { code, message, details } }, isError: true });
+  }
   const interrupt = new AbortController();
   process.on("SIGINT", () => interrupt.abort()).on("SIGTERM", () => interrupt.abort());
   const bar = progressBar();
   const caller = { ...OWNER, name: "command line", signal: interrupt.signal, progress: bar.update };
-  const { data, isError } = await router.call(tool, args, caller);
+  const reply = await router.call(tool, args, caller);
   bar.stop();
   await router.close();
-  console.log(JSON.stringify(data, null, process.stdout.isTTY ? 2 : 0));
-  process.exitCode = isError ? 1 : 0;
+  print(reply);
 }

@@ -4,7 +4,9 @@ import { packageFile, VERSION } from "../config/package.ts";
 import { homeFolder, isToken, loadSettings, settingsFile, storedSettings } from "../config/settings.ts";
 import { type Json, StartError } from "../lib/errors.ts";
 import { findExecutable, SIMULATOR } from "../vred/launch/executable.ts";
-import { clientSettings } from "./client-settings.ts";
+import { removeAgentPlugin, writeAgentPlugin } from "./clients/agent-plugin.ts";
+import { clientsNamed } from "./clients/clients.ts";
+import { connectClients, disconnectClients, howToConnect } from "./clients/connect.ts";
 import { PluginFiles } from "./plugin-files.ts";
 import { documentFolders, existingFolder, findPluginFolders, isFolder } from "./plugin-folders.ts";
 import { digest, readReceipt, removeReceipt, writeReceipt } from "./receipt.ts";
@@ -13,6 +15,7 @@ import { newToken, updateSettings } from "./settings-file.ts";
 
 interface InstallOptions {
   dir?: string;
+  client?: string[];
   allowMutations?: boolean;
   allowSave?: string | false;
   allowLaunch?: boolean;
@@ -93,14 +96,13 @@ function summary(home: string, plugins: PluginFiles[]): string[] {
     "",
     "2. Run `vred-mcp doctor`.",
     "",
-    "3. Connect your client, or restart it if it is connected already.",
-    ...clientSettings(home).flatMap(({ client, where, text }) => ["", `${client}: ${where}`, text]),
   ];
 }
 
 export function install(options: InstallOptions): void {
   const home = homeFolder();
   const receipt = readReceipt(home);
+  const clients = clientsNamed(options.client ?? []);
   const values = newSettings(storedSettings(home), options);
   const folders = chooseFolders(options.dir, receipt.folders);
   const plugins = folders.map((folder) => new PluginFiles(folder, home));
@@ -110,10 +112,19 @@ export function install(options: InstallOptions): void {
 
   // The receipt goes first, so that uninstall also finds an install that broke off.
   for (const [name, value] of Object.entries(values)) receipt.settings[name] = digest(value);
-  writeReceipt(home, { ...receipt, folders: [...new Set([...receipt.folders, ...folders])] });
+  receipt.folders = [...new Set([...receipt.folders, ...folders])];
+  writeReceipt(home, receipt);
   updateSettings(home, values);
   for (const plugin of plugins) plugin.write();
+  writeAgentPlugin(home);
   console.log(summary(home, plugins).join("\n"));
+  if (clients.length === 0) {
+    console.log(`3. ${howToConnect(home).join("\n")}`);
+    return;
+  }
+  console.log("3. Restart your client.");
+  const connected = connectClients(clients, home);
+  writeReceipt(home, { ...receipt, clients: [...new Set([...receipt.clients, ...connected])] });
 }
 
 /** Returns the names of the settings removed: those that still have the value that install gave them. */
@@ -126,23 +137,32 @@ function removeOwnSettings(home: string, written: Record<string, string>): strin
   return own;
 }
 
-export function uninstall({ dir }: { dir?: string }): void {
+export function uninstall({ dir, client }: Pick<InstallOptions, "dir" | "client">): void {
   const home = homeFolder();
   const receipt = readReceipt(home);
-  const folders = dir === undefined ? receipt.folders : [resolve(dir)];
+  const named = client && clientsNamed(client);
+  const folders = dir !== undefined ? [resolve(dir)] : named ? [] : receipt.folders;
   const removed = folders.flatMap((folder) => new PluginFiles(folder, home).remove());
-  const remaining = receipt.folders.filter((folder) => !folders.includes(folder));
-  if (remaining.length > 0) {
-    writeReceipt(home, { ...receipt, folders: remaining });
-  } else {
+  receipt.folders = receipt.folders.filter((folder) => !folders.includes(folder));
+  const isWhole = receipt.folders.length === 0 && (!named || dir !== undefined);
+  const { entries, cleared } = disconnectClients(named ?? clientsNamed(isWhole ? receipt.clients : []));
+  removed.push(...entries);
+  receipt.clients = receipt.clients.filter((name) => !cleared.includes(name));
+  if (isWhole) {
+    removed.push(...removeAgentPlugin(home));
     removed.push(...removeOwnSettings(home, receipt.settings).map((name) => `the setting ${name}`));
-    removeReceipt(home);
   }
-  if (removed.length === 0) {
-    console.log("Found nothing that install wrote. If the plug-in is elsewhere, name its folder with --dir.");
-    return;
-  }
+  // A client that could not be changed stays on the receipt, for the next try.
+  if (receipt.folders.length + receipt.clients.length > 0) writeReceipt(home, receipt);
+  else removeReceipt(home);
+
   for (const each of removed) console.log(`Removed ${each}`);
-  console.log(`Your journal, checkpoints, recipes and own settings stay in ${home}.`);
-  console.log("A running VRED keeps the bridge until it closes. Remove the `vred` entry from your client.");
+  if (removed.length === 0) {
+    const hint = named ? "" : " If the plug-in is elsewhere, name its folder with --dir.";
+    if (!process.exitCode) console.log(`Found nothing that install wrote.${hint}`);
+  } else if (folders.length > 0) {
+    console.log(`Your journal, checkpoints, recipes and own settings stay in ${home}.`);
+    console.log("A running VRED keeps the bridge until it closes.");
+    console.log("If you added the server or its plug-in to a client yourself, remove it there.");
+  }
 }

@@ -17,6 +17,8 @@ function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  vred-mcp ${line}`).join("\n")}`;
 }
 
+const CLIENT_NAMES = "claude-code, claude-desktop, codex, cursor, vscode, gemini";
+
 const program = new Command("vred-mcp")
   .description("Lets an AI agent work in Autodesk VRED. With no command, serves MCP on stdio.")
   .version(VERSION)
@@ -48,10 +50,11 @@ program
   .command("install")
   .summary("put the bridge into VRED, and print each client's settings")
   .description(
-    "Writes the bridge plug-in and both tokens, and prints the settings for five MCP clients. " +
+    "Writes the bridge plug-in and both tokens, and prints the settings for six MCP clients. " +
       "Run it again to upgrade or to change a permission; the tokens and the other permissions stay.",
   )
   .option("--dir <folder>", "VRED's ScriptPlugins folder (default: found below Documents)")
+  .option("--client <names...>", `register the server with these: ${CLIENT_NAMES}`)
   .option("--allow-mutations", "let agents edit the scene")
   .option("--no-allow-mutations", "turn edits off again")
   .option("--allow-save <folder>", "let agents save, load, import and export in this folder")
@@ -63,6 +66,7 @@ program
     "after",
     examples(
       "install",
+      "install --allow-mutations --client claude-desktop cursor",
       "install --allow-mutations --allow-save D:\\Reviews",
       "install --no-allow-mutations --no-allow-save",
       "install --dir D:\\VRED\\ScriptPlugins",
@@ -75,7 +79,8 @@ program
   .summary("remove what install wrote")
   .description("Removes what install wrote. The journal, checkpoints, recipes and your own settings stay.")
   .option("--dir <folder>", "remove the plug-in from this ScriptPlugins folder only")
-  .addHelpText("after", examples("uninstall"))
+  .option("--client <names...>", `remove the server from these only: ${CLIENT_NAMES}`)
+  .addHelpText("after", examples("uninstall", "uninstall --client cursor"))
   .action(async (options) => (await import("./install.ts")).uninstall(options));
 
 program
@@ -122,16 +127,19 @@ program
   .command("call")
   .description("call one tool, wait for its end and print its reply")
   .argument("<tool>", "the name of a tool or macro")
-  .argument("[json]", "its arguments", "{}")
+  .argument("[arguments...]", "key=value pairs, or a JSON object: as text, as @FILE, or - for standard input")
   .addHelpText(
     "after",
     examples(
       "call get_scene_summary",
-      'call find_nodes \'{"name": "Door"}\'',
+      "call find_nodes name=Door",
+      "call stage_variant_review variant_groups=Paint viewpoints=front,left",
+      "call hide_nodes where.name=Door dry_run=true",
+      "call run_plan @plan.json",
       'call hide_nodes \'{"unique_paths": ["Door_L"], "dry_run": true}\'',
     ),
   )
-  .action(async (tool, json) => (await import("./call.ts")).call(tool, json));
+  .action(async (tool, words) => (await import("./call.ts")).call(tool, words));
 
 program
   .command("simulate")

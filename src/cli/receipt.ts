@@ -8,6 +8,8 @@ import { readTextIfThere, writeWhole } from "../lib/storage/disk.ts";
 const schema = z.object({
   version: z.literal(1),
   folders: z.array(z.string()),
+  /** The names of the clients that have the server from `install`. */
+  clients: z.array(z.string()).default([]),
   /** A digest of each value, by which `uninstall` knows a setting that the user has changed since. */
   settings: z.record(z.string(), z.string()),
 });
@@ -27,7 +29,9 @@ export function digest(value: unknown): string {
 export function readReceipt(home: string): Receipt {
   const text = readTextIfThere(receiptFile(home));
   try {
-    return text === undefined ? { version: 1, folders: [], settings: {} } : schema.parse(JSON.parse(text));
+    return text === undefined
+      ? { version: 1, folders: [], clients: [], settings: {} }
+      : schema.parse(JSON.parse(text));
   } catch {
     throw new StartError(
       `${receiptFile(home)} is damaged or from a newer vred-mcp. Delete it and install again.`,
