@@ -42,7 +42,7 @@ export default [
     id: "part-number-ja",
     text: "今選択しているパーツの部品番号を教えてください。",
     english: "What is the part number of the selected part?",
-    setup: "vrScenegraphService.selectNodes([node('Door_R')])",
+    setup: "vrScenegraphService.setSelection([node('Door_R')])",
     check: ({ answer }) => assert.match(answer, /CC-1203/),
     async solve(call) {
       const { nodes } = await call("get_selected_nodes");
