@@ -65,6 +65,7 @@ export const CASES: Record<string, object | ((helper: Agent) => Promise<object>)
   get_scene_tree: {},
   get_references: {},
   get_scene_health_report: {},
+  list_instances: {},
   capture_scene_snapshot: {},
   compare_scene_snapshots: async (helper) => ({
     before: (await helper.call("capture_scene_snapshot")).snapshot_id,

@@ -52,7 +52,7 @@ test("launch_vred opens a scene beside the artist's, once however often it is as
   const ready = await agent.run(starting.next_call);
   expect(ready).toMatchObject({ pid: starting.pid, verified: true, version: "19.2" });
   expect(ready.port).not.toBe(artist.port);
-  expect(ready.notes[0]).toContain(`${artist.port}`);
+  expect(ready.notes[0]).toContain(ready.instance);
   expect(ready.warnings[0]).toContain("sandbox");
   expect((await agent.call("list_changes")).total).toBe(1);
   await agent.kill();

@@ -21,11 +21,7 @@ def start() -> dict[str, Any]:
     scene, opened = os.environ.get("VRED_MCP_LAUNCH_SCENE"), vred.vrFileIOService.getFileName()
     if scene and not (os.path.isfile(opened) and os.path.samefile(scene, opened)):
         return {"reason": "load", "message": f"VRED could not open {scene}."}
-    try:
-        bridge = start_bridge(os.environ["VRED_MCP_LAUNCH_PORT"])
-    except Exception:
-        # The port is taken. Any other cause shows again.
-        bridge = start_bridge("0")
+    bridge = start_bridge(os.environ["VRED_MCP_LAUNCH_PORT"])
     # A reload of the plug-in keeps the address.
     os.environ["VRED_PORT"] = str(bridge.port)
     return {"port": bridge.port, "instance": bridge.identity["instance"], "file": opened}

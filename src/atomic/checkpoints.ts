@@ -1,7 +1,9 @@
 import * as z from "zod";
 import type { Journal } from "../changes/journal.ts";
+import type { ChangeRecord } from "../changes/record.ts";
 import { cannotTell, crossingReasons } from "../changes/recorded.ts";
-import { slotLabel } from "../changes/slots.ts";
+import { requireOwnWork } from "../changes/roles.ts";
+import { slotKey, slotLabel } from "../changes/slots.ts";
 import type { Json } from "../lib/errors.ts";
 import { isRecord } from "../lib/json.ts";
 import { count, someOf } from "../lib/lists.ts";
@@ -102,9 +104,12 @@ export const checkpointTools = [
     goalFree: true,
     input: {
       checkpoint_id: name.describe("Its id or name"),
-      force: z.boolean().optional().describe("Accept one made through another port"),
+      force: z
+        .boolean()
+        .optional()
+        .describe("Accept one made through another port, or take back another device's edits"),
     },
-    async plan({ checkpoint_id, force }, { vred, settings, journal }) {
+    async plan({ checkpoint_id, force }, { vred, settings, journal, caller }) {
       const saved = await loadCheckpoint(settings, vred, checkpoint_id);
       const now = await readStateLike(vred, saved);
       const confirm = crossingReasons(saved.scene, now.scene, force);
@@ -114,6 +119,14 @@ export const checkpointTools = [
       const changes = comparison.changes.filter(
         ({ target, property }) => !(property === "transform" && reparented.has(target.id)),
       );
+      const restored = new Set(
+        changes.map(({ target, property }) => slotKey(anySet(target, property, null, null))),
+      );
+      const isTakenBack = (record: ChangeRecord) =>
+        journal.isApplied(record) &&
+        record.scene?.epoch === now.scene.epoch &&
+        record.changes.some((edit) => restored.has(slotKey(edit)));
+      if (!force) requireOwnWork({ caller }, [...journal.after(saved.id)].filter(isTakenBack));
       const fresh = comparison.added.filter(({ kind }) => kind === "node");
       const skipped = shortfalls(comparison);
       const beyond = editsBeyond(journal, saved);

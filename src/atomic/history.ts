@@ -3,6 +3,7 @@ import type { Journal } from "../changes/journal.ts";
 import { requireRecord } from "../changes/lookup.ts";
 import { describeChange, propertyLabel } from "../changes/plan.ts";
 import { type ChangeRecord, STATUSES } from "../changes/record.ts";
+import { deviceOf } from "../changes/roles.ts";
 import { settle } from "../changes/settle.ts";
 import { planUndo } from "../changes/undo.ts";
 import { isVerified } from "../changes/verdict.ts";
@@ -22,11 +23,13 @@ function describeRecord(journal: Journal, record: ChangeRecord): Json {
   return {
     change_id: id,
     time,
+    device: deviceOf(record).name,
     client,
     tool,
     summary,
     goal: flow?.goal,
     flow_id: flow?.id,
+    instance: record.scene?.instance,
     status,
     verified: isVerified(record),
     not_verified: record.unverified,

@@ -52,10 +52,9 @@ export const launchVred = tool({
       return { status: "starting", notes, pid, verified: false, next_call };
     }
     const { host, port, instance, version } = ready;
-    const isDefault = port === settings.VRED_PORT && [host, "localhost"].includes(settings.VRED_HOST);
     return {
       status: "ready",
-      notes: isDefault ? undefined : [`Other calls still go to ${settings.VRED_HOST}:${settings.VRED_PORT}.`],
+      notes: [`To work in this VRED, pass instance: "${instance}".`],
       warnings: [EXPOSURE],
       ...{ instance, host, port, pid, version, scene, verified: true },
     };

@@ -47,7 +47,8 @@ export async function commit(session: Session, plan: Plan, check?: Check): Promi
     ...more,
     verified: isVerified(record),
   });
-  const call = digest([session.tool, session.args]);
+  // One device's call is never a retry of another's.
+  const call = digest([session.tool, session.args, ...(session.caller.device ? [session.caller.id] : [])]);
   const earlier = await earlierTry(session, plan, call);
   if (earlier) {
     notes.push("The same call, whose answer was lost, had already taken effect. It was not applied again.");

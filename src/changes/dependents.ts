@@ -2,6 +2,7 @@ import { ToolError } from "../lib/errors.ts";
 import { first, someOf } from "../lib/lists.ts";
 import { isNewerId } from "../lib/storage/records.ts";
 import type { Edit, Place } from "../vred/edits.ts";
+import { ranTogether } from "../vred/instance.ts";
 import { type Target, targetsIn } from "../vred/target.ts";
 import type { Journal } from "./journal.ts";
 import { matchMarks } from "./matching.ts";
@@ -33,8 +34,8 @@ function needs(edit: Edit, keyOf: KeyOf): string[] {
   return [slot, keyOf(target), keyOf(to.parent), gapKey(from, keyOf), `after ${keyOf(target)}`];
 }
 
-function isOfOneScene(earlier: ChangeRecord, later: ChangeRecord): boolean {
-  return earlier.scene !== undefined && later.scene !== undefined && isSameScene(earlier.scene, later.scene);
+function isOfOneScene({ scene: earlier }: ChangeRecord, { scene: later }: ChangeRecord): boolean {
+  return Boolean(earlier && later && isSameScene(earlier, later) && !ranTogether(earlier, later));
 }
 
 /** Keys that are equal for one object in two records. Across loads, what the marks leave open goes by its path. */

@@ -1,6 +1,7 @@
 import type { Settings } from "../config/settings.ts";
-import { invalid, ToolError } from "../lib/errors.ts";
+import { ToolError } from "../lib/errors.ts";
 import { requireApproval } from "./approval.ts";
+import { refusedAsReadOnly } from "./roles.ts";
 import type { Session } from "./session.ts";
 
 export interface Intent {
@@ -48,9 +49,7 @@ export function reasonsToConfirm(settings: Settings, intent: Intent): string[] {
 /** Resolves only if the call may go ahead. Always await it: an approval may have to wait for a person. */
 export async function authorize(session: Session, intent: Intent): Promise<void> {
   if (session.readOnly)
-    throw invalid(
-      `${intent.summary}: that takes an edit or writes a file, and this call only reads. Use call_tool.`,
-    );
+    throw refusedAsReadOnly(session.caller, `${intent.summary}: that takes an edit or writes a file`);
   if (session.vred.bridge.paused) throw new ToolError("PAUSED", PAUSED);
   const blocker = intent.mutates === false ? undefined : editBlocker(session);
   if (blocker) throw new ToolError("MUTATIONS_DISABLED", blocker);

@@ -14,7 +14,10 @@ export const changeRecord = z.object({
   /** Ids sort in the order of the journal's sequence. */
   id: z.string(),
   time: z.string(),
+  /** What the client calls itself. */
   client: z.string(),
+  /** The paired device that called. Absent for the owner. */
+  device: z.object({ id: z.string(), name: z.string() }).optional(),
   tool: z.string(),
   summary: z.string(),
   status: z.enum(STATUSES),
@@ -56,6 +59,7 @@ export function newRecord(session: Session, summary: string, status: ChangeRecor
     id: session.journal.sequence.next("chg"),
     time,
     client: caller.name,
+    device: caller.device === undefined ? undefined : { id: caller.id, name: caller.device },
     tool,
     summary,
     status,

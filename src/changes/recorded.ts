@@ -4,7 +4,7 @@ import { isRecord } from "../lib/json.ts";
 import { groupBy, unique } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Slot } from "../vred/edits.ts";
-import { isSameInstance, type SceneStamp } from "../vred/instance.ts";
+import { isSameInstance, ranTogether, type SceneStamp } from "../vred/instance.ts";
 import { isTarget, LISTED_IN, SCENE, type Target, targetOf, targetsIn } from "../vred/target.ts";
 import type { Mark } from "../vred/topics/marks.ts";
 import { matchMarks, withoutNamesakes } from "./matching.ts";
@@ -34,6 +34,10 @@ export function isSameScene(earlier: SceneStamp, later: SceneStamp): boolean {
 /** The confirmation needed to use, in the open scene, what was recorded in `recorded`. */
 export function crossingReasons(recorded: SceneStamp, open: SceneStamp, force = false): string[] {
   if (recorded.epoch === open.epoch) return [];
+  if (ranTogether(recorded, open)) {
+    const message = `This was recorded in another VRED (instance ${recorded.instance}), and is never applied to this one (${open.instance}).`;
+    throw new ToolError("CONFLICT", message, { instance: recorded.instance });
+  }
   if (!isSameScene(recorded, open)) {
     const name = (file: string) => file || "an unsaved scene";
     const message = `This was recorded in ${name(recorded.file)}. Another scene is open now: ${name(open.file)}.`;

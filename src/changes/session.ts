@@ -5,18 +5,19 @@ import type { ChangeRecord, Journal } from "./journal.ts";
 import type { Plan } from "./plan.ts";
 import type { Tokens } from "./tokens.ts";
 
+export const ROLES = ["read", "edit", "files"] as const;
+
 /** Who is calling, as far as the server has established it. */
 export interface Principal {
   id: string;
-  /** `read` changes nothing, `edit` may change the scene, and `files` may also load and save. */
-  role: "read" | "edit" | "files";
+  /** The name that it was paired under. The owner has none. */
+  device?: string;
+  /** `read` changes nothing, `edit` may change the scene, and `files` may also load, save and launch. */
+  role: (typeof ROLES)[number];
 }
 
 /** Whoever started the server, or holds its token. */
 export const OWNER: Principal = { id: "owner", role: "files" };
-
-/** The VRED at `VRED_PORT`. */
-export const DEFAULT_INSTANCE = "default";
 
 /** The MCP client behind a call. */
 export interface Caller extends Principal {
@@ -35,8 +36,6 @@ export interface Session {
   journal: Journal;
   tokens: Tokens;
   caller: Caller;
-  /** The VRED that the call goes to. */
-  instance: string;
   tool: string;
   /** As given, without `flow_id`, `dry_run` and `confirm_token`. */
   args: Json;

@@ -7,6 +7,7 @@ import type { Plan } from "./plan.ts";
 import type { ChangeRecord } from "./record.ts";
 import { type Current, cannotTell, crossingReasons, findRecorded } from "./recorded.ts";
 import { reorderedByHand } from "./reordered.ts";
+import { requireOwnWork } from "./roles.ts";
 import type { Session } from "./session.ts";
 import { isView, type NetChange, netChanges, sameIn, slotKey, slotLabel, targetKey } from "./slots.ts";
 import { same } from "./values.ts";
@@ -124,7 +125,7 @@ async function takeBack(
 
 /** The plan that takes applied records back, oldest given first. */
 export async function planUndo(
-  session: Pick<Session, "vred" | "journal">,
+  session: Pick<Session, "vred" | "journal" | "caller">,
   records: ChangeRecord[],
   force: boolean,
 ): Promise<Plan> {
@@ -140,6 +141,7 @@ export async function planUndo(
   }
   const { changes, left, uncertain } = await takeBack(session, reversible, edits, force);
   const confirm = scene ? crossingReasons(scene, session.vred.scene, force) : [];
+  if (!force) requireOwnWork(session, editing);
   if (!force && reversible.length > 0) refuseDependents(session.journal, reversible);
 
   // Looking around is no edit: an artist who has moved the view keeps it, and the rest is undone.

@@ -5,7 +5,8 @@ import { asToolError, messageOf, type ToolError } from "../lib/errors.ts";
 import { openImage } from "../lib/images/images.ts";
 import { readTextIfThere } from "../lib/storage/disk.ts";
 import { Vred } from "../vred/client.ts";
-import { BUSY, Connection } from "../vred/connection.ts";
+import { BUSY, type Connection } from "../vred/connection.ts";
+import { Instances } from "../vred/instances.ts";
 import { FIRST_VERSION } from "../vred/launch/executable.ts";
 import type { Health, Identity } from "../vred/protocol.ts";
 import { PluginFiles } from "./plugin-files.ts";
@@ -215,7 +216,7 @@ async function examine(): Promise<Results> {
   }
   const results: Results = { settings: checkSettings(settings) };
   if (!settings.VRED_BRIDGE_TOKEN) return results;
-  const connection = new Connection(settings);
+  const connection = new Instances(settings).any();
   Object.assign(results, await checkBridge(settings, connection).finally(() => connection.close()));
   try {
     results["plug-in"] = checkPlugin(settings.VRED_MCP_HOME, results.port?.status === "passed");

@@ -19,7 +19,7 @@ async function start(scene?: string): Promise<void> {
   );
   if (ready?.port !== settings.VRED_PORT) {
     console.log(
-      `Port ${settings.VRED_PORT} is taken. Set VRED_PORT=${ready?.port} for a client of this VRED.`,
+      `Port ${settings.VRED_PORT} is taken. Calls reach this VRED with instance ${ready?.instance}.`,
     );
   }
 }

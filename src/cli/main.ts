@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { ROLES } from "../changes/session.ts";
 import { VERSION } from "../config/package.ts";
 import { PROFILES } from "../config/settings.ts";
 import { StartError } from "../lib/errors.ts";
@@ -93,6 +94,32 @@ program
   .argument("[scene]", "a VRED project to open")
   .addHelpText("after", examples("launch", "launch D:\\Reviews\\car.vpb"))
   .action(async (scene) => (await import("./launch.ts")).launch(scene));
+
+program
+  .command("pair")
+  .summary("print a code with which a device gets its own token for --http")
+  .description(
+    "Prints a code that a device trades for its own token, once and within ten minutes, at POST /pair. " +
+      "The role read changes nothing, edit may change the scene, and files may also load, save and launch.",
+  )
+  .argument("<name>", "what the journal and VRED's dialog call the device")
+  .addOption(new Option("--role <role>", "what it may do").choices(ROLES).default("edit"))
+  .addHelpText("after", examples('pair "Design laptop"', "pair wall-display --role read"))
+  .action(async (name, options) => (await import("./devices.ts")).pair(name, options));
+
+program
+  .command("devices")
+  .description("list the paired devices and their roles")
+  .option("--json", "print JSON")
+  .addHelpText("after", examples("devices"))
+  .action(async (options) => (await import("./devices.ts")).listDevices(options));
+
+program
+  .command("revoke")
+  .description("end a device's access at once, with its connections and running flows")
+  .argument("<name>", "the name that it was paired under")
+  .addHelpText("after", examples("revoke wall-display"))
+  .action(async (name) => (await import("./devices.ts")).revoke(name));
 
 program
   .command("doctor")

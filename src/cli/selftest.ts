@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { VERSION } from "../config/package.ts";
 import { loadSettings, type Settings } from "../config/settings.ts";
 import { asToolError, StartError } from "../lib/errors.ts";
+import { Route } from "../router/route.ts";
 import { Vred } from "../vred/client.ts";
-import { Connection } from "../vred/connection.ts";
+import { Instances } from "../vred/instances.ts";
 import { progressBar } from "./progress.ts";
 import { type Finding, findingLine, hasFailed } from "./report.ts";
 import { judgePictures, judgeScreenshot } from "./selftest-pictures.ts";
@@ -33,6 +34,10 @@ function brokenOff(name: string): (error: unknown) => Finding[] {
 
 async function examine(vred: Vred, settings: Settings) {
   const health = await vred.health().catch((error) => {
+    if (asToolError(error).code === "INSTANCE_REQUIRED")
+      throw new StartError(
+        "Several VREDs are running. Set VRED_PORT to the one to test; `vred-mcp call list_instances` lists them.",
+      );
     throw new StartError(`The bridge cannot be used (${asToolError(error).code}). Run \`vred-mcp doctor\`.`);
   });
   const bar = progressBar();
@@ -79,8 +84,8 @@ function asText({ versions, quirks, checks }: Awaited<ReturnType<typeof examine>
 
 export async function selftest({ json }: { json?: boolean }): Promise<void> {
   const settings = loadSettings();
-  const connection = new Connection({ ...settings, VRED_TIMEOUT_MS: LONGEST_MS });
-  const report = await examine(new Vred(connection), settings).finally(() => connection.close());
+  const instances = new Instances({ ...settings, VRED_TIMEOUT_MS: LONGEST_MS });
+  const report = await examine(new Vred(new Route(instances)), settings).finally(() => instances.close());
   const text = json ? JSON.stringify(report, null, 2) : asText(report);
   console.log(text);
   process.exitCode = report.ok ? 0 : 1;

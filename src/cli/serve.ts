@@ -18,21 +18,22 @@ async function startSimulator(settings: Settings, scene: string | true) {
   return startOwnSimulator(settings, scene === true ? undefined : scene);
 }
 
-async function listen(backend: Backend, host: string, port: number): Promise<Transport> {
+async function listen(backend: Backend, host: string, port: number, mayBeOpen: boolean): Promise<Transport> {
   const { startHttp } = await import("../mcp/http.ts");
-  const transport = await startHttp(backend, host, port);
+  const transport = await startHttp(backend, host, port, mayBeOpen);
   console.error(`vred-mcp listening on ${transport.url}`);
   return transport;
 }
 
 export async function serve({ profile, simulate, http, host, port }: ServeOptions): Promise<void> {
   const loaded = loadSettings({ ...process.env, ...(profile && { MCP_SURFACE_PROFILE: profile }) });
-  if (http && !loaded.VRED_MCP_TOKEN && !(simulate && LOOPBACK.includes(host))) {
+  const mayBeOpen = Boolean(simulate) && LOOPBACK.includes(host);
+  if (http && !loaded.VRED_MCP_TOKEN && !mayBeOpen) {
     throw new StartError("VRED_MCP_TOKEN is needed for --http; `vred-mcp install` makes one");
   }
   const simulator = simulate ? await startSimulator(loaded, simulate) : undefined;
   const backend = new Backend(simulator?.settings ?? loaded);
-  const transport = http ? await listen(backend, host, port) : startStdio(backend);
+  const transport = http ? await listen(backend, host, port, mayBeOpen) : startStdio(backend);
 
   const stop = async () => {
     await backend.close();

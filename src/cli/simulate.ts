@@ -78,6 +78,7 @@ export async function startOwnSimulator(
       ...settings,
       VRED_HOST: "127.0.0.1",
       VRED_PORT: port,
+      hasDefaultInstance: true,
       VRED_BRIDGE_TOKEN: token,
       VRED_ALLOW_MUTATIONS: true,
     },

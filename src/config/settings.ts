@@ -83,6 +83,8 @@ export const SETTINGS_VERSION = 1;
 
 export type Settings = z.output<typeof schema> & {
   VRED_MCP_HOME: string;
+  /** VRED_PORT is set, and so names the VRED for calls that name none. */
+  hasDefaultInstance: boolean;
   VRED_ALLOWED_OUTPUT_DIR: string;
   VRED_ALLOWED_INPUT_DIR: string;
 };
@@ -131,6 +133,7 @@ export function loadSettings(env: Environment = process.env): Settings {
   return {
     ...parsed.data,
     VRED_MCP_HOME: home,
+    hasDefaultInstance: text("VRED_PORT") !== undefined,
     VRED_ALLOWED_OUTPUT_DIR: resolve(home, parsed.data.VRED_ALLOWED_OUTPUT_DIR ?? "output"),
     VRED_ALLOWED_INPUT_DIR: resolve(home, parsed.data.VRED_ALLOWED_INPUT_DIR ?? "input"),
     VRED_RECIPES_DIR: parsed.data.VRED_RECIPES_DIR && resolve(home, parsed.data.VRED_RECIPES_DIR),

@@ -10,6 +10,7 @@ import {
   isSameScene,
   type Recording,
 } from "../changes/recorded.ts";
+import { requireOwnWork } from "../changes/roles.ts";
 import { settle } from "../changes/settle.ts";
 import { netChange } from "../changes/slots.ts";
 import { changedSince } from "../changes/undo.ts";
@@ -31,7 +32,7 @@ import type { Row, SceneStamp, Target, Transform } from "../vred/protocol.ts";
 import { ask, macro } from "./macro.ts";
 
 type Part = Row<"transform" | "transform_variants" | "clones" | "parent">;
-type Move = SetEdit<"transform"> & { scene: SceneStamp };
+type Move = SetEdit<"transform"> & { scene: SceneStamp; record: ChangeRecord };
 
 /** Where each part goes. A missing value leaves the part alone. */
 interface Destination {
@@ -54,9 +55,10 @@ function transformsIn(edits: Edit[]): SetEdit<"transform">[] {
 }
 
 function movesIn(records: ChangeRecord[]): Move[] {
-  return records.flatMap(({ scene, changes }) =>
-    scene ? transformsIn(changes).map((each) => ({ ...each, scene })) : [],
-  );
+  return records.flatMap((record) => {
+    const { scene, changes } = record;
+    return scene ? transformsIn(changes).map((each) => ({ ...each, scene, record })) : [];
+  });
 }
 
 /** Entries from one load of the scene, by the id that their target has in the open one. */
@@ -106,8 +108,10 @@ function lastExcursion(moves: Move[]): Move[] {
 }
 
 /** Going back is safe only if the product's own moves lead from `start` to where the part is now. */
-function refuseOthersMoves(part: Part, start: unknown, moves: Move[]): void {
+function refuseOthersMoves(context: Context, part: Part, start: unknown, moves: Move[]): void {
   if (same(part.transform, start)) return;
+  const applied = moves.map(({ record }) => record).filter((record) => context.journal.isApplied(record));
+  requireOwnWork(context, applied);
   const net = moves.length > 0 ? netChange(moves) : undefined;
   if (net && !net.interrupted && same(net.before, start) && same(net.after, part.transform)) return;
   throw changedSince([`The transform of ${part.path}`]);
@@ -123,7 +127,7 @@ async function beforeFirstMove(context: Context, parts: Part[], force: boolean):
       const moves = lastExcursion(ofThisLoad.length > 0 ? ofThisLoad : history.of(part));
       if (moves.length === 0) return {};
       const transform = first(moves).before ?? undefined;
-      if (!force) refuseOthersMoves(part, transform, moves);
+      if (!force) refuseOthersMoves(context, part, transform, moves);
       return {
         transform,
         confirm: crossingReasons(first(moves).scene, context.vred.scene),
@@ -166,7 +170,7 @@ async function asRecorded(
           `${part.path} is under another parent now, where its recorded transform would misplace it. Move it back first.`,
         );
       }
-      if (!force) refuseOthersMoves(part, transform, history.of(part));
+      if (!force) refuseOthersMoves(context, part, transform, history.of(part));
       return { transform, confirm };
     },
   };

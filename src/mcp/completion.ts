@@ -1,6 +1,8 @@
 import type { CompleteRequestParams, CompleteResult } from "@modelcontextprotocol/server";
+import type { Principal } from "../changes/session.ts";
 import { fold, referencesFor } from "../lib/names.ts";
 import { listPrompts } from "../router/prompts.ts";
+import { Route } from "../router/route.ts";
 import type { Router } from "../router/router.ts";
 import { VIEW_QUERIES, viewNames } from "../scene/views.ts";
 import { Vred } from "../vred/client.ts";
@@ -12,16 +14,20 @@ const MAX_VALUES = 100;
 const PATIENCE_MS = 3000;
 const LISTS = ["variant_sets", "viewpoints"];
 
-async function optionsFor({ ref, argument }: CompleteRequestParams, router: Router): Promise<string[]> {
+async function optionsFor(
+  { ref, argument }: CompleteRequestParams,
+  router: Router,
+  caller: Principal,
+): Promise<string[]> {
   if (ref.type === "ref/resource") {
-    if (ref.uri === FLOW_TEMPLATE) return (await router.flows.recent(MAX_VALUES, [])).map(({ id }) => id);
+    if (ref.uri === FLOW_TEMPLATE) return (await router.flows.recent(MAX_VALUES, caller)).map(({ id }) => id);
     if (ref.uri !== TOOL_TEMPLATE) return [];
     await router.extensions.refreshIfStale();
     return router.catalog.tools.map(({ name }) => name);
   }
   const prompt = (await listPrompts()).find(({ name }) => name === ref.name);
   if (!prompt?.arguments.some(({ name }) => name === argument.name)) return [];
-  const vred = new Vred(router.connection, Date.now() + PATIENCE_MS);
+  const vred = new Vred(new Route(router.instances), Date.now() + PATIENCE_MS);
   if (argument.name.startsWith("viewpoint")) return viewNames(await vred.read(VIEW_QUERIES));
   if (argument.name !== "variant_sets") return [];
   const sets = await vred.rows({ from: "variant_sets" });
@@ -29,12 +35,16 @@ async function optionsFor({ ref, argument }: CompleteRequestParams, router: Rout
 }
 
 /** Names that start with the typed text, then those that hold it. In a list, the last item is completed. */
-export async function complete(request: CompleteRequestParams, router: Router): Promise<CompleteResult> {
+export async function complete(
+  request: CompleteRequestParams,
+  router: Router,
+  caller: Principal,
+): Promise<CompleteResult> {
   const { name, value } = request.argument;
   const cut = LISTS.includes(name) ? value.lastIndexOf(",") + 1 : 0;
   const [before, typed] = [value.slice(0, cut), fold(value.slice(cut))];
   const chosen = new Set(before.split(",").map(fold));
-  const options = await optionsFor(request, router).catch(() => []);
+  const options = await optionsFor(request, router, caller).catch(() => []);
   const lateStart = (option: string) => Number(!fold(option).startsWith(typed));
   const found = options
     .filter((option) => fold(option).includes(typed) && !chosen.has(fold(option)))

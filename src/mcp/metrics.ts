@@ -38,7 +38,7 @@ export function createMetrics(router: Router) {
     registers,
     collect() {
       this.reset();
-      this.inc(router.connection.roundTrips);
+      this.inc(router.instances.roundTrips);
     },
   });
   const memory = (name: string, help: string, kind: keyof NodeJS.MemoryUsage) =>

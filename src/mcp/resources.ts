@@ -2,6 +2,7 @@ import { type ReadResourceResult, ResourceNotFoundError } from "@modelcontextpro
 import type { Caller } from "../changes/session.ts";
 import { asToolError, type Json } from "../lib/errors.ts";
 import { listingOf } from "../router/catalog/catalog.ts";
+import { isVisible } from "../router/flows/store.ts";
 import { jsonSchemas } from "../router/payloads.ts";
 import type { Router } from "../router/router.ts";
 
@@ -57,7 +58,8 @@ async function dataAt(uri: string, router: Router, caller: Caller): Promise<Json
   if (fixed) return fixed.read(router, caller);
   const [, kind, key = ""] = /^vred:\/\/(tools|flows)\/([\w-]{1,200})$/.exec(uri) ?? [];
   if (kind === "tools") return listingOf(await router.toolCalled(key));
-  if (kind === "flows") return router.guidanceFor(await router.flows.get(key));
+  const flow = kind === "flows" && (await router.flows.get(key));
+  if (flow && isVisible(flow, caller)) return router.guidanceFor(flow);
   throw new ResourceNotFoundError(uri.slice(0, 300));
 }
 

@@ -10,7 +10,7 @@ import {
   Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { type Caller, OWNER } from "../changes/session.ts";
+import type { Caller, Principal } from "../changes/session.ts";
 import { VERSION } from "../config/package.ts";
 import { type Json, ToolError } from "../lib/errors.ts";
 import type { Reply } from "../router/router.ts";
@@ -47,7 +47,12 @@ function answerIn(responses: ServerContext["mcpReq"]["inputResponses"]): "yes" |
   return confirm === true ? "yes" : confirm === false ? "no" : "none";
 }
 
-function callerOf(server: Server, { mcpReq }: ServerContext, answeredToken?: string): Caller {
+function callerOf(
+  server: Server,
+  principal: Principal,
+  { mcpReq }: ServerContext,
+  answeredToken?: string,
+): Caller {
   const { envelope, _meta, signal, inputResponses } = mcpReq;
   const modern = envelope as Record<string, unknown> | undefined;
   const capabilities =
@@ -61,7 +66,7 @@ function callerOf(server: Server, { mcpReq }: ServerContext, answeredToken?: str
   const progressToken = _meta?.progressToken;
   let reported = -1;
   return {
-    ...OWNER,
+    ...principal,
     name: info?.name.slice(0, 100) ?? "unknown client",
     signal,
     elicitation: canAsk ? { token: answeredToken, answer } : undefined,
@@ -108,7 +113,11 @@ const loadPrompts = () => import("../router/prompts.ts");
 const loadResources = () => import("./resources.ts");
 
 /** One server for one connection or request. It holds no state, so that making one is cheap. */
-export function createServer(backend: Backend, onCall?: (call: FinishedCall) => void): Server {
+export function createServer(
+  backend: Backend,
+  principal: Principal,
+  onCall?: (call: FinishedCall) => void,
+): Server {
   const server = new Server(
     { name: "vred-mcp", version: VERSION },
     {
@@ -123,7 +132,7 @@ export function createServer(backend: Backend, onCall?: (call: FinishedCall) => 
     const args = { ...(flow_id && { flow_id }), ...params.arguments };
     const router = await backend.router();
     const start = performance.now();
-    const reply = await router.call(params.name, args, callerOf(server, context, token));
+    const reply = await router.call(params.name, args, callerOf(server, principal, context, token));
     onCall?.({ name: params.name, args, reply, seconds: (performance.now() - start) / 1000 });
     return resultOf(reply);
   });
@@ -140,10 +149,14 @@ export function createServer(backend: Backend, onCall?: (call: FinishedCall) => 
     resourceTemplates: (await loadResources()).resourceTemplates,
   }));
   server.setRequestHandler("resources/read", async ({ params }, context) =>
-    (await loadResources()).readResource(params.uri, await backend.router(), callerOf(server, context)),
+    (await loadResources()).readResource(
+      params.uri,
+      await backend.router(),
+      callerOf(server, principal, context),
+    ),
   );
   server.setRequestHandler("completion/complete", async ({ params }) =>
-    (await import("./completion.ts")).complete(params, await backend.router()),
+    (await import("./completion.ts")).complete(params, await backend.router(), principal),
   );
   return server;
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type Server, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
 import { LRUCache } from "lru-cache";
+import type { Principal } from "../changes/session.ts";
 import { refusal } from "./limits.ts";
 
 const MAX_SESSIONS = 1000;
@@ -8,6 +9,11 @@ const IDLE_MS = 8 * 3_600_000;
 
 export function rpcError(status: number, message: string, headers?: Record<string, string>): Response {
   return Response.json(refusal(message, null), { status, headers });
+}
+
+/** A session's id is of no use with another device's token. */
+function keyOf(caller: Principal, id: string): string {
+  return `${caller.id} ${id}`;
 }
 
 /** Clients of the 2025 protocol can only be asked a question, or cancel a call, within a session. */
@@ -20,11 +26,11 @@ export class Sessions {
     disposeAfter: (transport) => void transport.close(),
   });
 
-  constructor(private readonly createServer: () => Server) {}
+  constructor(private readonly createServer: (caller: Principal) => Server) {}
 
-  async handle(request: Request, parsedBody: unknown): Promise<Response> {
+  async handle(request: Request, parsedBody: unknown, caller: Principal): Promise<Response> {
     const id = request.headers.get("mcp-session-id");
-    const transport = id ? this.transports.get(id) : await this.open();
+    const transport = id ? this.transports.get(keyOf(caller, id)) : await this.open(caller);
     return (
       transport?.handleRequest(request, { parsedBody }) ??
       rpcError(404, "The session has ended. Initialize again.")
@@ -35,13 +41,13 @@ export class Sessions {
     this.transports.clear();
   }
 
-  private async open(): Promise<WebStandardStreamableHTTPServerTransport> {
+  private async open(caller: Principal): Promise<WebStandardStreamableHTTPServerTransport> {
     const transport = new WebStandardStreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
-      onsessioninitialized: (id) => void this.transports.set(id, transport),
-      onsessionclosed: (id) => void this.transports.delete(id),
+      onsessioninitialized: (id) => void this.transports.set(keyOf(caller, id), transport),
+      onsessionclosed: (id) => void this.transports.delete(keyOf(caller, id)),
     });
-    await this.createServer().connect(transport);
+    await this.createServer(caller).connect(transport);
     return transport;
   }
 }

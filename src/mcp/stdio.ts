@@ -1,5 +1,6 @@
 import { Transform } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { OWNER } from "../changes/session.ts";
 import type { Backend } from "./backend.ts";
 import { isTooDeep, refusal, TOO_DEEP, tooLarge } from "./limits.ts";
 import { createServer } from "./server.ts";
@@ -42,7 +43,7 @@ export function startStdio(backend: Backend): Transport {
   const transport = new StdioServerTransport(input, process.stdout, {
     maxBufferSize: Number.POSITIVE_INFINITY,
   });
-  const served = serveStdio(() => createServer(backend), { transport });
+  const served = serveStdio(() => createServer(backend, OWNER), { transport });
   const deliver = transport.onmessage;
   transport.onmessage = (message) => {
     if (isTooDeep(message)) refuse(TOO_DEEP, "method" in message && "id" in message ? message.id : undefined);

@@ -6,6 +6,7 @@ import type { AnyTool, Catalog } from "./catalog/catalog.ts";
 import type { Extensions } from "./catalog/extensions.ts";
 import type { Flow } from "./flows/record.ts";
 import type { Flows } from "./flows/store.ts";
+import type { Route } from "./route.ts";
 
 /** What the router's own tools work with, beyond any tool's context. */
 export interface RouterContext extends Context {
@@ -13,6 +14,7 @@ export interface RouterContext extends Context {
   catalog: Catalog;
   extensions: Extensions;
   flows: Flows;
+  route: Route;
   /** The flow that the call's `flow_id` names, as it was when the call came in. */
   given?: Flow;
   /** Work that outlives the call. The server finishes it before it exits. */

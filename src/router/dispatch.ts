@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Declined } from "../changes/approval.ts";
 import { newRecord } from "../changes/record.ts";
+import { refusedAsReadOnly } from "../changes/roles.ts";
 import { asToolError, invalid, type Json, ToolError } from "../lib/errors.ts";
 import { withoutFillers } from "../tool/fillers.ts";
 import { parseArguments } from "../tool/schema.ts";
@@ -13,6 +14,7 @@ import { readWithoutFlow } from "./flows/prepare.ts";
 import type { Flow } from "./flows/record.ts";
 import { callMacro } from "./flows/runner.ts";
 import { runInFlow } from "./flows/steps.ts";
+import { isVisible } from "./flows/store.ts";
 
 /** Takes one call to its tool: separates the options that all tools share, and applies the guards. */
 
@@ -22,18 +24,20 @@ const optionsSchema = z.object({
   flow_id: z.string().max(200).optional(),
 });
 
+/** What the owner may do with a device's flow. */
+const SUPERVISING = ["get_status", "cancel_flow"];
+
 /** Refuses what this call may not run. Each step of a plan passes here too. */
 export async function admit(tool: AnyTool, args: Json, context: RouterContext): Promise<void> {
   if (context.dryRun && tool.previews) return;
   if (context.readOnly && !isPureRead(tool, args)) {
     const remedy = tool.previews ? "Add dry_run to preview it, or use call_tool." : "Use call_tool.";
-    throw invalid(
-      `${tool.name} would change the scene, a flow or a file, and this call only reads. ${remedy}`,
-    );
+    throw refusedAsReadOnly(context.caller, `${tool.name} would change the scene, a flow or a file`, remedy);
   }
   // These replace or save the whole scene, which would spoil any flow's run and not just their own.
   if (tool.effect !== "irreversible" || isMacro(tool)) return;
-  const other = (await context.flows.running(context.instance)).find(({ id }) => id !== context.flow?.id);
+  const running = (await context.flows.running()).filter(({ id }) => id !== context.flow?.id);
+  const [other] = await context.route.thoseHere(running);
   if (other) throw stillRunning(other);
 }
 
@@ -41,11 +45,21 @@ function takesFlowId(tool: AnyTool): boolean {
   return "flow_id" in tool.input.shape;
 }
 
-/** The journal keeps a flow's changes for longer than the flow is kept, and its tools need no more. */
+/** Leads the call to the flow's VRED, and gives the flow if the call is to work in it. */
 async function findFlow(tool: AnyTool, id: string, context: RouterContext): Promise<Flow | undefined> {
-  const { flows, journal } = context;
-  const isPruned = takesFlowId(tool) && !isRouterTool(tool) && !flows.has(id) && journal.ids(id).length > 0;
-  return isPruned ? undefined : flows.get(id);
+  const { flows, journal, caller, route } = context;
+  // The journal's tools need no more than a flow's changes, which outlast it and are open to every device.
+  const needsOnlyJournal = takesFlowId(tool) && !isRouterTool(tool);
+  if (needsOnlyJournal && !flows.has(id) && journal.ids(id).length > 0) return undefined;
+  const flow = await flows.get(id);
+  route.required = flow.origin;
+  if (flow.caller === caller.id) return flows.join(flow);
+  if (needsOnlyJournal) return undefined;
+  if (isVisible(flow, caller) && SUPERVISING.includes(tool.name)) return flow;
+  throw new ToolError(
+    "PERMISSION_DENIED",
+    `The flow ${id} belongs to another device. Set a goal of your own.`,
+  );
 }
 
 function requireGoal(tool: AnyTool, { given, dryRun, settings }: RouterContext): void {
@@ -100,7 +114,8 @@ function recordRefusal(tool: AnyTool, failure: unknown, context: RouterContext):
   const { flow, cause } = unwrap(failure);
   const { code, message } = asToolError(cause);
   if (tool.effect === "read" || context.dryRun || context.readOnly || context.records.length > 0) return;
-  if (code === "CONFIRMATION_REQUIRED" || code === "CANCELLED" || cause instanceof Declined) return;
+  if (["CONFIRMATION_REQUIRED", "INSTANCE_REQUIRED", "CANCELLED"].includes(code) || cause instanceof Declined)
+    return;
   const session = { ...context, flow: flow && { id: flow.id, goal: flow.goal } };
   try {
     context.journal.add({

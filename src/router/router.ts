@@ -1,19 +1,22 @@
+import * as z from "zod";
 import { QuestionForUser } from "../changes/approval.ts";
 import { Journal } from "../changes/journal.ts";
-import { type Caller, DEFAULT_INSTANCE } from "../changes/session.ts";
+import { deniedByRole, settingsFor } from "../changes/roles.ts";
+import type { Caller } from "../changes/session.ts";
 import { Tokens } from "../changes/tokens.ts";
 import { createLogger, type Logger } from "../config/log.ts";
 import type { Settings } from "../config/settings.ts";
 import { asToolError, type Call, type Json, ToolError } from "../lib/errors.ts";
 import type { Image } from "../lib/images/images.ts";
+import { withoutFillers } from "../tool/fillers.ts";
 import { parseArguments, WrongArguments } from "../tool/schema.ts";
 import { Vred } from "../vred/client.ts";
-import { Connection } from "../vred/connection.ts";
+import { Instances } from "../vred/instances.ts";
 import { AwaitingArtist, dispatchWithApproval } from "./await-approval.ts";
 import { BUILT_IN } from "./catalog/built-in.ts";
 import { type AnyTool, Catalog, inputSchemaOf, listingOf } from "./catalog/catalog.ts";
 import { Extensions } from "./catalog/extensions.ts";
-import type { RouterContext } from "./context.ts";
+import { isRouterTool, type RouterContext } from "./context.ts";
 import { admit } from "./dispatch.ts";
 import { dropCallFillers, withOptions } from "./fillers.ts";
 import { fit } from "./fit.ts";
@@ -23,14 +26,24 @@ import type { Flow } from "./flows/record.ts";
 import { Flows } from "./flows/store.ts";
 import type { Guided } from "./payloads.ts";
 import { promptTools } from "./prompts.ts";
+import { Route } from "./route.ts";
 import { plannerFor } from "./setup-steps.ts";
-import { callTool, readTool } from "./tools/guided.ts";
+import { callTool, listInstances, readTool } from "./tools/guided.ts";
 
 const REPLY_BYTES = 8000;
 const REPLY_BYTES_WITH_LIMIT = 64_000;
 const CALL_MS = 44_000;
 const SEARCHING = ["set_goal", "search_tools"];
 const MAX_CALLS = 500;
+/** The refusals that a caller's role may be behind. */
+const NEEDS_FILES = ["SAVE_DISABLED", "LAUNCH_DISABLED"];
+
+const instanceOption = z.object({
+  instance: z.preprocess(
+    (value) => (typeof value === "number" ? `${value}` : value),
+    z.string().trim().toLowerCase().min(1).max(200).optional(),
+  ),
+});
 
 export interface Reply {
   data: Json;
@@ -44,7 +57,7 @@ export interface Reply {
 export class Router {
   readonly log: Logger;
   readonly catalog: Catalog;
-  readonly connection: Connection;
+  readonly instances: Instances;
   readonly flows: Flows;
   readonly journal: Journal;
   readonly tokens: Tokens;
@@ -59,8 +72,8 @@ export class Router {
     this.log = createLogger(settings);
     const optional = settings.VRED_MCP_PROMPTS_AS_TOOLS ? promptTools : [];
     this.catalog = new Catalog({ ...BUILT_IN, Prompts: optional });
-    this.connection = new Connection(settings);
-    this.extensions = new Extensions(this.catalog, this.connection);
+    this.instances = new Instances(settings);
+    this.extensions = new Extensions(this.catalog, this.instances);
     this.flows = new Flows(settings.VRED_MCP_HOME);
     this.journal = new Journal(settings.VRED_MCP_HOME);
     this.tokens = new Tokens(settings.VRED_MCP_HOME);
@@ -80,14 +93,14 @@ export class Router {
   }
 
   guidanceFor(flow: Flow): Guided {
-    return guidance(flow, this.callTo, this.isGuided);
+    return guidance(flow, (tool, args) => this.callTo(tool, args), this.isGuided);
   }
 
   /** Lets the step under way finish, and leaves longer runs to be resumed. */
   async close(): Promise<void> {
     this.closing = true;
     while (this.busy.size > 0) await Promise.allSettled(this.busy);
-    this.connection.close();
+    this.instances.close();
   }
 
   private keep(work: Promise<unknown>): void {
@@ -100,23 +113,34 @@ export class Router {
     return this.settings.MCP_SURFACE_PROFILE === "llm-guided";
   }
 
-  private readonly callTo = (tool: string, all: Json): Call => {
+  /** Every tool takes `instance`, though few schemas list it. A studio's tool may have its own input of that name. */
+  private takesInstance(tool: AnyTool | undefined): boolean {
+    return !tool || isRouterTool(tool) || !("instance" in tool.input.shape);
+  }
+
+  /** A call that no flow leads goes to the `instance` of the call that suggests it. */
+  private callTo(tool: string, all: Json, instance?: string): Call {
+    const found = this.catalog.find(tool);
+    const where = instance !== undefined &&
+      all.flow_id === undefined &&
+      tool !== listInstances.name && { instance };
     const { MCP_SURFACE_PROFILE, VRED_MCP_TOOLSETS } = this.settings;
-    if (this.catalog.isListed(tool, MCP_SURFACE_PROFILE, VRED_MCP_TOOLSETS)) return { tool, arguments: all };
+    if (this.catalog.isListed(tool, MCP_SURFACE_PROFILE, VRED_MCP_TOOLSETS))
+      return { tool, arguments: { ...all, ...(this.takesInstance(found) && where) } };
     const { flow_id, ...args } = all;
-    const isOwn = "flow_id" in (this.catalog.find(tool)?.input.shape ?? {});
-    return {
-      tool: callTool.name,
-      arguments: isOwn ? { name: tool, arguments: all } : { name: tool, arguments: args, flow_id },
-    };
-  };
+    const inner = "flow_id" in (found?.input.shape ?? {}) ? { arguments: all } : { arguments: args, flow_id };
+    return { tool: callTool.name, arguments: { name: tool, ...inner, ...where } };
+  }
 
   private contextFor(caller: Caller, images: Image[]): RouterContext {
-    const { settings, log, journal, tokens, catalog, extensions, flows, waitMs, callTo } = this;
+    const { settings, log, journal, tokens, catalog, extensions, waitMs } = this;
+    const route = new Route(this.instances);
     return {
-      ...{ settings, log, journal, tokens, catalog, extensions, flows, waitMs, callTo, caller },
-      instance: DEFAULT_INSTANCE,
-      vred: new Vred(this.connection, Date.now() + Math.max(CALL_MS, settings.VRED_TIMEOUT_MS + 1000)),
+      ...{ log, journal, tokens, catalog, extensions, waitMs, caller, route },
+      settings: settingsFor(settings, caller),
+      flows: this.flows.along(route),
+      callTo: (tool, args) => this.callTo(tool, args, route.named),
+      vred: new Vred(route, Date.now() + Math.max(CALL_MS, settings.VRED_TIMEOUT_MS + 1000)),
       tool: "",
       args: {},
       dryRun: false,
@@ -142,15 +166,22 @@ export class Router {
         throw new ToolError("LIMIT_EXCEEDED", `${MAX_CALLS} calls are under way. Wait for some to end.`);
       // Or else a steady stream of calls would keep the server from ever stopping.
       if (this.closing) throw new ToolError("CANCELLED", "The server is stopping. The call was not started.");
-      tool = await this.toolCalled(name);
+      const { route } = context;
+      const takeInstance = ({ instance, ...rest }: Json) => {
+        route.named = parseArguments(instanceOption, withoutFillers({ instance })).instance ?? route.named;
+        return rest;
+      };
+      tool = await this.toolCalled(name, `${given.instance}`);
+      if (this.takesInstance(tool)) args = takeInstance(args);
       if (tool === callTool || tool === readTool) {
         context.readOnly ||= tool === readTool;
         // Told to add an option to a call, an agent may well put it at this level.
-        const { confirm_token, dry_run, ...outer } = given;
+        const { confirm_token, dry_run, ...outer } = args;
         dropCallFillers(callTool, outer, this.catalog);
         const inner = parseArguments(callTool.input, outer);
         args = withOptions(inner.arguments, { confirm_token, dry_run, flow_id: inner.flow_id });
-        tool = await this.toolCalled(inner.name);
+        tool = await this.toolCalled(inner.name, route.named);
+        if (this.takesInstance(tool)) args = takeInstance(args);
       }
       const { flow, ...result } = await dispatchWithApproval(tool, args, context);
       this.log.debug({ tool: tool.name, ms: Math.round(performance.now() - start) }, "call");
@@ -158,24 +189,28 @@ export class Router {
       const data = fit({ ...result, ...(flow && this.guidanceFor(flow)) }, maxBytes);
       return { data, images: [...images], isError: false };
     } catch (thrown) {
-      return this.failure(thrown, tool);
+      return this.failure(thrown, tool, context);
     }
   }
 
-  async toolCalled(name: string): Promise<AnyTool> {
-    if (!this.catalog.isBuiltIn(name)) await this.extensions.refresh();
-    else if (SEARCHING.includes(name)) await this.extensions.refreshIfStale();
+  async toolCalled(name: string, instance?: string): Promise<AnyTool> {
+    if (!this.catalog.isBuiltIn(name)) await this.extensions.refresh(instance);
+    else if (SEARCHING.includes(name)) await this.extensions.refreshIfStale(instance);
     return this.catalog.get(name);
   }
 
-  private failure(thrown: unknown, tool: AnyTool | undefined): Reply {
+  private failure(thrown: unknown, tool: AnyTool | undefined, { caller, callTo }: RouterContext): Reply {
     const { flow, cause } = unwrap(thrown);
     if (cause instanceof QuestionForUser) {
       const question = { text: cause.message, token: cause.token, flowId: flow?.id };
       return { data: {}, images: [], isError: false, question };
     }
-    const { code, message, details, next } =
+    const refusal =
       cause instanceof WrongArguments && tool ? cause.withSchema(inputSchemaOf(tool)) : asToolError(cause);
+    const { code, message, details, next } =
+      caller.role !== "files" && NEEDS_FILES.includes(refusal.code)
+        ? deniedByRole(caller, "Using VRED's files and starting VRED take the role files")
+        : refusal;
     if (code === "INTERNAL_ERROR")
       this.log.error({ tool: tool?.name, stack: (cause as Error).stack }, "call failed");
     else this.log.debug({ tool: tool?.name, code }, "call refused");
@@ -184,7 +219,7 @@ export class Router {
       code,
       message,
       details,
-      next_call: canRun ? this.callTo(next.tool, next.arguments) : undefined,
+      next_call: canRun ? callTo(next.tool, next.arguments) : undefined,
     };
     const guided = flow && this.guidanceFor(flow);
     const awaiting = guided && cause instanceof AwaitingArtist && awaitingArtist(guided, error.next_call);

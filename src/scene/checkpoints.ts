@@ -6,7 +6,7 @@ import { ToolError } from "../lib/errors.ts";
 import { fold } from "../lib/names.ts";
 import { Records } from "../lib/storage/records.ts";
 import type { Vred } from "../vred/client.ts";
-import { sceneStampSchema } from "../vred/instance.ts";
+import { ranTogether, sceneStampSchema } from "../vred/instance.ts";
 import { type SavedState, STATE_FORMAT } from "./state.ts";
 
 const checkpointSchema = z.object({
@@ -40,7 +40,9 @@ export async function loadCheckpoint(settings: Settings, vred: Vred, reference: 
   let named = all.filter(({ name }) => name !== undefined && fold(name) === fold(reference));
   if (named.length > 1) {
     await vred.read({});
-    const ofOpenScene = named.filter(({ scene }) => isSameScene(scene, vred.scene));
+    const ofOpenScene = named.filter(
+      ({ scene }) => isSameScene(scene, vred.scene) && !ranTogether(scene, vred.scene),
+    );
     const ofThisLoad = named.filter(({ scene }) => scene.epoch === vred.scene.epoch);
     named = [ofThisLoad, ofOpenScene].find(({ length }) => length > 0) ?? named;
   }

@@ -3,7 +3,7 @@ import { VERSION } from "../config/package.ts";
 import { type Json, ToolError } from "../lib/errors.ts";
 import { unique } from "../lib/lists.ts";
 import { nearest } from "../lib/names.ts";
-import { type Answer, BUSY, CHECK_STATUS, type Connection, RENDERING, type Rendering } from "./connection.ts";
+import { type Answer, BUSY, CHECK_STATUS, type Link, RENDERING, type Rendering } from "./connection.ts";
 import type { ArgsOf, OperationName, ResultOf } from "./operations.ts";
 import { Pinning, type Pins } from "./pins.ts";
 import {
@@ -38,7 +38,7 @@ export class Vred {
   private reader?: Reader;
 
   constructor(
-    private readonly connection: Connection,
+    private readonly connection: Link,
     readonly deadline = Number.POSITIVE_INFINITY,
   ) {}
 
@@ -50,6 +50,10 @@ export class Vred {
   get bridge(): Identity {
     if (!this.identity) throw new Error("the bridge has not answered yet");
     return this.identity;
+  }
+
+  get address(): string {
+    return this.connection.address;
   }
 
   withoutDeadline(): Vred {

@@ -29,8 +29,15 @@ export const CHECK_STATUS = { tool: "get_status", arguments: {} };
 const RESENDS = 2;
 const DROPPED = new Set(["ECONNRESET", "ECONNABORTED", "EPIPE"]);
 
-/** HTTP to the bridge of one VRED, over kept-alive sockets. */
-export class Connection {
+/** A way to one VRED. */
+export interface Link {
+  readonly settings: Settings;
+  readonly address: string;
+  send<T>(path: string, body: Buffer | undefined, waitMs: number): Promise<Answer<T>>;
+}
+
+/** HTTP to the bridge at one port, over kept-alive sockets. */
+export class Connection implements Link {
   readonly address: string;
   /** How many requests went to VRED. */
   roundTrips = 0;
@@ -45,13 +52,18 @@ export class Connection {
     this.address = `${instance.host}:${instance.port}`;
   }
 
-  /** Sends again after a dropped connection: the bridge runs each id only once. */
-  async send<T>(path: string, body: Buffer | undefined, waitMs: number): Promise<Answer<T>> {
+  /** Sends again after a dropped connection: the bridge runs each id only once. Any but the `expected` one refuses. */
+  async send<T>(
+    path: string,
+    body: Buffer | undefined,
+    waitMs: number,
+    expected?: string,
+  ): Promise<Answer<T>> {
     const deadline = Date.now() + waitMs;
     for (let attempt = 0; ; attempt++) {
       const resent = attempt > 0;
       try {
-        return { ...(await this.exchange<T>(path, body, deadline - Date.now(), resent)), resent };
+        return { ...(await this.exchange<T>(path, body, deadline - Date.now(), resent, expected)), resent };
       } catch (error) {
         if (error instanceof ToolError) throw error;
         const code = systemCode(error) ?? "no answer";
@@ -72,10 +84,15 @@ export class Connection {
     body: Buffer | undefined,
     waitMs: number,
     resent: boolean,
+    expected = "",
   ): Promise<Answer<T>> {
     this.roundTrips++;
     // The bridge accepts loopback names only, however it is reached.
-    const headers = { host: "127.0.0.1", authorization: `Bearer ${this.settings.VRED_BRIDGE_TOKEN ?? ""}` };
+    const headers = {
+      host: "127.0.0.1",
+      authorization: `Bearer ${this.settings.VRED_BRIDGE_TOKEN ?? ""}`,
+      "vred-instance": expected,
+    };
     const options = { ...this.instance, path, headers, method: body ? "POST" : "GET", agent: this.agent };
     let timer: NodeJS.Timeout;
     return new Promise<Answer<T>>((resolve, reject) => {

@@ -15,6 +15,8 @@ export const identitySchema = z
     /** Names the VRED process. It outlasts a reload of the plug-in, even on another port. */
     instance: z.string(),
     port: z.int(),
+    /** The instances that were running when this one started. */
+    beside: z.array(z.string()),
     /** Renewed whenever the bridge starts. */
     run: z.string(),
     mutations: z.boolean(),
@@ -24,19 +26,6 @@ export const identitySchema = z
   })
   .meta({ title: "Identity" });
 export type Identity = z.output<typeof identitySchema>;
-
-export const healthSchema = z.object({
-  operations: z.array(z.string()),
-  extensions: z.array(announcedExtension).optional(),
-  vred_version: z.string(),
-  python_version: z.string(),
-  variant_api: z.enum(["v1", "v2"]),
-  save_dir: z.string(),
-  frame_age_ms: z.number(),
-  open_jobs: z.int(),
-  in_job: z.boolean(),
-});
-export type Health = z.output<typeof healthSchema>;
 
 const loadSchema = z
   .object({
@@ -52,15 +41,37 @@ export const sceneStampSchema = loadSchema
     port: z.int(),
     /** Absent from records of version 1. */
     instance: z.string().optional(),
+    beside: z.array(z.string()).optional(),
     /** The scenes that became this file by being saved under a new name, newest first. */
     saved_from: z.array(loadSchema).optional(),
   })
   .meta({ title: "SceneStamp" });
 export type SceneStamp = z.output<typeof sceneStampSchema>;
 
-type Origin = Pick<SceneStamp, "instance" | "port">;
+export const healthSchema = z.object({
+  operations: z.array(z.string()),
+  scene: sceneStampSchema,
+  /** The other bridges on its machine. */
+  siblings: z.array(z.object({ id: z.string(), port: z.int() })),
+  extensions: z.array(announcedExtension).optional(),
+  vred_version: z.string(),
+  python_version: z.string(),
+  variant_api: z.enum(["v1", "v2"]),
+  save_dir: z.string(),
+  frame_age_ms: z.number(),
+  open_jobs: z.int(),
+  in_job: z.boolean(),
+});
+export type Health = z.output<typeof healthSchema>;
 
-/** A VRED that was started again on the same port takes the place of the one before. */
-export function isSameInstance(a: Origin, b: Origin): boolean {
-  return a.port === b.port || (a.instance !== undefined && a.instance === b.instance);
+type Process = Pick<SceneStamp, "instance" | "port" | "beside">;
+
+/** Two VREDs that were open at the same time are never one another, whatever their files and ports. */
+export function ranTogether(a: Process, b: Process): boolean {
+  return Boolean(a.beside?.includes(b.instance ?? "") || b.beside?.includes(a.instance ?? ""));
+}
+
+/** A VRED that was started on the same port after another had ended takes its place. */
+export function isSameInstance(a: Process, b: Process): boolean {
+  return (a.instance !== undefined && a.instance === b.instance) || (a.port === b.port && !ranTogether(a, b));
 }

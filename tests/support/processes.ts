@@ -152,6 +152,8 @@ export interface ServerOptions {
   era?: "2025" | "2026";
   env?: Env;
   args?: string[];
+  /** A paired device's, in place of the owner's. */
+  token?: string;
   /** Another server's script, to run in place of vred-mcp. */
   command?: string;
   /** Makes the client able to ask its user, who answers like this. */
@@ -208,7 +210,7 @@ export async function connect(options: ServerOptions & { url?: string }) {
   }
   const link: any = url
     ? new (isOld ? Http2025 : StreamableHTTPClientTransport)(new URL(url), {
-        requestInit: { headers: { authorization: `Bearer ${MCP_TOKEN}` } },
+        requestInit: { headers: { authorization: `Bearer ${options.token ?? MCP_TOKEN}` } },
       })
     : new (isOld ? Stdio2025 : StdioClientTransport)({
         command: process.execPath,

@@ -53,7 +53,7 @@ const keyOf = ({ value, context }: Snapshot) =>
 test("every path through the machine keeps its rules, and ends where the handoff offers a way on", () => {
   const options = {
     events: EVENTS,
-    input: { id: "flow_1", goal: "a goal", caller: "owner", instance: "default" },
+    input: { id: "flow_1", goal: "a goal", caller: "owner" },
     serializeState: keyOf,
   };
   const moves = adjacencyMapToArray(getAdjacencyMap(flowMachine, options)).filter(({ state, event }) =>

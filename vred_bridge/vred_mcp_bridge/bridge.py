@@ -1,6 +1,5 @@
 """Ties the listener, the queue and a timer together, and knows which scene is open."""
 
-import builtins
 import math
 import platform
 import secrets
@@ -30,11 +29,6 @@ from .wire import PROTOCOL, Identity, Load, SceneStamp
 TICK_MS = 4
 
 
-def instance_id() -> str:
-    """Kept in builtins, which outlast a reload of the plug-in."""
-    return builtins.__dict__.setdefault("vred_mcp_instance", secrets.token_hex(4))
-
-
 class Bridge:
     def __init__(self, home: str) -> None:
         self.settings = load_settings(home)
@@ -53,13 +47,15 @@ class Bridge:
             "question_withdraw": self.questions.withdraw,
         }
         self.listener = Listener(self.settings, self.health, self.rpc)
+        self.registration = self.listener.registration
         self.port = self.listener.server_address[1]
         self.vred_version = vrController.getVredVersion()
         self.identity: Identity = {
             "version": VERSION,
             "protocol": PROTOCOL,
-            "instance": instance_id(),
+            "instance": self.registration.id,
             "port": self.port,
+            "beside": self.registration.beside,
             "run": secrets.token_hex(8),
             "mutations": self.settings.allow_mutations,
             "save": self.settings.allow_save and bool(self.settings.save_dir),
@@ -108,12 +104,20 @@ class Bridge:
     def on_saved(self, file: str) -> None:
         if file and file_key(file) != file_key(self.file):
             self.saves.record(file, [{"epoch": self.current_epoch(), "file": self.file}, *self.saved_from])
+            self.stamp()
 
     def stamp(self) -> SceneStamp:
         file = vrFileIOService.getFileName()
         if file != self.file:
             self.file, self.saved_from = file, self.saves.origins(file)
-        stamp: SceneStamp = {"epoch": self.epoch, "file": file, "instance": instance_id(), "port": self.port}
+        return self.last_stamp()
+
+    def last_stamp(self) -> SceneStamp:
+        """Asks VRED nothing, so any thread may call it."""
+        instance, beside = self.registration.id, self.registration.beside
+        stamp: SceneStamp = {"epoch": self.epoch, "file": self.file, "instance": instance, "port": self.port}
+        if beside:
+            stamp["beside"] = beside
         if self.saved_from:
             stamp["saved_from"] = self.saved_from
         return stamp
@@ -132,6 +136,8 @@ class Bridge:
             "rendering": under_way(),
             "result": {
                 "operations": list(OPERATIONS),
+                "scene": self.last_stamp(),
+                "siblings": self.registration.siblings(),
                 "extensions": announce(self.settings),
                 "vred_version": self.vred_version,
                 "python_version": platform.python_version(),

@@ -15,6 +15,7 @@ from typing import Any
 
 from .encoding import encode_answer
 from .errors import Refusal, StartError
+from .instances import Registration
 from .settings import Settings
 
 Json = dict[str, Any]
@@ -24,6 +25,9 @@ IDLE_S = 60
 SENDING_S = 10
 LINGER_S = 1
 MAX_CONNECTIONS = 256
+# Tried in order, so that a second VRED gets the same port each time. They keep clear of the next few
+# ports, which a studio may have given to other VREDs.
+SPARE_OFFSETS = range(100, 132)
 
 
 class Listener(ThreadingTCPServer):
@@ -38,12 +42,33 @@ class Listener(ThreadingTCPServer):
         try:
             super().__init__(("127.0.0.1", settings.port), Handler)
         except OSError as error:
-            raise StartError(f"VRED_PORT {settings.port} cannot be used: {error}") from None
+            raise StartError(f"No port can be used: {error}") from None
+        self.registration = Registration(settings, self.server_address[1])
+
+    def server_bind(self) -> None:
+        wanted = self.settings.port
+        for port in [wanted, *(wanted + offset for offset in SPARE_OFFSETS)]:
+            with suppress(OSError, OverflowError):
+                self.bind_to(port)
+                return
+        self.bind_to(0)
+
+    def bind_to(self, port: int) -> None:
+        self.server_address = ("127.0.0.1", port)
+        try:
+            super().server_bind()
+            # Two sockets that allow reuse can both bind a port. Only listening tells who has it.
+            self.server_activate()
+        except OSError:
+            self.socket.close()
+            self.socket = socket.socket()
+            raise
 
     def start(self) -> None:
         threading.Thread(target=self.serve_forever, args=(0.05,), name="vred-mcp bridge", daemon=True).start()
 
     def stop(self) -> None:
+        self.registration.leave()
         self.shutdown()
         self.server_close()
         # A kept-alive connection would go on talking to the old code. Answers under way still go out.
@@ -159,6 +184,8 @@ class Handler(BaseHTTPRequestHandler):
             raise Rejection(401, "AUTHENTICATION_FAILED", "The bridge refused the token.")
         if self.path != path:
             raise Rejection(404, "UNSUPPORTED_OPERATION", "The bridge serves GET /health and POST /rpc.")
+        if refusal := self.server.registration.refusal(self.headers.get("Vred-Instance")):
+            raise Rejection(409, *refusal)
 
     def read_request(self) -> Json:
         length, most = self.headers.get("Content-Length", ""), self.server.settings.max_request_bytes

@@ -4,7 +4,7 @@ import { listRecipeFiles, type RecipeFile } from "../../macros/plans/folders.ts"
 import type { Callable } from "../../macros/plans/step.ts";
 import type { Fault } from "../../tool/naming.ts";
 import { Vred } from "../../vred/client.ts";
-import type { Connection } from "../../vred/connection.ts";
+import type { Instances } from "../../vred/instances.ts";
 import type { AnnouncedExtension } from "../../vred/protocol.ts";
 import { isRouterTool } from "../context.ts";
 import { type AnyTool, type Catalog, isMacro } from "./catalog.ts";
@@ -28,24 +28,24 @@ export class Extensions {
 
   constructor(
     private readonly catalog: Catalog,
-    private readonly connection: Connection,
+    private readonly instances: Instances,
   ) {}
 
   /** For a list or a search, which a silent VRED must not hold up. */
-  async refreshIfStale(): Promise<void> {
+  async refreshIfStale(instance?: string): Promise<void> {
     const isDue = performance.now() - this.askedAt > STALE_AFTER_MS;
-    await this.load(isDue ? await this.ask(QUICK_CHECK_MS) : undefined);
+    await this.load(isDue ? await this.ask(instance, QUICK_CHECK_MS) : undefined);
   }
 
   /** For a call by a name that is not built in. */
-  async refresh(): Promise<void> {
-    await this.load(await this.ask());
+  async refresh(instance?: string): Promise<void> {
+    await this.load(await this.ask(instance));
   }
 
   /** Loads what has changed. Without news of the extensions, those last announced stay. */
   load(announced = this.announced): Promise<void> {
     this.announced = announced;
-    const { files, faults } = listRecipeFiles(this.connection.settings);
+    const { files, faults } = listRecipeFiles(this.instances.settings);
     const seen = JSON.stringify([files, faults, announced]);
     if (seen !== this.seen) {
       const load = () => this.rebuild(files, faults, announced);
@@ -55,7 +55,7 @@ export class Extensions {
     return this.loaded;
   }
 
-  async book(files: RecipeFile[] = listRecipeFiles(this.connection.settings).files): Promise<RecipeBook> {
+  async book(files: RecipeFile[] = listRecipeFiles(this.instances.settings).files): Promise<RecipeBook> {
     const { RecipeBook } = await import("../../macros/plans/book.ts");
     const tools: Toolbox = new Map();
     for (const tool of [...this.catalog.builtIn, ...this.tools])
@@ -63,9 +63,9 @@ export class Extensions {
     return new RecipeBook(files, tools);
   }
 
-  private async ask(waitMs?: number): Promise<AnnouncedExtension[] | undefined> {
-    if (!this.connection.settings.VRED_BRIDGE_TOKEN) return undefined;
-    const health = await new Vred(this.connection).health(waitMs).catch(() => undefined);
+  private async ask(instance?: string, waitMs?: number): Promise<AnnouncedExtension[] | undefined> {
+    if (!this.instances.settings.VRED_BRIDGE_TOKEN) return undefined;
+    const health = await new Vred(this.instances.any(instance)).health(waitMs).catch(() => undefined);
     this.askedAt = performance.now();
     return health?.extensions;
   }

@@ -7,7 +7,7 @@ import type { Flow, Preview, Run, Step } from "./record.ts";
 const PREVIEWS_KEPT = 5;
 
 type FlowContext = Omit<Flow, "state" | "mode">;
-type Origin = Pick<Flow, "id" | "goal" | "caller" | "instance">;
+type Origin = Pick<Flow, "id" | "goal" | "caller">;
 export type Proposal = { checks?: TrackedCheck[]; unused?: string[] };
 type OfRun = { attempt: string };
 type Outcome = Pick<Flow, "result" | "evidence" | "picture">;

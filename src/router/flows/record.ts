@@ -1,11 +1,12 @@
 import * as z from "zod";
-import { DEFAULT_INSTANCE, OWNER } from "../../changes/session.ts";
+import { OWNER } from "../../changes/session.ts";
 import { ERROR_CODES, type Json } from "../../lib/errors.ts";
 import type { Format } from "../../lib/storage/records.ts";
 import { evidenceSchema } from "../../macros/support/evidence.ts";
 import { checkSchema } from "../../scene/checks.ts";
 import { pinsSchema } from "../../vred/pins.ts";
 import { FLOW_STATES } from "../payloads.ts";
+import { originSchema } from "../route.ts";
 
 /** A flow as it is stored. */
 
@@ -48,7 +49,8 @@ const flowSchema = z.object({
   goal: z.string(),
   /** The id of the caller who opened it. */
   caller: z.string(),
-  instance: z.string(),
+  /** Its VRED, from the first call that reached one. */
+  origin: originSchema.optional(),
   state: z.enum(FLOW_STATES),
   mode: z.enum(["single", "free"]),
   direct_tools: z.array(z.string()).optional(),
@@ -87,7 +89,6 @@ function fromVersion1({ manual, chores = [], ...flow }: Json): Json {
   return {
     ...flow,
     caller: OWNER.id,
-    instance: DEFAULT_INSTANCE,
     mode: manual || tools.length > 1 ? "free" : "single",
     direct_tools: flow.direct_tools ?? (tools.length > 1 ? tools : undefined),
     previews: [],

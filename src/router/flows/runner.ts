@@ -40,16 +40,21 @@ export async function followFlow(known: Flow, context: RouterContext): Promise<F
 async function findInterrupted(
   macro: Macro,
   given: Json,
-  { flows }: RouterContext,
+  { flows, caller, route }: RouterContext,
 ): Promise<Flow | undefined> {
   if (!macro.resumable) return undefined;
-  const stopped = (await flows.recent(FLOWS_SEARCHED, [])).find(
-    (flow) => flow.macro === macro.name && is(flow, "interrupted") && isSame(given, flow.inputs),
+  const alike = (await flows.recent(FLOWS_SEARCHED, caller)).filter(
+    (flow) =>
+      flow.caller === caller.id &&
+      flow.macro === macro.name &&
+      is(flow, "interrupted") &&
+      isSame(given, flow.inputs),
   );
+  const [stopped] = await route.thoseHere(alike);
   if (!stopped) return undefined;
   // A preview's pins are for the caller who has its flow_id.
   if (!isEditing(macro))
-    return previewOf(stopped, { tool: macro.name, arguments: given }) ? undefined : stopped;
+    return previewOf(stopped, { tool: macro.name, arguments: given }) ? undefined : flows.join(stopped);
   const message =
     "The same call was interrupted part of the way. next_call goes on from there; to start anew, undo or cancel that flow first.";
   const next = { tool: macro.name, arguments: { ...given, flow_id: stopped.id } };

@@ -2,10 +2,11 @@ import { EventEmitter, once } from "node:events";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
-import type { Session } from "../../changes/session.ts";
+import { OWNER, type Principal, type Session } from "../../changes/session.ts";
 import { ToolError } from "../../lib/errors.ts";
 import { hasDied } from "../../lib/storage/owner.ts";
 import { newId, Records } from "../../lib/storage/records.ts";
+import type { Route } from "../route.ts";
 import { FlowError, stillRunning } from "./errors.ts";
 import { afterEvent, type FlowEvent, is, newFlow } from "./machine.ts";
 import { FLOW_FORMAT, type Flow } from "./record.ts";
@@ -13,6 +14,7 @@ import { FLOW_FORMAT, type Flow } from "./record.ts";
 export const HEARTBEAT_MS = 5000;
 const SILENCE_MS = 6 * HEARTBEAT_MS;
 const POLL_MS = 250;
+const MAX_SEARCHED = 500;
 // A lock is held for one read and one write, so an old one was left by a process that died.
 const LOCKING = {
   realpath: false,
@@ -21,18 +23,38 @@ const LOCKING = {
   onCompromised() {},
 };
 
+/** A device sees its own flows, and the owner all. */
+export function isVisible(flow: Flow, caller: Principal): boolean {
+  return flow.caller === caller.id || caller.id === OWNER.id;
+}
+
 /** Flows on disk. Any server may step any flow, so each step locks the file and reads it anew. */
 export class Flows {
   private readonly records: Records<Flow>;
-  private readonly stepped = new EventEmitter().setMaxListeners(0);
+  /** The flows that this call works in, as opposed to those that it only hears of. */
+  private readonly joined = new Set<string>();
 
-  constructor(home: string) {
+  constructor(
+    private readonly home: string,
+    private readonly route?: Route,
+    private readonly stepped = new EventEmitter().setMaxListeners(0),
+  ) {
     this.records = new Records(join(home, "flows"), FLOW_FORMAT);
   }
 
+  /** The same flows for one call. Its own are tied to the VRED that it reaches. */
+  along(route: Route): Flows {
+    return new Flows(this.home, route, this.stepped);
+  }
+
+  join(flow: Flow): Flow {
+    this.joined.add(flow.id);
+    return flow;
+  }
+
   /** A new flow, which is saved with its first event. */
-  draft(goal: string, { caller, instance }: Pick<Session, "caller" | "instance">): Flow {
-    return newFlow({ id: newId("flow"), goal, caller: caller.id, instance });
+  draft(goal: string, { caller }: Pick<Session, "caller">): Flow {
+    return this.join(newFlow({ id: newId("flow"), goal, caller: caller.id }));
   }
 
   has(id: string): boolean {
@@ -60,7 +82,8 @@ export class Flows {
     const release = this.has(known.id) ? await lock(this.records.file(known.id), LOCKING) : undefined;
     try {
       const flow = (release && this.records.read(known.id)) ?? known;
-      const after = afterEvent(flow, event);
+      const origin = (this.joined.has(flow.id) && this.route?.origin) || flow.origin;
+      const after = afterEvent({ ...flow, origin }, event);
       if (after) this.records.write(after);
       return { flow: after ?? flow, taken: after !== undefined };
     } finally {
@@ -96,20 +119,21 @@ export class Flows {
     }
   }
 
-  recent(count: number, damaged: string[]): Promise<Flow[]> {
-    return this.readEach(this.records.ids().slice(-count).reverse(), damaged);
+  /** The newest that the caller may see. */
+  recent(count: number, caller: Principal, damaged: string[] = []): Promise<Flow[]> {
+    const flows: Flow[] = [];
+    for (const flow of this.records.readEach(this.records.ids().slice(-MAX_SEARCHED).reverse(), damaged))
+      if (isVisible(flow, caller) && flows.push(flow) === count) break;
+    return this.refreshed(flows);
   }
 
   /** A running flow writes its record at each heartbeat, so only the fresh ones are read. */
-  async running(instance: string): Promise<Flow[]> {
-    const fresh = await this.readEach(
-      this.records.ids().filter((id) => this.records.ageMs(id) <= SILENCE_MS),
-    );
-    return fresh.filter((flow) => flow.instance === instance && is(flow, "busy"));
+  async running(): Promise<Flow[]> {
+    const ids = this.records.ids().filter((id) => this.records.ageMs(id) <= SILENCE_MS);
+    return (await this.refreshed([...this.records.readEach(ids)])).filter((flow) => is(flow, "busy"));
   }
 
-  private readEach(ids: string[], damaged?: string[]): Promise<Flow[]> {
-    const flows = [...this.records.readEach(ids, damaged)];
+  private refreshed(flows: Flow[]): Promise<Flow[]> {
     return Promise.all(flows.map((flow) => (is(flow, "busy") ? this.get(flow.id) : flow)));
   }
 

@@ -5,6 +5,7 @@ import { name } from "../../tool/inputs.ts";
 import { describeFault, inputSchemaOf } from "../catalog/catalog.ts";
 import { routerTool } from "../context.ts";
 import { followFlow } from "../flows/runner.ts";
+import { describeInstances } from "../route.ts";
 
 const STATUS_WAIT_MS = 30_000;
 const RECENT_FLOWS = 5;
@@ -15,7 +16,7 @@ export const getStatus = routerTool({
   description:
     "Gives VRED's connection, permissions and recent flows, even with VRED down. Use it with flow_id to wait for a running flow.",
   phrases: ["how far along is it", "is the job finished", "progress", "am I allowed to edit"],
-  input: { flow_id: name.optional() },
+  input: { flow_id: name.optional(), instance: name.optional() },
   async run(_, context) {
     const { flows, given } = context;
     const result =
@@ -25,7 +26,7 @@ export const getStatus = routerTool({
     await context.extensions.load(health?.extensions);
     const { faults } = context.catalog;
     const damaged: string[] = [];
-    const recent = await flows.recent(RECENT_FLOWS, damaged);
+    const recent = await flows.recent(RECENT_FLOWS, context.caller, damaged);
     return {
       connection,
       permissions,
@@ -38,6 +39,22 @@ export const getStatus = routerTool({
       damaged: damaged.length > 0 ? damaged : undefined,
       not_loaded: faults.length > 0 ? faults.map(describeFault) : undefined,
     };
+  },
+});
+
+export const listInstances = routerTool({
+  name: "list_instances",
+  description:
+    "Lists the running VREDs with their scenes. Use it when there are several: every tool takes an id from it as instance, and a flow stays with its VRED.",
+  phrases: [
+    "which VREDs are running",
+    "list the open VRED sessions",
+    "work in the other VRED",
+    "how many instances",
+  ],
+  input: {},
+  async run(_, { route, settings }) {
+    return { instances: describeInstances(await route.instances.discover(), settings) };
   },
 });
 
@@ -70,7 +87,7 @@ async function refuseNesting(): Promise<never> {
   );
 }
 
-const innerCall = { name, arguments: z.looseObject({}).optional() };
+const innerCall = { name, arguments: z.looseObject({}).optional(), instance: name.optional() };
 
 export const callTool = routerTool({
   name: "call_tool",

@@ -36,7 +36,7 @@ function shortened(words: string[]): string[] {
 /** Why a goal was not prepared. It is no error: the brief still helps. */
 function reasonOf(thrown: unknown): Json {
   const { code, message } = asToolError(thrown);
-  if (code === "INTERNAL_ERROR") throw thrown;
+  if (code === "INTERNAL_ERROR" || code.startsWith("INSTANCE_")) throw thrown;
   return { code, message: message.slice(0, MAX_REASON_LENGTH) };
 }
 
@@ -104,6 +104,7 @@ export const setGoal = routerTool({
         "To verify at the end: {id, kind: visible|position|size|gap|material|in_frame, unique_paths, expected, tolerance?}",
       ),
     flow_id: name.optional(),
+    instance: name.optional(),
   },
   writes: () => true,
   async run(args, context) {
