@@ -179,6 +179,13 @@ export const CASES: Record<string, object | ((helper: Agent) => Promise<object>)
       ],
     };
   },
+  async update_cad_revision(helper) {
+    const { path } = await helper.call("export_nodes", {
+      unique_paths: ["Spoiler"],
+      path: `${fresh("spoiler")}.osb`,
+    });
+    return { unique_path: "Spoiler", path };
+  },
   optimize_scene: {},
   save_scene_as: async () => ({ path: `${fresh("scene")}.vpb` }),
   save_scene: {},

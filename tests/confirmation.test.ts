@@ -137,6 +137,7 @@ test("VRED_CONFIRM=always covers every edit in the catalogue", async () => {
     ["save_scene_as", { path: "copy.vpb" }],
     ["export_nodes", { unique_paths: ["Roof"], path: "roof.osb" }],
     ["import_files", { paths: ["hood.osb"] }],
+    ["update_cad_revision", { unique_path: "Hood", path: "hood.osb" }],
     ["load_scene", { path: "car.vpb" }],
     ["new_scene", {}],
   ]);

@@ -180,7 +180,9 @@ export const historyTools = [
     async plan({ change_id, change_ids = [], flow_id, force = false }, context) {
       const { journal } = context;
       await settle(context);
-      const ids = unique([...change_ids, ...(change_id === undefined ? [] : [change_id])]).sort();
+      const named = [...change_ids, ...(change_id === undefined ? [] : [change_id])];
+      const halves = named.flatMap((id) => requireRecord(journal, id).completes ?? []);
+      const ids = unique([...named, ...halves.filter((id) => !journal.undoneBy(id))]).sort();
       if (ids.length > 0)
         return planUndo(
           context,

@@ -74,6 +74,7 @@ export async function commit(session: Session, plan: Plan, check?: Check): Promi
     operation: plan.operation?.name,
     confirmed: plan.confirm?.length ? plan.confirm : undefined,
     undoes: plan.undoes,
+    completes: plan.completes,
   };
   const needsVred = changes.length > 0 || plan.operation || plan.execute;
   const { record, result } = needsVred ? await send(session, plan, planned, call) : note(session, planned);

@@ -29,6 +29,8 @@ export interface Plan extends Intent {
   operation?: OperationCall;
   /** The journal records that this plan takes back. */
   undoes?: string[];
+  /** The record of the first half of the same work. Undoing this plan undoes that one too. */
+  completes?: string;
   /** What was asked for and will not be done, each as a sentence. With any, the call is not verified. */
   skipped?: string[];
   /** Why there is nothing to do, should the plan hold no changes. */

@@ -37,6 +37,8 @@ export const changeRecord = z.object({
   /** What the user confirmed. */
   confirmed: z.array(z.string()).optional(),
   undoes: z.array(z.string()).optional(),
+  /** The record of the first half of the same work, which is undone along with this one. */
+  completes: z.string().optional(),
   error: z.object({ code: z.enum(ERROR_CODES), message: z.string() }).optional(),
 });
 export type ChangeRecord = z.infer<typeof changeRecord>;

@@ -18,6 +18,7 @@ import { renderFilm } from "./render-film.ts";
 import { renderImage } from "./render-image.ts";
 import { restoreTransform } from "./restore-transform.ts";
 import { stageVariantReview } from "./stage-variant-review.ts";
+import { updateCadRevision } from "./update-cad-revision.ts";
 
 export const MACROS: Macro[] = [
   stageVariantReview,
@@ -38,5 +39,6 @@ export const MACROS: Macro[] = [
   collectFeedback,
   exportAnnotations,
   optimizeScene,
+  updateCadRevision,
   checkGapAndFlush,
 ];

@@ -1,6 +1,7 @@
 """The values that a read can ask of an object, beside the editable properties."""
 
 import base64
+import math
 from array import array
 from collections import defaultdict
 from collections.abc import Callable
@@ -113,6 +114,25 @@ def mesh(geometry: Any) -> Json | None:
     return {key: base64.b64encode(values).decode() for key, values in packed.items()}
 
 
+def spread(geometry: Any) -> list[float] | None:
+    meshes = geometry.getChildren() if geometry.isShell() else [geometry]
+    positions = [value for part in meshes if hierarchy.is_geometry(part) for value in part.getPositions()]
+    count = len(positions) // 3
+    if count == 0:
+        return None
+    mean = [sum(positions[axis::3]) / count for axis in range(3)]
+    return [*mean, math.dist(positions, mean * count) / math.sqrt(count)]
+
+
+def shell_surfaces(geometry: Any) -> list[Json] | None:
+    if not geometry.isShell():
+        return None
+    return [
+        {"name": surface.getName(), "centre": materials.centre_of(surface), "box": object_box(surface)}
+        for surface in geometry.getChildren()
+    ]
+
+
 def totals(node: Any) -> Json:
     info = vrScenegraphService.getNodeInfo([node])
     return {"nodes": info.getNodes(), "triangles": info.getTriangles()}
@@ -161,6 +181,8 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "object_box": of_geometry(object_box),
     "triangles": of_geometry(hierarchy.triangles),
     "mesh": of_geometry(mesh),
+    "spread": of_geometry(spread),
+    "shell_surfaces": of_geometry(shell_surfaces),
     "totals": plain(totals),
     "surfaces": plain(lambda node: vrScenegraphService.getNodeInfo([node]).getSurfaces()),
     "clones": clones,

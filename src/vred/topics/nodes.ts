@@ -46,6 +46,10 @@ export const nodeFields = {
   triangles: z.int().optional(),
   /** 32-bit floats in object space, and 32-bit indices. */
   mesh: z.object({ positions: base64, indices: base64 }).optional(),
+  /** The mean of the vertices in object space, then the root mean square of their distances from it. */
+  spread: z.array(z.number()).optional(),
+  /** In object space. `centre` is what a shell's `material` knows a surface by. */
+  shell_surfaces: z.array(z.object({ name: z.string(), centre: vec3, box: box.nullish() })).optional(),
   totals: z.object({ nodes: z.int(), triangles: z.int() }),
   /** NURBS surfaces in the subtree. */
   surfaces: z.int(),
