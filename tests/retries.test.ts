@@ -1,8 +1,17 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { reloadBridge } from "./support/bridge.ts";
 import { type BridgeProxy, dropReply, EVERY_TRY, startProxy } from "./support/proxy.ts";
-import { type Agent, confirmed, connect, type Simulator, startVred, tempFolder } from "./support/studio.ts";
+import {
+  type Agent,
+  confirmed,
+  connect,
+  type Simulator,
+  sceneFile,
+  startVred,
+  tempFolder,
+} from "./support/studio.ts";
 
 let vred: Simulator;
 let agent: Agent;
@@ -71,4 +80,31 @@ test("the journal says of a partial import what the reply says, also when the an
   const imported = await vred.state();
   expect((await agent.call("import_files", args)).verified).toBe(false);
   expect(await vred.state()).toEqual(imported);
+});
+
+test("a relative move of a namesake is not applied twice, whenever the bridge restarts", async () => {
+  const bolt = { name: "Bolt", box: [1, 1, 4] as const };
+  const scene = sceneFile({ nodes: [{ name: "A", children: [bolt, bolt] }, { name: "B" }] });
+  const heights = '[bolt.getTranslation().z() for group in "AB" for bolt in node(group).getChildren()]';
+  const lift = async (by: number) => {
+    await vred.py(`sim.open(${JSON.stringify(scene)})`);
+    const unique_path = await vred.value('node("A").getChild(0).getUniquePath()');
+    const args = { unique_path, value: [0, 0, by], relative: true };
+    await loseAnswer("set_node_translation", args);
+    return args;
+  };
+
+  // The lost answer has been looked up before the restart.
+  const settled = await lift(10);
+  await agent.call("list_changes");
+  await reloadBridge(vred);
+  await agent.raw("set_node_translation", settled);
+  expect(await vred.value(heights)).toEqual([10, 0]);
+
+  // The namesake has taken the target's path, with the value that the target had.
+  const displaced = await lift(20);
+  await reloadBridge(vred);
+  await vred.py('node("B").children.append(node("A").getChild(0))');
+  expect((await agent.fail("set_node_translation", displaced)).message).toContain("may have taken effect");
+  expect(await vred.value(heights)).toEqual([0, 20]);
 });

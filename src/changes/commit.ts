@@ -6,7 +6,7 @@ import { condense, describeChange, describeKept, type Plan } from "./plan.ts";
 import { authorize, editBlocker, reasonsToConfirm } from "./policy.ts";
 import { type ChangeRecord, newRecord, type PendingRecord } from "./record.ts";
 import type { Session } from "./session.ts";
-import { asApplied, asOperated, settle } from "./settle.ts";
+import { asApplied, asOperated, mayStillBeOpen, settle } from "./settle.ts";
 import { slotKey, slotLabel } from "./slots.ts";
 import { digest } from "./tokens.ts";
 import { isVerified, noLongerHolds } from "./verdict.ts";
@@ -145,7 +145,9 @@ async function earlierTry(session: Session, plan: Plan, call: string): Promise<C
     const message = "VRED is still working on the same call from before. It was not started again.";
     throw new ToolError("CONFLICT", message, { change_id: running.id }, lookUp(running));
   }
-  const earlier = journal.retried(call, vred.scene.epoch);
+  const earlier = journal
+    .retried(call, vred.scene.epoch, vred.bridge.run)
+    .findLast(({ scene }) => scene && (scene.epoch === vred.scene.epoch || mayStillBeOpen(scene, vred)));
   if (!earlier) return undefined;
   journal.acknowledge(earlier.id);
   // A file holds the scene as it was then, and writing it again does no harm.

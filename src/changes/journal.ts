@@ -22,7 +22,7 @@ export class Journal {
   private readonly pending: Records<PendingRecord>;
   private readonly undone: Records<{ id: string; by: string }>;
   /** Edits that took effect, or may have, without their caller hearing of it. */
-  private readonly unanswered: Records<{ id: string; call: string; epoch: string }>;
+  private readonly unanswered: Records<{ id: string; call: string; epoch: string; bridge?: string }>;
   private readonly inFlight = new Set<string>();
   /** Outcomes that this process knows, but could not write down yet. */
   private readonly unwritten = new Map<string, ChangeRecord>();
@@ -43,7 +43,12 @@ export class Journal {
       schema: z.object({ id: z.string(), by: z.string() }),
     });
     this.unanswered = new Records(join(folder, "unanswered"), {
-      schema: z.object({ id: z.string(), call: z.string(), epoch: z.string() }),
+      schema: z.object({
+        id: z.string(),
+        call: z.string(),
+        epoch: z.string(),
+        bridge: z.string().optional(),
+      }),
     });
     this.byFlow = join(folder, "by-flow");
   }
@@ -71,18 +76,22 @@ export class Journal {
   }
 
   /** Closes a record whose caller never got the answer, and so may well repeat the call. */
-  closeUnanswered(record: PendingRecord, epoch: string): void {
-    if (record.status !== "failed") this.unanswered.write({ id: record.id, call: record.sent.call, epoch });
+  closeUnanswered(record: PendingRecord, epoch: string, bridge: string): void {
+    const { id, status, sent } = record;
+    if (status !== "failed") this.unanswered.write({ id, call: sent.call, epoch, bridge });
     this.close(record);
   }
 
-  /** The unanswered edit, not undone since, of which this call is a retry. */
-  retried(call: string, epoch: string): ChangeRecord | undefined {
+  /**
+   * The unanswered edits, not undone since, of which this call may be a retry. A restart of the bridge
+   * gives the same scene a new epoch, so those from before one count too.
+   */
+  retried(call: string, epoch: string, bridge: string): ChangeRecord[] {
     const recent = this.unanswered.ids().filter((id) => this.unanswered.ageMs(id) < RETRY_MS);
     const ids = [...this.unanswered.readEach(recent)]
-      .filter((each) => each.call === call && each.epoch === epoch)
+      .filter((each) => each.call === call && (each.epoch === epoch || (each.bridge ?? bridge) !== bridge))
       .map(({ id }) => id);
-    return [...this.settled.readEach(ids)].findLast(({ id }) => !this.undoneBy(id));
+    return [...this.settled.readEach(ids)].filter(({ id }) => !this.undoneBy(id));
   }
 
   /** The caller has now heard the outcome, so the same call again is meant as a new edit. */

@@ -1,6 +1,6 @@
 import type { Json } from "../lib/errors.ts";
 import { type Applied, type Edit, isSet, type SetEdit, slotOf, valuesOf } from "../vred/edits.ts";
-import { isSameInstance } from "../vred/instance.ts";
+import { isSameInstance, type SceneStamp } from "../vred/instance.ts";
 import { changesNothing } from "./plan.ts";
 import type { ChangeRecord, PendingRecord } from "./record.ts";
 import { findRecorded, isSameScene } from "./recorded.ts";
@@ -59,7 +59,12 @@ export async function settle(services: Services): Promise<PendingRecord[]> {
     const isSameBridge = record.sent.bridge === vred.bridge.run;
     const found = await (isSameBridge ? askBridge(services, record) : readTargets(services, record));
     // A restarted bridge gives the same scene a new epoch, and a retry will come with that one.
-    if (found) journal.closeUnanswered({ ...record, ...found }, (isSameBridge ? record : vred).scene.epoch);
+    if (found)
+      journal.closeUnanswered(
+        { ...record, ...found },
+        (isSameBridge ? record : vred).scene.epoch,
+        vred.bridge.run,
+      );
     else running.push(record);
   }
   return running;
@@ -82,6 +87,13 @@ async function askBridge(
   return { status: status === "applied" ? status : "unknown" };
 }
 
+/** A restart of the bridge alone leaves even an unsaved scene open. */
+export function mayStillBeOpen(scene: SceneStamp, vred: Services["vred"]): boolean {
+  return (
+    isSameInstance(scene, vred.bridge) && (isSameScene(scene, vred.scene) || scene.file === vred.scene.file)
+  );
+}
+
 /** For when the bridge no longer remembers the request. */
 async function readTargets({ vred }: Services, record: PendingRecord): Promise<Partial<ChangeRecord>> {
   const { changes, scene } = record;
@@ -90,14 +102,15 @@ async function readTargets({ vred }: Services, record: PendingRecord): Promise<P
   // Without ids only paths are left, and a move puts another node at its target's path.
   if (vred.scene.epoch !== scene.epoch && changes.some(({ op }) => op === "move"))
     return { status: "unknown" };
-  // A restart of the bridge alone leaves an unsaved scene open.
-  const isOpen = isSameScene(scene, vred.scene) || scene.file === vred.scene.file;
+  const isOpen = mayStillBeOpen(scene, vred);
   const all = (side: "before" | "after") =>
     isOpen &&
     changes.length > 0 &&
     changes.every((edit, index) => {
       const [value, row] = [translate(valuesOf(edit)[side]), current[index]];
-      return value !== undefined && row && sameIn(slotOf(edit), row.value, value);
+      // A node that is found by its path alone may be a namesake that has taken the target's place.
+      const isTarget = edit.target.kind !== "node" || row?.target.id === edit.target.id;
+      return value !== undefined && row && isTarget && sameIn(slotOf(edit), row.value, value);
     });
   return { status: all("after") ? "applied" : all("before") ? "failed" : "unknown" };
 }
