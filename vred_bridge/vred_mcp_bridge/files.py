@@ -12,7 +12,7 @@ from .inputs import readable_input
 from .jobs import NEXT_FRAME
 from .marks import marks_of
 from .materials import drawn_through
-from .paths import allowed_path
+from .paths import GLTF, allowed_path
 from .saves import file_key
 from .settings import Settings
 from .targets import LISTS, describe, find_by_id, locate
@@ -132,6 +132,8 @@ def wait_until(done: Callable[[], bool], most_s: float) -> Sliced[bool]:
 
 def import_file(path: str, place: Json) -> Sliced[tuple[list[Any], str | None]]:
     """The nodes that the file added to the parent, and why it was not imported whole, if it was not."""
+    if path.rpartition(".")[2].lower() in GLTF and not vrFileIOService.isSupportedFile(path):
+        return [], "this VRED does not import glTF"
     parent = locate(place)
     known = {child.getObjectId() for child in parent.getChildren()}
     with ExitStack() as stack:

@@ -10,6 +10,9 @@ PROJECTS = {"vpb", "vpe", "vpf", "osb"}
 EXCHANGE = {"fbx", "obj", "stl", "jt", "wrl", "usd", "usda", "usdc", "usdz"}
 CAD = {"wire", "step", "stp", "iges", "igs", "catpart", "catproduct", "cgr", "3dxml", "3dm", "3ds", "3mf"}
 CAD |= {"dwg", "dxf", "ipt", "iam", "prt", "asm", "sldprt", "sldasm", "par", "sat", "plmxml", "ply", "ifc"}
+# The simulator reads these. Whether a VRED does is asked before each import.
+GLTF = {"gltf", "glb"}
+CAD |= GLTF
 # Listed, not excluded: VRED imports a .py file by running it.
 EXTENSIONS = {
     "save": PROJECTS,

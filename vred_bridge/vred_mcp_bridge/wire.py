@@ -266,6 +266,12 @@ class FieldsMesh(TypedDict):
     indices: str
 
 
+class FieldsShellSurfaces(TypedDict):
+    name: str
+    centre: list[float]
+    box: NotRequired[list[float] | None]
+
+
 class FieldsTotals(TypedDict):
     nodes: int
     triangles: int
@@ -389,6 +395,8 @@ class Fields(TypedDict):
     object_box: NotRequired[list[float]]
     triangles: NotRequired[int]
     mesh: NotRequired[FieldsMesh]
+    spread: NotRequired[list[float]]
+    shell_surfaces: NotRequired[list[FieldsShellSurfaces]]
     totals: FieldsTotals
     surfaces: int
     clones: NotRequired[FieldsClones]
@@ -734,7 +742,7 @@ class QueryParts(TypedDict):
     limit: NotRequired[int]
 
 
-FieldName = Literal["shape", "contents", "lineage", "name", "visible", "isolated", "transform", "chosen", "own_tags", "own_entries", "material", "look", "layers", "members", "light", "camera", "camera_look", "active_camera", "environment_rotation", "environment_visible", "backplates", "note_text", "note_position", "note_nodes", "selection", "clipping", "variant_states", "includes", "grouping", "poses", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "disabled", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "totals", "surfaces", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
+FieldName = Literal["shape", "contents", "lineage", "name", "visible", "isolated", "transform", "chosen", "own_tags", "own_entries", "material", "look", "layers", "members", "light", "camera", "camera_look", "active_camera", "environment_rotation", "environment_visible", "backplates", "note_text", "note_position", "note_nodes", "selection", "clipping", "variant_states", "includes", "grouping", "poses", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "disabled", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "spread", "shell_surfaces", "totals", "surfaces", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
 
 
 class Pin(TypedDict):

@@ -91,8 +91,16 @@ def material_users(material: Any) -> list[Any]:
 
     users = [each for each in vrMaterialService.getAllMaterials() if is_among(members(each))]
     if is_among(vrMaterialService.findMaterialsUsedInVariants()):
+        sets = sets_with_state_of(material)
         # A variant that is in no set has no object of its own, so the scene's root answers for it.
-        users += sets_with_state_of(material) or [vrNodeService.getRootNode()]
+        if not (sets or users):
+            users.append(vrNodeService.getRootNode())
+        # A state that finds its target by name loses nothing while a namesake stays, as after an import.
+        users += [
+            each
+            for each in sets
+            if any(len(state.items) == 1 and is_among(state.items) for state in each.states())
+        ]
     return [*vrMaterialService.findNodesWithMaterial(material), *users]
 
 
