@@ -117,7 +117,9 @@ export const transformTools = [
     ],
     input: {
       unique_paths: uniquePaths,
-      point: vec3.describe("On the axis, in the world"),
+      point: vec3.describe(
+        'On the axis, in the world. In a plan, "$steps.ID.nodes.0.center" takes it from measure_nodes on the hinge',
+      ),
       axis: vec3.describe("Its direction in the world"),
       degrees: z.number().min(-3600).max(3600),
       keep_pivot: z.boolean().default(false).describe("Make the point the nodes' pivot"),

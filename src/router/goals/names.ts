@@ -180,8 +180,11 @@ function describeNames(shown: RankedName[], all: RankedName[]): Json {
   const choices = shown.flatMap(({ reference, choice }) => (choice ? [[reference, choice]] : []));
   if (choices.length > 0) result.switches_to = Object.fromEntries(choices);
   // With this, a model can make the choice even where VRED does not tell which set makes it.
-  const held = shown.flatMap(({ reference, holder, isQuoted }) =>
-    holder && isQuoted ? [[reference, holder]] : [],
+  // Each switch is named at least once, since new colours and sets need its name.
+  const held = shown.flatMap(({ reference, holder, isQuoted }, at) =>
+    holder && (isQuoted || shown.findIndex((each) => each.holder === holder) === at)
+      ? [[reference, holder]]
+      : [],
   );
   if (held.length > 0) result.choice_of = Object.fromEntries(held);
   return Object.keys(notListed).length > 0 ? { ...result, not_listed: notListed } : result;
