@@ -9,7 +9,7 @@ test("a strict model and Gemini CLI are served, and a filler never widens an edi
   const { properties } = tools.find(({ name }: any) => name === "call_tool").inputSchema;
   expect(properties.arguments.additionalProperties).toBe(true);
 
-  const extra = { wait_for_previous: true, flow_id: "" };
+  const extra = { wait_for_previous: true, flow_id: "", instance: "" };
   await agent.call("scene_scope_graph", { unique_paths: null, cursor: "", limit: null, ...extra });
   const goal = await agent.call("set_goal", {
     goal: "tidy",
@@ -21,7 +21,13 @@ test("a strict model and Gemini CLI are served, and a filler never widens an edi
   const { flow_id } = goal.guided_flow_state;
   const before = await vred.state();
   const run = (name: string, args: object, outer = {}) =>
-    agent.raw("call_tool", { name, arguments: { flow_id: "", ...args }, ...extra, flow_id, ...outer });
+    agent.raw("call_tool", {
+      name,
+      arguments: { flow_id: "", instance: "", ...args },
+      ...extra,
+      flow_id,
+      ...outer,
+    });
 
   const preview = await run("hide_nodes", { unique_paths: ["Hood"], dry_run: null }, { dry_run: true });
   expect(preview.data.dry_run).toBe(true);

@@ -1,10 +1,12 @@
 import type { Json } from "../lib/errors.ts";
 import { isRecord } from "../lib/json.ts";
 import { dropFillers, isFiller } from "../tool/fillers.ts";
-import { type AnyTool, type Catalog, callOptions, lenientInputOf } from "./catalog/catalog.ts";
+import { type AnyTool, type Catalog, lenientInputOf } from "./catalog/catalog.ts";
 
 /** A plan's step may be a picture with a setup, and nothing lies deeper. */
 const MAX_DEPTH = 2;
+
+const CALL_OPTIONS = ["dry_run", "confirm_token", "flow_id", "instance"];
 
 const recordsIn = (list: unknown): Json[] => (Array.isArray(list) ? list.filter(isRecord) : []);
 
@@ -16,7 +18,8 @@ function stepsIn({ steps, setup, shots }: Json): Json[] {
 export function dropCallFillers(tool: AnyTool, args: Json, catalog: Catalog, depth = 0): void {
   // Gemini CLI adds this to every tool's schema, for its own scheduler, and sends it on.
   if (!("wait_for_previous" in tool.input.shape)) delete args.wait_for_previous;
-  for (const option of Object.keys(callOptions(tool))) if (isFiller(args[option])) delete args[option];
+  for (const option of CALL_OPTIONS)
+    if (isFiller(args[option]) && !(option in tool.input.shape)) delete args[option];
   dropFillers(lenientInputOf(tool), args);
   if (depth === MAX_DEPTH || !catalog.isBuiltIn(tool.name)) return;
   for (const step of stepsIn(args)) {

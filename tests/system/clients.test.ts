@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import sharp from "sharp";
 import { beforeAll, expect, test } from "vitest";
-import { COMMAND, ROOT, startVred, tempFolder } from "../support/processes.ts";
+import { COMMAND, MCP_TOKEN, ROOT, startHttpServer, startVred, tempFolder } from "../support/processes.ts";
 import { startModel } from "./scripted-model.ts";
 
 const MODULES = join(ROOT, ".tools/clients/node_modules");
@@ -155,5 +155,17 @@ test.each(["claude-code", "codex", "gemini"] as const)(
     await run(["vred-mcp", "uninstall"]);
     expect(settings()).not.toContain(home);
     expect(settings()).toContain("other");
+  },
+);
+
+test.each(["claude-code", "gemini"] as const)(
+  "%s connects over HTTP with the documented command",
+  async (client) => {
+    const { home, run } = await newUser(client);
+    const { url } = await startHttpServer({ VRED_MCP_HOME: home });
+    const mcp = [CLIENTS[client].ask[0]!, "mcp"];
+    const header = `Authorization: Bearer ${MCP_TOKEN}`;
+    await run([...mcp, "add", "--scope", "user", "--transport", "http", "vred", url, "--header", header]);
+    expect(await run([...mcp, "list"])).toMatch(/vred:.*Connected/);
   },
 );

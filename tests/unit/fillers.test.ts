@@ -43,6 +43,7 @@ test.each([
           arguments: {
             path: "",
             flow_id: "",
+            instance: null,
             isolate: "$steps.a.b",
             setup: [{ tool: "hide_nodes", arguments: { where: { name: "A", type: "" } } }],
           },
