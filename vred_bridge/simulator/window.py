@@ -11,13 +11,14 @@ from .session import session
 class Window:
     def __init__(self) -> None:
         self.widgets: Any = stand_ins
-        self.qt: Any = stand_ins.Qt
+        self.is_real = False
+        self.qt: Any = None
         self.keyboard: Any = None
         self.main: Any = None
         self.plugin_widget: Any = None
 
     def use_real_qt(self) -> None:
-        """Must come before the simulator's own PySide6 is installed."""
+        self.is_real = True
         self.widgets, core = import_module("PySide6.QtWidgets"), import_module("PySide6.QtCore")
         self.qt, self.keyboard = core.Qt, import_module("PySide6.QtTest").QTest
         application = self.widgets.QApplication(sys.argv[:1])
@@ -33,7 +34,7 @@ class Window:
         self.main = self.widgets.QMainWindow()
         self.main.setWindowTitle("VRED simulator")
         self.plugin_widget = self.widgets.QWidget()
-        if self.widgets is not stand_ins:
+        if self.is_real:
             self.main.setCentralWidget(self.plugin_widget)
         self.main.show()
 

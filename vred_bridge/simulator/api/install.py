@@ -32,6 +32,7 @@ from . import (
     v1_rendering,
     v1_variants,
     variant_service,
+    widgets,
 )
 from .qt import QMatrix4x4, QVector3D
 from .releases import as_released, is_at_least
@@ -76,15 +77,14 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     preloaded = {name: value for name, value in kernel.items() if name not in services}
 
     qt = {"QVector3D": QVector3D, "QMatrix4x4": QMatrix4x4}
-    _module(
-        "PySide6",
-        {
-            "__path__": [],
-            "QtGui": _module("PySide6.QtGui", qt),
-            "QtCore": _module("PySide6.QtCore", {"QTimer": QTimer, "Qt": window.qt}),
-            "QtWidgets": sys.modules.setdefault("PySide6.QtWidgets", window.widgets),
-        },
-    )
+    if window.is_real:
+        # The simulator's API speaks in its own vectors.
+        vars(sys.modules["PySide6.QtGui"]).update(qt)
+    else:
+        parts = {"QtGui": qt, "QtCore": {"QTimer": QTimer, "Qt": widgets.Qt}, "QtWidgets": vars(widgets)}
+        _module(
+            "PySide6", {"__path__": []} | {name: _module(f"PySide6.{name}", parts[name]) for name in parts}
+        )
     modules: dict[str, dict[str, Any]] = {}
     for name, cls in as_released(_classes(animation, optimize, v1, v1_rendering, v1_variants)).items():
         instance = cls()
