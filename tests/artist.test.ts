@@ -103,7 +103,7 @@ test("the artist's answer in VRED decides, and no token takes its place", async 
 });
 
 test("a waiting call goes on after a Yes: from a client that cancels, in a plan, and on the command line", async () => {
-  const vred = await withWindow();
+  const vred = await withWindow({ ...ALWAYS, VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: tempFolder() });
   const forms: any[] = [];
   const elicit = (_: string, form: object) => (forms.push(form) ? "cancel" : false);
   const agent = await connect({ env: vred.env, elicit });
@@ -112,6 +112,14 @@ test("a waiting call goes on after a Yes: from a client that cancels, in a plan,
   const [plan] = await Promise.all([agent.call("run_plan", { steps }), answer(vred, true)]);
   expect([plan.verified, await vred.value(HEIGHT)]).toEqual([true, 30]);
   expect(forms).toMatchObject([{ properties: { confirm: { default: false } } }]);
+
+  // Only when the second save's turn comes is there a file to overwrite. That makes one more question.
+  const save = { tool: "save_scene_as", arguments: { path: "car.vpb" } };
+  const saving = agent.call("run_plan", { steps: [save, save] });
+  await answer(vred, true);
+  await expect.poll(() => dialog(vred)).toContain("overwritten");
+  await answer(vred, true);
+  expect([(await saving).verified, await dialog(vred)]).toEqual([true, null]);
 
   const [refusal] = await Promise.all([
     agent.raw("restore_transform", { unique_paths: ["Hood"] }),

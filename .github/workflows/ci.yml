@@ -54,4 +54,4 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - run: .ci/run install lint types protocol package docker quirks releases evals
+      - run: .ci/run install lint types protocol package docker quirks releases evals window

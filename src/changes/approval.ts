@@ -18,6 +18,8 @@ const IN_VRED = "The artist answered No in VRED.";
 const IN_CLIENT = "The user did not agree.";
 const UNATTENDED = "For a run with nobody to ask, the user can start it with VRED_CONFIRM_VIA=token.";
 
+const watched = new Set<string>();
+
 export class ConfirmationRequired extends ToolError {
   constructor(
     message: string,
@@ -69,11 +71,16 @@ export class QuestionInVred extends ConfirmationRequired {
   }
 
   /** Goes on looking in the background, so that a No is journalled even if no call comes back for it. */
-  watch(isStopped: () => boolean): void {
+  watch(): void {
+    const key = `${this.session.vred.bridge.run} ${this.id}`;
+    if (watched.has(key)) return;
+    watched.add(key);
     const look = async () => {
-      if (!isStopped() && (await this.poll(0)) === "open") this.watch(isStopped);
+      const state = await this.poll(0).catch(() => undefined);
+      watched.delete(key);
+      if (state === "open") this.watch();
     };
-    setTimeout(() => look().catch(() => {}), POLL_MS).unref();
+    setTimeout(look, POLL_MS).unref();
   }
 
   withdraw(): Promise<void> {
@@ -159,7 +166,11 @@ async function askInVred(session: Session, request: Request): Promise<boolean> {
     reasons: request.reasons,
   });
   if (answer.is_new_no) recordNo(session, request, IN_VRED);
-  if (answer.state === "open") throw new QuestionInVred(session, request, id, answer.seconds_left);
+  if (answer.state === "open") {
+    const question = new QuestionInVred(session, request, id, answer.seconds_left);
+    question.watch();
+    throw question;
+  }
   if (answer.state === "yes" || answer.state === "no_window") return answer.state === "yes";
   if (answer.state === "no") {
     throw new Declined(

@@ -11,6 +11,7 @@ export function progressBar(): { update(done: number, total: number, message?: s
     update(done, total, message = "") {
       // Names from the scene must not steer the terminal.
       const payload = { message: message.replace(/\p{Cc}/gu, " ") };
+      bar.setTotal(total);
       if (bar.isActive) bar.update(done, payload);
       else bar.start(total, done, payload);
     },

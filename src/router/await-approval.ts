@@ -53,10 +53,8 @@ export async function dispatchWithApproval(
       await cause.withdraw();
       throw await failure(unanswered(state));
     }
-    if (state === "open") {
-      cause.watch(context.isClosing);
+    if (state === "open")
       throw await failure(new AwaitingArtist(cause, { tool: tool.name, arguments: again }));
-    }
     return dispatchWithApproval(tool, again, {
       ...context,
       // The call must come to its No, even if the scene has changed so that it would not ask now.

@@ -22,10 +22,12 @@ class Window:
         self.widgets, core = import_module("PySide6.QtWidgets"), import_module("PySide6.QtCore")
         self.qt, self.keyboard = core.Qt, import_module("PySide6.QtTest").QTest
         application = self.widgets.QApplication(sys.argv[:1])
+        # source: PySide6, QGuiApplication
         application.setQuitOnLastWindowClosed(False)
 
         def process_events() -> None:
             application.processEvents()
+            # source: PySide6, QCoreApplication
             application.sendPostedEvents(None, core.QEvent.Type.DeferredDelete)
 
         session.qt_timers[application] = process_events
@@ -35,6 +37,7 @@ class Window:
         self.main.setWindowTitle("VRED simulator")
         self.plugin_widget = self.widgets.QWidget()
         if self.is_real:
+            # source: PySide6, QMainWindow
             self.main.setCentralWidget(self.plugin_widget)
         self.main.show()
 
@@ -65,6 +68,7 @@ class WindowControls:
 
     def press_key(self, name: str) -> None:
         """Presses a key, such as Return, in the open question. It needs `--qt`."""
+        # source: PySide6, QTest
         window.keyboard.keyClick(window.open_dialog(), getattr(window.qt.Key, f"Key_{name}"))
 
     def panel(self) -> str:

@@ -48,6 +48,7 @@ def wording(args: Json) -> str:
         f"Goal: {one_line(args.get('goal') or 'none was given', 300)}",
         f"Action: {one_line(args['summary'], 400)}",
         "",
+        "Why you are asked:",
         *(f"• {reason}" for reason in reasons),
         "",
         "Allow it? Without an answer in three minutes, it is not done.",

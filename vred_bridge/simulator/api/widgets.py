@@ -1,7 +1,5 @@
 """The part of PySide6.QtWidgets that the bridge uses. Nothing is drawn; `simulate --qt` has the real ones."""
 
-# source: doc.qt.io/qtforpython-6, and tests/system/window.test.ts runs the same code on PySide6 itself
-
 from enum import Enum, IntFlag
 from typing import Any
 
@@ -24,10 +22,12 @@ _widgets: list["QWidget"] = []
 
 class QApplication:
     @staticmethod
+    # source: PySide6, QApplication
     def allWidgets() -> list["QWidget"]:
         return list(_widgets)
 
     @staticmethod
+    # source: PySide6, QApplication
     def topLevelWidgets() -> list["QWidget"]:
         return [each for each in _widgets if isinstance(each, QMainWindow | QMessageBox)]
 
@@ -70,16 +70,19 @@ class QVBoxLayout:
 
 
 class QFormLayout(QVBoxLayout):
+    # source: PySide6, QFormLayout
     def addRow(self, *cells: Any) -> None:
         self.addWidget(cells[-1])
 
 
 class QMainWindow(QWidget):
+    # source: PySide6, QMainWindow
     def addDockWidget(self, area: object, dock: QWidget) -> None:
         self._children.append(dock)
 
 
 class QDockWidget(QWidget):
+    # source: PySide6, QDockWidget
     def setWidget(self, widget: QWidget) -> None:
         self._children.append(widget)
 
@@ -150,5 +153,6 @@ class QMessageBox(_WithText):
     def button(self, which: IntFlag) -> QPushButton:
         return self._buttons[which]
 
+    # source: PySide6, QMessageBox
     def clickedButton(self) -> QPushButton | None:
         return self._clicked

@@ -12,14 +12,14 @@ class QuestionDialog:
         buttons = widgets.QMessageBox.StandardButton
         self.box = box = widgets.QMessageBox(parent)
         box.setWindowTitle("vred-mcp asks for your approval")
-        box.setIcon(widgets.QMessageBox.Icon.Warning)
+        box.setIcon(widgets.QMessageBox.Icon.Warning)  # source: PySide6, QMessageBox
         box.setTextFormat(qt_core.Qt.TextFormat.PlainText)
         box.setText(text)
         box.setStandardButtons(buttons.Yes | buttons.No)
         box.setDefaultButton(buttons.No)
         box.setModal(False)
         # The artist may be typing, and their next key must not answer.
-        box.setAttribute(qt_core.Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        box.setAttribute(qt_core.Qt.WidgetAttribute.WA_ShowWithoutActivating)  # source: PySide6
         box.finished.connect(lambda _: on_answer(box.clickedButton() is box.button(buttons.Yes)))
         box.show()
 

@@ -71,12 +71,12 @@ class Panel:
         self.tasks.setText(listed([*waiting, *bridge.activity.tasks()], "Nothing"))
         changes = "\n".join(bridge.activity.changes()) or "Nothing yet"
         # Setting the same text would scroll it back under the artist's eyes.
-        if changes != self.changes.toPlainText():
+        if changes != self.changes.toPlainText():  # source: PySide6, QPlainTextEdit
             self.changes.setPlainText(changes)
 
     def close(self) -> None:
         self.timer.stop()
-        self.frame.setParent(None)
+        self.frame.setParent(None)  # source: PySide6, QWidget
         self.frame.deleteLater()
 
 
