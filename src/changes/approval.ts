@@ -1,7 +1,7 @@
 import { type Json, ToolError } from "../lib/errors.ts";
 import type { ArtistAnswer } from "../vred/topics/questions.ts";
 import { newRecord } from "./record.ts";
-import type { Session } from "./session.ts";
+import { callerLabel, type Session } from "./session.ts";
 import { DECLINE_LIFE_MS, digest, TOKEN_LIFE_MS } from "./tokens.ts";
 
 /** Gets a person's approval: in the client, in VRED or, where nobody can be asked, by a token. */
@@ -160,7 +160,7 @@ async function askInVred(session: Session, request: Request): Promise<boolean> {
     subject: digest([subjectOf(session, request, "vred"), goal]),
     epoch: vred.scene.epoch,
     flow: flow?.id,
-    caller: caller.name,
+    caller: callerLabel(caller),
     goal,
     summary: request.summary,
     reasons: request.reasons,

@@ -29,6 +29,11 @@ export interface Caller extends Principal {
   elicitation?: { token?: string; answer?: "yes" | "no" | "none" };
 }
 
+/** As the artist sees it. The device comes first, since the server vouches only for that. */
+export function callerLabel({ device, name }: Caller): string {
+  return device === undefined ? name : `${device}, using ${name}`;
+}
+
 /** What the change mechanism needs to know about one call. */
 export interface Session {
   settings: Settings;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Declined } from "../changes/approval.ts";
 import { newRecord } from "../changes/record.ts";
 import { refusedAsReadOnly } from "../changes/roles.ts";
+import { callerLabel } from "../changes/session.ts";
 import { asToolError, invalid, type Json, ToolError } from "../lib/errors.ts";
 import { withoutFillers } from "../tool/fillers.ts";
 import { parseArguments } from "../tool/schema.ts";
@@ -98,7 +99,7 @@ export async function dispatch(tool: AnyTool, all: Json, outer: RouterContext): 
     confirmToken: options.confirm_token,
     given,
   };
-  context.vred.origin = { caller: outer.caller.name, tool: tool.name, goal: given?.goal };
+  context.vred.origin = { caller: callerLabel(outer.caller), tool: tool.name, goal: given?.goal };
   try {
     const { flow = given, ...result } = await runTool(tool, context);
     return { ...result, flow };
