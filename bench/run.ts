@@ -6,8 +6,16 @@ import { growth } from "./growth.ts";
 import { headline } from "./headline.ts";
 import { images } from "./images.ts";
 import { language } from "./language.ts";
+import { revisions } from "./revisions.ts";
 
-const PARTS: Record<string, () => Promise<void>> = { headline, growth, images, language, tools: everyTool };
+const PARTS: Record<string, () => Promise<void>> = {
+  headline,
+  growth,
+  images,
+  language,
+  revisions,
+  tools: everyTool,
+};
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !(name in PARTS));

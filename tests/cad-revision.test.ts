@@ -192,7 +192,7 @@ test("without vrVariantService it says so first, and the sets go on working by n
 test("an export of a CAD door gets the materials of single surfaces, and the place that the artist gave it", async () => {
   const env = { VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: tempFolder() };
   const { vred, agent } = await studio({ scene: "studio", version: "2027.2", env });
-  await agent.call("export_nodes", { unique_paths: ["DOOR_ASM_FL"], path: "door.osb" });
+  await agent.call("export_nodes", { unique_paths: ["DOOR_ASM_FL"], path: "door.glb" });
   await vred.py(`node("K7-831051_DOOR_OTR_FL").getChild(1).applyMaterial(vrMaterialService.findMaterial("Tornadorot"))
 node("DOOR_ASM_FL").setTranslation(QVector3D(0, -400, 0))`);
   const looks = (path: string) =>
@@ -200,7 +200,7 @@ node("DOOR_ASM_FL").setTranslation(QVector3D(0, -400, 0))`);
       `[[n.getName(), n.getMaterial().getObjectId(), [round(v) for v in n.getWorldTransform().data()]] for n in node(${JSON.stringify(path)}).getChildrenRecursive(True, True)]`,
     );
   const [before, old] = [await vred.state(), await looks("DOOR_ASM_FL")];
-  const reply = await agent.call("update_cad_revision", { unique_path: "DOOR_ASM_FL", path: "door.osb" });
+  const reply = await agent.call("update_cad_revision", { unique_path: "DOOR_ASM_FL", path: "door.glb" });
   expect(reply).toMatchObject({
     verified: true,
     added: [],

@@ -168,7 +168,7 @@ async function update(
     if (context.dryRun) return { ...preview, notes: [UNKNOWN_YET], ...forecast(context, preview) };
     await authorize(context, { summary: preview.summary, objects: [old.id] });
     Object.assign(work, { old, warnings });
-    await job.advance(0, 2, "Importing");
+    await job.advance(0, 1, "Importing");
     await commit(stepOf(context, "import"), importing);
     imported = first(context.records.slice(-1));
   }
@@ -176,6 +176,7 @@ async function update(
   swapped = await swap(context, work.old as Target, record, pairs).catch(async (thrown) => {
     throw await rolledBack(context, record, thrown);
   });
+  await job.advance(1, 1);
   return report(context, record, swapped, []);
 }
 

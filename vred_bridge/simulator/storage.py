@@ -94,7 +94,10 @@ def load(path: Path) -> Scene:
     """Raises OSError or ValueError for a file that cannot be read."""
     suffix = path.suffix.lower()
     if suffix in (".gltf", ".glb"):
-        return load_gltf(path)
+        # The simulator exports its own format under any name but .obj.
+        with path.open("rb") as file:
+            is_export = _FORMAT.encode() in file.read(64)
+        return _load_saved(path) if is_export else load_gltf(path)
     return _load_obj(path) if suffix == ".obj" else _load_saved(path)
 
 

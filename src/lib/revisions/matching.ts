@@ -20,7 +20,7 @@ export interface Part {
 export interface Matching<P> {
   /** From old to new. `by` names the evidence. */
   pairs: Map<P, { part: P; by: string }>;
-  /** The old parts that may have a successor, with the likeliest first. */
+  /** The old parts that may have a successor, with some candidates for it. */
   unmatched: Map<P, P[]>;
   /** The new parts that may be those successors. */
   unclaimed: P[];

@@ -113,10 +113,12 @@ export function differencesOf(matching: Matching<AssemblyNode>): Differences {
     unmatched: [
       ...[...matching.unmatched].map(([old, candidates]) => ({
         ...entry(old, { revision: "old" }),
-        candidates: candidates.map(({ row, centre }) => ({
-          node: targetOf(row),
-          distance: mm(centre.distanceTo(old.centre)),
-        })),
+        candidates: candidates
+          .map(({ row, centre }) => ({
+            node: targetOf(row),
+            distance: mm(centre.distanceTo(old.centre)),
+          }))
+          .sort((a, b) => a.distance - b.distance),
       })),
       ...matching.unclaimed.flatMap((part) => (offered.has(part) ? [] : entry(part, { revision: "new" }))),
     ],

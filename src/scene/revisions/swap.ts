@@ -99,7 +99,7 @@ export async function planSwap(vred: Vred, old: Target, file: Target, named: Nam
     skipped: [
       ...(open > 0
         ? [
-            `Nothing was carried over for ${count(open, "unmatched part")}. Ask the user which new part each old one is, then call this tool with pairs alone.`,
+            `Nothing was carried over for ${count(open, "unmatched part")}. Ask the user which new part each old one is, then call this tool with pairs alone, and no flow_id.`,
           ]
         : []),
       ...carried.skipped,
