@@ -48,8 +48,8 @@ function match(before: Generated[], after: Generated[]) {
   };
 }
 
-// REVISION_PARTS=5000 REVISION_SEEDS=20 measures at full size.
-const [PARTS, SEEDS] = [Number(process.env.REVISION_PARTS ?? 1000), Number(process.env.REVISION_SEEDS ?? 3)];
+// REVISION_SEEDS=30 tries more, and prints each one's figures.
+const [PARTS, SEEDS] = [5000, Number(process.env.REVISION_SEEDS ?? 2)];
 
 test.each(Array.from({ length: SEEDS }, (_, index) => index + 1))(
   "a generated revision is matched at least 98 in 100 right, and nowhere wrong (seed %i)",
@@ -57,7 +57,7 @@ test.each(Array.from({ length: SEEDS }, (_, index) => index + 1))(
     const { before, after } = generateRevisions(PARTS, seed);
     const start = process.cpuUsage();
     const { wrong, share } = match(before, after);
-    if (process.env.REVISION_PARTS)
+    if (process.env.REVISION_SEEDS)
       console.info(
         `${share.toFixed(4)} right, ${wrong.length} wrong, ${process.cpuUsage(start).user / 1000} ms`,
       );
@@ -81,6 +81,17 @@ test("a row of namesakes is followed when it shifts, unless that is by its own p
 
 test("the last namesake left is not taken for a new one far away", () => {
   expect(match(row(0), [...row(0).slice(1), bolt("new", 900)])).toMatchObject({ wrong: [], open: ["b0"] });
+});
+
+test("a group's only namesake is not taken for a new one far away", () => {
+  const groups = (second: Generated): Generated[] =>
+    [bolt("a", 0), second].map((part, y) => ({
+      key: `g${y}`,
+      name: `Group${y}`,
+      translation: [0, 5000 * y, 0],
+      children: [part],
+    }));
+  expect(match(groups(bolt("b", 0)), groups(bolt("new", 900)))).toMatchObject({ wrong: [], open: ["b"] });
 });
 
 test("names that were counted anew after a deletion mislead nowhere", () => {

@@ -31,6 +31,8 @@ export interface Matching<P> {
 export const SAME_PLACE = 0.05;
 /** A namesake is told by its place if every other is this many times as far. */
 const MARGIN = 3;
+/** Further than this many of its diagonals, a namesake may as well be a new one. */
+const NAMESAKE_REACH = 3;
 const MAX_CANDIDATES = 5;
 /** Of a group's unpaired parts, this many are compared by their size alone. */
 const MAX_SIBLINGS = 1000;
@@ -148,7 +150,7 @@ class Matcher {
   run(): void {
     for (const clue of IDENTITIES)
       for (const [a, b] of this.alike(this.olds, this.news, clue.keys))
-        if (a.length === 1 && b.length === 1) this.pairAlike(a, b, clue);
+        if (a.length === 1 && b.length === 1) this.pairAlike(a, b, clue, Infinity);
     this.searchFamilies();
     // What is left may have been put into another group.
     this.pairAmong(this.olds, this.news);
@@ -184,7 +186,7 @@ class Matcher {
     });
   }
 
-  private pairAlike(olds: Part[], news: Part[], clue: Clue): void {
+  private pairAlike(olds: Part[], news: Part[], clue: Clue, reach = clue.reach ?? NAMESAKE_REACH): void {
     const { expected } = this;
     if (!olds.some(this.isFree) || !news.some(this.isFree)) return;
     let found = byPlace(olds, news, expected);
@@ -200,7 +202,10 @@ class Matcher {
       }
     }
     for (const [old, part, distance] of found) {
-      const isInReach = clue.reach === undefined || distance <= SAME_PLACE + clue.reach * diagonalOf(old);
+      const isInReach =
+        (!old.size && clue.reach === undefined) ||
+        reach === Infinity ||
+        distance <= SAME_PLACE + reach * diagonalOf(old);
       const isOpen = this.isFree(old) && this.isFree(part) && !this.doubted.has(old);
       if (isOpen && isInReach && !this.isContested(old, part, distance, clue)) this.pair(old, part, clue.by);
     }
