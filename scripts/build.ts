@@ -13,6 +13,7 @@ const { metafile } = await build({
     "vred-mcp": "src/cli/bin.ts",
     "deck-writer": "src/rendering/reports/deck/writer.ts",
     "image-worker": "src/rendering/engines/image-worker.ts",
+    supervisor: "src/rendering/engines/farm/supervisor.ts",
   },
   outdir: "dist",
   bundle: true,

@@ -72,7 +72,9 @@ def start_and_leave_word() -> None:
         note.unlink(missing_ok=True)
 
 
-if HOME:
+if "VRED_MCP_ROUND" in os.environ:
+    print("vred-mcp: this VRED is a render worker, so the bridge does not listen.")
+elif HOME:
     start_and_leave_word()
 else:
     start_vred_mcp_bridge()

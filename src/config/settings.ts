@@ -43,6 +43,9 @@ export function isToken(value: unknown): boolean {
 
 export const PROFILES = ["llm-guided", "manual"] as const;
 
+/** Open Job Description lists up to 1,024 tasks. */
+const MAX_WORKERS = 1000;
+
 const schema = z.object({
   VRED_HOST: z
     .string()
@@ -55,6 +58,21 @@ const schema = z.object({
   VRED_ALLOW_LAUNCH: flag,
   VRED_EXECUTABLE: folder,
   VRED_LAUNCH_TIMEOUT_MS: whole(50, 86_400_000).default(900_000),
+  VRED_WORKERS: whole(1, MAX_WORKERS).default(1),
+  VRED_IMAGE_TIMEOUT_MS: whole(50, 7 * 86_400_000).default(4 * 3_600_000),
+  VRED_FARM_DIR: folder,
+  VRED_FARM_EXECUTABLE: folder,
+  VRED_FARM_WORKERS: whole(1, MAX_WORKERS).optional(),
+  VRED_SLURM_PARTITION: z
+    .string()
+    .regex(/^[\w.,-]+$/, "must be the name of a partition")
+    .optional(),
+  VRED_SLURM_GPUS: whole(0, 64).default(0),
+  VRED_SLURM_CPUS: whole(1, 4096).optional(),
+  VRED_SLURM_TIME: z
+    .string()
+    .regex(/^(\d+-)?\d+(:\d+){0,2}$/, "must be a time as Slurm takes it, such as 90 (minutes) or 12:00:00")
+    .optional(),
   VRED_ALLOWED_SAVE_DIR: folder,
   VRED_ALLOWED_OUTPUT_DIR: folder,
   VRED_ALLOWED_INPUT_DIR: folder,

@@ -5,12 +5,13 @@ import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
 import { round } from "../changes/values.ts";
 import { createFresh, hostPath, outputPath } from "../config/folders.ts";
-import { invalid } from "../lib/errors.ts";
+import { invalid, type Json } from "../lib/errors.ts";
 import { forAgent } from "../lib/images/images.ts";
 import { first, unique, unlessEmpty } from "../lib/lists.ts";
 import { areVerified, remarksOn } from "../rendering/checks.ts";
+import { planRunOn, runOn } from "../rendering/engines/run-on.ts";
 import type { NamedShot } from "../rendering/file-names.ts";
-import { frameName } from "../rendering/film/encoder.ts";
+import { type Film, frameName } from "../rendering/film/encoder.ts";
 import { planMotion } from "../rendering/film/motion.ts";
 import { mp4 } from "../rendering/film/mp4.ts";
 import { webp } from "../rendering/film/webp.ts";
@@ -20,8 +21,16 @@ import { MAX_IMAGES } from "../rendering/requests.ts";
 import { type ReviewImage, summarize } from "../rendering/review.ts";
 import { partList, planShots, type Shot, shotOptions } from "../rendering/shots.ts";
 import { name, variantSetName, viewName } from "../tool/inputs.ts";
-import { macro } from "./macro.ts";
-import { openSeries, reasonsToAsk } from "./support/series.ts";
+import { type MacroContext, macro } from "./macro.ts";
+import {
+  type Conclude,
+  forecastOf,
+  incomplete,
+  openSeries,
+  reasonsToAsk,
+  resumeSeries,
+  type Series,
+} from "./support/series.ts";
 
 const ENCODERS = { mp4, webp };
 const FRAMES = "frames";
@@ -52,6 +61,50 @@ function strip(images: ReviewImage[], aspect: number): Promise<Buffer> {
     index % step === 0 ? { image: preview, title: `Frame ${index + 1}`, caption: "" } : [],
   );
   return contactSheet(tiles, FRAMES_SHOWN / 2, aspect);
+}
+
+/** What planning found, for the film and the reply. */
+interface Kept {
+  path?: string;
+  format: keyof typeof ENCODERS;
+  warnings: string[];
+  about: Json;
+}
+
+async function encode(context: MacroContext, film: Film, series: Series, kept: Kept): Promise<Json> {
+  const { settings, job } = context;
+  const { width, height } = film;
+  const { folder, images, missing } = series;
+  const { path, format } = kept;
+  if (missing.length > 0) throw incomplete(missing);
+  const [encoder, total] = [ENCODERS[format], images.length];
+  await job.advance(total, total, "Encoding the film");
+  const file = join(folder, `film.${format}`);
+  await encoder.write(film, { folder: join(folder, FRAMES), total }, file);
+  const found = await encoder.measure(file);
+  const faults = [
+    (found.frames !== total || found.width !== width || found.height !== height) &&
+      `The film has ${found.frames} frames of ${found.width} × ${found.height}, not ${total} of ${width} × ${height}.`,
+    unique(images.map(({ digest }) => digest)).length === 1 && "Nothing moves: all frames are the same.",
+  ].filter((fault) => fault !== false);
+  const verified = areVerified(...images, { faults });
+  const saved = path ? deliver(file, path) : file;
+  const renamed = path && saved !== path ? [`The name was taken, so the file is '${basename(saved)}'.`] : [];
+  context.attach(await forAgent(await strip(images, width / height)));
+  // Frames may well be equal, and parts out of sight in some, so a warning counts if it is about all.
+  const ofAll = first(images).warnings.filter((each) =>
+    images.every(({ warnings }) => warnings.includes(each)),
+  );
+  const ofFrames = summarize(images.map((image) => ({ ...image, warnings: ofAll })));
+  return {
+    verified,
+    warnings: unlessEmpty([...faults, ...series.warnings, ...ofFrames, ...kept.warnings, ...renamed]),
+    path: hostPath(settings, saved),
+    ...found,
+    ...series.about,
+    ...kept.about,
+    frames_folder: hostPath(settings, join(folder, FRAMES)),
+  };
 }
 
 export const renderFilm = macro({
@@ -86,18 +139,23 @@ export const renderFilm = macro({
     format: z.enum(["mp4", "webp"]).optional().describe("Default: as path ends, else webp"),
     ...pictureOptions,
     path: name.optional().describe("A file in the output folder; a taken name gets a number"),
+    run_on: runOn,
   },
   async run(args, context) {
-    const { vred, settings, job } = context;
+    const finish: Conclude<Kept> = (series, kept) => encode(context, args, series, kept);
+    const resumed = await resumeSeries(context, finish);
+    if (resumed) return resumed;
+
+    const { vred, settings } = context;
+    const elsewhere = await planRunOn(context, args.run_on);
     const { width, height, fps, viewpoint, variant_sets, isolate, frame, setup } = args;
     const path = args.path && outputPath(settings, args.path, [".mp4", ".webp"]);
     const format = formatOf(args.format, path);
-    const encoder = ENCODERS[format];
-    await encoder.check(args);
+    await ENCODERS[format].check(args);
     const motion = await planMotion(vred, args);
     const { total } = motion;
     const request = { viewpoint, variant_sets, isolate, frame, setup };
-    const series = await openSeries(context, "film", request);
+    const series = await openSeries(context, "film", request, elsewhere);
     const plan = await planShots(context, [request], {
       ...args,
       current: series.current,
@@ -113,10 +171,10 @@ export const renderFilm = macro({
     const output = await planOutput(context, framesOf(shot), { ...args, format: "png" });
     const intent = {
       summary: `Render ${motion.title} of ${total} frames at ${width} × ${height}`,
-      confirm: [...plan.confirm, ...motion.confirm, ...reasonsToAsk(total)],
+      confirm: [...plan.confirm, ...motion.confirm, ...reasonsToAsk(total, elsewhere)],
       objects: plan.objects,
     };
-    const warnings = [...motion.warnings, ...plan.warnings];
+    const warnings = [...(elsewhere?.confirm ?? []), ...motion.warnings, ...plan.warnings];
     const about = {
       skipped: unlessEmpty(shot.skipped),
       format,
@@ -132,39 +190,14 @@ export const renderFilm = macro({
         ...forecast(context, intent),
         summary: intent.summary,
         frames: total,
-        ...output.forecast,
+        ...forecastOf(output, total, elsewhere),
         ...about,
       };
     }
     await authorize(context, intent);
 
     const frames = output.apply(framesOf(first(await plan.finish())));
-    const { folder, images } = await series.render(frames, plan.current, output.seconds);
-    await job.advance(total, total, "Encoding the film");
-    const file = join(folder, `film.${format}`);
-    await encoder.write(args, { folder: join(folder, FRAMES), total }, file);
-    const found = await encoder.measure(file);
-    const faults = [
-      (found.frames !== total || found.width !== width || found.height !== height) &&
-        `The film has ${found.frames} frames of ${found.width} × ${found.height}, not ${total} of ${width} × ${height}.`,
-      unique(images.map(({ digest }) => digest)).length === 1 && "Nothing moves: all frames are the same.",
-    ].filter((fault) => fault !== false);
-    const verified = areVerified(...images, { faults });
-    const saved = path ? deliver(file, path) : file;
-    if (path && saved !== path) warnings.push(`The name was taken, so the file is '${basename(saved)}'.`);
-    context.attach(await forAgent(await strip(images, width / height)));
-    // Frames may well be equal, and parts out of sight in some, so a warning counts if it is about all.
-    const ofAll = first(images).warnings.filter((each) =>
-      images.every(({ warnings }) => warnings.includes(each)),
-    );
-    const ofFrames = summarize(images.map((image) => ({ ...image, warnings: ofAll })));
-    return {
-      verified,
-      warnings: unlessEmpty([...faults, ...ofFrames, ...warnings]),
-      path: hostPath(settings, saved),
-      ...found,
-      ...about,
-      frames_folder: hostPath(settings, join(folder, FRAMES)),
-    };
+    const kept = { path, format, warnings, about };
+    return series.render({ shots: frames, current: plan.current, secondsEach: output.seconds, kept }, finish);
   },
 });

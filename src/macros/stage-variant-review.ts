@@ -2,13 +2,16 @@ import * as z from "zod";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
 import { hostPath } from "../config/folders.ts";
-import { invalid } from "../lib/errors.ts";
+import { invalid, type Json } from "../lib/errors.ts";
+import type { Forward } from "../lib/geometry/heading.ts";
 import { count, someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import { areVerified, remarksOn } from "../rendering/checks.ts";
-import { withFileNames } from "../rendering/file-names.ts";
+import { planRunOn, runOn } from "../rendering/engines/run-on.ts";
+import { type NamedShot, withFileNames } from "../rendering/file-names.ts";
 import { nameByTemplate } from "../rendering/name-template.ts";
 import { planOutput } from "../rendering/output.ts";
-import { deliver, planReports, writeReports } from "../rendering/reports/review-reports.ts";
+import { loadBrand } from "../rendering/reports/brand.ts";
+import { deliver, planReports, type Review, writeReports } from "../rendering/reports/review-reports.ts";
 import { everyCombination, MAX_IMAGES, type ShotRequest } from "../rendering/requests.ts";
 import { passPaths, summarize } from "../rendering/review.ts";
 import { planShots, type Shot, shotOptions } from "../rendering/shots.ts";
@@ -18,7 +21,14 @@ import { name, variantGroupName, variantSetName, viewName } from "../tool/inputs
 import type { Args } from "../tool/tool.ts";
 import { ask, type MacroContext, macro } from "./macro.ts";
 import { optionsFor } from "./support/options.ts";
-import { openSeries, reasonsToAsk } from "./support/series.ts";
+import {
+  type Conclude,
+  forecastOf,
+  openSeries,
+  reasonsToAsk,
+  resumeSeries,
+  type Series,
+} from "./support/series.ts";
 import { readShotList, shotListInputs } from "./tables/shot-list.ts";
 import { hasTable } from "./tables/table.ts";
 
@@ -46,6 +56,7 @@ const input = {
     ),
   title: name.default("Variant review"),
   deliver,
+  run_on: runOn,
 };
 
 async function requestsFor(
@@ -67,6 +78,58 @@ async function requestsFor(
   return { requests, notes: isFlat ? [`${FLAT_GROUPS} ${advice}`] : [] };
 }
 
+/** What planning found, for the reply and the reports. */
+interface Kept {
+  remarks: { warnings: string[]; notes: string[] };
+  about: Json;
+  report: Omit<Review, "brand" | "folder" | "images" | "missing">;
+  forward?: Forward;
+}
+
+function caveats(shots: NamedShot[], { warnings, notes }: Kept["remarks"], first: string[] = []): Json {
+  return {
+    warnings: unlessEmpty([...first, ...summarize(shots), ...warnings]),
+    skipped: unlessEmpty(unique(shots.flatMap((shot) => shot.skipped))),
+    notes: unlessEmpty(notes),
+  };
+}
+
+async function conclude(context: MacroContext, series: Series, kept: Kept): Promise<Json> {
+  const { settings, job } = context;
+  const { folder, images, missing } = series;
+  const total = images.length + missing.length;
+  await job.advance(images.length, total, "Writing the report");
+  const review = {
+    ...kept.report,
+    brand: await loadBrand(settings),
+    folder,
+    images,
+    missing: missing.length,
+  };
+  return {
+    // Each picture also reads the scene back after restoring it, and fails if anything differs.
+    verified: areVerified(...images, { faults: missing.map(({ reason }) => reason) }),
+    ...caveats(images, kept.remarks, series.warnings),
+    flagged: images.filter((image) => remarksOn(image).length > 0).length || undefined,
+    total,
+    ...series.about,
+    ...kept.about,
+    images: images.map((image) => ({
+      variant_sets: image.variant_sets,
+      viewpoint: image.viewpoint,
+      environment: image.environment,
+      path: hostPath(settings, image.path),
+      passes: passPaths(settings, image),
+      verified: areVerified(image) ? undefined : false,
+      blank: image.blank || undefined,
+      skipped: unlessEmpty(image.skipped),
+      warnings: unlessEmpty(remarksOn(image)),
+    })),
+    ...(await writeReports(context, review)),
+    forward: kept.forward,
+  };
+}
+
 export const stageVariantReview = macro({
   name: "stage_variant_review",
   description:
@@ -82,6 +145,7 @@ export const stageVariantReview = macro({
     "paints times wheels matrix for the design review",
     "images of both variants side and front",
     "lookbook of the whole range",
+    "send the review to the render farm",
     "a PowerPoint deck or PDF of the variants for the board",
   ],
   wording: [
@@ -122,7 +186,12 @@ export const stageVariantReview = macro({
     return { inputs: sets?.length === 0 ? { variant_sets: [] } : {}, questions };
   },
   async run(args, context) {
-    const { vred, settings, job } = context;
+    const finish: Conclude<Kept> = (series, kept) => conclude(context, series, kept);
+    const resumed = await resumeSeries(context, finish);
+    if (resumed) return resumed;
+
+    const { vred } = context;
+    const elsewhere = await planRunOn(context, args.run_on);
     const { width, height, base_sets = [] } = args;
     const extension = `.${args.format ?? "png"}`;
     const { requests: own, notes } = await requestsFor(args, context, extension);
@@ -132,7 +201,7 @@ export const stageVariantReview = macro({
       frame: each.frame?.length ? each.frame : args.frame,
       setup: [...(args.setup ?? []), ...(each.setup ?? [])],
     }));
-    const series = await openSeries(context, "review", requests);
+    const series = await openSeries(context, "review", requests, elsewhere);
     const plan = await planShots(context, requests, { ...args, current: series.current });
     const { confirm, objects, forward, current, setNames } = plan;
     const { date } = series;
@@ -143,52 +212,30 @@ export const stageVariantReview = macro({
     const output = await planOutput(context, shots, args);
     const reports = await planReports(context, args, shots);
     const total = shots.length;
-    confirm.push(...reasonsToAsk(total));
+    confirm.push(...reasonsToAsk(total, elsewhere));
     const intent = { summary: `Render ${count(total, "image")} at ${width} × ${height}`, confirm, objects };
-    const caveats = (judged: typeof shots) => ({
-      warnings: unlessEmpty([...summarize(judged), ...plan.warnings]),
-      skipped: unlessEmpty(unique(shots.flatMap((shot) => shot.skipped))),
-      notes: unlessEmpty(notes),
-    });
+    const remarks = { warnings: [...(elsewhere?.confirm ?? []), ...plan.warnings], notes };
     if (context.dryRun)
       return {
-        ...caveats(shots),
+        ...caveats(shots, remarks),
         ...forecast(context, intent),
         summary: intent.summary,
         total,
         ...output.about,
-        ...output.forecast,
+        ...forecastOf(output, total, elsewhere),
         forward,
       };
     await authorize(context, intent);
 
-    const { folder, images } = await series.render(
-      output.apply(named(await plan.finish())),
-      current,
-      output.seconds,
+    const { brand: _, ...report } = reports;
+    return series.render(
+      {
+        shots: output.apply(named(await plan.finish())),
+        current,
+        secondsEach: output.seconds,
+        kept: { remarks, about: output.about, report: { ...report, setNames }, forward },
+      },
+      finish,
     );
-    await job.advance(total, total, "Writing the report");
-
-    return {
-      // Each picture also reads the scene back after restoring it, and fails if anything differs.
-      verified: areVerified(...images),
-      ...caveats(images),
-      flagged: images.filter((image) => remarksOn(image).length > 0).length || undefined,
-      total,
-      ...output.about,
-      images: images.map((image) => ({
-        variant_sets: image.variant_sets,
-        viewpoint: image.viewpoint,
-        environment: image.environment,
-        path: hostPath(settings, image.path),
-        passes: passPaths(settings, image),
-        verified: areVerified(image) ? undefined : false,
-        blank: image.blank || undefined,
-        skipped: unlessEmpty(image.skipped),
-        warnings: unlessEmpty(remarksOn(image)),
-      })),
-      ...(await writeReports(context, { ...reports, folder, images, setNames })),
-      forward,
-    };
   },
 });

@@ -10,7 +10,10 @@ import type { Shot } from "./shots.ts";
 /** Takes a small picture into memory, to look at or compare. Those that are delivered go through an engine. */
 
 /** What VRED reports with a picture, of the scene as it was set up for it. */
-export type Evidence = Omit<PictureResult, "files" | "folder">;
+export type Evidence = Omit<PictureResult, "files" | "folder"> & {
+  /** From a worker: a file with the meshes of the subject's borderline parts. */
+  meshes?: string;
+};
 
 export type Picture = Evidence & { bytes: Buffer };
 

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { digest } from "../changes/tokens.ts";
 import { isVerified } from "../changes/verdict.ts";
 import { formatOf } from "../lib/images/images.ts";
@@ -7,6 +8,7 @@ import { ORTHOGRAPHIC, PERSPECTIVE } from "../scene/framing.ts";
 import { MAX_TRIANGLES, solidOf } from "../scene/parts.ts";
 import { Sight } from "../scene/sight.ts";
 import type { Vred } from "../vred/client.ts";
+import type { Row } from "../vred/protocol.ts";
 import type { Evidence, Picture } from "./capture.ts";
 import type { Rendered } from "./engines/engine.ts";
 import type { NamedShot } from "./file-names.ts";
@@ -29,20 +31,23 @@ const BLANK =
 export const OUT_OF_VIEW =
   "No part of the model is in view. The camera looks away from it, or all of it is hidden or clipped.";
 
+export const MESH_QUERY = {
+  from: "nodes",
+  optional: true,
+  fields: ["object_box", "mesh"],
+  max_triangles: MAX_TRIANGLES,
+} as const;
+
 /** VRED judges by boxes. Where those only reach into the view, the meshes decide. */
-async function showsModel(vred: Vred, { camera, subject }: Evidence, aspect: number): Promise<boolean> {
+async function showsModel(vred: Vred, evidence: Evidence, aspect: number): Promise<boolean> {
+  const { camera, subject } = evidence;
   const { in_view, borderline } = subject;
   if (in_view || borderline.length === 0) return in_view;
   if (![PERSPECTIVE, ORTHOGRAPHIC].includes(camera.projection)) return true;
-  const meshes = byId(
-    await vred.rows({
-      from: "nodes",
-      targets: borderline.map(({ target }) => target),
-      optional: true,
-      fields: ["object_box", "mesh"],
-      max_triangles: MAX_TRIANGLES,
-    }),
-  );
+  const rows: Row<"object_box" | "mesh">[] = evidence.meshes
+    ? JSON.parse(await readFile(evidence.meshes, "utf8"))
+    : await vred.rows({ ...MESH_QUERY, targets: borderline.map(({ target }) => target) });
+  const meshes = byId(rows);
   const solid = await solidOf(borderline.map(({ target, world }) => ({ ...meshes.get(target.id), world })));
   return new Sight(camera, aspect).outline(solid).framing !== "off_frame";
 }

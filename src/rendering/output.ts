@@ -6,6 +6,7 @@ import { formatOf } from "../lib/images/images.ts";
 import { count } from "../lib/lists.ts";
 import { fold } from "../lib/names.ts";
 import type { RenderOrder } from "../vred/topics/pictures.ts";
+import type { RunOn } from "./engines/run-on.ts";
 import type { NamedShot } from "./file-names.ts";
 import { passFile, passName, resolvePasses } from "./passes.ts";
 import { type ImageOptions, resolveQuality } from "./quality.ts";
@@ -71,7 +72,7 @@ function forecastOf(images: number, seconds: number | undefined, isRendered: boo
 export async function planOutput(
   { vred, settings, dryRun }: Session,
   shots: NamedShot[],
-  options: Partial<ImageOptions> & Pick<ImageOptions, "width" | "height">,
+  options: Partial<ImageOptions> & Pick<ImageOptions, "width" | "height"> & { run_on?: RunOn },
 ): Promise<OutputPlan> {
   const { width, height, dpi } = options;
   const { name, values } = resolveQuality(settings, options);
@@ -88,13 +89,18 @@ export async function planOutput(
   const orderFor = ({ file }: NamedShot) =>
     formatOf(file) === "exr" ? { ...common, exr: true } : needsRenderer ? common : undefined;
   const render = shots.map(orderFor).find(Boolean);
-  const check = render || dryRun ? await vred.call("picture_check", { width, height, render }) : undefined;
+  // What a farm's machines can do, and how fast, only they can tell.
+  const isOnFarm = options.run_on === "slurm" || options.run_on === "deadline";
+  const check =
+    (render || dryRun) && !isOnFarm ? await vred.call("picture_check", { width, height, render }) : undefined;
   const seconds = check?.seconds ?? undefined;
   return {
     apply: (finished) =>
       finished.map((shot) => ({ ...shot, job: { ...shot.job, dpi, render: orderFor(shot) } })),
     seconds,
-    about: render ? { quality: name, render: { ...values, renderer: check?.renderer } } : {},
+    about: render
+      ? { quality: name, render: { ...values, renderer: check?.renderer ?? values.renderer } }
+      : {},
     forecast: forecastOf(shots.length, seconds, render !== undefined),
   };
 }

@@ -37,7 +37,10 @@ export async function admit(tool: AnyTool, args: Json, context: RouterContext): 
   }
   // These replace or save the whole scene, which would spoil any flow's run and not just their own.
   if (tool.effect !== "irreversible" || isMacro(tool)) return;
-  const running = (await context.flows.running()).filter(({ id }) => id !== context.flow?.id);
+  // A detached run works on a copy.
+  const running = (await context.flows.running()).filter(
+    ({ id, run }) => id !== context.flow?.id && !run?.detached,
+  );
   const [other] = await context.route.thoseHere(running);
   if (other) throw stillRunning(other);
 }

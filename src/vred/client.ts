@@ -23,7 +23,8 @@ const TOO_MUCH = "On a large scene, work on a subtree or raise VRED_TIMEOUT_MS."
 const HEALTH_MS = 1500;
 // Whether Python's threads run while VRED renders is not confirmed, so a picture's job may be silent for long.
 const SILENT_RENDER_MS = 86_400_000;
-const PICTURE_JOB: OperationName[] = ["picture", "picture_status", "picture_piece"];
+// Saving a large scene takes minutes too.
+const UNTIMED: OperationName[] = ["picture", "picture_status", "picture_piece", "copy_scene"];
 
 type Reader = (queries: ArgsOf<"read">) => Promise<ResultOf<"read">>;
 
@@ -127,7 +128,7 @@ export class Vred {
     if (op === "read" && this.reader) return (await this.reader(args as ArgsOf<"read">)) as ResultOf<N>;
     if (op !== "read" && this.pinning.needsCheck) await this.read({});
     const { VRED_TIMEOUT_MS, VRED_MAX_REQUEST_BYTES } = this.connection.settings;
-    const limit = PICTURE_JOB.includes(op) ? SILENT_RENDER_MS : VRED_TIMEOUT_MS;
+    const limit = UNTIMED.includes(op) ? SILENT_RENDER_MS : VRED_TIMEOUT_MS;
     const timeout_ms = Math.max(1, Math.min(limit, this.deadline - GRACE_MS - Date.now()));
     const body = Buffer.from(
       JSON.stringify({ id, op, args, timeout_ms, origin: this.origin, summary, epoch: this.stamp?.epoch }),

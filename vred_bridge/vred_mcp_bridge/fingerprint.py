@@ -57,14 +57,23 @@ def totals() -> tuple[int, int, Any]:
     return info.getNodes(), info.getTriangles(), get_clipping(None)
 
 
-def walk() -> Sliced[str]:
-    """Names, the selection, cameras and unused materials do not show, so they are left out."""
-    _, triangles, clipping = totals()
+def review_aids() -> Any:
+    clipping = get_clipping(None)
     notes = [
         (note.getText(), note.getPosition().toTuple(), note.getVisibilityFlag())
         for note in vrAnnotationService.getAnnotations()
     ]
-    digest = hashlib.sha256(repr((triangles, clipping["enabled"] and clipping, notes)).encode())
+    return clipping["enabled"] and clipping, notes
+
+
+def material_state(material: Any) -> Any:
+    looks = materials.get_look(material), materials.get_layers(material)
+    return looks, get_choice(material), get_rotation(material), get_environment_visible(material)
+
+
+def walk() -> Sliced[str]:
+    """Names, the selection, cameras and unused materials do not show, so they are left out."""
+    digest = hashlib.sha256(repr((totals()[1], review_aids())).encode())
     digest.update(repr(get_backplates(None)).encode())
     cameras = vrCameraService.getCameras()
     carried = {node.getObjectId() for camera in cameras for node in descendants(camera, surfaces=True)}
@@ -86,9 +95,7 @@ def walk() -> Sliced[str]:
             digest.update(repr(own_state(node)).encode())
     for material in with_members(worn):
         members = [member.getObjectId() for member in materials.members(material)]
-        looks = materials.get_look(material), materials.get_layers(material)
-        values = (looks, get_choice(material), members, materials.textures(material))
-        digest.update(repr((values, get_rotation(material), get_environment_visible(material))).encode())
+        digest.update(repr((material_state(material), members, materials.textures(material))).encode())
         yield
     return digest.hexdigest()[:16]
 

@@ -10,6 +10,7 @@ from .errors import Refusal
 from .marks import marks_of
 from .picture import check_picture, screenshot, staged_picture, staged_read
 from .read import read
+from .scene_copy import copy_scene
 from .settings import Settings
 from .variant_trial import try_variant_sets
 from .wire import FLAGS, Applied, ApplyArgs, Flags, Handlers
@@ -34,6 +35,7 @@ def apply(args: ApplyArgs, settings: Settings) -> Applied:
 HANDLERS: Handlers = {
     "apply": apply,
     "check_files": files.check_files,
+    "copy_scene": copy_scene,
     "export": files.export_nodes,
     "extension": extensions.run_edit,
     "extension_read": extensions.run_read,

@@ -506,6 +506,25 @@ class Written(TypedDict):
     bytes: int
 
 
+class CopySceneArgs(TypedDict):
+    id: str
+    targets: list[Target]
+
+
+class Renaming(TypedDict):
+    before: str
+    after: str
+
+
+class CopySceneResult(TypedDict):
+    path: str
+    keys: list[str]
+    digests: dict[str, str]
+    fingerprint: str
+    looks_saved: bool
+    renamed: NotRequired[Renaming]
+
+
 class ExportArgs(TypedDict):
     path: str
     overwrite: bool
@@ -900,6 +919,7 @@ Handlers = TypedDict("Handlers", {
     "extension": Callable[[ExtensionArgs, Settings], Outcome[ExtensionResult]],
     "check_files": Callable[[CheckFilesArgs, Settings], Outcome[CheckFilesResult]],
     "save": Callable[[SaveArgs, Settings], Outcome[Written]],
+    "copy_scene": Callable[[CopySceneArgs, Settings], Outcome[CopySceneResult]],
     "export": Callable[[ExportArgs, Settings], Outcome[Written]],
     "import": Callable[[ImportArgs, Settings], Outcome[ImportResult]],
     "find_input": Callable[[FindInputArgs, Settings], Outcome[Written]],
@@ -931,6 +951,7 @@ FLAGS = {
     "extension": Flags(mutates=True),
     "check_files": Flags(uses_files=True, repeatable=True),
     "save": Flags(uses_files=True),
+    "copy_scene": Flags(mutates=True),
     "export": Flags(uses_files=True),
     "import": Flags(mutates=True),
     "find_input": Flags(repeatable=True),

@@ -1,4 +1,5 @@
 import type { Session } from "../../changes/session.ts";
+import { type Json, ToolError } from "../../lib/errors.ts";
 import type { Facts, Inspection } from "../../lib/images/inspection.ts";
 import type { Evidence } from "../capture.ts";
 import type { NamedShot } from "../file-names.ts";
@@ -28,3 +29,10 @@ export interface Rendered {
 
 /** Writes an image for each shot. Run again, it keeps the images that are still right. */
 export type Engine = (session: Session, job: RenderJob) => Promise<Rendered[]>;
+
+/** Not a failure: the run rests until its user has done something, and `details` are its reply. */
+export class AwaitingUser extends ToolError {
+  constructor(message: string, details: Json) {
+    super("CANCELLED", message, details);
+  }
+}

@@ -1,12 +1,10 @@
-import { join } from "node:path";
 import { digest } from "../../changes/tokens.ts";
-import { namesIn, removeFile } from "../../lib/storage/disk.ts";
 import type { NamedShot } from "../file-names.ts";
 import { shotLabel } from "../labels.ts";
 import { PictureJob } from "../picture-job.ts";
 import { readState } from "../scene-state.ts";
 import type { Engine } from "./engine.ts";
-import { deliverImage, draftPath, isDraft } from "./image-files.ts";
+import { deliverImage, draftPath, removeDrafts } from "./image-files.ts";
 import { ImageLog, type TakenImage } from "./image-log.ts";
 
 /** Renders in the open VRED, where the artist may edit between any two pictures. */
@@ -69,8 +67,7 @@ export const renderHere: Engine = async (session, job) => {
   } finally {
     await delivering.catch(() => {});
   }
-  // Left by a run that was stopped. One that is stopping must not remove those of the run that follows it.
-  for (const name of namesIn(job.folder).filter(isDraft)) removeFile(join(job.folder, name));
+  removeDrafts(job);
   // A single picture has no others to differ from.
   const stateAtEnd = shots.length > 1 ? await readState(vred, shots) : undefined;
   return images.map(({ state, ...image }) => ({

@@ -8,7 +8,7 @@ import { packageFile } from "../../config/package.ts";
 import { messageOf, systemCode, ToolError } from "../../lib/errors.ts";
 import { encodedAs, formatOf, openImage } from "../../lib/images/images.ts";
 import { type Facts, factsOf, hasDpi, inspect, PREVIEW_SIDE } from "../../lib/images/inspection.ts";
-import { removeFile, renameFile } from "../../lib/storage/disk.ts";
+import { namesIn, removeFile, renameFile } from "../../lib/storage/disk.ts";
 import type { NamedShot } from "../file-names.ts";
 import { IMAGE_PASS, passFile } from "../passes.ts";
 import type { Rendered, RenderJob } from "./engine.ts";
@@ -32,7 +32,10 @@ export function draftPath({ folder }: Folders): string {
   return join(folder, `.${randomUUID()}.tmp`);
 }
 
-export const isDraft = (name: string) => /^\.[\da-f-]{36}\.tmp$/.test(name);
+/** Those left by a run that was stopped. One that is stopping must not remove those of the run that follows it. */
+export function removeDrafts({ folder }: Folders): void {
+  for (const name of namesIn(folder)) if (/^\.[\da-f-]{36}\.tmp$/.test(name)) removeFile(join(folder, name));
+}
 
 async function moveInto(
   job: Folders,

@@ -38,6 +38,8 @@ export interface Review extends ReportPlan {
   setNames: string[];
   folder: string;
   images: ReviewImage[];
+  /** How many more were asked for, and could not be rendered. */
+  missing: number;
 }
 
 /** Refuses, before the first image, what would spoil the reports: a bad logo, or letters that have no font. */
@@ -74,9 +76,13 @@ export function writeReports(context: Context, review: Review): Promise<Json> {
     }
     const views = unique(images.map(({ caption }) => caption)).length;
     const variants = unique(images.map((image) => image.title)).length;
-    const facts = [scene, `${count(variants, "variant")}, ${count(views, "view")}`, longDate()].filter(
-      Boolean,
-    );
+    const lacking = review.missing > 0 ? `${count(review.missing, "image")} missing` : "";
+    const facts = [
+      scene,
+      `${count(variants, "variant")}, ${count(views, "view")}`,
+      lacking,
+      longDate(),
+    ].filter(Boolean);
 
     const tiles = images.map((image) => ({ ...image, image: image.copies.large, warning: image.notes[0] }));
     const sheet = await contactSheet(tiles, views, width / height);

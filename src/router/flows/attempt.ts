@@ -4,6 +4,7 @@ import { asToolError, type Json, ToolError } from "../../lib/errors.ts";
 import type { Job, Macro, MacroContext } from "../../macros/macro.ts";
 import { evidenceOf, isEmpty } from "../../macros/support/evidence.ts";
 import { runOrRecover } from "../../macros/support/invoke.ts";
+import { AwaitingUser } from "../../rendering/engines/engine.ts";
 import type { RouterContext } from "../context.ts";
 import { FlowError } from "./errors.ts";
 import { type FlowEvent, is } from "./machine.ts";
@@ -71,6 +72,10 @@ export class Attempt {
     } catch (thrown) {
       const { code, message } = asToolError(thrown);
       const { attempt } = this.run;
+      if (thrown instanceof AwaitingUser) {
+        await this.send({ type: "INTERRUPT", attempt });
+        return { notes: [message], ...thrown.details };
+      }
       const leftNothing = !context.journal.mayHaveChanges(this.flow.id);
       await this.send(
         code === "CONFIRMATION_REQUIRED"

@@ -86,6 +86,12 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
           }
         : { message: `${error?.message} To change the inputs, call ${answerWith}.`, direct_tools };
     case "interrupted":
+      if (flow.run?.detached) {
+        return {
+          message: "The job is outside this server. next_call follows it; cancel_flow ends it.",
+          next_call: callTo("get_status", { flow_id }),
+        };
+      }
       return {
         message: "The server stopped during the run. next_call goes on from there.",
         next_call: runMacro,

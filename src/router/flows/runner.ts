@@ -8,6 +8,7 @@ import { isEditing } from "../../tool/tool.ts";
 import { PreviewOutdated } from "../../vred/pins.ts";
 import type { FlowResult, RouterContext } from "../context.ts";
 import { Attempt } from "./attempt.ts";
+import { cancelFlow } from "./cancel.ts";
 import { stillRunning } from "./errors.ts";
 import { is } from "./machine.ts";
 import { checkInputs, gather, prepare, preview } from "./prepare.ts";
@@ -111,7 +112,7 @@ async function start(macro: Macro, inputs: Json, flow: Flow, context: RouterCont
   const call = { tool: macro.name, arguments: inputs };
   const shown = previewOf(flow, call);
   const revision = await revisionOf(macro, inputs, context);
-  if (shown && shown.revision !== revision) {
+  if (shown && shown.revision !== revision && !flow.run?.detached) {
     const message =
       "A recipe or a table file has changed since this call was previewed. Nothing was run. Preview it again.";
     throw withRenewal(new PreviewOutdated("CONFLICT", message), flow, call);
@@ -133,7 +134,7 @@ async function awaitAttempt(
   let timer: NodeJS.Timeout | undefined;
   // A closing server aborts its calls too; those runs are interrupted, not cancelled.
   const cancel = () =>
-    setImmediate(() => context.isClosing() || context.keep(flows.trySend(attempt.flow, { type: "CANCEL" })));
+    setImmediate(() => context.isClosing() || context.keep(cancelFlow(flows, attempt.flow)));
   caller.signal.addEventListener("abort", cancel);
   attempt.onProgress = caller.progress;
   const running = attempt.execute(isResumed);

@@ -3,6 +3,7 @@ import { withdrawQuestion } from "../../changes/approval.ts";
 import { invalid, ToolError } from "../../lib/errors.ts";
 import { name } from "../../tool/inputs.ts";
 import { routerTool } from "../context.ts";
+import { cancelFlow } from "../flows/cancel.ts";
 import { requireIdle } from "../flows/errors.ts";
 import { can, is } from "../flows/machine.ts";
 import { verifyFlow } from "../flows/verify.ts";
@@ -50,7 +51,7 @@ export const flowTools = [
     writes: () => true,
     async run({ flow_id }, { flows, dryRun, vred }) {
       if (dryRun) throw invalid("cancel_flow has no dry run.");
-      const { flow } = await flows.trySend(await flows.get(flow_id), { type: "CANCEL" });
+      const flow = await cancelFlow(flows, await flows.get(flow_id));
       await withdrawQuestion({ vred }, flow_id);
       return { cancelled: is(flow, "cancelled"), flow };
     },

@@ -17,6 +17,8 @@ export interface StartOptions {
   script: string;
   /** No window, as for a render worker. */
   hidden?: boolean;
+  /** For its output, in place of a new one in the home folder. */
+  folder?: string;
   /** For the script. Data goes here or in a file, never into Python source. */
   env?: Environment;
 }
@@ -97,7 +99,8 @@ export class VredProcess {
   ) {
     const executable = executableOf(settings);
     const [program, ...args] = commandLine(executable, options);
-    this.folder = newLaunchFolder(settings.VRED_MCP_HOME);
+    this.folder = options.folder ?? newLaunchFolder(settings.VRED_MCP_HOME);
+    mkdirSync(this.folder, { recursive: true });
     this.log = join(this.folder, "output.log");
     const env = {
       ...process.env,

@@ -26,6 +26,22 @@ export const fileOperations = {
     repeatable: true,
   },
   save: { args: destination, result: written, usesFiles: true },
+  /** Saves the scene in the bridge's home folder, with what a worker needs to recognise it and the targets. */
+  copy_scene: {
+    args: z.object({ id: z.string(), targets: z.array(targetSchema) }),
+    result: z.object({
+      path: z.string(),
+      /** One for each target. */
+      keys: z.array(z.string()),
+      digests: z.record(z.string(), z.string()),
+      fingerprint: z.string(),
+      /** The scene has unsaved edits, and VRED has stopped saying so. */
+      looks_saved: z.boolean(),
+      /** VRED has taken the copy for the open scene's own file. */
+      renamed: z.object({ before: z.string(), after: z.string() }).meta({ title: "Renaming" }).optional(),
+    }),
+    mutates: true,
+  },
   export: { args: destination.extend({ nodes: z.array(targetSchema) }), result: written, usesFiles: true },
   import: {
     args: z.object({ paths: z.array(z.string()), parent: targetSchema.optional() }),

@@ -11,6 +11,7 @@ from ..model import Node
 from ..quirks import Quirk
 from ..scene import Scene
 from ..session import Signal, session
+from ..window import window
 from .enums import JobState
 from .nodes import vrdNode
 from .objects import item_or, unwrap, wrap
@@ -24,6 +25,7 @@ IMPORT_IS_ITS_OWN_JOB = Quirk("import-is-its-own-job")
 IMPORT_END_UNSIGNALLED = Quirk("import-end-unsignalled")
 EXPORT_ENDS_LATER = Quirk("export-ends-later")
 SAVING_NODES_RENAMES_SCENE = Quirk("saving-nodes-renames-scene", no_probe="it would rename the open scene")
+SAVING_NODES_CLEARS_MARK = Quirk("saving-nodes-clears-modified", no_probe="it would hide unsaved edits")
 EXPORT_UNSIGNALLED = Quirk("export-unsignalled")
 
 
@@ -102,6 +104,8 @@ class vrFileIOService(Service):
                 storage.export(unwrap(nodes), Path(file))
         except OSError:
             return False
+        if SAVING_NODES_CLEARS_MARK and window.main:
+            window.main.setWindowTitle(window.main.windowTitle().replace("*", ""))
         if SAVING_NODES_RENAMES_SCENE:
             session.file_name = file
         return True

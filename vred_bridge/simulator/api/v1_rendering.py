@@ -1,11 +1,13 @@
 """Rendering to a file. What the scene stores can multiply, move, crop and overwrite files, as in VRED."""
 
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ..faults import next_fault
 from ..model import Node, RenderSettings, shown_material
 from ..quirks import Quirk
 from ..render import EXTENSIONS, draw, scene_options
@@ -117,6 +119,7 @@ def _render_files() -> None:
     if stored.infinite:
         raise RuntimeError("startRenderToFile() would never return while infinite rendering is on")
     environment = shown_material(scene.environment)
+    fault = next_fault()
     options = scene_options(scene)._replace(
         # The environment is opaque, so only a hidden one leaves anything transparent.
         alpha=stored.alpha and not (environment and environment.props.on),
@@ -126,7 +129,7 @@ def _render_files() -> None:
         samples=stored.samples,
         denoise=bool(stored.denoise_filter),
         # A region needs ray tracing, and the simulator's is empty.
-        blank=session.blank or stored.region,
+        blank=session.blank or stored.region or fault == "black",
     )
     take_render_time(stored.seconds if stored.use_time_limit else None)
     lens = scene.camera.props.lens
@@ -148,6 +151,8 @@ def _render_files() -> None:
                         round(stored.height),
                         options._replace(render_pass=drawn),
                     )
+                    if fault == "truncated":
+                        os.truncate(path, path.stat().st_size // 2)
     finally:
         scene.camera.props.lens = lens
 

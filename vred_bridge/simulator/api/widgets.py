@@ -39,9 +39,17 @@ class QWidget:
         self._layout: QVBoxLayout | None = None
         self._children: list[QWidget] = []
         self._is_visible = False
+        self._title = ""
         _widgets.append(self)
 
-    setWindowTitle = setAttribute = setEnabled = setParent = _for_looks
+    setAttribute = setEnabled = setParent = _for_looks
+
+    def windowTitle(self) -> str:
+        return self._title
+
+    def setWindowTitle(self, title: str) -> None:
+        require_main_thread("setWindowTitle")
+        self._title = title
 
     def show(self) -> None:
         self._is_visible = True

@@ -16,6 +16,7 @@ from .scratch import Bench, Scratch
 
 NEVER_RUN = {
     "save": "it could change which file the open scene belongs to",
+    "copy_scene": "it could change which file the open scene belongs to",
     "load": "it would replace the open scene",
     "new_scene": "it would replace the open scene",
     "optimize": "it cannot be undone",
