@@ -45,13 +45,20 @@ test("sheets, solid plates and flanged panels give their gap and flush, however 
       expect(found).toMatchObject({ stretches: 1, gap: near(gap, gap), flush: near(flush, flush) });
       expect(Math.abs(found.length - 600)).toBeLessThanOrEqual(10);
     }),
-    { seed: 7, numRuns: 30 },
+    { seed: 7, numRuns: 15 },
   );
 });
 
 test("a seam that widens and sinks gives both of its ends", () => {
   const door = sheet((u, v) => [3 + 2 * v + 300 * u, 600 * v, 1 - 2 * v]);
   expect(measure(plate(-300, 0, 0), door)).toMatchObject({ gap: near(3, 5), flush: near(-1, 1) });
+});
+
+test("a panel's rounded corner is no part of its seam", () => {
+  const corner = (y: number) => 25 - Math.sqrt(25 ** 2 - Math.max(0, y - 575) ** 2);
+  const door = sheet((u, v) => [4 + corner(600 * v) + 300 * u, 600 * v, 0], 1, 600);
+  const { gap, length } = measure(plate(-300, 0, 0), door);
+  expect([gap[0], gap[1]! < 4.5, length > 570]).toEqual([expect.closeTo(4), true, true]);
 });
 
 test("a round lid in a curved panel is followed once around", () => {

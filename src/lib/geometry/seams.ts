@@ -14,6 +14,9 @@ const FIRST_CUT_RADIUS = 150;
 /** The cosine of the sharpest turn within one step. Past it a corner begins, and with it another stretch. */
 const MIN_STRAIGHTNESS = 0.8;
 
+/** Where a panel's corner rounds off, the gap opens by more than `flare` mm a step, for up to so many steps. */
+const RUN_OUT = { flare: 0.5, steps: 8 };
+
 type Pair = readonly [Solid, Solid];
 
 function cellOf({ x, y, z }: Vector3, size: number): string {
@@ -88,6 +91,16 @@ function turned(station: Station, along: Vector3, point = station.point): Statio
   const outward = station.outward.clone().projectOnPlane(along).normalize();
   const across = outward.clone().cross(along).normalize();
   return { ...station, point, outward, across: across.dot(station.across) < 0 ? across.negate() : across };
+}
+
+function withoutRunOuts(stretch: Station[]): Station[] {
+  const runOut = (stations: Station[]) => {
+    const steps = stations.findIndex(
+      ({ gap }, at) => gap - (stations[at + 1]?.gap ?? -Infinity) <= RUN_OUT.flare,
+    );
+    return steps >= 0 && steps <= RUN_OUT.steps ? steps : 0;
+  };
+  return stretch.slice(runOut(stretch), stretch.length - runOut(stretch.toReversed()));
 }
 
 class SeamFinder {
@@ -167,6 +180,6 @@ class SeamFinder {
 export function findSeams(parts: Pair, maxGap: number, modelCentre: Vector3): Station[][] {
   const finder = new SeamFinder(parts, maxGap);
   return [...startingPoints(parts, maxGap)]
-    .map((rough) => finder.stretchFrom(rough, modelCentre))
+    .map((rough) => withoutRunOuts(finder.stretchFrom(rough, modelCentre)))
     .filter((stretch) => stretch.length > 0);
 }

@@ -35,7 +35,8 @@ export function seamMarks(seam: Seam): Mark[] {
     color: COLORS[verdictOf(seam, station)],
     label: labelled.includes(station) ? `${mm(station.gap)} / ${mm(station.flush)}` : undefined,
   }));
-  return marks.toSorted((a, b) => Number(Boolean(a.label)) - Number(Boolean(b.label)));
+  const layer = ({ label, color }: Mark) => 2 * Number(Boolean(label)) + Number(color === COLORS.out);
+  return marks.toSorted((a, b) => layer(a) - layer(b));
 }
 
 /** One row a station. It starts with the mark that makes Excel read UTF-8. */
