@@ -18,6 +18,7 @@ services:
       VRED_MCP_TOKEN: ${VRED_MCP_TOKEN:-}
       VRED_MCP_ALLOWED_HOSTS: ${VRED_MCP_ALLOWED_HOSTS:-}
       VRED_BRIDGE_TOKEN: ${VRED_BRIDGE_TOKEN:-}
+      # Set, it names the default VRED. Unset, a call is asked which one as soon as several run.
       VRED_PORT: ${VRED_PORT:-}
       VRED_ALLOW_MUTATIONS: ${VRED_ALLOW_MUTATIONS:-}
       VRED_RECIPES_DIR: ${VRED_RECIPES_DIR:-}

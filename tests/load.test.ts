@@ -41,8 +41,8 @@ async function bareServer(env: Record<string, string>, args: string[] = []) {
   return { child, send, ways, exited: once(child, "exit") };
 }
 
-test("50 clients over HTTP each get only their own answers, and memory stays flat", async () => {
-  const { memory } = await runLoad(2);
+test("50 paired clients on five VREDs get only their own answers while one dies and one stalls, and memory stays flat", async () => {
+  const { memory } = await runLoad(0);
   expect(memory.after.live_heap_mib - memory.warm.live_heap_mib).toBeLessThan(5);
 });
 

@@ -4,9 +4,12 @@ import { runLoad } from "./crowd.ts";
 
 const seconds = Number(process.argv[2] ?? 60);
 try {
-  const { clients, calls, memory } = await runLoad(seconds);
+  const { clients, instances, calls, memory } = await runLoad(seconds);
   console.table(memory);
-  console.log(`${clients} clients made ${calls} calls in ${seconds} s, and each got only its own answers.`);
+  console.log(
+    `${clients} paired clients made ${calls.healthy} calls to ${instances} VREDs in ${seconds / 2} s. With one VRED killed and one stalled, ` +
+      `the clients of the rest made ${calls.disturbed} in as long. No call reached the wrong VRED or client.`,
+  );
 } finally {
   await cleanUp();
 }
