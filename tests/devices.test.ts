@@ -122,7 +122,7 @@ test("work belongs to its device, and a role is kept to by every route", async (
     vred.home,
     "recipes",
     "tidy.yaml",
-    JSON.stringify({ name: "tidy", description: "Hides the door.", steps: [STEP] }),
+    JSON.stringify({ version: 1, description: "Hides the door.", steps: [STEP] }),
   );
   await owner.call("tidy", { dry_run: true });
   const { tools } = await wall.client.listTools();

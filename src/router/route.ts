@@ -26,21 +26,30 @@ interface Destination {
   expected?: string;
 }
 
+function isDefault({ port }: Pick<Instance, "port">, settings: Settings): boolean {
+  return settings.hasDefaultInstance && port === settings.VRED_PORT;
+}
+
 export function describeInstances(instances: Instance[], settings: Settings): Json[] {
   return instances.map(({ id, port, health }) => ({
     id,
     scene: health?.scene.file ?? null,
     version: health?.vred_version ?? null,
     port,
-    default: (settings.hasDefaultInstance && port === settings.VRED_PORT) || undefined,
+    default: isDefault({ port }, settings) || undefined,
     busy: !health || health.frame_age_ms > STALLED_MS || undefined,
   }));
 }
 
 /** The same process, or one that was started in its place and has the same file open. */
-function continues({ id, health }: Instance, { instance, scene }: Origin): boolean {
-  if (id === instance) return true;
-  return Boolean(health && scene && isSameInstance(scene, health.scene) && isSameScene(scene, health.scene));
+function continues(candidate: Instance, { instance, scene }: Origin, settings: Settings): boolean {
+  if (candidate.id === instance) return true;
+  const open = candidate.health?.scene;
+  if (!open || !scene) return false;
+  if (isSameInstance(scene, open) && isSameScene(scene, open)) return true;
+  // Where only one VRED runs at a time, no other can be meant, even if the scene was never saved.
+  const isAlone = !scene.beside && !open.beside && candidate.health?.siblings.length === 0;
+  return isAlone && scene.file === open.file && (scene.port === open.port || isDefault(candidate, settings));
 }
 
 /** Whether the request certainly did nothing, because the VRED that it was for was not there. */
@@ -84,8 +93,8 @@ export class Route implements Link {
     if (flows.every(({ origin }) => !origin)) return flows;
     const vred = new Vred(this);
     const health = await vred.health(this.settings.VRED_TIMEOUT_MS);
-    const here = { id: vred.bridge.instance, port: vred.bridge.port, health };
-    return flows.filter(({ origin }) => !origin || continues(here, origin));
+    const here = { id: vred.bridge.instance, port: this.port ?? vred.bridge.port, health };
+    return flows.filter(({ origin }) => !origin || continues(here, origin, this.settings));
   }
 
   async send<T>(path: string, body: Buffer | undefined, waitMs: number): Promise<Answer<T>> {
@@ -156,7 +165,9 @@ export class Route implements Link {
       throw new ToolError("INSTANCE_NOT_FOUND", message, details, LIST);
     }
     if (running.length === 0) return undefined;
-    const [chosen, ...others] = candidates.filter((each) => !required || continues(each, required));
+    const [chosen, ...others] = candidates.filter(
+      (each) => !required || continues(each, required, this.settings),
+    );
     if (!chosen && named !== undefined) {
       const message = `This flow belongs to the VRED ${required?.instance}. Leave out instance, or set a new goal for ${named}.`;
       throw new ToolError("CONFLICT", message);
