@@ -86,7 +86,7 @@ test("a caller whose role is read is refused an edit", async () => {
   const { data } = await (await startRouter()).call(
     "hide_nodes",
     { unique_paths: ["Hood"] },
-    { ...caller, role: "read" },
+    { ...caller, device: "wall", role: "read" },
   );
-  expect(data.error).toMatchObject({ message: expect.stringContaining("only reads") });
+  expect(data.error).toMatchObject({ message: expect.stringContaining("has the role read") });
 });
