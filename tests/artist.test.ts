@@ -195,3 +195,20 @@ test("the panel shows the agent's work, and the bridge enforces its Pause switch
   await agent.run(stopped.handoff.next_call);
   await expect.poll(async () => (await status()).verified).toBe(true);
 });
+
+test("the dialog names a paired device, whose Yes serves no other caller", async () => {
+  const vred = await withWindow({ ...ALWAYS, ...SHORT_WAIT });
+  const owner = await connect({ transport: "http", env: vred.env });
+  const { stdout } = await runCommand(["pair", "Laptop", "--role", "edit"], vred.env);
+  const paired = await fetch(new URL("/pair", owner.url), {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ code: /\b\w{4}-\w{4}\b/.exec(stdout)![0] }),
+  });
+  const device = await connect({ url: owner.url, token: ((await paired.json()) as any).token });
+  const { next_call } = await device.fail("set_node_translation", lift(1));
+  await expect.poll(() => dialog(vred)).toContain("Who asks: Laptop, using test client");
+  await answer(vred, true);
+  expect((await owner.fail("set_node_translation", lift(1))).code).toBe("CONFIRMATION_REQUIRED");
+  expect((await device.run(next_call)).verified).toBe(true);
+});

@@ -14,6 +14,7 @@ export interface Request {
 }
 
 const POLL_MS = 1000;
+const WITHDRAW_MS = 2000;
 const IN_VRED = "The artist answered No in VRED.";
 const IN_CLIENT = "The user did not agree.";
 const UNATTENDED = "For a run with nobody to ask, the user can start it with VRED_CONFIRM_VIA=token.";
@@ -90,7 +91,10 @@ export class QuestionInVred extends ConfirmationRequired {
 
 /** Closes the dialog with this id, or those of this flow. If VRED cannot be reached, they lapse. */
 export async function withdrawQuestion({ vred }: Pick<Session, "vred">, id: string): Promise<void> {
-  await vred.call("question_withdraw", { id }).catch(() => {});
+  await vred
+    .renewed(Date.now() + WITHDRAW_MS)
+    .call("question_withdraw", { id })
+    .catch(() => {});
 }
 
 function textOf({ summary, reasons }: Request): string {
