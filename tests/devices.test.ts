@@ -154,7 +154,7 @@ test("work belongs to its device, and a role is kept to by every route", async (
   await vred.py("sim.render_seconds = 0.5");
   const review = {
     ...SMALL,
-    variant_sets: ["Variant 0", "Variant 1", "Variant 2"],
+    variant_sets: ["Variant_0", "Variant_1", "Variant_2"],
     viewpoints: ["front", "rear", "left", "right", "top"],
   };
   const { guided_flow_state } = await laptop.call("stage_variant_review", review);
