@@ -12,7 +12,7 @@ export interface Question {
 
 /** One run of a macro inside its flow. */
 export interface Job {
-  /** The run's own notes. They come back if it is resumed with the same inputs. */
+  /** The run's own notes. They come back if it is resumed. A `notice` in them cannot wait for its reply. */
   work: Json;
   /** Notes that stay with the flow through edits and later runs. */
   memory: Json;

@@ -114,9 +114,17 @@ test("the artist can open another scene while a job runs, and two jobs share VRE
 
 test("a VRED that takes the copy for the scene's own file, or for a save, is reported, and the file stays", async () => {
   const quirks = "saving-nodes-renames-scene,saving-nodes-clears-modified";
-  const { vred, agent } = await studio({ env: LAUNCHING, quirks, flags: ["--window"] });
+  const { vred, agent } = await studio({
+    env: { ...LAUNCHING, VRED_MCP_WAIT_MS: "0" },
+    quirks,
+    flags: ["--window"],
+  });
   await vred.py('from simulator.window import window; window.main.setWindowTitle("car.vpb *")');
-  const reply = await finished(agent, await agent.call("stage_variant_review", REVIEW));
+  const started = await agent.call("stage_variant_review", REVIEW);
+  const { flow_id } = started.guided_flow_state;
+  const message = async () => (await agent.call("get_status", { flow_id })).handoff.message;
+  await expect.poll(message).toContain("Use Save As");
+  const reply = await finished(agent, started);
   const file = await vred.value("vrFileIOService.getFileName()");
   expect(reply.warnings[0]).toContain(basename(file));
   expect(reply.warnings[1]).toContain("may close it without asking");
@@ -127,7 +135,7 @@ test("a close-up whose boxes only reach into the view is judged by the worker's 
   const { server } = await reviewWith({});
   const look = (at: number[]) => ({
     viewpoint: "current",
-    setup: [{ tool: "set_camera", arguments: { from: [0, -3000, 600], at, field_of_view: 3 } }],
+    setup: [{ tool: "set_camera", arguments: { from: [0, -3000, 600], at, focal_length: 900 } }],
   });
   const args = { ...SMALL, shots: [look([0, 0, 600]), look([-2050, -900, 880])] };
   const verdicts = ({ images }: any) => images.map(({ verified, warnings }: any) => [verified, warnings]);

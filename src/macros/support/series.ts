@@ -102,6 +102,7 @@ async function finishJob<Kept>(
   }
 
   job.work.job = basename(farmJob.folder);
+  job.work.notice = farmJob.warnings.join(" ") || undefined;
   job.detached = true;
   const { rendered, missing, warnings } = await followJob(settings, farmJob, render);
   if (rendered.length === 0) {

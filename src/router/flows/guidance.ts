@@ -31,6 +31,7 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
   const direct_tools = flow.direct_tools?.length ? flow.direct_tools : ["search_tools"];
   const workFreely = runMacro ? { next_call: runMacro } : { direct_tools };
   const caveat = flow.unused?.length ? WITH_UNUSED : "";
+  const notice = flow.run?.work.notice ? `Tell the user now: ${flow.run.work.notice} ` : "";
   const failing = checks.filter(({ status }) => status === "failed").map(({ id }) => id);
 
   switch (flow.state) {
@@ -49,7 +50,7 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
       };
     case "running":
       return {
-        message: "Still working. next_call waits for it; cancel_flow ends it.",
+        message: `${notice}Still working. next_call waits for it; cancel_flow ends it.`,
         next_call: callTo("get_status", { flow_id }),
       };
     case "manual":
@@ -88,7 +89,7 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
     case "interrupted":
       if (flow.run?.detached) {
         return {
-          message: "The job is outside this server. next_call follows it; cancel_flow ends it.",
+          message: `${notice}The job is outside this server. next_call follows it; cancel_flow ends it.`,
           next_call: callTo("get_status", { flow_id }),
         };
       }
