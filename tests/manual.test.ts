@@ -9,7 +9,7 @@ const PAGES = [
 ].filter((name) => name.endsWith(".md"));
 const textOf = (page: string) => readFileSync(join(ROOT, page), "utf8");
 
-test.for(["reviews", "variants", "cad"])("the examples of %s.md run as written", async (page) => {
+test.for(["reviews", "variants", "cad", "studio"])("the examples of %s.md run as written", async (page) => {
   const calls = [...textOf(`_docs/${page}.md`).matchAll(/```json call\n(.*?)```/gs)].map(([, json]) =>
     JSON.parse(json!),
   );

@@ -1,6 +1,7 @@
 import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { requireLaunch } from "../../../changes/policy.ts";
 import { digest } from "../../../changes/tokens.ts";
 import type { Settings } from "../../../config/settings.ts";
 import { asToolError, systemCode } from "../../../lib/errors.ts";
@@ -102,6 +103,8 @@ class Follower {
 
   private async submit(last: Round | undefined, images: number): Promise<Round> {
     const { queue, maxTasks } = this.job;
+    // This server may allow less than the one that made the job.
+    requireLaunch(this.settings);
     const isNeeded = !last || last.isSubmitted;
     // A flow that has been cancelled must not open a round, nor one that is cancelled just now submit it.
     await this.report();
