@@ -2,7 +2,6 @@
 import { cpus, totalmem, type } from "node:os";
 import { cleanUp } from "../tests/support/processes.ts";
 import { everyTool } from "./every-tool.ts";
-import { farm, workers } from "./farm.ts";
 import { growth } from "./growth.ts";
 import { headline } from "./headline.ts";
 import { images } from "./images.ts";
@@ -16,8 +15,6 @@ const PARTS: Record<string, () => Promise<void>> = {
   language,
   revisions,
   tools: everyTool,
-  workers,
-  farm,
 };
 
 const named = process.argv.slice(2);

@@ -2,8 +2,10 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
+import { vi } from "vitest";
 import { onCleanup, tempFolder } from "./cleanup.ts";
+
+const START = { timeout: 60_000, interval: 200 };
 
 /** Whether this is root in a network that has only loopback, as `unshare --net` gives. */
 export function isInOwnNetwork() {
@@ -58,10 +60,10 @@ export async function startSlurm(maxArraySize: number) {
   const files = { socket: "munge.sock", "key-file": "key", "pid-file": "munge.pid", "seed-file": "seed" };
   const paths = Object.entries(files).map(([option, name]) => `--${option}=${at(name)}`);
   daemon("munged", "--foreground", "--force", "--origin=127.0.0.1", ...paths);
-  await expect.poll(() => existsSync(at("munge.sock"))).toBe(true);
+  await vi.waitUntil(() => existsSync(at("munge.sock")), START);
   daemon("slurmctld", "-D");
   daemon("slurmd", "-D", "-N", "localhost");
   onCleanup(() => void run("scancel", "--me"));
-  await expect.poll(() => run("sinfo", "--noheader", "--format=%T")).toBe("idle");
+  await vi.waitUntil(() => run("sinfo", "--noheader", "--format=%T") === "idle", START);
   return { env, run };
 }

@@ -9,15 +9,9 @@ from .files import write_copy
 from .fingerprint import fingerprints, without_pause
 from .inventory import Inventory
 from .settings import Settings
-from .ui import main_window
+from .ui import shows_unsaved_edits
 from .vred import vrFileIOService
 from .wire import CopySceneArgs, CopySceneResult
-
-
-def shows_unsaved_edits() -> bool:
-    """VRED has no call for it. Its title has an asterisk."""
-    window = main_window()
-    return window is not None and "*" in window.windowTitle()
 
 
 def copy_scene(args: CopySceneArgs, settings: Settings) -> CopySceneResult:

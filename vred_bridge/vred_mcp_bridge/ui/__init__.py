@@ -14,3 +14,9 @@ def main_window() -> Any:
     windows = [each for each in widgets.QApplication.topLevelWidgets() if each.isVisible()] if widgets else []
     main = (each for each in windows if isinstance(each, widgets.QMainWindow))
     return next(main, windows[0] if windows else None)
+
+
+def shows_unsaved_edits() -> bool:
+    """VRED has no call for it. Its title has an asterisk."""
+    window = main_window()
+    return window is not None and "*" in window.windowTitle()
