@@ -46,6 +46,7 @@ vrUndoService.beginUndo(); node("Door_L").setVisibilityFlag(False); vrUndoServic
     new RegExp(`^Operations? [^:]*\\b${name}\\b`, "m").test(lines);
   const untried = operations.filter((name) => !name.startsWith("selftest") && !isIn(passed, name));
   expect(untried.sort()).toEqual([
+    "copy_scene",
     "extension",
     "extension_read",
     "find_input",
