@@ -64,9 +64,9 @@ test.skipIf(isWindows)(
       message: expect.stringContaining("EFBIG"),
     });
     expect(await vred.state()).toEqual(before);
-    expect(filesIn(vred.home).map((file) => JSON.parse(readFileSync(file, "utf8")).status)).toEqual([
-      "refused",
-    ]);
+    expect(
+      filesIn(join(vred.home, "journal")).map((file) => JSON.parse(readFileSync(file, "utf8")).status),
+    ).toEqual(["refused"]);
   },
 );
 

@@ -59,7 +59,9 @@ class Registration:
 
     def enter(self, folder: Path, port: int) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.file = (folder / f"{self.id}.json").open("w", encoding="ascii")
+        entry = folder / f"{self.id}.json"
+        entry.touch(mode=0o600)
+        self.file = entry.open("w", encoding="ascii")
         if sys.platform != "win32":
             fcntl.flock(self.file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         process = {"host": self.host, "pid": os.getpid(), "run": self.id}
