@@ -6,7 +6,6 @@ import { benchScene } from "./cases.ts";
 import { frontBridge } from "./instant-bridge.ts";
 import { against, figure, GOAL_HEADER, peakMiB, percentile, printTable, race, timed } from "./measure.ts";
 
-const PATIENT = { VRED_TIMEOUT_MS: "600000" };
 const NUDGE = { unique_path: "Hood", value: [0, 0, 1], relative: true };
 
 type Cost = { ms: number; mib: number };
@@ -19,7 +18,7 @@ function growthRow(name: string, small: Cost, large: Cost) {
 
 /** The best of three calls on a new server, and that server's peak memory. */
 async function cost(env: Record<string, string>, tool: string, args: object): Promise<Cost> {
-  const agent = await connect({ env: { ...env, ...PATIENT }, elicit: () => true });
+  const agent = await connect({ env, elicit: () => true });
   const times: number[] = [];
   for (let run = 0; run < 3; run++) times.push(await timed(() => agent.call(tool, args)));
   const mib = peakMiB(agent.pid);
@@ -27,35 +26,38 @@ async function cost(env: Record<string, string>, tool: string, args: object): Pr
   return { ms: Math.min(...times), mib };
 }
 
-async function frameRow() {
+export async function frameRows() {
   const vred = await startVred({ scene: benchScene(100_000, "balanced"), fps: 60 });
-  const agent = await connect({ env: { ...vred.env, ...PATIENT } });
+  const agent = await connect({ env: vred.env });
   const during = async (work: () => Promise<unknown>) => {
     await vred.py("sim.frame_times()");
     const ms = await timed(work);
     const frames: number[] = await vred.value("sim.frame_times()");
     return { ms, p95: percentile(frames, 0.95), worst: percentile(frames, 1) };
   };
-  const idle = await during(() => sleep(3000));
-  const busy = await during(() => agent.call("capture_scene_snapshot"));
-  const shown = `${figure(busy.p95)} ms, ${(busy.p95 / idle.p95).toFixed(2)}× idle; worst frame ${figure(busy.worst)} ms; the read takes ${figure(busy.ms / 1000)} s`;
-  return against(
-    "Frame time at 60 fps while 100,000 nodes are read, p95",
-    shown,
-    busy.p95 / idle.p95,
-    1.5,
-    "×",
-  );
+  const idle = await during(() => sleep(2000));
+  const busy = await during(() => agent.call("create_checkpoint"));
+  const shown = `${figure(busy.p95)} ms, ${(busy.p95 / idle.p95).toFixed(2)}× idle; worst frame ${figure(busy.worst)} ms`;
+  return [
+    against(
+      "A checkpoint of 100,000 nodes at 60 fps",
+      `${figure(busy.ms / 1000)} s`,
+      busy.ms / 1000,
+      10,
+      " s",
+    ),
+    against("Frame time meanwhile, 95th percentile", shown, busy.p95 / idle.p95, 1.5, "×"),
+  ];
 }
 
-async function nodeRows() {
+export async function nodeRows() {
   const costs: Cost[] = [];
   const trips: number[][] = [];
   for (const nodes of [10_000, 100_000]) {
     const vred = await startVred({ scene: benchScene(nodes, "balanced") });
     costs.push(await cost(vred.env, "get_scene_health_report", {}));
     const front = await frontBridge(vred.port, false);
-    const agent = await connect({ env: { ...vred.env, ...PATIENT, VRED_PORT: `${front.port}` } });
+    const agent = await connect({ env: { ...vred.env, VRED_PORT: `${front.port}` } });
     await agent.call("get_scene_health_report");
     const reads = front.requests;
     await agent.call("hide_nodes", { where: { name: "Part_1" } });
@@ -70,13 +72,13 @@ async function nodeRows() {
   ];
 }
 
-async function imageRow() {
+async function imageRows() {
   const vred = await startVred();
   const review = (variant_groups: string[], viewpoints: string[]) =>
     cost(vred.env, "stage_variant_review", { variant_groups, viewpoints, width: 640, height: 360 });
   const few = await review(["Paint"], ["front", "rear"]);
   const many = await review(["Paint", "Wheels", "Trim"], ["front", "rear", "left", "right", "top"]);
-  return growthRow("Review, 8 to 80 images", few, many);
+  return [growthRow("Review, 8 to 80 images", few, many)];
 }
 
 /** A home folder whose journal has that many records, copied from a real one. */
@@ -121,10 +123,7 @@ async function journalRows() {
 
 export async function growth() {
   const rows = [];
-  for (const part of [frameRow, nodeRows, imageRow, journalRows]) {
-    const result = await part();
-    rows.push(...((Array.isArray(result[0]) ? result : [result]) as string[][]));
-    await cleanUp();
-  }
+  for (const part of [frameRows, nodeRows, imageRows, journalRows])
+    rows.push(...(await part().finally(cleanUp)));
   printTable("Frames, round trips and growth", GOAL_HEADER, rows);
 }

@@ -8,8 +8,12 @@ import { against, figure, GOAL_HEADER, median, printTable, race, residentMiB, ti
 
 const STARTS = 11;
 const CALLS = 500;
-const GOAL = "review Carmine Candy and Torched Graphite from the rear";
-const READ = { name: "get_node_info", arguments: { unique_path: "Door_L" } };
+const TRANSPORTS = [
+  ["stdio", "2025"],
+  ["http", "2026"],
+] as const;
+export const GOAL = "review Carmine Candy and Torched Graphite from the rear";
+export const READ = { name: "get_node_info", arguments: { unique_path: "Door_L" } };
 
 async function buildBareServer() {
   const outdir = tempFolder();
@@ -111,7 +115,7 @@ async function callTimes(bare: Agent, ours: Agent) {
   });
 }
 
-export async function headline() {
+async function measureHeadline(transports: readonly (typeof TRANSPORTS)[number][]) {
   const command = await buildBareServer();
   const vred = await startVred();
   const instant = await frontBridge(vred.port, true);
@@ -143,10 +147,7 @@ export async function headline() {
   const rows = [...(await tokenRows(real)), await callsForReview(real)];
   rows.push(startRow("Start to tool list", "ms", "ms", 1.5), startRow("Idle memory", "mib", "MiB", 1.2));
   rows.push(await firstCallRow(guided));
-  for (const [transport, era] of [
-    ["stdio", "2025"],
-    ["http", "2026"],
-  ] as const) {
+  for (const [transport, era] of transports) {
     const times = await callTimes(
       await connect({ command, transport, era, env: guided.env }),
       await connect({ ...guided, transport, era }),
@@ -163,5 +164,15 @@ export async function headline() {
       ratio(`\`set_goal\`, ${transport}`, times.goal, times.empty, "ms", 20),
     );
   }
-  printTable("Beside a bare SDK server", GOAL_HEADER, rows);
+  return rows;
+}
+
+export async function headline() {
+  printTable("Beside a bare SDK server", GOAL_HEADER, await measureHeadline(TRANSPORTS));
+}
+
+/** The rows that the README quotes. */
+export async function headlineGoals() {
+  const rows = await measureHeadline([TRANSPORTS[0]]);
+  return rows.filter(([name]) => /^(Tool list|Start|Idle|The first|A routed|…)/.test(name!));
 }

@@ -61,6 +61,8 @@ export function printTable(title: string, header: string[], rows: (string | numb
   );
 }
 
+export type Row = string[];
+
 /** A row for a figure that has a goal. */
 export function against(name: string, shown: string, value: number, most: number, unit = "") {
   return [name, shown, `${most.toLocaleString("en")}${unit}`, value <= most ? "met" : "**missed**"];

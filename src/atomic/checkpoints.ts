@@ -10,8 +10,8 @@ import { count, someOf } from "../lib/lists.ts";
 import { isNewerId } from "../lib/storage/records.ts";
 import { loadCheckpoint, stores } from "../scene/checkpoints.ts";
 import { labelsOf } from "../scene/nodes.ts";
-import { type Item, readState, readStateLike, type SavedState } from "../scene/state.ts";
-import { type Comparison, compareStates } from "../scene/state-comparison.ts";
+import { type Item, readState, type SavedState } from "../scene/state.ts";
+import { type Comparison, compareWithScene } from "../scene/state-comparison.ts";
 import { name, uniquePath } from "../tool/inputs.ts";
 import { editTool, tool } from "../tool/tool.ts";
 import { anySet, isSet } from "../vred/edits.ts";
@@ -111,9 +111,8 @@ export const checkpointTools = [
     },
     async plan({ checkpoint_id, force }, { vred, settings, journal, caller }) {
       const saved = await loadCheckpoint(settings, vred, checkpoint_id);
-      const now = await readStateLike(vred, saved);
-      const confirm = crossingReasons(saved.scene, now.scene, force);
-      const comparison = compareStates(saved, now, RESTORED);
+      const comparison = await compareWithScene(vred, saved, RESTORED);
+      const confirm = crossingReasons(saved.scene, vred.scene, force);
       // Under another parent, the stored transform would put a node somewhere else.
       const reparented = new Set(comparison.reparented.map(({ id }) => id));
       const changes = comparison.changes.filter(

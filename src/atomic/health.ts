@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { FINDINGS, inspectScene } from "../scene/health.ts";
-import { pageOf, paging } from "../tool/paging.ts";
+import { pageOf, paging, windowOf } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
 
 const EXAMPLES = 3;
@@ -23,7 +23,7 @@ export const healthTools = [
     ],
     input: { finding: z.enum(FINDINGS).optional(), ...paging },
     async run(args, { vred }) {
-      const report = await inspectScene(vred);
+      const report = await inspectScene(vred, args.finding ? windowOf(args) : { offset: 0, limit: EXAMPLES });
       if (args.finding) return pageOf(args.finding, report[args.finding], args);
       return Object.fromEntries(
         FINDINGS.map((kind) => [

@@ -4,8 +4,8 @@ import { type Json, ToolError } from "../lib/errors.ts";
 import { groupBy } from "../lib/lists.ts";
 import { newId } from "../lib/storage/records.ts";
 import { KEPT_DAYS, store } from "../scene/snapshots.ts";
-import { type Item, readState, readStateLike, type SceneState } from "../scene/state.ts";
-import { type Comparison, compareStates } from "../scene/state-comparison.ts";
+import { type Item, readState, type SceneState } from "../scene/state.ts";
+import { type Comparison, compareStates, compareWithScene } from "../scene/state-comparison.ts";
 import { name, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
@@ -28,7 +28,10 @@ function differences(
   const listed = (kind: string, items: Item[]) =>
     items
       .filter((item) => item.kind === "node" || !before.subtree)
-      .map((item) => ({ kind, [item.kind === "node" ? "unique_path" : item.kind]: item.path }));
+      .map((item) => ({
+        kind,
+        [item.kind === "node" && !item.pathless ? "unique_path" : item.kind]: item.path,
+      }));
   return [
     ...listed("uncertain", uncertain),
     ...listed("added", added),
@@ -82,8 +85,10 @@ export const snapshotTools = [
     },
     async run(args, { vred, settings }) {
       const before = load(settings, args.before);
-      const after = args.after === undefined ? await readStateLike(vred, before) : load(settings, args.after);
-      const comparison = compareStates(before, after, COMPARED);
+      const after = args.after === undefined ? undefined : load(settings, args.after);
+      const comparison = after
+        ? compareStates(before, after, COMPARED)
+        : await compareWithScene(vred, before, COMPARED);
       if (!comparison.isSameGround)
         throw new ToolError("CONFLICT", "The two snapshots cover different subtrees.");
       const all = differences(before, comparison);
@@ -91,7 +96,7 @@ export const snapshotTools = [
         [...groupBy(all, ({ kind }) => kind)].map(([kind, rows]) => [kind, rows.length]),
       );
       const matched_by =
-        before.scene.epoch === after.scene.epoch
+        before.scene.epoch === (after ?? vred).scene.epoch
           ? undefined
           : "name, type, parent and shape, since the scene was loaded again";
       return { identical: all.length === 0, counts, matched_by, ...pageOf("differences", all, args) };

@@ -96,9 +96,9 @@ export const auditScene = macro({
     const kinds = FINDINGS.filter((kind) => args.findings?.includes(kind) ?? true);
     if (context.dryRun)
       return { dry_run: true, summary: `Run ${count(kinds.length, "check")}, which change nothing` };
-    const report = await inspectScene(context.vred);
-    const fixFor = await fixers(context);
     const shown = Math.max(ITEMS_SHOWN, Math.floor(ITEMS_OF_CHOSEN / kinds.length));
+    const report = await inspectScene(context.vred, { offset: 0, limit: shown });
+    const fixFor = await fixers(context);
     const findings = kinds
       .filter((kind) => report[kind].length > 0)
       .map((kind) => {

@@ -4,6 +4,7 @@ import { byId, groupBy } from "../lib/lists.ts";
 import { referencesFor } from "../lib/names.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Row } from "../vred/protocol.ts";
+import { fillPaths, TREE } from "./paths.ts";
 
 export const FINDINGS = [
   "hidden_nodes",
@@ -49,9 +50,13 @@ function duplicates(materials: Row<"look" | "layers" | "textures">[]): Json[] {
   ];
 }
 
-export async function inspectScene(vred: Vred): Promise<Record<Finding, Json[]>> {
+/** Only the items of each finding that lie in `shown` are sure to have their paths. */
+export async function inspectScene(
+  vred: Vred,
+  shown: { offset: number; limit: number },
+): Promise<Record<Finding, Json[]>> {
   const { nodes, materials, sets, references, mirrored, environment, scene, discarded } = await vred.read({
-    nodes: { from: "nodes", expand: "subtree", fields: ["parent", "visible", "material", "triangles"] },
+    nodes: { from: "nodes", ...TREE, fields: ["parent", "visible", "material", "triangles"] },
     materials: { from: "materials", fields: ["used", "look", "layers", "textures"] },
     sets: { from: "variant_sets", fields: ["states", "references", "hazards", "unseen"] },
     references: { from: "references", fields: ["reference"] },
@@ -86,18 +91,26 @@ export async function inspectScene(vred: Vred): Promise<Record<Finding, Json[]>>
   const skies = new Set(environment.rows.flatMap((dome) => [dome.id, ...dome.members.map(({ id }) => id)]));
   const reference = referencesFor(materials.rows);
   const path = ({ path }: Row) => ({ unique_path: path });
+  const hidden = model.filter(
+    (node) => !node.visible && all.get(node.parent ?? -1)?.type !== "Switch" && !switched.has(node.id),
+  );
+  const bare = model.filter((node) => node.type === "Geometry" && !node.material && !inMaterialGroup(node));
+  const uncovered = model.filter((node) => node.type === "Switch" && !switched.has(node.id));
+  const heaviest = model
+    .filter((node) => node.triangles)
+    .sort((a, b) => (b.triangles ?? 0) - (a.triangles ?? 0))
+    .slice(0, HEAVIEST);
+  const inView = [hidden, bare, heaviest].flatMap((rows) =>
+    rows.slice(shown.offset, shown.offset + shown.limit),
+  );
+  // An audit looks for a fix for every switch.
+  await fillPaths(vred, [...inView, ...uncovered]);
 
   return {
-    hidden_nodes: model
-      .filter(
-        (node) => !node.visible && all.get(node.parent ?? -1)?.type !== "Switch" && !switched.has(node.id),
-      )
-      .map(path),
+    hidden_nodes: hidden.map(path),
     // The bin holds a group for each place that something was discarded from.
     discarded_nodes: discarded.rows.filter((node) => depthInBin(node) === 2).map(path),
-    geometry_without_material: model
-      .filter((node) => node.type === "Geometry" && !node.material && !inMaterialGroup(node))
-      .map(path),
+    geometry_without_material: bare.map(path),
     unused_materials: materials.rows
       .filter(({ used, id }) => !used && !skies.has(id))
       .map((each) => ({ material: reference(each) })),
@@ -133,12 +146,8 @@ export async function inspectScene(vred: Vred): Promise<Record<Finding, Json[]>>
         position: readable(position),
         normal: readable(normal),
       })),
-    uncovered_switches: model.filter((node) => node.type === "Switch" && !switched.has(node.id)).map(path),
+    uncovered_switches: uncovered.map(path),
     mirrored_transforms: mirrored.rows.map(path),
-    heaviest_parts: model
-      .filter((node) => node.triangles)
-      .sort((a, b) => (b.triangles ?? 0) - (a.triangles ?? 0))
-      .slice(0, HEAVIEST)
-      .map((node) => ({ ...path(node), triangles: node.triangles })),
+    heaviest_parts: heaviest.map((node) => ({ ...path(node), triangles: node.triangles })),
   };
 }

@@ -3,11 +3,13 @@ import type { PlannedChange } from "../changes/plan.ts";
 import { translateWith } from "../changes/recorded.ts";
 import { targetKey } from "../changes/slots.ts";
 import { sameValue } from "../changes/values.ts";
+import type { Vred } from "../vred/client.ts";
 import { anySet } from "../vred/edits.ts";
 import { PROPERTIES, type Property, propertiesWhere } from "../vred/properties.ts";
-import { isTarget, type Target, targetOf } from "../vred/target.ts";
+import { isTarget, type Target, targetOf, targetsIn } from "../vred/target.ts";
 import type { Mark } from "../vred/topics/marks.ts";
-import { type Item, isAnchored, marksOf, type SceneState } from "./state.ts";
+import { fillPaths } from "./paths.ts";
+import { type Item, isAnchored, marksOf, readStateLike, type SceneState } from "./state.ts";
 
 export interface Comparison {
   /** On the later state's targets: `before` is the earlier value, `after` the later. */
@@ -94,4 +96,18 @@ export function compareStates(earlier: SceneState, later: SceneState, properties
   }
   result.added = [...unclaimed.values()].filter((item) => !uncertain.later.has(targetKey(item)));
   return result;
+}
+
+/** Compares a recorded state with the open scene, whose nodes that differ all have their paths. */
+export async function compareWithScene(
+  vred: Vred,
+  earlier: SceneState,
+  properties: Property[],
+): Promise<Comparison> {
+  const now = await readStateLike(vred, earlier);
+  const comparison = compareStates(earlier, now, properties);
+  const { changes, lost, added, reparented } = comparison;
+  const named = new Set(targetsIn([changes, lost, added, reparented]).map(targetKey));
+  const differing = now.items.filter((item) => item.pathless && named.has(targetKey(item)));
+  return (await fillPaths(vred, differing)) ? compareStates(earlier, now, properties) : comparison;
 }

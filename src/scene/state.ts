@@ -11,6 +11,7 @@ import { type Kind, LISTED_IN, type Target, targetOf, targetSchema, targetsIn } 
 import { type Mark, markSchema } from "../vred/topics/marks.ts";
 import { nodeFields } from "../vred/topics/nodes.ts";
 import { carriesMaterial } from "./materials.ts";
+import { TREE } from "./paths.ts";
 
 /** What checkpoints and snapshots keep of a scene. */
 
@@ -18,6 +19,8 @@ const itemSchema = markSchema.extend({
   ...z.object(propertyFields).partial().shape,
   ...targetSchema.shape,
   clones: nodeFields.clones,
+  /** It lies very deep, and `path` holds only its name. */
+  pathless: z.boolean().optional(),
 });
 export type Item = z.output<typeof itemSchema>;
 
@@ -68,11 +71,9 @@ function storedFields(kind: Kind): Property[] {
 
 function asItem(node: Item): Item {
   // A camera's pose belongs to its own item; a group's material is not its own.
-  return {
-    ...node,
-    transform: node.type === "Camera" ? undefined : node.transform,
-    material: carriesMaterial(node) ? node.material : undefined,
-  };
+  if (node.type === "Camera") node.transform = undefined;
+  if (node.material && !carriesMaterial(node)) node.material = undefined;
+  return node;
 }
 
 /** `subtree` is a reference from a caller, or a node of the open scene. */
@@ -94,7 +95,7 @@ export async function readState(
     root: { ...top, fields: ["lineage"] },
     nodes: {
       ...top,
-      expand: "subtree",
+      ...TREE,
       fields: [...storedFields("node"), "clones", "parent", "shape", "contents"],
     },
     namesakes: { from: "materials", fields: ["look"], limit: allMaterials ? 0 : undefined },

@@ -48,12 +48,13 @@ def _parse_arguments() -> argparse.Namespace:
 
 def _run_frames(fps: float, terminal: Terminal, times: deque[float], stopped: Callable[[], bool]) -> None:
     start = last_activity = time.perf_counter()
+    calls = 0
     while not stopped():
         terminal.run_pending()
         session.run_frame()
         now = time.perf_counter()
-        if activity.seen:
-            activity.seen, last_activity = False, now
+        if activity.calls != calls:
+            calls, last_activity = activity.calls, now
         if fps > 0:
             time.sleep(max(start + 1 / fps - now, _BUSY_PAUSE))
         else:

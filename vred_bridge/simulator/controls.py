@@ -8,7 +8,7 @@ from typing import Any
 from . import storage
 from .api.nodes import OTHER_PATH_FORMAT
 from .api.objects import wrap
-from .api.strict import Fault, call_names, faults
+from .api.strict import Fault, activity, call_names, faults
 from .car import build_car
 from .census import census
 from .described import build_studio
@@ -183,6 +183,10 @@ class Controls(WindowControls):
         times = [round(seconds * 1000, 3) for seconds in self._frame_times]
         self._frame_times.clear()
         return times
+
+    def api_calls(self) -> int:
+        """How many calls VRED's services and objects have had. Those on vectors and boxes do not count."""
+        return activity.calls
 
     def fail(self, name: str, after: int = 0, times: float = 1) -> None:
         """Make the API call of that name raise, once `after` calls have passed."""

@@ -86,6 +86,8 @@ def wears(node: Any, memo: Memo) -> list[Json] | None:
 
 
 def clones(node: Any, memo: Memo) -> Json | None:
+    if not node.isShared():
+        return None
     known = memo.by_node["clones"]
     if node.getObjectId() not in known and (twins := hierarchy.twins(node)):
         ids = [each.getObjectId() for each in (node, *twins)]

@@ -25,7 +25,7 @@ def parent_of(node: Any) -> Any:
 
 
 def is_geometry(node: Any) -> bool:
-    return node.isType(kernel.vrdGeometryNode)
+    return isinstance(node, kernel.vrdGeometryNode)
 
 
 def is_shell(node: Any) -> bool:
@@ -60,7 +60,7 @@ def frame_of_children(node: Any) -> list[float]:
 def is_environment(node: Any) -> bool:
     if type_of(node) == "Environment":
         return True
-    return is_geometry(node) and node.getMaterial().isType(kernel.vrdEnvironmentMaterial)
+    return is_geometry(node) and isinstance(node.getMaterial(), kernel.vrdEnvironmentMaterial)
 
 
 def overrides_materials(node: Any) -> bool:
@@ -84,7 +84,7 @@ def is_within(node: Any, root: Any) -> bool:
 def twins(node: Any) -> list[Any]:
     """A node's clones. A light or a camera is also shared with its node in its editor, which is none."""
     shared = node.getSharedNodes() if node.isShared() else []
-    if shared and (node.isType(kernel.vrdBaseLightNode) or node.isType(kernel.vrdCameraNode)):
+    if shared and (isinstance(node, kernel.vrdBaseLightNode) or isinstance(node, kernel.vrdCameraNode)):
         return [other for other in shared if other.hasParent(vrNodeService.getRootNode())]
     return shared
 
@@ -106,13 +106,13 @@ def without_discarded(nodes: list[Any]) -> list[Any]:
 
 
 def is_chosen(node: Any, parent: Any) -> bool:
-    if not parent.isType(kernel.vrdSwitchNode):
+    if not isinstance(parent, kernel.vrdSwitchNode):
         return True
     return parent.getChoice() in (SHOW_ALL, parent.getChildIndex(node))
 
 
 def chosen_children(node: Any) -> list[Any]:
-    if not node.isType(kernel.vrdSwitchNode) or (choice := node.getChoice()) == SHOW_ALL:
+    if not isinstance(node, kernel.vrdSwitchNode) or (choice := node.getChoice()) == SHOW_ALL:
         return node.getChildren()
     return [node.getChild(choice)] if 0 <= choice < node.getChildCount() else []
 
@@ -149,7 +149,7 @@ def holds_geometry(root: Any) -> Sliced[bool]:
     waiting = [root]
     while waiting:
         node = waiting.pop()
-        if not (is_environment(node) or node.isType(kernel.vrdBaseLightNode)):
+        if not (is_environment(node) or isinstance(node, kernel.vrdBaseLightNode)):
             if is_geometry(node):
                 return True
             waiting += node.getChildren()
@@ -170,8 +170,8 @@ def main_parts(root: Any) -> Sliced[list[Any]]:
         node = parts[0]
 
 
-def triangles(geometry: Any) -> int:
-    if geometry.isShell():
+def triangles(geometry: Any, has_surfaces: bool | None = None) -> int:
+    if geometry.isShell() if has_surfaces is None else has_surfaces:
         return vrScenegraphService.getNodeInfo([geometry]).getTriangles()
     return geometry.getPrimitiveCount() if enum_name(geometry.getPrimitiveType()) == "Triangles" else 0
 
@@ -203,7 +203,7 @@ def shown_box(
     total: Box = []
 
     def may_widen(node: Any) -> bool:
-        box = from_box(node.getWorldBoundingBox()) if total and node.getChildCount() else None
+        box = from_box(node.getWorldBoundingBox()) if total else None
         return box is None or not encloses(total, box)
 
     for root in roots:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .errors import Refusal, as_refusal
+from .pace import Pace
 
 Answer = dict[str, Any]
 
@@ -26,6 +27,7 @@ class Job:
     deadline: float
     repeatable: bool  # running it twice does no harm, so nothing about it is kept
     started: bool = False
+    slices: int = 0  # those that it filled with work, as against waiting for VRED
     answer: Answer | None = None
     finished: threading.Event = field(default_factory=threading.Event)
 
@@ -44,6 +46,7 @@ class JobQueue:
         self._answers: OrderedDict[str, Answer] = OrderedDict()
         self._succeeded: OrderedDict[str, bool] = OrderedDict()
         self._in_frame = False
+        self._pace = Pace()
         self._last_frame = time.monotonic()
 
     def status(self) -> Answer:
@@ -57,11 +60,15 @@ class JobQueue:
             if job.id in self._succeeded:
                 return self._answers.get(job.id) or forgotten(self._succeeded[job.id])
             job = self._open.get(job.id) or self._add(job)
+            slices = job.slices
         job.finished.wait(deadline - time.monotonic())
         with self._lock:
             if job.answer is None and not job.started:
                 self._waiting.remove(job)
                 self._finish(job, never_started())
+            elif job.answer is None and job.repeatable and job.slices > slices:
+                message = "VRED is still reading. Send the request again to go on waiting."
+                return Refusal("REQUEST_TIMEOUT", message, outcome="in_progress").answer()
             elif job.answer is None and job.repeatable:
                 message = "VRED did not finish reading or drawing in time. Nothing was changed."
                 self._finish(job, Refusal("REQUEST_TIMEOUT", message, outcome="abandoned").answer())
@@ -128,7 +135,7 @@ class JobQueue:
             return
         self._in_frame = True
         now = time.monotonic()
-        slice_end = now + min(0.05, max(0.004, (now - self._last_frame) / 4))
+        slice_end = now + self._pace.next_slice(now - self._last_frame, bool(self._paused))
         self._last_frame = now
         try:
             self._run_slice(lambda: time.monotonic() < slice_end)
@@ -159,8 +166,10 @@ class JobQueue:
             job.steps.close()
             return
         try:
-            while next(job.steps) is not NEXT_FRAME and has_time():
-                pass
+            while next(job.steps) is not NEXT_FRAME:
+                if not has_time():
+                    job.slices += 1
+                    break
             self._paused.append(job)
             return
         except StopIteration as end:

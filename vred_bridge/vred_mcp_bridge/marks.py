@@ -5,7 +5,7 @@ The server does the matching, in src/changes/matching.ts.
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -27,26 +27,34 @@ def checksum(value: Any) -> str:
     return f"{zlib.crc32(ascii(value).encode()):x}"
 
 
+def mesh_checksum(geometry: Any, surfaces: int) -> str:
+    box = object_box(geometry) or []
+    return checksum([surfaces or geometry.getPrimitiveCount(), *[f"{value + 0.0:.5g}" for value in box]])
+
+
 def shape(node: Any) -> str | None:
     """Of a geometry's own mesh, wherever it stands."""
-    if not is_geometry(node):
-        return None
-    box = object_box(node) or []
-    size = node.getChildCount() if node.isShell() else node.getPrimitiveCount()
-    return checksum([size, *(f"{value + 0.0:.5g}" for value in box)])
+    return mesh_checksum(node, node.getChildCount() if node.isShell() else 0) if is_geometry(node) else None
+
+
+def sample_checksum(
+    top: Any, first_children: Callable[[Any, int], list[Any]], label: Callable[[Any], tuple[str, str]]
+) -> str | None:
+    sample = [top]
+    for each in sample:
+        if room := CONTENTS_SAMPLE + 1 - len(sample):
+            sample += first_children(each, room)
+    return checksum(sorted(map(label, sample[1:]))) if len(sample) > 1 else None
 
 
 def contents(node: Any) -> str | None:
     """Of the names and shapes of the first few nodes below."""
-    sample = [node]
-    for each in sample:
-        room = CONTENTS_SAMPLE + 1 - len(sample)
-        count = room and min(room, each.getChildCount())
-        if count and not is_shell(each):
-            sample += [each.getChild(index) for index in range(count)]
-    return (
-        checksum(sorted((each.getName(), shape(each) or "") for each in sample[1:])) if sample[1:] else None
-    )
+
+    def first_children(each: Any, most: int) -> list[Any]:
+        count = min(most, each.getChildCount())
+        return [each.getChild(index) for index in range(count)] if count and not is_shell(each) else []
+
+    return sample_checksum(node, first_children, lambda each: (each.getName(), shape(each) or ""))
 
 
 def node_mark(node: Any, parent_id: int | None, has_namesakes: bool) -> Mark:

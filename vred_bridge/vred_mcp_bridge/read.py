@@ -4,7 +4,7 @@ from collections.abc import Callable
 from types import GeneratorType
 from typing import Any, NamedTuple
 
-from . import hierarchy, marks, search
+from . import hierarchy, marks, search, tree
 from .assemblies import WALKS
 from .creations import CREATIONS
 from .encoding import Encoded, encode, encode_table
@@ -119,7 +119,9 @@ def expand(query: Query, kind: str, items: list[Any], memo: Memo) -> Sliced[tupl
                 known[root.getObjectId()] = yield from hierarchy.main_parts(root)
             parts += known[root.getObjectId()]
         window = query["parts"]
-        items = (yield from unique(parts))[window.get("offset", 0) :][: window.get("limit")]
+        items = (parts if len(items) == 1 else (yield from unique(parts)))[window.get("offset", 0) :][
+            : window.get("limit")
+        ]
     how = query.get("expand")
     if how is None:
         return kind, items, []
@@ -145,6 +147,8 @@ def expand(query: Query, kind: str, items: list[Any], memo: Memo) -> Sliced[tupl
     if how == "worn_materials":
         worn = yield from search.worn_materials(items)
         return "material", (yield from unique(worn)), []
+    if how == "tree":
+        return "entry", (yield from tree.walk(items[0])), []
     if how == "subtree":
         nodes = yield from hierarchy.subtree(items, query.get("depth"))
         return kind, nodes if len(items) == 1 else (yield from unique(nodes)), []
@@ -180,15 +184,18 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
     if "mesh" in names and not (yield from within_triangles(items, query.get("max_triangles", 0), memo)):
         names = [name for name in names if name != "mesh"]
     fields = [(name, look_up(FIELDS, name)) for name in names]
+    is_tree, path_depth = kind == "entry", query.get("path_depth", -1)
+    if is_tree:
+        fields = [(name, tree.field(name)) for name in names]
     start = query.get("offset", 0)
     window = items[start:][: query.get("limit")]
     if query.get("kinship"):
         summary["parents"] = list((yield from hierarchy.parent_ids(window)).items())
     for index, item in enumerate(window, start):
-        row = describe(kind, item)
+        row = item.describe(path_depth) if is_tree else describe(kind, item)
         for name, get in fields:
             value = get(item, memo)
-            if isinstance(value, GeneratorType):
+            if type(value) is GeneratorType:
                 value = yield from value
             if value is not None:
                 row[name] = value

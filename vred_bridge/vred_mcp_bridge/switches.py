@@ -12,25 +12,27 @@ SPECIAL = {"none": -1, "all": -2}
 
 
 def choices(item: Any) -> list[str] | None:
-    if item.isType(kernel.vrdSwitchMaterial):
+    if isinstance(item, kernel.vrdSwitchMaterial):
         return item.getStateNames()
-    return [child.getName() for child in item.getChildren()] if item.isType(kernel.vrdSwitchNode) else None
+    return (
+        [child.getName() for child in item.getChildren()] if isinstance(item, kernel.vrdSwitchNode) else None
+    )
 
 
 def get_choice(item: Any) -> int | None:
-    is_switch = item.isType(kernel.vrdSwitchNode) or item.isType(kernel.vrdSwitchMaterial)
+    is_switch = isinstance(item, kernel.vrdSwitchNode) or isinstance(item, kernel.vrdSwitchMaterial)
     return item.getChoice() if is_switch else None
 
 
 def options(switch: Any) -> list[Any]:
-    return switch.getMaterials() if switch.isType(kernel.vrdSwitchMaterial) else switch.getChildren()
+    return switch.getMaterials() if isinstance(switch, kernel.vrdSwitchMaterial) else switch.getChildren()
 
 
 def get_chosen(item: Any) -> Any:
     index = get_choice(item)
     if index is None:
         return None
-    if item.isType(kernel.vrdSwitchNode):
+    if isinstance(item, kernel.vrdSwitchNode):
         if 0 <= index < item.getChildCount():
             return describe("node", item.getChild(index)) | {"index": index}
     elif 0 <= index < len(members := item.getMaterials()):
@@ -75,7 +77,7 @@ def show_again(switch: Any, child: Any) -> None:
 @contextmanager
 def keeping_choices(parents: list[Any]) -> Iterator[None]:
     """While their children change, switches go on showing the same one, or none if that one goes."""
-    shown = [(parent, get_chosen(parent)) for parent in parents if parent.isType(kernel.vrdSwitchNode)]
+    shown = [(parent, get_chosen(parent)) for parent in parents if isinstance(parent, kernel.vrdSwitchNode)]
     try:
         yield
     finally:

@@ -26,14 +26,18 @@ AT_REST: Json = {key: [0, 0, 0] for key in PARTS.keys() - {"scale", "rotation", 
 }
 
 
-def without_rest(values: Json) -> Json:
-    return {key: value for key, value in values.items() if value != AT_REST.get(key)}
+def read_components(owner: Any, parts: dict[str, Part]) -> Json:
+    return {
+        key: value
+        for key, (getter, _, encode, _) in parts.items()
+        if (value := encode(getattr(owner, getter)())) != AT_REST.get(key)
+    }
 
 
 def get_transform(node: Any) -> Json | None:
-    if node.isType(kernel.vrdTransformNode):
-        return without_rest(read_parts(node, PARTS))
-    if node.isType(kernel.vrdMatrixTransformNode):
+    if isinstance(node, kernel.vrdTransformNode):
+        return read_components(node, PARTS)
+    if isinstance(node, kernel.vrdMatrixTransformNode):
         return {"matrix": from_matrix(node.getTransform())}
     return None
 
@@ -50,10 +54,10 @@ def pose_parts(variant: Any) -> dict[str, Part]:
 
 
 def get_poses(node: Any) -> list[Json] | None:
-    if not node.isType(kernel.vrdTransformNode):
+    if not isinstance(node, kernel.vrdTransformNode):
         return None
     return [
-        {"name": variant.getName(), "transform": without_rest(read_parts(variant, pose_parts(variant)))}
+        {"name": variant.getName(), "transform": read_components(variant, pose_parts(variant))}
         for variant in node.getTransformVariants()
     ]
 
@@ -72,7 +76,7 @@ def set_poses(node: Any, poses: list[Json]) -> None:
 
 
 def transform_variants(node: Any) -> list[Json] | None:
-    if not node.isType(kernel.vrdTransformNode):
+    if not isinstance(node, kernel.vrdTransformNode):
         return None
     stored = {key: PARTS[key] for key in ("translation", "rotation", "scale")}
     return [

@@ -63,10 +63,12 @@ const query = z
      * Replaces the nodes by their `subtree` (themselves included), the geometry `shown` in them, their
      * `ancestors`, their `surroundings` (ancestors and the children of those) or their `materials`, all or the
      * `worn_materials`; by the `pieces` that each comes apart into, or the `carriers` whose transforms move it.
+     * `tree` is the subtree of one node, at fewer calls to VRED, and with paths only down to `path_depth`.
      */
     expand: z
       .enum([
         "subtree",
+        "tree",
         "shown",
         "ancestors",
         "surroundings",
@@ -81,6 +83,8 @@ const query = z
     /** Narrows `shown` to the geometry whose box one of these rays meets. Each is an origin and a direction. */
     along: z.array(z.array(z.number())).optional(),
     depth: z.int().optional(),
+    /** For `tree`: deeper rows are `pathless`, with their name for a path. Without it, all are. */
+    path_depth: z.int().optional(),
     fields: z
       .array(fieldsSchema.keyof().meta({ title: "FieldName" }))
       .readonly()
@@ -133,7 +137,8 @@ export type TableOf<Q> = Q extends ValuesQuery
   ? Table<{ target: Target; value: unknown } | null>
   : Table<
       Row<Q extends { fields: readonly (infer F extends Field)[] } ? F : never> &
-        (Q extends { expand: "shown" } ? { under: number } : unknown)
+        (Q extends { expand: "shown" } ? { under: number } : unknown) &
+        (Q extends { expand: "tree" } ? { pathless?: boolean } : unknown)
     >;
 
 export const readingOperations = {

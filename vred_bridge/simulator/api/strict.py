@@ -22,7 +22,7 @@ class Fault:
 
 
 class Activity:
-    seen = False
+    calls = 0
 
 
 activity = Activity()
@@ -78,14 +78,14 @@ def _checked(function: Callable[..., Any], v2: bool, on_handle: bool) -> Callabl
     def call_without_arguments(self: Any) -> Any:
         if get_ident() != _MAIN_THREAD:
             require_main_thread(name)
-        activity.seen = True
+        activity.calls += 1
         if (faults and _is_ignored(name)) or (on_handle and not (self._item.alive or self._item.is_valid)):
             return nothing()
         return function(self)
 
     def call(*args: Any, **kwargs: Any) -> Any:
         require_main_thread(name)
-        activity.seen = True
+        activity.calls += 1
         accepted = tests()
         for key in kwargs:
             if key not in parameters or (v2 and parameters[key].default is inspect.Parameter.empty):

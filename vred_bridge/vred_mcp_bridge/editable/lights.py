@@ -25,7 +25,7 @@ EXAMPLE: Json = {
 
 
 def get_light(node: Any) -> Json | None:
-    return read_parts(node, LIGHT) if node.isType(kernel.vrdBaseLightNode) else None
+    return read_parts(node, LIGHT) if isinstance(node, kernel.vrdBaseLightNode) else None
 
 
 PROPERTIES = {

@@ -1,0 +1,98 @@
+"""Reads a whole branch with as few calls to VRED as it can. What the walk has learnt is not asked again."""
+
+from collections.abc import Callable
+from typing import Any
+
+from . import hierarchy, marks, materials
+from .fields import FIELDS, Memo
+from .targets import type_of
+from .values import Json, Sliced
+
+
+class Entry:
+    __slots__ = ("_shape", "children", "depth", "id", "is_geometry", "name", "node", "parent", "surfaces")
+
+    def __init__(self, node: Any, parent: int | None, depth: int) -> None:
+        self.node, self.parent, self.depth = node, parent, depth
+        self.id: int = node.getObjectId()
+        self.name: str = node.getName()
+        self.is_geometry = hierarchy.is_geometry(node)
+        self.children: list[Entry] | tuple[()] = ()
+        self.surfaces = 0
+        self._shape: str | None = None
+
+    def shape(self) -> str | None:
+        if self.is_geometry and self._shape is None:
+            self._shape = marks.mesh_checksum(self.node, self.surfaces)
+        return self._shape
+
+    def describe(self, path_depth: int) -> Json:
+        """A path grows with its node's depth, so past `path_depth` the name stands in for it."""
+        row = {
+            "kind": "node",
+            "id": self.id,
+            "path": self.name,
+            "name": self.name,
+            "type": type_of(self.node),
+        }
+        if self.depth <= path_depth:
+            row["path"] = self.node.getUniquePath()
+        else:
+            row["pathless"] = True
+        return row
+
+
+def walk(root: Any) -> Sliced[list[Entry]]:
+    """The root and all below it but a shell's surfaces, each node before its children."""
+    above = hierarchy.parent_of(root)
+    entries: list[Entry] = []
+    waiting = [Entry(root, None if above is None else above.getObjectId(), 0)]
+    while waiting:
+        entry = waiting.pop()
+        entries.append(entry)
+        nodes = entry.node.getChildren()
+        if nodes and entry.is_geometry and entry.node.isShell():
+            entry.surfaces = len(nodes)
+        elif nodes:
+            entry.children = children = []
+            for node in nodes:
+                children.append(Entry(node, entry.id, entry.depth + 1))
+                yield
+            waiting += reversed(children)
+        yield
+    return entries
+
+
+def material(entry: Entry, memo: Memo) -> Json | None:
+    if entry.surfaces:
+        return materials.get_material(entry.node)
+    known, key = memo.by_node["material"], entry.node.getMaterial().getObjectId()
+    if key not in known:
+        known[key] = materials.material_of(entry.node)
+    return known[key]
+
+
+def contents(entry: Entry, _: Memo) -> str | None:
+    if not entry.children:
+        return None
+    return marks.sample_checksum(
+        entry, lambda each, most: each.children[:most], lambda each: (each.name, each.shape() or "")
+    )
+
+
+def triangles(entry: Entry, _: Memo) -> int | None:
+    return hierarchy.triangles(entry.node, entry.surfaces > 0) if entry.is_geometry else None
+
+
+KNOWN: dict[str, Callable[[Entry, Memo], Any]] = {
+    "parent": lambda entry, _: entry.parent,
+    "shape": lambda entry, _: entry.shape(),
+    "contents": contents,
+    "material": material,
+    "triangles": triangles,
+}
+
+
+def field(name: str) -> Callable[[Entry, Memo], Any]:
+    of_node = FIELDS[name]
+    return KNOWN.get(name) or (lambda entry, memo: of_node(entry.node, memo))
