@@ -16,6 +16,8 @@ const RIG: NodeSpec[] = [
       { name: "High", box: [200, 900, 200] },
     ],
   },
+  { name: "Panel_L", box: [600, 400, 20], translation: [0, -202, 1500], material: 0 },
+  { name: "Panel_R", box: [600, 400, 20], translation: [0, 202, 1500], material: 0 },
   { name: "Lamp", light: {} },
   { name: "Second", camera: { from: [5000, 0, 900], at: [0, 0, 0] } },
 ];
@@ -154,6 +156,7 @@ export const CASES: Record<string, object | ((helper: Agent) => Promise<object>)
   mirror_pair: { ...DOOR, target: "Door_R" },
   assign_materials: { replace: "Material_0", material: "Material_1" },
   audit_scene: {},
+  check_gap_and_flush: { unique_paths: ["Panel_L", "Panel_R"] },
   async collect_feedback(helper) {
     const { report } = await helper.call("stage_variant_review", {
       variant_sets: [],

@@ -1,10 +1,19 @@
 /** The figures that the manual and the README quote, in one table and a few minutes. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Agent, cleanUp, connect, startVred } from "../tests/support/processes.ts";
+import { cleanUp, connect, startVred } from "../tests/support/processes.ts";
 import { benchScene } from "./cases.ts";
 import { frameRows, nodeRows } from "./growth.ts";
 import { GOAL, headlineGoals, READ } from "./headline.ts";
-import { against, figure, GOAL_HEADER, printTable, type Row, residentMiB, timed } from "./measure.ts";
+import {
+  against,
+  completed,
+  figure,
+  GOAL_HEADER,
+  printTable,
+  type Row,
+  residentMiB,
+  timed,
+} from "./measure.ts";
 
 const NODES = 10_000;
 /** Each with half the calls a node that version 0.1.0 made. */
@@ -74,14 +83,6 @@ async function reviewRows(): Promise<Row[]> {
       "×",
     ),
   ];
-}
-
-async function completed(agent: Agent, tool: string, args: object) {
-  let reply = await agent.call(tool, args);
-  const { flow_id } = reply.guided_flow_state;
-  while (reply.guided_flow_state.current_step === "running")
-    reply = await agent.call("get_status", { flow_id });
-  if (!reply.verified) throw new Error(`${tool} was not verified: ${JSON.stringify(reply).slice(0, 600)}`);
 }
 
 async function previewRows(): Promise<Row[]> {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import sharp from "sharp";
 import { connect, startVred, tempFolder } from "../tests/support/processes.ts";
-import { against, figure, GOAL_HEADER, peakMiB, printTable } from "./measure.ts";
+import { against, completed, figure, GOAL_HEADER, peakMiB, printTable } from "./measure.ts";
 
 const MAX_MIB = 300;
 const UHD = { width: 3840, height: 2160 };
@@ -33,11 +33,7 @@ async function memoryRow(name: string, images: number, args: typeof UHD & { form
   }
   const agent = await connect({ env: vred.env, elicit: () => true });
   const shots = Array.from({ length: images }, (_, index) => ({ viewpoint: "Hero", file: `shot ${index}` }));
-  let reply = await agent.call("stage_variant_review", { shots, ...args });
-  const { flow_id } = reply.guided_flow_state;
-  while (reply.guided_flow_state.current_step === "running")
-    reply = await agent.call("get_status", { flow_id });
-  if (!reply.verified) throw new Error(`${name} was not verified: ${JSON.stringify(reply).slice(0, 600)}`);
+  await completed(agent, "stage_variant_review", { shots, ...args });
   const mib = peakMiB(agent.pid);
   await Promise.all([agent.client.close(), vred.stop()]);
   return against(`The server's peak memory for ${name}`, `${figure(mib)} MiB`, mib, MAX_MIB, " MiB");

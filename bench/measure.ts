@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import type { Agent } from "../tests/support/processes.ts";
 
 export function percentile(values: number[], share: number) {
   return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(share * values.length))]!;
@@ -11,6 +12,15 @@ export async function timed(work: () => Promise<unknown>) {
   const start = performance.now();
   await work();
   return performance.now() - start;
+}
+
+/** Calls a macro, and waits for its verified end. */
+export async function completed(agent: Agent, tool: string, args: object) {
+  let reply = await agent.call(tool, args);
+  const { flow_id } = reply.guided_flow_state;
+  while (reply.guided_flow_state.current_step === "running")
+    reply = await agent.call("get_status", { flow_id });
+  if (!reply.verified) throw new Error(`${tool} was not verified: ${JSON.stringify(reply).slice(0, 600)}`);
 }
 
 /** Median times of several kinds of work. They take turns, so that a busy moment hits all alike. */

@@ -123,7 +123,7 @@ export const checkpointTools = [
       );
       const isTakenBack = (record: ChangeRecord) =>
         journal.isApplied(record) &&
-        record.scene?.epoch === now.scene.epoch &&
+        record.scene?.epoch === vred.scene.epoch &&
         record.changes.some((edit) => restored.has(slotKey(edit)));
       if (!force) requireOwnWork({ caller }, [...journal.after(saved.id)].filter(isTakenBack));
       const fresh = comparison.added.filter(({ kind }) => kind === "node");

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { ROLES } from "../changes/session.ts";
 import { VERSION } from "../config/package.ts";
@@ -12,6 +13,14 @@ function whole(most: number): (text: string) => number {
       throw new InvalidArgumentError(`Give a whole number up to ${most}.`);
     return Number(text);
   };
+}
+
+/** A server stays beside VRED all day, and by default V8 would let its heap grow to twice the size. */
+function saveMemory(): void {
+  setFlagsFromString("--semi-space-growth-factor=1");
+  setFlagsFromString("--optimize-for-size");
+  // The maps take 10 MiB. Without them a stack trace still names its functions.
+  process.setSourceMapsEnabled(process.env.LOG_LEVEL === "debug");
 }
 
 function examples(...lines: string[]): string {
@@ -45,7 +54,10 @@ const program = new Command("vred-mcp")
       "call --help                 help and examples for one command",
     ),
   )
-  .action(async (options) => (await import("./serve.ts")).serve(options));
+  .action(async (options) => {
+    saveMemory();
+    await (await import("./serve.ts")).serve(options);
+  });
 
 program
   .command("install")

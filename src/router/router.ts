@@ -135,12 +135,16 @@ export class Router {
   private contextFor(caller: Caller, images: Image[]): RouterContext {
     const { settings, log, journal, tokens, catalog, extensions, waitMs } = this;
     const route = new Route(this.instances);
+    const vred = new Vred(route, Date.now() + Math.max(CALL_MS, settings.VRED_TIMEOUT_MS + 1000));
+    // Progress keeps a client waiting. It must grow, and stays below the first step that a tool reports.
+    let notices = 0;
+    vred.onLongRead = () => caller.progress(++notices / (notices + 1), 1, "VRED is still reading the scene.");
     return {
       ...{ log, journal, tokens, catalog, extensions, waitMs, caller, route },
       settings: settingsFor(settings, caller),
       flows: this.flows.along(route),
       callTo: (tool, args) => this.callTo(tool, args, route.named),
-      vred: new Vred(route, Date.now() + Math.max(CALL_MS, settings.VRED_TIMEOUT_MS + 1000)),
+      vred,
       tool: "",
       args: {},
       dryRun: false,

@@ -33,6 +33,8 @@ export class Vred {
   /** As of the last answer. */
   rendering?: Rendering;
   origin?: Origin;
+  /** Told each time that a read has outlasted its time limit and is still making progress. */
+  onLongRead?: () => void;
   private stamp?: SceneStamp;
   private identity?: Identity;
   private pinning = new Pinning();
@@ -40,7 +42,7 @@ export class Vred {
 
   constructor(
     private readonly connection: Link,
-    readonly deadline = Number.POSITIVE_INFINITY,
+    public deadline = Number.POSITIVE_INFINITY,
   ) {}
 
   get scene(): SceneStamp {
@@ -142,6 +144,15 @@ export class Vred {
       // The new bridge refuses, but the old one may have done the work.
       const message = "The bridge was restarted during the request, so its outcome is unknown.";
       throw new ToolError("BRIDGE_UNREACHABLE", message, { outcome: "unknown" }, CHECK_STATUS);
+    }
+    if (answer.error?.details.outcome === "in_progress") {
+      // The same id joins the read under way. What follows it must not be left without time either.
+      const allowTime = () => {
+        this.deadline = Math.max(this.deadline, Date.now() + VRED_TIMEOUT_MS + GRACE_MS);
+      };
+      this.onLongRead?.();
+      allowTime();
+      return this.call(op, args, id).finally(allowTime);
     }
     // A run that has no deadline waits for a render, which may be its own from before it was resumed.
     const isBehindRender = answer.rendering && answer.error?.code === "REQUEST_TIMEOUT";

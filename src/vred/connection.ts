@@ -98,7 +98,11 @@ export class Connection implements Link {
     return new Promise<Answer<T>>((resolve, reject) => {
       const outgoing = request(options, (incoming) => {
         const chunks: Buffer[] = [];
-        incoming.on("data", (chunk) => chunks.push(chunk));
+        incoming.on("data", (chunk) => {
+          // A large answer that is still arriving is not silence.
+          timer.refresh();
+          chunks.push(chunk);
+        });
         incoming.on("error", reject);
         incoming.on("end", () => {
           const answer = parseAnswer<T>(Buffer.concat(chunks));

@@ -95,6 +95,20 @@ class JobQueueTest(unittest.TestCase):
         self.queue.on_frame()
         self.assertEqual(self.ran, ["cleaned up"])
 
+    def test_a_read_that_makes_progress_outlasts_its_limit_and_is_joined_again(self):
+        def long_read():
+            self.ran.append("read")
+            while "enough" not in self.ran:
+                yield
+            return {"result": "rows"}
+
+        job = self.job("a", long_read(), repeatable=True)
+        first = self.start(job)
+        late = self.threads.submit(self.queue.run, self.job("a", seconds=0.5, repeatable=True))
+        self.assertEqual(outcome(self.finish(late)), ("REQUEST_TIMEOUT", "in_progress"))
+        self.ran.append("enough")
+        self.assertEqual((self.finish(first), self.ran), ({"result": "rows"}, ["read", "enough"]))
+
     def test_a_job_that_was_settled_never_starts_even_if_it_arrives_later(self):
         waiting = self.send(self.job("waiting"))
         for name in ("waiting", "late"):
