@@ -84,7 +84,7 @@ def is_within(node: Any, root: Any) -> bool:
 def twins(node: Any) -> list[Any]:
     """A node's clones. A light or a camera is also shared with its node in its editor, which is none."""
     shared = node.getSharedNodes() if node.isShared() else []
-    if shared and (isinstance(node, kernel.vrdBaseLightNode) or isinstance(node, kernel.vrdCameraNode)):
+    if shared and (isinstance(node, (kernel.vrdBaseLightNode, kernel.vrdCameraNode))):
         return [other for other in shared if other.hasParent(vrNodeService.getRootNode())]
     return shared
 

@@ -20,7 +20,7 @@ def choices(item: Any) -> list[str] | None:
 
 
 def get_choice(item: Any) -> int | None:
-    is_switch = isinstance(item, kernel.vrdSwitchNode) or isinstance(item, kernel.vrdSwitchMaterial)
+    is_switch = isinstance(item, (kernel.vrdSwitchNode, kernel.vrdSwitchMaterial))
     return item.getChoice() if is_switch else None
 
 
