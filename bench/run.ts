@@ -2,6 +2,7 @@
 import { cpus, totalmem, type } from "node:os";
 import { cleanUp } from "../tests/support/processes.ts";
 import { everyTool } from "./every-tool.ts";
+import { farm, workers } from "./farm.ts";
 import { goals } from "./goals.ts";
 import { growth } from "./growth.ts";
 import { headline } from "./headline.ts";
@@ -16,6 +17,8 @@ const PARTS: Record<string, (options?: string[]) => Promise<void>> = {
   images,
   language,
   revisions,
+  workers,
+  farm,
   tools: everyTool,
 };
 
