@@ -1,5 +1,5 @@
 import { invalid, type Json } from "../lib/errors.ts";
-import { byId, someOf } from "../lib/lists.ts";
+import { byId, someOf, unlessEmpty } from "../lib/lists.ts";
 import { fold, referencesFor } from "../lib/names.ts";
 import { type StateTest, stateTestForMaterial, stateTestForNode } from "../scene/variant-reach.ts";
 import { materialName, name, uniquePath } from "../tool/inputs.ts";
@@ -96,6 +96,6 @@ export const findVariantSets = tool({
       vred,
       sets.filter(({ has_script }) => has_script),
     );
-    return { notes: notes.length > 0 ? notes : undefined, ...pageOf("variant_sets", found, args) };
+    return { notes: unlessEmpty(notes), ...pageOf("variant_sets", found, args) };
   },
 });

@@ -8,7 +8,7 @@ import { settle } from "../changes/settle.ts";
 import { planUndo } from "../changes/undo.ts";
 import { isVerified } from "../changes/verdict.ts";
 import { invalid, type Json, ToolError } from "../lib/errors.ts";
-import { someOf, unique } from "../lib/lists.ts";
+import { someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import { isNewerId } from "../lib/storage/records.ts";
 import { force, name } from "../tool/inputs.ts";
 import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
@@ -149,7 +149,7 @@ export const historyTools = [
       });
       return {
         ...page("changes", rows, ids.length, args),
-        damaged: damaged.length > 0 ? damaged : undefined,
+        damaged: unlessEmpty(damaged),
       };
     },
   }),

@@ -2,7 +2,7 @@ import { change } from "../changes/plan.ts";
 import { readable } from "../changes/values.ts";
 import { invalid } from "../lib/errors.ts";
 import { mm3, vector } from "../lib/geometry/boxes.ts";
-import { count, first } from "../lib/lists.ts";
+import { count, first, unlessEmpty } from "../lib/lists.ts";
 import { matching } from "../lib/names.ts";
 import { componentsOf } from "../scene/components.ts";
 import { describeWorn } from "../scene/materials.ts";
@@ -123,7 +123,7 @@ export const nodeTools = [
         choice: node.choice,
         choices: node.choices,
         clones: node.clones && node.clones.count - 1,
-        tags: node.tags.length > 0 ? node.tags : undefined,
+        tags: unlessEmpty(node.tags),
         notes: notesOnEstimates([node.extent]),
       };
     },

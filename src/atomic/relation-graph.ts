@@ -2,7 +2,7 @@ import { Box3 } from "three";
 import { ToolError } from "../lib/errors.ts";
 import { boxDistance, centerOf, mm3, sizeOf } from "../lib/geometry/boxes.ts";
 import { alignment, mirrorPlane } from "../lib/geometry/relations.ts";
-import { byId } from "../lib/lists.ts";
+import { byId, unlessEmpty } from "../lib/lists.ts";
 import { labelOf } from "../scene/nodes.ts";
 import {
   describeBasis,
@@ -99,7 +99,7 @@ function describePair([a, b]: Pair) {
     relation,
     gap,
     offset: mm3(centerOf(b.solid.box).sub(centerOf(a.solid.box))),
-    aligned: aligned.length > 0 ? aligned : undefined,
+    aligned: unlessEmpty(aligned),
     mirror: mirrorPlane(a.solid, b.solid),
   };
 }
@@ -131,7 +131,7 @@ export const relationGraph = tool({
     return {
       ...describeBasis(parts),
       ...page("pairs", nearest.slice(offset, offset + limit).map(describePair), pairs.length, args),
-      hidden: hidden.length > 0 ? hidden : undefined,
+      hidden: unlessEmpty(hidden),
       notes: isPartial
         ? [`Only the first ${MAX_PARTS} main parts were compared. Name others in unique_paths.`]
         : undefined,

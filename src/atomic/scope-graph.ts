@@ -1,4 +1,5 @@
 import { choiceName } from "../changes/values.ts";
+import { unlessEmpty } from "../lib/lists.ts";
 import { Kinship } from "../scene/kinship.ts";
 import { describeExtents, notesOnEstimates } from "../scene/parts.ts";
 import { uniquePaths } from "../tool/inputs.ts";
@@ -66,7 +67,7 @@ export const scopeGraph = tool({
       from: notes ? "boxes" : "meshes",
       notes,
       ...page("parts", rows, parts.total, args),
-      parents_with_own_mesh: ownMeshes.length > 0 ? ownMeshes : undefined,
+      parents_with_own_mesh: unlessEmpty(ownMeshes),
     };
   },
 });

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Plan } from "../changes/plan.ts";
 import { invalid, type Json } from "../lib/errors.ts";
-import { first } from "../lib/lists.ts";
+import { first, unlessEmpty } from "../lib/lists.ts";
 import { pick, referencesFor } from "../lib/names.ts";
 import { choose, labelOf } from "../scene/nodes.ts";
 import { FLAT_GROUPS, setsInGroup } from "../scene/variant-groups.ts";
@@ -46,7 +46,7 @@ async function planSet(
     execute,
     confirm,
     warnings: [...faults, ...warnings],
-    reply: { ...(dryRun && previewOf(set)), skipped: skipped.length > 0 ? skipped : undefined },
+    reply: { ...(dryRun && previewOf(set)), skipped: unlessEmpty(skipped) },
   };
 }
 

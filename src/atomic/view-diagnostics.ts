@@ -158,7 +158,7 @@ function caveats(covers: Covers | undefined, isClipped: boolean): string[] | und
       `Occlusion is from boxes, as past ${MAX_TRIANGLES} triangles in the scene. The picture settles it.`,
     isClipped && "The clipping plane is on, and these figures ignore it.",
   ].filter((note) => typeof note === "string");
-  return notes.length > 0 ? notes : undefined;
+  return unlessEmpty(notes);
 }
 
 export const viewDiagnostics = tool({

@@ -1,5 +1,5 @@
 import { asToolError, type Call, type Json, ToolError } from "../lib/errors.ts";
-import { someOf } from "../lib/lists.ts";
+import { someOf, unlessEmpty } from "../lib/lists.ts";
 import { SELF } from "../lib/storage/owner.ts";
 import { type Edit, isSet, type SetEdit } from "../vred/edits.ts";
 import { condense, describeChange, describeKept, type Plan } from "./plan.ts";
@@ -26,7 +26,7 @@ export function forecast(session: Session, plan: Pick<Plan, "summary" | "mutates
   const reasons = reasonsToConfirm(session.settings, plan);
   return {
     dry_run: true,
-    needs_confirmation: reasons.length > 0 ? reasons : undefined,
+    needs_confirmation: unlessEmpty(reasons),
     blocked: plan.mutates === false ? undefined : editBlocker(session),
   };
 }
@@ -35,7 +35,7 @@ export function forecast(session: Session, plan: Pick<Plan, "summary" | "mutates
 export async function commit(session: Session, plan: Plan, check?: Check): Promise<Committed> {
   const { changes, kept, ...condensed } = condense(plan.changes);
   const notes = [...(plan.notes ?? []), ...condensed.notes];
-  const unverified = plan.skipped?.length ? plan.skipped : undefined;
+  const unverified = unlessEmpty(plan.skipped);
   session.onPlan?.(plan);
   if (session.dryRun)
     return { ...describe(plan, { changes, kept, unverified }, notes), ...forecast(session, plan) };
@@ -69,10 +69,10 @@ export async function commit(session: Session, plan: Plan, check?: Check): Promi
     ...newRecord(session, plan.summary, "applied"),
     scene: session.vred.scene,
     changes,
-    kept: kept.length > 0 ? kept : undefined,
+    kept: unlessEmpty(kept),
     unverified,
     operation: plan.operation?.name,
-    confirmed: plan.confirm?.length ? plan.confirm : undefined,
+    confirmed: unlessEmpty(plan.confirm),
     undoes: plan.undoes,
     completes: plan.completes,
   };
@@ -92,13 +92,13 @@ function describe(
   const isUnchanged = changes.length === 0 && !plan.operation;
   return {
     unchanged: isUnchanged ? `Nothing changes. ${whyUnchanged(plan, kept)}` : undefined,
-    not_verified: unverified.length > 0 ? unverified : undefined,
-    warnings: plan.warnings?.length ? plan.warnings : undefined,
+    not_verified: unlessEmpty(unverified),
+    warnings: unlessEmpty(plan.warnings),
     // These two are filled in later, and only keep their places here.
     skipped: undefined,
     change_id: undefined,
     summary: plan.summary,
-    notes: notes.length > 0 ? notes : undefined,
+    notes: unlessEmpty(notes),
     // VRED may alter a name, and later steps of a plan need the real one.
     name: alsoCreated.length === 0 ? created?.target.name : undefined,
     changed: changes.length,

@@ -1,4 +1,5 @@
 import type { Json } from "../lib/errors.ts";
+import { unlessEmpty } from "../lib/lists.ts";
 import { type Applied, type Edit, isSet, type SetEdit, slotOf, valuesOf } from "../vred/edits.ts";
 import { isSameInstance, type SceneStamp } from "../vred/instance.ts";
 import { changesNothing } from "./plan.ts";
@@ -31,8 +32,8 @@ export function asApplied(
     status: "applied",
     changes: [...changes, ...side_effects],
     marks,
-    kept: kept.length > 0 ? kept : undefined,
-    observed: observed.length > 0 ? observed : undefined,
+    kept: unlessEmpty(kept),
+    observed: unlessEmpty(observed),
   };
 }
 

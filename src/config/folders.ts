@@ -156,8 +156,13 @@ export function distinctStems(reserved: string[] = []): (text: string) => string
 }
 
 /** Runs `create`, which must refuse an existing path, on `stem`, then `stem-2` and so on. */
-export function createFresh(stem: string, extension: string, create: (path: string) => void): string {
-  mkdirSync(dirname(stem), { recursive: true });
+export function createFresh(
+  wanted: string,
+  create: (path: string) => void,
+  extension = extname(wanted),
+): string {
+  const stem = wanted.slice(0, wanted.length - extension.length);
+  mkdirSync(dirname(wanted), { recursive: true });
   for (let attempt = 1; ; attempt++) {
     const path = `${stem}${attempt > 1 ? `-${attempt}` : ""}${extension}`;
     try {
@@ -176,5 +181,5 @@ export function datedStem(settings: Settings, label: string): string {
 }
 
 export function newOutputFolder(settings: Settings, label: string): string {
-  return createFresh(datedStem(settings, label), "", (path) => mkdirSync(path));
+  return createFresh(datedStem(settings, label), (path) => mkdirSync(path), "");
 }

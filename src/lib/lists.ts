@@ -25,7 +25,7 @@ export function first<T>(items: readonly T[]): T {
 }
 
 /** A reply leaves out an empty list. */
-export function unlessEmpty<T>(items: T[]): T[] | undefined {
+export function unlessEmpty<T>(items: T[] = []): T[] | undefined {
   return items.length > 0 ? items : undefined;
 }
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { commit } from "../changes/commit.ts";
 import { creation } from "../changes/plan.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
-import { count, groupBy } from "../lib/lists.ts";
+import { count, groupBy, unlessEmpty } from "../lib/lists.ts";
 import { fold, pick, referencesFor } from "../lib/names.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
 import { destinationGroup, matchingGroups } from "../scene/variant-groups.ts";
@@ -192,7 +192,7 @@ export const buildVariantSets = macro({
         : [],
       reply: {
         variant_sets: fresh.map(({ name }) => name),
-        already_there: kept.length > 0 ? kept : undefined,
+        already_there: unlessEmpty(kept),
       },
       whyUnchanged: `Each choice of ${labelsOf(items)} has a variant set already.`,
     };

@@ -9,9 +9,7 @@ import { forAgent } from "../lib/images/images.ts";
 import { count, first, mapValues, unlessEmpty } from "../lib/lists.ts";
 import { writeWhole } from "../lib/storage/disk.ts";
 import { refuseRows, tryRow } from "../lib/tables/problems.ts";
-import { takeShot } from "../rendering/capture.ts";
-import { checkPicture } from "../rendering/checks.ts";
-import { drawMarks } from "../rendering/marks.ts";
+import { MARKED_ASPECT, MARKED_SIZE, takeMarkedPicture } from "../rendering/marks.ts";
 import { contactSheet } from "../rendering/reports/contact-sheet.ts";
 import { seamCamera, seamMarks, seamTable } from "../rendering/reports/seam-report.ts";
 import { planShots } from "../rendering/shots.ts";
@@ -24,7 +22,6 @@ import { SEAM_COLUMNS, seamSpecOf } from "./tables/seams.ts";
 import { hasTable, readTable, tableInputs } from "./tables/table.ts";
 
 const MAX_SEAMS = 200;
-const SIZE = { width: 1280, height: 960 };
 
 const millimetres = (min: number) => z.number().min(min).max(100).optional();
 const limits = {
@@ -114,24 +111,25 @@ async function takePictures(
   seams: Seam[],
   folder: string,
 ): Promise<Json & { faults: string[] }> {
-  const { shots, current } = await planShots(context, [{ variant_sets: [], viewpoint: CURRENT_VIEW }], SIZE);
-  const aspect = SIZE.width / SIZE.height;
+  const { shots, current } = await planShots(
+    context,
+    [{ variant_sets: [], viewpoint: CURRENT_VIEW }],
+    MARKED_SIZE,
+  );
   const stemFor = distinctStems();
   const sheetFile = join(folder, `${stemFor("contact_sheet")}.jpg`);
   const tiles = [];
   for (const seam of seams) {
     await context.job.advance(seams.length + tiles.length, 2 * seams.length);
-    const view = { ...current, pose: seamCamera(seam, current.pose, aspect) };
-    const shot = { ...first(shots), job: { ...first(shots).job, view } };
-    const picture = await takeShot(context, shot);
-    const { faults } = await checkPicture(context.vred, picture, shot);
+    const pose = seamCamera(seam, current.pose, MARKED_ASPECT);
+    const { bytes, faults } = await takeMarkedPicture(context, first(shots), pose, seamMarks(seam));
     const image = join(folder, `${stemFor(seam.name)}.png`);
-    writeWhole(image, (await drawMarks(picture.bytes, picture.camera, seamMarks(seam))).bytes);
+    writeWhole(image, bytes);
     const { gap, flush } = describeSeam(seam);
     const caption = `Gap ${gap?.min} to ${gap?.max} / flush ${flush?.min} to ${flush?.max} mm`;
     tiles.push({ image, title: seam.name, caption, warning: faults[0] });
   }
-  const sheet = await contactSheet(tiles, 1, aspect);
+  const sheet = await contactSheet(tiles, 1, MARKED_ASPECT);
   writeWhole(sheetFile, sheet);
   context.attach({ ...(await forAgent(sheet)), file: sheetFile });
   return {

@@ -10,9 +10,7 @@ import { mm3, union, vector } from "../lib/geometry/boxes.ts";
 import { forAgent } from "../lib/images/images.ts";
 import { count, first, unique, unlessEmpty } from "../lib/lists.ts";
 import { pick } from "../lib/names.ts";
-import { takeShot } from "../rendering/capture.ts";
-import { checkPicture } from "../rendering/checks.ts";
-import { drawMarks } from "../rendering/marks.ts";
+import { MARKED_ASPECT, MARKED_SIZE, takeMarkedPicture } from "../rendering/marks.ts";
 import { loadBrand } from "../rendering/reports/brand.ts";
 import { contactSheet } from "../rendering/reports/contact-sheet.ts";
 import { withCopies } from "../rendering/reports/copies.ts";
@@ -33,7 +31,6 @@ const FORMATS = ["xlsx", ...DECK_FORMATS] as const;
 type Format = (typeof FORMATS)[number];
 
 const MAX_ANNOTATIONS = 500;
-const SIZE = { width: 1280, height: 960 };
 
 type Entry = Figure & Row<"note" | "visible"> & { number: number; remarks: string[] };
 
@@ -104,27 +101,26 @@ export const exportAnnotations = macro({
     const { shots, current } = await planShots(
       context,
       [{ variant_sets: [], viewpoint: CURRENT_VIEW }],
-      SIZE,
+      MARKED_SIZE,
     );
     const intent = { summary: `Export ${count(total, "annotation")} as ${format}, with a picture each` };
     if (context.dryRun) return { ...forecast(context, intent), ...intent, total };
     await authorize(context, intent);
 
-    const plain = first(shots);
     // VRED's own labels would cover the places, so they are hidden for each picture.
     const changes = tables.all.rows.filter((row) => row.visible).map((row) => change(row, "visible", false));
+    const shot = { ...first(shots), job: { ...first(shots).job, changes } };
     const closeUp = closeUps(vred, current.pose, union([first(tables.model.rows).shown_box]));
-    return withCopies(SIZE.width, async (copy) => {
+    return withCopies(MARKED_SIZE.width, async (copy) => {
       const entries: Entry[] = [];
       for (const [index, row] of rows.entries()) {
         await job.advance(index, total);
         const { note, visible } = row;
         const [number, position] = [index + 1, vector(note.position)];
         const { camera, blocker } = await closeUp(position);
-        const shot = { ...plain, job: { ...plain.job, changes, view: { ...current, pose: camera } } };
-        const picture = await takeShot(context, shot);
-        const { faults } = await checkPicture(vred, picture, shot);
-        const marked = await drawMarks(picture.bytes, picture.camera, [{ position, label: String(number) }]);
+        const { bytes, faults } = await takeMarkedPicture(context, shot, camera, [
+          { position, label: String(number) },
+        ]);
         const remarks = [
           ...(visible ? [] : ["The annotation is hidden."]),
           ...(blocker ? ["Its point lies inside or behind a part."] : []),
@@ -133,8 +129,8 @@ export const exportAnnotations = macro({
           ...row,
           number,
           remarks: [...faults, ...remarks],
-          copies: await copy(marked.bytes),
-          aspect: SIZE.width / SIZE.height,
+          copies: await copy(bytes),
+          aspect: MARKED_ASPECT,
           title: `${number}. ${note.name}`,
           caption: [note.node?.name, `${mm3(position).join(", ")} mm`, ...remarks]
             .filter(Boolean)
@@ -144,7 +140,7 @@ export const exportAnnotations = macro({
         });
       }
 
-      const file = createFresh(stem, `.${format}`, (fresh) => writeFileSync(fresh, "", { flag: "wx" }));
+      const file = createFresh(`${stem}.${format}`, (fresh) => writeFileSync(fresh, "", { flag: "wx" }));
       if (format === "xlsx") {
         const { writeWorkbook } = await import("../rendering/reports/figure-workbook.ts");
         await writeWorkbook(file, "Annotations", COLUMNS, entries);
@@ -153,7 +149,7 @@ export const exportAnnotations = macro({
         await writeDeck(format, file, { title, facts, brand, figures: entries });
       }
       const tiles = entries.map((entry) => ({ ...entry, image: entry.copies.large }));
-      context.attach(await forAgent(await contactSheet(tiles, 1, SIZE.width / SIZE.height)));
+      context.attach(await forAgent(await contactSheet(tiles, 1, MARKED_ASPECT)));
       const faults = entries.flatMap(({ number, warning }) =>
         warning ? `Picture ${number}: ${warning}` : [],
       );

@@ -132,9 +132,9 @@ export const matchReference = macro({
     return {
       verified: true,
       warnings: unlessEmpty(remarksOn({ warnings }, checked, plan ?? {})),
-      skipped: unlessEmpty(shot?.skipped ?? []),
+      skipped: unlessEmpty(shot?.skipped),
       viewpoint: shot?.viewpoint ?? CURRENT_VIEW,
-      variant_sets: variant_sets.length > 0 ? variant_sets : undefined,
+      variant_sets: unlessEmpty(variant_sets),
       ...figures,
       trend: before && trendOf(before, figures),
       previous: before && { ...before, reference: undefined },

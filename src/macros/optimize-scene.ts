@@ -3,7 +3,7 @@ import { type Check, commit } from "../changes/commit.ts";
 import { requireFiles } from "../changes/policy.ts";
 import { fileStem } from "../config/folders.ts";
 import { invalid } from "../lib/errors.ts";
-import { count, someOf } from "../lib/lists.ts";
+import { count, someOf, unlessEmpty } from "../lib/lists.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { compareSets, findWaste, type Stock, takeStock } from "../scene/optimizing.ts";
 import { sceneName } from "../scene/scene-name.ts";
@@ -39,7 +39,7 @@ async function measure(vred: Vred, before: Stock, groups: Target[], file: string
   ].filter((warning) => warning !== false);
   return {
     verified: left === 0 && variant_sets.broken.length === 0,
-    warnings: warnings.length > 0 ? warnings : undefined,
+    warnings: unlessEmpty(warnings),
     after: after.figures,
     variant_sets,
   };

@@ -1,5 +1,5 @@
 import { constants, copyFileSync, rmSync } from "node:fs";
-import { basename, extname, join } from "node:path";
+import { extname, join } from "node:path";
 import * as z from "zod";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
@@ -16,6 +16,7 @@ import { planMotion } from "../rendering/film/motion.ts";
 import { mp4 } from "../rendering/film/mp4.ts";
 import { webp } from "../rendering/film/webp.ts";
 import { planOutput } from "../rendering/output.ts";
+import { renamedTo } from "../rendering/pictures.ts";
 import { contactSheet } from "../rendering/reports/contact-sheet.ts";
 import { MAX_IMAGES } from "../rendering/requests.ts";
 import { type ReviewImage, summarize } from "../rendering/review.ts";
@@ -46,10 +47,7 @@ function formatOf(asked?: keyof typeof ENCODERS, path?: string): keyof typeof EN
 
 /** A copy that is never written over an earlier file. */
 function deliver(file: string, path: string): string {
-  const extension = extname(path);
-  const copy = createFresh(path.slice(0, -extension.length), extension, (fresh) =>
-    copyFileSync(file, fresh, constants.COPYFILE_EXCL),
-  );
+  const copy = createFresh(path, (fresh) => copyFileSync(file, fresh, constants.COPYFILE_EXCL));
   rmSync(file);
   return copy;
 }
@@ -89,7 +87,6 @@ async function encode(context: MacroContext, film: Film, series: Series, kept: K
   ].filter((fault) => fault !== false);
   const verified = areVerified(...images, { faults });
   const saved = path ? deliver(file, path) : file;
-  const renamed = path && saved !== path ? [`The name was taken, so the file is '${basename(saved)}'.`] : [];
   context.attach(await forAgent(await strip(images, width / height)));
   // Frames may well be equal, and parts out of sight in some, so a warning counts if it is about all.
   const ofAll = first(images).warnings.filter((each) =>
@@ -98,7 +95,13 @@ async function encode(context: MacroContext, film: Film, series: Series, kept: K
   const ofFrames = summarize(images.map((image) => ({ ...image, warnings: ofAll })));
   return {
     verified,
-    warnings: unlessEmpty([...faults, ...series.warnings, ...ofFrames, ...kept.warnings, ...renamed]),
+    warnings: unlessEmpty([
+      ...faults,
+      ...series.warnings,
+      ...ofFrames,
+      ...kept.warnings,
+      ...renamedTo(saved, path),
+    ]),
     path: hostPath(settings, saved),
     ...found,
     ...series.about,

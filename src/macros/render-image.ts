@@ -4,7 +4,7 @@ import { authorize } from "../changes/policy.ts";
 import { first, unlessEmpty } from "../lib/lists.ts";
 import { remarksOn } from "../rendering/checks.ts";
 import { planOutput } from "../rendering/output.ts";
-import { checkedPath, path } from "../rendering/pictures.ts";
+import { checkedPath, imagePath } from "../rendering/pictures.ts";
 import { type CurrentView, planShots, shotOptions } from "../rendering/shots.ts";
 import { renderStill, stillName } from "../rendering/still.ts";
 import { CURRENT_VIEW } from "../scene/views.ts";
@@ -44,7 +44,7 @@ export const renderImage = macro({
     variant_sets: z.array(name).max(100).default([]).describe("Applied together"),
     isolate: uniquePaths.optional().describe("Parts to show alone"),
     ...shotOptions,
-    path,
+    path: imagePath,
   },
   async run(args, context) {
     const path = checkedPath(context, args.path);

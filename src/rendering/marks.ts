@@ -1,8 +1,12 @@
 import type { Vector3 } from "three";
+import type { Session } from "../changes/session.ts";
 import { openImage } from "../lib/images/images.ts";
 import { escapeMarkup } from "../lib/markup.ts";
 import { Sight } from "../scene/sight.ts";
 import type { Camera } from "../vred/protocol.ts";
+import { type Picture, takeShot } from "./capture.ts";
+import { checkPicture } from "./checks.ts";
+import type { Shot } from "./shots.ts";
 
 export interface Mark {
   /** In the world. */
@@ -27,24 +31,33 @@ function markup({ label, color = RED }: Mark, x: number, y: number, size: number
 <text x="${x}" y="${labelY + 0.4 * size}" font-size="${1.1 * size}">${escapeMarkup(label)}</text>`;
 }
 
-/** Draws marks on a picture that this camera took, as a PNG. A mark shows even if a part hides its point. */
-export async function drawMarks<M extends Mark>(
-  picture: Buffer | string,
-  camera: Camera,
-  marks: M[],
-): Promise<{ bytes: Buffer; outOfView: M[] }> {
-  const image = await openImage(picture);
+/** Gives a PNG. A mark shows even if a part hides its point. */
+async function drawMarks({ bytes, camera }: Picture, marks: Mark[]): Promise<Buffer> {
+  const image = await openImage(bytes);
   const { width, height } = await image.metadata();
   const sight = new Sight(camera, width / height);
   const placed = marks.map((mark) => ({ mark, at: sight.placeOf(mark.position) }));
   const size = Math.max(7, Math.min(width, height) / 36);
   const shapes = placed.map(({ mark, at }) => (at ? markup(mark, at.x * width, at.y * height, size) : ""));
   const overlay = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" font-family="sans-serif" font-weight="bold" text-anchor="middle" fill="#fff">${shapes.join("")}</svg>`;
-  return {
-    bytes: await image
-      .composite([{ input: Buffer.from(overlay) }])
-      .png()
-      .toBuffer(),
-    outOfView: placed.flatMap(({ mark, at }) => (at ? [] : mark)),
-  };
+  return image
+    .composite([{ input: Buffer.from(overlay) }])
+    .png()
+    .toBuffer();
+}
+
+export const MARKED_SIZE = { width: 1280, height: 960 };
+export const MARKED_ASPECT = MARKED_SIZE.width / MARKED_SIZE.height;
+
+/** Takes a planned shot from another pose, checks the picture, and draws marks on it. */
+export async function takeMarkedPicture(
+  session: Session,
+  planned: Shot,
+  pose: Camera,
+  marks: Mark[],
+): Promise<{ bytes: Buffer; faults: string[] }> {
+  const shot = { ...planned, job: { ...planned.job, view: { ...planned.job.view, pose } } };
+  const picture = await takeShot(session, shot);
+  const { faults } = await checkPicture(session.vred, picture, shot);
+  return { bytes: await drawMarks(picture, marks), faults };
 }

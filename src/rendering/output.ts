@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { Session } from "../changes/session.ts";
 import { MAX_NAME_BYTES } from "../config/folders.ts";
 import { invalid, type Json } from "../lib/errors.ts";
-import { formatOf } from "../lib/images/images.ts";
+import { formatOf, MAX_WEBP_SIDE } from "../lib/images/images.ts";
 import { count } from "../lib/lists.ts";
 import { fold } from "../lib/names.ts";
 import type { RenderOrder } from "../vred/topics/pictures.ts";
@@ -15,7 +15,6 @@ import { type ImageOptions, resolveQuality } from "./quality.ts";
 
 /** Beyond it, a snapshot may pass what the graphics card holds, and VRED's file renderer draws in tiles. */
 const MAX_SNAPSHOT_SIDE = 8192;
-const MAX_WEBP_SIDE = 16_383;
 
 export interface OutputPlan {
   /** Adds the settings to the shots that were planned, once their setup is finished. */

@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { basename, extname } from "node:path";
+import { basename } from "node:path";
 import { createFresh, hostPath, outputPath } from "../config/folders.ts";
 import type { Json } from "../lib/errors.ts";
 import { forAgent, inFormatOf, PICTURE_EXTENSIONS } from "../lib/images/images.ts";
@@ -13,7 +13,7 @@ import { areVerified, checkPicture, remarksOn } from "./checks.ts";
 
 const inOutputFolder = (endings: string) =>
   name.optional().describe(`A ${endings} file in the output folder; a taken name gets a number`);
-export const path = inOutputFolder(".png, .jpg, .tif, .exr or .webp");
+export const imagePath = inOutputFolder(".png, .jpg, .tif, .exr or .webp");
 export const screenshotPath = inOutputFolder(".png, .jpg, .tif or .webp");
 export const SCREENSHOT_EXTENSIONS = PICTURE_EXTENSIONS.filter((extension) => extension !== ".exr");
 
@@ -27,10 +27,8 @@ export function checkedPath(
 
 /** Writes a picture in the format that the path names, never over an earlier file. */
 export async function savePicture(bytes: Buffer, path: string): Promise<string> {
-  const [extension, encoded] = [extname(path), await inFormatOf(path, bytes)];
-  return createFresh(path.slice(0, -extension.length), extension, (fresh) =>
-    writeFileSync(fresh, encoded, { flag: "wx" }),
-  );
+  const encoded = await inFormatOf(path, bytes);
+  return createFresh(path, (fresh) => writeFileSync(fresh, encoded, { flag: "wx" }));
 }
 
 export function renamedTo(saved: string | undefined, wanted: string | undefined): string[] {

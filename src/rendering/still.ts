@@ -27,8 +27,8 @@ export function stillName(path: string | undefined, format: ImageOptions["format
 
 /** Never over an earlier file, and with one number for the image and its passes. */
 function saveAs(image: ReviewImage, wanted: string): string {
-  const [extension, passes] = [extname(wanted), [IMAGE_PASS, ...image.passes]];
-  return createFresh(wanted.slice(0, -extension.length), extension, (fresh) => {
+  const passes = [IMAGE_PASS, ...image.passes];
+  return createFresh(wanted, (fresh) => {
     // The copy that must fail goes first, so that a taken name leaves nothing behind.
     const taken = passes.filter((pass) => existsSync(passFile(fresh, pass)));
     for (const pass of [...taken, ...passes])

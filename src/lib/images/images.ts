@@ -7,6 +7,7 @@ export interface Image {
 }
 
 export const MAX_SIDE = 16_384;
+export const MAX_WEBP_SIDE = 16_383;
 
 // What clients accept in a reply, before base64.
 export const MAX_PIXELS = 1500;

@@ -4,7 +4,7 @@ import { authorize, reasonsToConfirm } from "../../changes/policy.ts";
 import type { ChangeRecord } from "../../changes/record.ts";
 import { planUndo } from "../../changes/undo.ts";
 import { asToolError, type ErrorCode, type Json, ToolError } from "../../lib/errors.ts";
-import { count, someOf, unique } from "../../lib/lists.ts";
+import { count, someOf, unique, unlessEmpty } from "../../lib/lists.ts";
 import { type Check, checkSchema, evaluateChecks } from "../../scene/checks.ts";
 import { parseArguments } from "../../tool/schema.ts";
 import { isEditing } from "../../tool/tool.ts";
@@ -69,7 +69,7 @@ export class RecipeRun {
       this.requireNothingUndone();
       this.context.job.checks = checks;
       await this.progress.showPicture();
-      return { notes: this.notes.length > 0 ? this.notes : undefined, ...result };
+      return { notes: unlessEmpty(this.notes), ...result };
     } catch (thrown) {
       const error = asToolError(thrown);
       if (PAUSES.includes(error.code)) throw thrown;

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Call, type Json, messageOf, systemCode, ToolError } from "../../lib/errors.ts";
-import { someOf } from "../../lib/lists.ts";
+import { someOf, unlessEmpty } from "../../lib/lists.ts";
 import type { Context } from "../../tool/tool.ts";
 import type { Vred } from "../../vred/client.ts";
 import type { RecipeBook } from "./book.ts";
@@ -91,7 +91,7 @@ export async function writeRecipe(
     phrases: draft.phrases,
     // The user agreed to `force` for that one call.
     steps: draft.steps.map(({ id, tool, arguments: { force, ...args } }) => ({ id, tool, arguments: args })),
-    checks: draft.checks.length > 0 ? draft.checks : undefined,
+    checks: unlessEmpty(draft.checks),
   });
   if (Buffer.byteLength(text) > MAX_BYTES)
     throw new ToolError("LIMIT_EXCEEDED", `The recipe would be larger than ${MAX_BYTES / 1024} KiB.`);

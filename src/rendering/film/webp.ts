@@ -1,7 +1,7 @@
 import { closeSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { invalid } from "../../lib/errors.ts";
-import { openImage } from "../../lib/images/images.ts";
+import { MAX_WEBP_SIDE, openImage } from "../../lib/images/images.ts";
 import { type Encoder, frameName } from "./encoder.ts";
 
 /**
@@ -9,7 +9,6 @@ import { type Encoder, frameName } from "./encoder.ts";
  * alone, and they are joined here: https://developers.google.com/speed/webp/docs/riff_container
  */
 
-const MAX_SIDE = 16_383;
 const [ANIMATED, HAS_ALPHA, NO_BLENDING] = [0x02, 0x10, 0x02];
 
 function littleEndian(value: number, bytes: number): Buffer {
@@ -37,7 +36,8 @@ function pixelChunks(still: Buffer): Buffer[] {
 
 export const webp: Encoder = {
   async check({ width, height }) {
-    if (Math.max(width, height) > MAX_SIDE) throw invalid(`WebP has at most ${MAX_SIDE} pixels a side.`);
+    if (Math.max(width, height) > MAX_WEBP_SIDE)
+      throw invalid(`WebP has at most ${MAX_WEBP_SIDE} pixels a side.`);
   },
 
   async write({ width, height, fps, alpha }, { folder, total }, file) {

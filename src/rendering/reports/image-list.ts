@@ -1,16 +1,13 @@
 import { fold } from "../../lib/names.ts";
-import { asNameList, FORMULA } from "../../lib/tables/name-list.ts";
+import { csvText } from "../../lib/tables/csv.ts";
+import { asNameList } from "../../lib/tables/name-list.ts";
 import type { ReviewImage } from "../review.ts";
 
-/**
- * A review's images as CSV, which is a shot list too. It starts with the mark that makes Excel read UTF-8.
- * A name that looks like a formula gets a leading apostrophe.
- */
-export async function imageList(
+/** A review's images as CSV, which is a shot list too. */
+export function imageList(
   images: (ReviewImage & { notes: string[] })[],
   setNames: string[],
 ): Promise<string> {
-  const { default: papa } = await import("papaparse");
   const known = new Set(setNames.map(fold));
   const parts = (references: string[] = []) => asNameList(references, () => false);
   const isSetUp = images.some((image) => image.frame ?? image.environment ?? image.setup);
@@ -26,5 +23,5 @@ export async function imageList(
   );
   const more = isSetUp ? ["Frame on", "Environment", "Setup steps"] : [];
   const fields = ["File", "View", "Variant sets", "Isolate", ...more, "Notes"];
-  return `\ufeff${papa.unparse({ fields, data }, { quotes: true, escapeFormulae: FORMULA })}\r\n`;
+  return csvText(fields, data, { quotes: true });
 }

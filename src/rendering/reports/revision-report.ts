@@ -5,20 +5,17 @@ import { vector } from "../../lib/geometry/boxes.ts";
 import { forAgent } from "../../lib/images/images.ts";
 import { first, mapValues } from "../../lib/lists.ts";
 import { writeWhole } from "../../lib/storage/disk.ts";
-import { FORMULA } from "../../lib/tables/name-list.ts";
+import { csvText } from "../../lib/tables/csv.ts";
 import { framed } from "../../scene/framing.ts";
 import { type Difference, KINDS, type Kind } from "../../scene/revisions/differences.ts";
 import type { Revision } from "../../scene/revisions/swap.ts";
 import type { Context } from "../../tool/tool.ts";
 import type { Target } from "../../vred/protocol.ts";
-import { takeShot } from "../capture.ts";
-import { checkPicture } from "../checks.ts";
-import { drawMarks, type Mark } from "../marks.ts";
+import { MARKED_ASPECT, MARKED_SIZE, type Mark, takeMarkedPicture } from "../marks.ts";
 import { planShots } from "../shots.ts";
 
 /** The lists, the table and the marked picture of what a new CAD revision changes. */
 
-const SIZE = { width: 1280, height: 960 };
 /** Of each kind. */
 const [LISTED, LABELLED, MARKED] = [25, 8, 200];
 const STYLES: Record<Kind, { letter: string; color: string }> = {
@@ -50,19 +47,13 @@ async function describerFor({ vred }: Context, { top, differences }: Revision) {
 
 async function markedPicture(context: Context, path: string, marks: Mark[], file: string): Promise<string[]> {
   const request = { variant_sets: [], viewpoint: "three_quarter", isolate: [path] };
-  const planned = first(await (await planShots(context, [request], SIZE)).finish());
+  const planned = first(await (await planShots(context, [request], MARKED_SIZE)).finish());
   const box = marks.reduce((all, { position }) => all.expandByPoint(position), planned.box.clone());
-  const pose = framed(
-    planned.camera,
-    box.expandByScalar(box.min.distanceTo(box.max) / 50),
-    SIZE.width / SIZE.height,
-  );
-  const shot = { ...planned, job: { ...planned.job, view: { ...planned.job.view, pose } } };
-  const picture = await takeShot(context, shot);
-  const { bytes } = await drawMarks(picture.bytes, picture.camera, marks);
+  const pose = framed(planned.camera, box.expandByScalar(box.min.distanceTo(box.max) / 50), MARKED_ASPECT);
+  const { bytes, faults } = await takeMarkedPicture(context, planned, pose, marks);
   writeWhole(file, bytes);
   context.attach({ ...(await forAgent(bytes)), file });
-  return (await checkPicture(context.vred, picture, shot)).faults;
+  return faults;
 }
 
 /** The scene has been changed by now, so a picture or a file that fails is only a fault of the report. */
@@ -91,7 +82,6 @@ export async function reportRevision(
   try {
     const folder = newOutputFolder(settings, "cad-revision");
     const [table, picture] = [join(folder, "changes.csv"), join(folder, "changes.png")];
-    const { default: papa } = await import("papaparse");
     const fields = [
       "Change",
       "Name",
@@ -109,7 +99,7 @@ export async function reportRevision(
         candidates.map((each) => each.unique_path).join("\n"),
       ]),
     );
-    writeWhole(table, `\ufeff${papa.unparse({ fields, data }, { escapeFormulae: FORMULA })}\r\n`);
+    writeWhole(table, await csvText(fields, data));
     files.csv = hostPath(settings, table);
     const marks = KINDS.flatMap((kind) =>
       lists[kind]

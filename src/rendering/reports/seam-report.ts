@@ -1,7 +1,7 @@
 import { Box3 } from "three";
 import { mm, mm3 } from "../../lib/geometry/boxes.ts";
 import type { Station } from "../../lib/geometry/seam-section.ts";
-import { FORMULA } from "../../lib/tables/name-list.ts";
+import { csvText } from "../../lib/tables/csv.ts";
 import { framed, PERSPECTIVE } from "../../scene/framing.ts";
 import { facingOf, isWithin, type Seam } from "../../scene/seams.ts";
 import type { Camera } from "../../vred/protocol.ts";
@@ -39,9 +39,8 @@ export function seamMarks(seam: Seam): Mark[] {
   return marks.toSorted((a, b) => layer(a) - layer(b));
 }
 
-/** One row a station. It starts with the mark that makes Excel read UTF-8. */
-export async function seamTable(seams: Seam[]): Promise<string> {
-  const { default: papa } = await import("papaparse");
+/** CSV with one row for each station. */
+export function seamTable(seams: Seam[]): Promise<string> {
   const limits = (label: string) => [`${label} (mm)`, `${label} nominal`, `${label} tolerance`];
   const fields = ["Seam", "Station", "X", "Y", "Z", ...limits("Gap"), ...limits("Flush"), "Result"];
   const results = { within: "In tolerance", out: "Out of tolerance", unjudged: "" };
@@ -60,5 +59,5 @@ export async function seamTable(seams: Seam[]): Promise<string> {
           results[verdictOf(seam, station)],
         ]),
   );
-  return `\ufeff${papa.unparse({ fields, data }, { escapeFormulae: FORMULA })}\r\n`;
+  return csvText(fields, data);
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { invalid } from "../../lib/errors.ts";
+import { unlessEmpty } from "../../lib/lists.ts";
 import { connectionStatus } from "../../scene/connection-status.ts";
 import { name } from "../../tool/inputs.ts";
 import { describeFault, inputSchemaOf } from "../catalog/catalog.ts";
@@ -36,7 +37,7 @@ export const getStatus = routerTool({
         current_step: state,
         progress: state === "running" ? progress : undefined,
       })),
-      damaged: damaged.length > 0 ? damaged : undefined,
+      damaged: unlessEmpty(damaged),
       not_loaded: faults.length > 0 ? faults.map(describeFault) : undefined,
     };
   },

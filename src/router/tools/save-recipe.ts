@@ -1,4 +1,5 @@
 import { ToolError } from "../../lib/errors.ts";
+import { unlessEmpty } from "../../lib/lists.ts";
 import { name } from "../../tool/inputs.ts";
 import { toolDescription, toolName } from "../../tool/naming.ts";
 import { routerTool } from "../context.ts";
@@ -59,7 +60,7 @@ export const saveRecipe = routerTool({
       path,
       steps: saved.steps.map((step) => step.tool),
       checks: saved.checks.length,
-      left_out: leftOut.length > 0 ? leftOut : undefined,
+      left_out: unlessEmpty(leftOut),
       run_call: context.callTo(name, {}),
     };
   },
