@@ -1,110 +1,27 @@
 import * as z from "zod";
-import { change, type PlannedChange } from "../changes/plan.ts";
+import { change } from "../changes/plan.ts";
 import { round } from "../changes/values.ts";
-import { invalid, type Json, ToolError } from "../lib/errors.ts";
-import { mm3, vector } from "../lib/geometry/boxes.ts";
+import { invalid } from "../lib/errors.ts";
 import { first } from "../lib/lists.ts";
 import { pick, referencesFor } from "../lib/names.ts";
-import { boxToFrame, planViewpoint } from "../scene/cameras.ts";
 import {
-  axesOf,
-  distanceOf,
-  focalLengthOf,
-  framed,
-  ORTHOGRAPHIC,
-  PERSPECTIVE,
-  STANDARD_VIEWS,
-  standardView,
-  withFocalLength,
-} from "../scene/framing.ts";
+  boxToFrame,
+  cameraLookInputs,
+  describeCamera,
+  describeCameraLook,
+  planCameraLook,
+  planViewpoint,
+  poseInputs,
+  readActiveCamera,
+  withPose,
+} from "../scene/cameras.ts";
+import { framed, STANDARD_VIEWS, standardView, withFocalLength } from "../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import { atLeastOne, labelsOf } from "../scene/nodes.ts";
-import { LENS_QUERIES, type ViewRow, windowAspect } from "../scene/views.ts";
-import { forward, length, name, nodeSelection, selecting, vec3 } from "../tool/inputs.ts";
+import { LENS_QUERIES, windowAspect } from "../scene/views.ts";
+import { forward, name, nodeSelection, selecting } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
-import { type Args, editTool, tool } from "../tool/tool.ts";
-import type { Vred } from "../vred/client.ts";
-import type { Camera } from "../vred/protocol.ts";
-
-function describeCamera(camera: Camera): Json {
-  const lens =
-    camera.projection === ORTHOGRAPHIC
-      ? { ortho_size: round(camera.ortho_size) }
-      : { fov: round(camera.fov), fov_mode: camera.fov_mode.toLowerCase() };
-  const projection = camera.projection.replace("Projection", "").toLowerCase();
-  return {
-    from: mm3(vector(camera.from)),
-    at: mm3(vector(camera.at)),
-    up: mm3(vector(camera.up)),
-    projection,
-    ...lens,
-  };
-}
-
-const pose = {
-  from: vec3.optional().describe("The eye, in world millimetres"),
-  at: vec3.optional().describe("The point looked at"),
-  up: vec3.optional(),
-  fov: z.number().min(1).max(170).optional().describe("Degrees, along the camera's fov_mode"),
-  projection: z.enum(["perspective", "orthographic"]).optional(),
-  ortho_size: z.number().positive().max(1e9).optional(),
-};
-
-function posed(camera: Camera, { projection, ...given }: z.output<z.ZodObject<typeof pose>>): Camera {
-  const mode = projection && { perspective: PERSPECTIVE, orthographic: ORTHOGRAPHIC }[projection];
-  const next = { ...camera, ...given, projection: mode ?? camera.projection };
-  if (!given.from && !given.at && !given.up) return next;
-  if (vector(next.from).distanceTo(vector(next.at)) < 1e-3) throw invalid("from and at are the same point.");
-  // A camera that has moved stands upright again, unless it looks straight up or down.
-  const ups = given.up ? [given.up] : [[0, 0, 1], camera.up, [0, 1, 0]];
-  const up = ups
-    .map((each) => axesOf({ ...next, up: vector(each).toArray() }).up)
-    .find((each) => each.length() > 0.5);
-  if (!up) throw invalid("up must not lie along the line of sight.");
-  return { ...next, up: up.toArray() };
-}
-
-const look = {
-  exposure: z.number().min(0).max(1000).optional().describe("Of the tone mapper; 1 is VRED's default"),
-  depth_of_field: z.boolean().optional().describe("f_stop and focus_distance turn it on"),
-  f_stop: z.number().min(0.5).max(128).optional(),
-  focus_distance: length.positive().optional().describe("Millimetres. Default: to the point looked at"),
-};
-
-function planLook(row: ViewRow, camera: Camera, given: Args<typeof look>): PlannedChange[] {
-  if (Object.values(given).every((value) => value === undefined)) return [];
-  const before = row.camera_look;
-  if (!before)
-    throw new ToolError(
-      "UNSUPPORTED_OPERATION",
-      "This release of VRED cannot set exposure or depth of field.",
-    );
-  const { exposure = before.exposure, f_stop = before.f_stop } = given;
-  const wasOn = before.depth_of_field !== "Off";
-  const isOn = given.depth_of_field ?? (wasOn || (given.f_stop ?? given.focus_distance) !== undefined);
-  const after = {
-    ...before,
-    exposure,
-    f_stop,
-    depth_of_field: !isOn ? "Off" : wasOn ? before.depth_of_field : "Always",
-    focus_distance: given.focus_distance ?? (isOn && !wasOn ? distanceOf(camera) : before.focus_distance),
-    iso: before.iso_follows ? before.iso * (f_stop / before.f_stop) ** 2 : before.iso,
-  } as const;
-  return [change(row, "camera_look", after)];
-}
-
-function describeLook({ camera, camera_look: look, sensor }: ViewRow): Json {
-  const isBlurring = look && look.depth_of_field !== "Off";
-  return {
-    focal_length: camera.projection === PERSPECTIVE ? round(focalLengthOf(camera, sensor)) : undefined,
-    exposure: look && round(look.exposure),
-    ...(isBlurring && { f_stop: round(look.f_stop), focus_distance: round(look.focus_distance) }),
-  };
-}
-
-async function activeCamera(vred: Vred): Promise<ViewRow> {
-  return first(await vred.rows(LENS_QUERIES.camera));
-}
+import { editTool, tool } from "../tool/tool.ts";
 
 export const cameraTools = [
   tool({
@@ -144,10 +61,10 @@ export const cameraTools = [
     ],
     input: {},
     async run(_, { vred }) {
-      const row = await activeCamera(vred);
+      const row = await readActiveCamera(vred);
       const { name, camera } = row;
       const range = { near: round(camera.near), far: round(camera.far) };
-      return { name, ...describeCamera(camera), ...describeLook(row), ...range };
+      return { name, ...describeCamera(camera), ...describeCameraLook(row), ...range };
     },
   }),
 
@@ -195,7 +112,11 @@ export const cameraTools = [
       "shallow depth of field, blur the background",
       "raise the camera's exposure",
     ],
-    input: { ...pose, focal_length: z.number().min(2).max(1200).optional().describe("Millimetres"), ...look },
+    input: {
+      ...poseInputs,
+      focal_length: z.number().min(2).max(1200).optional().describe("Millimetres"),
+      ...cameraLookInputs,
+    },
     async plan(args, { vred }) {
       const { focal_length, exposure, depth_of_field, f_stop, focus_distance, ...given } = args;
       if (Object.keys(args).length === 0)
@@ -206,14 +127,14 @@ export const cameraTools = [
         throw invalid(
           "focal_length sets the field of view of a perspective camera. Leave out fov and projection.",
         );
-      const row = await activeCamera(vred);
-      const placed = posed(row.camera, given);
+      const row = await readActiveCamera(vred);
+      const placed = withPose(row.camera, given);
       const camera = focal_length ? withFocalLength(placed, row.sensor, focal_length) : placed;
       return {
         summary: `Set the camera ${row.name}`,
         changes: [
           change(row, "camera", camera),
-          ...planLook(row, camera, { exposure, depth_of_field, f_stop, focus_distance }),
+          ...planCameraLook(row, camera, { exposure, depth_of_field, f_stop, focus_distance }),
         ],
       };
     },
@@ -332,13 +253,13 @@ export const cameraTools = [
       "store this view under a name",
       "save this camera angle",
     ],
-    input: { name, ...pose },
+    input: { name, ...poseInputs },
     async plan({ name, ...given }, { vred }) {
       const { viewpoints, camera } = await vred.read({
         viewpoints: { from: "viewpoints" },
         camera: LENS_QUERIES.camera,
       });
-      const created = planViewpoint(name, posed(first(camera.rows).camera, given), viewpoints.rows);
+      const created = planViewpoint(name, withPose(first(camera.rows).camera, given), viewpoints.rows);
       return { summary: `Create the viewpoint ${name}`, changes: [created] };
     },
   }),

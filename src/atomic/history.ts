@@ -1,13 +1,13 @@
 import * as z from "zod";
 import type { Journal } from "../changes/journal.ts";
-import { requireRecord } from "../changes/lookup.ts";
+import { requireRecord, requireUndoable } from "../changes/lookup.ts";
 import { describeChange, propertyLabel } from "../changes/plan.ts";
 import { type ChangeRecord, STATUSES } from "../changes/record.ts";
 import { deviceOf } from "../changes/roles.ts";
 import { settle } from "../changes/settle.ts";
 import { planUndo } from "../changes/undo.ts";
 import { isVerified } from "../changes/verdict.ts";
-import { invalid, type Json, ToolError } from "../lib/errors.ts";
+import { invalid, type Json } from "../lib/errors.ts";
 import { someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import { isNewerId } from "../lib/storage/records.ts";
 import { force, name } from "../tool/inputs.ts";
@@ -80,22 +80,6 @@ function withOnly(record: ChangeRecord, property: string | undefined): ChangeRec
   return property
     ? { ...record, changes: record.changes.filter((edit) => propertyLabel(edit) === property) }
     : record;
-}
-
-function undoable(journal: Journal, id: string, force: boolean): ChangeRecord {
-  const record = requireRecord(journal, id);
-  const undoneBy = journal.undoneBy(id);
-  if (undoneBy) throw new ToolError("CONFLICT", `${id} has already been undone, by ${undoneBy}.`);
-  const isUnknown = record.status === "unknown";
-  if (record.status !== "applied" && !(isUnknown && force)) {
-    const remedy = isUnknown ? " With force, the values from before it are written back." : "";
-    throw new ToolError(
-      "CONFLICT",
-      `${id} is ${record.status}, so there is nothing certain to undo.${remedy}`,
-    );
-  }
-  if (record.operation) throw new ToolError("UNSUPPORTED_OPERATION", `"${record.summary}" cannot be undone.`);
-  return record;
 }
 
 export const historyTools = [
@@ -186,7 +170,7 @@ export const historyTools = [
       if (ids.length > 0)
         return planUndo(
           context,
-          ids.map((id) => undoable(journal, id, force)),
+          ids.map((id) => requireUndoable(journal, id, force)),
           force,
         );
       if (flow_id === undefined)

@@ -1,15 +1,13 @@
 import * as z from "zod";
-import { change, type Plan, type PlannedChange } from "../changes/plan.ts";
+import type { Plan } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
-import { centerOf, mm, mm3, union, vector } from "../lib/geometry/boxes.ts";
+import { mm, mm3, vector } from "../lib/geometry/boxes.ts";
 import { matrix, worldOffset } from "../lib/geometry/matrix.ts";
-import type { Vec3 } from "../lib/geometry/types.ts";
 import { first } from "../lib/lists.ts";
-import { type Component, componentsOf, withComponent } from "../scene/components.ts";
+import { componentsOf } from "../scene/components.ts";
 import { farPivotWarning, planTurn } from "../scene/hinges.ts";
 import { labelOf } from "../scene/nodes.ts";
-import { localMatrix } from "../scene/posing.ts";
-import { MOVABLE, type Movable, moveBy, PLACED, type Placed, transformOf } from "../scene/transforms.ts";
+import { MOVABLE, type Movable, moveBy, PLACED, setComponent, swingOf } from "../scene/transforms.ts";
 import { uniquePath, uniquePaths, vec3 } from "../tool/inputs.ts";
 import { editTool } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
@@ -17,25 +15,6 @@ import type { Transform } from "../vred/protocol.ts";
 
 async function readMovable(vred: Vred, reference: string): Promise<Movable> {
   return first(await vred.rows({ from: "nodes", refs: [reference], fields: MOVABLE }));
-}
-
-function setComponent(node: Movable, component: Component, value: Vec3, relative: boolean): PlannedChange {
-  const now = vector(componentsOf(transformOf(node))[component]);
-  const combined = component === "scale" ? now.multiply(vector(value)) : now.add(vector(value));
-  return change(
-    node,
-    "transform",
-    withComponent(transformOf(node), component, relative ? combined.toArray() : value),
-  );
-}
-
-/** Where a turn takes the part's middle, in the world. Angles alone do not say if a door opens in or out. */
-function swingOf(node: Placed, after: Transform): Vec3 | undefined {
-  const placed = (transform: Transform) => matrix(node.parent_world).multiply(localMatrix(transform));
-  const now = placed(transformOf(node));
-  if (!node.shown_box || now.determinant() === 0) return undefined;
-  const center = centerOf(union([node.shown_box]));
-  return mm3(center.clone().applyMatrix4(placed(after).multiply(now.invert())).sub(center));
 }
 
 const relative = z.boolean().default(false);

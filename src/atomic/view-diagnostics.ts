@@ -3,28 +3,15 @@ import { authorize } from "../changes/policy.ts";
 import { type Json, ToolError } from "../lib/errors.ts";
 import { union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
-import type { Solid } from "../lib/geometry/solid.ts";
-import { byId, first, groupBy, unlessEmpty } from "../lib/lists.ts";
+import { first, unlessEmpty } from "../lib/lists.ts";
 import { takeScreenshot, takeShot } from "../rendering/capture.ts";
 import { presentPicture } from "../rendering/pictures.ts";
 import { planShots } from "../rendering/shots.ts";
 import { standardView } from "../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
-import {
-  type Basis,
-  basisOf,
-  describeBasis,
-  hasGeometry,
-  MAX_SHAPES,
-  MAX_TRIANGLES,
-  nodesQuery,
-  type Part,
-  partsOf,
-  SHAPE_FIELDS,
-  shapesQuery,
-  solidOf,
-} from "../scene/parts.ts";
-import { type Outline, Sight } from "../scene/sight.ts";
+import { COVER_FIELDS, coversOf, describeInView, notesOnOcclusion } from "../scene/occlusion.ts";
+import { describeBasis, nodesQuery, partsOf, shapesQuery } from "../scene/parts.ts";
+import { Sight } from "../scene/sight.ts";
 import {
   asStandardView,
   CURRENT_VIEW,
@@ -37,77 +24,9 @@ import {
 import { forward, name, uniquePaths } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
 import { type Context, tool } from "../tool/tool.ts";
-import type { Camera, Row, Table } from "../vred/protocol.ts";
+import type { Camera } from "../vred/protocol.ts";
 
 const PICTURE_WIDTH = 1280;
-const BLOCKERS_SHOWN = 3;
-/** Millimetres. A surface must be this far in front of another to cover it. */
-const IN_FRONT = 0.02;
-
-const COVER_FIELDS = [...SHAPE_FIELDS, "material", "material_group"] as const;
-type Cover = Row<(typeof COVER_FIELDS)[number]>;
-
-/** All that can stand between the camera and a part. */
-interface Covers {
-  from: Basis;
-  opaque: { shapes: Cover[]; solid: Solid };
-  glass: Covers["opaque"];
-}
-
-async function coversOf({ rows, total }: Table<Cover>): Promise<Covers | undefined> {
-  if (total > rows.length) return undefined;
-  const surfaces = rows.filter(({ triangles }) => triangles);
-  const byGlass = groupBy(surfaces, (row) => (row.material_group ?? row).material?.type === "Glass");
-  const layer = async (shapes: Cover[] = []) => ({ shapes, solid: await solidOf(shapes) });
-  return {
-    from: basisOf(surfaces),
-    opaque: await layer(byGlass.get(false)),
-    glass: await layer(byGlass.get(true)),
-  };
-}
-
-const hundredths = (share: number) => Math.round(share * 100) / 100;
-
-function occlusion(part: Part, outline: Outline, sight: Sight, covers: Covers): Json {
-  const own = byId(part.shapes);
-  const lines = sight.linesTo(part.solid, outline);
-  const blockersIn = ({ shapes, solid }: Covers["opaque"]) =>
-    lines.flatMap(({ ray, distance }) => {
-      const shape = shapes[solid.firstHit(ray, distance - IN_FRONT)?.shape ?? -1];
-      return shape && !own.has(shape.id) ? [shape.path] : [];
-    });
-  const blockers = blockersIn(covers.opaque);
-  const isOccluded = blockers.length > 0 && blockers.length === lines.length;
-  const behind_glass = (!isOccluded && blockersIn(covers.glass).length > lines.length / 2) || undefined;
-  if (blockers.length === 0) return { behind_glass };
-  const worst = [...groupBy(blockers, String)]
-    .sort(([, a], [, b]) => b.length - a.length)
-    .slice(0, BLOCKERS_SHOWN)
-    .map(([path]) => path);
-  // A box covers more than its part does, so it proves nothing.
-  if (covers.from === "boxes" || part.from === "boxes") return { maybe_behind: worst };
-  return {
-    ...(isOccluded && { status: "occluded" }),
-    covered: isOccluded ? 1 : Math.min(0.99, Math.max(0.01, hundredths(blockers.length / lines.length))),
-    by: worst,
-    behind_glass,
-  };
-}
-
-function describePart(part: Part, sight: Sight, covers: Covers | undefined): Json {
-  const unique_path = part.node.path;
-  if (!part.node.shown || !hasGeometry(part)) return { unique_path, status: "hidden" };
-  const outline = sight.outline(part.solid);
-  const { framing: status, rect } = outline;
-  if (status === "off_frame") return { unique_path, status };
-  return {
-    unique_path,
-    status,
-    rect: [...rect.min, ...rect.max].map(hundredths),
-    ...(covers && occlusion(part, outline, sight, covers)),
-  };
-}
-
 type ViewTables = Tables<typeof VIEW_QUERIES & typeof LENS_QUERIES> & Partial<Tables<typeof HEADING_QUERIES>>;
 
 function cameraFor(
@@ -149,16 +68,6 @@ async function pictureOf(
   });
   await authorize(context, { summary: `Look from ${viewpoint}`, confirm });
   return presentPicture(context, await takeShot(context, first(shots)));
-}
-
-function caveats(covers: Covers | undefined, isClipped: boolean): string[] | undefined {
-  const notes = [
-    !covers && `Occlusion was not tested: the scene shows more than ${MAX_SHAPES} meshes.`,
-    covers?.from === "boxes" &&
-      `Occlusion is from boxes, as past ${MAX_TRIANGLES} triangles in the scene. The picture settles it.`,
-    isClipped && "The clipping plane is on, and these figures ignore it.",
-  ].filter((note) => typeof note === "string");
-  return unlessEmpty(notes);
 }
 
 export const viewDiagnostics = tool({
@@ -206,12 +115,12 @@ export const viewDiagnostics = tool({
       partsOf(tables.nodes, tables.shapes),
       coversOf(tables.covers),
     ]);
-    const rows = parts.map((part) => describePart(part, sight, covers));
+    const rows = parts.map((part) => describeInView(part, sight, covers));
     return {
       ...view,
       ...describeBasis(parts),
       ...page("parts", rows, unique_paths?.length ?? tables.all.total, args),
-      notes: caveats(covers, first(tables.scene.rows).clipping.enabled),
+      notes: notesOnOcclusion(covers, first(tables.scene.rows).clipping.enabled),
       picture: picture ? await pictureOf(context, tables, viewpoint, forward) : undefined,
     };
   },

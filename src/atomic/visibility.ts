@@ -1,9 +1,8 @@
 import { change } from "../changes/plan.ts";
-import { byId } from "../lib/lists.ts";
 import { atLeastOne, labelsOf } from "../scene/nodes.ts";
+import { stillHidden } from "../scene/visibility.ts";
 import { nodeSelection, selecting } from "../tool/inputs.ts";
 import { editTool } from "../tool/tool.ts";
-import { SHOW_ALL } from "../vred/protocol.ts";
 
 export const visibilityTools = [
   editTool({
@@ -29,20 +28,7 @@ export const visibilityTools = [
         above: { ...selecting(args), expand: "ancestors", fields },
       });
       const nodes = atLeastOne(found.rows);
-      const [parents, shown] = [byId(above.rows), byId(nodes)];
-      const isStillHidden = (start: (typeof nodes)[number]) => {
-        for (
-          let node = start, parent = parents.get(node.parent ?? -1);
-          parent;
-          parent = parents.get(node.parent ?? -1)
-        ) {
-          if (!(parent.visible || shown.has(parent.id))) return true;
-          if (![undefined, SHOW_ALL, node.index].includes(parent.choice)) return true;
-          node = parent;
-        }
-        return false;
-      };
-      const hidden = nodes.filter(isStillHidden);
+      const hidden = stillHidden(nodes, above.rows);
       return {
         summary: `Show ${labelsOf(nodes)}`,
         changes: nodes.map((node) => change(node, "visible", true)),

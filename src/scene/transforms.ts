@@ -1,10 +1,12 @@
 import type { Matrix4, Vector3 } from "three";
 import { change, type PlannedChange } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
+import { centerOf, mm3, union, vector } from "../lib/geometry/boxes.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
+import type { Vec3 } from "../lib/geometry/types.ts";
 import type { Row, Transform } from "../vred/protocol.ts";
-import { movedInWorld } from "./components.ts";
-import { withMatrix } from "./posing.ts";
+import { type Component, componentsOf, movedInWorld, withComponent } from "./components.ts";
+import { localMatrix, withMatrix } from "./posing.ts";
 
 /** The fields that moving a node needs. */
 export const MOVABLE = ["transform", "world", "parent_world", "clones"] as const;
@@ -42,4 +44,28 @@ export function placeAt(
     throw invalid(`${node.path} or a parent of it is scaled to zero, so it has no place in the world.`);
   const local = frame.clone().invert().multiply(world);
   return { ...change(node, "transform", withMatrix(basis, local)), world: world.toArray() };
+}
+
+export function setComponent(
+  node: Movable,
+  component: Component,
+  value: Vec3,
+  relative: boolean,
+): PlannedChange {
+  const now = vector(componentsOf(transformOf(node))[component]);
+  const combined = component === "scale" ? now.multiply(vector(value)) : now.add(vector(value));
+  return change(
+    node,
+    "transform",
+    withComponent(transformOf(node), component, relative ? combined.toArray() : value),
+  );
+}
+
+/** Where a turn takes the part's middle, in the world. Angles alone do not say if a door opens in or out. */
+export function swingOf(node: Placed, after: Transform): Vec3 | undefined {
+  const placed = (transform: Transform) => matrix(node.parent_world).multiply(localMatrix(transform));
+  const now = placed(transformOf(node));
+  if (!node.shown_box || now.determinant() === 0) return undefined;
+  const center = centerOf(union([node.shown_box]));
+  return mm3(center.clone().applyMatrix4(placed(after).multiply(now.invert())).sub(center));
 }

@@ -1,6 +1,7 @@
 import { change, type PlannedChange } from "../changes/plan.ts";
 import { byId, groupBy } from "../lib/lists.ts";
 import type { Query, Row, Target } from "../vred/protocol.ts";
+import { SHOW_ALL } from "../vred/protocol.ts";
 
 const AROUND = ["parent", "visible", "chosen", "clones", "holds_geometry"] as const;
 type Around = Row<(typeof AROUND)[number]>;
@@ -49,4 +50,20 @@ export function isolator(
     }
     return { changes, stillShown };
   };
+}
+
+type Shown = Row<"visible" | "parent" | "index" | "choice">;
+
+/** The nodes that a hidden parent or a switch will still hide once their own flags are on. */
+export function stillHidden(nodes: Shown[], ancestors: Shown[]): Shown[] {
+  const [parents, shown] = [byId(ancestors), byId(nodes)];
+  return nodes.filter((start) => {
+    for (let node = start; ; ) {
+      const parent = parents.get(node.parent ?? -1);
+      if (!parent) return false;
+      if (!(parent.visible || shown.has(parent.id))) return true;
+      if (![undefined, SHOW_ALL, node.index].includes(parent.choice)) return true;
+      node = parent;
+    }
+  });
 }
