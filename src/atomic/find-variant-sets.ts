@@ -2,6 +2,7 @@ import { invalid, type Json } from "../lib/errors.ts";
 import { byId, someOf, unlessEmpty } from "../lib/lists.ts";
 import { fold, referencesFor } from "../lib/names.ts";
 import { type StateTest, stateTestForMaterial, stateTestForNode } from "../scene/variant-reach.ts";
+import { hasVariantService } from "../scene/variants.ts";
 import { materialName, name, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
@@ -31,7 +32,7 @@ function matchesOf(sets: SetRow[], test: StateTest): Json[] {
 
 async function notesOnUnseen(vred: Vred, scripted: SetRow[]): Promise<string[]> {
   const notes: string[] = [];
-  if ((await vred.health()).variant_api === "v1")
+  if (!(await hasVariantService(vred)))
     notes.push(
       "This VRED does not tell which choice a set picks, or which sets it refers to. Every set that works a matching switch is listed, and a set that gets there only through another set is missing.",
     );

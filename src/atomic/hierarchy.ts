@@ -1,12 +1,20 @@
 import * as z from "zod";
-import { AXES } from "../lib/geometry/boxes.ts";
 import { planCopies } from "../scene/copies.ts";
 import { planDiscard } from "../scene/discarding.ts";
 import { planMove, planNode, readFamily } from "../scene/hierarchy.ts";
 import { LABELLED, planMetadata } from "../scene/metadata.ts";
 import { atLeastOne, labelOf, labelsOf } from "../scene/nodes.ts";
 import { SETS_QUERY } from "../scene/set-breakage.ts";
-import { length, name, nodeSelection, selecting, text, uniquePath, uniquePaths } from "../tool/inputs.ts";
+import {
+  axis,
+  length,
+  name,
+  nodeSelection,
+  selecting,
+  text,
+  uniquePath,
+  uniquePaths,
+} from "../tool/inputs.ts";
 import { editTool } from "../tool/tool.ts";
 import { nodeType } from "../vred/editable/nodes.ts";
 import type { Edit } from "../vred/edits.ts";
@@ -94,13 +102,7 @@ export const hierarchyTools = [
     input: {
       unique_paths: uniquePaths,
       clone: z.boolean().default(false).describe("Share what is inside with the original"),
-      mirror: z
-        .string()
-        .toLowerCase()
-        .pipe(z.enum(AXES))
-        .meta({ enum: [...AXES] })
-        .optional()
-        .describe("The world axis that is flipped"),
+      mirror: axis.describe("The world axis that is flipped"),
       mirror_at: length.optional().describe("Where the mirror plane crosses that axis. Default: 0"),
       name: name.optional().describe("Default: the original's, with a suffix"),
     },

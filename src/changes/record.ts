@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { ERROR_CODES, type Json } from "../lib/errors.ts";
 import { isRecord } from "../lib/json.ts";
+import { ownerSchema } from "../lib/storage/owner.ts";
 import { edit, setEdit } from "../vred/edits.ts";
 import { sceneStampSchema } from "../vred/instance.ts";
 import { markSchema } from "../vred/topics/marks.ts";
@@ -49,7 +50,7 @@ export const pendingRecord = changeRecord.extend({
     bridge: z.string(),
     call: z.string(),
     until: z.number(),
-    owner: z.object({ host: z.string(), pid: z.number(), run: z.string() }).optional(),
+    owner: ownerSchema.optional(),
   }),
 });
 export type PendingRecord = z.infer<typeof pendingRecord>;

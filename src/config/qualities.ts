@@ -2,7 +2,7 @@ import * as z from "zod";
 
 /** How a picture is rendered. A studio's own qualities are in the setting VRED_QUALITIES. */
 
-export const RENDERERS = ["opengl", "vulkan", "cpu_raytracing", "gpu_raytracing"] as const;
+const RENDERERS = ["opengl", "vulkan", "cpu_raytracing", "gpu_raytracing"] as const;
 
 export const renderOverrides = z.strictObject({
   renderer: z.enum(RENDERERS).optional(),

@@ -13,11 +13,11 @@ import { labelOf, labelsOf } from "../scene/nodes.ts";
 import { basisOf, shapesQuery, solidOf, withoutMesh } from "../scene/parts.ts";
 import { PLACED, type Placed } from "../scene/transforms.ts";
 import type { Tables } from "../scene/views.ts";
-import { forward, length, uniquePath, uniquePaths } from "../tool/inputs.ts";
+import { axis, forward, length, uniquePath, uniquePaths } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Table, Target } from "../vred/protocol.ts";
 import { ask, macro } from "./macro.ts";
-import { again, axis, boxOf, moveClones, planShifts } from "./support/moves.ts";
+import { again, boxOf, moveClones, planShifts } from "./support/moves.ts";
 import { optionsFor } from "./support/options.ts";
 
 const MODES = [

@@ -6,11 +6,11 @@ import { count, unique } from "../lib/lists.ts";
 import { Kinship } from "../scene/kinship.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { PLACED, type Placed } from "../scene/transforms.ts";
-import { length, uniquePaths } from "../tool/inputs.ts";
+import { axis, length, uniquePaths } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Table } from "../vred/protocol.ts";
 import { macro } from "./macro.ts";
-import { again, axis, boxOf, missOf, moveClones, planShifts } from "./support/moves.ts";
+import { again, boxOf, missOf, moveClones, planShifts } from "./support/moves.ts";
 
 const MAX_PIECES = 5000;
 

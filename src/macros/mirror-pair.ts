@@ -38,10 +38,10 @@ import { labelOf } from "../scene/nodes.ts";
 import { withMatrix } from "../scene/posing.ts";
 import { MOVABLE, type Movable, transformOf } from "../scene/transforms.ts";
 import { oppositeTwin } from "../scene/twins.ts";
-import { forward, length, uniquePath } from "../tool/inputs.ts";
+import { axis, forward, length, uniquePath } from "../tool/inputs.ts";
 import type { Row, Table } from "../vred/protocol.ts";
 import { macro } from "./macro.ts";
-import { again, axis, moveClones, planMoves } from "./support/moves.ts";
+import { again, moveClones, planMoves } from "./support/moves.ts";
 
 const MAX_MESHES = 5000;
 /** The centre plane is judged from this many of the model's meshes, and of the twins' shared ancestors. */

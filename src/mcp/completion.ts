@@ -1,10 +1,10 @@
 import type { CompleteRequestParams, CompleteResult } from "@modelcontextprotocol/server";
 import type { Principal } from "../changes/session.ts";
-import { fold, referencesFor } from "../lib/names.ts";
+import { fold } from "../lib/names.ts";
+import { optionsFor } from "../macros/support/options.ts";
 import { listPrompts } from "../router/prompts.ts";
 import { Route } from "../router/route.ts";
 import type { Router } from "../router/router.ts";
-import { VIEW_QUERIES, viewNames } from "../scene/views.ts";
 import { Vred } from "../vred/client.ts";
 import { FLOW_TEMPLATE, TOOL_TEMPLATE } from "./resources.ts";
 
@@ -14,7 +14,7 @@ const MAX_VALUES = 100;
 const PATIENCE_MS = 3000;
 const LISTS = ["variant_sets", "viewpoints"];
 
-async function optionsFor(
+async function candidatesFor(
   { ref, argument }: CompleteRequestParams,
   router: Router,
   caller: Principal,
@@ -28,10 +28,8 @@ async function optionsFor(
   const prompt = (await listPrompts()).find(({ name }) => name === ref.name);
   if (!prompt?.arguments.some(({ name }) => name === argument.name)) return [];
   const vred = new Vred(new Route(router.instances), Date.now() + PATIENCE_MS);
-  if (argument.name.startsWith("viewpoint")) return viewNames(await vred.read(VIEW_QUERIES));
-  if (argument.name !== "variant_sets") return [];
-  const sets = await vred.rows({ from: "variant_sets" });
-  return sets.map(referencesFor(sets));
+  if (argument.name.startsWith("viewpoint")) return optionsFor(vred, { names: "view" });
+  return argument.name === "variant_sets" ? optionsFor(vred, { names: "variant_set" }) : [];
 }
 
 /** Names that start with the typed text, then those that hold it. In a list, the last item is completed. */
@@ -44,7 +42,7 @@ export async function complete(
   const cut = LISTS.includes(name) ? value.lastIndexOf(",") + 1 : 0;
   const [before, typed] = [value.slice(0, cut), fold(value.slice(cut))];
   const chosen = new Set(before.split(",").map(fold));
-  const options = await optionsFor(request, router, caller).catch(() => []);
+  const options = await candidatesFor(request, router, caller).catch(() => []);
   const lateStart = (option: string) => Number(!fold(option).startsWith(typed));
   const found = options
     .filter((option) => fold(option).includes(typed) && !chosen.has(fold(option)))

@@ -1,4 +1,4 @@
-import { createHash, randomBytes, randomInt } from "node:crypto";
+import { hash, randomBytes, randomInt } from "node:crypto";
 import { appendFileSync, existsSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
@@ -20,7 +20,7 @@ export type Device = z.output<typeof deviceSchema>;
 type Code = z.output<typeof codeSchema>;
 
 export function sha256(secret: string): string {
-  return createHash("sha256").update(secret).digest("hex");
+  return hash("sha256", secret);
 }
 
 /** The paired devices and the open pairing codes. They are files, which commands and servers share. */

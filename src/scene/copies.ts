@@ -1,13 +1,14 @@
-import { Matrix4, Vector3 } from "three";
+import { Plane } from "three";
 import { creation, type Plan } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
-import type { AXES } from "../lib/geometry/boxes.ts";
+import { type Axis, along } from "../lib/geometry/boxes.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
 import { byId, someOf } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Transform } from "../vred/protocol.ts";
 import { targetOf } from "../vred/target.ts";
 import { type Branches, type Node, type Nodes, parentOf, readFamily, topmost } from "./hierarchy.ts";
+import { reflectionIn } from "./mirroring.ts";
 import { labelOf, labelsOf } from "./nodes.ts";
 import { AT_REST } from "./posing.ts";
 import { setsActingOn } from "./set-breakage.ts";
@@ -15,19 +16,13 @@ import { placeAt } from "./transforms.ts";
 
 export interface CopyOptions {
   clone?: boolean;
-  mirror?: (typeof AXES)[number];
+  mirror?: Axis;
   mirror_at?: number;
   name?: string;
 }
 
-function reflection(axis: (typeof AXES)[number], position = 0): Matrix4 {
-  const [scale, shift] = [new Vector3(1, 1, 1), new Vector3()];
-  [scale[axis], shift[axis]] = [-1, 2 * position];
-  return new Matrix4().scale(scale).setPosition(shift);
-}
-
 function planCopy(node: Node, branches: Branches, options: CopyOptions): Plan["changes"] {
-  const { clone = false, mirror, mirror_at } = options;
+  const { clone = false, mirror, mirror_at = 0 } = options;
   const parent = targetOf(parentOf(node, branches));
   if (clone && /(Light|Camera)$/.test(node.type))
     throw invalid(
@@ -38,7 +33,7 @@ function planCopy(node: Node, branches: Branches, options: CopyOptions): Plan["c
   if (!mirror) return [creation("branch", spec)];
 
   // VRED's own mirroring does not say which origin it uses, so the copy is given its transform.
-  const mirrored = reflection(mirror, mirror_at).multiply(matrix(node.world));
+  const mirrored = reflectionIn(new Plane(along(mirror), -mirror_at)).multiply(matrix(node.world));
   const { after, world } = placeAt({ ...node, transform: node.transform ?? AT_REST }, mirrored);
   const transform = after as Transform;
   if (node.transform) return [{ ...creation("branch", { ...spec, transform }), world }];

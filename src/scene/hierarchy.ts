@@ -19,7 +19,7 @@ import {
 } from "./set-breakage.ts";
 import { MOVABLE, placeAt } from "./transforms.ts";
 
-export const NODE = [...MOVABLE, "parent", "index", "shown", "material_group", "transform_variants"] as const;
+const NODE = [...MOVABLE, "parent", "index", "shown", "material_group", "transform_variants"] as const;
 const PARENT = ["parent", "world", "chosen", "shares_children", "shown", "material_group"] as const;
 export type Node = Row<(typeof NODE)[number]>;
 type Parent = Row<(typeof PARENT)[number]>;

@@ -9,6 +9,7 @@ import type { Transform } from "../vred/protocol.ts";
 import { targetOf } from "../vred/target.ts";
 import { carriersAmong, type Nodes, readFamily, topmost } from "./hierarchy.ts";
 import { labelOf, labelsOf } from "./nodes.ts";
+import { aboutPivot } from "./posing.ts";
 import { poseShifts, reportBreakage } from "./set-breakage.ts";
 import { type Movable, type Placed, placeAt, transformOf } from "./transforms.ts";
 
@@ -19,14 +20,14 @@ export interface Turn {
   keep_pivot?: boolean;
 }
 
-export function turnMatrix({ point, axis, degrees }: Turn): Matrix4 {
+function turnMatrix({ point, axis, degrees }: Turn): Matrix4 {
   if (vector(axis).length() === 0) throw invalid("axis has no length. Give a direction, such as [0, 0, 1].");
   const turn = new Matrix4().makeRotationAxis(vector(axis).normalize(), degrees * MathUtils.DEG2RAD);
-  return turn.setPosition(vector(point).sub(vector(point).applyMatrix4(turn)));
+  return aboutPivot(turn, point);
 }
 
 /** The node's transform with both pivots at a point in the world. `placeAt` makes up for the shift. */
-export function withPivot(node: Movable, point: Vector3): Transform {
+function withPivot(node: Movable, point: Vector3): Transform {
   const present = transformOf(node);
   if ("matrix" in present) return present;
   const local = point.clone().applyMatrix4(matrix(node.world).invert());
@@ -46,7 +47,7 @@ export async function planTurn(vred: Vred, nodes: Nodes, turn: Turn): Promise<Pl
   if (empty) throw invalid(`${labelOf(empty)} has no transform, and holds nothing that has one.`);
   const carriers = parts.flatMap(carriersOf);
   const boxes = await vred.rows({ from: "nodes", targets: parts.map(targetOf), fields: ["shown_box"] });
-  const box = union(boxes.flatMap(({ shown_box }) => (shown_box ? [shown_box] : [])));
+  const box = union(boxes.map(({ shown_box }) => shown_box));
   const pivoted = turn.keep_pivot ? carriers : [];
   const pivotless = pivoted.filter((node) => "matrix" in transformOf(node));
   const { warnings, reply } = reportBreakage(branches.sets, [poseShifts(pivoted, "its old pivot")]);

@@ -1,7 +1,7 @@
-import { Euler, type EulerOrder, MathUtils, Matrix4, Vector3 } from "three";
+import { Euler, type EulerOrder, MathUtils, Matrix3, Matrix4, Quaternion, Vector3 } from "three";
 import { AXES, vector } from "../lib/geometry/boxes.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
-import type { Vec3 } from "../lib/geometry/types.ts";
+import type { Matrix, Vec3 } from "../lib/geometry/types.ts";
 import type { Components, Transform } from "../vred/protocol.ts";
 
 /** Between a node's components and its matrix, composed as in Maya: scale and shear about one pivot, then rotate about the other. */
@@ -17,7 +17,7 @@ function turn(degrees: Vec3 = ZERO, order = "XYZ"): Matrix4 {
   return new Matrix4().makeRotationFromEuler(new Euler().setFromVector3(radians, threeOrder(order)));
 }
 
-function about(linear: Matrix4, pivot: Vec3 = ZERO, shift: Vec3 = ZERO): Matrix4 {
+export function aboutPivot(linear: Matrix4, pivot: Vec3 = ZERO, shift: Vec3 = ZERO): Matrix4 {
   return linear.setPosition(vector(pivot).sub(vector(pivot).applyMatrix4(linear)).add(vector(shift)));
 }
 
@@ -32,8 +32,8 @@ export function localMatrix(transform: Transform): Matrix4 {
   const turning = turn(rotation, order).multiply(turn(orientation));
   return new Matrix4()
     .makeTranslation(vector(transform.translation))
-    .multiply(about(turning, transform.rotate_pivot, transform.rotate_pivot_translation))
-    .multiply(about(scaling, transform.scale_pivot, transform.scale_pivot_translation));
+    .multiply(aboutPivot(turning, transform.rotate_pivot, transform.rotate_pivot_translation))
+    .multiply(aboutPivot(scaling, transform.scale_pivot, transform.scale_pivot_translation));
 }
 
 function apart(a: Vec3, b: Vec3): number {
@@ -96,4 +96,38 @@ export function withMatrix(present: Transform, local: Matrix4): Transform {
     ...turned,
     translation: steady(translation.toArray(), present.translation, 2e-7 * originOf(local).length()),
   };
+}
+
+export type Component = "translation" | "rotation" | "scale";
+
+/** A matrix node has no components of its own, so they are derived. */
+export function componentsOf(transform: Transform): Record<Component, Vec3> {
+  if (!("matrix" in transform)) return transform;
+  const [translation, quaternion, scale] = [new Vector3(), new Quaternion(), new Vector3()];
+  matrix(transform.matrix).decompose(translation, quaternion, scale);
+  const angles = new Vector3().setFromEuler(new Euler().setFromQuaternion(quaternion, threeOrder("XYZ")));
+  const rotation = angles.multiplyScalar(MathUtils.RAD2DEG).toArray();
+  return { translation: translation.toArray(), rotation, scale: scale.toArray() };
+}
+
+export function withComponent(transform: Transform, component: Component, value: Vec3): Transform {
+  if (!("matrix" in transform)) return { ...transform, [component]: value };
+  if (component === "translation")
+    return {
+      matrix: matrix(transform.matrix)
+        .setPosition(...value)
+        .toArray(),
+    };
+  return { matrix: localMatrix({ ...componentsOf(transform), [component]: value }).toArray() };
+}
+
+/** The transform that shifts a node by `offset` in the world, whatever its parents' rotation and scale. */
+export function movedInWorld(
+  transform: Transform,
+  parentWorld: Matrix | undefined,
+  offset: Vector3,
+): Transform {
+  const local = offset.clone().applyMatrix3(new Matrix3().setFromMatrix4(matrix(parentWorld)).invert());
+  const translation = local.add(vector(componentsOf(transform).translation)).toArray();
+  return withComponent(transform, "translation", translation);
 }

@@ -8,7 +8,7 @@ import { hasGeometry, nodesQuery, type Part, partsOf, relateParts, shapesQuery }
 
 /** Measures the seam between two parts of the scene, and judges it. */
 
-export const MAX_SEAM_TRIANGLES = 2_000_000;
+const MAX_SEAM_TRIANGLES = 2_000_000;
 /** Parts further apart have no seam, unless its nominal gap says otherwise. */
 const WIDEST_GAP = 20;
 const MIN_STATIONS = 5;

@@ -5,8 +5,14 @@ import { centerOf, mm3, union, vector } from "../lib/geometry/boxes.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
 import type { Vec3 } from "../lib/geometry/types.ts";
 import type { Row, Transform } from "../vred/protocol.ts";
-import { type Component, componentsOf, movedInWorld, withComponent } from "./components.ts";
-import { localMatrix, withMatrix } from "./posing.ts";
+import {
+  type Component,
+  componentsOf,
+  localMatrix,
+  movedInWorld,
+  withComponent,
+  withMatrix,
+} from "./posing.ts";
 
 /** The fields that moving a node needs. */
 export const MOVABLE = ["transform", "world", "parent_world", "clones"] as const;

@@ -25,7 +25,7 @@ export function matchingGroups(sets: Grouped[], reference: string): string[] {
 }
 
 /** The path of the one group that a reference names. */
-export function pickGroup(sets: Grouped[], reference: string): string {
+function pickGroup(sets: Grouped[], reference: string): string {
   const candidates = matchingGroups(sets, reference);
   const [path] = candidates;
   if (path === undefined) throw notFound("variant group", reference, groupPaths(sets));

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { linearFromHex } from "../lib/colors.ts";
 import { invalid } from "../lib/errors.ts";
+import { AXES } from "../lib/geometry/boxes.ts";
 import { FORWARD_AXES } from "../lib/geometry/heading.ts";
 import type { Vec3 } from "../lib/geometry/types.ts";
 import type { Query, Where } from "../vred/protocol.ts";
@@ -48,6 +49,12 @@ export const color = z
 
 export const force = z.boolean().optional().describe("Overwrite what was changed since. Ask the user first");
 
+export const axis = z
+  .string()
+  .toLowerCase()
+  .pipe(z.enum(AXES))
+  .meta({ enum: [...AXES] })
+  .optional();
 export const forward = z
   .string()
   .toLowerCase()

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod";
 import type { Settings } from "../config/settings.ts";
@@ -41,10 +41,7 @@ export class Instances {
 
   constructor(readonly settings: Settings) {
     this.entries = new Records(join(settings.VRED_MCP_HOME, "instances"), { schema: entrySchema });
-    this.group = createHash("sha256")
-      .update(settings.VRED_BRIDGE_TOKEN ?? "")
-      .digest("hex")
-      .slice(0, 8);
+    this.group = hash("sha256", settings.VRED_BRIDGE_TOKEN ?? "").slice(0, 8);
   }
 
   /** How many requests went to any VRED. */

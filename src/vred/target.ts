@@ -1,15 +1,7 @@
 import * as z from "zod";
 import { isRecord } from "../lib/json.ts";
 
-export const kindSchema = z.enum([
-  "node",
-  "material",
-  "camera",
-  "viewpoint",
-  "annotation",
-  "variant_set",
-  "scene",
-]);
+const kindSchema = z.enum(["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]);
 
 /**
  * `id` holds within one epoch. A negative one refers to what an earlier edit of the same list creates.

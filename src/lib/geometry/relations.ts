@@ -1,5 +1,5 @@
 import { Box3, Line3, Matrix4, Plane, Triangle, Vector3 } from "three";
-import { boxDistance, centerOf, mm } from "./boxes.ts";
+import { AXES, boxDistance, centerOf, mm } from "./boxes.ts";
 import type { Solid } from "./solid.ts";
 
 /** How two solids lie to each other. `inside` is the first within the second, and `contains` the reverse. */
@@ -11,7 +11,6 @@ const TOUCH = 0.02;
 /** Millimetres within which parts count as aligned, or as mirror images. */
 const MATCH = 0.1;
 const PROBES = 200;
-const AXES = ["x", "y", "z"] as const;
 
 /** An even sample of the triangles that reach into a region, and one of each shape however small. */
 function probes(solid: Solid, region: Box3): Triangle[] {

@@ -1,13 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
+import * as z from "zod";
 import { systemCode } from "../errors.ts";
 
 /** The server process that is working on a record. */
-export interface Owner {
-  host: string;
-  pid: number;
-  run: string;
-}
+export const ownerSchema = z.object({ host: z.string(), pid: z.number(), run: z.string() });
+export type Owner = z.output<typeof ownerSchema>;
 
 export const SELF: Owner = { host: hostname(), pid: process.pid, run: randomBytes(4).toString("hex") };
 

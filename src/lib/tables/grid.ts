@@ -49,7 +49,7 @@ export function filled(cells: Cells): Cell[] {
   return [...new Set(cells)].filter((cell) => cell !== undefined);
 }
 
-export function cellsOf(texts: string[], row: number): Cells {
+function cellsOf(texts: string[], row: number): Cells {
   return texts.map((text, column) => (text.trim() ? { row, column, text: text.trim() } : undefined));
 }
 

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { PlannedChange } from "../../changes/plan.ts";
 import { same } from "../../changes/values.ts";
 import { ToolError } from "../../lib/errors.ts";
-import { AXES, toleranceIn, union } from "../../lib/geometry/boxes.ts";
+import { toleranceIn, union } from "../../lib/geometry/boxes.ts";
 import { groupBy } from "../../lib/lists.ts";
 import { Kinship } from "../../scene/kinship.ts";
 import { labelOf, labelsOf } from "../../scene/nodes.ts";
@@ -13,12 +13,6 @@ import type { Row, Target } from "../../vred/protocol.ts";
 
 /** What the macros that move parts share. */
 
-export const axis = z
-  .string()
-  .toLowerCase()
-  .pipe(z.enum(AXES))
-  .meta({ enum: [...AXES] })
-  .optional();
 export const moveClones = z
   .boolean()
   .optional()

@@ -9,7 +9,7 @@ import { writeWhole } from "../../lib/storage/disk.ts";
 
 /** A flow's reference image. It is a file in the flow's folder, so that no record or reply ever holds it. */
 
-export const IMAGE_EXTENSIONS = [".png", ".jpg", ".jpeg", ".webp"];
+const IMAGE_EXTENSIONS = [".png", ".jpg", ".jpeg", ".webp"];
 
 const MAX_BASE64 = 8 * 2 ** 20;
 const MAX_MEGAPIXELS = 50;

@@ -13,7 +13,7 @@ import { ToolSearch } from "./search.ts";
 export type AnyTool = Tool<z.ZodObject, never>;
 type Profile = Settings["MCP_SURFACE_PROFILE"];
 
-export const GUIDED_TOOLS = [
+const GUIDED_TOOLS = [
   "set_goal",
   "get_status",
   "search_tools",

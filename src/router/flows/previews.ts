@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { extname } from "node:path";
 import { digest } from "../../changes/tokens.ts";
 import { readInput } from "../../config/folders.ts";
@@ -25,9 +25,7 @@ export async function recordPreview(
 
 function tableDigest(path: string, { settings }: Context): string | undefined {
   try {
-    return createHash("sha256")
-      .update(readInput(settings, path, TABLE_EXTENSIONS))
-      .digest("hex");
+    return hash("sha256", readInput(settings, path, TABLE_EXTENSIONS));
   } catch {
     // If it is meant as a table, the tool that reads it says what is wrong.
     return undefined;

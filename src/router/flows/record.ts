@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { OWNER } from "../../changes/session.ts";
 import { ERROR_CODES, type Json } from "../../lib/errors.ts";
+import { ownerSchema } from "../../lib/storage/owner.ts";
 import type { Format } from "../../lib/storage/records.ts";
 import { evidenceSchema } from "../../macros/support/evidence.ts";
 import { checkSchema } from "../../scene/checks.ts";
@@ -26,7 +27,7 @@ const run = z.object({
   id: z.string(),
   /** Tells one process's turn at the run from another's. */
   attempt: z.string(),
-  owner: z.object({ host: z.string(), pid: z.number(), run: z.string() }),
+  owner: ownerSchema,
   work: json,
   /** Its work goes on outside the server, so any server that follows the flow takes it over. */
   detached: z.boolean().optional(),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { vec3 } from "../topics/topic.ts";
-import { property } from "./rows.ts";
+import { NOT_STORED, property } from "./rows.ts";
 
 const backplates = z.object({
   /** The render window's two switches. A backplate shows only while both are on. */
@@ -36,10 +36,7 @@ export const properties = {
     value: backplates,
     label: "backplates",
     compare: "exact",
-    storedFor: [],
-    checkpoint: false,
-    snapshot: false,
-    undo: "work",
+    ...NOT_STORED,
     sharedByClones: false,
   }),
 };

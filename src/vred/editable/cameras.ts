@@ -27,7 +27,6 @@ export const cameraLook = z.object({
   iso_follows: z.boolean(),
   iso: z.number(),
 });
-export type CameraLook = z.infer<typeof cameraLook>;
 
 export const properties = {
   camera: property({

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { targetSchema, wornSchema } from "../target.ts";
 import { vec3 } from "../topics/topic.ts";
-import { property } from "./rows.ts";
+import { NOT_STORED, property } from "./rows.ts";
 
 /** Only the values that the material's class has. */
 export const look = z.object({
@@ -60,10 +60,7 @@ export const properties = {
     value: z.array(targetSchema),
     label: "choices",
     compare: "exact",
-    storedFor: [],
-    checkpoint: false,
-    snapshot: false,
-    undo: "work",
+    ...NOT_STORED,
     sharedByClones: false,
   }),
 };

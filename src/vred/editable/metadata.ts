@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { property } from "./rows.ts";
+import { NOT_STORED, property } from "./rows.ts";
 
 /** A node's own tags and entries. Those of a shared metadata set belong to other objects too. */
 
@@ -17,13 +17,7 @@ function sameMembers<T>(textOf: (item: T) => string) {
   return (a: T[], b: T[]) => texts(a) === texts(b);
 }
 
-const COLUMNS = {
-  storedFor: [],
-  checkpoint: false,
-  snapshot: false,
-  undo: "work",
-  sharedByClones: true,
-} as const;
+const COLUMNS = { ...NOT_STORED, sharedByClones: true } as const;
 
 export const properties = {
   own_tags: property({

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Target, targetSchema } from "../target.ts";
 import { vec3 } from "../topics/topic.ts";
-import { property } from "./rows.ts";
+import { NOT_STORED, property } from "./rows.ts";
 
 export const clipping = z.object({
   enabled: z.boolean(),
@@ -18,13 +18,7 @@ function sameSelection(a: Target[], b: Target[]): boolean {
 }
 
 /** Annotations are feedback on the scene and no part of its design, so checkpoints leave them alone. */
-const OF_NOTE = {
-  storedFor: [],
-  checkpoint: false,
-  snapshot: false,
-  undo: "work",
-  sharedByClones: false,
-} as const;
+const OF_NOTE = { ...NOT_STORED, sharedByClones: false } as const;
 
 export const properties = {
   note_text: property({ value: z.string(), label: "text", compare: "exact", ...OF_NOTE }),
@@ -50,10 +44,7 @@ export const properties = {
     value: clipping,
     label: "clipping",
     compare: "exact",
-    storedFor: [],
-    checkpoint: false,
-    snapshot: false,
-    undo: "work",
+    ...NOT_STORED,
     sharedByClones: false,
   }),
 };

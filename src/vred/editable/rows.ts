@@ -19,6 +19,9 @@ export interface PropertyRow<V = unknown> {
   sharedByClones: boolean;
 }
 
+/** For the artist's work that neither checkpoints nor snapshots hold. */
+export const NOT_STORED = { storedFor: [], checkpoint: false, snapshot: false, undo: "work" } as const;
+
 export function property<V>(row: PropertyRow<V>): PropertyRow<V> {
   return row;
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { targetSchema } from "../target.ts";
 import { components } from "./nodes.ts";
-import { property } from "./rows.ts";
+import { NOT_STORED, property } from "./rows.ts";
 
 /** A state is pinned to one `item`, or has a `search` for its targets. */
 const storedState = z.object({
@@ -20,19 +20,17 @@ function sameState(a: StoredState, b: StoredState | undefined): boolean {
   return b !== undefined && key(a) === key(b);
 }
 
-const AUTHORED = { storedFor: [], checkpoint: false, snapshot: false, undo: "work" } as const;
-
 export const properties = {
   /** Absent without vrVariantService, as is `includes`. In the order of the field `states`. */
   variant_states: property({
-    ...AUTHORED,
+    ...NOT_STORED,
     value: z.array(storedState),
     label: "states",
     compare: (a, b) => a.length === b.length && a.every((state, at) => sameState(state, b[at])),
     sharedByClones: false,
   }),
   includes: property({
-    ...AUTHORED,
+    ...NOT_STORED,
     value: z.array(targetSchema),
     label: "included sets",
     compare: "exact",
@@ -40,7 +38,7 @@ export const properties = {
   }),
   /** `groups` lists all that there were, so that going back removes those that the move made. */
   grouping: property({
-    ...AUTHORED,
+    ...NOT_STORED,
     value: z.object({
       path: z.string().nullable(),
       index: z.int().optional(),
@@ -52,7 +50,7 @@ export const properties = {
   }),
   /** A node's transform variants. */
   poses: property({
-    ...AUTHORED,
+    ...NOT_STORED,
     value: z.array(z.object({ name: z.string(), transform: components })),
     label: "poses",
     compare: "exact",
