@@ -77,7 +77,9 @@ export async function commit(session: Session, plan: Plan, check?: Check): Promi
     completes: plan.completes,
   };
   const needsVred = changes.length > 0 || plan.operation || plan.execute;
-  const { record, result } = needsVred ? await send(session, plan, planned, call) : note(session, planned);
+  const { record, result } = needsVred
+    ? await send(session, plan, planned, call)
+    : recordOnly(session, planned);
   return reply(record, { ...result, ...(check && (await runCheck(session, record, check))) });
 }
 
@@ -188,7 +190,7 @@ interface Outcome {
 }
 
 /** Records a call that has nothing to send. */
-function note({ journal, records }: Session, record: ChangeRecord): Outcome {
+function recordOnly({ journal, records }: Session, record: ChangeRecord): Outcome {
   journal.add(record);
   records.push(record);
   return { record };

@@ -12,7 +12,9 @@ export function pair(typed: string, { role }: Pick<Principal, "role">): void {
   const [name, devices] = [typed.trim(), new Devices(homeFolder())];
   if (!NAME.test(name)) throw new StartError("A device's name has 1 to 60 printable characters.");
   if (fold(name) === OWNER.id)
-    throw new StartError(`'${name}' stands for whoever holds VRED_MCP_TOKEN. Choose another name.`);
+    throw new StartError(
+      `The name '${name}' is reserved for whoever holds VRED_MCP_TOKEN. Choose another name.`,
+    );
   if (devices.named(name).length > 0)
     throw new StartError(`'${name}' is paired already. Revoke it first, or choose another name.`);
   const code = devices.issueCode(name, role);

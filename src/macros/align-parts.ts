@@ -17,7 +17,7 @@ import { axis, forward, length, uniquePath, uniquePaths } from "../tool/inputs.t
 import type { Vred } from "../vred/client.ts";
 import type { Table, Target } from "../vred/protocol.ts";
 import { ask, macro } from "./macro.ts";
-import { again, boxOf, moveClones, planShifts } from "./support/moves.ts";
+import { boxOf, moveClones, planShifts, rereadQuery } from "./support/moves.ts";
 import { optionsFor } from "./support/options.ts";
 
 const MODES = [
@@ -88,7 +88,7 @@ async function targetBox(vred: Vred, tables: BoxTables, parts: Target[]): Promis
   if (isWhole(targetShapes)) rest = (await solidOf(targetShapes.rows.filter((shape) => !moves(shape)))).box;
   else if (parts.some(kinship.withinAny([node]))) {
     const { meshes } = await vred.read({
-      meshes: { ...again([node]), expand: "shown", fields: ["own_box"], kinship: true },
+      meshes: { ...rereadQuery([node]), expand: "shown", fields: ["own_box"], kinship: true },
     });
     const isMoved = new Kinship(meshes).withinAny(parts);
     rest = union(meshes.rows.filter((mesh) => !isMoved(mesh)).map((mesh) => mesh.own_box));

@@ -10,7 +10,7 @@ import { axis, length, uniquePaths } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Table } from "../vred/protocol.ts";
 import { macro } from "./macro.ts";
-import { again, boxOf, missOf, moveClones, planShifts } from "./support/moves.ts";
+import { boxOf, moveClones, planShifts, rereadQuery, shiftError } from "./support/moves.ts";
 
 const MAX_PIECES = 5000;
 
@@ -90,8 +90,8 @@ export const explodeAssembly = macro({
       notes: hasOwnMesh ? [`The mesh of ${labelsOf(given)} stays in place, and its children move.`] : [],
     };
     return commit(context, plan, async () => {
-      const now = await vred.rows({ ...again(pieces), fields: ["shown_box"] });
-      const { error, isWithin } = missOf(shifted, now);
+      const now = await vred.rows({ ...rereadQuery(pieces), fields: ["shown_box"] });
+      const { error, isWithin } = shiftError(shifted, now);
       const travels = shifted.map((piece, index) =>
         centerOf(boxOf(piece)).distanceTo(centerOf(union([now[index]?.shown_box]))),
       );

@@ -12,13 +12,18 @@ import { uniquePaths } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Target } from "../vred/protocol.ts";
 import { macro } from "./macro.ts";
-import { again } from "./support/moves.ts";
+import { rereadQuery } from "./support/moves.ts";
 
 async function measure(vred: Vred, parts: Target[]): ReturnType<Check> {
   const { own, above, around } = await vred.read({
-    own: { ...again(parts), fields: ["shown"] },
-    above: { ...again(parts), expand: "ancestors" },
-    around: { ...again(parts), expand: "surroundings", fields: ["shown", "holds_geometry"], kinship: true },
+    own: { ...rereadQuery(parts), fields: ["shown"] },
+    above: { ...rereadQuery(parts), expand: "ancestors" },
+    around: {
+      ...rereadQuery(parts),
+      expand: "surroundings",
+      fields: ["shown", "holds_geometry"],
+      kinship: true,
+    },
   });
   const [isWanted, ancestors] = [new Kinship(around).withinAny(own.rows), byId(above.rows)];
   const others = around.rows.filter(

@@ -30,9 +30,9 @@ import {
   mapped,
   mismatch,
   motion,
+  movementError,
   reflectionIn,
   type Shape,
-  strayOf,
 } from "../scene/mirroring.ts";
 import { labelOf } from "../scene/nodes.ts";
 import { withMatrix } from "../scene/posing.ts";
@@ -41,7 +41,7 @@ import { oppositeTwin } from "../scene/twins.ts";
 import { axis, forward, length, uniquePath } from "../tool/inputs.ts";
 import type { Row, Table } from "../vred/protocol.ts";
 import { macro } from "./macro.ts";
-import { again, moveClones, planMoves } from "./support/moves.ts";
+import { moveClones, planMoves, rereadQuery } from "./support/moves.ts";
 
 const MAX_MESHES = 5000;
 /** The centre plane is judged from this many of the model's meshes, and of the twins' shared ancestors. */
@@ -221,13 +221,13 @@ export const mirrorPair = macro({
     return commit(context, plan, async () => {
       const shown = { expand: "shown", fields: MESH, whole_shells: true, limit: MAX_MESHES } as const;
       const now = await vred.read({
-        source: { ...again([source]), ...shown },
-        twin: { ...again([twin]), ...shown },
+        source: { ...rereadQuery([source]), ...shown },
+        twin: { ...rereadQuery([twin]), ...shown },
       });
       const found = mismatch(landmarksOf(now.twin.rows), mapped(landmarksOf(now.source.rows), reflection));
       const error = Math.max(
-        strayOf(tables.twinMeshes.rows, now.twin.rows, movement),
-        strayOf(tables.sourceMeshes.rows, now.source.rows, new Matrix4()),
+        movementError(tables.twinMeshes.rows, now.twin.rows, movement),
+        movementError(tables.sourceMeshes.rows, now.source.rows, new Matrix4()),
       );
       return { verified: error <= tolerance, measured: { mismatch: mm(found), error: mm(error) } };
     });

@@ -5,7 +5,7 @@ import { fileStem } from "../config/folders.ts";
 import { invalid } from "../lib/errors.ts";
 import { count, someOf, unlessEmpty } from "../lib/lists.ts";
 import { labelsOf } from "../scene/nodes.ts";
-import { compareSets, findWaste, type Stock, takeStock } from "../scene/optimizing.ts";
+import { compareSets, findWaste, readSceneFigures, type SceneFigures } from "../scene/optimizing.ts";
 import { sceneName } from "../scene/scene-name.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Target } from "../vred/protocol.ts";
@@ -25,8 +25,8 @@ const NO_DECIMATION =
   "VRED cannot decimate meshes. Triangles fall only with a coarser tessellation of NURBS surfaces.";
 const NO_SURFACES = "The scene has no NURBS surfaces, so nothing is tessellated again.";
 
-async function measure(vred: Vred, before: Stock, groups: Target[], file: string): ReturnType<Check> {
-  const after = await takeStock(vred);
+async function measure(vred: Vred, before: SceneFigures, groups: Target[], file: string): ReturnType<Check> {
+  const after = await readSceneFigures(vred);
   const places = await vred.rows({ slots: groups.map((target) => ({ target, place: true as const })) });
   const left = places.filter((place) => place !== null).length;
   const variant_sets = compareSets(before, after);
@@ -72,7 +72,7 @@ export const optimizeScene = macro({
     if (!(share_geometry || remove_empty_groups || merge_materials || tessellation))
       throw invalid("Every step is turned off, so there is nothing to do.");
     if (!context.dryRun) requireFiles(settings);
-    const before = await takeStock(vred);
+    const before = await readSceneFigures(vred);
     const waste = await findWaste(vred, before);
     const { file } = vred.scene;
     const args = {

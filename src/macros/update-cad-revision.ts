@@ -28,7 +28,7 @@ import { ask, type MacroContext, macro } from "./macro.ts";
 const UNKNOWN_YET =
   "VRED cannot read a file without importing it, so a preview cannot tell whether the file is sound, or what was added, removed, moved or reshaped. The real call tells, and one undo_change takes it back.";
 const MOVED_NOTE =
-  "Parts stand where the new file has them. One that the artist had moved within the old assembly is listed as moved too.";
+  "Parts are placed where the new file has them. One that the artist had moved within the old assembly is listed as moved too.";
 
 /** What the run knows before it imports. */
 type Work = { old?: Target; warnings?: string[] };

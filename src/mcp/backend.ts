@@ -5,7 +5,7 @@ import type { Router } from "../router/router.ts";
 
 /**
  * The router, loaded when first needed. Desktop clients start a server with every window and mostly
- * only list its tools, and the router with its 80 tools is half of the program.
+ * only list its tools, and the router with its tools is half of the program.
  */
 export class Backend {
   private loading?: Promise<Router>;

@@ -24,7 +24,7 @@ const MAX_FOLDERS = 8;
 /** `file` lies below the review's folder, with `/` between its own folders. */
 export type NamedShot = Shot & { file: string };
 
-/** Whether a name's ending is that of an image format, offered or not. */
+/** Whether a name's ending is that of an image format, supported or not. */
 export function hasFormat(ending: string): boolean {
   return PICTURE_EXTENSIONS.includes(ending.toLowerCase()) || OTHER_FORMATS.test(ending);
 }

@@ -41,7 +41,7 @@ export async function admit(tool: AnyTool, args: Json, context: RouterContext): 
   const running = (await context.flows.running()).filter(
     ({ id, run }) => id !== context.flow?.id && !run?.detached,
   );
-  const [other] = await context.route.thoseHere(running);
+  const [other] = await context.route.ofThisInstance(running);
   if (other) throw stillRunning(other);
 }
 

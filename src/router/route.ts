@@ -89,7 +89,7 @@ export class Route implements Link {
   }
 
   /** The flows that belong to this call's VRED. One that has reached none yet may be for any. */
-  async thoseHere<T extends { origin?: Origin }>(flows: T[]): Promise<T[]> {
+  async ofThisInstance<T extends { origin?: Origin }>(flows: T[]): Promise<T[]> {
     if (flows.every(({ origin }) => !origin)) return flows;
     const vred = new Vred(this);
     const health = await vred.health(this.settings.VRED_TIMEOUT_MS);

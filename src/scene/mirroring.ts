@@ -19,7 +19,7 @@ function worldCorners({ object_box, world }: Mesh): Vector3[] {
 }
 
 /** How far any mesh is from where a movement should have taken it. */
-export function strayOf(before: Mesh[], now: Mesh[], movement: Matrix4): number {
+export function movementError(before: Mesh[], now: Mesh[], movement: Matrix4): number {
   const found = now.flatMap(worldCorners);
   return mapped(before.flatMap(worldCorners), movement).reduce(
     (most, wanted, index) => Math.max(most, found[index]?.distanceTo(wanted) ?? Number.POSITIVE_INFINITY),

@@ -5,7 +5,7 @@ import { targetOf } from "../vred/target.ts";
 
 /** What optimising would touch, and the figures and variant sets that it is judged by. */
 
-export async function takeStock(vred: Vred) {
+export async function readSceneFigures(vred: Vred) {
   const { root, materials, sets, switches } = await vred.read({
     root: { from: "nodes", fields: ["totals", "surfaces"] },
     materials: { from: "materials", fields: ["choices"] },
@@ -32,15 +32,15 @@ export async function takeStock(vred: Vred) {
     })),
   };
 }
-export type Stock = Awaited<ReturnType<typeof takeStock>>;
+export type SceneFigures = Awaited<ReturnType<typeof readSceneFigures>>;
 
-export function compareSets(before: Stock, after: Stock) {
+export function compareSets(before: SceneFigures, after: SceneFigures) {
   const now = byId(after.sets);
   const harmed = before.sets.filter(({ id, reach, works }) => {
     const later = now.get(id);
     return later?.reach !== reach || (works && !later.works);
   });
-  const names = (sets: Stock["sets"]) => sets.map(({ name }) => name);
+  const names = (sets: SceneFigures["sets"]) => sets.map(({ name }) => name);
   const faulty = before.sets.filter((set) => !set.works && !harmed.includes(set));
   return {
     working: before.sets.length - harmed.length - faulty.length,
@@ -78,7 +78,7 @@ async function emptyGroups(vred: Vred, nodes: Row<"parent">[], spared: Set<numbe
 }
 
 /** The counts are upper limits: VRED compares more than can be read here. */
-export async function findWaste(vred: Vred, { sets }: Stock) {
+export async function findWaste(vred: Vred, { sets }: SceneFigures) {
   const { nodes, materials, notes, discarded } = await vred.read({
     nodes: { from: "nodes", expand: "subtree", fields: ["parent", "shape", "clones"] },
     materials: { from: "materials", fields: ["look", "textures", "choices"] },

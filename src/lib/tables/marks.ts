@@ -2,7 +2,7 @@ import { invalid } from "../errors.ts";
 import { mapValues, unique } from "../lists.ts";
 import { cellsAt, columnName, type Line, placesOf } from "./body.ts";
 import type { Header } from "./header.ts";
-import { note } from "./problems.ts";
+import { listNote } from "./problems.ts";
 
 export interface MarkOptions {
   /** Without these, a table that has such cells is refused: people hide and strike for many reasons. */
@@ -45,7 +45,7 @@ export function settleMarked<Key extends string>(
   const open = marks.filter(({ items, choice }) => items.length > 0 && !choice);
   if (open.length > 0) {
     const inputs = unique(open.map(({ input }) => input)).join(" and ");
-    const found = open.flatMap(({ what, items }) => note(what, items)).join(" ");
+    const found = open.flatMap(({ what, items }) => listNote(what, items)).join(" ");
     const rows = unique(numbersOf([...(hidden_cells ? [] : hidden), ...(struck_rows ? [] : struck)]));
     throw invalid(`${found} Ask the user whether they count, and give ${inputs} as "use" or "skip".`, {
       rows: rows.sort((a, b) => a - b),
@@ -62,7 +62,7 @@ export function settleMarked<Key extends string>(
     header: { ...header, places },
     lines: lines.filter((line) => !skipped.has(line)),
     notes: marks.flatMap(({ what, items, choice }) =>
-      note(`${what} ${choice === "use" ? "used" : "skipped"}`, items),
+      listNote(`${what} ${choice === "use" ? "used" : "skipped"}`, items),
     ),
   };
 }

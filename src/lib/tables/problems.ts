@@ -47,6 +47,6 @@ export function refuseMissingValues(cells: Cell[]): void {
 }
 
 /** A sentence that lists some items, or none if there are none. */
-export function note(lead: string, items: unknown[], advice = ""): string[] {
+export function listNote(lead: string, items: unknown[], advice = ""): string[] {
   return items.length > 0 ? [`${lead}: ${someOf(items.map(String), 10)}.${advice && ` ${advice}`}`] : [];
 }

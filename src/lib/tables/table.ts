@@ -4,7 +4,7 @@ import { cellsAt, columnName, type Line, placesOf, sparePlaces, splitBody, withC
 import { addressOf, type Cell, describeCell, filled, type Grid } from "./grid.ts";
 import { type Column, type Columns, findHeader, type Header, type OwnHeaders } from "./header.ts";
 import { type MarkOptions, settleMarked } from "./marks.ts";
-import { note, type Problem, refuseMissingValues } from "./problems.ts";
+import { listNote, type Problem, refuseMissingValues } from "./problems.ts";
 
 /** Reads the caller's columns from a user's table. Every filled cell is used, refused or named in the notes. */
 
@@ -54,7 +54,7 @@ function notesOnSheets(grids: Grid[], { sheet }: Grid): string[] {
   );
   return [
     ...(sheet?.hidden ? [`The table is on the hidden sheet ${sheet.name}.`] : []),
-    ...note(
+    ...listNote(
       "Sheets not read",
       others.map((grid) => `${grid.sheet?.name}${grid.sheet?.hidden ? " (hidden)" : ""}`),
     ),
@@ -136,14 +136,14 @@ export function tableIn<Key extends string>(
     .flatMap(({ cells }) => cells.filter(isPastHeader));
   const outside = filled([...grid.rows.slice(0, start).flat(), ...body.remarks, ...strays]);
   notes.push(
-    ...note(
+    ...listNote(
       "Columns not used",
       unique(sparePlaces(whole, body.lines).map((at) => columnName(whole, at))),
       "Name them in columns if they count.",
     ),
-    ...note("Taken for titles or remarks, and not used", outside.map(describeCell)),
+    ...listNote("Taken for titles or remarks, and not used", outside.map(describeCell)),
     ...notesOnSheets(grids, grid),
-    ...note(
+    ...listNote(
       "Numbers read as the sheet shows them",
       [...reformatted].map((cell) => `${describeCell(cell)} (stored as ${cell.stored})`),
     ),

@@ -83,19 +83,19 @@ export class Preview {
   private async previewStep(step: Step, number: string, scope: Scope): Promise<Json | undefined> {
     const { callable, inner, tool } = step;
     const isRead = isPureRead(callable, step.arguments);
-    const note = (about: Partial<PreviewedStep>) => this.steps.push({ step: number, tool, ...about });
+    const addStep = (about: Partial<PreviewedStep>) => this.steps.push({ step: number, tool, ...about });
     const awaited = awaitedStep(step.arguments, scope);
     try {
-      if (awaited) note({ not_previewed: `It needs the result of the step '${awaited.name}'.` });
+      if (awaited) addStep({ not_previewed: `It needs the result of the step '${awaited.name}'.` });
       else if (inner)
         await this.walk(inner, parseArguments(callable.input, resolve(step.arguments, scope)), number);
       else if (isRead ? !step.id : !callable.previews)
-        note(isRead ? {} : { not_previewed: "It has no dry run." });
+        addStep(isRead ? {} : { not_previewed: "It has no dry run." });
       else {
         const context = { ...this.context, job: temporaryJob(this.context.job) };
         const result = await runTool(step, resolve(step.arguments, scope), context);
         const { summary, changed, warnings, notes, needs_confirmation = [], blocked } = result;
-        note({ summary, changed, warnings, notes, provisional: this.followsEdit || undefined });
+        addStep({ summary, changed, warnings, notes, provisional: this.followsEdit || undefined });
         this.reasons.push(...(needs_confirmation as string[]));
         this.isBlocked ||= blocked !== undefined;
         if (isRead && !result.dry_run) return result;
@@ -104,7 +104,7 @@ export class Preview {
       const { code, message } = asToolError(thrown);
       const mayClear = this.followsEdit && MAY_CLEAR.includes(code) && !(thrown instanceof WrongArguments);
       if (!mayClear) throw atStep(number, step, thrown);
-      note({ not_previewed: `It fails unless an earlier step clears this: ${message}` });
+      addStep({ not_previewed: `It fails unless an earlier step clears this: ${message}` });
     }
     this.followsEdit ||= isEditing(callable);
     return undefined;

@@ -51,7 +51,7 @@ export async function planMoves<T extends Movable>(
   move: (carrier: Movable, part: T) => PlannedChange,
 ): Promise<PlannedChange[]> {
   const groups = parts.filter((part) => !carriesChildren(part));
-  const query = { ...again(groups), expand: "carriers", fields: MOVABLE, kinship: true } as const;
+  const query = { ...rereadQuery(groups), expand: "carriers", fields: MOVABLE, kinship: true } as const;
   const carriers = groups.length > 0 ? (await context.vred.read({ query })).query : { rows: [], parents: [] };
   const groupOf = new Kinship(carriers).ancestorAmong(groups);
   const changes = [
@@ -73,7 +73,7 @@ export function planShifts(
 }
 
 /** The start of a query for nodes that were read before. */
-export function again(nodes: Target[]) {
+export function rereadQuery(nodes: Target[]) {
   // The bridge needs no paths, which are most of a large request's bytes.
   return {
     from: "nodes",
@@ -82,7 +82,7 @@ export function again(nodes: Target[]) {
 }
 
 /** Compares the parts' boxes as they are now with where the offsets should have taken them. */
-export function missOf(parts: Shifted[], now: Row<"shown_box">[]): { error: number; isWithin: boolean } {
+export function shiftError(parts: Shifted[], now: Row<"shown_box">[]): { error: number; isWithin: boolean } {
   let [error, isWithin] = [0, true];
   parts.forEach((part, index) => {
     const [wanted, found] = [boxOf(part).translate(part.offset), union([now[index]?.shown_box])];

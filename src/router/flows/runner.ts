@@ -51,7 +51,7 @@ async function findInterrupted(
       is(flow, "interrupted") &&
       isSame(given, flow.inputs),
   );
-  const [stopped] = await route.thoseHere(alike);
+  const [stopped] = await route.ofThisInstance(alike);
   if (!stopped) return undefined;
   // A preview's pins are for the caller who has its flow_id.
   if (!isEditing(macro))

@@ -69,7 +69,7 @@ async function withBrief(
 }
 
 /** Asks for what the macro lacks, or previews it. */
-async function pursue(
+async function askOrPrepare(
   request: Request,
   { macro, inputs: known, isCertain }: Intent & { macro: Macro },
   proposed: Proposal,
@@ -144,7 +144,12 @@ export const setGoal = routerTool({
     // The caller's own mistakes are errors, so that a mistyped answer loses no earlier one.
     checkInputs(macro, request.inputs);
     try {
-      return await pursue(request, { ...intent, macro }, { checks, unused: shortened(unused) }, context);
+      return await askOrPrepare(
+        request,
+        { ...intent, macro },
+        { checks, unused: shortened(unused) },
+        context,
+      );
     } catch (thrown) {
       if (!request.isNew) throw thrown;
       return handOff(unused, macro, { not_prepared: reasonOf(thrown) });

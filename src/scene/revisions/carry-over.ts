@@ -110,7 +110,7 @@ function onePerFamily(edits: PlannedChange[]): { agreed: PlannedChange[]; overru
   return { agreed: [...decided.values()].filter((edit) => !changesNothing(edit)), overruled };
 }
 
-function about(nodes: Target[], sentence: (labels: string) => string): string[] {
+function noteAbout(nodes: Target[], sentence: (labels: string) => string): string[] {
   return nodes.length > 0 ? [sentence(labelsOf(nodes, 10))] : [];
 }
 
@@ -158,33 +158,33 @@ export async function planCarryOver(
   const plan = {
     changes: [...agreed, ...pins, ...changes],
     skipped: [
-      ...about(
+      ...noteAbout(
         rows(incomplete),
         (labels) => `Some surfaces of ${labels} had a material of their own, and have no certain successor.`,
       ),
-      ...about(
+      ...noteAbout(
         overruled,
         (labels) => `The new revision has ${labels} as clones, which cannot differ as the old parts did.`,
       ),
-      ...about(
+      ...noteAbout(
         paired(
           (old, part) => (hasPivot(old) && !bases.get(part)) || (old.row.poses?.length && !part.row.poses),
         ),
         (labels) => `In the new revision ${labels} cannot hold a pivot or poses.`,
       ),
-      ...about(
+      ...noteAbout(
         rows(flattened),
         (labels) =>
           `The new revision has no switch for ${labels}. The parts that it did not show are hidden.`,
       ),
-      ...about(
+      ...noteAbout(
         rows(stranded),
         (labels) => `The variant states of ${labels} were not carried over, since no new node is like it.`,
       ),
     ],
     warnings: [
       ...warnings,
-      ...about(
+      ...noteAbout(
         paired((old, part) => old.row.poses?.length && old.centre.distanceTo(part.centre) > SAME_PLACE),
         (labels) =>
           `The poses of ${labels} were made for the old revision, which stood elsewhere. Check them.`,
