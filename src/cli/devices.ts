@@ -53,7 +53,8 @@ export async function revoke(name: string): Promise<void> {
   const running = (await flows.running()).filter((flow) =>
     revoked.some(({ caller }) => caller === flow.caller),
   );
-  for (const flow of running) await flows.trySend(flow, { type: "CANCEL" });
+  const { cancelFlow } = await import("../router/flows/cancel.ts");
+  for (const flow of running) await cancelFlow(flows, flow);
   const cancelled = running.length > 0 ? ` Cancelled: ${running.map(({ id }) => id).join(", ")}.` : "";
   console.log(`'${name}' is revoked. Its changes stay in the scene and the journal.${cancelled}`);
 }
