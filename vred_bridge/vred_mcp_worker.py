@@ -16,7 +16,7 @@ ended = round_folder / f"{task}.ended"
 
 def work() -> None:
     # The job's own copy of the bridge must win over an installed one, which may be of another version.
-    if running := vars(builtins).pop("vred_mcp_running_bridge", None):
+    if running := builtins.__dict__.pop("vred_mcp_running_bridge", None):
         running.stop()
     for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
         del sys.modules[name]
