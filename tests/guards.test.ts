@@ -97,28 +97,31 @@ test("neither side follows .. or a link out of its folder, and no output overwri
   const root = tempFolder();
   const [allowed, outside] = [join(root, "allowed"), join(root, "outside")];
   for (const folder of [allowed, outside]) mkdirSync(folder);
-  symlinkSync(outside, join(allowed, "link"), "junction");
-  for (const type of ["vpb", "png"])
-    symlinkSync(join(outside, `new.${type}`), join(allowed, `dangling.${type}`));
   writeFileSync(join(allowed, "script.py"), "");
-  symlinkSync(join(allowed, "script.py"), join(allowed, "script.fbx"));
+  const stems = ["../outside/a", join(outside, "a"), `${allowed}2/a`, "NUL"];
+  const models = ["script.py", "*.fbx"];
+  // Wine has no junctions.
+  if (!process.env.WINEPREFIX) {
+    symlinkSync(outside, join(allowed, "link"), "junction");
+    stems.push("link/a", "link/deep/a");
+  }
+  // On Windows, a link to a file needs a privilege that users lack.
+  if (process.platform !== "win32") {
+    for (const type of ["vpb", "png"])
+      symlinkSync(join(outside, `new.${type}`), join(allowed, `dangling.${type}`));
+    symlinkSync(join(allowed, "script.py"), join(allowed, "script.fbx"));
+    stems.push("dangling");
+    models.push("script.fbx");
+  }
   const { agent } = await studio({
     env: { VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: allowed, VRED_ALLOWED_OUTPUT_DIR: allowed },
   });
   const code = async (tool: string, args: object) => (await agent.fail(tool, args)).code;
-  for (const stem of [
-    "../outside/a",
-    join(outside, "a"),
-    `${allowed}2/a`,
-    "link/a",
-    "link/deep/a",
-    "dangling",
-    "NUL",
-  ]) {
+  for (const stem of stems) {
     expect(await code("save_scene_as", { path: `${stem}.vpb` }), stem).toBe("PATH_NOT_ALLOWED");
     expect(await code("capture_screenshot", { path: `${stem}.png` }), stem).toBe("PATH_NOT_ALLOWED");
   }
-  for (const path of ["script.py", "script.fbx", "*.fbx"])
+  for (const path of models)
     expect(await code("import_files", { paths: [path] }), path).toBe("PATH_NOT_ALLOWED");
   expect([readdirSync(outside), existsSync(`${allowed}2`)]).toEqual([[], false]);
 

@@ -1,4 +1,3 @@
-# The compose files, and the Dockerfile's steps without an engine.
+# The compose files, without an engine.
 conda_install compose docker-compose
-npm run build
 npm run check:docker
