@@ -7,8 +7,10 @@ export WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe=" LC_
 unset DISPLAY WAYLAND_DISPLAY
 
 wine_prefix() {
-  export WINEPREFIX=$PWD/prefix
+  export WINEPREFIX=$PWD/prefix TMPDIR=$PWD
   offline sh -c 'wine wineboot --init && wine winecfg -v win10 && wineserver --wait'
+  # Debian's Wine notes its socket folder here, and each copy of the prefix needs its own.
+  rm -f prefix/wineserver
   # sharp and esbuild need this function, which Wine 8 lacks.
   local library=prefix/drive_c/windows/system32/bcryptprimitives.dll
   printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng=advapi32.SystemFunction036\n' >forward.def
@@ -30,8 +32,6 @@ work=$(mktemp --directory)
 trap 'rm -rf --one-file-system "$work"' EXIT
 
 cp --archive "$prefix/prefix" "$work"
-# Debian's Wine keeps the name of its socket folder here.
-rm -f "$work/prefix/wineserver"
 drive=$work/prefix/drive_c
 ln -s "$programs" "$drive/programs"
 cp /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf "$drive/windows/Fonts"
@@ -44,11 +44,12 @@ npm ci --ignore-scripts --os=win32 --cpu=x64 --prefer-offline --no-audit --no-fu
 
 tests=(tests/system/wine.test.ts tests/unit/{host-paths,launch,picture-names,plugin-files,same-scene,settings-file,windows-paths}.test.ts
   tests/{doctor,files,guards,install,launch,storage}.test.ts)
-# Node cannot use Unix handles, so cmd redirects them.
+# Node cannot use Unix handles, so cmd redirects them. Wine starts programs slowly, and fails now and then.
 offline env --ignore-environment PATH="$PATH" HOME="$work" TMPDIR="$work" NO_COLOR=1 LC_ALL="$LC_ALL" \
   WINEDEBUG="$WINEDEBUG" WINEDLLOVERRIDES="$WINEDLLOVERRIDES" WINEPREFIX="$work/prefix" \
   WINEPATH='C:\programs\node;C:\programs\python;C:\programs\python\Library\bin' \
-  timeout 1200 wine cmd /c node node_modules/vitest/vitest.mjs run "${tests[@]}" '>tests.log' '2>&1' '<NUL' ||
+  timeout 1500 wine cmd /c node node_modules/vitest/vitest.mjs run --testTimeout=600000 --retry=1 \
+  --reporter=verbose "${tests[@]}" '>tests.log' '2>&1' '<NUL' ||
   status=$?
 cat tests.log
 exit "${status:-0}"

@@ -170,8 +170,9 @@ export class VredProcess {
     for (const signal of ["SIGTERM", "SIGKILL"] as const) {
       // Once it has ended, its id may be another program's.
       if (!this.isRunning || this.pid === undefined) return;
-      if (process.platform === "win32") spawnSync("taskkill.exe", ["/pid", `${this.pid}`, "/t", "/f"]);
-      else process.kill(-this.pid, signal);
+      if (process.platform !== "win32") process.kill(-this.pid, signal);
+      // Where taskkill is blocked or fails, VRED itself must still end, since it holds a licence.
+      else if (spawnSync("taskkill.exe", ["/pid", `${this.pid}`, "/t", "/f"]).status !== 0) this.child.kill();
       await this.exitWithin(GRACE_MS);
     }
   }
