@@ -29,6 +29,8 @@ ENV HEALTH_URL=http://127.0.0.1:8000/healthz
 # A user given with --user has no home folder for the font cache.
 ENV XDG_CACHE_HOME=/tmp
 USER node
+# A command such as `demo` writes to the working folder.
+WORKDIR /output
 EXPOSE 8000
 HEALTHCHECK --interval=30s --timeout=5s --start-period=10s \
   CMD ["node", "-e", "fetch(process.env.HEALTH_URL).then((r) => process.exit(r.ok ? 0 : 1), () => process.exit(1))"]

@@ -1,4 +1,5 @@
 # Windows builds of Node and Python, under Wine. It needs root, for a network namespace.
+# shellcheck disable=SC2329 # `cached` calls the functions.
 source .ci/cache.sh
 apt_install wine wine64 binutils fonts-dejavu-core iproute2
 
