@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { connect, runCommand, startVred, studio, tempFolder } from "./support/studio.ts";
+import { connect, ROOT, runCommand, startVred, studio, tempFolder } from "./support/studio.ts";
 
 test("with VRED down it lists its tools and says how to bring the bridge up; then calls work", async () => {
   const gone = await startVred();
@@ -95,7 +95,7 @@ test("the call command prints the reply, and exits 1 on an error", async () => {
   expect([failed.code, JSON.parse(failed.stdout).error.code]).toEqual([1, "NODE_NOT_FOUND"]);
 });
 
-test("the demo writes its review; without Python it says so in one line", async () => {
+test("the demo writes its review; without Python or a folder it says so in one line", async () => {
   const out = tempFolder();
   const demo = await runCommand(["demo", "--out", out]);
   expect([demo.code, demo.stdout]).toEqual([
@@ -104,6 +104,8 @@ test("the demo writes its review; without Python it says so in one line", async 
   ]);
   const bare = await runCommand(["demo", "--out", out], { PATH: out, VRED_PYTHON: "" });
   expect([bare.code, bare.stderr]).toEqual([1, expect.stringMatching(/^vred-mcp: .*Python 3\.11.*\n$/)]);
+  const stuck = await runCommand(["demo", "--out", join(ROOT, "package.json", "review")]);
+  expect([stuck.code, stuck.stderr]).toEqual([1, expect.stringMatching(/^vred-mcp: .*--out\.\n$/)]);
 });
 
 test.each([

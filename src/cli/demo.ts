@@ -1,7 +1,7 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { type Call, type Json, StartError } from "../lib/errors.ts";
+import { type Call, type Json, messageOf, StartError } from "../lib/errors.ts";
 import { connectToOwnServer, type OwnClient } from "../mcp/client.ts";
 import type { Guided } from "../router/payloads.ts";
 import { progressBar } from "./progress.ts";
@@ -60,6 +60,11 @@ async function tour(client: OwnClient): Promise<void> {
 /** It has a home folder of its own, so the user's settings and journal play no part. */
 export async function demo({ out }: { out: string }): Promise<void> {
   const python = findPython(process.env.VRED_PYTHON);
+  try {
+    mkdirSync(out, { recursive: true });
+  } catch (error) {
+    throw new StartError(`The demo cannot make its folder (${messageOf(error)}). Name another with --out.`);
+  }
   const home = mkdtempSync(join(tmpdir(), "vred-mcp-demo-"));
   const env = { VRED_MCP_HOME: home, VRED_ALLOWED_OUTPUT_DIR: resolve(out), VRED_PYTHON: python };
   console.log("vred-mcp demo, on the simulator and its built-in concept car\n");
