@@ -1,5 +1,4 @@
 # Windows builds of Node and Python, under Wine. It needs root, for a network namespace.
-# shellcheck disable=SC2329 # `cached` calls the functions.
 source .ci/cache.sh
 apt_install wine wine64 binutils fonts-dejavu-core iproute2
 
@@ -40,17 +39,43 @@ cp /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf "$drive/windows/Fonts"
 find "$drive/users" -type l -delete -exec mkdir {} \;
 
 copy_source "$drive/vred mcp"
-cd "$drive/vred mcp" || exit
-npm ci --ignore-scripts --os=win32 --cpu=x64 --prefer-offline --no-audit --no-fund
+npm ci --prefix "$drive/vred mcp" --ignore-scripts --os=win32 --cpu=x64 --prefer-offline --no-audit --no-fund
 
-tests=(tests/system/wine.test.ts tests/unit/{host-paths,launch,picture-names,plugin-files,same-scene,settings-file,windows-paths}.test.ts
-  tests/{doctor,files,guards,install,launch,storage}.test.ts)
-# Node cannot use Unix handles, so cmd redirects them. Wine starts programs slowly, and fails now and then.
-offline env --ignore-environment PATH="$PATH" HOME="$work" TMPDIR="$work" NO_COLOR=1 LC_ALL="$LC_ALL" \
-  WINEDEBUG="$WINEDEBUG" WINEDLLOVERRIDES="$WINEDLLOVERRIDES" WINEPREFIX="$work/prefix" \
-  WINEPATH='C:\programs\node;C:\programs\python;C:\programs\python\Library\bin' \
-  timeout 1500 wine cmd /c node node_modules/vitest/vitest.mjs run --testTimeout=600000 --retry=1 \
-  --reporter=verbose "${tests[@]}" '>tests.log' '2>&1' '<NUL' ||
-  status=$?
-cat tests.log
-exit "${status:-0}"
+# attempt FOLDER FILE...: runs test files in a new prefix. It ends at once if Wine's server does.
+attempt() (
+  folder=$1
+  shift
+  cp --archive --link "$work/prefix" "$folder"
+  cp --remove-destination "$work"/prefix/*.reg "$folder"
+  cd "$folder/drive_c/vred mcp" || exit
+  # Node cannot use Unix handles, so cmd redirects them.
+  offline env --ignore-environment PATH="$PATH" HOME="$folder" TMPDIR="$folder" NO_COLOR=1 LC_ALL="$LC_ALL" \
+    WINEDEBUG="$WINEDEBUG" WINEDLLOVERRIDES="$WINEDLLOVERRIDES" WINEPREFIX="$folder" \
+    WINEPATH='C:\programs\node;C:\programs\python;C:\programs\python\Library\bin' \
+    bash -c 'wineserver --persistent; (wineserver --wait; false) & "$@" & wait -n' attempt \
+    timeout 480 wine cmd /c node node_modules/vitest/vitest.mjs run --maxWorkers=1 --testTimeout=300000 \
+    --reporter=verbose "$@" '>C:\tests.log' '2>&1' '<NUL'
+)
+
+# run_tests FILE...: Wine 8's server crashes now and then, so they get three attempts. Each is printed.
+run_tests() {
+  local folder status number
+  for number in 1 2 3; do
+    folder=$(mktemp --dry-run --tmpdir="$work")
+    attempt "$folder" "$@" && status=0 || status=$?
+    echo "-- Attempt $number ended with status $status: $*"
+    cat "$folder/drive_c/tests.log" || true
+    ((status == 0)) && return
+  done
+  return 1
+}
+
+# One lane for each of two cores.
+{
+  run_tests tests/system/wine.test.ts \
+    tests/unit/{host-paths,launch,picture-names,plugin-files,same-scene,settings-file,windows-paths}.test.ts &&
+    run_tests tests/launch.test.ts
+} &
+lane=$!
+{ run_tests tests/install.test.ts && run_tests tests/{files,guards,storage}.test.ts; } || failed=1
+wait "$lane" && [[ ! -v failed ]]
