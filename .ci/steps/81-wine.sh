@@ -71,11 +71,8 @@ run_tests() {
 }
 
 # One lane for each of two cores.
-{
-  run_tests tests/system/wine.test.ts \
-    tests/unit/{host-paths,launch,picture-names,plugin-files,same-scene,settings-file,windows-paths}.test.ts &&
-    run_tests tests/launch.test.ts
-} &
+run_tests tests/system/wine.test.ts tests/files.test.ts \
+  tests/unit/{host-paths,launch,picture-names,plugin-files,same-scene,settings-file,windows-paths}.test.ts &
 lane=$!
-{ run_tests tests/install.test.ts && run_tests tests/{files,guards,storage}.test.ts; } || failed=1
+run_tests tests/{guards,launch}.test.ts || failed=1
 wait "$lane" && [[ ! -v failed ]]

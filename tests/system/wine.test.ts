@@ -1,10 +1,18 @@
 /** What only Windows builds can show. It writes to the registry and to Documents, so it runs only in `.ci/run wine`. */
-import { execFileSync } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { connect, onCleanup, runCommand, startVred, tempFolder } from "../support/processes.ts";
+import {
+  COMMAND,
+  cleanEnv,
+  connect,
+  onCleanup,
+  runCommand,
+  startVred,
+  tempFolder,
+} from "../support/processes.ts";
 
 beforeAll(() => {
   if (process.platform !== "win32" || !process.env.WINEPREFIX) throw new Error("Run `.ci/run wine`.");
@@ -16,7 +24,7 @@ test("the demo runs", async () => {
   expect(stdout).toMatch(/12 images.*review\.pptx.*The door is back/s);
 });
 
-test("with no options, install finds Documents and the registry's VRED, and that plug-in passes every check", async () => {
+test("install finds Documents, the registry's VRED and Claude's package, and the plug-in passes every check", async () => {
   const plugins = join(homedir(), "Documents", "Autodesk", "VRED-19.2", "ScriptPlugins");
   const bin = join(tempFolder(), "Other drive", "bin", "WIN64");
   for (const folder of [plugins, bin]) mkdirSync(folder, { recursive: true });
@@ -26,7 +34,20 @@ test("with no options, install finds Documents and the registry's VRED, and that
   onCleanup(() => execFileSync("reg.exe", ["delete", key, "/f"]));
 
   const home = join(process.env.LOCALAPPDATA!, "vred-mcp", "Data");
-  const { stdout } = await runCommand(["install", "--allow-mutations", "--allow-save", tempFolder()]);
+  const claude = join(
+    process.env.LOCALAPPDATA!,
+    "Packages",
+    "Claude_test",
+    "LocalCache",
+    "Roaming",
+    "Claude",
+  );
+  mkdirSync(claude, { recursive: true });
+  const options = ["--allow-mutations", "--allow-save", tempFolder(), "--client", "claude-desktop"];
+  const { stdout } = await runCommand(["install", ...options]);
+  const servers = () =>
+    JSON.parse(readFileSync(join(claude, "claude_desktop_config.json"), "utf8")).mcpServers;
+  expect(servers().vred.args).toContain(COMMAND);
   for (const path of [plugins, home, join(bin, "VREDPro.exe")]) expect(stdout).toContain(path);
 
   const installed = { VRED_MCP_HOME: home, VRED_BRIDGE_TOKEN: "", VRED_ALLOW_MUTATIONS: "" };
@@ -34,9 +55,12 @@ test("with no options, install finds Documents and the registry's VRED, and that
   expect((await runCommand(["doctor"], env)).stdout).toMatch(/^(ok .*\n)+\nEverything works/);
   const selftest = await runCommand(["selftest"], env);
   expect(selftest.code, selftest.stdout).toBe(0);
+  // This line goes through cmd.
+  const found = execSync(`node "${COMMAND}" call find_nodes name=Door_L`, { env: cleanEnv(env) });
+  expect(`${found}`).toContain(":Door_L");
 
   expect((await runCommand(["uninstall"])).code).toBe(0);
-  expect(readdirSync(plugins)).toEqual([]);
+  expect([readdirSync(plugins), servers()?.vred]).toEqual([[], undefined]);
 });
 
 test("a review reads a table by a path with either slash, and makes a PDF with a font of Windows' folder", async () => {
