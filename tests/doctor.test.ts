@@ -107,6 +107,8 @@ test("the allow-list holds every module that a running bridge has imported", asy
     for name, module in list(__import__("sys").modules.items()) if name.startswith("vred_mcp_bridge")
     for each in (module, *vars(module).values()) if isinstance(each, type(module))})`);
   expect(imported.length).toBeGreaterThan(60);
-  expect(imported.filter((name: string) => !listed.includes(name))).toEqual([]);
+  // The simulator's stand-in for Qt's widgets keeps its own name.
+  const inVred = imported.map((name: string) => name.replace("simulator.api.widgets", "PySide6.QtWidgets"));
+  expect(inVred.filter((name: string) => !listed.includes(name))).toEqual([]);
   expect(listed).toEqual(expect.arrayContaining(["_socket", "selectors", "zipimport"]));
 });

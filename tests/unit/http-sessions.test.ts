@@ -1,5 +1,6 @@
 import { Server } from "@modelcontextprotocol/server";
 import { expect, test, vi } from "vitest";
+import { OWNER } from "../../src/changes/session.ts";
 import { Sessions } from "../../src/mcp/sessions.ts";
 import { onCleanup } from "../support/cleanup.ts";
 import { HEADERS, INITIALIZE, PING } from "../support/http.ts";
@@ -18,6 +19,7 @@ test("a session ends when it is deleted, idle for eight hours, or the oldest of 
     const response = await sessions.handle(
       new Request("http://localhost/mcp", { method, headers }),
       JSON.parse(body),
+      OWNER,
     );
     await response.text();
     return response;
