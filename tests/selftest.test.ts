@@ -89,10 +89,11 @@ def always(fault, *names):
 const ODDITIES: [oddity: string, findings: RegExp[]][] = [
   [
     `patch(type(vrReferenceService), "getSceneReferences", None); del vrdReferenceNode.getSmartPath
+patch(type(vrImageService), "loadImage", None)
 patch(vrController, "getUnitScale", lambda: 10.0)
 patch(type(vrNodeService), "getNodeFromId", lambda *_: 0)`,
     [
-      /missing: getSmartPath, vrReferenceService.getSceneReferences$/m,
+      /missing: getSmartPath, vrImageService.loadImage, vrReferenceService.getSceneReferences$/m,
       /unit scale is 10/,
       /failed look-up.*AttributeError/,
     ],

@@ -22,10 +22,12 @@ ROOTS = {name: value for name, value in vars(vred).items() if re.fullmatch(r"ker
 
 def sources() -> Iterator[ast.AST]:
     """Only loaded modules count, which leaves out the variant API that this VRED does not use."""
-    for file in resources.files(PACKAGE).iterdir():
-        module = f"{PACKAGE}.{file.name.removesuffix('.py')}"
-        if file.is_file() and module in sys.modules and module != vred.__name__:
-            yield ast.parse(file.read_bytes())
+    unused = {vred.__name__} | ({f"{PACKAGE}.editable.variant_states"} if VARIANT_API == "v1" else set())
+    for package in (PACKAGE, f"{PACKAGE}.editable"):
+        for file in resources.files(package).iterdir():
+            module = f"{package}.{file.name.removesuffix('.py')}"
+            if file.is_file() and module in sys.modules and module not in unused:
+                yield ast.parse(file.read_bytes())
 
 
 def dotted(node: ast.expr) -> list[str]:
