@@ -264,3 +264,16 @@ test("a film has every frame, resumes by frame, and puts a clip back", async () 
     "102 × 54",
   );
 });
+
+test("a picture whose set the setup overrides is not verified", async () => {
+  for (const override of [{ name: "Lagoon Blue" }, { material: "Paint", state: "Lagoon Blue" }]) {
+    const { images } = await agent.call("stage_variant_review", {
+      variant_sets: ["Glacier White", "Lagoon Blue", "Aero Wheels"],
+      viewpoints: ["left"],
+      setup: [step("activate_variant", override)],
+      ...SMALL,
+    });
+    expect(images.map(({ verified }: any) => verified)).toEqual([false, undefined, undefined]);
+    expect(images[0].warnings[0]).toContain("The setup overrides all that 'Glacier White' sets");
+  }
+});

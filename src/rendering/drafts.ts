@@ -28,7 +28,8 @@ export interface Draft {
 function newSetup(context: Context, { sets, steps }: Draft, isPreview: boolean): Setup {
   const safe = sets.filter(({ hazards }) => hazards.certain.length === 0);
   const execute = safe.length > 0 ? planExecution(safe, {}).execute : undefined;
-  const setup = new Setup(context, new Stage(context.vred, isPreview, execute), checkSteps(context, steps));
+  const stage = new Stage(context.vred, isPreview, execute);
+  const setup = new Setup(context, stage, checkSteps(context, steps), safe);
   for (const { name } of isPreview ? [] : sets.filter((set) => !safe.includes(set)))
     setup.warnings.push(
       `The setup and framing were planned without '${name}', whose effects cannot be put back.`,

@@ -1,13 +1,15 @@
 import * as z from "zod";
-import type { Plan } from "../changes/plan.ts";
+import { changesNothing, type Plan } from "../changes/plan.ts";
 import { same } from "../changes/values.ts";
 import { asToolError, type Call, ToolError } from "../lib/errors.ts";
 import { mapValues } from "../lib/lists.ts";
+import type { SetRow } from "../scene/variants.ts";
 import type { ViewRow } from "../scene/views.ts";
 import { name } from "../tool/inputs.ts";
 import { WrongArguments } from "../tool/schema.ts";
 import type { Context, Planner } from "../tool/tool.ts";
 import type { Edit, SetEdit } from "../vred/edits.ts";
+import type { Property } from "../vred/properties.ts";
 import { type Query, type Table, targetOf } from "../vred/protocol.ts";
 import type { Stage } from "./stage.ts";
 
@@ -16,6 +18,9 @@ import type { Stage } from "./stage.ts";
 export const setupSteps = z
   .array(z.strictObject({ tool: name, arguments: z.looseObject({}).default({}) }))
   .max(50);
+
+/** The properties that a variant set's states decide. */
+const SWITCHED: Property[] = ["visible", "chosen"];
 
 export interface Step extends Call {
   plan: Planner;
@@ -77,11 +82,15 @@ export class Setup {
   /** A preview cannot see what the steps create, move or rename. */
   private hasNewNames = false;
   private readonly cameraSteps: number[] = [];
+  /** The ids of the targets whose state, as the picture's sets left it, a step has replaced. */
+  private readonly overridden = new Set<number>();
 
   constructor(
     private readonly context: Context,
     readonly stage: Stage,
     private readonly steps: Step[],
+    /** The sets that the picture is named for. */
+    private readonly sets: SetRow[],
   ) {}
 
   /** Adds the steps' edits to the stage, all but those of the camera, which depend on the view. */
@@ -91,6 +100,7 @@ export class Setup {
       if (!plan) continue;
       const changes = plan.changes.filter((edit) => !isOfViewer(edit, viewer));
       if (changes.length < plan.changes.length) this.cameraSteps.push(index);
+      if (!this.stage.isPreview) await this.noteOverrides(plan);
       const notes = this.stage.add({ ...plan, changes });
       this.hasNewNames ||= changes.some((edit) => edit.op !== "set" || edit.property === "name");
       this.summaries[index] = withNumbers(plan.summary, step);
@@ -98,6 +108,32 @@ export class Setup {
       this.warnings.push(...(plan.warnings ?? []), ...(plan.notes ?? []), ...notes);
       this.skipped.push(...((plan.reply?.skipped as string[] | undefined) ?? []));
       this.confirm.push(...(plan.confirm ?? []));
+    }
+    for (const { name, states } of this.sets) {
+      const targets = states.flatMap(({ ids }) => ids);
+      if (targets.length > 0 && targets.every((id) => this.overridden.has(id)))
+        this.faults.push(`The setup overrides all that '${name}' sets, so the picture does not show it.`);
+    }
+  }
+
+  private async noteOverrides({ changes, execute }: Plan): Promise<void> {
+    // An execution lists all that it may change, so only its states tell what it does.
+    for (const edit of execute ? [] : changes)
+      if (edit.op === "set" && SWITCHED.includes(edit.property) && !changesNothing(edit))
+        this.overridden.add(edit.target.id);
+    const others = execute?.sets.filter(({ id }) => !this.sets.some((set) => set.id === id)) ?? [];
+    if (others.length === 0 || this.sets.length === 0) return;
+    const own = this.sets.flatMap(({ states }) => states);
+    const named = others.map(({ name }) => name);
+    const rows = await this.context.vred.rows({ from: "variant_sets", named, fields: ["states"] });
+    const later = rows
+      .filter(({ id }) => others.some((set) => set.id === id))
+      .flatMap(({ states }) => states);
+    for (const { type, value, ids } of later) {
+      const replaced = own.filter(
+        (state) => state.type === type && (value === null || state.value !== value),
+      );
+      for (const id of ids) if (replaced.some((state) => state.ids.includes(id))) this.overridden.add(id);
     }
   }
 
