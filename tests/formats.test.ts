@@ -79,3 +79,19 @@ test("a home folder of version 2 opens whole, even with its scene's path spelled
     expect(await vred.value(PARTS)).toEqual([0, true]);
   }
 });
+
+test("the plans, creations and moves of version 2 open whole", async () => {
+  const { home, vred, agent } = await openHome("v2-plans");
+  const { changes, damaged } = await agent.call("list_changes");
+  expect([changes.length, damaged]).toEqual([5, undefined]);
+  const [snapshot] = readdirSync(join(home, "snapshots"));
+  const { counts } = await agent.call("compare_scene_snapshots", { before: snapshot!.replace(".json", "") });
+  expect(counts).toEqual({ moved: 1, visibility: 1 });
+  const { flow_id } = changes.at(-1);
+  expect((await agent.call("get_status", { flow_id })).guided_flow_state.current_step).toBe("completed");
+  await confirmed(agent, "undo_change", { flow_id });
+  expect(await vred.value(PARTS)).toEqual([0, true]);
+  await vred.py('node("Hood").setTranslation(QVector3D(0, 0, 7))');
+  await confirmed(agent, "restore_checkpoint", { checkpoint_id: "Start" });
+  expect(await vred.value(PARTS)).toEqual([0, true]);
+});

@@ -51,10 +51,13 @@ let vred: Simulator;
 let agent: Agent;
 let file: string;
 let before: unknown;
+/** The unique path of the first of two clones. */
+let seat: string;
 beforeAll(async () => {
   file = sceneFile(SCENE);
   ({ vred, agent } = await studio({ scene: file }));
   before = await vred.state();
+  seat = (await agent.call("find_nodes", { name: "Seat" })).nodes[0].unique_path;
 });
 beforeEach(() => vred.py(`sim.heal()\nsim.open(${JSON.stringify(file)})`));
 
@@ -136,8 +139,8 @@ test("an undo that finds a node back in its place records no move", async () => 
 test("what cannot be moved safely is refused with its cause", async () => {
   const cases: [object, RegExp][] = [
     [{ unique_paths: ["Plain"], parent: "A" }, /into itself/],
-    [{ unique_paths: ["A"], parent: "5:Seat" }, /has clones/],
-    [{ unique_paths: ["5:Seat"], parent: "Turned" }, /clones share its transform/],
+    [{ unique_paths: ["A"], parent: seat }, /has clones/],
+    [{ unique_paths: [seat], parent: "Turned" }, /clones share its transform/],
     [{ unique_paths: ["A"], parent: "Plain", index: 4 }, /from 0 to 3/],
   ];
   for (const [args, cause] of cases) expect((await agent.fail("move_nodes", args)).message).toMatch(cause);
@@ -275,7 +278,7 @@ test("a preview names the variant sets that an edit would break", async () => {
 test("discarded nodes stay in place, hidden, are passed over, and come back in any order", async () => {
   const placed = await worlds(["Hinged", "Medium", "Inner"]);
   const first = await agent.call("discard_nodes", {
-    unique_paths: ["Hinged", "Medium", "Bare", "Inner", "5:Seat"],
+    unique_paths: ["Hinged", "Medium", "Bare", "Inner", seat],
   });
   const second = await agent.call("discard_nodes", { where: { name: "A", match: "exact" } });
   expect(await worlds(["Hinged", "Medium", "Inner"])).toEqual(near(placed));
@@ -286,7 +289,7 @@ test("discarded nodes stay in place, hidden, are passed over, and come back in a
     true,
   ]);
   expect((await agent.call("find_nodes", { name: "Hinged" })).nodes).toEqual([]);
-  expect((await agent.call("get_node_info", { unique_path: "Seat" })).unique_path).toBe("5:Seat");
+  expect((await agent.call("get_node_info", { unique_path: "Seat" })).unique_path).toBe(seat);
   expect((await agent.call("discard_nodes", { unique_paths: ["A"] })).unchanged).toContain("already");
   const { findings } = await agent.call("audit_scene", { findings: ["hidden_nodes", "discarded_nodes"] });
   expect(findings).toMatchObject([{ finding: "discarded_nodes", total: 5 }]);

@@ -227,3 +227,25 @@ test.skipIf(isWindows)("tokens and records are readable by their owner only", as
   expect([files.length, statSync(home).mode & 0o777]).toEqual([2, 0o700]);
   expect(files.map((file) => file + readFileSync(file)).join()).not.toContain(confirm_token);
 });
+
+test("an edit's record is flushed to disk before VRED is touched", async () => {
+  const vred = await startVred();
+  const failingDisk = join(tempFolder(), "disk.mjs");
+  writeFileSync(
+    failingDisk,
+    `import fs from "node:fs";
+    import { syncBuiltinESMExports } from "node:module";
+    const { writeFileSync } = fs;
+    fs.writeFileSync = (file, content, options) => {
+      writeFileSync(file, content, options);
+      if (options?.flush && file.includes("pending"))
+        throw Object.assign(new Error("EIO"), { code: "EIO", syscall: "fsync" });
+    };
+    syncBuiltinESMExports();`,
+  );
+  const agent = await connect({
+    env: { ...vred.env, NODE_OPTIONS: `--import=${pathToFileURL(failingDisk)}` },
+  });
+  expect((await agent.fail("set_node_translation", MOVE)).code).toBe("STORAGE_ERROR");
+  expect(await vred.value(HEIGHT)).toBe(0);
+});
