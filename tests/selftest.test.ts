@@ -23,7 +23,7 @@ async function selftest(vred: Simulator, env = {}) {
 }
 
 test.each(VERSIONS)("selftest passes on %s, covers every operation and leaves no trace", async (version) => {
-  const folder = tempFolder();
+  const folder = join(tempFolder(), "not made yet");
   const vred = await startVred({ version, env: { VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: folder } });
   await vred.py(`
 vrScenegraphService.setSelection([node("Door_L")])

@@ -198,6 +198,7 @@ class Scratch(Bench):
         """The path of a file to export to, in a folder that is removed afterwards."""
         if not (self.with_files and self.settings.allow_save and self.settings.save_dir):
             raise NotRun("file operations are off")
+        os.makedirs(self.settings.save_dir, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="vred-mcp-selftest-", dir=self.settings.save_dir) as folder:
             yield os.path.join(folder, "part.osb")
 
