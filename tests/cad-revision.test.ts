@@ -99,6 +99,7 @@ test("a revision takes over the artist's work, reports what differs, and is undo
 
   const preview = await agent.call("update_cad_revision", { ...UPDATE, dry_run: true });
   expect([preview.variant_sets, preview.added]).toEqual([["Flush", "Bare", "Open"], undefined]);
+  expect(preview.notes[0]).toContain("moved or opened inside the old assembly goes back");
   writeFileSync(join(folder, "broken.gltf"), "{ not a model");
   writeScene(join(folder, "empty.gltf"), { nodes: [{ name: "Door" }] });
   writeScene(join(folder, "other.gltf"), { nodes: [part("Seat", 9000, { box: [500, 500, 900] })] });

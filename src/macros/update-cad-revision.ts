@@ -27,8 +27,8 @@ import { ask, type MacroContext, macro } from "./macro.ts";
 
 const UNKNOWN_YET =
   "VRED cannot read a file without importing it, so a preview cannot tell whether the file is sound, or what was added, removed, moved or reshaped. The real call tells, and one undo_change takes it back.";
-const MOVED_NOTE =
-  "Parts are placed where the new file has them. One that the artist had moved within the old assembly is listed as moved too.";
+const FILE_PLACES =
+  "Parts take the places that the new file gives them. A part that was moved or opened inside the old assembly goes back, and is listed as moved.";
 
 /** What the run knows before it imports. */
 type Work = { old?: Target; warnings?: string[] };
@@ -132,11 +132,11 @@ async function report(
       ...((context.job.work as Work).warnings ?? []),
       ...(outcome.warnings ?? []),
       ...faults,
+      ...(outcome.differences.moved.length > 0 ? [FILE_PLACES] : []),
     ]),
     verified: missed.length === 0,
     change_id: swapped.id,
     summary: swapped.summary,
-    notes: outcome.differences.moved.length > 0 ? [MOVED_NOTE] : undefined,
     ...outcome.reply,
     ...found,
   };
@@ -165,7 +165,8 @@ async function update(
     });
   } else {
     const { old, importing, warnings, preview } = await prepare(context, reference, path, pairs);
-    if (context.dryRun) return { ...preview, notes: [UNKNOWN_YET], ...forecast(context, preview) };
+    if (context.dryRun)
+      return { ...preview, notes: [FILE_PLACES, UNKNOWN_YET], ...forecast(context, preview) };
     await authorize(context, { summary: preview.summary, objects: [old.id] });
     Object.assign(work, { old, warnings });
     await job.advance(0, 1, "Importing");
