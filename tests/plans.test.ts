@@ -394,3 +394,49 @@ test("a flow's changes are listed and undone after the flow is pruned", async ()
   expect(await vred.state()).toEqual(before);
   expect((await use("undo_change", { flow_id: "flow_unknown" })).error.code).toBe("FLOW_NOT_FOUND");
 });
+
+test("a plan's paths keep their parts when an earlier step shifts namesakes, and a later search is fresh", async () => {
+  const parts = "node('Lamps').getChildren()";
+  await vred.py(
+    `for x, each in enumerate(${parts}): each.setName("Bolt"); each.setTranslation(QVector3D(x, 0, 0))`,
+  );
+  const shown = () =>
+    vred.value(`[each.getTranslation().x() for each in ${parts} if each.getVisibilityFlag()]`);
+  const bolt = (index: number) => `2:Car/3:Lamps/${index}:Bolt`;
+  const discard = step("discard_nodes", { unique_paths: [bolt(0)] });
+  const flow_id = flowOf(await plan([discard, hide([bolt(1)])]));
+  expect(await shown()).toEqual([2, 3]);
+  await use("undo_change", { flow_id });
+  await plan([
+    discard,
+    step("find_nodes", { name: "Bolt" }, "left"),
+    hide(["$steps.left.nodes.0.unique_path"]),
+  ]);
+  expect(await shown()).toEqual([2, 3]);
+});
+
+test("a step after a CAD update works on the new parts", async () => {
+  await use("export_nodes", { unique_paths: ["Door_L"], path: "door.osb" });
+  const update = step("update_cad_revision", { unique_path: "Door_L", path: "door.osb" });
+  expect((await plan([update, hide(["Window_L"])])).verified).toBe(true);
+  expect(await vred.value('node("2:Car/1:Door_L/1:Window_L").getVisibilityFlag()')).toBe(false);
+});
+
+test("a plan that includes a set and then renames it is undone", async () => {
+  const before = await vred.state();
+  const edition = step("edit_variant_set", { name: "Edition", create: true, include: ["Lagoon Blue"] });
+  const done = await plan([edition, step("edit_variant_set", { name: "Lagoon Blue", rename: "Blue" })]);
+  expect((await use("undo_change", { flow_id: flowOf(done) })).verified).toBe(true);
+  expect(await vred.state()).toEqual(before);
+});
+
+test("not even force writes a part's old transform under its new parent", async () => {
+  const move = step("move_nodes", { unique_paths: ["Roof"], parent: "Door_R" });
+  const { steps } = await plan([lift("Roof"), lift("Door_R"), move]);
+  const before = await vred.state();
+  for (const change_id of [undefined, steps[0].change_id]) {
+    const { error } = await use("restore_transform", { unique_paths: ["Roof"], change_id, force: true });
+    expect(error.message).toContain("under another parent");
+  }
+  expect(await vred.state()).toEqual(before);
+});

@@ -224,7 +224,7 @@ test.skipIf(isWindows)("tokens and records are readable by their owner only", as
   expect(files.map((file) => [file, statSync(file).mode & 0o777])).toEqual(
     files.map((file) => [file, 0o600]),
   );
-  expect([files.length, statSync(home).mode & 0o777]).toEqual([2, 0o700]);
+  expect([files.length, statSync(home).mode & 0o777]).toEqual([3, 0o700]);
   expect(files.map((file) => file + readFileSync(file)).join()).not.toContain(confirm_token);
 });
 

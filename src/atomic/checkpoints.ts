@@ -45,7 +45,10 @@ function shortfalls({ changes, removed, reparented, uncertain, lost }: Compariso
   return [
     ...say(removed.filter(isHeld), (items) => `Gone since, and not restored: ${labelsOf(items)}.`),
     ...say(uncertain.filter(isHeld), (items) => `${cannotTell(paths(items))} They were left alone.`),
-    ...say(reparented, (items) => `Under another parent since, and left where they stand: ${paths(items)}.`),
+    ...say(
+      reparented,
+      (items) => `Discarded or under another parent since, and so not put back: ${paths(items)}.`,
+    ),
     ...say(lost, (edits) => `The earlier value cannot be found for ${someOf(edits.map(slotLabel))}.`),
     ...say(
       byPosition,

@@ -14,7 +14,7 @@ export function slotKey(edit: Edit, keyOf: (target: Target) => string = targetKe
 
 export function slotLabel(slot: Slot): string {
   const { kind, path } = slot.target;
-  if ("creation" in slot) return `the ${kind} ${path}`;
+  if ("creation" in slot) return `the ${kind.replace("_", " ")} ${path}`;
   return `the ${"place" in slot ? "parent or position" : PROPERTIES[slot.property].label} of ${path || "the scene"}`;
 }
 

@@ -117,8 +117,27 @@ function refuseOthersMoves(context: Context, part: Part, start: unknown, moves: 
   throw changedSince([`The transform of ${part.path}`]);
 }
 
+/** Gives the parent that a part had at a change, as far as this load's edits tell. */
+function parentsAt(context: Context): (part: Part, id: string) => number | undefined {
+  const records = recordsOfScene(context).filter(({ scene }) => scene?.epoch === context.vred.scene.epoch);
+  const moves = records.flatMap(({ id, changes }) =>
+    changes.flatMap((edit) => (edit.op === "move" ? { id, node: edit.target.id, from: edit.from } : [])),
+  );
+  const byNode = groupBy(moves, ({ node }) => node);
+  return (part, id) =>
+    byNode.get(part.id)?.find((move) => isNewerId(move.id, id))?.from?.parent?.id ?? part.parent;
+}
+
+/** Not even `force` helps, since a transform means another place under another parent. */
+function requireParent(part: Part, parent?: number): void {
+  if (parent === part.parent) return;
+  const message = `${part.path} is under another parent now, where its recorded transform would misplace it. Move it back first.`;
+  throw new ToolError("CONFLICT", message);
+}
+
 async function beforeFirstMove(context: Context, parts: Part[], force: boolean): Promise<Destination> {
   const history = await historyOf(context, parts);
+  const parentAt = parentsAt(context);
   return {
     label: "where it was",
     isUncertain: history.isUncertain,
@@ -127,6 +146,7 @@ async function beforeFirstMove(context: Context, parts: Part[], force: boolean):
       const moves = lastExcursion(ofThisLoad.length > 0 ? ofThisLoad : history.of(part));
       if (moves.length === 0) return {};
       const transform = first(moves).before ?? undefined;
+      requireParent(part, parentAt(part, first(moves).record.id));
       if (!force) refuseOthersMoves(context, part, transform, moves);
       return {
         transform,
@@ -158,18 +178,14 @@ async function asRecorded(
     parts,
     journal.ids().filter((id) => !isNewerId(moment.id, id)),
   );
+  const parentAt = parentsAt(context);
   return {
     label: moment.label,
     isUncertain: values.isUncertain,
     of(part) {
-      const { transform, parent = part.parent } = values.of(part)[0] ?? {};
+      const { transform, parent = parentAt(part, moment.id) } = values.of(part)[0] ?? {};
       if (!transform) return {};
-      if (moment.scene.epoch === vred.scene.epoch && parent !== part.parent) {
-        throw new ToolError(
-          "CONFLICT",
-          `${part.path} is under another parent now, where its recorded transform would misplace it. Move it back first.`,
-        );
-      }
+      if (moment.scene.epoch === vred.scene.epoch) requireParent(part, parent);
       if (!force) refuseOthersMoves(context, part, transform, history.of(part));
       return { transform, confirm };
     },

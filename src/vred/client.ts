@@ -93,9 +93,9 @@ export class Vred {
     this.pinning.use(pins);
   }
 
-  /** For names that the call itself has given to other nodes since the preview. */
-  releasePins(names: string[]): void {
-    this.pinning.release(names);
+  /** For names that the call itself has given to other nodes since the preview, and nodes that it has replaced. */
+  releasePins(names: string[], ids?: Set<number>): void {
+    this.pinning.release(names, ids);
   }
 
   /** Answered even while VRED's main thread is blocked. */

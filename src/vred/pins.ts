@@ -48,10 +48,12 @@ export class Pinning {
     this.needsCheck = pins !== undefined;
   }
 
-  release(names: string[]): void {
+  release(names: string[], ids?: Set<number>): void {
     if (!this.pins) return;
     const released = new Set(names.map(fold));
-    const kept = Object.entries(this.pins.nodes).filter(([reference]) => !released.has(fold(reference)));
+    const kept = Object.entries(this.pins.nodes).filter(
+      ([reference, { id }]) => !released.has(fold(reference)) && !ids?.has(id),
+    );
     this.pins = { ...this.pins, nodes: Object.fromEntries(kept) };
   }
 

@@ -4,6 +4,7 @@ import type { ChangeRecord } from "../../changes/journal.ts";
 import { type Json, ToolError } from "../../lib/errors.ts";
 import { extensionOf, forAgent, type Image } from "../../lib/images/images.ts";
 import { writeWhole } from "../../lib/storage/disk.ts";
+import type { Pins } from "../../vred/pins.ts";
 import type { MacroContext } from "../macro.ts";
 import { doubtsAbout, evidenceOf } from "../support/evidence.ts";
 import type { Recipe } from "./step.ts";
@@ -30,6 +31,8 @@ type Work = {
   lateReasons: string[];
   /** The last picture that a plan's step took, in the flow's folder. */
   picture?: string;
+  /** What a plan's references led to before its first edit. */
+  pins?: Pins;
 };
 
 const opensScene = ({ operation }: ChangeRecord) => OPENS_A_SCENE.includes(operation ?? "");

@@ -4,6 +4,7 @@ import { authorize, reasonsToConfirm } from "../../changes/policy.ts";
 import type { ChangeRecord } from "../../changes/record.ts";
 import { planUndo } from "../../changes/undo.ts";
 import { asToolError, type ErrorCode, type Json, ToolError } from "../../lib/errors.ts";
+import { stringsIn } from "../../lib/json.ts";
 import { count, someOf, unique, unlessEmpty } from "../../lib/lists.ts";
 import { type Check, checkSchema, evaluateChecks } from "../../scene/checks.ts";
 import { parseArguments } from "../../tool/schema.ts";
@@ -47,6 +48,7 @@ export class RecipeRun {
   private readonly notes: string[] = [];
   /** Whether each step that has an outcome, and each check, was verified. */
   private readonly verdicts: boolean[] = [];
+  private hasEdited = false;
 
   constructor(
     private readonly recipe: Recipe,
@@ -58,7 +60,8 @@ export class RecipeRun {
 
   async run(): Promise<Json> {
     await this.context.vred.read({});
-    this.context.vred.releasePins(namesGiven(this.context.job.earlier));
+    if (this.context.job.earlier.length > 0) this.keepToPins();
+    await this.releasePins(this.context.job.earlier);
     await this.progress.resume();
     await this.progress.save();
     try {
@@ -89,11 +92,31 @@ export class RecipeRun {
       preview.intent(recipe, inputs),
     );
     if (recipe.effect === "read") return;
+    if (recipe.kind === "plan" && this.progress.applied().length === 0) {
+      this.progress.work.pins = pins;
+      this.keepToPins();
+    }
     const intent = { ...shown, confirm: unique([...(shown.confirm ?? []), ...lateReasons]) };
     const reasons = reasonsToConfirm(context.settings, intent);
     await authorize({ ...context, confirmed: new Set() }, { ...intent, objects: [recipe.revision, pins] });
     for (const reason of reasons) context.confirmed.add(reason);
     if (reasons.length > 0) this.context = withoutToken(context);
+  }
+
+  /** A plan's paths are those of the scene that it was written for, though its own steps shift them. */
+  private keepToPins(): void {
+    const { vred } = this.context;
+    const { pins } = this.progress.work;
+    if (pins?.epoch === vred.scene.epoch) vred.usePins({ ...pins, searches: {} });
+  }
+
+  /** Lets later steps find the nodes that these edits have named, or have put in the place of others. */
+  private async releasePins(records: ChangeRecord[]): Promise<void> {
+    const { vred } = this.context;
+    vred.releasePins(namesGiven(records));
+    if (!records.some(({ completes }) => completes)) return;
+    const replaced = await vred.rows({ from: "discarded", expand: "subtree" });
+    vred.releasePins([], new Set(replaced.map(({ id }) => id)));
   }
 
   /** If a step needs a confirmation that no dry run showed, the question is put as the resumed run will put it. */
@@ -122,6 +145,9 @@ export class RecipeRun {
         throw atStep(number, step, thrown);
       });
       if (step.id) scope.steps[step.id] = result;
+      this.hasEdited ||= isEditing(step.callable);
+      // The paths in this result are of the edited scene, and no longer of the previewed one.
+      if (step.id && this.hasEdited) this.context.vred.releasePins(stringsIn(result));
       const { changes, verified, ...report } = result;
       // In a recipe, a read that serves later steps is no news for the caller.
       const isSilent = step.id && step.callable.effect === "read" && recipe.kind === "recipe";
@@ -187,7 +213,7 @@ export class RecipeRun {
     const known = context.records.length;
     const result = await runOrRecover(step.callable, own, () => runTool(step, args, own));
     const records = [...job.earlier, ...context.records.slice(known)];
-    context.vred.releasePins(namesGiven(records));
+    await this.releasePins(records);
     const { checks, ...evidence } = evidenceOf(result, records, own);
     const finished = { result, ...evidence };
     progress.work.done[number] = finished;

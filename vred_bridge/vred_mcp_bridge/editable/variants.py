@@ -86,7 +86,7 @@ def get_set(variant_set: Any) -> Json:
         "name": variant_set.getName(),
         "group": variant_set.group(),
         "script": variant_set.has_script(),
-        "references": [other.getName() for other in variant_set.references()],
+        "references": [describe("variant_set", other) for other in variant_set.references()],
         "states": [
             {
                 "type": each.type,
