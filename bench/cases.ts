@@ -160,6 +160,7 @@ export const CASES: Record<string, object | ((helper: Agent) => Promise<object>)
   async collect_feedback(helper) {
     const { report } = await helper.call("stage_variant_review", {
       variant_sets: [],
+      frame: ["Door_L"],
       viewpoints: ["front"],
       ...PICTURE,
     });

@@ -22,7 +22,7 @@ const MAX_RUNS = 5;
 const SLOWEST = 15;
 /** A tool is timed again until its runs, with their preparation, have taken this long. */
 const ENOUGH_MS = 150;
-const KEEPS_ITS_CHANGE = /^(undo_change|restore_|save_|load_|new_|import_|export_)/;
+const KEEPS_ITS_CHANGE = /^(undo_change|restore_|save_|load_|new_|import_|export_|optimize_)/;
 
 type Invoke = (tool: string, args: object) => Promise<any>;
 
@@ -49,9 +49,10 @@ async function timeTool(tool: string, invoke: Invoke, helper: Agent, runs: numbe
     const given = CASES[tool]!;
     const args = typeof given === "function" ? await given(helper) : given;
     const start = performance.now();
-    const { change_id, verified } = await invoke(tool, args);
+    const { change_id, verified, not_verified } = await invoke(tool, args);
     times.push(performance.now() - start);
-    if (verified === false && tool !== "finish_flow") throw new Error(`${tool} did not verify`);
+    if (verified === false && tool !== "finish_flow")
+      throw new Error(`${tool} did not verify: ${not_verified}`);
     if (change_id && !KEEPS_ITS_CHANGE.test(tool)) await helper.call("undo_change", { change_id });
   }
   return median(times);

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { ROLES } from "../changes/session.ts";
 import { VERSION } from "../config/package.ts";
@@ -13,14 +12,6 @@ function whole(most: number): (text: string) => number {
       throw new InvalidArgumentError(`Give a whole number up to ${most}.`);
     return Number(text);
   };
-}
-
-/** A server stays beside VRED all day, and by default V8 would let its heap grow to twice the size. */
-function saveMemory(): void {
-  setFlagsFromString("--semi-space-growth-factor=1");
-  setFlagsFromString("--optimize-for-size");
-  // The maps take 10 MiB. Without them a stack trace still names its functions.
-  process.setSourceMapsEnabled(process.env.LOG_LEVEL === "debug");
 }
 
 function examples(...lines: string[]): string {
@@ -55,7 +46,8 @@ const program = new Command("vred-mcp")
     ),
   )
   .action(async (options) => {
-    saveMemory();
+    // The maps take 10 MiB. Without them a stack trace still names its functions.
+    process.setSourceMapsEnabled(process.env.LOG_LEVEL === "debug");
     await (await import("./serve.ts")).serve(options);
   });
 
