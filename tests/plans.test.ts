@@ -406,6 +406,8 @@ test("a plan's paths keep their parts when an earlier step shifts namesakes, and
   const discard = step("discard_nodes", { unique_paths: [bolt(0)] });
   const flow_id = flowOf(await plan([discard, hide([bolt(1)])]));
   expect(await shown()).toEqual([2, 3]);
+  const saving = await use("save_recipe", { flow_id, name: "bolts", description: "Drops two bolts." });
+  expect(saving.error.message).toContain(`shift the path ${bolt(1)}`);
   await use("undo_change", { flow_id });
   await plan([
     discard,

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Call, type Json, messageOf, systemCode, ToolError } from "../../lib/errors.ts";
+import { stringsIn } from "../../lib/json.ts";
 import { someOf, unlessEmpty } from "../../lib/lists.ts";
 import type { Context } from "../../tool/tool.ts";
 import type { Vred } from "../../vred/client.ts";
@@ -39,6 +40,24 @@ export function inRecipeForm(
     return plan.steps.map((step) => ({ ...step, id: step.id && step.id + suffix }));
   });
   return { steps, checks, leftOut };
+}
+
+/** A plan's paths are those from before its first step, while a recipe reads each path when its turn comes. */
+export async function refuseShiftedPaths(
+  plan: Call & { change_ids: string[] },
+  { vred, journal }: Context,
+): Promise<void> {
+  const edits = [...journal.readEach(plan.change_ids)].flatMap(({ changes }) => changes);
+  if (edits.every(({ op }) => op === "set")) return;
+  const ids = new Set(edits.map(({ target }) => target.id));
+  const names = new Set(edits.map(({ target }) => target.name));
+  const paths = stringsIn(planSchema.parse(plan.arguments).steps.slice(1));
+  const shifted = (await vred.rows({ from: "nodes", paths })).find(
+    ({ id, name }) => names.has(name) && !ids.has(id),
+  );
+  if (!shifted) return;
+  const message = `The plan's own steps shift the path ${shifted.path} to another part of that name, so it would not replay. Give the parts names of their own, or find them in a step. Nothing was saved.`;
+  throw new ToolError("UNSUPPORTED_OPERATION", message);
 }
 
 /** What in the steps and checks holds only for this load of this scene. */

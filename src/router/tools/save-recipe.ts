@@ -41,7 +41,8 @@ export const saveRecipe = routerTool({
       ...flow.checks.flatMap(({ id, status }) => (status === "passed" ? [] : `the ${status} check ${id}`)),
     ];
 
-    const { inRecipeForm, writeRecipe } = await import("../../macros/plans/save.ts");
+    const { inRecipeForm, refuseShiftedPaths, writeRecipe } = await import("../../macros/plans/save.ts");
+    for (const step of steps) if (step.tool === "run_plan") await refuseShiftedPaths(step, context);
     const saved = inRecipeForm(steps, checks);
     leftOut.push(...saved.leftOut);
     // A macro's own flow has that macro's name as its goal.
