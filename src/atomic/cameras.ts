@@ -246,6 +246,7 @@ export const cameraTools = [
     description:
       "Saves the present view, or a given pose, as one viewpoint. Use it to keep an angle for later.",
     phrases: [
+      "then save the view as",
       "bookmark this angle",
       "save the current view",
       "remember this camera position",

@@ -17,6 +17,7 @@ export const editVariantSet = tool({
   description:
     "Creates or edits one variant set: its states, the sets that it includes, its name and group. Use it for editions, packages and open doors. It is verified by executing it, and the scene is put back.",
   phrases: [
+    "this set should also show a part",
     "create a launch edition from the blue paint and the aero wheels",
     "combine several variant sets into one package",
     "add the spoiler to the sport set",

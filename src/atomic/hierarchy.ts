@@ -31,6 +31,8 @@ export const hierarchyTools = [
     description:
       "Creates a group, a switch or a material group, and can move nodes into it. They keep their positions in the world. Use it to group parts.",
     phrases: [
+      "group these parts under a new name",
+      "make a switch from these parts",
       "group these parts",
       "make a new empty group",
       "put the nodes into a new group",
@@ -64,6 +66,8 @@ export const hierarchyTools = [
     description:
       "Gives nodes another parent, or another position among their siblings. They keep their positions in the world. Use it to reparent or reorder.",
     phrases: [
+      "nest these inside that group",
+      "put it under another node",
       "reparent the mirror under the door",
       "make it a child of another node",
       "move these nodes into an existing group",
@@ -123,6 +127,7 @@ export const hierarchyTools = [
     description:
       "Takes nodes out of the model, into a hidden group that the artist can empty. Use it to delete or remove parts; searches and audits then pass them over.",
     phrases: [
+      "we don't need these any more, bin them",
       "delete this part",
       "remove the old bumper from the scene",
       "get rid of these nodes",

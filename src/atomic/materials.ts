@@ -162,6 +162,7 @@ export const materialTools = [
     description:
       "Changes a material's colour, roughness, clearcoat or flakes, on every part that carries it. Use it to tune a finish.",
     phrases: [
+      "make a material rougher",
       "make the paint darker",
       "more matte or glossy",
       "tint this shader",

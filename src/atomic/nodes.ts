@@ -84,6 +84,7 @@ export const nodeTools = [
     description:
       "Gives one node's transform, world position, size, visibility, material, switch choices and clones. Use it to inspect a part.",
     phrases: [
+      "where is the pivot of a part",
       "details of this object",
       "what are its coordinates",
       "is this part visible",

@@ -88,6 +88,8 @@ export const transformTools = [
     description:
       "Turns nodes about any axis in the world, anticlockwise as seen from its tip. Use it to swing a door on its hinge; center_offset, in a dry run too, says which way it goes.",
     phrases: [
+      "pop the hood around its rear edge",
+      "toe in a wheel",
       "swing the door open about its hinge",
       "rotate around a point and an axis",
       "open the bonnet on its hinge line",

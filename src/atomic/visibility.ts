@@ -42,6 +42,9 @@ export const visibilityTools = [
     description:
       "Turns nodes' visibility off, and with it their children's. Use it to get parts out of the way; nothing is deleted.",
     phrases: [
+      "render it without the roof",
+      "a picture with a part hidden",
+      "I don't want to see this part",
       "make the roof invisible",
       "take the doors off",
       "get rid of it from the view",

@@ -152,6 +152,7 @@ export const assignMaterials = macro({
   description:
     "Replaces one material by another, everywhere or within some parts, or assigns many by a table of name patterns (rows, pasted text, CSV or xlsx). Use it for material changes in bulk.",
   phrases: [
+    "move every surface on the old paint over to the new one",
     "replace all the chrome with black plastic",
     "swap the leather for alcantara in the interior",
     "use carbon instead of piano black everywhere",

@@ -24,6 +24,8 @@ export const renderImage = macro({
   description:
     "Renders one image at a chosen size, view and variant, saves it, and puts the scene back. Use it for a single still; stage_variant_review makes many.",
   phrases: [
+    "print quality A3 picture at 300 dpi",
+    "transparent TIFF or EXR with passes",
     "render a 4K still",
     "one high resolution picture",
     "export a PNG from the hero view",

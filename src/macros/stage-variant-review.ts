@@ -135,6 +135,9 @@ export const stageVariantReview = macro({
   description:
     "Renders variant sets from views, or a shot list (rows, pasted text, CSV or xlsx), to named images, a contact sheet, a review page and on request a deck or PDF, and leaves the scene as it was. Use it for any batch of pictures.",
   phrases: [
+    "overview page with each proposal from several angles",
+    "stills of all derivatives from every viewpoint",
+    "render the shots in this xlsx or csv file",
     "review these variants from the front and rear",
     "render every colourway from all views",
     "beauty shots of each paint",

@@ -12,7 +12,7 @@ const GOAL_SHOWN = 300;
 const TEMPORARY: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT", "VRED_ERROR", "STORAGE_ERROR"];
 
 const ONE_CALL =
-  "Nothing is prepared. Do the whole goal in ONE call_tool call with this flow_id: one tool, or run_plan {steps:[{tool,arguments}]} for several. read_tool runs reads; search_tools gives other signatures.";
+  "Nothing is prepared. Do the whole goal in ONE call_tool call with this flow_id: one tool, or run_plan {steps:[{id?,tool,arguments}]} for several, where a value may be $steps.ID.KEY. read_tool runs reads; search_tools gives other signatures.";
 const WITH_UNUSED = " The words in unused were not read: make sure that the inputs cover them.";
 
 type CallTo = (tool: string, args: Json) => Call;
