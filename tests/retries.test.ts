@@ -34,6 +34,27 @@ async function loseAnswer(tool: string, args: object) {
   expect(error.details.outcome).toBe("unknown");
 }
 
+test.for([
+  ["in its flow", true],
+  ["in a new flow", false],
+] as const)(
+  "a mirroring that is retried %s is verified only while the twin lies opposite",
+  async ([, inFlow]) => {
+    const move = () =>
+      vred.py("node('Door_L').setTranslation(QVector3D(0, node('Door_L').getTranslation().y() - 40, 0))");
+    for (const movesAgain of [false, true]) {
+      await move();
+      const args = { unique_path: "Door_L", target: "Door_R", axis: "y", position: 0 };
+      proxy.intercept(dropReply, EVERY_TRY, /^apply$/);
+      const { flow_id } = (await agent.raw("mirror_pair", args)).data.guided_flow_state;
+      if (movesAgain) await move();
+      const before = await vred.state();
+      const retried = await agent.call("mirror_pair", inFlow ? { ...args, flow_id } : args);
+      expect([retried.verified, await vred.state()]).toEqual([!movesAgain, before]);
+    }
+  },
+);
+
 test("a retried save writes the file again, with what the artist has done since", async () => {
   const path = join(folder, "car.vpb");
   await agent.call("save_scene_as", { path });

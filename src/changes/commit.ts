@@ -37,6 +37,7 @@ export async function commit(session: Session, plan: Plan, check?: Check): Promi
   const notes = [...(plan.notes ?? []), ...condensed.notes];
   const unverified = unlessEmpty(plan.skipped);
   session.onPlan?.(plan);
+  if (session.checksOnly && check) return { changed: 0, ...(await check()) };
   if (session.dryRun)
     return { ...describe(plan, { changes, kept, unverified }, notes), ...forecast(session, plan) };
 
@@ -54,11 +55,11 @@ export async function commit(session: Session, plan: Plan, check?: Check): Promi
     notes.push("The same call, whose answer was lost, had already taken effect. It was not applied again.");
     const doubts = await doubtsAbout(session, earlier, changes);
     const record = { ...earlier, unverified: [...(earlier.unverified ?? []), ...doubts] };
-    // The check belongs to this plan, which an edit of another run was not made from.
-    const isOwnEdit = earlier.flow?.run === session.flow?.run;
+    // A relative plan is made from the scene as the earlier try left it, so its check expects a second edit.
+    const canCheck = !plan.isRelative || earlier.flow?.run === session.flow?.run;
     return reply(
       record,
-      check && isOwnEdit && doubts.length === 0 ? await runCheck(session, record, check) : undefined,
+      check && canCheck && doubts.length === 0 ? await runCheck(session, record, check) : undefined,
     );
   }
 

@@ -21,6 +21,8 @@ type Clones = Pick<Fields, "clones">;
 export type PlannedChange<P extends Property = Property> = SetEdit<P> & Clones;
 
 export interface Plan extends Intent {
+  /** Planned again once it is done, it would go further. */
+  isRelative?: boolean;
   /** Applied in this order. */
   changes: (Edit & Clones)[];
   /** Variant sets that decide the `after` of the changes. */

@@ -47,6 +47,8 @@ export interface Session {
   dryRun: boolean;
   /** Is handed the plan of a dry run. */
   onPlan?(plan: Plan): void;
+  /** In a dry run: the tool's own check is run on the scene as it is, and gives the result. */
+  checksOnly?: boolean;
   /** That plan will be applied, for a picture, so the files that it names must reach VRED. */
   willApply?: boolean;
   /** The call may only read and preview. */

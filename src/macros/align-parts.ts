@@ -136,6 +136,7 @@ export const alignParts = macro({
     "centre the logo on the panel",
     "space two parts 5 mm apart",
   ],
+  dependsOnOtherParts: true,
   input: {
     unique_paths: uniquePaths.describe("The parts to move"),
     target: uniquePath.optional().describe("The part that stays. None for the ground"),

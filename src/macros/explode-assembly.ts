@@ -84,6 +84,7 @@ export const explodeAssembly = macro({
     }));
     const hasOwnMesh = given.length === 1 && given[0]?.type === "Geometry";
     const plan = {
+      isRelative: true,
       summary: `Explode ${labelsOf(given)} ${axis ? `along ${axis}` : "outward"} into ${count(pieces.length, "part")}`,
       changes: await planShifts(context, shifted, move_clones),
       reply: { distance: mm(reach) },

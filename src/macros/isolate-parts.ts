@@ -54,6 +54,7 @@ export const isolateParts = macro({
     "engine only, the rest hidden",
   ],
   wording: ["isolate", "solo", "show only"],
+  dependsOnOtherParts: true,
   input: {
     unique_paths: uniquePaths.describe("The parts that stay visible"),
     frame: z.boolean().default(true).describe("Move the camera to them"),

@@ -58,6 +58,8 @@ interface Abilities<Inputs> {
   repeatable?: boolean;
   /** It reads `job.work` or `job.earlier` to go on. Any other is finished once its one edit has landed. */
   resumable?: boolean;
+  /** Its outcome depends on parts that it does not edit, so a recovered edit must pass its check again. */
+  dependsOnOtherParts?: boolean;
   /** Its inputs spell out a whole goal. They replace earlier ones, and the flow's checks are read after it. */
   wholeGoal?: boolean;
   /** What it does, where that is written outside the code. A preview holds only while this stays the same. */

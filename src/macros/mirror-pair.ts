@@ -144,6 +144,7 @@ export const mirrorPair = macro({
     "the left and right are uneven, restore the symmetry",
     "flip the placement over to its counterpart",
   ],
+  dependsOnOtherParts: true,
   input: {
     unique_path: uniquePath.describe("The part to mirror. It stays"),
     target: uniquePath.describe("Its twin, which moves. Default: the one named for the other side"),

@@ -35,6 +35,8 @@ export class Attempt {
   claim: Claim = "lost";
   private isBridgeNew = false;
   private isResent = false;
+  /** The agent was told to read the scene before repeating the call, so a repeat is no longer a retry. */
+  wasWarned = false;
   private afterwards?: () => Promise<unknown>;
 
   constructor(
@@ -137,6 +139,7 @@ export class Attempt {
     this.isResent = true;
     story.push("its answer is lost, and it is sent again");
     const second = await rig.send("call_tool", this.call.args);
+    this.wasWarned = /may have taken effect/.test(second.error?.message ?? "");
     return second.error ? reply : second;
   }
 

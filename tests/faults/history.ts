@@ -116,8 +116,11 @@ export class History {
     // All discarded nodes share one bin, which goes with the last of them.
     const bins = scene.all("transform", "Discarded by vred-mcp");
     for (const bin of bins) expected.allow(bin, "exists", false);
+    const created = all.flatMap(({ id, property, after }) => (property === "exists" && after ? id : []));
     for (const key of new Set(all.filter(({ id }) => !bins.includes(id)).map(keyOf))) {
       const steps = all.filter((change) => keyOf(change) === key);
+      // What the undo removes has no earlier text to go back to.
+      if (steps[0]!.property === "text" && created.includes(steps[0]!.id)) continue;
       const isUndercut = edits.some(({ undercut }) => undercut.includes(key));
       expectReversal(expected, steps, isForced, !isUndercut && (isViewWanted || !scene.isView(steps[0]!)));
     }

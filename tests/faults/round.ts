@@ -51,7 +51,7 @@ export class Round {
     if (!call) return false;
     const first = await new Attempt(world, request, call).meet(faults).run();
     const isOpen = first.claim === "lost" || (request.plan && first.claim !== "verified");
-    if (isOpen && !first.isSceneNew && !oneIn(4)) await this.retry(request, call, first);
+    if (isOpen && !first.isSceneNew && !oneIn(4) && !first.wasWarned) await this.retry(request, call, first);
     // Reading a record tells the server that its answer has arrived, so that the next such call is no retry.
     for (const { change_id } of first.claim === "lost" ? first.records : [])
       await world.rig.read("list_changes", { change_id });

@@ -211,7 +211,7 @@ export class RecipeRun {
       attach: this.recipe.kind === "plan" ? (image) => progress.keepPicture(image) : context.attach,
     };
     const known = context.records.length;
-    const result = await runOrRecover(step.callable, own, () => runTool(step, args, own));
+    const result = await runOrRecover(step.callable, own, (inner) => runTool(step, args, inner));
     const records = [...job.earlier, ...context.records.slice(known)];
     await this.releasePins(records);
     const { checks, ...evidence } = evidenceOf(result, records, own);

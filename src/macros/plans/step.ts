@@ -7,7 +7,8 @@ import type { Macro, MacroContext } from "../macro.ts";
 import { completeInputs } from "../support/invoke.ts";
 import type { Definition, StepDefinition } from "./format.ts";
 
-export type Callable = Tool<z.ZodObject, MacroContext> & Partial<Pick<Macro, "isMacro" | "resumable">>;
+export type Callable = Tool<z.ZodObject, MacroContext> &
+  Partial<Pick<Macro, "isMacro" | "resumable" | "dependsOnOtherParts">>;
 
 /** A recipe or a plan whose steps have found their tools. */
 export interface Recipe {

@@ -55,13 +55,17 @@ export function temporaryJob({ memory, folder }: Pick<Job, "memory" | "folder">)
  * read again in place of being repeated.
  */
 export async function runOrRecover(
-  { resumable }: Pick<Macro, "resumable">,
+  { resumable, dependsOnOtherParts }: Pick<Macro, "resumable" | "dependsOnOtherParts">,
   context: MacroContext,
-  run: () => Promise<Json>,
+  run: (context: MacroContext) => Promise<Json>,
 ): Promise<Json> {
   const landed = resumable ? undefined : context.job.earlier.at(-1);
-  if (!landed) return run();
+  if (!landed) return run(context);
   const doubts = await doubtsAbout({}, evidenceOf({}, [landed], context), context);
+  if (dependsOnOtherParts && doubts.length === 0) {
+    const checked = await run({ ...context, dryRun: true, checksOnly: true }).catch(() => undefined);
+    if (!checked?.verified) doubts.push("Other parts have changed since, and its result no longer holds.");
+  }
   return {
     notes: ["The edit had landed before the run was stopped. It was not applied again.", ...doubts],
     not_verified: landed.unverified,

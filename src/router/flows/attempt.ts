@@ -67,7 +67,9 @@ export class Attempt {
         await context.vred.read({});
         if (pins.epoch === context.vred.scene.epoch) context.vred.usePins({ ...pins, searches: {} });
       }
-      const result = await runOrRecover(macro, context, () => macro.run(macro.input.parse(inputs), context));
+      const result = await runOrRecover(macro, context, (inner) =>
+        macro.run(macro.input.parse(inputs), inner),
+      );
       return await this.conclude(result);
     } catch (thrown) {
       const { code, message } = asToolError(thrown);
