@@ -111,8 +111,12 @@ test("VRED_PORT names the default, a worker is no instance, and a server needs n
   expect([await reach(a), await reach(b)]).toEqual([a, b]);
 
   await first.py("import os, threading\nthreading.Timer(0.05, os._exit, [1]).start()");
-  await expect.poll(async () => (await instances.discover()).map(({ id }) => id)).toEqual([b]);
-  expect(readdirSync(join(first.home, "instances"))).toEqual([`${b}.json`]);
+  // A dying process closes its port a moment before it lets go of its entry.
+  const found = async () => [
+    (await instances.discover()).map(({ id }) => id),
+    readdirSync(join(first.home, "instances")),
+  ];
+  await expect.poll(found).toEqual([[b], [`${b}.json`]]);
   const before = instances.roundTrips;
   expect(await reach()).toBe(b);
   expect(instances.roundTrips - before).toBe(1);
