@@ -44,11 +44,14 @@ export async function planDiscard(vred: Vred, nodes: Nodes): Promise<Plan> {
   });
   const tests =
     leaving.length > 0 ? [choiceLeaves(inSwitches(leaving, family)), targetGoes(inside.rows)] : [];
+  const { warnings, reply } = reportBreakage(family.sets, tests);
   return {
     summary: `Discard ${labelsOf(leaving.length > 0 ? leaving : family.nodes)}`,
     changes: rows.flatMap(({ changes }) => changes),
     notes: rows.flatMap(({ notes }) => notes),
     whyUnchanged: "It has been discarded already.",
-    ...reportBreakage(family.sets, tests),
+    warnings,
+    // The group that holds them is no result, and its name would be taken for a part's.
+    reply: { ...reply, name: undefined },
   };
 }
