@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { vec3 } from "../topics/topic.ts";
-import { NOT_STORED, property } from "./rows.ts";
+import { NOT_STORED, OF_MATERIAL, property } from "./rows.ts";
 
 const backplates = z.object({
   /** The render window's two switches. A backplate shows only while both are on. */
@@ -15,22 +15,14 @@ export const properties = {
     value: vec3.optional(),
     label: "rotation",
     compare: "exact",
-    storedFor: ["material"],
-    checkpoint: false,
-    snapshot: "material",
-    undo: "work",
-    sharedByClones: false,
+    ...OF_MATERIAL,
   }),
   /** A hidden environment still lights the scene. */
   environment_visible: property({
     value: z.boolean().optional(),
     label: "visible",
     compare: "exact",
-    storedFor: ["material"],
-    checkpoint: false,
-    snapshot: "material",
-    undo: "work",
-    sharedByClones: false,
+    ...OF_MATERIAL,
   }),
   backplates: property({
     value: backplates,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { targetSchema, wornSchema } from "../target.ts";
 import { vec3 } from "../topics/topic.ts";
-import { NOT_STORED, property } from "./rows.ts";
+import { NOT_STORED, OF_MATERIAL, property } from "./rows.ts";
 
 /** Only the values that the material's class has. */
 export const look = z.object({
@@ -40,21 +40,13 @@ export const properties = {
     value: look,
     label: "look",
     compare: "exact",
-    storedFor: ["material"],
-    checkpoint: false,
-    snapshot: "material",
-    undo: "work",
-    sharedByClones: false,
+    ...OF_MATERIAL,
   }),
   layers: property({
     value: layers,
     label: "paint layers",
     compare: "exact",
-    storedFor: ["material"],
-    checkpoint: false,
-    snapshot: "material",
-    undo: "work",
-    sharedByClones: false,
+    ...OF_MATERIAL,
   }),
   members: property({
     value: z.array(targetSchema),

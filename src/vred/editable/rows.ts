@@ -22,6 +22,15 @@ export interface PropertyRow<V = unknown> {
 /** For the artist's work that neither checkpoints nor snapshots hold. */
 export const NOT_STORED = { storedFor: [], checkpoint: false, snapshot: false, undo: "work" } as const;
 
+/** For a material's own values, which snapshots compare and checkpoints do not restore. */
+export const OF_MATERIAL = {
+  storedFor: ["material"],
+  checkpoint: false,
+  snapshot: "material",
+  undo: "work",
+  sharedByClones: false,
+} as const;
+
 export function property<V>(row: PropertyRow<V>): PropertyRow<V> {
   return row;
 }
