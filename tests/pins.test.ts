@@ -41,13 +41,17 @@ for bolt in bolts: bolt.setName("Bolt")`);
     message: expect.stringContaining(path),
   });
 
-  const wheels = { from: "nodes", refs: ["Wheels"], fields: ["choices"] };
+  const wheels = { from: "nodes", refs: ["Wheels"], fields: ["choices"] } as const;
   const ofWheels = await pinsOf(wheels);
-  await run(ofWheels, wheels);
+  const underWay = new Vred(connection);
+  underWay.usePins(ofWheels);
+  await underWay.rows(wheels);
   await vred.py(
     'wheel = node("Wheels").getChild(0)\nnode("Car").children.append(wheel)\nnode("Wheels").children.append(wheel)',
   );
   await expect(run(ofWheels, wheels)).rejects.toThrow("not in the order");
+  await underWay.rows({ from: "scene" });
+  await expect(underWay.rows(wheels)).rejects.toThrow("not in the order");
 
   await run(ofChrome, { from: "materials" });
   await vred.py(

@@ -417,6 +417,15 @@ test("a plan's paths keep their parts when an earlier step shifts namesakes, and
   expect(await shown()).toEqual([2, 3]);
 });
 
+test("a plan that has added a choice to a switch can still choose", async () => {
+  const steps = [
+    step("move_nodes", { unique_paths: ["Hood"], parent: "Wheels" }),
+    step("set_switch_choice", { unique_path: "Wheels", choice: 1 }),
+  ];
+  expect(await plan(steps)).toMatchObject({ verified: true });
+  expect(await vred.value('node("Wheels").getChoice()')).toBe(1);
+});
+
 test("a step after a CAD update works on the new parts", async () => {
   await use("export_nodes", { unique_paths: ["Door_L"], path: "door.osb" });
   const update = step("update_cad_revision", { unique_path: "Door_L", path: "door.osb" });

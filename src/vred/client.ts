@@ -140,6 +140,7 @@ export class Vred {
       throw new ToolError("LIMIT_EXCEEDED", message);
     }
     const answer = await this.connection.send<ResultOf<N>>("/rpc", body, timeout_ms + GRACE_MS);
+    if (op === "apply") this.pinning.noteEdits((args as ArgsOf<"apply">).changes);
     if (answer.resent && answer.error && this.identity && answer.bridge?.run !== this.identity.run) {
       // The new bridge refuses, but the old one may have done the work.
       const message = "The bridge was restarted during the request, so its outcome is unknown.";

@@ -3,6 +3,7 @@ import { ToolError } from "../lib/errors.ts";
 import { stringsIn } from "../lib/json.ts";
 import { someOf } from "../lib/lists.ts";
 import { fold } from "../lib/names.ts";
+import { type Edit, isSet } from "./edits.ts";
 import type { ArgsOf, ResultOf } from "./operations.ts";
 import type { Query, Resolved, Table, Target } from "./protocol.ts";
 
@@ -26,6 +27,23 @@ const NAMED: Query["from"][] = ["materials", "variant_sets", "viewpoints", "came
 const referencesIn = ({ refs = [], where }: Query) =>
   where?.under === undefined ? refs : [...refs, where.under];
 
+/** An index means a switch's child only while its choices stay in their order. */
+const choicesSearch = ({ from, refs }: Query) => JSON.stringify({ from, refs, fields: ["choices"] });
+const isChoicesSearch = (key: string) => "refs" in JSON.parse(key);
+
+function keepSearches(pins: Pins, isKept: (key: string) => boolean): Pins {
+  return {
+    ...pins,
+    searches: Object.fromEntries(Object.entries(pins.searches).filter(([key]) => isKept(key))),
+  };
+}
+
+/** What still holds for a run with edits of its own, which may change what its filters find. */
+export function pinsAfter(pins: Pins, records: { changes: Edit[] }[]): Pins {
+  const hasSameTree = records.every(({ changes }) => changes.every(isSet));
+  return keepSearches(pins, (key) => hasSameTree && isChoicesSearch(key));
+}
+
 type Send = (queries: ArgsOf<"read">) => Promise<{ tables: ResultOf<"read">; epoch: string }>;
 
 /** One call's pins: those that it is recording, and those that it must keep to. */
@@ -48,6 +66,10 @@ export class Pinning {
     this.needsCheck = pins !== undefined;
   }
 
+  noteEdits(changes: Edit[]): void {
+    this.pins &&= pinsAfter(this.pins, [{ changes }]);
+  }
+
   release(names: string[], ids?: Set<number>): void {
     if (!this.pins) return;
     const released = new Set(names.map(fold));
@@ -57,7 +79,10 @@ export class Pinning {
     this.pins = { ...this.pins, nodes: Object.fromEntries(kept) };
   }
 
-  /** Sends the queries with their pins. The first read also checks all pins, in the same round trip. */
+  /**
+   * Sends the queries with their pins. In the same round trip, the first read checks all pins, and a
+   * later one the order of the choices that it asks for.
+   */
   async read(queries: ArgsOf<"read">, epoch: string | undefined, send: Send): Promise<ResultOf<"read">> {
     const { recorder } = this;
     const unchecked = this.needsCheck ? this.pins : undefined;
@@ -65,22 +90,20 @@ export class Pinning {
     const pins = unchecked ?? (this.pins?.epoch === epoch ? this.pins : undefined);
     if (!recorder && !pins) return (await send(queries)).tables;
 
-    const sent = Object.entries({ ...(unchecked && pinChecks(unchecked)), ...queries }).map(
-      ([name, query]) => [
-        name,
-        "from" in query
-          ? { ...(pins ? withPins(query, pins) : query), ...(recorder && { trace: true }) }
-          : query,
-      ],
-    );
+    const checked = unchecked ?? (pins && choicesAskedFor(pins, Object.values(queries)));
+    const sent = Object.entries({ ...(checked && pinChecks(checked)), ...queries }).map(([name, query]) => [
+      name,
+      "from" in query
+        ? { ...(pins ? withPins(query, pins) : query), ...(recorder && { trace: true }) }
+        : query,
+    ]);
     const answer = await send(Object.fromEntries(sent)).catch((error) => {
       throw unchecked && error.code === "CONFLICT" ? changedSincePreview(error.message) : error;
     });
-    if (unchecked) {
-      if (unchecked.epoch !== answer.epoch) throw changedSincePreview("A scene has been opened since.");
-      assertSameMatches(unchecked, answer.tables);
-      this.needsCheck = false;
-    }
+    if (unchecked && unchecked.epoch !== answer.epoch)
+      throw changedSincePreview("A scene has been opened since.");
+    if (checked) assertSameMatches(checked, answer.tables);
+    if (unchecked) this.needsCheck = false;
     const asked = Object.entries(queries).map(([name, query]) => {
       const { resolved, ...table } = answer.tables[name] as Table<Target>;
       if ("from" in query) recorder?.note(query, table.rows, resolved);
@@ -96,11 +119,12 @@ class PinRecorder {
   private readonly searches = new Map<string, Matches>();
   private readonly members = new Map<string, Map<number, string>>();
 
-  note({ from, where, named, refs, targets }: Query, rows: Target[], resolved?: Resolved): void {
+  note(query: Query, rows: Target[], resolved?: Resolved): void {
+    const { from, where, named, refs, targets } = query;
     for (const [reference, node] of Object.entries(resolved?.nodes ?? {})) this.nodes.set(reference, node);
     if (resolved?.matches && !NAMED.includes(from)) {
-      const search = refs && !where ? { from, refs, fields: ["choices"] } : { from, where, named };
-      this.searches.set(JSON.stringify(search), resolved.matches);
+      const key = refs && !where ? choicesSearch(query) : JSON.stringify({ from, where, named });
+      this.searches.set(key, resolved.matches);
     }
     if (NAMED.includes(from) && !targets) {
       const known = this.members.get(from) ?? new Map<number, string>();
@@ -120,6 +144,13 @@ class PinRecorder {
     }
     return { epoch, nodes: Object.fromEntries(this.nodes), searches: Object.fromEntries(searches) };
   }
+}
+
+function choicesAskedFor(pins: Pins, queries: ArgsOf<"read">[string][]): Pins | undefined {
+  const keys = queries.flatMap((query) =>
+    "from" in query && query.fields?.includes("choices") ? choicesSearch(query) : [],
+  );
+  return keys.length > 0 ? keepSearches({ ...pins, nodes: {} }, (key) => keys.includes(key)) : undefined;
 }
 
 /** The query, with the pinned node for each of its references. */
@@ -148,7 +179,7 @@ function assertSameMatches({ searches }: Pins, tables: Record<string, Table<unkn
   for (const [key, before] of Object.entries(searches)) {
     const now = tables[key]?.resolved?.matches ?? [];
     const [gone, added] = [namesOnlyIn(before, now), namesOnlyIn(now, before)];
-    const isReordered = "refs" in JSON.parse(key) && before.some(([id], index) => id !== now[index]?.[0]);
+    const isReordered = isChoicesSearch(key) && before.some(([id], index) => id !== now[index]?.[0]);
     const differences = [
       ...(isReordered ? ["The choices of a switch are not those, or not in the order, that it saw."] : []),
       ...(gone.length > 0 ? [`It would no longer find ${someOf(gone)}.`] : []),

@@ -10,6 +10,7 @@ import { type Check, checkSchema, evaluateChecks } from "../../scene/checks.ts";
 import { parseArguments } from "../../tool/schema.ts";
 import { isEditing } from "../../tool/tool.ts";
 import { setsOf } from "../../vred/edits.ts";
+import { pinsAfter } from "../../vred/pins.ts";
 import type { Job, MacroContext } from "../macro.ts";
 import { evidenceOf } from "../support/evidence.ts";
 import { runOrRecover } from "../support/invoke.ts";
@@ -105,9 +106,9 @@ export class RecipeRun {
 
   /** A plan's paths are those of the scene that it was written for, though its own steps shift them. */
   private keepToPins(): void {
-    const { vred } = this.context;
+    const { vred, job } = this.context;
     const { pins } = this.progress.work;
-    if (pins?.epoch === vred.scene.epoch) vred.usePins({ ...pins, searches: {} });
+    if (pins?.epoch === vred.scene.epoch) vred.usePins(pinsAfter(pins, job.earlier));
   }
 
   /** Lets later steps find the nodes that these edits have named, or have put in the place of others. */

@@ -5,6 +5,7 @@ import type { Job, Macro, MacroContext } from "../../macros/macro.ts";
 import { evidenceOf, isEmpty } from "../../macros/support/evidence.ts";
 import { runOrRecover } from "../../macros/support/invoke.ts";
 import { AwaitingUser } from "../../rendering/engines/engine.ts";
+import { pinsAfter } from "../../vred/pins.ts";
 import type { RouterContext } from "../context.ts";
 import { FlowError } from "./errors.ts";
 import { type FlowEvent, is } from "./machine.ts";
@@ -63,9 +64,9 @@ export class Attempt {
       const pins = previewOf(this.flow, call)?.pins;
       if (this.job.earlier.length === 0) context.vred.usePins(pins);
       else if (pins) {
-        // The run's own edits may have changed what its filters find, or have opened another scene.
+        // The run itself may have opened another scene.
         await context.vred.read({});
-        if (pins.epoch === context.vred.scene.epoch) context.vred.usePins({ ...pins, searches: {} });
+        if (pins.epoch === context.vred.scene.epoch) context.vred.usePins(pinsAfter(pins, this.job.earlier));
       }
       const result = await runOrRecover(macro, context, (inner) =>
         macro.run(macro.input.parse(inputs), inner),
