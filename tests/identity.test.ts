@@ -140,6 +140,31 @@ test("undo leaves alone the namesake that has taken a deleted node's path, even 
   expect(await vred.value('node("Empty").getVisibilityFlag()')).toBe(false);
 });
 
+test("an undo that finds a look-alike with the earlier values is not verified, and not marked as done", async () => {
+  const { change_id } = await agent.call("hide_nodes", { unique_paths: ["Hood"] });
+  await reopen(`hood = node("Hood")
+[copy] = vrScenegraphService.duplicateNodes([hood])
+hood.setName("Old Hood"); copy.setName("Hood"); copy.setVisibilityFlag(True)`);
+  expect(await confirmed(agent, "undo_change", { change_id })).toMatchObject({
+    verified: false,
+    not_verified: [expect.stringContaining("another part of the same name")],
+  });
+  expect((await agent.call("list_changes", { change_id })).undone).toBeFalsy();
+  expect(await vred.value('node("Old Hood").getVisibilityFlag()')).toBe(false);
+});
+
+test("a switch is not turned to a copy that stands where its choice stood", async () => {
+  await vred.py(`switch = vrScenegraphService.createNode(vrScenegraphTypes.NodeType.SwitchNode, node("Hood"), "Switch")
+for bolt in ${BOLTS}[:2]: switch.children.append(bolt)
+switch.setChoice(1)`);
+  await reopen();
+  const { checkpoint_id } = await agent.call("create_checkpoint");
+  await reopen(`[copy] = vrScenegraphService.duplicateNodes([node("Switch").getChild(1)])
+copy.setName("Bolt"); node("Switch").getChild(1).setTranslation(QVector3D(9, 0, 0))`);
+  expect(await confirmed(agent, "restore_checkpoint", { checkpoint_id })).toMatchObject({ verified: false });
+  expect(await vred.value('node("Switch").getChoice()')).toBe(1);
+});
+
 test("a node under another parent keeps its place, and the restore says so", async () => {
   const { checkpoint_id } = await agent.call("create_checkpoint");
   await vred.py(

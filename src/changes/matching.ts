@@ -47,12 +47,11 @@ function pairNamesakes<T extends Mark>(earlier: T[], later: T[], clues: Clue<T>[
   const pair = (olds: T[], news: T[]) => {
     for (const [index, old] of olds.entries()) pairs.set(old, news[index] as T);
   };
-  if (earlier.some(({ crowded }) => crowded)) return pairs;
+  // Where namesakes have been added, a copy may resemble the record more than its original now does.
+  if (earlier.some(({ crowded }) => crowded) || later.length > earlier.length) return pairs;
   if (earlier.length === 1 && later.length === 1) pair(earlier, later);
   if (pairs.size > 0 || later.length === 0) return pairs;
-  // Where namesakes have been added, a copy may resemble the record more than its original now does.
-  const hasCopies = later.length > earlier.length;
-  for (const { of, isComplete } of clues.filter(({ isComplete }) => isComplete || !hasCopies)) {
+  for (const { of, isComplete } of clues) {
     const taken = new Set(pairs.values());
     const candidates = groupBy(
       later.filter((mark) => !taken.has(mark)),

@@ -102,6 +102,7 @@ async function takeBack(
   const isOnlyCreated = edits.every(({ op }) => op === "create");
   const writable = new Map<string, NonNullable<Current>>();
   const left: NetChange[] = [];
+  const unproven: NetChange[] = [];
   net.forEach((change, index) => {
     const [now = null, key] = [current[index], targetKey(change.slot.target)];
     // An edit whose outcome is unknown never learnt the id of what it may have created.
@@ -118,9 +119,11 @@ async function takeBack(
     if (now && (finding === "untouched" || (finding === "changed" && force))) {
       writable.set(change.key, asCreated ? { ...now, value: translate(change.after) } : now);
     } else if (finding !== "back") left.push(change);
+    // A look-alike that has taken the edited part's name and parent has the earlier values too.
+    else if (!isSameLoad && !isView(change.slot)) unproven.push(change);
   });
   const uncertain = left.filter(({ slot, before }) => [slot.target, ...targetsIn(before)].some(isUncertain));
-  return { changes: reverse(edits, writable, translate), left, uncertain };
+  return { changes: reverse(edits, writable, translate), left, uncertain, unproven };
 }
 
 /** The plan that takes applied records back, oldest given first. */
@@ -139,7 +142,7 @@ export async function planUndo(
       "What an undo removed cannot be brought back. Repeat the call that created it.",
     );
   }
-  const { changes, left, uncertain } = await takeBack(session, reversible, edits, force);
+  const { changes, left, uncertain, unproven } = await takeBack(session, reversible, edits, force);
   const confirm = scene ? crossingReasons(scene, session.vred.scene, force) : [];
   if (!force) requireOwnWork(session, editing);
   if (!force && reversible.length > 0) refuseDependents(session.journal, reversible);
@@ -164,12 +167,15 @@ export async function planUndo(
     const message = `There is nothing to write back to: ${someOf(missed)} or its earlier value is no longer in the scene. The edit was not marked as undone.`;
     throw new ToolError("CONFLICT", message, { changed: missed.slice(0, 20) });
   }
+  const unprovenKeys = new Set(unproven.map(({ key }) => key));
+  const isUnproven = (record: ChangeRecord) =>
+    record.changes.length > 0 && record.changes.every((edit) => unprovenKeys.has(slotKey(edit)));
+  const isTakenBack = (record: ChangeRecord) =>
+    reversible.includes(record) && !isOutOfReach(record) && !isUnproven(record);
   const undone = records.filter(
-    (record) =>
-      !record.operation &&
-      (record.changes.length === 0 || (reversible.includes(record) && !isOutOfReach(record))),
+    (record) => !record.operation && (record.changes.length === 0 || isTakenBack(record)),
   );
-  const lasting = records.filter((record) => !undone.includes(record));
+  const lasting = records.filter((record) => !undone.includes(record) && !isUnproven(record));
   const isHarmless = ({ operation }: ChangeRecord) => HARMLESS_OPERATIONS.includes(operation ?? "");
   const summaries = (some: ChangeRecord[]) => some.map(({ summary }) => summary);
   const scripted = unique(undone.flatMap((record) => (record.undoes ? [] : (record.confirmed ?? []))));
@@ -184,6 +190,10 @@ export async function planUndo(
         : "There is no applied edit to take back.",
     skipped: [
       ...sentence("Not found in the scene, and so not restored", missed),
+      ...sentence(
+        "The scene has been loaded again and shows no trace of the edit here, so either it was never saved, or it went back, or this is another part of the same name",
+        labels(unproven),
+      ),
       ...sentence("Still applied", summaries(lasting.filter((record) => !isHarmless(record)))),
     ],
     notes: [

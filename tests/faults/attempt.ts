@@ -162,6 +162,7 @@ export class Attempt {
       });
     } else if (changes.length > 0 || records.length > 0) {
       history.addForeign(changes);
+      history.noteAsked(asked);
       history.unclearFlows.add(flowId);
     }
     if (this.isBridgeNew || request.reloads) history.addReload([]);

@@ -70,6 +70,11 @@ export class History {
     }
   }
 
+  /** A call that was done in part stands on the values that it asked for, even those that were so already. */
+  noteAsked(asked: Expectation) {
+    for (const edit of this.edits) edit.isDisturbed ||= edit.changes.some(asked.concerns);
+  }
+
   addEdit(made: Moment & Pick<Edit, "changeIds" | "flowId" | "changes" | "asked" | "undoes">) {
     const changes = made.changes.filter((change) => !isAboutFiles(change));
     const edit = { ...made, changes, undercut: [], isUndone: false, isDisturbed: false };
@@ -126,7 +131,10 @@ export class History {
     }
     if (all.every(({ id, property }) => property !== "exists" && !scene.has(id)))
       expected.impossible = "none of the edit's objects is left";
-    for (const edit of edits) this.allowStandIns(expected, edit, edit.changes);
+    for (const edit of edits) {
+      for (const scene of [edit.scene, edit.scene.with(edit.changes)])
+        this.allowStandIns(expected, { ...edit, scene }, edit.changes);
+    }
     expected.mayBePartial = true;
     expected.mayRefuse ||= edits.some((edit) => {
       const later = this.applied().filter((each) => each.time > edit.time && !edits.includes(each));
