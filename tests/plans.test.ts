@@ -426,6 +426,15 @@ test("a plan that has added a choice to a switch can still choose", async () => 
   expect(await vred.value('node("Wheels").getChoice()')).toBe(1);
 });
 
+test("a previewed index never picks another member of a switch material", async () => {
+  const ready = await plan([step("activate_variant", { material: "Paint", state: 1 })], { dry_run: true });
+  const paint = 'vrMaterialService.findMaterial("Paint")';
+  await vred.py(`${paint}.setMaterials(${paint}.getMaterials()[1:])`);
+  const before = await vred.state();
+  expect((await use("run_plan", {}, flowOf(ready))).error.message).toContain("The choices of Paint");
+  expect(await vred.state()).toEqual(before);
+});
+
 test("a step after a CAD update works on the new parts", async () => {
   await use("export_nodes", { unique_paths: ["Door_L"], path: "door.osb" });
   const update = step("update_cad_revision", { unique_path: "Door_L", path: "door.osb" });

@@ -191,7 +191,7 @@ export async function planUndo(
     skipped: [
       ...sentence("Not found in the scene, and so not restored", missed),
       ...sentence(
-        "The scene has been loaded again and shows no trace of the edit here, so either it was never saved, or it went back, or this is another part of the same name",
+        "Already as before the edit, but since the scene was loaded again this may be another part of the same name",
         labels(unproven),
       ),
       ...sentence("Still applied", summaries(lasting.filter((record) => !isHarmless(record)))),

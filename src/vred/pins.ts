@@ -18,6 +18,8 @@ export const pinsSchema = z.object({
   nodes: z.record(z.string(), z.object({ id: z.number(), type: z.string() })),
   /** The ids and names that each search found, keyed by its query as JSON. It must find the same again. */
   searches: z.record(z.string(), matches),
+  /** The choices of switch materials and of the environment, by id. An index needs them to keep their order. */
+  choices: z.record(z.string(), z.array(z.string())).optional(),
 });
 export type Pins = z.output<typeof pinsSchema>;
 
@@ -40,10 +42,14 @@ function keepSearches(pins: Pins, isKept: (key: string) => boolean): Pins {
 
 /** What still holds for a run with edits of its own, which may change what its filters find. */
 export function pinsAfter(pins: Pins, records: { changes: Edit[] }[]): Pins {
-  const hasSameTree = records.every(({ changes }) => changes.every(isSet));
-  return keepSearches(pins, (key) => hasSameTree && isChoicesSearch(key));
+  const keepsChoices = (edit: Edit) =>
+    isSet(edit) && (edit.target.kind !== "material" || !["members", "name"].includes(edit.property));
+  return records.every(({ changes }) => changes.every(keepsChoices))
+    ? keepSearches(pins, isChoicesSearch)
+    : { ...pins, searches: {}, choices: {} };
 }
 
+type Switchable = Target & { choices?: string[] };
 type Send = (queries: ArgsOf<"read">) => Promise<{ tables: ResultOf<"read">; epoch: string }>;
 
 /** One call's pins: those that it is recording, and those that it must keep to. */
@@ -105,7 +111,8 @@ export class Pinning {
     if (checked) assertSameMatches(checked, answer.tables);
     if (unchecked) this.needsCheck = false;
     const asked = Object.entries(queries).map(([name, query]) => {
-      const { resolved, ...table } = answer.tables[name] as Table<Target>;
+      const { resolved, ...table } = answer.tables[name] as Table<Switchable>;
+      if (pins?.choices && "from" in query) assertSameChoices(pins.choices, table.rows);
       if ("from" in query) recorder?.note(query, table.rows, resolved);
       return [name, table];
     });
@@ -118,9 +125,12 @@ class PinRecorder {
   private readonly nodes = new Map<string, Pins["nodes"][string]>();
   private readonly searches = new Map<string, Matches>();
   private readonly members = new Map<string, Map<number, string>>();
+  private readonly switches = new Map<number, { choices: string[]; name?: string }>();
 
-  note(query: Query, rows: Target[], resolved?: Resolved): void {
+  note(query: Query, rows: Switchable[], resolved?: Resolved): void {
     const { from, where, named, refs, targets } = query;
+    for (const { id, name, choices } of from === "materials" || from === "environment" ? rows : [])
+      if (choices) this.switches.set(id, { choices, name: from === "materials" ? name : undefined });
     for (const [reference, node] of Object.entries(resolved?.nodes ?? {})) this.nodes.set(reference, node);
     if (resolved?.matches && !NAMED.includes(from)) {
       const key = refs && !where ? choicesSearch(query) : JSON.stringify({ from, where, named });
@@ -142,7 +152,15 @@ class PinRecorder {
       if (found.length > 0)
         searches.set(JSON.stringify({ from, named: found.map(([, name]) => name) }), found);
     }
-    return { epoch, nodes: Object.fromEntries(this.nodes), searches: Object.fromEntries(searches) };
+    const choices = [...this.switches]
+      .filter(([, { name }]) => name === undefined || mentioned.has(fold(name)))
+      .map(([id, { choices }]) => [id, choices]);
+    return {
+      epoch,
+      nodes: Object.fromEntries(this.nodes),
+      searches: Object.fromEntries(searches),
+      choices: Object.fromEntries(choices),
+    };
   }
 }
 
@@ -191,6 +209,14 @@ function assertSameMatches({ searches }: Pins, tables: Record<string, Table<unkn
         added: added.slice(0, 20),
       });
     }
+  }
+}
+
+/** A choice that was added at the end shifts no index. */
+function assertSameChoices(pinned: NonNullable<Pins["choices"]>, rows: Switchable[]): void {
+  for (const { id, name, choices } of rows) {
+    if (choices && pinned[id]?.some((choice, index) => choice !== choices[index]))
+      throw changedSincePreview(`The choices of ${name} are not those, or not in the order, that it saw.`);
   }
 }
 
