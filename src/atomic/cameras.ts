@@ -1,25 +1,22 @@
 import * as z from "zod";
 import { change } from "../changes/plan.ts";
 import { round } from "../changes/values.ts";
-import { invalid } from "../lib/errors.ts";
 import { first } from "../lib/lists.ts";
 import { pick, referencesFor } from "../lib/names.ts";
 import {
-  boxToFrame,
-  cameraLookInputs,
+  cameraInputs,
   describeCamera,
   describeCameraLook,
-  planCameraLook,
+  planCamera,
+  planFraming,
   planViewpoint,
   poseInputs,
   readActiveCamera,
   withPose,
 } from "../scene/cameras.ts";
-import { framed, STANDARD_VIEWS, standardView, withFocalLength } from "../scene/framing.ts";
-import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
-import { atLeastOne, labelsOf } from "../scene/nodes.ts";
-import { LENS_QUERIES, windowAspect } from "../scene/views.ts";
-import { forward, name, nodeSelection, selecting } from "../tool/inputs.ts";
+import { STANDARD_VIEWS } from "../scene/framing.ts";
+import { LENS_QUERIES } from "../scene/views.ts";
+import { forward, name, nodeSelection } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
 
@@ -112,32 +109,8 @@ export const cameraTools = [
       "shallow depth of field, blur the background",
       "raise the camera's exposure",
     ],
-    input: {
-      ...poseInputs,
-      focal_length: z.number().min(2).max(1200).optional().describe("Millimetres"),
-      ...cameraLookInputs,
-    },
-    async plan(args, { vred }) {
-      const { focal_length, exposure, depth_of_field, f_stop, focus_distance, ...given } = args;
-      if (Object.keys(args).length === 0)
-        throw invalid(
-          "Give a pose (from, at, up), a lens (fov, focal_length, projection, ortho_size), exposure or depth of field.",
-        );
-      if (focal_length && (given.fov || given.projection === "orthographic"))
-        throw invalid(
-          "focal_length sets the field of view of a perspective camera. Leave out fov and projection.",
-        );
-      const row = await readActiveCamera(vred);
-      const placed = withPose(row.camera, given);
-      const camera = focal_length ? withFocalLength(placed, row.sensor, focal_length) : placed;
-      return {
-        summary: `Set the camera ${row.name}`,
-        changes: [
-          change(row, "camera", camera),
-          ...planCameraLook(row, camera, { exposure, depth_of_field, f_stop, focus_distance }),
-        ],
-      };
-    },
+    input: cameraInputs,
+    plan: (args, { vred }) => planCamera(vred, args),
   }),
 
   editTool({
@@ -161,31 +134,7 @@ export const cameraTools = [
       view: z.enum(STANDARD_VIEWS).optional().describe("Default: keep the direction"),
       forward,
     },
-    async plan({ view, forward, ...selection }, { vred }) {
-      const nodes =
-        selection.unique_paths || selection.where ? selecting(selection) : ({ from: "nodes" } as const);
-      const tables = await vred.read({
-        parts: { ...nodes, fields: ["shown_box"] },
-        ...LENS_QUERIES,
-        ...(view && !forward ? HEADING_QUERIES : {}),
-      });
-      const row = first(tables.camera.rows);
-      const heading = headingOf(tables, forward);
-      const subject = {
-        box: boxToFrame(atLeastOne(tables.parts.rows)),
-        aspect: windowAspect(tables),
-        forward: heading.forward,
-      };
-      const camera = view
-        ? standardView(row.camera, subject, view)
-        : framed(row.camera, subject.box, subject.aspect);
-      return {
-        summary: `Frame ${labelsOf(tables.parts.rows)}`,
-        changes: [change(row, "camera", camera)],
-        warnings: view && heading.warnings,
-        reply: { forward: view && subject.forward },
-      };
-    },
+    plan: ({ view, forward, ...selection }, { vred }) => planFraming(vred, selection, view, forward),
   }),
 
   tool({

@@ -1,50 +1,9 @@
-import { invalid, type Json } from "../lib/errors.ts";
-import { byId, someOf, unlessEmpty } from "../lib/lists.ts";
-import { fold, referencesFor } from "../lib/names.ts";
-import { type StateTest, stateTestForMaterial, stateTestForNode } from "../scene/variant-reach.ts";
-import { hasVariantService } from "../scene/variants.ts";
+import { invalid } from "../lib/errors.ts";
+import { unlessEmpty } from "../lib/lists.ts";
+import { searchSets } from "../scene/variant-search.ts";
 import { materialName, name, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
-import type { Vred } from "../vred/client.ts";
-import type { Row } from "../vred/protocol.ts";
-
-const MATCHES_SHOWN = 3;
-const SET_FIELDS = ["group", "states", "referenced_ids", "has_script"] as const;
-type SetRow = Row<(typeof SET_FIELDS)[number]>;
-
-/** The set, then those that it refers to, to any depth. */
-function withReferences(set: SetRow, all: Map<number, SetRow>): SetRow[] {
-  const found = new Set([set]);
-  for (const each of found) for (const id of each.referenced_ids) found.add(all.get(id) ?? set);
-  return [...found];
-}
-
-function matchesOf(sets: SetRow[], test: StateTest): Json[] {
-  return sets.flatMap((set, at) =>
-    set.states.flatMap((state) => {
-      const how = test(state);
-      const through_set = at > 0 ? set.name : undefined;
-      return how ? { how, target: state.target, state: state.value ?? undefined, through_set } : [];
-    }),
-  );
-}
-
-async function notesOnUnseen(vred: Vred, scripted: SetRow[]): Promise<string[]> {
-  const notes: string[] = [];
-  if (!(await hasVariantService(vred)))
-    notes.push(
-      "This VRED does not tell which choice a set picks, or which sets it refers to. Every set that works a matching switch is listed, and a set that gets there only through another set is missing.",
-    );
-  if (scripted.length > 0)
-    notes.push(
-      `What the scripts of these sets do was not searched: ${someOf(
-        scripted.map(({ name }) => name),
-        5,
-      )}.`,
-    );
-  return notes;
-}
 
 export const findVariantSets = tool({
   name: "find_variant_sets",
@@ -68,35 +27,7 @@ export const findVariantSets = tool({
   },
   async run({ material, unique_path, text, ...args }, { vred }) {
     if ((material ?? unique_path ?? text) === undefined) throw invalid("Give material, unique_path or text.");
-    const sets = await vred.rows({ from: "variant_sets", fields: SET_FIELDS });
-    const holdsText = (...texts: (string | null | undefined)[]) =>
-      text !== undefined && texts.some((each) => fold(each ?? "").includes(fold(text)));
-    const textTest: StateTest = ({ target, value }) =>
-      holdsText(target, value) ? "has the text" : undefined;
-    const tests = [
-      ...(material ? [await stateTestForMaterial(vred, material)] : []),
-      ...(unique_path ? [await stateTestForNode(vred, unique_path)] : []),
-      ...(text ? [textTest] : []),
-    ];
-
-    const [all, reference] = [byId(sets), referencesFor(sets)];
-    const found = sets.flatMap((set) => {
-      const reached = withReferences(set, all);
-      const isNamed = holdsText(set.group, ...reached.map(({ name }) => name));
-      const results = tests.map((test) => matchesOf(reached, test));
-      if (!results.every(({ length }, at) => length > 0 || (tests[at] === textTest && isNamed))) return [];
-      const matches = results.flat();
-      return {
-        name: reference(set),
-        group: set.group,
-        matches: matches.length > 0 ? matches.slice(0, MATCHES_SHOWN) : undefined,
-        matches_not_listed: matches.slice(MATCHES_SHOWN).length || undefined,
-      };
-    });
-    const notes = await notesOnUnseen(
-      vred,
-      sets.filter(({ has_script }) => has_script),
-    );
+    const { found, notes } = await searchSets(vred, { material, unique_path, text });
     return { notes: unlessEmpty(notes), ...pageOf("variant_sets", found, args) };
   },
 });

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { planCopies } from "../scene/copies.ts";
 import { planDiscard } from "../scene/discarding.ts";
-import { planMove, planNode, readFamily } from "../scene/hierarchy.ts";
+import { parentOfFirst, planMove, planNode, readFamily } from "../scene/hierarchy.ts";
 import { LABELLED, planMetadata } from "../scene/metadata.ts";
 import { atLeastOne, labelOf, labelsOf } from "../scene/nodes.ts";
 import { SETS_QUERY } from "../scene/set-breakage.ts";
@@ -48,9 +48,7 @@ export const hierarchyTools = [
         .describe("Nodes to move into it. A switch shows the first that is shown now"),
     },
     async plan({ type, name, parent, children = [] }, { vred }) {
-      const above = { from: "nodes", refs: children.slice(0, 1), expand: "ancestors", limit: 1 } as const;
-      const [own] = parent ? [] : await vred.rows(above);
-      const holder = parent ? { refs: [parent] } : { targets: own && [own] };
+      const holder = parent ? { refs: [parent] } : await parentOfFirst(vred, children);
       const family = await readFamily(vred, { refs: children }, holder);
       const holding = children.length > 0 ? ` around ${labelsOf(family.nodes)}` : "";
       return {

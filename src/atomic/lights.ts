@@ -1,25 +1,12 @@
 import * as z from "zod";
-import { change, type PlannedChange } from "../changes/plan.ts";
-import { readable } from "../changes/values.ts";
-import { describeColor } from "../lib/colors.ts";
-import { invalid, type Json } from "../lib/errors.ts";
-import { mm3, vector } from "../lib/geometry/boxes.ts";
+import { mm3 } from "../lib/geometry/boxes.ts";
 import { first, unlessEmpty } from "../lib/lists.ts";
-import { choose, describeNode, indexOfChoice, labelOf } from "../scene/nodes.ts";
+import { describeLight, ENVIRONMENT, planEnvironment, planLight } from "../scene/lighting.ts";
+import { describeNode } from "../scene/nodes.ts";
+import { worldPositionOf } from "../scene/transforms.ts";
 import { color, name, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import type { Light } from "../vred/protocol.ts";
-
-const ENVIRONMENT = { from: "environment", fields: ["chosen", "choice", "choices", "members"] } as const;
-
-function describeLight({ on, intensity, use_temperature, temperature, color }: Light): Json {
-  return readable({
-    on,
-    intensity,
-    ...(use_temperature ? { temperature } : { color, ...describeColor(color) }),
-  }) as Json;
-}
 
 export const lightTools = [
   tool({
@@ -46,7 +33,7 @@ export const lightTools = [
         ...pageOf("lights", lights.rows, args, (row) => ({
           ...describeNode(row),
           ...(row.light && describeLight(row.light)),
-          position: mm3(vector(row.world.slice(12))),
+          position: mm3(worldPositionOf(row)),
         })),
         environment: choices?.[choice ?? -1],
         environments: choices,
@@ -75,21 +62,7 @@ export const lightTools = [
       color: color.optional(),
       temperature: z.int().min(1000).max(40_000).optional().describe("Kelvin, in place of color"),
     },
-    async plan({ unique_path, ...given }, { vred }) {
-      if (Object.keys(given).length === 0) throw invalid("Give on, intensity, color or temperature.");
-      if (given.color && given.temperature) throw invalid("Give color or temperature, not both.");
-      const node = first(await vred.rows({ from: "nodes", refs: [unique_path], fields: ["light"] }));
-      if (!node.light)
-        throw invalid(`${node.path} is of type ${node.type}, not a light. get_lights lists them.`);
-      const light: Light = { ...node.light, ...given };
-      if (given.color) Object.assign(light, { glossy_color: given.color, use_temperature: false });
-      if (given.temperature) light.use_temperature = true;
-      return {
-        summary: `Set the light ${labelOf(node)}`,
-        changes: [change(node, "light", light)],
-        reply: describeColor(given.color),
-      };
-    },
+    plan: ({ unique_path, ...given }, { vred }) => planLight(vred, unique_path, given),
   }),
 
   editTool({
@@ -112,32 +85,6 @@ export const lightTools = [
       exposure: z.number().min(-1000).max(1000).optional(),
       rotation: z.number().min(-360).max(360).optional().describe("Degrees about the upright axis"),
     },
-    async plan({ name, exposure, rotation }, { vred }) {
-      const isAdjusted = (exposure ?? rotation) !== undefined;
-      if (name === undefined && !isAdjusted) throw invalid("Give name, exposure or rotation.");
-      const { environment, materials } = await vred.read({
-        environment: ENVIRONMENT,
-        materials: {
-          from: "materials",
-          fields: ["look", "environment_rotation"],
-          limit: isAdjusted ? undefined : 0,
-        },
-      });
-      const dome = first(environment.rows);
-      const member = dome.members[name === undefined ? (dome.choice ?? -1) : indexOfChoice(dome, name)];
-      const changes: PlannedChange[] = name === undefined ? [] : [choose(dome, name)];
-      const material = materials.rows.find(({ id }) => id === member?.id);
-      if (exposure !== undefined) {
-        if (material?.look.exposure === undefined)
-          throw invalid("The chosen environment has no exposure to set.");
-        changes.push(change(material, "look", { ...material.look, exposure }));
-      }
-      if (rotation !== undefined) {
-        if (!material?.environment_rotation) throw invalid("The chosen environment cannot be rotated.");
-        const [x, y] = material.environment_rotation;
-        changes.push(change(material, "environment_rotation", [x, y, rotation]));
-      }
-      return { summary: `Set the environment ${member?.name}`, changes };
-    },
+    plan: (args, { vred }) => planEnvironment(vred, args),
   }),
 ];

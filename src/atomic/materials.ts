@@ -1,70 +1,17 @@
 import * as z from "zod";
-import { readable } from "../changes/values.ts";
 import { describeColor } from "../lib/colors.ts";
-import { invalid, type Json } from "../lib/errors.ts";
-import { byId } from "../lib/lists.ts";
-import { fold, pick, referencesFor } from "../lib/names.ts";
-import { material, PAINTABLE, planAssignments, surfacesOf } from "../scene/materials.ts";
-import { atLeastOne, labelOf, labelsOf } from "../scene/nodes.ts";
+import { invalid } from "../lib/errors.ts";
+import { pick } from "../lib/names.ts";
+import { listMaterials, listUsedMaterials } from "../scene/material-lists.ts";
+import { planPainting } from "../scene/materials.ts";
 import { lookInputs, MATERIAL_TYPES, planLook, planMaterial } from "../scene/paints.ts";
-import {
-  pickSwitchMaterial,
-  planChoices,
-  refuseTakenMaterial,
-  SWITCH_MATERIAL_FIELDS,
-  warnOfBrokenSets,
-} from "../scene/switch-materials.ts";
-import { name, nodeSelection, selecting, uniquePaths } from "../tool/inputs.ts";
-import { type Paging, pageOf, paging } from "../tool/paging.ts";
+import { planSwitchMaterial, refuseTakenMaterial } from "../scene/switch-materials.ts";
+import { name, nodeSelection, uniquePaths } from "../tool/inputs.ts";
+import { paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import type { Vred } from "../vred/client.ts";
-import type { Row, Target } from "../vred/protocol.ts";
 
-const DESCRIBED = ["look", "layers", "choice", "choices"] as const;
+const material = name.describe("Its name, or name#id where several share the name");
 const choices = z.array(name).min(1).max(500);
-
-function materialDescriber(all: Target[]): (material: Row<(typeof DESCRIBED)[number]>) => Json {
-  const reference = referencesFor(all);
-  return (material) => ({
-    name: reference(material),
-    type: material.type,
-    ...(readable({ ...material.look, use_roughness: undefined, ...material.layers }) as Json),
-    ...describeColor(material.look.color),
-    choice: material.choices?.[material.choice ?? -1],
-    choices: material.choices,
-  });
-}
-
-async function listMaterials(
-  vred: Vred,
-  from: "materials" | "selected_materials",
-  args: Paging & { name?: string },
-): Promise<Json> {
-  const { found, all } = await vred.read({ found: { from, fields: DESCRIBED }, all: { from: "materials" } });
-  const rows = found.rows.filter((material) => fold(material.name).includes(fold(args.name ?? "")));
-  return pageOf("materials", rows, args, materialDescriber(all.rows));
-}
-
-async function listUsedMaterials(vred: Vred, refs: string[] | undefined, args: Paging): Promise<Json> {
-  const { worn, assigned, all, parts } = await vred.read({
-    worn: { from: "nodes", refs, expand: "worn_materials", fields: DESCRIBED },
-    assigned: { from: "nodes", refs, expand: "materials", fields: DESCRIBED },
-    all: { from: "materials" },
-    parts: { from: "nodes", refs: refs ?? [], fields: ["material_group"] },
-  });
-  const [describe, shown] = [materialDescriber(all.rows), byId(worn.rows)];
-  const overrides = parts.rows.flatMap(({ material_group: group, ...part }) =>
-    group ? `${labelOf(part)} shows ${group.material.name}, from the material group ${group.path}.` : [],
-  );
-  const rows = [...worn.rows, ...assigned.rows.filter(({ id }) => !shown.has(id))];
-  return {
-    notes: overrides.length > 0 ? overrides.slice(0, 10) : undefined,
-    ...pageOf("materials", rows, args, (material) => ({
-      ...describe(material),
-      shown: shown.has(material.id),
-    })),
-  };
-}
 
 export const materialTools = [
   tool({
@@ -140,21 +87,8 @@ export const materialTools = [
       ...nodeSelection,
       recursive: z.boolean().default(false).describe("Also paint the children of a geometry"),
     },
-    async plan({ material: reference, recursive, ...selection }, { vred }) {
-      const { roots, subtree, materials } = await vred.read({
-        roots: selecting(selection),
-        subtree: { ...selecting(selection), expand: "subtree", fields: PAINTABLE },
-        materials: { from: "materials" },
-      });
-      const material = pick(materials.rows, reference, "material");
-      const found = surfacesOf(atLeastOne(roots.rows), subtree.rows, recursive);
-      // A search by material finds a material group with all in it, which keeps its own materials.
-      const groups = byId(selection.where?.material && !recursive ? found : []);
-      const surfaces = found.filter(({ material_group }) => !groups.has(material_group?.id ?? -1));
-      if (surfaces.length === 0) throw invalid(`There is no geometry in ${labelsOf(roots.rows)}.`);
-      const summary = `Apply ${material.name} to ${labelsOf(roots.rows)}`;
-      return { summary, ...planAssignments(surfaces.map((node) => ({ node, material }))) };
-    },
+    plan: ({ material, recursive, ...selection }, { vred }) =>
+      planPainting(vred, selection, material, recursive),
   }),
 
   editTool({
@@ -226,23 +160,6 @@ export const materialTools = [
       add: choices.optional().describe("Materials"),
       remove: choices.optional().describe("They stay in the scene"),
     },
-    async plan({ name, create, add = [], remove = [] }, { vred }) {
-      if (create ? add.length === 0 || remove.length > 0 : add.length + remove.length === 0)
-        throw invalid(create ? "A new switch material takes add, and no remove." : "Give add or remove.");
-      const { materials, sets } = await vred.read({
-        materials: { from: "materials", fields: SWITCH_MATERIAL_FIELDS },
-        sets: { from: "variant_sets", fields: ["states"], limit: remove.length > 0 ? undefined : 0 },
-      });
-      const subject = create ? undefined : pickSwitchMaterial(materials.rows, name);
-      const added = add.map((each) => pick(materials.rows, each, "material"));
-      const removed = remove.map((each) => pick(subject?.members ?? [], each, `choice of ${name}`));
-      const { target, changes, notes } = planChoices(materials.rows, subject ?? name, added, removed);
-      return {
-        summary: `${create ? "Create" : "Edit"} the switch material ${target.name}`,
-        changes,
-        notes,
-        warnings: warnOfBrokenSets(sets.rows, target, removed),
-      };
-    },
+    plan: (args, { vred }) => planSwitchMaterial(vred, args),
   }),
 ];

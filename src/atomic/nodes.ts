@@ -1,48 +1,12 @@
-import { change } from "../changes/plan.ts";
-import { readable } from "../changes/values.ts";
-import { invalid } from "../lib/errors.ts";
-import { mm3, vector } from "../lib/geometry/boxes.ts";
-import { count, first, unlessEmpty } from "../lib/lists.ts";
-import { matching } from "../lib/names.ts";
+import { first } from "../lib/lists.ts";
 import { describeWorn } from "../scene/materials.ts";
-import { atLeastOne, choose, describeNode, labelOf, labelsOf } from "../scene/nodes.ts";
-import { describeExtents, notesOnEstimates } from "../scene/parts.ts";
-import { componentsOf } from "../scene/posing.ts";
-import { filter, nodeSelection, selecting, text, uniquePath, whereOf } from "../tool/inputs.ts";
+import { readNodeInfo } from "../scene/node-info.ts";
+import { choose, describeNode, labelOf } from "../scene/nodes.ts";
+import { planRenaming, renaming } from "../scene/renaming.ts";
+import { notesOnUnchosen } from "../scene/switch-materials.ts";
+import { filter, text, uniquePath, whereOf } from "../tool/inputs.ts";
 import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import type { Vred } from "../vred/client.ts";
-
-const INFO_FIELDS = [
-  "visible",
-  "shown",
-  "children",
-  "transform",
-  "transform_variants",
-  "world",
-  "extent",
-  "material",
-  "material_group",
-  "wears",
-  "choice",
-  "choices",
-  "clones",
-  "totals",
-  "tags",
-] as const;
-
-/** A choice that is not chosen is on no part now, but one variant set away from it. */
-async function notesOnUnchosen(vred: Vred, material: string): Promise<string[] | undefined> {
-  const all = await vred.rows({ from: "materials", fields: ["members", "choice"] });
-  const wanted = new Set(matching(all, material).map(({ id }) => id));
-  const switches = all.filter(({ members, choice }) =>
-    members.some(({ id }, at) => wanted.has(id) && choice !== undefined && at !== choice),
-  );
-  if (switches.length === 0) return undefined;
-  return [
-    `${material} is a choice of the switch material ${labelsOf(switches)}, but not the chosen one. Search for that switch material to find the parts that can show it.`,
-  ];
-}
 
 export const nodeTools = [
   tool({
@@ -96,38 +60,7 @@ export const nodeTools = [
       "read a part's transform and visibility",
     ],
     input: { unique_path: uniquePath },
-    async run({ unique_path }, { vred }) {
-      const node = first(
-        await vred.rows({
-          from: "nodes",
-          refs: [unique_path],
-          fields: INFO_FIELDS,
-        }),
-      );
-      const { transform, material_group: group } = node;
-      const worn = describeWorn(node).material;
-      return {
-        ...describeNode(node),
-        visible: node.visible,
-        shown: node.shown,
-        children: node.children,
-        ...(readable(transform && { ...componentsOf(transform), ...transform }) as object),
-        transform_variants: node.transform_variants?.length
-          ? node.transform_variants.map(({ name }) => name)
-          : undefined,
-        world_position: mm3(vector(node.world.slice(12))),
-        ...describeExtents(node.extent),
-        triangles: node.totals.triangles,
-        material: node.material?.name,
-        shows: worn === node.material?.name ? undefined : worn,
-        overridden_by: group && { unique_path: group.path, material: group.material.name },
-        choice: node.choice,
-        choices: node.choices,
-        clones: node.clones && node.clones.count - 1,
-        tags: unlessEmpty(node.tags),
-        notes: notesOnEstimates([node.extent]),
-      };
-    },
+    run: ({ unique_path }, { vred }) => readNodeInfo(vred, unique_path),
   }),
 
   tool({
@@ -167,39 +100,8 @@ export const nodeTools = [
       "find and replace in part names",
       "correct the naming of many parts",
     ],
-    input: {
-      ...nodeSelection,
-      name: text.optional().describe("The new name; {n} counts from 1"),
-      find: text.min(1).optional().describe("Plain text to replace"),
-      replace: text.default(""),
-      prefix: text.default(""),
-      suffix: text.default(""),
-    },
-    async plan({ name: given, find, replace, prefix, suffix, ...selection }, { vred }) {
-      const editsText = Boolean(find || prefix || suffix);
-      if (given === undefined && !editsText) throw invalid("Give name, find, prefix or suffix.");
-      // Beside an edit of the text, an empty name is a strict model's filler.
-      const name = editsText ? given || undefined : given;
-      const { found, sets } = await vred.read({
-        found: { ...selecting(selection), fields: ["clones"] },
-        sets: { from: "variant_sets", fields: ["states"] },
-      });
-      const nodes = atLeastOne(found.rows);
-      const numbers = new Map<number, number>();
-      const changes = nodes.map((node) => {
-        const family = node.clones?.group ?? node.id;
-        numbers.set(family, numbers.get(family) ?? numbers.size + 1);
-        const base = name?.replaceAll("{n}", String(numbers.get(family))) ?? node.name;
-        return change(node, "name", prefix + (find ? base.split(find).join(replace) : base) + suffix);
-      });
-      const oldNames = new Set(changes.flatMap(({ before, after }) => (before === after ? [] : [before])));
-      const users = sets.rows.filter(({ states }) =>
-        states.some(({ target, value }) => oldNames.has(target) || oldNames.has(value)),
-      );
-      const notes =
-        users.length > 0 ? [`Variant sets refer to the old names, and may break: ${labelsOf(users)}.`] : [];
-      return { summary: `Rename ${count(nodes.length, "node")}`, changes, notes };
-    },
+    input: renaming,
+    plan: (args, { vred }) => planRenaming(vred, args),
   }),
 
   editTool({

@@ -1,26 +1,12 @@
 import * as z from "zod";
-import { change, creation } from "../changes/plan.ts";
+import { change } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
-import { centerOf, mm3, union, vector } from "../lib/geometry/boxes.ts";
-import type { Vec3 } from "../lib/geometry/types.ts";
+import { mm3, vector } from "../lib/geometry/boxes.ts";
 import { first } from "../lib/lists.ts";
-import { pick } from "../lib/names.ts";
-import { openingOf, QUOTED_TEXT } from "../scene/annotations.ts";
-import { labelOf } from "../scene/nodes.ts";
+import { planNote, planNoteEdit, QUOTED_TEXT } from "../scene/annotations.ts";
 import { name, text, uniquePath, vec3 } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import type { Vred } from "../vred/client.ts";
-import { type Row, targetOf } from "../vred/protocol.ts";
-
-/** The part that a note is to be pinned to, if one is named, and the middle of it. */
-async function readPart(vred: Vred, reference?: string): Promise<{ node?: Row; center?: Vec3 }> {
-  const refs = reference === undefined ? [] : [reference];
-  const [node] = await vred.rows({ from: "nodes", refs, fields: ["shown_box", "world"] });
-  if (!node) return {};
-  const center = node.shown_box ? centerOf(union([node.shown_box])) : vector(node.world.slice(12));
-  return { node, center: center.toArray() };
-}
 
 export const reviewAidTools = [
   tool({
@@ -69,22 +55,7 @@ export const reviewAidTools = [
       position: vec3.optional().describe("World millimetres; default the part's centre"),
       name: name.optional(),
     },
-    async plan({ text, unique_path, position, name }, { vred }) {
-      const { node, center } = await readPart(vred, unique_path);
-      const place = position ?? center;
-      if (!place) throw invalid("Give unique_path or position.");
-      const note = {
-        name: name ?? openingOf(text),
-        text,
-        position: place,
-        node: node && targetOf(node),
-      };
-      return {
-        summary: `Pin the note "${note.name}"${node ? ` to ${labelOf(node)}` : ""}`,
-        changes: [creation("annotation", note)],
-        reply: { position: mm3(vector(note.position)) },
-      };
-    },
+    plan: (args, { vred }) => planNote(vred, args),
   }),
 
   editTool({
@@ -105,20 +76,7 @@ export const reviewAidTools = [
       position: vec3.optional().describe("World millimetres; default the new part's centre"),
       visible: z.boolean().optional(),
     },
-    async plan({ name, text, unique_path, position, visible }, { vred }) {
-      const fields = ["note_text", "note_position", "note_nodes", "visible"] as const;
-      const note = pick(await vred.rows({ from: "annotations", fields }), name, "annotation");
-      const { node, center } = await readPart(vred, unique_path);
-      const place = position ?? (node?.id === note.note_nodes[0]?.id ? undefined : center);
-      const changes = [
-        ...(text === undefined ? [] : [change(note, "note_text", text)]),
-        ...(node ? [change(note, "note_nodes", [targetOf(node)])] : []),
-        ...(place ? [change(note, "note_position", place)] : []),
-        ...(visible === undefined ? [] : [change(note, "visible", visible)]),
-      ];
-      if (changes.length === 0) throw invalid("Give text, unique_path, position or visible.");
-      return { summary: `Edit the note "${note.name}"`, changes };
-    },
+    plan: (args, { vred }) => planNoteEdit(vred, args),
   }),
 
   editTool({

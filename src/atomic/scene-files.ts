@@ -1,11 +1,9 @@
 import * as z from "zod";
-import type { Plan } from "../changes/plan.ts";
-import { requireFiles } from "../changes/policy.ts";
 import { first } from "../lib/lists.ts";
-import { planImport } from "../scene/importing.ts";
+import { planImport, planWrite } from "../scene/file-operations.ts";
+import { checkPaths } from "../scene/input-files.ts";
 import { name, uniquePath, uniquePaths } from "../tool/inputs.ts";
-import { type Context, editTool } from "../tool/tool.ts";
-import type { ArgsOf } from "../vred/operations.ts";
+import { editTool } from "../tool/tool.ts";
 
 const DISCARDS = "The open scene is closed, and whatever is unsaved in it is lost.";
 
@@ -13,31 +11,6 @@ const DISCARDS = "The open scene is closed, and whatever is unsaved in it is los
 const ENDS_IN_A_NAME = /(^|[/\\])[^/\\.]+$/;
 
 const path = name.describe("On VRED's machine, inside VRED_ALLOWED_SAVE_DIR or relative to it");
-
-/** Only the bridge can judge a path on VRED's machine. */
-async function checkFiles(
-  { settings, vred }: Context,
-  action: ArgsOf<"check_files">["action"],
-  paths?: string[],
-) {
-  requireFiles(settings);
-  return (await vred.call("check_files", { action, paths })).files;
-}
-
-async function planWrite(context: Context, path?: string, exported?: string[]): Promise<Plan> {
-  const file = first(
-    await checkFiles(context, exported ? "export" : "save", path === undefined ? undefined : [path]),
-  );
-  const args = { path: file.path, overwrite: file.exists };
-  const nodes = exported && (await context.vred.rows({ from: "nodes", refs: exported }));
-  return {
-    summary: `${nodes ? "Export" : "Save the scene"} to ${file.path}`,
-    changes: [],
-    mutates: false,
-    confirm: file.exists ? [`The existing file ${file.path} is overwritten.`] : [],
-    operation: nodes ? { name: "export", args: { ...args, nodes } } : { name: "save", args },
-  };
-}
 
 export const fileTools = [
   editTool({
@@ -95,7 +68,7 @@ export const fileTools = [
     effect: "irreversible",
     input: { path },
     async plan({ path }, context) {
-      const file = first(await checkFiles(context, "load", [path]));
+      const file = first(await checkPaths(context, "load", [path]));
       return {
         summary: `Load ${file.path}`,
         changes: [],
@@ -121,7 +94,7 @@ export const fileTools = [
     effect: "irreversible",
     input: {},
     async plan(_, context) {
-      await checkFiles(context, "load");
+      await checkPaths(context, "load");
       return {
         summary: "Start a new scene",
         changes: [],

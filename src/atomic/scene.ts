@@ -109,12 +109,10 @@ export const sceneTools = [
     async run(args, { vred }) {
       const refs = args.unique_path === undefined ? undefined : [args.unique_path];
       const fields = ["children", "visible", "choice", "choices", "wears", "material_group"] as const;
-      const { rows, total } = (
-        await vred.read({
-          tree: { from: "nodes", refs, expand: "subtree", depth: args.depth, fields, ...windowOf(args) },
-        })
-      ).tree;
-      const nodes = rows.map((row) => ({
+      const { tree } = await vred.read({
+        tree: { from: "nodes", refs, expand: "subtree", depth: args.depth, fields, ...windowOf(args) },
+      });
+      const nodes = tree.rows.map((row) => ({
         unique_path: row.path,
         name: row.name,
         type: row.type,
@@ -123,7 +121,7 @@ export const sceneTools = [
         choice: row.choices?.[row.choice ?? -1] ?? row.choice,
         ...describeWorn(row),
       }));
-      return page("nodes", nodes, total, args);
+      return page("nodes", nodes, tree.total, args);
     },
   }),
 

@@ -1,27 +1,9 @@
 import * as z from "zod";
-import { change, type Plan } from "../changes/plan.ts";
-import { byId, count } from "../lib/lists.ts";
-import { atLeastOne, describeNode } from "../scene/nodes.ts";
+import { describeNode } from "../scene/nodes.ts";
+import { planSelection } from "../scene/selection.ts";
 import { name, nodeSelection, selecting } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
-import type { Vred } from "../vred/client.ts";
-import { type Query, SCENE, type Target, targetOf } from "../vred/protocol.ts";
-
-async function planSelection(vred: Vred, queries: Pick<Query, "from">[], add: boolean): Promise<Plan> {
-  const { selection, ...found } = await vred.read({
-    selection: { from: "selection" },
-    ...Object.fromEntries(queries.entries()),
-  });
-  const nodes = Object.values<{ rows: Target[] }>(found).flatMap(({ rows }) => rows);
-  if (queries.length > 0) atLeastOne(nodes);
-  const after = [...byId([...(add ? selection.rows : []), ...nodes]).values()].map(targetOf);
-  return {
-    summary: after.length > 0 ? `Select ${count(after.length, "node")}` : "Clear the selection",
-    changes: [change({ ...SCENE, selection: selection.rows }, "selection", after)],
-    reply: { selected: after.length },
-  };
-}
 
 const add = z.boolean().default(false).describe("Keep the present selection too");
 

@@ -1,21 +1,11 @@
 import * as z from "zod";
-import type { Plan } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
-import { mm, mm3, vector } from "../lib/geometry/boxes.ts";
-import { matrix, worldOffset } from "../lib/geometry/matrix.ts";
 import { first } from "../lib/lists.ts";
 import { farPivotWarning, planTurn } from "../scene/hinges.ts";
 import { labelOf } from "../scene/nodes.ts";
-import { componentsOf } from "../scene/posing.ts";
-import { MOVABLE, type Movable, moveBy, PLACED, setComponent, swingOf } from "../scene/transforms.ts";
+import { PLACED, planTranslation, readMovable, setComponent, swingOf } from "../scene/transforms.ts";
 import { uniquePath, uniquePaths, vec3 } from "../tool/inputs.ts";
 import { editTool } from "../tool/tool.ts";
-import type { Vred } from "../vred/client.ts";
-import type { Transform } from "../vred/protocol.ts";
-
-async function readMovable(vred: Vred, reference: string): Promise<Movable> {
-  return first(await vred.rows({ from: "nodes", refs: [reference], fields: MOVABLE }));
-}
 
 const relative = z.boolean().default(false);
 
@@ -42,21 +32,8 @@ export const transformTools = [
       relative: relative.describe("Add to the present value"),
       space: z.enum(["local", "world"]).default("local"),
     },
-    async plan({ unique_path, value, relative, space }, { vred }): Promise<Plan> {
-      const node = await readMovable(vred, unique_path);
-      const offset = relative ? vector(value) : vector(value).sub(vector(node.world.slice(12)));
-      const move =
-        space === "world" ? moveBy(node, offset) : setComponent(node, "translation", value, relative);
-      const translation = (transform: unknown) => vector(componentsOf(transform as Transform).translation);
-      const shift = worldOffset(translation(move.after).sub(translation(move.before)), node.parent_world);
-      const unit = mm(matrix(node.parent_world).getMaxScaleOnAxis());
-      return {
-        summary: `Move ${labelOf(node)}`,
-        changes: [move],
-        reply: { world_offset: mm3(shift) },
-        notes: unit === 1 ? [] : [`Its parents are scaled: 1 in its local translation is up to ${unit} mm.`],
-      };
-    },
+    plan: async ({ unique_path, value, relative, space }, { vred }) =>
+      planTranslation(await readMovable(vred, unique_path), value, relative, space),
   }),
 
   editTool({
@@ -78,7 +55,7 @@ export const transformTools = [
     async plan({ unique_path, value, relative }, { vred }) {
       const node = first(await vred.rows({ from: "nodes", refs: [unique_path], fields: PLACED }));
       const turn = setComponent(node, "rotation", value, relative);
-      const reply = { center_offset: swingOf(node, turn.after as Transform) };
+      const reply = { center_offset: swingOf(node, turn.after) };
       return { summary: `Rotate ${labelOf(node)}`, changes: [turn], reply, warnings: farPivotWarning(node) };
     },
   }),

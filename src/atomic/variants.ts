@@ -1,54 +1,13 @@
 import * as z from "zod";
-import type { Plan } from "../changes/plan.ts";
-import { invalid, type Json } from "../lib/errors.ts";
-import { first, unlessEmpty } from "../lib/lists.ts";
+import { invalid } from "../lib/errors.ts";
+import { first } from "../lib/lists.ts";
 import { pick, referencesFor } from "../lib/names.ts";
 import { choose, labelOf } from "../scene/nodes.ts";
 import { FLAT_GROUPS, setsInGroup } from "../scene/variant-groups.ts";
-import {
-  hasVariantService,
-  pickSet,
-  planExecution,
-  runScripts,
-  type SetRow,
-  setQueries,
-} from "../scene/variants.ts";
+import { hasVariantService, pickSet, planSet, runScripts, setQueries } from "../scene/variants.ts";
 import { name, text, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
-import { type Context, editTool, tool } from "../tool/tool.ts";
-import type { Row } from "../vred/protocol.ts";
-
-const STATES_SHOWN = 10;
-
-/** VRED decides the new values as it executes a set, so a dry run can only say what is at stake. */
-function previewOf(set: SetRow & Row<"effects">): Json {
-  const atStake = set.effects.filter(({ property }) => property !== "clipping");
-  return {
-    changed: undefined,
-    changes: undefined,
-    states: set.states
-      .slice(0, STATES_SHOWN)
-      .map(({ target, value }) => ({ target, state: value ?? undefined })),
-    may_change: atStake.length,
-  };
-}
-
-async function planSet(
-  { vred, dryRun }: Context,
-  reference: string,
-  options: { scripts?: boolean; defaults?: boolean },
-): Promise<Plan> {
-  const set = pickSet(await vred.read(setQueries([reference], ["effects"])), reference);
-  const { execute, confirm, skipped, faults, warnings } = planExecution([set], options);
-  return {
-    summary: options.defaults ? `Reset the variants of ${set.name}` : `Activate ${set.name}`,
-    changes: set.effects,
-    execute,
-    confirm,
-    warnings: [...faults, ...warnings],
-    reply: { ...(dryRun && previewOf(set)), skipped: unlessEmpty(skipped) },
-  };
-}
+import { editTool, tool } from "../tool/tool.ts";
 
 export const variantTools = [
   tool({

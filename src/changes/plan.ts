@@ -19,6 +19,8 @@ import { difference, readable, sameValue } from "./values.ts";
 
 type Clones = Pick<Fields, "clones">;
 export type PlannedChange<P extends Property = Property> = SetEdit<P> & Clones;
+/** A change whose new value is known. */
+export type PlannedValue<P extends Property> = PlannedChange<P> & { after: Properties[P] };
 
 export interface Plan extends Intent {
   /** Planned again once it is done, it would go further. */
@@ -51,12 +53,12 @@ export function change<P extends Property>(
   row: Target & Clones & { [K in P]?: Properties[P] },
   property: P,
   after: Properties[P],
-): PlannedChange<P> {
+): PlannedValue<P> {
   const value = isTarget(after)
     ? { ...targetOf(after), ...(after.surfaces && { surfaces: after.surfaces }) }
     : after;
   const edit = anySet(targetOf(row), property, row[property] ?? null, value);
-  return { ...edit, clones: row.clones } as PlannedChange<P>;
+  return { ...edit, clones: row.clones } as PlannedValue<P>;
 }
 
 let lastReference = 0;

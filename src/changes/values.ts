@@ -1,5 +1,6 @@
+import type { Json } from "../lib/errors.ts";
 import { isRecord } from "../lib/json.ts";
-import { someOf, unique } from "../lib/lists.ts";
+import { mapValues, someOf, unique } from "../lib/lists.ts";
 import type { Chosen } from "../vred/editable/nodes.ts";
 import type { PropertyRow } from "../vred/editable/rows.ts";
 import { PROPERTIES, type Property } from "../vred/properties.ts";
@@ -39,8 +40,11 @@ export function readable(value: unknown): unknown {
     const others = unique(value.surfaces?.map(({ material }) => material?.path ?? "no material") ?? []);
     return others.length > 0 ? `${value.path}, with ${someOf(others)} on some surfaces` : value.path;
   }
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, readable(item)]));
+  return isRecord(value) ? readableFields(value) : value;
+}
+
+export function readableFields(record: Json): Json {
+  return mapValues(record, readable);
 }
 
 export function choiceName(choices: string[], index: unknown): string {

@@ -1,19 +1,31 @@
 import type { Box3 } from "three";
 import * as z from "zod";
-import { change, creation, type PlannedChange } from "../changes/plan.ts";
+import { change, creation, type Plan, type PlannedChange } from "../changes/plan.ts";
 import { round } from "../changes/values.ts";
 import { invalid, type Json, ToolError } from "../lib/errors.ts";
 import { mm3, union, vector } from "../lib/geometry/boxes.ts";
+import type { Forward } from "../lib/geometry/heading.ts";
 import { first } from "../lib/lists.ts";
 import { matching } from "../lib/names.ts";
-import { length, vec3 } from "../tool/inputs.ts";
+import { length, type NodeSelection, selecting, vec3 } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
 import type { CreateEdit } from "../vred/edits.ts";
 import type { Camera, Row, Target } from "../vred/protocol.ts";
-import { axesOf, distanceOf, focalLengthOf, ORTHOGRAPHIC, PERSPECTIVE } from "./framing.ts";
-import { labelsOf } from "./nodes.ts";
-import { LENS_QUERIES, type ViewRow } from "./views.ts";
+import {
+  axesOf,
+  distanceOf,
+  focalLengthOf,
+  framed,
+  ORTHOGRAPHIC,
+  PERSPECTIVE,
+  type StandardView,
+  standardView,
+  withFocalLength,
+} from "./framing.ts";
+import { HEADING_QUERIES, headingOf } from "./heading.ts";
+import { atLeastOne, labelsOf } from "./nodes.ts";
+import { LENS_QUERIES, type ViewRow, windowAspect } from "./views.ts";
 
 /** The box around the parts' shown geometry, which must exist. */
 export function boxToFrame(parts: Row<"shown_box">[]): Box3 {
@@ -57,10 +69,7 @@ export const poseInputs = {
   ortho_size: z.number().positive().max(1e9).optional(),
 };
 
-export function withPose(
-  camera: Camera,
-  { projection, ...given }: z.output<z.ZodObject<typeof poseInputs>>,
-): Camera {
+export function withPose(camera: Camera, { projection, ...given }: Args<typeof poseInputs>): Camera {
   const mode = projection && { perspective: PERSPECTIVE, orthographic: ORTHOGRAPHIC }[projection];
   const next = { ...camera, ...given, projection: mode ?? camera.projection };
   if (!given.from && !given.at && !given.up) return next;
@@ -74,18 +83,14 @@ export function withPose(
   return { ...next, up: up.toArray() };
 }
 
-export const cameraLookInputs = {
+const cameraLookInputs = {
   exposure: z.number().min(0).max(1000).optional().describe("Of the tone mapper; 1 is VRED's default"),
   depth_of_field: z.boolean().optional().describe("f_stop and focus_distance turn it on"),
   f_stop: z.number().min(0.5).max(128).optional(),
   focus_distance: length.positive().optional().describe("Millimetres. Default: to the point looked at"),
 };
 
-export function planCameraLook(
-  row: ViewRow,
-  camera: Camera,
-  given: Args<typeof cameraLookInputs>,
-): PlannedChange[] {
+function planCameraLook(row: ViewRow, camera: Camera, given: Args<typeof cameraLookInputs>): PlannedChange[] {
   if (Object.values(given).every((value) => value === undefined)) return [];
   const before = row.camera_look;
   if (!before)
@@ -118,4 +123,64 @@ export function describeCameraLook({ camera, camera_look: look, sensor }: ViewRo
 
 export async function readActiveCamera(vred: Vred): Promise<ViewRow> {
   return first(await vred.rows(LENS_QUERIES.camera));
+}
+
+export const cameraInputs = {
+  ...poseInputs,
+  focal_length: z.number().min(2).max(1200).optional().describe("Millimetres"),
+  ...cameraLookInputs,
+};
+
+export async function planCamera(vred: Vred, args: Args<typeof cameraInputs>): Promise<Plan> {
+  const { focal_length, exposure, depth_of_field, f_stop, focus_distance, ...given } = args;
+  if (Object.keys(args).length === 0)
+    throw invalid(
+      "Give a pose (from, at, up), a lens (fov, focal_length, projection, ortho_size), exposure or depth of field.",
+    );
+  if (focal_length && (given.fov || given.projection === "orthographic"))
+    throw invalid(
+      "focal_length sets the field of view of a perspective camera. Leave out fov and projection.",
+    );
+  const row = await readActiveCamera(vred);
+  const placed = withPose(row.camera, given);
+  const camera = focal_length ? withFocalLength(placed, row.sensor, focal_length) : placed;
+  return {
+    summary: `Set the camera ${row.name}`,
+    changes: [
+      change(row, "camera", camera),
+      ...planCameraLook(row, camera, { exposure, depth_of_field, f_stop, focus_distance }),
+    ],
+  };
+}
+
+/** An empty selection is the whole model. */
+export async function planFraming(
+  vred: Vred,
+  selection: NodeSelection,
+  view?: StandardView,
+  forward?: Forward,
+): Promise<Plan> {
+  const nodes =
+    selection.unique_paths || selection.where ? selecting(selection) : ({ from: "nodes" } as const);
+  const tables = await vred.read({
+    parts: { ...nodes, fields: ["shown_box"] },
+    ...LENS_QUERIES,
+    ...(view && !forward ? HEADING_QUERIES : {}),
+  });
+  const row = first(tables.camera.rows);
+  const heading = headingOf(tables, forward);
+  const subject = {
+    box: boxToFrame(atLeastOne(tables.parts.rows)),
+    aspect: windowAspect(tables),
+    forward: heading.forward,
+  };
+  const camera = view
+    ? standardView(row.camera, subject, view)
+    : framed(row.camera, subject.box, subject.aspect);
+  return {
+    summary: `Frame ${labelsOf(tables.parts.rows)}`,
+    changes: [change(row, "camera", camera)],
+    warnings: view && heading.warnings,
+    reply: { forward: view && subject.forward },
+  };
 }

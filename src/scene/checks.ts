@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { centerOf, mm3, sizeOf, vector } from "../lib/geometry/boxes.ts";
+import { centerOf, mm3, sizeOf } from "../lib/geometry/boxes.ts";
 import { RELATIONS } from "../lib/geometry/relations.ts";
 import { byId, first, unique } from "../lib/lists.ts";
 import { matching } from "../lib/names.ts";
@@ -18,6 +18,7 @@ import {
   shapesQuery,
 } from "./parts.ts";
 import { Sight } from "./sight.ts";
+import { worldPositionOf } from "./transforms.ts";
 import { LENS_QUERIES, type Tables, windowAspect } from "./views.ts";
 
 /** Statements about the scene that the server tests by reading it. */
@@ -165,7 +166,7 @@ function judgeAxes(
   const { node, solid } = part;
   if (kind === "size" && !hasGeometry(part)) return noGeometry(node);
   // A light or a camera has no centre but its origin.
-  const center = hasGeometry(part) ? centerOf(solid.box) : vector(node.world.slice(12));
+  const center = hasGeometry(part) ? centerOf(solid.box) : worldPositionOf(node);
   const found = mm3(kind === "size" ? sizeOf(solid.box) : center);
   return {
     holds: found.every((value, axis) => Math.abs(value - (expected[axis] ?? value)) <= tolerance),

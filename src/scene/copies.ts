@@ -5,7 +5,6 @@ import { type Axis, along } from "../lib/geometry/boxes.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
 import { byId, someOf } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
-import type { Transform } from "../vred/protocol.ts";
 import { targetOf } from "../vred/target.ts";
 import { type Branches, type Node, type Nodes, parentOf, readFamily, topmost } from "./hierarchy.ts";
 import { reflectionIn } from "./mirroring.ts";
@@ -34,8 +33,7 @@ function planCopy(node: Node, branches: Branches, options: CopyOptions): Plan["c
 
   // VRED's own mirroring does not say which origin it uses, so the copy is given its transform.
   const mirrored = reflectionIn(new Plane(along(mirror), -mirror_at)).multiply(matrix(node.world));
-  const { after, world } = placeAt({ ...node, transform: node.transform ?? AT_REST }, mirrored);
-  const transform = after as Transform;
+  const { after: transform, world } = placeAt({ ...node, transform: node.transform ?? AT_REST }, mirrored);
   if (node.transform) return [{ ...creation("branch", { ...spec, transform }), world }];
   const group = creation("node", { type: "group", name: `${name}_group`, parent });
   const copy = creation("branch", spec);
@@ -60,9 +58,7 @@ export async function planCopies(vred: Vred, nodes: Nodes, options: CopyOptions)
     branches.sets,
     below.map(({ id }) => id),
   );
-  const unchosen = originals.filter(
-    (node) => ![undefined, "all"].includes(parentOf(node, branches).chosen as string),
-  );
+  const unchosen = originals.filter((node) => (parentOf(node, branches).chosen ?? "all") !== "all");
   const wrapped = mirror ? originals.filter(({ transform }) => !transform) : [];
   const plane = mirror ? `, mirrored in the plane ${mirror} = ${mirror_at ?? 0}` : "";
   return {

@@ -229,3 +229,9 @@ export function planNode(family: Family, spec: Omit<Specs["node"], "parent">): P
     notes: [...plan.notes, ...hiddenNote(hidden)],
   };
 }
+
+/** With no nodes, the root. */
+export async function parentOfFirst(vred: Vred, refs: string[]): Promise<Nodes> {
+  const [parent] = await vred.rows({ from: "nodes", refs: refs.slice(0, 1), expand: "ancestors", limit: 1 });
+  return { targets: parent && [parent] };
+}

@@ -6,6 +6,7 @@ import { digest } from "../changes/tokens.ts";
 import { hostInputFolder, hostPath, inputFile } from "../config/folders.ts";
 import { asToolError, invalid, ToolError } from "../lib/errors.ts";
 import { first } from "../lib/lists.ts";
+import type { ArgsOf } from "../vred/operations.ts";
 
 /** What VRED will do with a file: import it, or show it as an image. */
 type Action = "import" | "show";
@@ -35,12 +36,11 @@ async function deliver(session: Session, file: string, action: Action): Promise<
   return path;
 }
 
-/** The save folder is searched first, and only the bridge can judge a path in it. */
+/** The save folder is searched first. */
 export async function locateFile(session: Session, path: string, action: Action): Promise<string> {
-  const { settings, vred } = session;
+  const { settings } = session;
   try {
-    requireFiles(settings);
-    return first((await vred.call("check_files", { action, paths: [path] })).files).path;
+    return first(await checkPaths(session, action, [path])).path;
   } catch (thrown) {
     const { code, message, details } = asToolError(thrown);
     if (!["SAVE_DISABLED", "NOT_FOUND", "PATH_NOT_ALLOWED"].includes(code)) throw thrown;
@@ -52,4 +52,14 @@ export async function locateFile(session: Session, path: string, action: Action)
       details,
     );
   }
+}
+
+/** Only the bridge can judge a path on VRED's machine. */
+export async function checkPaths(
+  { settings, vred }: Session,
+  action: ArgsOf<"check_files">["action"],
+  paths?: string[],
+) {
+  requireFiles(settings);
+  return (await vred.call("check_files", { action, paths })).files;
 }

@@ -1,8 +1,11 @@
 import { change, type Plan } from "../changes/plan.ts";
+import { invalid } from "../lib/errors.ts";
 import { byId, count, groupBy, someOf, unique } from "../lib/lists.ts";
-import { name } from "../tool/inputs.ts";
+import { pick } from "../lib/names.ts";
+import { type NodeSelection, selecting } from "../tool/inputs.ts";
+import type { Vred } from "../vred/client.ts";
 import type { Row, Target } from "../vred/protocol.ts";
-import { labelsOf } from "./nodes.ts";
+import { atLeastOne, labelsOf } from "./nodes.ts";
 
 /** The fields that assigning a material needs. */
 export const PAINTABLE = ["material", "material_group", "clones", "parent", "disabled"] as const;
@@ -64,4 +67,23 @@ export function planAssignments(
   };
 }
 
-export const material = name.describe("Its name, or name#id where several share the name");
+export async function planPainting(
+  vred: Vred,
+  selection: NodeSelection,
+  reference: string,
+  recursive: boolean,
+): Promise<Plan> {
+  const { roots, subtree, materials } = await vred.read({
+    roots: selecting(selection),
+    subtree: { ...selecting(selection), expand: "subtree", fields: PAINTABLE },
+    materials: { from: "materials" },
+  });
+  const material = pick(materials.rows, reference, "material");
+  const found = surfacesOf(atLeastOne(roots.rows), subtree.rows, recursive);
+  // A search by material finds a material group with all in it, which keeps its own materials.
+  const groups = byId(selection.where?.material && !recursive ? found : []);
+  const surfaces = found.filter(({ material_group }) => !groups.has(material_group?.id ?? -1));
+  if (surfaces.length === 0) throw invalid(`There is no geometry in ${labelsOf(roots.rows)}.`);
+  const summary = `Apply ${material.name} to ${labelsOf(roots.rows)}`;
+  return { summary, ...planAssignments(surfaces.map((node) => ({ node, material }))) };
+}

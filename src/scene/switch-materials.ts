@@ -2,6 +2,7 @@ import { change, creation, type Plan } from "../changes/plan.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { byId, count, groupBy, someOf } from "../lib/lists.ts";
 import { matching, pick } from "../lib/names.ts";
+import type { Vred } from "../vred/client.ts";
 import type { Row } from "../vred/protocol.ts";
 import { isTarget, type Target, targetOf } from "../vred/target.ts";
 import { labelsOf } from "./nodes.ts";
@@ -76,7 +77,7 @@ export function planChoices(
 }
 
 /** Names the variant sets that pick one of the removed choices or, where VRED does not tell, may do so. */
-export function warnOfBrokenSets(sets: Row<"states">[], subject: Target, removed: Target[]): string[] {
+function warnOfBrokenSets(sets: Row<"states">[], subject: Target, removed: Target[]): string[] {
   const names: (string | null)[] = [null, ...removed.map(({ name }) => name)];
   const picks = ({ states }: Row<"states">) =>
     states.filter(
@@ -87,5 +88,45 @@ export function warnOfBrokenSets(sets: Row<"states">[], subject: Target, removed
   const verb = broken.flatMap(picks).some(({ value }) => value === null) ? "may pick" : "pick";
   return [
     `These variant sets ${verb} ${someOf(removed.map(({ name }) => name))}, and would then stop working: ${labelsOf(broken, 10)}.`,
+  ];
+}
+
+export async function planSwitchMaterial(
+  vred: Vred,
+  {
+    name,
+    create,
+    add = [],
+    remove = [],
+  }: { name: string; create?: boolean; add?: string[]; remove?: string[] },
+): Promise<Plan> {
+  if (create ? add.length === 0 || remove.length > 0 : add.length + remove.length === 0)
+    throw invalid(create ? "A new switch material takes add, and no remove." : "Give add or remove.");
+  const { materials, sets } = await vred.read({
+    materials: { from: "materials", fields: SWITCH_MATERIAL_FIELDS },
+    sets: { from: "variant_sets", fields: ["states"], limit: remove.length > 0 ? undefined : 0 },
+  });
+  const subject = create ? undefined : pickSwitchMaterial(materials.rows, name);
+  const added = add.map((each) => pick(materials.rows, each, "material"));
+  const removed = remove.map((each) => pick(subject?.members ?? [], each, `choice of ${name}`));
+  const { target, changes, notes } = planChoices(materials.rows, subject ?? name, added, removed);
+  return {
+    summary: `${create ? "Create" : "Edit"} the switch material ${target.name}`,
+    changes,
+    notes,
+    warnings: warnOfBrokenSets(sets.rows, target, removed),
+  };
+}
+
+/** A choice that is not chosen is on no part now, but one variant set away from it. */
+export async function notesOnUnchosen(vred: Vred, material: string): Promise<string[] | undefined> {
+  const all = await vred.rows({ from: "materials", fields: ["members", "choice"] });
+  const wanted = new Set(matching(all, material).map(({ id }) => id));
+  const switches = all.filter(({ members, choice }) =>
+    members.some(({ id }, at) => wanted.has(id) && choice !== undefined && at !== choice),
+  );
+  if (switches.length === 0) return undefined;
+  return [
+    `${material} is a choice of the switch material ${labelsOf(switches)}, but not the chosen one. Search for that switch material to find the parts that can show it.`,
   ];
 }

@@ -1,10 +1,13 @@
 import type { Matrix4, Vector3 } from "three";
-import { change, type PlannedChange } from "../changes/plan.ts";
+import { change, type Plan, type PlannedValue } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
-import { centerOf, mm3, union, vector } from "../lib/geometry/boxes.ts";
-import { matrix } from "../lib/geometry/matrix.ts";
+import { centerOf, mm, mm3, union, vector } from "../lib/geometry/boxes.ts";
+import { matrix, worldOffset } from "../lib/geometry/matrix.ts";
 import type { Vec3 } from "../lib/geometry/types.ts";
+import { first } from "../lib/lists.ts";
+import type { Vred } from "../vred/client.ts";
 import type { Row, Transform } from "../vred/protocol.ts";
+import { labelOf } from "./nodes.ts";
 import {
   type Component,
   componentsOf,
@@ -29,7 +32,7 @@ export function transformOf(node: Row<"transform">): Transform {
 }
 
 /** Shifts a node by millimetres along the world's axes. */
-export function moveBy(node: Movable, offset: Vector3): PlannedChange {
+export function moveBy(node: Movable, offset: Vector3): PlannedValue<"transform"> {
   if (matrix(node.parent_world).determinant() === 0) {
     throw invalid(`A parent of ${node.path} is scaled to zero, so it has no place in the world.`);
   }
@@ -45,7 +48,7 @@ export function placeAt(
   world: Matrix4,
   frame = matrix(node.parent_world),
   basis = transformOf(node),
-): PlannedChange {
+): PlannedValue<"transform"> {
   if (frame.determinant() === 0 || world.determinant() === 0)
     throw invalid(`${node.path} or a parent of it is scaled to zero, so it has no place in the world.`);
   const local = frame.clone().invert().multiply(world);
@@ -57,7 +60,7 @@ export function setComponent(
   component: Component,
   value: Vec3,
   relative: boolean,
-): PlannedChange {
+): PlannedValue<"transform"> {
   const now = vector(componentsOf(transformOf(node))[component]);
   const combined = component === "scale" ? now.multiply(vector(value)) : now.add(vector(value));
   return change(
@@ -74,4 +77,31 @@ export function swingOf(node: Placed, after: Transform): Vec3 | undefined {
   if (!node.shown_box || now.determinant() === 0) return undefined;
   const center = centerOf(union([node.shown_box]));
   return mm3(center.clone().applyMatrix4(placed(after).multiply(now.invert())).sub(center));
+}
+
+export function worldPositionOf({ world }: Row<"world">): Vector3 {
+  return vector(world.slice(12));
+}
+
+export async function readMovable(vred: Vred, reference: string): Promise<Movable> {
+  return first(await vred.rows({ from: "nodes", refs: [reference], fields: MOVABLE }));
+}
+
+export function planTranslation(
+  node: Movable,
+  value: Vec3,
+  relative: boolean,
+  space: "local" | "world",
+): Plan {
+  const offset = relative ? vector(value) : vector(value).sub(worldPositionOf(node));
+  const move = space === "world" ? moveBy(node, offset) : setComponent(node, "translation", value, relative);
+  const translation = (transform: Transform) => vector(componentsOf(transform).translation);
+  const shift = worldOffset(translation(move.after).sub(translation(transformOf(node))), node.parent_world);
+  const unit = mm(matrix(node.parent_world).getMaxScaleOnAxis());
+  return {
+    summary: `Move ${labelOf(node)}`,
+    changes: [move],
+    reply: { world_offset: mm3(shift) },
+    notes: unit === 1 ? [] : [`Its parents are scaled: 1 in its local translation is up to ${unit} mm.`],
+  };
 }

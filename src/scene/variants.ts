@@ -1,5 +1,8 @@
 import * as z from "zod";
-import { someOf, unique } from "../lib/lists.ts";
+import type { Plan } from "../changes/plan.ts";
+import type { Session } from "../changes/session.ts";
+import type { Json } from "../lib/errors.ts";
+import { someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import { pick } from "../lib/names.ts";
 import type { Vred } from "../vred/client.ts";
 import { type Execution, type Row, targetOf } from "../vred/protocol.ts";
@@ -100,4 +103,36 @@ export function planExecution(
 /** Without vrVariantService a state finds its target by name, and its value cannot be read. */
 export async function hasVariantService(vred: Vred): Promise<boolean> {
   return (await vred.health()).variant_api === "v2";
+}
+
+const STATES_SHOWN = 10;
+
+/** VRED decides the new values as it executes a set, so a dry run can only say what is at stake. */
+function previewOf(set: SetRow & Row<"effects">): Json {
+  const atStake = set.effects.filter(({ property }) => property !== "clipping");
+  return {
+    changed: undefined,
+    changes: undefined,
+    states: set.states
+      .slice(0, STATES_SHOWN)
+      .map(({ target, value }) => ({ target, state: value ?? undefined })),
+    may_change: atStake.length,
+  };
+}
+
+export async function planSet(
+  { vred, dryRun }: Session,
+  reference: string,
+  options: { scripts?: boolean; defaults?: boolean },
+): Promise<Plan> {
+  const set = pickSet(await vred.read(setQueries([reference], ["effects"])), reference);
+  const { execute, confirm, skipped, faults, warnings } = planExecution([set], options);
+  return {
+    summary: options.defaults ? `Reset the variants of ${set.name}` : `Activate ${set.name}`,
+    changes: set.effects,
+    execute,
+    confirm,
+    warnings: [...faults, ...warnings],
+    reply: { ...(dryRun && previewOf(set)), skipped: unlessEmpty(skipped) },
+  };
 }

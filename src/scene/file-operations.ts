@@ -1,0 +1,34 @@
+import type { Plan } from "../changes/plan.ts";
+import type { Session } from "../changes/session.ts";
+import { first, someOf } from "../lib/lists.ts";
+import { type Nodes, refuseClones } from "./hierarchy.ts";
+import { checkPaths, locateFile } from "./input-files.ts";
+
+/** Its record holds a `create` edit for each new material, and a `branch` for each node added to the parent. */
+export async function planImport(session: Session, files: string[], under: Nodes = {}): Promise<Plan> {
+  const parent = first(await session.vred.rows({ from: "nodes", ...under, fields: ["shares_children"] }));
+  refuseClones(parent);
+  const paths: string[] = [];
+  for (const file of files) paths.push(await locateFile(session, file, "import"));
+  return {
+    summary: `Import ${someOf(paths)}`,
+    changes: [],
+    operation: { name: "import", args: { paths, parent } },
+  };
+}
+
+/** Saves the scene, to its own file if there is no path, or exports some of its nodes. */
+export async function planWrite(session: Session, path?: string, exported?: string[]): Promise<Plan> {
+  const file = first(
+    await checkPaths(session, exported ? "export" : "save", path === undefined ? undefined : [path]),
+  );
+  const args = { path: file.path, overwrite: file.exists };
+  const nodes = exported && (await session.vred.rows({ from: "nodes", refs: exported }));
+  return {
+    summary: `${nodes ? "Export" : "Save the scene"} to ${file.path}`,
+    changes: [],
+    mutates: false,
+    confirm: file.exists ? [`The existing file ${file.path} is overwritten.`] : [],
+    operation: nodes ? { name: "export", args: { ...args, nodes } } : { name: "save", args },
+  };
+}

@@ -1,0 +1,77 @@
+import type { Json } from "../lib/errors.ts";
+import { byId, someOf } from "../lib/lists.ts";
+import { fold, referencesFor } from "../lib/names.ts";
+import type { Vred } from "../vred/client.ts";
+import type { Row } from "../vred/protocol.ts";
+import { type StateTest, stateTestForMaterial, stateTestForNode } from "./variant-reach.ts";
+import { hasVariantService } from "./variants.ts";
+
+const MATCHES_SHOWN = 3;
+const SET_FIELDS = ["group", "states", "referenced_ids", "has_script"] as const;
+type SetRow = Row<(typeof SET_FIELDS)[number]>;
+
+/** The set, then those that it refers to, to any depth. */
+function withReferences(set: SetRow, all: Map<number, SetRow>): SetRow[] {
+  const found = new Set([set]);
+  for (const each of found) for (const id of each.referenced_ids) found.add(all.get(id) ?? set);
+  return [...found];
+}
+
+function matchesOf(sets: SetRow[], test: StateTest): Json[] {
+  return sets.flatMap((set, at) =>
+    set.states.flatMap((state) => {
+      const how = test(state);
+      const through_set = at > 0 ? set.name : undefined;
+      return how ? { how, target: state.target, state: state.value ?? undefined, through_set } : [];
+    }),
+  );
+}
+
+async function notesOnUnseen(vred: Vred, scripted: SetRow[]): Promise<string[]> {
+  const notes: string[] = [];
+  if (!(await hasVariantService(vred)))
+    notes.push(
+      "This VRED does not tell which choice a set picks, or which sets it refers to. Every set that works a matching switch is listed, and a set that gets there only through another set is missing.",
+    );
+  if (scripted.length > 0)
+    notes.push(
+      `What the scripts of these sets do was not searched: ${someOf(
+        scripted.map(({ name }) => name),
+        5,
+      )}.`,
+    );
+  return notes;
+}
+
+/** The sets that meet all that is given, and notes on what could not be searched. */
+export async function searchSets(
+  vred: Vred,
+  { material, unique_path, text }: { material?: string; unique_path?: string; text?: string },
+): Promise<{ found: Json[]; notes: string[] }> {
+  const sets = await vred.rows({ from: "variant_sets", fields: SET_FIELDS });
+  const holdsText = (...texts: (string | null | undefined)[]) =>
+    text !== undefined && texts.some((each) => fold(each ?? "").includes(fold(text)));
+  const textTest: StateTest = ({ target, value }) => (holdsText(target, value) ? "has the text" : undefined);
+  const tests = [
+    ...(material ? [await stateTestForMaterial(vred, material)] : []),
+    ...(unique_path ? [await stateTestForNode(vred, unique_path)] : []),
+    ...(text ? [textTest] : []),
+  ];
+
+  const [all, reference] = [byId(sets), referencesFor(sets)];
+  const found = sets.flatMap((set) => {
+    const reached = withReferences(set, all);
+    const isNamed = holdsText(set.group, ...reached.map(({ name }) => name));
+    const results = tests.map((test) => matchesOf(reached, test));
+    if (!results.every(({ length }, at) => length > 0 || (tests[at] === textTest && isNamed))) return [];
+    const matches = results.flat();
+    return {
+      name: reference(set),
+      group: set.group,
+      matches: matches.length > 0 ? matches.slice(0, MATCHES_SHOWN) : undefined,
+      matches_not_listed: matches.slice(MATCHES_SHOWN).length || undefined,
+    };
+  });
+  const scripted = sets.filter(({ has_script }) => has_script);
+  return { found, notes: await notesOnUnseen(vred, scripted) };
+}
