@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { EDITS } from "./support/edits.ts";
-import { studio, VERSIONS } from "./support/studio.ts";
+import { HAS_VARIANT_SERVICE, studio, VERSIONS } from "./support/studio.ts";
 
 test.each(VERSIONS)("every edit previews, takes effect and is undone exactly (%s)", async (version) => {
   const { vred, agent } = await studio({ version });
@@ -120,12 +120,12 @@ test("a set with a script or a sceneplate says what it skips, or asks", async ()
     ],
   };
   const { vred, agent } = await studio({ scene });
-  expect((await agent.call("activate_variant", { name: "Scripted" })).skipped).toEqual([
-    "the script of 'Scripted'",
-  ]);
-  expect((await agent.fail("activate_variant", { name: "Plated" })).details.summary).toContain(
-    "sceneplate 'Logo'",
-  );
+  const question = async (name: string) => (await agent.fail("activate_variant", { name })).details.summary;
+  if (HAS_VARIANT_SERVICE) {
+    const { skipped } = await agent.call("activate_variant", { name: "Scripted" });
+    expect(skipped).toEqual(["the script of 'Scripted'"]);
+    expect(await question("Plated")).toContain("sceneplate 'Logo'");
+  } else expect(await question("Scripted")).toContain("the script of 'Scripted'");
   const args = { name: "Scripted", run_scripts: true };
   const { confirm_token } = (await agent.fail("activate_variant", args)).details;
   expect(await vred.value('node("Ran").isValid()')).toBe(false);
@@ -145,7 +145,11 @@ test("selecting the same nodes in another order is no edit", async () => {
 test("replies claim no more than is so", async () => {
   const { agent } = await studio();
   const preview = await agent.call("activate_variant", { name: "Carmine Candy", dry_run: true });
-  expect(preview).toMatchObject({ may_change: 1, states: [{ target: "Paint", state: "Carmine Candy" }] });
+  expect(preview.states).toEqual([
+    { target: "Paint", state: HAS_VARIANT_SERVICE ? "Carmine Candy" : undefined },
+  ]);
+  // An older release does not list the sets that one refers to, so all variants are at stake.
+  expect(preview.may_change).toBe(HAS_VARIANT_SERVICE ? 1 : 10);
   expect(preview.changed).toBeUndefined();
 
   const { notes } = await agent.call("get_used_materials", { unique_paths: ["Seat_L"] });

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { Matrix4, Vector3 } from "three";
 import { beforeAll, beforeEach, expect, test } from "vitest";
+import { setQuirk } from "./support/quirks.ts";
 import type { SceneSpec } from "./support/scenes.ts";
 import { type Agent, type Simulator, sceneFile, studio } from "./support/studio.ts";
 
@@ -120,6 +121,8 @@ test.each(['fail("setChoice")', 'ignore("setChoice", times=2)'])(
 );
 
 test.each([3, 99])("a move is taken back when the switch ignores its choice %i times", async (times) => {
+  // Where the choice follows its child, the bridge has no choice to write.
+  await setQuirk(vred, "choice-follows-child", false);
   await vred.py(`sim.ignore("setChoice", times=${times})`);
   const { message } = await agent.fail("move_nodes", { unique_paths: ["A"], parent: "Size", index: 0 });
   expect(message).toBe("VRED did not keep the choice of Size. Nothing was changed.");
@@ -153,6 +156,8 @@ test("what cannot be moved safely is refused with its cause", async () => {
 test.each(['fail("append", after=1)', 'ignore("append", after=1)', 'ignore("setRotationAsEuler", times=9)'])(
   "a list that fails half-way, by %s, leaves nothing behind",
   async (fault) => {
+    // Where a move rewrites the angles, there is no way back without their setter, and the error says so.
+    if (fault.includes("setRotationAsEuler")) await setQuirk(vred, "move-keeps-world", false);
     await vred.py(`sim.${fault}`);
     const args = { type: "group", name: "Kit", parent: "Turned", children: ["Medium", "A"] };
     expect((await agent.fail("create_node", args)).message).toContain("Nothing was changed");

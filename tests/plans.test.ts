@@ -402,7 +402,8 @@ test("a plan's paths keep their parts when an earlier step shifts namesakes, and
   );
   const shown = () =>
     vred.value(`[each.getTranslation().x() for each in ${parts} if each.getVisibilityFlag()]`);
-  const bolt = (index: number) => `2:Car/3:Lamps/${index}:Bolt`;
+  const paths = await vred.value(`[each.getUniquePath() for each in ${parts}]`);
+  const bolt = (index: number): string => paths[index];
   const discard = step("discard_nodes", { unique_paths: [bolt(0)] });
   const flow_id = flowOf(await plan([discard, hide([bolt(1)])]));
   expect(await shown()).toEqual([2, 3]);
@@ -439,7 +440,11 @@ test("a step after a CAD update works on the new parts", async () => {
   await use("export_nodes", { unique_paths: ["Door_L"], path: "door.osb" });
   const update = step("update_cad_revision", { unique_path: "Door_L", path: "door.osb" });
   expect((await plan([update, hide(["Window_L"])])).verified).toBe(true);
-  expect(await vred.value('node("2:Car/1:Door_L/1:Window_L").getVisibilityFlag()')).toBe(false);
+  const window = 'node("Car").getChild(1).getChild(1)';
+  expect(await vred.value(`[${window}.getName(), ${window}.getVisibilityFlag()]`)).toEqual([
+    "Window_L",
+    false,
+  ]);
 });
 
 test("a plan that includes a set and then renames it is undone", async () => {

@@ -207,7 +207,9 @@ test("on 100,000 nodes no default reply passes 8 kB, pages leave no gaps, and fr
     variantSets: 200,
   });
   const { vred, agent } = await studio({ scene, env: { VRED_TIMEOUT_MS: "110000" } });
-  await vred.py('vrScenegraphService.setSelection(vrNodeService.findNodes("Part_1*", True))');
+  await vred.py(
+    'vrScenegraphService.setSelection([n for n in vrScenegraphService.getAllNodes() if n.getName().startswith("Part_1")])',
+  );
   const calls: [string, object][] = [
     ...[
       "get_scene_summary",

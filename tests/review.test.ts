@@ -6,6 +6,7 @@ import type { SceneSpec } from "./support/scenes.ts";
 import {
   confirmed,
   connect,
+  HAS_VARIANT_SERVICE,
   publicScene,
   type Simulator,
   studio,
@@ -241,7 +242,10 @@ const SCRIPTED: SceneSpec = {
   ],
 };
 
-test("scripts are skipped and said to be; identical images and relative states are flagged", async () => {
+test("scripts are skipped and said to be; identical images and relative states are flagged", async ({
+  skip,
+}) => {
+  skip(!HAS_VARIANT_SERVICE, "this release cannot skip a script, and asks first, as the next test shows");
   const { vred, agent } = await studio({ scene: SCRIPTED });
   const before = await vred.state();
   const { images } = await agent.call("stage_variant_review", {

@@ -121,7 +121,7 @@ export async function startVred({
   /** Runs Python in the Terminal, as the artist would. `node(name or path)` finds a node. */
   const py = (code: string) => {
     const prelude =
-      "node = lambda n: vrNodeService.findNodeWithUniquePath(n) if n[:1].isdigit() and ':' in n else vrNodeService.findNode(n)";
+      "node = lambda n: vrNodeService.findNodeWithUniquePath(n) if n[:1].isdigit() and ':' in n or n.startswith('Root|') else vrNodeService.findNode(n)";
     const result = turn.then(async () => {
       child.stdin.write(`exec(${JSON.stringify(`${prelude}\n${code}`)})\nprint("<end>")\n`);
       const output = (await readUntil((line) => line === "<end>")).slice(0, -1).join("\n");

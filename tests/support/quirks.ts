@@ -1,5 +1,5 @@
-import { expect } from "vitest";
-import { runCommand, startVred, tempFolder } from "./processes.ts";
+import { expect, onTestFinished } from "vitest";
+import { runCommand, type Simulator, startVred, tempFolder } from "./processes.ts";
 
 /** Runs selftest with these quirks. `truth` has every quirk that can be probed, and whether it is on. */
 export async function probeQuirks(quirks: string) {
@@ -16,4 +16,12 @@ export async function probeQuirks(quirks: string) {
     reported: Object.fromEntries(probes.map((check) => [check.quirk, check.found ?? check.detail])),
     failed: checks.filter((check) => check.status === "failed"),
   };
+}
+
+/** Turns a quirk on or off until the test ends, whatever TEST_QUIRKS says. */
+export async function setQuirk(vred: Simulator, name: string, isOn: boolean) {
+  const set = (to: boolean) => vred.py(`sim.set_quirks("${name}", ${Number(to)})`);
+  const wasOn = (await vred.value("sim.quirks()"))[name];
+  onTestFinished(async () => void (await set(wasOn)));
+  await set(isOn);
 }

@@ -6,6 +6,8 @@ import { type SceneSpec, writeScene } from "./scenes.ts";
 export * from "./processes.ts";
 
 export const VERSIONS = ["2027.0", "2027.2"] as const;
+/** False where TEST_VRED names a release that can neither skip a set's script nor read a state's value. */
+export const HAS_VARIANT_SERVICE = (process.env.TEST_VRED ?? "2027.2") === "2027.2";
 
 /** A public model from beside the project, if it is there. Tests of one skip without it. */
 export function publicScene(name: string) {

@@ -99,7 +99,11 @@ class Controls(WindowControls):
 
     def set_quirks(self, names: str, is_on: bool = True) -> None:
         for quirk in named_quirks(names):
-            quirk.is_on = is_on
+            quirk.is_on = bool(is_on)
+
+    def quirks(self) -> dict[str, bool]:
+        """Whether each quirk is on."""
+        return {name: quirk.is_on for name, quirk in QUIRKS.items()}
 
     def probed_quirks(self) -> dict[str, bool]:
         """Whether each quirk that selftest should report is on."""

@@ -166,6 +166,7 @@ class Item:
 
     alive = True
     _is_held = False  # Deleted, but kept valid by the undo stack.
+    _has_uuid = False
     handle: Any = None
 
     def __init__(self, kind: str = "", name: str = "", props: Props | None = None, **values: Any) -> None:

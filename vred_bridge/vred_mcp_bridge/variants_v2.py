@@ -94,6 +94,9 @@ class ServiceSet:
     def add_state(self, kind: str, target: Any, value: str, search: str = "Uuid", index: int = -1) -> Any:
         types = kernel.vrVariantTypes
         method = types.SearchMethod[search]
+        if search == "Uuid" and not isinstance(target, str):
+            # That addState gives the target a UUID by itself is not confirmed.
+            target.assignUuid()
         return self.node.addState(types.TargetType[kind], target, TO_VRED.get(value, value), method, index)
 
     def execute(self, scripts: bool, defaults: bool = False) -> None:

@@ -103,6 +103,9 @@ class vrdSceneObject(vrdObject):
     def setName(self, name: str) -> None:
         self._set("name", name)
 
+    def assignUuid(self) -> None:
+        self._item._has_uuid = True
+
 
 class vrdBoundingBox:
     def __init__(self, *corners: QVector3D) -> None:

@@ -142,8 +142,9 @@ class vrdVariantSetNode(_Grouped, kinds=["set"]):
     ) -> vrdVariantState:
         name = target if isinstance(target, str) else target._item.props.name
         added = new_state(kind.name, name, state, searchMethod.name)
-        if searchMethod is SearchMethod.Uuid and not isinstance(target, str) and not PIN_FALLS_BACK_TO_NAME:
-            added.props.link = target._item
+        if searchMethod is SearchMethod.Uuid and not isinstance(target, str):
+            has_uuid = target._item._has_uuid or not PIN_FALLS_BACK_TO_NAME
+            added.props.link = target._item if has_uuid else None
         session.scene.register([added])
         self._set("members", tuple(_inserted(list(self._item.props.members), added, index)))
         return wrap(added)
