@@ -390,6 +390,8 @@ test("a flow's changes are listed and undone after the flow is pruned", async ()
   const flow_id = flowOf(await plan([lift("Hood"), hide(["Roof"])]));
   rmSync(join(vred.home, "flows", `${flow_id}.json`));
   expect((await use("list_changes", { flow_id })).total).toBe(2);
+  const { total } = await use("list_changes");
+  expect((await use("list_changes", {}, await openFlow())).total).toBe(total);
   expect((await use("undo_change", { flow_id })).verified).toBe(true);
   expect(await vred.state()).toEqual(before);
   expect((await use("undo_change", { flow_id: "flow_unknown" })).error.code).toBe("FLOW_NOT_FOUND");

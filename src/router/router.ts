@@ -183,8 +183,11 @@ export class Router {
         const { confirm_token, dry_run, ...outer } = args;
         dropCallFillers(callTool, outer, this.catalog);
         const inner = parseArguments(callTool.input, outer);
-        args = withOptions(inner.arguments, { confirm_token, dry_run, flow_id: inner.flow_id });
         tool = await this.toolCalled(inner.name, route.named);
+        // Agents put their goal's id beside every call. It must not narrow what a read lists.
+        const wouldFilter = tool.effect === "read" && !isRouterTool(tool) && "flow_id" in tool.input.shape;
+        const flow_id = wouldFilter ? undefined : inner.flow_id;
+        args = withOptions(inner.arguments, { confirm_token, dry_run, flow_id });
         if (this.takesInstance(tool)) args = takeInstance(args);
       }
       const { flow, ...result } = await dispatchWithApproval(tool, args, context);
