@@ -160,8 +160,7 @@ test("coded names are reached through what they switch to, and a crowded scene k
   }
   const { names } = (await answerTo(crowded.agent, "show the car in Tornadorot")).reply;
   expect(names.choice_of).toEqual({ Tornadorot: "Lack" });
-  expect(names.switches_to.M_EXT_Paint_03).toBe("Tornadorot");
-  expect(Object.values(names.variant_sets)[0]).toContain("M_EXT_Paint_03");
+  expect(names.variant_sets["EXT/G3"]).toMatchObject({ M_EXT_Paint_03: "Tornadorot" });
   expect((await answerTo(crowded.agent, "hide 5G0_831_1100_Xq_Halter")).reply.names.nodes[0]).toBe(
     "5G0_831_1100_Xq_Halter",
   );

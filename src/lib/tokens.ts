@@ -4,7 +4,7 @@
  */
 
 const PROSE = /[ _]?[A-Z]?[a-z]{1,9}| ?[A-Z]{1,2}|\d{1,3}| ?[!-/:-@[-`{-~]{1,3}|[ -~]/g;
-const NAMES = /[A-Z]?[a-z]{1,3}|\d{1,3}|","|[!-~]| (?![A-Za-z])/g;
+const NAMES = /_?[A-Z]?[a-z]{1,3}|_[A-Z]|\d{1,3}|"[:,][[{]?"|"[\]}],"|[!-~]| (?![A-Za-z])/g;
 
 function estimate(value: unknown, pieces: RegExp): number {
   const text = typeof value === "string" ? value : (JSON.stringify(value) ?? "");

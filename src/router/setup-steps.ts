@@ -1,7 +1,7 @@
 import type { Plan } from "../changes/plan.ts";
-import { type Call, invalid } from "../lib/errors.ts";
+import { asToolError, type Call, invalid } from "../lib/errors.ts";
 import type { Macro } from "../macros/macro.ts";
-import { type Callable, runTool } from "../macros/plans/step.ts";
+import { type Callable, runTool, usageOf } from "../macros/plans/step.ts";
 import { temporaryJob } from "../macros/support/invoke.ts";
 import { parseArguments } from "../tool/schema.ts";
 import type { Planner } from "../tool/tool.ts";
@@ -20,7 +20,11 @@ export function plannerFor(catalog: Catalog, step: Call): Planner {
   const { resumable } = tool as Partial<Macro>;
   if (tool.effect !== "edit" || !tool.previews || resumable || isRouterTool(tool))
     throw invalid(`${tool.name} cannot be part of a setup. ${ONLY_EDITS}`);
-  parseArguments(lenientInputOf(tool), step.arguments);
+  try {
+    parseArguments(lenientInputOf(tool), step.arguments);
+  } catch (thrown) {
+    throw invalid(asToolError(thrown).message, usageOf(tool as Callable));
+  }
   return async (context) => {
     const plans: Plan[] = [];
     await runTool({ callable: tool as Callable }, step.arguments, {

@@ -91,6 +91,7 @@ export const VOCABULARY: Record<string, string> = {
     "review, beauty shots, contact sheet, shot list, shotlist, lookbook, look book, deck, gallery, proof sheet, overview sheet, mood board of, comparison sheet, review board",
   screenshot:
     "screenshot, screen shot, screengrab, screen grab, grab, screen capture, screencap, viewport, print screen",
+  film: "film, video, movie, animation, animated, clip, mp4, fps, frames a second, frames per second, footage",
   resolution: "resolution, 4k, 8k, hd, 1080p, hi res, high res, pixel, px, 1920x1080, 3840x2160, 1280x720",
   variant:
     "variant, variant set, vset, vsets, varset, colourway, colorway, colour way, color way, configuration, config, trim level, trim line, spec, derivative, edition, package, pack, option, version, livery, look, theme, grade, equipment line, cmf, trim",
@@ -151,6 +152,25 @@ export const VOCABULARY: Record<string, string> = {
   copy: "copy, another name, new name, different name, save as, scene as, file as, project as, as new, duplicate file, v2, increment",
   imageFile: "png, jpg, jpeg, webp, tif, tiff",
 };
+
+/** What people and CAD data call the same part. A brief looks for nodes by all of a line's words. */
+export const PART_SYNONYMS: string[][] = [
+  "hood, bonnet",
+  "decklid, boot, trunk, tailgate, liftgate",
+  "headlamp, headlight, head light, head lamp",
+  "taillamp, taillight, tail light, tail lamp, rear light",
+  "windshield, windscreen",
+  "backlite, rear window, rear screen",
+  "glass, window, glazing",
+  "bumper, fascia",
+  "fender, front wing",
+  "spoiler, rear wing",
+  "dashboard, dash, instrument panel",
+  "steering, strg",
+  "wheel, whl",
+  "tyre, tire",
+  "bolt, screw, fastener",
+].map((line) => line.split(", "));
 
 export const STOP_WORDS = new Set(
   `a an the to of it its in on at and or for me my our we i you your this that these those is are be was were with from by

@@ -12,7 +12,9 @@ const GOAL_SHOWN = 300;
 const TEMPORARY: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT", "VRED_ERROR", "STORAGE_ERROR"];
 
 const ONE_CALL =
-  "Nothing is prepared. Do the whole goal in ONE call_tool call with this flow_id: one tool, or run_plan {steps:[{id?,tool,arguments}]} for several, where a value may be $steps.ID.KEY. read_tool runs reads; search_tools gives other signatures.";
+  "Nothing is prepared. Do the whole goal in ONE call_tool call with this flow_id: one tool, or run_plan {steps:[{id?,tool,arguments}]} for several edits or reads, where a value may be $steps.ID.KEY. It checks names first and verifies itself, so skip previews and read-backs. Call any of other_tools directly: wrong arguments get its signature.";
+const MAY_STOP =
+  "If the goal is met, answer the user: no closing call is needed. If not, go on with this flow_id.";
 const WITH_UNUSED = " The words in unused were not read: make sure that the inputs cover them.";
 
 type CallTo = (tool: string, args: Json) => Call;
@@ -24,10 +26,10 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
   // The flow keeps its inputs, so a long table need not travel to the agent and back.
   const repeated = JSON.stringify(inputs).length > INPUTS_SHOWN ? {} : inputs;
   const runMacro = macro ? callTo(macro, { ...repeated, flow_id }) : undefined;
-  const answerWith =
-    canSetGoal && macro !== "run_plan"
-      ? "set_goal with this flow_id and inputs"
-      : `${macro} with this flow_id and those inputs`;
+  const directly = `${macro} with this flow_id and those inputs`;
+  const answerWith = canSetGoal && macro !== "run_plan" ? "set_goal with this flow_id and inputs" : directly;
+  // A macro that has given a result may refuse to run again in its flow.
+  const retryWith = flow.result ? answerWith : directly;
   const direct_tools = flow.direct_tools?.length ? flow.direct_tools : ["search_tools"];
   const workFreely = runMacro ? { next_call: runMacro } : { direct_tools };
   const caveat = flow.unused?.length ? WITH_UNUSED : "";
@@ -60,15 +62,16 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
           direct_tools,
         };
       }
-      return flow.steps.length > 0
-        ? {
-            message: `Go on with this flow_id. Once the goal is met, next_call ${checks.length > 0 ? "runs its checks" : "closes the flow; with no checks, that is optional"}.`,
-            next_call: callTo("finish_flow", { flow_id }),
-          }
-        : {
-            message: `${ONE_CALL}${checks.length > 0 ? " run_plan reads the checks itself; after any other tool, call finish_flow." : ""}`,
-            direct_tools,
-          };
+      if (flow.steps.length === 0) {
+        const aboutChecks =
+          checks.length > 0 ? " Use run_plan even for one step: it runs the checks too." : "";
+        return { message: ONE_CALL + aboutChecks, direct_tools };
+      }
+      if (checks.length === 0) return { message: MAY_STOP, direct_tools };
+      return {
+        message: "Go on with this flow_id. Once the goal is met, next_call runs its checks.",
+        next_call: callTo("finish_flow", { flow_id }),
+      };
     case "completed":
       if (flow.steps.some((step) => step.unverified))
         return { message: "It has run, but not all of it was verified. Tell the user so." };
@@ -85,7 +88,7 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
             message: `${error.message} next_call tries again, and repeats nothing that is done.`,
             next_call: runMacro,
           }
-        : { message: `${error?.message} To change the inputs, call ${answerWith}.`, direct_tools };
+        : { message: `${error?.message} To change the inputs, call ${retryWith}.`, direct_tools };
     case "interrupted":
       if (flow.run?.detached) {
         return {

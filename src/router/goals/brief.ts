@@ -1,17 +1,19 @@
 import type { Json } from "../../lib/errors.ts";
-import { interleave, someOf, unique } from "../../lib/lists.ts";
+import { interleave, someOf, unique, unlessEmpty } from "../../lib/lists.ts";
 import { nameTokens, proseTokens } from "../../lib/tokens.ts";
 import { type InputKind, kindOf } from "../../tool/kinds.ts";
 import { type Signatures, signaturesOf } from "../../tool/signature.ts";
 import type { AnyTool, Catalog } from "../catalog/catalog.ts";
-import { chooseNames, type NameKind, rankNames, type SceneName } from "./names.ts";
+import { chooseNames, rankNames } from "./names.ts";
+import type { NameKind, SceneName, SceneNames } from "./scene-names.ts";
 
 /** What a model needs to do a goal in one call: signatures, the scene's names, and what else there is. */
 
 const MAX_BRIEF_TOKENS = 1400;
 /** For the estimates' error. */
-const MARGIN = 40;
-const NAMES_TOKENS = 270;
+const MARGIN = 35;
+/** The most that the names take, and the point at which those that the goal does not speak of stop. */
+const NAMES_TOKENS = { needed: 400, others: 280 };
 const MAX_TOOLS = 12;
 /** These come with their arguments' notes. The others get them if there is room left. */
 const ANNOTATED = 2;
@@ -53,7 +55,10 @@ const KIND_WORDS: Record<NameKind, string> = {
   materials: "material",
   environments: "environment",
   lights: "light",
+  clips: "animation",
+  annotations: "annotation",
   nodes: "",
+  selection: "",
 };
 const NAMES_FOR_INPUT: Record<InputKind["names"], NameKind> = {
   variant_set: "variant_sets",
@@ -63,7 +68,11 @@ const NAMES_FOR_INPUT: Record<InputKind["names"], NameKind> = {
   material: "materials",
   node: "nodes",
 };
-const NAMES_FOR_TOPIC: Record<string, NameKind[]> = {
+/** By tool, or else by topic. */
+const NAMES_TAKEN: Record<string, NameKind[]> = {
+  render_film: ["clips"],
+  edit_annotation: ["annotations"],
+  export_annotations: ["annotations"],
   Variants: ["variant_sets"],
   Materials: ["materials"],
   Cameras: ["views"],
@@ -71,10 +80,19 @@ const NAMES_FOR_TOPIC: Record<string, NameKind[]> = {
   Review: ["variant_sets", "views"],
 };
 const TOOLS_WITH_NAMES = 4;
+/** A goal for one of these may be about earlier work. */
+const LOOKING_BACK = ["undo_change", "list_changes", "restore_transform", "restore_checkpoint"];
+
+/** What a brief draws on. */
+export interface Sources extends SceneNames {
+  /** Called only for a goal that may be about them, since records can be large. */
+  recentChanges: () => Json[];
+}
 
 export interface Brief {
   tools: { name: string; description: string; signature: string }[];
   names: Json;
+  recent_changes?: Json[];
   other_tools: Record<string, string>;
   not_offered: string[];
 }
@@ -107,7 +125,7 @@ function likeliestTools(
 function kindsTakenBy(tool: AnyTool, catalog: Catalog): NameKind[] {
   const own = Object.values(tool.input.shape).flatMap((schema) => kindOf(schema) ?? []);
   return [
-    ...(NAMES_FOR_TOPIC[catalog.topicOf(tool.name)] ?? []),
+    ...(NAMES_TAKEN[tool.name] ?? NAMES_TAKEN[catalog.topicOf(tool.name)] ?? []),
     ...own.map(({ names }) => NAMES_FOR_INPUT[names]),
   ];
 }
@@ -163,28 +181,38 @@ function chooseTools(candidates: AnyTool[], catalog: Catalog, maxTokens: number)
 /** `lead` has tools that come first, and `spent` is what the rest of the reply costs. */
 export function briefFor(
   goal: string,
-  sceneNames: SceneName[],
+  sources: Sources,
   catalog: Catalog,
   lead: string[],
   spent: number,
 ): Brief {
-  const ranked = rankNames(sceneNames, goal);
+  const ranked = rankNames(sources.names, goal);
   const namesVariant = ranked.some(({ kind, score }) => kind === "variant_sets" && score > 0);
-  const likeliest = likeliestTools(goal, sceneNames, namesVariant, catalog);
-  const candidates = unique([...lead, ...likeliest]).map((name) => catalog.get(name));
+  const likeliest = unique([...lead, ...likeliestTools(goal, sources.names, namesVariant, catalog)]);
+  const looksBack =
+    !catalog.search.isEnglish(goal) ||
+    likeliest.slice(0, TOOLS_WITH_NAMES + 1).some((name) => LOOKING_BACK.includes(name));
+  const recent_changes = unlessEmpty(looksBack ? sources.recentChanges() : []);
+  if (recent_changes) likeliest.splice(ANNOTATED, 0, "undo_change");
+  const candidates = unique(likeliest).map((name) => catalog.get(name));
   const fixed = { tools: [], names: {}, other_tools: otherTools(catalog, []), not_offered: NOT_OFFERED };
-  const room = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed);
+  const room = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens(recent_changes);
   const kinds = unique(candidates.slice(0, TOOLS_WITH_NAMES).flatMap((tool) => kindsTakenBy(tool, catalog)));
   const names = chooseNames(
     ranked,
+    sources.totals,
     namesVariant ? unique([...kinds, "variant_sets"]) : kinds,
-    Math.min(NAMES_TOKENS, room / 3),
+    {
+      needed: Math.min(NAMES_TOKENS.needed, room / 2),
+      others: Math.min(NAMES_TOKENS.others, room / 3),
+    },
   );
   const tools = chooseTools(candidates, catalog, room - nameTokens(names));
   return {
     ...fixed,
     tools,
     names,
+    recent_changes,
     other_tools: otherTools(
       catalog,
       tools.map(({ name }) => name),

@@ -1,134 +1,53 @@
 import { stemmer } from "stemmer";
 import type { Json } from "../../lib/errors.ts";
-import { groupBy, interleave, unique } from "../../lib/lists.ts";
-import { fold, referencesFor } from "../../lib/names.ts";
+import { groupBy, interleave, someOf, unique } from "../../lib/lists.ts";
+import { fold } from "../../lib/names.ts";
 import { nameTokens } from "../../lib/tokens.ts";
 import { nameWords, wordsOf } from "../../lib/words.ts";
-import { viewNames } from "../../scene/views.ts";
-import type { Vred } from "../../vred/client.ts";
-import type { Row } from "../../vred/protocol.ts";
-import { STOP_WORDS } from "../catalog/vocabulary.ts";
-import { nodesNamedIn } from "./nodes.ts";
+import { PART_SYNONYMS, STOP_WORDS } from "../catalog/vocabulary.ts";
+import type { NameKind, SceneName, SceneNames } from "./scene-names.ts";
 
 /** Chooses the scene's names that matter to a goal. */
-
-export type NameKind = "variant_sets" | "views" | "materials" | "environments" | "lights" | "nodes";
-
-export interface SceneName {
-  kind: NameKind;
-  /** As a call must give it. */
-  reference: string;
-  name: string;
-  group?: string;
-  /** The choices that a variant set switches to, which tell what a coded name stands for. */
-  choices?: string[];
-  /** The switch material that a material is a choice of. */
-  holder?: string;
-}
 
 export interface RankedName extends SceneName {
   /** Zero if the goal does not speak of it. */
   score: number;
   /** The goal has the whole name. */
   isQuoted: boolean;
-  /** The choice that the goal speaks of, or the only one. */
-  choice?: string;
+  /** What it stands for, where its name does not say so. */
+  meaning?: string;
 }
 
-const MAX_TOP_NODES = 40;
-const MAX_LIGHTS = 100;
+type Groups = Map<string, RankedName[]>;
+
 const MAX_UNMENTIONED = 16;
+const MAX_MEANINGS = 4;
+const MAX_CHOICES = 8;
 /** A name that scores this far below the best of its kind shares only a common word with the goal. */
 const FAINT = 0.4;
 
-function choicesOf(set: Row<"states" | "references">, byName: Map<string, Row<"states">[]>): string[] {
-  const included = set.references.flatMap((name) => byName.get(name) ?? []);
-  const states = [set, ...included].flatMap((each) => each.states);
-  // A state such as !Enable says nothing, but its target does.
-  return unique(states.map(({ target, value }) => (value && !value.startsWith("!") ? value : target)));
+const singular = (word: string) => word.replace(/(?<=\p{L}{3})s$/u, "");
+
+/** Other words for the parts that the goal speaks of. */
+function synonymsIn(goal: string): string[] {
+  const spoken = ` ${wordsOf(goal).map(singular).join(" ")} `;
+  return PART_SYNONYMS.filter((words) => words.some((word) => spoken.includes(` ${singular(word)} `)))
+    .flat()
+    .filter((word) => !word.includes(" "));
 }
 
-export async function readNames(vred: Vred, goal: string): Promise<SceneName[]> {
-  const words = unique(
-    wordsOf(goal).filter((word) => !STOP_WORDS.has(word) && /^\D{3}|[^ -~]|\d{3}/.test(word)),
-  );
-  const [tables, found] = await Promise.all([
-    vred.read({
-      sets: { from: "variant_sets", fields: ["group", "states", "references"] },
-      materials: { from: "materials", fields: ["members"] },
-      viewpoints: { from: "viewpoints", fields: ["camera"] },
-      cameras: { from: "cameras", fields: ["camera"] },
-      environment: { from: "environment", fields: ["choices"] },
-      lights: { from: "lights", limit: MAX_LIGHTS },
-      top: {
-        from: "nodes",
-        expand: "subtree",
-        depth: 2,
-        fields: ["holds_geometry", "in_environment"],
-        limit: MAX_TOP_NODES,
-      },
-    }),
-    nodesNamedIn(
-      vred,
-      goal,
-      words.map((word) => word.replace(/(?<=\p{L}{3})s$/u, "")),
-    ),
-  ]);
-  const [sets, materials] = [tables.sets.rows, tables.materials.rows];
-  const [setReference, materialReference] = [referencesFor(sets), referencesFor(materials)];
-  const holders = new Map(
-    materials
-      .filter(({ type }) => type === "Switch")
-      .flatMap((row) => row.members.map(({ id }) => [id, materialReference(row)])),
-  );
-  const setsByName = groupBy(sets, ({ name }) => name);
-  const namesakes = groupBy(found.nodes, ({ name }) => fold(name));
-  const plain = (kind: NameKind) => (name: string) => ({ kind, reference: name, name });
-  const node =
-    (kind: NameKind) =>
-    ({ name, path }: Row) => ({
-      kind,
-      name,
-      reference: namesakes.get(fold(name))?.length === 1 ? name : path,
-    });
-  const top = tables.top.rows.filter((row) => row.holds_geometry && !row.in_environment);
-  const lightPaths = new Set(tables.lights.rows.map(({ path }) => path));
-  const nodes = groupBy([...found.nodes, ...top, ...found.sample], ({ path }) => path);
-  return [
-    ...sets.map(
-      (set): SceneName => ({
-        kind: "variant_sets",
-        reference: setReference(set),
-        name: set.name,
-        group: set.group,
-        choices: choicesOf(set, setsByName),
-      }),
-    ),
-    ...viewNames(tables).map(plain("views")),
-    ...materials
-      .filter(({ type }) => !type.startsWith("Environment"))
-      .map(
-        (row): SceneName => ({
-          kind: "materials",
-          reference: materialReference(row),
-          name: row.name,
-          holder: holders.get(row.id),
-        }),
-      ),
-    ...(tables.environment.rows[0]?.choices ?? []).map(plain("environments")),
-    ...tables.lights.rows.map(node("lights")),
-    ...[...nodes].flatMap(([path, [row]]) =>
-      row && row.id !== tables.top.rows[0]?.id && !lightPaths.has(path) ? node("nodes")(row) : [],
-    ),
-  ];
+/** The words by which nodes are searched for a goal. */
+export function nodeWordsOf(goal: string): string[] {
+  const words = wordsOf(goal).filter((word) => !STOP_WORDS.has(word) && /^\D{3}|[^ -~]|\d{3}/.test(word));
+  return unique([...synonymsIn(goal), ...words.map(singular)]);
 }
 
 /** Whether the goal has a word, also inside a compound such as Tornadorot, or in a script without spaces. */
 function wordTest(goal: string): (word: string) => boolean {
   const text = fold(goal);
-  const words = nameWords(goal).filter((word) => !STOP_WORDS.has(word));
+  const words = [...nameWords(goal).filter((word) => !STOP_WORDS.has(word)), ...synonymsIn(goal)];
   const stems = new Set(words.map((word) => stemmer(word)));
-  const parts = unique(words.filter((word) => word.length > 4));
+  const parts = unique(words.filter((word) => word.length > 4).map(singular));
   const known = new Map<string, boolean>();
   const test = (word: string) =>
     stems.has(stemmer(word)) ||
@@ -153,58 +72,111 @@ export function rankNames(names: SceneName[], goal: string): RankedName[] {
     return (rarity * said.length) / words.length;
   };
   const ranked = names.map((each): RankedName => {
-    const choices = (each.choices ?? []).map((choice) => ({ choice, score: scoreOf(choice) }));
-    const [best] = choices.sort((a, b) => b.score - a.score);
-    const score = Math.max(scoreOf(each.name), best?.score ?? 0, scoreOf(each.group ?? "") / 2);
-    const tells =
-      best && (best.score > 0 || choices.length === 1) && !fold(each.name).includes(fold(best.choice));
+    const meanings = (each.meanings ?? [])
+      .map((text) => ({ text, score: scoreOf(text) }))
+      .sort((a, b) => b.score - a.score);
+    // A set that bundles others is not meant by one of their choices.
+    const byMeaning = (each.includes?.length ?? 0) > 1 ? 0 : (meanings[0]?.score ?? 0);
+    const score = Math.max(scoreOf(each.name), byMeaning, scoreOf(each.group ?? "") / 2);
     const isQuoted = score > 0 && spoken.includes(` ${wordsOf(each.name).join(" ")} `);
-    return { ...each, score, isQuoted, choice: tells ? best.choice : undefined };
+    const telling = meanings.map(({ text }) => text).filter((text) => !fold(each.name).includes(fold(text)));
+    const meaning = someOf(telling, isQuoted ? 2 * MAX_MEANINGS : MAX_MEANINGS);
+    return { ...each, score, isQuoted, meaning: meaning || undefined };
   });
   return ranked.sort((a, b) => Number(b.isQuoted) - Number(a.isQuoted) || b.score - a.score);
 }
 
-function describeNames(shown: RankedName[], all: RankedName[]): Json {
+/** A list of names or, if some are coded, each name with what it stands for. */
+function listOf(names: RankedName[], total = names.length): string[] | Json {
+  const rest = total > names.length ? [["…", `${total - names.length} more`]] : [];
+  return names.some(({ meaning }) => meaning)
+    ? Object.fromEntries([...names.map(({ reference, meaning = "" }) => [reference, meaning]), ...rest])
+    : [...names.map(({ reference }) => reference), ...rest.map((words) => words.join(" "))];
+}
+
+function describeNames(shown: RankedName[], totals: SceneNames["totals"], groups: Groups): Json {
   const result: Json = {};
-  const notListed: Json = {};
-  for (const [kind, names] of groupBy(shown, (each) => each.kind)) {
-    const references = (some: SceneName[]) => some.map(({ reference }) => reference);
-    const groups = [...groupBy(names, ({ group }) => group ?? "")].map(([group, sets]) => [
-      group,
-      references(sets),
-    ]);
-    result[kind] = kind === "variant_sets" ? Object.fromEntries(groups) : references(names);
-    const rest = all.filter((each) => each.kind === kind).length - names.length;
-    if (rest > 0 && kind !== "nodes") notListed[kind] = rest;
+  const put = (key: string, entries: [string, unknown][]) => {
+    if (entries.length > 0) result[key] = Object.fromEntries(entries);
+  };
+  const putEach = (key: string, read: (name: RankedName) => unknown) =>
+    put(
+      key,
+      shown.flatMap((name) => (read(name) ? [[name.reference, read(name)]] : [])),
+    );
+  const byKind = groupBy(
+    shown.filter(({ count }) => !count),
+    ({ kind }) => kind,
+  );
+  for (const [kind, names] of byKind) {
+    if (kind !== "variant_sets") result[kind] = listOf(names);
+    else
+      put(
+        kind,
+        [...groupBy(names, ({ group }) => group ?? "")].map(([group, sets]) => [
+          group,
+          listOf(sets, groups.get(group)?.length),
+        ]),
+      );
   }
-  const choices = shown.flatMap(({ reference, choice }) => (choice ? [[reference, choice]] : []));
-  if (choices.length > 0) result.switches_to = Object.fromEntries(choices);
+  putEach("includes", ({ isQuoted, includes }) => isQuoted && includes?.length && includes);
+  putEach("switch_choices", ({ choices }) => choices?.length && someOf(choices, MAX_CHOICES));
+  putEach("nodes_sharing_a_name", ({ count }) => count);
   // With this, a model can make the choice even where VRED does not tell which set makes it.
   // Each switch is named at least once, since new colours and sets need its name.
-  const held = shown.flatMap(({ reference, holder, isQuoted }, at) =>
-    holder && (isQuoted || shown.findIndex((each) => each.holder === holder) === at)
-      ? [[reference, holder]]
-      : [],
+  putEach(
+    "choice_of",
+    (name) => (name.isQuoted || shown.find(({ holder }) => holder === name.holder) === name) && name.holder,
   );
-  if (held.length > 0) result.choice_of = Object.fromEntries(held);
-  return Object.keys(notListed).length > 0 ? { ...result, not_listed: notListed } : result;
+  put(
+    "not_listed",
+    [...byKind].flatMap(([kind, { length }]) => {
+      const rest = (totals[kind] ?? 0) - length;
+      return rest > 0 && kind !== "nodes" ? [[kind, rest]] : [];
+    }),
+  );
+  return result;
+}
+
+/** The sets that a named set includes, then the alternatives in the groups of those that the goal speaks of. */
+function relatedSets(mentioned: RankedName[], groups: Groups): RankedName[] {
+  const included = new Set(mentioned.flatMap(({ isQuoted, includes = [] }) => (isQuoted ? includes : [])));
+  const parts = [...groups.values()].flat().filter(({ name }) => included.has(name));
+  const spokenOf = unique([...mentioned, ...parts].map(({ group = "" }) => group));
+  return unique([...parts, ...interleave(spokenOf.map((group) => groups.get(group) ?? []))]);
 }
 
 /**
- * The names that the goal speaks of, then others of the kinds that its tools take: only the model can
- * tell that "the red" is Carmine Candy.
+ * The selection and the names that the goal speaks of, then others of the kinds that its tools take: only
+ * the model can tell that "the red" is Carmine Candy. Those others may not take all the room.
  */
-export function chooseNames(ranked: RankedName[], kinds: NameKind[], maxTokens: number): Json {
+export function chooseNames(
+  ranked: RankedName[],
+  read: SceneNames["totals"],
+  kinds: NameKind[],
+  room: { needed: number; others: number },
+): Json {
   const byKind = groupBy(ranked, ({ kind }) => kind);
-  const mentioned = interleave(
-    [...byKind.values()].map((names) =>
-      names.filter(({ score, isQuoted }) => isQuoted || score > FAINT * (names[0]?.score ?? 0)),
-    ),
-  );
+  const totals = { ...Object.fromEntries([...byKind].map(([kind, { length }]) => [kind, length])), ...read };
+  const groups = groupBy(byKind.get("variant_sets") ?? [], ({ group = "" }) => group);
+  const mentionedOf = (kind: NameKind) => {
+    const names = byKind.get(kind) ?? [];
+    if (kind === "selection") return names;
+    // One goal speaks of several groups of sets, some by their plain word alone.
+    const best = kind === "variant_sets" ? undefined : names.find(({ isQuoted }) => !isQuoted);
+    return names.filter(({ score, isQuoted }) => isQuoted || score > FAINT * (best?.score ?? 0));
+  };
+  const related = relatedSets(mentionedOf("variant_sets"), groups);
+  const needed = interleave([...[...byKind.keys()].map(mentionedOf), related]);
   const others = interleave(kinds.map((kind) => byKind.get(kind)?.slice(0, MAX_UNMENTIONED) ?? []));
   const shown: RankedName[] = [];
-  for (const name of unique([...mentioned, ...others]).slice(0, maxTokens / 2)) {
-    if (nameTokens(describeNames([...shown, name], ranked)) <= maxTokens) shown.push(name);
-  }
-  return describeNames(shown, ranked);
+  const add = (names: RankedName[], maxTokens: number) => {
+    for (const name of unique(names).slice(0, maxTokens / 4)) {
+      if (!shown.includes(name) && nameTokens(describeNames([...shown, name], totals, groups)) <= maxTokens)
+        shown.push(name);
+    }
+  };
+  add(needed, room.needed);
+  add(others, room.others);
+  return describeNames(shown, totals, groups);
 }

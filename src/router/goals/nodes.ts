@@ -1,8 +1,8 @@
 import { byId, unique } from "../../lib/lists.ts";
 import type { Vred } from "../../vred/client.ts";
-import type { Target, Where } from "../../vred/protocol.ts";
+import type { Row, Where } from "../../vred/protocol.ts";
 
-const MAX_WORDS = 24;
+const MAX_WORDS = 32;
 const MAX_NAME_WORDS = 4;
 const MAX_ROWS = 400;
 
@@ -19,15 +19,15 @@ function possibleNames(goal: string): string[] {
 
 export interface NodesFound {
   /** With each node, all others of the same name are here too. */
-  nodes: Target[];
+  nodes: Row<"choices">[];
   /** Some of the nodes that hold a word, if there were too many to read. */
-  sample: Target[];
+  sample: Row<"choices">[];
 }
 
 /** The nodes whose names hold one of the words. Its cost does not grow with the number that do. */
 export async function nodesNamedIn(vred: Vred, goal: string, words: string[]): Promise<NodesFound> {
   const search = async (where: Where) =>
-    (await vred.read({ nodes: { from: "nodes", where, limit: MAX_ROWS } })).nodes;
+    (await vred.read({ nodes: { from: "nodes", where, fields: ["choices"], limit: MAX_ROWS } })).nodes;
   if (words.length === 0) return { nodes: [], sample: [] };
   const holding = await search({ names: words.slice(0, MAX_WORDS), match: "contains" });
   if (holding.total <= MAX_ROWS) return { nodes: holding.rows, sample: [] };

@@ -14,7 +14,7 @@ export const flowTools = [
   routerTool({
     name: "finish_flow",
     description:
-      "Reads the scene again and completes a manual flow if its checks hold. Use it when the goal is met.",
+      "Reads the scene again and completes a manual flow if its checks hold. Use it only if set_goal was given checks.",
     phrases: [
       "I am done with this goal",
       "verify the checks and close the task",

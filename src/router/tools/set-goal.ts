@@ -14,15 +14,19 @@ import { guidance } from "../flows/guidance.ts";
 import { afterEvent, type FlowEvent, is, type Proposal } from "../flows/machine.ts";
 import { checkInputs, gather, prepare } from "../flows/prepare.ts";
 import type { Flow } from "../flows/record.ts";
-import { briefFor } from "../goals/brief.ts";
+import { briefFor, type Sources } from "../goals/brief.ts";
 import { type Intent, intentOf, type Request } from "../goals/intent.ts";
 import { contentWords } from "../goals/matcher.ts";
-import { readNames } from "../goals/names.ts";
+import { nodeWordsOf } from "../goals/names.ts";
+import { recentChanges } from "../goals/recent-changes.ts";
+import { readNames } from "../goals/scene-names.ts";
 
 const DIRECT_TOOLS = 3;
 const MAX_UNUSED = 12;
 const MAX_WORD_LENGTH = 24;
 const MAX_REASON_LENGTH = 300;
+
+const NO_SOURCES: Sources = { names: [], totals: {}, recentChanges: () => [] };
 
 const proposal = z.object({ checks: z.array(checkSchema).max(100) });
 
@@ -50,19 +54,22 @@ async function withBrief(
 ): Promise<FlowResult> {
   const reply = { ...extra };
   const isUnreachable = (reply.not_prepared as Json | undefined)?.code === "BRIDGE_UNREACHABLE";
-  const names = isUnreachable
-    ? []
-    : await readNames(context.vred, goal).catch((thrown) => {
-        reply.not_prepared ??= reasonOf(thrown);
-        return [];
-      });
+  const sources = isUnreachable
+    ? NO_SOURCES
+    : await readNames(context.vred, goal, nodeWordsOf(goal)).then(
+        (names) => ({ ...names, recentChanges: () => recentChanges(context) }),
+        (thrown) => {
+          reply.not_prepared ??= reasonOf(thrown);
+          return NO_SOURCES;
+        },
+      );
   const blocker = reply.not_prepared ? undefined : editBlocker(context);
   if (blocker && event.type === "HAND_OFF")
     reply.not_prepared = { code: "MUTATIONS_DISABLED", message: blocker };
   const { guided_flow_state, handoff } = guidance(afterEvent(flow, event) ?? flow, context.callTo, true);
   const { message, ...rest } = handoff;
   const spent = proseTokens(message) + nameTokens([guided_flow_state, rest, reply]);
-  const brief = briefFor(goal, names, context.catalog, lead ? [lead.name] : [], spent);
+  const brief = briefFor(goal, sources, context.catalog, lead ? [lead.name] : [], spent);
   const tools = brief.tools.slice(0, DIRECT_TOOLS).map((tool) => tool.name);
   const sent = event.type === "HAND_OFF" ? { ...event, tools } : event;
   return { ...reply, ...brief, flow: await context.flows.send(flow, sent) };
@@ -91,7 +98,7 @@ async function askOrPrepare(
 export const setGoal = routerTool({
   name: "set_goal",
   description:
-    "Start here for any chore in the open Autodesk VRED scene. Give the whole goal in English, scene names as they are. Never edits. Run its next_call as given, answer its questions with flow_id and inputs, or cover the whole goal in one call_tool call from its brief (run_plan for several steps). Tell the user of a wish in not_offered.",
+    "Start here for any chore or question in the open Autodesk VRED scene. Give the whole goal in English, scene names as they are. Never edits. Run its next_call as given, answer its questions with flow_id and inputs, or cover the whole goal in one call_tool call from its brief (run_plan for several steps). Tell the user of a wish in not_offered.",
   phrases: [],
   input: {
     goal: z.string().min(1).max(4000).optional(),
@@ -101,7 +108,7 @@ export const setGoal = routerTool({
       .array(z.looseObject({}))
       .optional()
       .describe(
-        "To verify at the end: {id, kind: visible|position|size|gap|material|in_frame, unique_paths, expected, tolerance?}",
+        "Optional, as each edit verifies itself: {id, kind: visible|position|size|gap|material|in_frame, unique_paths, expected, tolerance?}",
       ),
     flow_id: name.optional(),
     instance: name.optional(),

@@ -1,0 +1,142 @@
+import { first, groupBy, unique } from "../../lib/lists.ts";
+import { fold, referencesFor } from "../../lib/names.ts";
+import { STANDARD_VIEWS } from "../../scene/framing.ts";
+import { viewNames } from "../../scene/views.ts";
+import type { Vred } from "../../vred/client.ts";
+import type { Row } from "../../vred/protocol.ts";
+import { nodesNamedIn } from "./nodes.ts";
+
+/** Reads the names that a brief chooses from. */
+
+export type NameKind =
+  | "variant_sets"
+  | "views"
+  | "materials"
+  | "environments"
+  | "lights"
+  | "clips"
+  | "annotations"
+  | "nodes"
+  | "selection";
+
+export interface SceneName {
+  kind: NameKind;
+  /** As a call must give it. */
+  reference: string;
+  name: string;
+  group?: string;
+  /** What a coded name stands for: the choices that a variant set switches to, or a note's text. */
+  meanings?: string[];
+  /** The variant sets that a set includes. */
+  includes?: string[];
+  /** The switch material that a material is a choice of. */
+  holder?: string;
+  /** The choices of a switch node. */
+  choices?: string[];
+  /** How many nodes have this name, if they are too many to list by their paths. */
+  count?: number;
+}
+
+export interface SceneNames {
+  names: SceneName[];
+  /** Of the kinds that are read only in part. */
+  totals: Partial<Record<NameKind, number>>;
+}
+
+const MAX_TOP_NODES = 40;
+const MAX_LISTED = 100;
+const MAX_SELECTED = 8;
+const MAX_NAMESAKES = 3;
+const MAX_NOTE_LENGTH = 60;
+
+function choicesOf(set: Row<"states" | "references">, byName: Map<string, Row<"states">[]>): string[] {
+  const included = set.references.flatMap((name) => byName.get(name) ?? []);
+  const states = [set, ...included].flatMap((each) => each.states);
+  // A state such as !Enable says little without its target.
+  return unique(
+    states.map(({ target, value }) => (value?.startsWith("!") ? `${target} ${value}` : value || target)),
+  );
+}
+
+/** `words` are those that a node's name may hold. */
+export async function readNames(vred: Vred, goal: string, words: string[]): Promise<SceneNames> {
+  const [tables, found] = await Promise.all([
+    vred.read({
+      sets: { from: "variant_sets", fields: ["group", "states", "references"] },
+      materials: { from: "materials", fields: ["members"] },
+      viewpoints: { from: "viewpoints", fields: ["camera"] },
+      cameras: { from: "cameras", fields: ["camera"] },
+      environment: { from: "environment", fields: ["choices"] },
+      scene: { from: "scene", fields: ["clips"] },
+      lights: { from: "lights", limit: MAX_LISTED },
+      notes: { from: "annotations", fields: ["note"], limit: MAX_LISTED },
+      selection: { from: "selection", limit: MAX_SELECTED },
+      top: {
+        from: "nodes",
+        expand: "subtree",
+        depth: 2,
+        fields: ["holds_geometry", "in_environment"],
+        limit: MAX_TOP_NODES,
+      },
+    }),
+    nodesNamedIn(vred, goal, words),
+  ]);
+  const [sets, materials] = [tables.sets.rows, tables.materials.rows];
+  const [setReference, materialReference] = [referencesFor(sets), referencesFor(materials)];
+  const holders = new Map(
+    materials
+      .filter(({ type }) => type === "Switch")
+      .flatMap((row) => row.members.map(({ id }) => [id, materialReference(row)])),
+  );
+  const setsByName = groupBy(sets, ({ name }) => name);
+  const namesakes = groupBy(found.nodes, ({ name }) => fold(name));
+  const plain = (kind: NameKind) => (name: string) => ({ kind, reference: name, name });
+  const node =
+    (kind: NameKind) =>
+    ({ name, path, choices }: Row & Pick<SceneName, "choices">): SceneName => {
+      const count = namesakes.get(fold(name))?.length ?? 0;
+      if (kind === "nodes" && count > MAX_NAMESAKES) return { kind, name, reference: name, count };
+      return { kind, name, reference: count === 1 ? name : path, choices };
+    };
+  const top = tables.top.rows.filter((row) => row.holds_geometry && !row.in_environment);
+  const lightPaths = new Set(tables.lights.rows.map(({ path }) => path));
+  const nodes = [...found.nodes, ...top, ...found.sample]
+    .filter(({ id, path }) => id !== tables.top.rows[0]?.id && !lightPaths.has(path))
+    .map(node("nodes"));
+  const views = viewNames(tables);
+  const names = [
+    ...sets.map(
+      (set): SceneName => ({
+        kind: "variant_sets",
+        reference: setReference(set),
+        name: set.name,
+        group: set.group,
+        meanings: choicesOf(set, setsByName),
+        includes: set.references,
+      }),
+    ),
+    // The scene's own views come first, since a model can guess the standard ones.
+    ...[...views.slice(STANDARD_VIEWS.length), ...STANDARD_VIEWS].map(plain("views")),
+    ...materials
+      .filter(({ type }) => !type.startsWith("Environment"))
+      .map(
+        (row): SceneName => ({
+          kind: "materials",
+          reference: materialReference(row),
+          name: row.name,
+          holder: holders.get(row.id),
+        }),
+      ),
+    ...(tables.environment.rows[0]?.choices ?? []).map(plain("environments")),
+    ...tables.lights.rows.map(node("lights")),
+    ...(tables.scene.rows[0]?.clips ?? []).map(({ name }) => plain("clips")(name)),
+    ...tables.notes.rows.map(({ note }) => ({
+      ...plain("annotations")(note.name),
+      meanings: [note.text.slice(0, MAX_NOTE_LENGTH)],
+    })),
+    ...[...groupBy(nodes, ({ reference }) => reference).values()].map(first),
+    ...tables.selection.rows.map(node("selection")),
+  ];
+  const { lights, notes, selection } = tables;
+  return { names, totals: { lights: lights.total, annotations: notes.total, selection: selection.total } };
+}
