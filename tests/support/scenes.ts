@@ -120,7 +120,11 @@ export function writeScene(file: string, spec: SceneSpec): string {
     return meshes.push({ primitives: [{ attributes: { POSITION: meshes.length } }] }) - 1;
   };
 
-  const add = (node: NodeSpec): number => {
+  const top: number[] = [];
+  // Depth first, but without recursion, which a long chain would exhaust.
+  const waiting = roots.map((node) => ({ node, siblings: top })).reverse();
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    const { node, siblings } = next;
     const { name, key = name, box, matrix, translation, scale, material, children, cloneOf, ...rest } = node;
     const extras: Record<string, unknown> = rest;
     if (material !== undefined) extras.material = materialIndex(material);
@@ -128,16 +132,17 @@ export function writeScene(file: string, spec: SceneSpec): string {
       if (!nodeByKey.has(cloneOf)) throw new Error(`No earlier node is called ${cloneOf}`);
       extras.cloneOf = nodeByKey.get(cloneOf);
     }
-    const index = nodes.push({}) - 1;
-    if (!nodeByKey.has(key)) nodeByKey.set(key, index);
+    if (!nodeByKey.has(key)) nodeByKey.set(key, nodes.length);
+    siblings.push(nodes.length);
+    const below: number[] = [];
     const mesh = box && meshOf(box);
-    nodes[index] = { name, mesh, matrix, translation, scale, extras, children: children?.map(add) };
-    return index;
-  };
+    nodes.push({ name, mesh, matrix, translation, scale, extras, children: children && below });
+    for (const child of children?.toReversed() ?? []) waiting.push({ node: child, siblings: below });
+  }
 
   const document = {
     asset: { version: "2.0", extras: { vredAxes: true } },
-    scenes: [{ nodes: roots.map(add) }],
+    scenes: [{ nodes: top }],
     nodes,
     meshes,
     accessors,
@@ -155,7 +160,8 @@ export function writeScene(file: string, spec: SceneSpec): string {
 export interface LargeSceneSpec {
   /** The exact size of the tree under and including `Model`. */
   nodes: number;
-  shape?: "balanced" | "flat" | "deep" | "clones";
+  /** `deep` has chains of 1,000 levels, and `chain` is a single one. */
+  shape?: "balanced" | "flat" | "deep" | "chain" | "clones";
   materials?: number;
   variantSets?: number;
   seed?: number;
@@ -220,6 +226,7 @@ export function writeLargeScene(file: string, spec: LargeSceneSpec): string {
     balanced: () => forest(nodes - 1, 1200),
     flat: () => Array.from({ length: nodes - 1 }, () => part(2000)),
     deep: () => split(nodes - 1, CHAIN_LENGTH).map(chain),
+    chain: () => [chain(nodes - 1)],
     clones: () => split(nodes - 1, CLONE_SIZE).map(instance),
   }[shape]();
 
