@@ -14,7 +14,7 @@ const SCENES: [number, LargeSceneSpec["shape"]][] = [
   [100, "balanced"],
   [10_000, "balanced"],
   [100_000, "balanced"],
-  [10_000, "deep"],
+  [10_000, "chain"],
   [10_000, "flat"],
   [10_000, "clones"],
 ];

@@ -1,6 +1,7 @@
 /** The figures that the manual and the README quote, in one table and a few minutes. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { cleanUp, connect, startVred } from "../tests/support/processes.ts";
+import type { LargeSceneSpec } from "../tests/support/scenes.ts";
 import { benchScene } from "./cases.ts";
 import { frameRows, nodeRows } from "./growth.ts";
 import { GOAL, headlineGoals, READ } from "./headline.ts";
@@ -18,45 +19,42 @@ import {
 const NODES = 10_000;
 /** Each with half the calls a node that version 0.1.0 made. */
 const WHOLE_READS = [
-  ["checkpoint", "create_checkpoint", 12.5],
-  ["health report", "get_scene_health_report", 9],
-  ["scope graph", "scene_scope_graph", 8.5],
+  ["checkpoint", "create_checkpoint", {}, 12.5],
+  ["health report", "get_scene_health_report", {}, 9],
+  ["scope graph", "scene_scope_graph", { unique_paths: ["Model"] }, 8.5],
 ] as const;
+const CHAINS = { chain: "groups", nested: "parts" } as const;
 
-async function wholeReads(nodes: number, shape: "flat" | "deep") {
+async function wholeReads(nodes: number, shape: LargeSceneSpec["shape"]) {
   const vred = await startVred({ scene: benchScene(nodes, shape) });
   const agent = await connect({ env: vred.env });
   const costs = [];
-  for (const [, tool] of WHOLE_READS) {
+  for (const [, tool, args] of WHOLE_READS) {
     const before = await vred.value("sim.api_calls()");
-    const times = [await timed(() => agent.call(tool))];
+    const times = [await timed(() => agent.call(tool, args))];
     const calls = (await vred.value("sim.api_calls()")) - before;
-    while (times.length < 3) times.push(await timed(() => agent.call(tool)));
+    while (times.length < 5) times.push(await timed(() => agent.call(tool, args)));
     costs.push({ calls, ms: Math.min(...times) });
   }
+  await cleanUp();
   return costs;
 }
 
 async function readRows(): Promise<Row[]> {
-  const [flat, deep] = [await wholeReads(NODES, "flat"), await wholeReads(NODES, "deep")];
   // The smaller scene has the same materials and variant sets, so their calls cancel out.
-  const few = await wholeReads(NODES / 10, "flat");
-  const each = flat.map(({ calls }, index) =>
-    Number(((calls - few[index]!.calls) / (0.9 * NODES)).toFixed(1)),
-  );
-  const ratios = deep.map(({ ms }, index) => ms / flat[index]!.ms);
-  return [
-    ...WHOLE_READS.map(([name, , most], index) =>
-      against(`VRED API calls a node: ${name}`, `${each[index]}`, each[index]!, most),
-    ),
-    against(
-      "Those three on 10,000 nodes in chains 1,000 deep, against flat",
-      ratios.map((ratio) => `${ratio.toFixed(2)}×`).join(" / "),
-      Math.max(...ratios),
-      1.5,
-      "×",
-    ),
-  ];
+  const [flat, few] = [await wholeReads(NODES, "flat"), await wholeReads(NODES / 10, "flat")];
+  const rows = WHOLE_READS.map(([name, , , most], index) => {
+    const each = Number(((flat[index]!.calls - few[index]!.calls) / (0.9 * NODES)).toFixed(1));
+    return against(`VRED API calls a node: ${name}`, `${each}`, each, most);
+  });
+  for (const [shape, links] of Object.entries(CHAINS)) {
+    const deep = await wholeReads(NODES, shape as keyof typeof CHAINS);
+    const ratios = deep.map(({ ms }, index) => ms / flat[index]!.ms);
+    const shown = ratios.map((ratio) => `${ratio.toFixed(2)}×`).join(" / ");
+    const name = `Those three on one chain of 10,000 ${links}, against flat`;
+    rows.push(against(name, shown, Math.max(...ratios), 1.5, "×"));
+  }
+  return rows;
 }
 
 async function reviewRows(): Promise<Row[]> {

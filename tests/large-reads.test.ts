@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connect, startVred, tempFolder } from "./support/processes.ts";
-import { writeLargeScene } from "./support/scenes.ts";
+import { type NodeSpec, writeLargeScene, writeScene } from "./support/scenes.ts";
 
 const NODES = 120;
 const LEAF = 'vrNodeService.findNode("Part_0")';
@@ -18,7 +18,11 @@ test("a very deep node has its unique path wherever it is shown, and long reads 
   const before = await vred.state();
   const calls = await vred.value("sim.api_calls()");
   const { restore_call } = await agent.call("create_checkpoint");
-  expect((await vred.value("sim.api_calls()")) - calls).toBeLessThan(21 * NODES);
+  expect((await vred.value("sim.api_calls()")) - calls).toBeLessThan(16 * NODES);
+  const afterCheckpoint = await vred.value("sim.api_calls()");
+  const scope = await agent.call("scene_scope_graph", { unique_paths: ["Model"] });
+  expect(scope.parts).toMatchObject([{ unique_path }]);
+  expect((await vred.value("sim.api_calls()")) - afterCheckpoint).toBeLessThan(20 * NODES);
   const { snapshot_id } = await agent.call("capture_scene_snapshot");
 
   await vred.py(`${LEAF}.setVisibilityFlag(False)`);
@@ -43,4 +47,60 @@ test("a very deep node has its unique path wherever it is shown, and long reads 
     { onprogress: (notice: unknown) => notices.push(notice) },
   );
   expect([Boolean(isError), notices.length > 0]).toEqual([false, true]);
+});
+
+test("the short cuts of whole reads give the sizes and transforms that the long way gives", async () => {
+  let seed = 20;
+  const random = (most: number) => {
+    seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
+    return Math.floor((seed / 2 ** 32) * most);
+  };
+  const vector = () => [random(900) / 7, -random(900) / 7, random(900) / 7] as const;
+  const ODDITIES: Partial<NodeSpec>[] = [
+    { scale: [-1, 0.3, 2] },
+    { scale: [1, 0, 1], shear: [0.5, 0, 0] },
+    { shear: [0, 0, 0.25] },
+    { rotation: [0, 0, 360] },
+    { rotation: [10, 20, 30] },
+    { rotation: [0, 0, 90], rotationOrientation: [0, 0, -90] },
+    { rotationOrder: "ZYX" },
+    { rotatePivot: [1, 2, 3] },
+    { scalePivot: [1, 2, 3], scale: [2, 2, 2] },
+    { rotatePivotTranslation: [4, 0, 0] },
+    { scalePivotTranslation: [0, 4, 0] },
+    { hidden: true },
+  ];
+  let made = 0;
+  const branch = (levels: number): NodeSpec => ({
+    ...ODDITIES[made % (2 * ODDITIES.length)],
+    name: `Node_${made++}`,
+    box: levels === 0 || random(4) > 0 ? [10 + random(300), 10 + random(300), 10] : undefined,
+    translation: vector(),
+    children: Array.from({ length: levels && 1 + random(5) }, () => branch(random(levels))),
+  });
+  const nodes = [{ name: "Model", children: Array.from({ length: 12 }, () => branch(4)) }];
+  const vred = await startVred({ scene: writeScene(join(tempFolder(), "odd.gltf"), { nodes }) });
+  const agent = await connect({ env: vred.env });
+
+  const { parts, ...whole } = await agent.call("scene_scope_graph");
+  const shown = parts.filter(({ hidden }: any) => !hidden);
+  const unique_paths = shown.map(({ unique_path }: any) => unique_path);
+  const measured = await agent.call("measure_nodes", { unique_paths });
+  const sizeOf = ({ size, center }: any) => [...size, ...center];
+  const near = (row: any) => sizeOf(row).map((value) => expect.closeTo(value, 1));
+  expect(shown.length).toBeGreaterThan(8);
+  expect(shown.map(sizeOf)).toEqual(measured.nodes.map(near));
+  const all = await agent.call("measure_nodes", { unique_paths: ["Model"] });
+  expect(sizeOf(whole)).toEqual(near(all.nodes[0]));
+
+  const before = await vred.state();
+  const { restore_call } = await agent.call("create_checkpoint");
+  await vred.py(`
+from PySide6.QtGui import QVector3D
+for each in [node(f"Node_{n}") for n in range(${made})]:
+    for part in ("Translation", "Scale", "Shear", "RotationAsEuler", "RotatePivot", "ScalePivotTranslation"):
+        getattr(each, f"set{part}")(QVector3D(3, 4, 5))`);
+  expect(await vred.state()).not.toEqual(before);
+  expect(await agent.run(restore_call)).toMatchObject({ verified: true });
+  expect(await vred.state()).toEqual(before);
 });

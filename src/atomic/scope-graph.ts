@@ -1,13 +1,9 @@
 import { choiceName } from "../changes/values.ts";
 import { unlessEmpty } from "../lib/lists.ts";
-import { Kinship } from "../scene/kinship.ts";
 import { describeExtents, notesOnEstimates } from "../scene/parts.ts";
 import { uniquePaths } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
-
-/** Parts whose parents are looked at. Those of one node all have the same. */
-const MAX_TRACED = 100;
 
 export const scopeGraph = tool({
   name: "scene_scope_graph",
@@ -27,15 +23,7 @@ export const scopeGraph = tool({
   input: { unique_paths: uniquePaths.optional(), ...paging },
   async run({ unique_paths: refs, ...args }, { vred }) {
     const { whole, parts, above } = await vred.read({
-      whole: { from: "nodes", refs, fields: ["extent"] },
-      above: {
-        from: "nodes",
-        refs,
-        parts: { limit: MAX_TRACED },
-        expand: "ancestors",
-        fields: ["own_extent"],
-        kinship: true,
-      },
+      above: { from: "nodes", refs, expand: "meshes_above_parts", fields: ["own_extent"] },
       parts: {
         from: "nodes",
         refs,
@@ -43,6 +31,8 @@ export const scopeGraph = tool({
         fields: ["shown", "extent", "children", "choice", "choices"],
         ...windowOf(args),
       },
+      // Last, so that the branches just measured are not walked again.
+      whole: { from: "nodes", refs, fields: ["extent"] },
     });
     const rows = parts.rows.map(({ path, shown, extent, children, choice, choices }) => ({
       unique_path: path,
@@ -51,9 +41,7 @@ export const scopeGraph = tool({
       switched_to: choices && choiceName(choices, choice),
       hidden: !shown || !extent || undefined,
     }));
-    const parents = above.rows
-      .filter(({ own_extent }) => own_extent)
-      .filter(new Kinship(above).withinAny(whole.rows));
+    const parents = above.rows.filter(({ own_extent }) => own_extent);
     const ownMeshes = parents.map(({ path, own_extent }) => ({
       unique_path: path,
       ...describeExtents(own_extent),

@@ -76,13 +76,17 @@ function asItem(node: Item): Item {
   return node;
 }
 
-/** `subtree` is a reference from a caller, or a node of the open scene. */
+/**
+ * `subtree` is a reference from a caller, or a node of the open scene. A state that is read `toCompare` has all
+ * materials, since the earlier one's may no longer be in use, and the clones that an edit would reach.
+ */
 export async function readState(
   vred: Vred,
   subtree?: string | Target,
-  allMaterials = subtree === undefined,
+  toCompare = false,
 ): Promise<SceneState> {
   const isWhole = subtree === undefined;
+  const allMaterials = isWhole || toCompare;
   const top = {
     from: "nodes",
     refs: typeof subtree === "string" ? [subtree] : undefined,
@@ -96,7 +100,13 @@ export async function readState(
     nodes: {
       ...top,
       ...TREE,
-      fields: [...storedFields("node"), "clones", "parent", "shape", "contents"],
+      fields: [
+        ...storedFields("node"),
+        "parent",
+        "shape",
+        "contents",
+        ...(toCompare ? (["clones"] as const) : []),
+      ],
     },
     namesakes: { from: "materials", fields: ["look"], limit: allMaterials ? 0 : undefined },
     materials: {
@@ -134,10 +144,10 @@ export function recordingOf(state: SceneState): Recording {
   return { scene: state.scene, marks: isAnchored(state) ? marksOf(state) : undefined };
 }
 
-/** The open scene over the same ground as a recorded state, whose materials it may no longer use. */
+/** The open scene over the same ground as a recorded state. */
 export async function readStateLike(vred: Vred, state: SceneState): Promise<SceneState> {
   const { subtree } = state;
-  if (!subtree) return readState(vred);
+  if (!subtree) return readState(vred, undefined, true);
   await vred.read({});
   const { find, isUncertain } = await findTargets(vred, [recordingOf(state)], [subtree]);
   const root = find(subtree);

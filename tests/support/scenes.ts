@@ -160,8 +160,8 @@ export function writeScene(file: string, spec: SceneSpec): string {
 export interface LargeSceneSpec {
   /** The exact size of the tree under and including `Model`. */
   nodes: number;
-  /** `deep` has chains of 1,000 levels, and `chain` is a single one. */
-  shape?: "balanced" | "flat" | "deep" | "chain" | "clones";
+  /** `deep` has chains of 1,000 groups and `chain` a single one. In `nested`, each part holds the next. */
+  shape?: "balanced" | "flat" | "deep" | "chain" | "nested" | "clones";
   materials?: number;
   variantSets?: number;
   seed?: number;
@@ -218,6 +218,11 @@ export function writeLargeScene(file: string, spec: LargeSceneSpec): string {
     }
     return node;
   };
+  const nested = (length: number): NodeSpec => {
+    let node = part(20);
+    for (let level = 1; level < length; level++) node = { ...part(20), children: [node] };
+    return node;
+  };
   const instance = (size: number, i: number): NodeSpec =>
     i > 0 && size === CLONE_SIZE
       ? { name: `Instance_${i}`, cloneOf: "Assembly_0", transformable: true, translation: within(2000) }
@@ -227,6 +232,7 @@ export function writeLargeScene(file: string, spec: LargeSceneSpec): string {
     flat: () => Array.from({ length: nodes - 1 }, () => part(2000)),
     deep: () => split(nodes - 1, CHAIN_LENGTH).map(chain),
     chain: () => [chain(nodes - 1)],
+    nested: () => [nested(nodes - 1)],
     clones: () => split(nodes - 1, CLONE_SIZE).map(instance),
   }[shape]();
 

@@ -9,12 +9,13 @@ from .vred import kernel
 
 def pieces(assembly: Any) -> Sliced[list[Any]]:
     """The shown children with geometry, at the first level that has several or whose parent has a mesh."""
+    known: dict[int, bool] = {}
     while True:
         chosen = {child.getObjectId() for child in hierarchy.chosen_children(assembly)}
         found: list[Any] = []
         for child in hierarchy.children_of(assembly):
             is_on = child.getObjectId() in chosen and child.getVisibilityFlag()
-            if is_on and (yield from hierarchy.holds_geometry(child)):
+            if is_on and (yield from hierarchy.holds_geometry(child, known)):
                 found.append(child)
             yield
         if len(found) != 1 or hierarchy.is_geometry(assembly):

@@ -26,32 +26,42 @@ class Extents:
     def __init__(self) -> None:
         self.triangles_left = MAX_TRIANGLES
         self.measured: dict[int, Json] = {}
+        self.branches: dict[int, tuple[Box, list[Box]]] = {}
 
     def of_geometry(self, geometry: Any) -> Json | None:
+        box = hierarchy.own_box(geometry)
+        return self.tightened(geometry, box) if box else None
+
+    def tightened(self, geometry: Any, box: Box) -> Json:
         key = geometry.getObjectId()
-        if key not in self.measured and (box := hierarchy.own_box(geometry)):
+        if key not in self.measured:
             matrix = list(geometry.getWorldTransform().data())
             is_shell = geometry.isShell()
-            triangles = 0 if is_shell else hierarchy.triangles(geometry)
+            triangles = 0 if is_shell else hierarchy.triangles(geometry, False)
             exact = keeps_axes(matrix) and (is_shell or triangles > 0)
             if not exact and 0 < triangles <= self.triangles_left:
                 self.triangles_left -= triangles
                 box, exact = box_of_vertices(geometry.getPositions(), matrix), True
             self.measured[key] = {"box": box, "exact": exact}
-        return self.measured.get(key)
+        return self.measured[key]
 
     def of_branch(self, root: Any) -> Sliced[Json | None]:
         """The box of the shown geometry. It is exact unless an estimate gives one of its sides."""
         estimates: list[Box] = []
 
-        def box_of(geometry: Any, so_far: Box) -> Box | None:
-            loose = hierarchy.own_box(geometry)
-            extent = self.of_geometry(geometry) if loose and not hierarchy.encloses(so_far, loose) else None
-            if extent and not extent["exact"]:
+        def tighten(geometry: Any, box: Box) -> Box:
+            extent = self.tightened(geometry, box)
+            if not extent["exact"]:
                 estimates.append(extent["box"])
-            return extent["box"] if extent else None
+            return extent["box"]
 
-        total = yield from hierarchy.shown_box([root], box_of)
+        def recall(node: Any) -> Box | None:
+            box, its_estimates = self.branches.get(node.getObjectId(), (None, []))
+            estimates.extend(its_estimates)
+            return box
+
+        total = yield from hierarchy.shown_box([root], tighten, recall if self.branches else None)
         if total is None:
             return None
+        self.branches[root.getObjectId()] = total, estimates
         return {"box": total, "exact": all(box[i] != total[i] for box in estimates for i in range(6))}

@@ -178,7 +178,7 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "shown_box": plain(lambda node: hierarchy.shown_box([node])),
     "extent": lambda node, memo: memo.extents.of_branch(node),
     "own_extent": lambda node, memo: memo.extents.of_geometry(node) if hierarchy.is_geometry(node) else None,
-    "holds_geometry": plain(hierarchy.holds_geometry),
+    "holds_geometry": lambda node, memo: hierarchy.holds_geometry(node, memo.by_node["holds_geometry"]),
     "own_box": of_geometry(hierarchy.own_box),
     "object_box": of_geometry(object_box),
     "triangles": of_geometry(hierarchy.triangles),

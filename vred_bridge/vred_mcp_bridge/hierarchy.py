@@ -1,11 +1,12 @@
 """Walks of the scene graph. VRED's own visibility and boxes are not known to respect switches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from itertools import pairwise
 from typing import Any
 
 from .features import descendants, find_nodes, object_box
 from .targets import type_of
-from .values import Sliced, enum_name, from_box, from_matrix
+from .values import Sliced, enum_name, from_box, from_matrix, same
 from .vred import kernel, vrNodeService, vrScenegraphService
 
 SHOW_ALL = -2
@@ -22,6 +23,16 @@ def parent_of(node: Any) -> Any:
         return None
     parent = node.getParent()
     return None if parent.isNull() else parent
+
+
+def line_up(node: Any, known: Container[int]) -> list[tuple[int, Any]]:
+    """A node and its ancestors with their ids, up to and including the root or the first that is known."""
+    line = [(key := node.getObjectId(), node)]
+    root = key if key in known else vrNodeService.getRootNode().getObjectId()
+    # A null node's id is 0.
+    while key != root and key not in known and (key := (node := node.getParent()).getObjectId()):
+        line.append((key, node))
+    return line
 
 
 def is_geometry(node: Any) -> bool:
@@ -119,14 +130,10 @@ def chosen_children(node: Any) -> list[Any]:
 
 def inherited(node: Any, known: dict[int, Any], step: Callable[[Any, Any, Any], Any]) -> Any:
     """A value handed down from the root, as `step(node, parent, parent's value)`, each computed once."""
-    chain: list[Any] = []
-    while node is not None and node.getObjectId() not in known:
-        chain.append(node)
-        node = parent_of(node)
-    value = None if node is None else known[node.getObjectId()]
-    for child in reversed(chain):
-        value = known[child.getObjectId()] = step(child, node, value)
-        node = child
+    parent = value = None
+    for key, child in reversed(line_up(node, known)):
+        value = known[key] = known[key] if key in known else step(child, parent, value)
+        parent = child
     return value
 
 
@@ -144,30 +151,49 @@ def shown_geometry(
         yield node if is_whole or (wanted and is_geometry(node) and not node.isShell()) else None
 
 
-def holds_geometry(root: Any) -> Sliced[bool]:
-    """Whether a branch has any geometry, shown or not, other than environments and lights."""
-    waiting = [root]
+def holds_geometry(root: Any, known: dict[int, bool]) -> Sliced[bool]:
+    """Whether a branch has any geometry, shown or not, other than environments and lights.
+
+    `known` keeps the answer for each group on the way, so that no branch is searched twice.
+    """
+    waiting, above = [(root, 0)], []
     while waiting:
-        node = waiting.pop()
+        node, depth = waiting.pop()
+        del above[depth:]
         if not (is_environment(node) or isinstance(node, kernel.vrdBaseLightNode)):
-            if is_geometry(node):
+            if is_geometry(node) or known.get(key := node.getObjectId()):
+                known.update(dict.fromkeys(above, True))
                 return True
-            waiting += node.getChildren()
+            if key not in known:
+                known[key] = False
+                above.append(key)
+                waiting += [(child, depth + 1) for child in node.getChildren()]
         yield
     return False
 
 
-def main_parts(root: Any) -> Sliced[list[Any]]:
-    """The children that hold geometry, from below any wrappers that have only one such child."""
-    node = root
+def main_parts(root: Any, known: dict[int, bool]) -> Sliced[tuple[list[Any], list[Any]]]:
+    """The children that hold geometry, from below any wrappers that have only one such child.
+
+    Also the geometry that lies above them, from the nearest up to `root`.
+    """
+    node, meshes = root, []
     while True:
-        parts: list[Any] = []
-        for child in children_of(node):
-            if child.getName() != DISCARD_BIN and (yield from holds_geometry(child)):
-                parts.append(child)
+        parts = children = children_of(node)
+        # A wrapper is known to hold geometry, so its only child does.
+        if len(children) != 1 or node is root or is_geometry(node):
+            parts = []
+            for child in children:
+                if child.getName() != DISCARD_BIN and (yield from holds_geometry(child, known)):
+                    parts.append(child)
+        if is_geometry(node):
+            if not parts:
+                return [node], meshes[::-1]
+            meshes.append(node)
         if len(parts) != 1 or (is_geometry(parts[0]) and len(children_of(parts[0])) < 2):
-            return parts or ([node] if is_geometry(node) else [])
+            return parts, meshes[::-1]
         node = parts[0]
+        yield
 
 
 def triangles(geometry: Any, has_surfaces: bool | None = None) -> int:
@@ -190,26 +216,63 @@ def own_box(geometry: Any) -> Box | None:
 
 
 def encloses(outer: Box, inner: Box) -> bool:
-    return bool(outer) and all(outer[i] <= inner[i] and inner[i + 3] <= outer[i + 3] for i in range(3))
+    if not outer:
+        return False
+    has_low = outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] <= inner[2]
+    return has_low and outer[3] >= inner[3] and outer[4] >= inner[4] and outer[5] >= inner[5]
 
 
 def shown_box(
-    roots: list[Any], box_of: Callable[[Any, Box], Box | None] = lambda node, _: own_box(node)
+    roots: list[Any],
+    tighten: Callable[[Any, Box], Box] = lambda _, box: box,
+    recall: Callable[[Any], Box | None] | None = None,
 ) -> Sliced[Box | None]:
     """The world box of the shown geometry. A branch that cannot widen it is never entered.
 
-    `box_of` is given each geometry, and the box so far.
+    `tighten` is given each geometry with VRED's box of it. `recall` gives a branch's box if that is known.
     """
     total: Box = []
 
-    def may_widen(node: Any) -> bool:
-        box = from_box(node.getWorldBoundingBox()) if total else None
-        return box is None or not encloses(total, box)
+    def widen(box: Box) -> None:
+        total[:] = [*map(min, total[:3], box[:3]), *map(max, total[3:], box[3:])] if total else box
 
+    def add(geometry: Any, box: Box | None) -> None:
+        if box and not encloses(total, box):
+            widen(tighten(geometry, box))
+
+    # Geometry with children, and VRED's box of its whole branch.
+    parents: list[tuple[Any, Box]] = []
     for root in roots:
-        for geometry in shown_geometry(root, may_widen):
-            if geometry is not None and (box := box_of(geometry, total)):
-                total[:] = [*map(min, total[:3], box[:3]), *map(max, total[3:], box[3:])] if total else box
+        waiting = [root]
+        while waiting:
+            yield
+            node = waiting.pop()
+            if node is not root and not node.getVisibilityFlag():
+                continue
+            is_mesh = is_geometry(node)
+            outer = from_box(node.getWorldBoundingBox()) if total or is_mesh else None
+            if (outer and encloses(total, outer)) or is_environment(node):
+                continue
+            if recall and (known := recall(node)):
+                widen(known)
+                continue
+            children = chosen_children(node)
+            waiting += reversed(children)
+            if is_mesh and not children:
+                add(node, outer)
+            elif is_mesh and outer:
+                parents.append((node, outer))
+    # Of nested branches that reach equally far, the innermost holds the mesh that does, so it goes first.
+    parents.reverse()
+    measured: set[int] = set()
+    for side, sign in enumerate((1, 1, 1, -1, -1, -1)):
+        reach = [sign * box[side] for _, box in parents]
+        for index in sorted(range(len(parents)), key=reach.__getitem__):
+            if total and (sign * total[side] <= reach[index] or same(sign * total[side], reach[index])):
+                break
+            if index not in measured and not (node := parents[index][0]).isShell():
+                add(node, own_box(node))
+            measured.add(index)
             yield
     return total or None
 
@@ -237,8 +300,7 @@ def parent_ids(nodes: list[Any]) -> Sliced[dict[int, int]]:
     """For the nodes and all their ancestors, each visited once."""
     parents: dict[int, int] = {}
     for node in nodes:
-        while node.getObjectId() not in parents and (parent := parent_of(node)) is not None:
-            parents[node.getObjectId()], node = parent.getObjectId(), parent
+        parents.update(pairwise(key for key, _ in line_up(node, parents)))
         yield
     return parents
 
@@ -253,7 +315,6 @@ def children_named(parent: Any, names: set[str]) -> list[Any]:
 def ancestors(nodes: list[Any]) -> Sliced[list[Any]]:
     found: dict[int, Any] = {}
     for node in nodes:
-        while (node := parent_of(node)) is not None and node.getObjectId() not in found:
-            found[node.getObjectId()] = node
+        found.update(line_up(node, found)[1:])
         yield
     return list(found.values())

@@ -111,19 +111,19 @@ def trace(selection: Selection) -> Sliced[Resolved]:
 
 def expand(query: Query, kind: str, items: list[Any], memo: Memo) -> Sliced[tuple[str, list[Any], list[int]]]:
     """For `shown`, the last result gives the id of the node that each geometry was found under."""
-    if "parts" in query:
+    how = query.get("expand")
+    if "parts" in query or how == "meshes_above_parts":
         parts: list[Any] = []
         known = memo.by_node["main_parts"]
         for root in items:
-            if root.getObjectId() not in known:
-                known[root.getObjectId()] = yield from hierarchy.main_parts(root)
-            parts += known[root.getObjectId()]
-        window = query["parts"]
-        items = (parts if len(items) == 1 else (yield from unique(parts)))[window.get("offset", 0) :][
-            : window.get("limit")
-        ]
-    how = query.get("expand")
-    if how is None:
+            if (key := root.getObjectId()) not in known:
+                known[key] = yield from hierarchy.main_parts(root, memo.by_node["holds_geometry"])
+            below, above = known[key]
+            parts += below if "parts" in query else above
+        items = parts if len(items) == 1 else (yield from unique(parts))
+        window = query.get("parts", {})
+        items = items[window.get("offset", 0) :][: window.get("limit")]
+    if how in (None, "meshes_above_parts"):
         return kind, items, []
     if how == "shown":
         found: list[Any] = []

@@ -42,6 +42,24 @@ def get_transform(node: Any) -> Json | None:
     return None
 
 
+# What the matrix gives exactly, as long as all other parts are at rest and nothing is rotated.
+IN_MATRIX = {key: PARTS[key] for key in ("shear", "scale", "translation")}
+NOT_IN_MATRIX = {key: part for key, part in PARTS.items() if key not in IN_MATRIX}
+
+
+def get_transform_quickly(node: Any) -> Json | None:
+    """The same value at two calls fewer, for a part or group that is only moved or scaled, as most are."""
+    if type(node) not in (kernel.vrdGeometryNode, kernel.vrdTransformNode):
+        return get_transform(node)
+    value = read_components(node, NOT_IN_MATRIX)
+    if value == {"rotation": [0, 0, 0]}:
+        matrix = node.getTransform().data()
+        scale = list(matrix[0:11:5])
+        if all(scale) and not any(matrix[1:5] + matrix[6:10]):
+            return value | {"scale": scale, "translation": list(matrix[12:15])}
+    return value | read_components(node, IN_MATRIX)
+
+
 def set_transform(node: Any, value: Json) -> None:
     if "matrix" in value:
         node.setTransform(to_matrix(value["matrix"]))

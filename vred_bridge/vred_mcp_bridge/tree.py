@@ -4,9 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from . import hierarchy, marks, materials
+from .features import descendants
 from .fields import FIELDS, Memo
 from .targets import type_of
+from .transforms import get_transform_quickly
 from .values import Json, Sliced
+
+# With fewer children, asking each for its own is as quick as asking whether any has some.
+MANY_LEAVES = 4
 
 
 class Entry:
@@ -58,9 +63,22 @@ def walk(root: Any) -> Sliced[list[Entry]]:
             for node in nodes:
                 children.append(Entry(node, entry.id, entry.depth + 1))
                 yield
-            waiting += reversed(children)
+            if has_only_leaves(entry):
+                entries += children
+            else:
+                waiting += reversed(children)
         yield
     return entries
+
+
+def has_only_leaves(entry: Entry) -> bool:
+    children = entry.children
+    if len(children) < MANY_LEAVES or not all(child.is_geometry for child in children):
+        return False
+    # Beside one shell there are usually more, whose surfaces would all be listed in vain.
+    if children[0].node.getChildCount():
+        return False
+    return len(descendants(entry.node, include_self=False, surfaces=True)) == len(children)
 
 
 def material(entry: Entry, memo: Memo) -> Json | None:
@@ -87,6 +105,7 @@ def triangles(entry: Entry, _: Memo) -> int | None:
 KNOWN: dict[str, Callable[[Entry, Memo], Any]] = {
     "parent": lambda entry, _: entry.parent,
     "shape": lambda entry, _: entry.shape(),
+    "transform": lambda entry, _: get_transform_quickly(entry.node),
     "contents": contents,
     "material": material,
     "triangles": triangles,

@@ -779,7 +779,7 @@ Query = TypedDict("Query", {
     "named": NotRequired[list[str]],
     "optional": NotRequired[bool],
     "parts": NotRequired[QueryParts],
-    "expand": NotRequired[Literal["subtree", "tree", "shown", "ancestors", "surroundings", "materials", "worn_materials", "pieces", "carriers"]],
+    "expand": NotRequired[Literal["subtree", "tree", "shown", "ancestors", "surroundings", "materials", "worn_materials", "pieces", "carriers", "meshes_above_parts"]],
     "whole_shells": NotRequired[bool],
     "along": NotRequired[list[list[float]]],
     "depth": NotRequired[int],

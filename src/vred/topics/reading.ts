@@ -63,6 +63,7 @@ const query = z
      * Replaces the nodes by their `subtree` (themselves included), the geometry `shown` in them, their
      * `ancestors`, their `surroundings` (ancestors and the children of those) or their `materials`, all or the
      * `worn_materials`; by the `pieces` that each comes apart into, or the `carriers` whose transforms move it.
+     * `meshes_above_parts` is the geometry that `parts` passes on its way down.
      * `tree` is the subtree of one node, at fewer calls to VRED, and with paths only down to `path_depth`.
      */
     expand: z
@@ -76,6 +77,7 @@ const query = z
         "worn_materials",
         "pieces",
         "carriers",
+        "meshes_above_parts",
       ])
       .optional(),
     /** For `shown`: a shell is one row with one mesh, unless some of its surfaces are hidden or moved. */
