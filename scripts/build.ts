@@ -10,9 +10,8 @@ rmSync("dist", { recursive: true, force: true });
 
 const { metafile } = await build({
   entryPoints: {
-    "vred-mcp": "src/cli/bin.ts",
-    "deck-writer": "src/rendering/reports/deck/writer.ts",
-    "image-worker": "src/rendering/engines/image-worker.ts",
+    "vred-mcp": "src/cli/main.ts",
+    subprocess: "src/rendering/subprocess-main.ts",
     supervisor: "src/rendering/engines/farm/supervisor.ts",
   },
   outdir: "dist",

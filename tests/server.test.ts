@@ -128,3 +128,10 @@ test("an unexpected error's stack trace names the source's function and file", a
   const { stderr } = await runCommand(["doctor"], env);
   expect(stderr).toMatch(/at (Module\.)?doctor \(.*src.cli.doctor\.ts:\d+:\d+\)/);
 });
+
+test("so does the one that is logged when a call fails unexpectedly, at the default log level", async () => {
+  const NODE_OPTIONS = "--import=data:text/javascript,Date.parse=()=>null.defect";
+  const env = { ...(await startVred()).env, VRED_MCP_HOME: tempFolder(), NODE_OPTIONS };
+  const { stderr } = await runCommand(["call", "list_changes", "since=2027-01-01"], env);
+  expect(JSON.parse(stderr).stack).toMatch(/at isSince \(.*src.changes.history\.ts:\d+:\d+\)/);
+});

@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { packageFile, VERSION } from "../config/package.ts";
 import { homeFolder, isToken, loadSettings, settingsFile, storedSettings } from "../config/settings.ts";
 import { type Json, StartError } from "../lib/errors.ts";
+import { unique } from "../lib/lists.ts";
 import { findExecutable, SIMULATOR } from "../vred/launch/executable.ts";
 import { removeAgentPlugin, writeAgentPlugin } from "./clients/agent-plugin.ts";
 import { clientsNamed } from "./clients/clients.ts";
@@ -32,7 +33,7 @@ function chooseFolders(dir: string | undefined, earlier: string[]): string[] {
     return [resolve(dir)];
   }
   const documents = documentFolders();
-  const folders = [...new Set([...earlier.filter(isFolder), ...findPluginFolders(documents)])];
+  const folders = unique([...earlier.filter(isFolder), ...findPluginFolders(documents)]);
   if (folders.length > 0) return folders;
   const example = join(documents[0] ?? "Documents", "Autodesk", "VRED-19.0", "ScriptPlugins");
   throw new StartError(
@@ -112,7 +113,7 @@ export function install(options: InstallOptions): void {
 
   // The receipt goes first, so that uninstall also finds an install that broke off.
   for (const [name, value] of Object.entries(values)) receipt.settings[name] = digest(value);
-  receipt.folders = [...new Set([...receipt.folders, ...folders])];
+  receipt.folders = unique([...receipt.folders, ...folders]);
   writeReceipt(home, receipt);
   updateSettings(home, values);
   for (const plugin of plugins) plugin.write();
@@ -124,7 +125,7 @@ export function install(options: InstallOptions): void {
   }
   console.log("3. Restart your client.");
   const connected = connectClients(clients, home);
-  writeReceipt(home, { ...receipt, clients: [...new Set([...receipt.clients, ...connected])] });
+  writeReceipt(home, { ...receipt, clients: unique([...receipt.clients, ...connected]) });
 }
 
 /** Returns the names of the settings removed: those that still have the value that install gave them. */

@@ -1,8 +1,10 @@
+#!/usr/bin/env node
 import { Command, InvalidArgumentError, Option } from "commander";
 import { ROLES } from "../changes/session.ts";
 import { VERSION } from "../config/package.ts";
 import { PROFILES } from "../config/settings.ts";
 import { StartError } from "../lib/errors.ts";
+import { makeCrashesReadable } from "../lib/stacks.ts";
 
 // Each command loads its own code, so that starting the server pays for no other.
 
@@ -45,11 +47,7 @@ const program = new Command("vred-mcp")
       "call --help                 help and examples for one command",
     ),
   )
-  .action(async (options) => {
-    // The maps take 10 MiB. Without them a stack trace still names its functions.
-    process.setSourceMapsEnabled(process.env.LOG_LEVEL === "debug");
-    await (await import("./serve.ts")).serve(options);
-  });
+  .action(async (options) => (await import("./serve.ts")).serve(options));
 
 program
   .command("install")
@@ -201,6 +199,7 @@ program
     await (await import("./simulate.ts")).simulate({ scene, ...options });
   });
 
+makeCrashesReadable();
 try {
   await program.parseAsync();
 } catch (error) {

@@ -3,6 +3,7 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { StartError } from "../lib/errors.ts";
+import { unique } from "../lib/lists.ts";
 import { namesIn } from "../lib/storage/disk.ts";
 import { FIRST_VERSION } from "../vred/launch/executable.ts";
 
@@ -38,7 +39,7 @@ function windowsDocuments(): string[] {
 export function documentFolders(): string[] {
   const { OneDrive, OneDriveCommercial } = process.env;
   const usual = [homedir(), OneDrive, OneDriveCommercial].map((base) => base && join(base, "Documents"));
-  return [...new Set([...windowsDocuments(), ...usual].filter((folder): folder is string => !!folder))];
+  return unique([...windowsDocuments(), ...usual].flatMap((folder) => folder || []));
 }
 
 /** The ScriptPlugins folder of each VRED, 2025 or later, that has been started by this user. */

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { StartError } from "../lib/errors.ts";
-import { readTextIfThere, writeWhole } from "../lib/storage/disk.ts";
+import { readTextIfThere, writePrivateJson } from "../lib/storage/disk.ts";
 
 const schema = z.object({
   version: z.literal(1),
@@ -40,8 +40,7 @@ export function readReceipt(home: string): Receipt {
 }
 
 export function writeReceipt(home: string, receipt: Receipt): void {
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  writeWhole(receiptFile(home), `${JSON.stringify(receipt, null, 2)}\n`, { mode: 0o600, flush: true });
+  writePrivateJson(receiptFile(home), receipt);
 }
 
 export function removeReceipt(home: string): void {

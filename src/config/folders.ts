@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import native, { dirname, extname, join, posix, relative, resolve, win32 } from "node:path";
 import { systemCode, ToolError } from "../lib/errors.ts";
+import { unique } from "../lib/lists.ts";
 import { fold } from "../lib/names.ts";
 import type { Settings } from "./settings.ts";
 
@@ -110,7 +111,7 @@ export function savedScenePath(settings: Settings, path: string, extensions: str
 /** Reads a user's file from the input folder, or one that the server wrote to the output folder. */
 export function readInput(settings: Settings, path: string, extensions: string[]): Buffer {
   const folders = [settings.VRED_ALLOWED_INPUT_DIR, settings.VRED_ALLOWED_OUTPUT_DIR];
-  const onHost = (paths: string[]) => [...new Set(paths)].map((each) => hostPath(settings, each));
+  const onHost = (paths: string[]) => unique(paths).map((each) => hostPath(settings, each));
   const allowed = folders.flatMap((folder) => insideFolder(folder, serverPath(settings, path)) ?? []);
   if (allowed.length === 0 || !extensions.includes(extname(path).toLowerCase())) {
     throw notAllowed(path, onHost(folders), extensions);

@@ -58,3 +58,10 @@ export function notFound(what: string, reference: string, names: string[]): Tool
     ...hints,
   });
 }
+
+/** The stem, or else the first of "stem 2", "stem 3" and so on that is not taken. */
+export function freeName(stem: string, isTaken: (name: string) => boolean): string {
+  let name = stem;
+  for (let number = 2; isTaken(name); number++) name = `${stem} ${number}`;
+  return name;
+}

@@ -3,7 +3,7 @@ import { commit } from "../changes/commit.ts";
 import { creation } from "../changes/plan.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { count, groupBy, unlessEmpty } from "../lib/lists.ts";
-import { fold, pick, referencesFor } from "../lib/names.ts";
+import { fold, freeName, pick, referencesFor } from "../lib/names.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
 import { destinationGroup, matchingGroups } from "../scene/variant-groups.ts";
 import { unclearChoice } from "../scene/variant-states.ts";
@@ -92,9 +92,7 @@ function planSets(switches: Switch[], existing: SetRow[], prefix = ""): { fresh:
         continue;
       }
       // The sets of one switch are named alike.
-      const stem = isAnyTaken ? long : short;
-      let free = stem;
-      for (let number = 2; taken.has(fold(free)); number++) free = `${stem} ${number}`;
+      const free = freeName(isAnyTaken ? long : short, (name) => taken.has(fold(name)));
       taken.add(fold(free));
       fresh.push({ name: free, item, choice });
     }

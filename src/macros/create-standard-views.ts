@@ -3,7 +3,7 @@ import { commit } from "../changes/commit.ts";
 import { invalid } from "../lib/errors.ts";
 import { vector } from "../lib/geometry/boxes.ts";
 import { count, first, unique } from "../lib/lists.ts";
-import { fold } from "../lib/names.ts";
+import { fold, freeName } from "../lib/names.ts";
 import { boxToFrame, planViewpoint } from "../scene/cameras.ts";
 import {
   distanceOf,
@@ -18,7 +18,7 @@ import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
 import { LENS_QUERIES, windowAspect } from "../scene/views.ts";
 import { forward, name, uniquePaths } from "../tool/inputs.ts";
-import type { Camera, Target } from "../vred/protocol.ts";
+import type { Camera } from "../vred/protocol.ts";
 import { macro } from "./macro.ts";
 
 const MAX_STEPS = 120;
@@ -40,15 +40,6 @@ function turntableOf(base: Camera, subject: Subject, steps: number, elevation: n
       .toArray();
     return [`${Math.round((360 * step) / steps)}`.padStart(3, "0"), { ...camera, from, far }];
   });
-}
-
-/** The stem, numbered if need be, with which no name is taken. */
-function freePrefix(stem: string, labels: string[], existing: Target[]): string {
-  const taken = new Set(existing.map((viewpoint) => fold(viewpoint.name)));
-  let prefix = stem;
-  for (let number = 2; labels.some((label) => taken.has(fold(`${prefix} ${label}`))); number++)
-    prefix = `${stem} ${number}`;
-  return prefix;
 }
 
 export const createStandardViews = macro({
@@ -117,13 +108,9 @@ export const createStandardViews = macro({
       ...(turntable ? turntableOf(base, subject, turntable, elevation ?? USUAL_ELEVATION) : []),
     ];
     const stem = unique_paths ? labelOf(first(parts)) : "Model";
+    const taken = new Set(existing.map(({ name }) => fold(name)));
     const start =
-      prefix ??
-      freePrefix(
-        stem,
-        poses.map(([label]) => label),
-        existing,
-      );
+      prefix ?? freeName(stem, (each) => poses.some(([label]) => taken.has(fold(`${each} ${label}`))));
     const changes = poses.map(([label, camera]) => planViewpoint(`${start} ${label}`, camera, existing));
     const plan = {
       summary: `Create ${count(changes.length, "viewpoint")} around ${unique_paths ? labelsOf(parts) : "the model"}`,

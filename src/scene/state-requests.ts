@@ -2,8 +2,8 @@ import * as z from "zod";
 import { change, type PlannedChange } from "../changes/plan.ts";
 import { same } from "../changes/values.ts";
 import { invalid } from "../lib/errors.ts";
-import { first } from "../lib/lists.ts";
-import { pick } from "../lib/names.ts";
+import { first, unique } from "../lib/lists.ts";
+import { freeName, pick } from "../lib/names.ts";
 import { name, uniquePath } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import { type Row, SHOW_ALL, type Target, targetOf } from "../vred/protocol.ts";
@@ -35,7 +35,7 @@ export async function readSubjects(
   vred: Vred,
   requests: StateRequest[],
 ): Promise<(request: StateRequest) => Subject> {
-  const references = [...new Set(requests.flatMap(({ node }) => node ?? []))];
+  const references = unique(requests.flatMap(({ node }) => node ?? []));
   const { nodes, materials, viewpoints, environment } = await vred.read({
     nodes: { from: "nodes", refs: references, fields: NODE_FIELDS },
     materials: { from: "materials", fields: ["choices"] },
@@ -78,8 +78,7 @@ function poseState(node: Subject, pose: string, setName: string): { value: strin
   const { shear: _, ...held } = transform;
   const known = poses.find((each) => same(each.transform, held));
   if (known) return { value: known.name };
-  let value = setName;
-  for (let number = 2; poses.some(({ name }) => name === value); number++) value = `${setName} ${number}`;
+  const value = freeName(setName, (each) => poses.some(({ name }) => name === each));
   return { value, change: change(node, "poses", [...poses, { name: value, transform: held }]) };
 }
 

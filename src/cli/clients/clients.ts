@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { packageFile } from "../../config/package.ts";
 import { StartError } from "../../lib/errors.ts";
+import { unique } from "../../lib/lists.ts";
 import { namesIn } from "../../lib/storage/disk.ts";
 
 /** Where each MCP client keeps its servers, and how its own command adds one. */
@@ -139,5 +140,5 @@ export function clientsNamed(words: string[]): Client[] {
         `There is no client '${given}'. Give ${CLIENTS.map(({ name }) => name).join(", ")}.`,
       );
     });
-  return [...new Set(clients)];
+  return unique(clients);
 }

@@ -1,14 +1,10 @@
 import { CURSOR_TOOL_LIMIT, CURSOR_TOOLSETS } from "../../config/toolsets.ts";
+import { shellWord } from "../../lib/commands.ts";
 import { type Client, type Entry, SERVER_NAME } from "./clients.ts";
 
 /** What `install` prints for a user who sets a client up by hand. */
 
 export const CURSOR_NOTE = `Cursor takes ${CURSOR_TOOL_LIMIT} tools, and the manual profile has more. For that profile, add to env: "MCP_SURFACE_PROFILE": "manual", "VRED_MCP_TOOLSETS": "${CURSOR_TOOLSETS}"`;
-
-function shellWord(word: string): string {
-  if (/^[\w./:=@-]+$/.test(word)) return word;
-  return process.platform === "win32" ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
-}
 
 export function commandLine(words: string[]): string {
   return words.map(shellWord).join(" ");

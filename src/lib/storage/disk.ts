@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import {
   closeSync,
   fsyncSync,
+  mkdirSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -85,4 +86,10 @@ export function removeFile(file: string): void {
 
 export function namesIn(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+
+/** For a file that holds secrets, in a folder that may not exist yet. */
+export function writePrivateJson(file: string, value: object): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeWhole(file, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600, flush: true });
 }

@@ -1,4 +1,5 @@
 import { invalid, ToolError } from "../errors.ts";
+import { unique } from "../lists.ts";
 
 /** A sheet or a text as cells, before any table is looked for in it. */
 
@@ -46,7 +47,7 @@ export function describeCell(cell: Cell): string {
 
 /** Each filled cell once, however far it is merged. */
 export function filled(cells: Cells): Cell[] {
-  return [...new Set(cells)].filter((cell) => cell !== undefined);
+  return unique(cells).filter((cell) => cell !== undefined);
 }
 
 function cellsOf(texts: string[], row: number): Cells {

@@ -1,21 +1,17 @@
-import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { promisify } from "node:util";
 import { digest } from "../../changes/tokens.ts";
-import { packageFile } from "../../config/package.ts";
 import { messageOf, systemCode, ToolError } from "../../lib/errors.ts";
 import { encodedAs, formatOf, openImage } from "../../lib/images/images.ts";
 import { type Facts, factsOf, hasDpi, inspect, PREVIEW_SIDE } from "../../lib/images/inspection.ts";
 import { namesIn, removeFile, renameFile } from "../../lib/storage/disk.ts";
 import type { NamedShot } from "../file-names.ts";
 import { IMAGE_PASS, passFile } from "../passes.ts";
+import { inSubprocess } from "../subprocess.ts";
 import type { Rendered, RenderJob } from "./engine.ts";
 
 /** Turns the files that VRED wrote, which are PNG or EXR, into a job's images. Any engine can use it. */
-
-const IMAGE_WORKER = packageFile("dist", "image-worker.js");
 
 type Folders = Pick<RenderJob, "folder" | "workFolder">;
 
@@ -84,14 +80,5 @@ export async function deliverImage(
   drafts: Record<string, string>,
 ): Promise<Delivered> {
   const delivery: Delivery = { job: { folder, workFolder }, shot: { file, job: { dpi, render } }, drafts };
-  if (Math.max(width, height) <= PREVIEW_SIDE) return deliverHere(delivery);
-  // Some desktop clients run the server in Electron, whose program is Node only with this.
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1" };
-  const { stdout } = await promisify(execFile)(process.execPath, [IMAGE_WORKER, JSON.stringify(delivery)], {
-    env,
-    windowsHide: true,
-  });
-  const { error, ...delivered } = JSON.parse(stdout);
-  if (error) throw new ToolError(error.code, error.message);
-  return delivered;
+  return Math.max(width, height) <= PREVIEW_SIDE ? deliverHere(delivery) : inSubprocess("image", delivery);
 }

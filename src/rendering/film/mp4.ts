@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { invalid, messageOf, systemCode, ToolError } from "../../lib/errors.ts";
+import { lastWords } from "../../lib/commands.ts";
+import { invalid, systemCode, ToolError } from "../../lib/errors.ts";
 import { type Encoder, FRAME_PATTERN } from "./encoder.ts";
 
 /** H.264 through FFmpeg, in the pixel format and colour space that every player takes. */
@@ -19,10 +20,9 @@ async function ffmpeg(purpose: string, args: string[], cwd?: string): Promise<st
       const message = `MP4 needs FFmpeg on the server's PATH. Install it and restart the server, ${otherwise}`;
       throw new ToolError("UNSUPPORTED_OPERATION", message);
     }
-    const cause = ((error as { stderr?: string }).stderr || messageOf(error)).trim().slice(-300);
     throw new ToolError(
       "UNSUPPORTED_OPERATION",
-      `FFmpeg could not ${purpose}: ${cause}. Mend that, ${otherwise}`,
+      `FFmpeg could not ${purpose}: ${lastWords(error)}. Mend that, ${otherwise}`,
     );
   }
 }

@@ -1,11 +1,12 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "../../../config/settings.ts";
+import { lastWords, shellWord } from "../../../lib/commands.ts";
 import { systemCode } from "../../../lib/errors.ts";
 import { writeWhole } from "../../../lib/storage/disk.ts";
 import { AwaitingUser } from "../engine.ts";
 import type { Round } from "./job-folder.ts";
-import { checkFarm, lastWords, type Queue, runCommand, taskCommand } from "./queue.ts";
+import { checkFarm, type Queue, runCommand, taskCommand } from "./queue.ts";
 
 /** An Open Job Description bundle for AWS Deadline Cloud. */
 
@@ -60,17 +61,12 @@ async function writeBundle(round: Round, settings: Settings): Promise<string> {
   return bundle;
 }
 
-function forShell(path: string): string {
-  if (process.platform === "win32") return `"${path}"`;
-  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
-}
-
 function submitByHand(bundle: string, cause: string): AwaitingUser {
   const message = `Nothing is submitted yet: ${cause} Ask the user to run the command, and then call get_status with this flow_id.`;
   return new AwaitingUser(message, {
     submitted: false,
     bundle,
-    command: `deadline bundle submit ${forShell(bundle)}`,
+    command: `deadline bundle submit ${shellWord(bundle)}`,
   });
 }
 

@@ -30,11 +30,6 @@ export async function runCommand(program: string, args: string[]): Promise<strin
   return (await running).stdout;
 }
 
-export function lastWords(error: unknown): string {
-  const { stderr, stdout, message } = error as Record<string, string | undefined>;
-  return (stderr?.trim() || stdout?.trim() || message || "").slice(-500);
-}
-
 function farmExecutable({ VRED_FARM_EXECUTABLE, VRED_EXECUTABLE }: Settings): string {
   const executable = VRED_FARM_EXECUTABLE ?? VRED_EXECUTABLE;
   if (executable) return executable;

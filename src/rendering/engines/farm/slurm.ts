@@ -1,5 +1,6 @@
+import { lastWords } from "../../../lib/commands.ts";
 import { systemCode, ToolError } from "../../../lib/errors.ts";
-import { checkFarm, lastWords, type Queue, runCommand, taskCommand } from "./queue.ts";
+import { checkFarm, type Queue, runCommand, taskCommand } from "./queue.ts";
 
 /** A job array. It is found by its name, so a server that dies as it submits loses nothing. */
 

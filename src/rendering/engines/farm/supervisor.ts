@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { lock } from "proper-lockfile";
 import { loadSettings } from "../../../config/settings.ts";
 import { messageOf } from "../../../lib/errors.ts";
+import { makeCrashesReadable } from "../../../lib/stacks.ts";
 import { VredProcess } from "../../../vred/launch/process.ts";
 import { Round } from "./job-folder.ts";
 import { HEARTBEAT_MS } from "./workers.ts";
@@ -17,6 +18,7 @@ const MAX_FAILED_STARTS = 3;
 const POLL_MS = 100;
 const RETRY_MS = 500;
 
+makeCrashesReadable();
 const settings = loadSettings();
 const round = new Round(process.argv[2] ?? "");
 // The folder goes if its user deletes the job.
