@@ -316,11 +316,12 @@ test("past the limits, boxes stand in and the replies say so", async () => {
     from: "boxes",
     limit: expect.stringContaining("300000 triangles"),
   });
-  const view = await agent.call("scene_view_diagnostics", { viewpoint: "left", unique_paths: ["Stone"] });
-  expect(view).toMatchObject({
-    from: "meshes",
-    notes: [expect.stringContaining("Occlusion was not tested")],
-  });
+  const view = (name: string) =>
+    agent.call("scene_view_diagnostics", { viewpoint: "left", unique_paths: [name] });
+  expect(await view("Heap")).toMatchObject({ notes: [expect.stringContaining("Occlusion was not tested")] });
+  // Only what may be in a part's way counts toward the limit.
+  const stone = await view("Stone");
+  expect([stone.from, stone.notes, stone.parts[0].status]).toEqual(["meshes", undefined, "occluded"]);
   const scope = await agent.call("scene_scope_graph", { unique_paths: ["Heap"] });
   expect(scope).toMatchObject({ total: 10_001, next_cursor: "50" });
 });

@@ -6,7 +6,7 @@ import type { Forward } from "../lib/geometry/heading.ts";
 import { first, unlessEmpty } from "../lib/lists.ts";
 import { standardView } from "../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
-import { COVER_FIELDS, coversOf, describeInView, notesOnOcclusion } from "../scene/occlusion.ts";
+import { COVER_FIELDS, describeInView } from "../scene/occlusion.ts";
 import { describeBasis, nodesQuery, partsOf, shapesQuery } from "../scene/parts.ts";
 import { Sight } from "../scene/sight.ts";
 import {
@@ -93,20 +93,21 @@ export async function diagnoseView(
     ...LENS_QUERIES,
     ...(asStandardView(viewpoint) ? HEADING_QUERIES : {}),
     nodes: nodesQuery(selection),
-    shapes: shapesQuery(selection),
+    shapes: { ...shapesQuery(selection), fields: COVER_FIELDS },
     all: { from: "nodes", ...(unique_paths ? {} : { parts: {} }), limit: 0 },
-    covers: { ...shapesQuery({}), fields: COVER_FIELDS },
     scene: { from: "scene", fields: ["clipping"] },
   });
   const { camera, ...view } = cameraFor(tables, viewpoint, forward);
   const sight = new Sight(camera, windowAspect(tables));
-  const [parts, covers] = await Promise.all([partsOf(tables.nodes, tables.shapes), coversOf(tables.covers)]);
-  const rows = parts.map((part) => describeInView(part, sight, covers));
+  const parts = await partsOf(tables.nodes, tables.shapes);
+  const { rows, notes } = await describeInView(context.vred, sight, parts, tables.shapes.rows);
+  if (first(tables.scene.rows).clipping.enabled)
+    notes.push("The clipping plane is on, and these figures ignore it.");
   return {
     ...view,
     ...describeBasis(parts),
     ...page("parts", rows, unique_paths?.length ?? tables.all.total, args),
-    notes: notesOnOcclusion(covers, first(tables.scene.rows).clipping.enabled),
+    notes: unlessEmpty(notes),
     picture: picture ? await pictureOf(context, tables, viewpoint, forward) : undefined,
   };
 }

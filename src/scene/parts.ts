@@ -4,6 +4,7 @@ import { type Relation, relate } from "../lib/geometry/relations.ts";
 import type { Shape, Solid } from "../lib/geometry/solid.ts";
 import { groupBy } from "../lib/lists.ts";
 import type { Extent, Query, Row, Table } from "../vred/protocol.ts";
+import { PATH_DEPTH } from "./paths.ts";
 
 /** Reads parts as solids: from their meshes while those are few enough, and else from boxes. */
 
@@ -32,7 +33,7 @@ export function nodesQuery(selection: Selection) {
 }
 
 export function shapesQuery(selection: Selection, max_triangles = MAX_TRIANGLES) {
-  const limits = { max_triangles, max_rows: MAX_SHAPES, whole_shells: true };
+  const limits = { max_triangles, max_rows: MAX_SHAPES, whole_shells: true, path_depth: PATH_DEPTH };
   return { from: "nodes", ...selection, expand: "shown", fields: SHAPE_FIELDS, ...limits } as const;
 }
 

@@ -2,8 +2,9 @@ import { byId, unique } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import { type Target, targetOf } from "../vred/protocol.ts";
 
-/** A whole branch. A path grows with its node's depth, so very deep nodes come `pathless`. */
-export const TREE = { expand: "tree", path_depth: 64 } as const;
+/** A path grows with its node's depth, so in a read of a whole branch, deeper nodes come `pathless`. */
+export const PATH_DEPTH = 64;
+export const TREE = { expand: "tree", path_depth: PATH_DEPTH } as const;
 
 /** Keeps a request well below its size limit. */
 const AT_ONCE = 5000;

@@ -1,6 +1,6 @@
-import { Box2, Matrix4, Plane, Ray, Triangle, Vector2, Vector3 } from "three";
+import { Box2, type Box3, Matrix4, Plane, Ray, Triangle, Vector2, Vector3 } from "three";
 import { ToolError } from "../lib/errors.ts";
-import { vector } from "../lib/geometry/boxes.ts";
+import { cornersOf, vector } from "../lib/geometry/boxes.ts";
 import type { Solid } from "../lib/geometry/solid.ts";
 import type { Camera } from "../vred/protocol.ts";
 import { axesOf, halfExtent, ORTHOGRAPHIC, PERSPECTIVE } from "./framing.ts";
@@ -18,6 +18,7 @@ export interface Outline {
 const GRID = 24;
 const FEWEST_RAYS = 20;
 const MAX_SPOTS = 100;
+const SCRATCH = new Vector3();
 
 /** What is left of a polygon on a plane's positive side. */
 function clipped(polygon: Vector3[], plane: Plane): Vector3[] {
@@ -50,42 +51,43 @@ export class Sight {
     this.toWorld = new Matrix4().makeBasis(right, up, back).setPosition(vector(camera.from));
     this.toCamera = this.toWorld.clone().invert();
     this.half = new Vector2(...halfExtent(camera, aspect));
-    const side = (x: number, y: number, half: number) =>
-      this.isFlat
-        ? new Plane(new Vector3(x, y, 0), half)
-        : new Plane(new Vector3(x, y, -half), 0).normalize();
-    this.bounds = [
-      new Plane(new Vector3(0, 0, -1), -camera.near),
-      new Plane(new Vector3(0, 0, 1), camera.far),
-      ...[1, -1].flatMap((sign) => [side(sign, 0, this.half.x), side(0, sign, this.half.y)]),
-    ].map((plane) => plane.applyMatrix4(this.toWorld));
+    this.bounds = this.planesAround(new Box2(new Vector2(0, 0), new Vector2(1, 1)), camera.far);
+  }
+
+  /** The planes that enclose all that can lie in front of a box, within a rectangle of the picture. */
+  spaceBefore(box: Box3, rect: Box2): Plane[] {
+    const depths = cornersOf(box).map((corner) => -corner.applyMatrix4(this.toCamera).z);
+    return this.planesAround(rect, Math.max(...depths));
   }
 
   outline(solid: Solid): Outline {
     const [rect, triangle] = [new Box2(), new Triangle()];
-    const middles: Vector2[] = [];
+    const [point, middle] = [new Vector2(), new Vector2()];
+    const middles: number[] = [];
+    const corners = cornersOf(solid.box);
+    const cutting = this.bounds.filter((plane) =>
+      corners.some((corner) => plane.distanceToPoint(corner) < 0),
+    );
     let isCut = false;
     for (let number = 0; number < solid.triangles; number++) {
       const { a, b, c } = solid.triangle(number, triangle);
       let polygon = [a, b, c];
-      for (const plane of this.bounds) {
-        if (polygon.every((point) => plane.distanceToPoint(point) >= 0)) continue;
+      for (const plane of cutting) {
+        if (polygon.every((corner) => plane.distanceToPoint(corner) >= 0)) continue;
         polygon = clipped(polygon, plane);
         isCut = true;
       }
-      const middle = new Vector2();
-      for (const point of polygon.map((corner) => this.project(corner))) {
-        rect.expandByPoint(point);
+      middle.set(0, 0);
+      for (const corner of polygon) {
+        rect.expandByPoint(this.project(corner, point));
         middle.add(point);
       }
-      if (polygon.length > 0) middles.push(middle.divideScalar(polygon.length));
+      if (polygon.length > 0) middles.push(middle.x / polygon.length, middle.y / polygon.length);
     }
-    const step = Math.ceil(middles.length / MAX_SPOTS);
-    return {
-      framing: rect.isEmpty() ? "off_frame" : isCut ? "partly" : "in_frame",
-      rect,
-      spots: middles.filter((_, index) => index % step === 0),
-    };
+    const step = 2 * Math.ceil(middles.length / 2 / MAX_SPOTS);
+    const spots: Vector2[] = [];
+    for (let at = 0; at < middles.length; at += step) spots.push(new Vector2().fromArray(middles, at));
+    return { framing: rect.isEmpty() ? "off_frame" : isCut ? "partly" : "in_frame", rect, spots };
   }
 
   /** Lines of sight that end on a solid, spread evenly over its picture. */
@@ -116,9 +118,28 @@ export class Sight {
     return this.bounds.every((plane) => plane.distanceToPoint(point) >= 0) ? this.project(point) : undefined;
   }
 
-  private project(point: Vector3): Vector2 {
-    const { x, y, z } = point.clone().applyMatrix4(this.toCamera);
-    return new Vector2(x, -y)
+  private planesAround({ min, max }: Box2, far: number): Plane[] {
+    /** `edge` is its distance from the picture's centre, at 1 for the border. */
+    const side = (x: number, y: number, edge: number) => {
+      const reach = edge * (x === 0 ? this.half.y : this.half.x);
+      return this.isFlat
+        ? new Plane(new Vector3(x, y, 0), reach)
+        : new Plane(new Vector3(x, y, -reach), 0).normalize();
+    };
+    return [
+      new Plane(new Vector3(0, 0, -1), -this.camera.near),
+      new Plane(new Vector3(0, 0, 1), far),
+      side(1, 0, 1 - 2 * min.x),
+      side(0, 1, 2 * max.y - 1),
+      side(-1, 0, 2 * max.x - 1),
+      side(0, -1, 1 - 2 * min.y),
+    ].map((plane) => plane.applyMatrix4(this.toWorld));
+  }
+
+  private project(point: Vector3, target = new Vector2()): Vector2 {
+    const { x, y, z } = SCRATCH.copy(point).applyMatrix4(this.toCamera);
+    return target
+      .set(x, -y)
       .divide(this.half)
       .divideScalar(this.isFlat ? 2 : -2 * z)
       .addScalar(0.5);

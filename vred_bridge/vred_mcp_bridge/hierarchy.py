@@ -1,6 +1,6 @@
 """Walks of the scene graph. VRED's own visibility and boxes are not known to respect switches."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -137,18 +137,25 @@ def inherited(node: Any, known: dict[int, Any], step: Callable[[Any, Any, Any], 
     return value
 
 
-def shown_geometry(
-    root: Any, enter: Callable[[Any], bool] = lambda _: True, whole_shells: bool = False
-) -> Sliced[None]:
+def shown_geometry(root: Any, enter: Callable[[Any], bool] = lambda _: True) -> Iterator[Any]:
     """Yields the geometry that is drawn when `root` is, environments aside, and None between."""
-    waiting = [root]
+    return (step and step[0] for step in shown_with_depths(root, enter, False))
+
+
+def shown_with_depths(
+    root: Any, enter: Callable[[Any], bool], whole_shells: bool
+) -> Iterator[tuple[Any, int] | None]:
+    waiting = [(root, 0)]
     while waiting:
-        node = waiting.pop()
+        node, depth = waiting.pop()
         wanted = (node is root or node.getVisibilityFlag()) and enter(node) and not is_environment(node)
-        is_whole = wanted and whole_shells and is_shell(node) and is_one_mesh(node)
-        if wanted and not is_whole:
-            waiting += reversed(chosen_children(node))
-        yield node if is_whole or (wanted and is_geometry(node) and not node.isShell()) else None
+        is_mesh = wanted and is_geometry(node)
+        if is_mesh and node.isShell():
+            is_mesh = whole_shells and is_one_mesh(node)
+            wanted = not is_mesh
+        if wanted:
+            waiting += [(child, depth + 1) for child in reversed(chosen_children(node))]
+        yield (node, depth) if is_mesh else None
 
 
 def holds_geometry(root: Any, known: dict[int, bool]) -> Sliced[bool]:

@@ -1,5 +1,6 @@
 """The one read operation: several queries in, rows out, spread over frames."""
 
+import math
 from collections.abc import Callable
 from types import GeneratorType
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from .errors import Refusal
 from .fields import FIELDS, Memo
 from .places import get_place
 from .properties import PROPERTIES
-from .rays import lies_along
+from .rays import narrowed_by
 from .targets import LISTS, SCENE, describe, find_by_id, locate, type_of
 from .values import Json, Sliced
 from .vred import (
@@ -65,6 +66,13 @@ class Selection(NamedTuple):
     matches: list[Any] | None = None  # what a search gave, as against what was named one by one
 
 
+class Place(NamedTuple):
+    """Where a geometry was found."""
+
+    under: int
+    depth: int
+
+
 def select(query: Query) -> Sliced[Selection]:
     kind, everything = look_up(COLLECTIONS, query["from"])
     if "targets" in query:
@@ -109,8 +117,10 @@ def trace(selection: Selection) -> Sliced[Resolved]:
     return {"nodes": nodes, "matches": matches}
 
 
-def expand(query: Query, kind: str, items: list[Any], memo: Memo) -> Sliced[tuple[str, list[Any], list[int]]]:
-    """For `shown`, the last result gives the id of the node that each geometry was found under."""
+def expand(
+    query: Query, kind: str, items: list[Any], memo: Memo
+) -> Sliced[tuple[str, list[Any], list[Place]]]:
+    """Only `shown` gives places."""
     how = query.get("expand")
     if "parts" in query or how == "meshes_above_parts":
         parts: list[Any] = []
@@ -127,15 +137,16 @@ def expand(query: Query, kind: str, items: list[Any], memo: Memo) -> Sliced[tupl
         return kind, items, []
     if how == "shown":
         found: list[Any] = []
-        owners: list[int] = []
+        places: list[Place] = []
+        enter, whole_shells = narrowed_by(query), query.get("whole_shells", False)
         for root in (yield from unique(items)):
-            enter = lies_along(query.get("along"))
-            for geometry in hierarchy.shown_geometry(root, enter, query.get("whole_shells", False)):
-                if geometry is not None:
-                    found.append(geometry)
-                    owners.append(root.getObjectId())
+            under = root.getObjectId()
+            for step in hierarchy.shown_with_depths(root, enter, whole_shells):
+                if step:
+                    found.append(step[0])
+                    places.append(Place(under, step[1]))
                 yield
-        return kind, found, owners
+        return kind, found, places
     if how in WALKS:
         reached: list[Any] = []
         for root in items:
@@ -174,7 +185,7 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
         if not query.get("optional"):
             raise
         return {"total": 0, "refusal": str(refusal)}
-    kind, items, owners = yield from expand(query, selected.kind, selected.items, memo)
+    kind, items, places = yield from expand(query, selected.kind, selected.items, memo)
     summary: Json = {"total": len(items)}
     if query.get("trace"):
         summary["resolved"] = yield from trace(selected)
@@ -184,7 +195,7 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
     if "mesh" in names and not (yield from within_triangles(items, query.get("max_triangles", 0), memo)):
         names = [name for name in names if name != "mesh"]
     fields = [(name, look_up(FIELDS, name)) for name in names]
-    is_tree, path_depth = kind == "entry", query.get("path_depth", -1)
+    is_tree, path_depth = kind == "entry", query.get("path_depth", math.inf)
     if is_tree:
         fields = [(name, tree.field(name)) for name in names]
     start = query.get("offset", 0)
@@ -192,15 +203,19 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
     if query.get("kinship"):
         summary["parents"] = list((yield from hierarchy.parent_ids(window)).items())
     for index, item in enumerate(window, start):
-        row = item.describe(path_depth) if is_tree else describe(kind, item)
+        if is_tree:
+            row = tree.describe(item.node, item.id, item.name, item.depth <= path_depth)
+        elif places:
+            row = tree.describe(item, item.getObjectId(), item.getName(), places[index].depth <= path_depth)
+            row["under"] = places[index].under
+        else:
+            row = describe(kind, item)
         for name, get in fields:
             value = get(item, memo)
             if type(value) is GeneratorType:
                 value = yield from value
             if value is not None:
                 row[name] = value
-        if owners:
-            row["under"] = owners[index]
         yield (row,)
     return summary
 

@@ -31,20 +31,15 @@ class Entry:
             self._shape = marks.mesh_checksum(self.node, self.surfaces)
         return self._shape
 
-    def describe(self, path_depth: int) -> Json:
-        """A path grows with its node's depth, so past `path_depth` the name stands in for it."""
-        row = {
-            "kind": "node",
-            "id": self.id,
-            "path": self.name,
-            "name": self.name,
-            "type": type_of(self.node),
-        }
-        if self.depth <= path_depth:
-            row["path"] = self.node.getUniquePath()
-        else:
-            row["pathless"] = True
-        return row
+
+def describe(node: Any, key: int, name: str, has_path: bool) -> Json:
+    """A path grows with its node's depth, so for a very deep node the name stands in for it."""
+    row = {"kind": "node", "id": key, "path": name, "name": name, "type": type_of(node)}
+    if has_path:
+        row["path"] = node.getUniquePath()
+    else:
+        row["pathless"] = True
+    return row
 
 
 def walk(root: Any) -> Sliced[list[Entry]]:

@@ -782,6 +782,8 @@ Query = TypedDict("Query", {
     "expand": NotRequired[Literal["subtree", "tree", "shown", "ancestors", "surroundings", "materials", "worn_materials", "pieces", "carriers", "meshes_above_parts"]],
     "whole_shells": NotRequired[bool],
     "along": NotRequired[list[list[float]]],
+    "within": NotRequired[list[list[list[float]]]],
+    "without": NotRequired[list[int]],
     "depth": NotRequired[int],
     "path_depth": NotRequired[int],
     "fields": NotRequired[list[FieldName]],

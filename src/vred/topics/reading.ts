@@ -64,7 +64,7 @@ const query = z
      * `ancestors`, their `surroundings` (ancestors and the children of those) or their `materials`, all or the
      * `worn_materials`; by the `pieces` that each comes apart into, or the `carriers` whose transforms move it.
      * `meshes_above_parts` is the geometry that `parts` passes on its way down.
-     * `tree` is the subtree of one node, at fewer calls to VRED, and with paths only down to `path_depth`.
+     * `tree` is the subtree of one node, at fewer calls to VRED.
      */
     expand: z
       .enum([
@@ -84,8 +84,12 @@ const query = z
     whole_shells: z.boolean().optional(),
     /** Narrows `shown` to the geometry whose box one of these rays meets. Each is an origin and a direction. */
     along: z.array(z.array(z.number())).optional(),
+    /** Or to that whose box may reach into one of these spaces: the positive side of planes `x, y, z, offset`. */
+    within: z.array(z.array(z.array(z.number()))).optional(),
+    /** For `shown`: the ids of branches to leave out. */
+    without: z.array(z.int()).optional(),
     depth: z.int().optional(),
-    /** For `tree`: deeper rows are `pathless`, with their name for a path. Without it, all are. */
+    /** For `tree` and `shown`: deeper rows are `pathless`, with their name for a path. */
     path_depth: z.int().optional(),
     fields: z
       .array(fieldsSchema.keyof().meta({ title: "FieldName" }))
