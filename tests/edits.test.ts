@@ -111,12 +111,12 @@ test.each(VERSIONS)(
   },
 );
 
-test("a set with a script or a sceneplate says what it skips, or asks", async () => {
+test("a set with a script says what it skips, or asks", async () => {
   const scene: any = {
     nodes: [{ name: "Door", box: [9, 9, 9] }],
     variantSets: [
       { name: "Scripted", script: "vrNodeService.findNode('Door').setName('Ran')" },
-      { name: "Plated", states: [{ type: "Sceneplate", target: "Logo", state: "!Enable" }] },
+      { name: "Layered", states: [{ type: "RenderLayer", target: "Matte", state: "!Enable" }] },
     ],
   };
   const { vred, agent } = await studio({ scene });
@@ -124,7 +124,7 @@ test("a set with a script or a sceneplate says what it skips, or asks", async ()
   if (HAS_VARIANT_SERVICE) {
     const { skipped } = await agent.call("activate_variant", { name: "Scripted" });
     expect(skipped).toEqual(["the script of 'Scripted'"]);
-    expect(await question("Plated")).toContain("sceneplate 'Logo'");
+    expect(await question("Layered")).toContain("renderlayer 'Matte'");
   } else expect(await question("Scripted")).toContain("the script of 'Scripted'");
   const args = { name: "Scripted", run_scripts: true };
   const { confirm_token } = (await agent.fail("activate_variant", args)).details;

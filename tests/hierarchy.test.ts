@@ -296,6 +296,19 @@ test("discarded nodes stay in place, hidden, are passed over, and come back in a
   expect((await agent.call("find_nodes", { name: "Hinged" })).nodes).toEqual([]);
   expect((await agent.call("get_node_info", { unique_path: "Seat" })).unique_path).toBe(seat);
   expect((await agent.call("discard_nodes", { unique_paths: ["A"] })).unchanged).toContain("already");
+  const show = (name: string) => ({
+    tool: "show_nodes",
+    arguments: { unique_paths: [name] },
+  });
+  const discardB = { tool: "discard_nodes", arguments: { unique_paths: ["B"] } };
+  for (const { tool, arguments: args } of [
+    show("A"),
+    { tool: "get_node_info", arguments: { unique_path: "Hinged" } },
+    { tool: "move_nodes", arguments: { unique_paths: ["B"], parent: "Bare" } },
+    { tool: "run_plan", arguments: { steps: [discardB, show("B")] } },
+  ])
+    expect((await agent.fail(tool, args)).message, tool).toContain("has been discarded");
+  await undo(await agent.call("move_nodes", { unique_paths: ["A"], parent: "Size" }));
   const { findings } = await agent.call("audit_scene", { findings: ["hidden_nodes", "discarded_nodes"] });
   expect(findings).toMatchObject([{ finding: "discarded_nodes", total: 5 }]);
   await undo(first);

@@ -78,7 +78,7 @@ export const hierarchyTools = [
       index: z.int().min(0).optional().describe("The first one's position among the children. Default: last"),
     },
     async plan({ unique_paths, parent, index }, { vred }) {
-      const family = await readFamily(vred, { refs: unique_paths }, { refs: [parent] });
+      const family = await readFamily(vred, { refs: unique_paths, discarded_too: true }, { refs: [parent] });
       const [moved, holder] = [labelsOf(family.nodes), labelOf(family.parent)];
       return {
         summary: `Move ${moved} into ${holder}`,
@@ -134,7 +134,7 @@ export const hierarchyTools = [
     ],
     input: nodeSelection,
     async plan(selection, { vred }) {
-      const targets = atLeastOne(await vred.rows(selecting(selection)));
+      const targets = atLeastOne(await vred.rows({ ...selecting(selection), discarded_too: true }));
       return {
         ...(await planDiscard(vred, { targets })),
         replyFrom: movedPaths,

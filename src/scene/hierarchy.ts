@@ -46,7 +46,7 @@ export type Planned = Required<Pick<Plan, "changes" | "notes">> &
   Pick<Plan, "warnings" | "reply" | "skipped">;
 
 /** Nodes by their references, or as already found. */
-export type Nodes = Pick<Query, "refs" | "targets">;
+export type Nodes = Pick<Query, "refs" | "targets" | "discarded_too">;
 
 /** Without `parent`, it is the scene's root. */
 export async function readFamily(vred: Vred, nodes: Nodes, parent: Nodes = {}): Promise<Family> {

@@ -182,7 +182,7 @@ function withPins(query: Query, { nodes }: Pins): Query {
 /** Queries that show whether the pins still hold. A pinned node that is gone makes the bridge refuse them. */
 function pinChecks({ nodes, searches }: Pins): Record<string, Query> {
   return {
-    "pinned nodes": { from: "nodes", refs: Object.keys(nodes), limit: 0 },
+    "pinned nodes": { from: "nodes", refs: Object.keys(nodes), discarded_too: true, limit: 0 },
     ...Object.fromEntries(
       Object.keys(searches).map((key) => [key, { ...JSON.parse(key), limit: 0, trace: true }]),
     ),

@@ -1,7 +1,16 @@
 import * as z from "zod";
 import { isRecord } from "../lib/json.ts";
 
-const kindSchema = z.enum(["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]);
+const kindSchema = z.enum([
+  "node",
+  "material",
+  "camera",
+  "viewpoint",
+  "annotation",
+  "sceneplate",
+  "variant_set",
+  "scene",
+]);
 
 /**
  * `id` holds within one epoch. A negative one refers to what an earlier edit of the same list creates.
@@ -28,6 +37,7 @@ export const LISTED_IN = {
   camera: "cameras",
   viewpoint: "viewpoints",
   annotation: "annotations",
+  sceneplate: "sceneplates",
   variant_set: "variant_sets",
   scene: "scene",
 } as const satisfies Record<Exclude<Kind, "node">, string>;

@@ -41,6 +41,7 @@ COLLECTIONS: dict[str, tuple[str, Callable[[], list[Any]]]] = {
     "active_camera": ("camera", lambda: [vrCameraService.getActiveCamera()]),
     "viewpoints": ("viewpoint", LISTS["viewpoint"]),
     "annotations": ("annotation", LISTS["annotation"]),
+    "sceneplates": ("sceneplate", LISTS["sceneplate"]),
     "variant_sets": ("variant_set", LISTS["variant_set"]),
 }
 
@@ -84,7 +85,9 @@ def select(query: Query) -> Sliced[Selection]:
     if "refs" in query or "where" in query:
         refs, under = query.get("refs", []), query.get("where", {}).get("under")
         references = refs if under is None else [*refs, under]
-        resolved = yield from search.resolve(references, query.get("pinned"))
+        resolved = yield from search.resolve(
+            references, query.get("pinned"), query.get("discarded_too", False)
+        )
         nodes, by_reference = resolved[: len(refs)], dict(zip(references, resolved, strict=True))
         if "where" not in query:
             # A switch's choice may be given by its index, which means a child only while these stay.

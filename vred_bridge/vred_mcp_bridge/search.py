@@ -4,6 +4,7 @@ import fnmatch
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from . import hierarchy, materials
@@ -17,12 +18,28 @@ from .wire import Where
 MAX_CANDIDATES = 20
 
 
-def resolve(references: list[str], pinned: Json | None = None) -> Sliced[list[Any]]:
-    """One node for each reference: the one pinned to it, its unique path, or a name that only it has."""
+def resolve(references: list[str], pinned: Json | None, discarded_too: bool) -> Sliced[list[Any]]:
+    """One node for each reference: the one pinned to it, its unique path, or a name that only it has.
+
+    A discarded node is no longer in the model, so only its present path leads to it.
+    """
     found: dict[str, Any] = {}
+    bins = cache(hierarchy.discard_bins)
+
+    def is_discarded(node: Any) -> bool:
+        return any(node.hasParent(each) for each in bins())
+
+    def in_model(reference: str, node: Any) -> Any:
+        if discarded_too or not is_discarded(node) or (path := node.getUniquePath()) == reference:
+            return node
+        message = f"'{reference}' has been discarded. Bring it back with undo_change or move_nodes first."
+        raise Refusal("NOT_FOUND", message, discarded=path)
+
     for reference in references:
         if pinned and reference in pinned:
-            found[reference] = locate({"kind": "node", "path": reference, **pinned[reference]})
+            found[reference] = in_model(
+                reference, locate({"kind": "node", "path": reference, **pinned[reference]})
+            )
         elif (node := node_at(reference) if reference else None) is not None:
             found[reference] = node
         yield
@@ -40,7 +57,8 @@ def resolve(references: list[str], pinned: Json | None = None) -> Sliced[list[An
             name.casefold()
         ]
         if len(nodes) > 1:
-            nodes = hierarchy.without_discarded(nodes) or nodes
+            nodes = [node for node in nodes if not is_discarded(node)] or nodes
+        found[name] = in_model(name, nodes[0])
         if len(nodes) > 1:
             raise Refusal(
                 "AMBIGUOUS_NAME",
@@ -49,7 +67,6 @@ def resolve(references: list[str], pinned: Json | None = None) -> Sliced[list[An
                 total=len(nodes),
                 candidates=[node.getUniquePath() for node in nodes[:MAX_CANDIDATES]],
             )
-        found[name] = nodes[0]
     return [found[reference] for reference in references]
 
 

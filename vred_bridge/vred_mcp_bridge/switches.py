@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from .errors import Refusal
-from .targets import describe
+from .targets import describe, is_in_scene
 from .vred import kernel
 
 SPECIAL = {"none": -1, "all": -2}
@@ -34,7 +34,8 @@ def get_chosen(item: Any) -> Any:
         return None
     if isinstance(item, kernel.vrdSwitchNode):
         if 0 <= index < item.getChildCount():
-            return describe("node", item.getChild(index)) | {"index": index}
+            kind = "node" if is_in_scene(item) else "sceneplate"
+            return describe(kind, item.getChild(index)) | {"index": index}
     elif 0 <= index < len(members := item.getMaterials()):
         return describe("material", members[index]) | {"name": item.getStateNames()[index], "index": index}
     return "all" if index == SPECIAL["all"] else "none"

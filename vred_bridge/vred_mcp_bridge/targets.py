@@ -7,7 +7,7 @@ from typing import Any
 from .errors import Refusal
 from .values import Json
 from .variants import all_variant_sets
-from .vred import vrAnnotationService, vrCameraService, vrMaterialService, vrNodeService
+from .vred import vrAnnotationService, vrCameraService, vrMaterialService, vrNodeService, vrSceneplateService
 
 # The target of properties that belong to no object, such as the selection.
 SCENE: Json = {"kind": "scene", "id": 0, "path": "", "name": "", "type": "Scene"}
@@ -17,6 +17,7 @@ LISTS: dict[str, Callable[[], list[Any]]] = {
     "camera": lambda: vrCameraService.getCameras(),
     "viewpoint": lambda: vrCameraService.getAllViewpoints(),
     "annotation": lambda: vrAnnotationService.getAnnotations(),
+    "sceneplate": lambda: vrSceneplateService.getAllNodes(),
     "variant_set": all_variant_sets,
 }
 

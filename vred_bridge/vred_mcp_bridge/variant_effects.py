@@ -12,7 +12,7 @@ from .vred import kernel, vrCameraService, vrNodeService, vrScenegraphService
 from .watch import Slot, Watch
 from .wire import Execution
 
-RESTORABLE = {"Scenegraph", "Transform", "Light", "Material", "Annotation"}
+RESTORABLE = {"Scenegraph", "Transform", "Light", "Material", "Annotation", "Sceneplate"}
 SKIPPABLE = {"Viewpoint", "Animation"}
 
 
@@ -32,6 +32,8 @@ def state_slots(state: State) -> Iterator[Slot]:
             yield Slot("material", item, "chosen")
         elif state.type == "Annotation":
             yield Slot("annotation", item, "visible")
+        elif state.type == "Sceneplate":
+            yield from (Slot("sceneplate", item, name) for name in ("visible", "chosen"))
         else:
             # Only the scene-graph node of a light can be found again by its id.
             root = vrNodeService.getRootNode()

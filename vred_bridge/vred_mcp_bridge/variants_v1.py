@@ -10,7 +10,17 @@ from typing import Any
 from .errors import Refusal
 from .features import find_nodes
 from .variant_model import State, VariantSet
-from .vred import vrMaterialPtr, vrMaterialService, vrNodePtr, vrNodeService, vrVariants, vrVariantSets
+from .vred import (
+    vrAnnotationService,
+    vrLightService,
+    vrMaterialPtr,
+    vrMaterialService,
+    vrNodePtr,
+    vrNodeService,
+    vrSceneplateService,
+    vrVariants,
+    vrVariantSets,
+)
 
 TEMPORARY_GROUP = "vred-mcp ungrouping"
 
@@ -175,7 +185,14 @@ class NamedSet:
         )
 
     def unlisted_states(self) -> list[State]:
-        return self.library.states(list(self.library.nodes), vrVariantSets.getMaterialVariants())
+        # No call tells whether any set has a state for these.
+        unreadable = {
+            "Light": vrLightService.getAllLights(True),
+            "Annotation": vrAnnotationService.getAnnotations(),
+            "Sceneplate": vrSceneplateService.getAllNodes(),
+        }
+        states = self.library.states(list(self.library.nodes), vrVariantSets.getMaterialVariants())
+        return states + [State(kind, "", None, items) for kind, items in unreadable.items()]
 
     def references(self) -> list["NamedSet"]:
         return []

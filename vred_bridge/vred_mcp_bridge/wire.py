@@ -43,7 +43,7 @@ class SceneStamp(TypedDict):
 
 
 class Mark(TypedDict):
-    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
+    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "sceneplate", "variant_set", "scene"]
     id: int
     name: str
     type: str
@@ -73,7 +73,7 @@ class FieldsTransform2(TypedDict):
 
 
 class FieldsChosen2(TypedDict):
-    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
+    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "sceneplate", "variant_set", "scene"]
     id: int
     path: str
     name: str
@@ -93,7 +93,7 @@ class FieldsOwnEntries(TypedDict):
 
 
 class Target(TypedDict):
-    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
+    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "sceneplate", "variant_set", "scene"]
     id: int
     path: str
     name: str
@@ -107,7 +107,7 @@ class FieldsMaterialSurfaces(TypedDict):
 
 
 class FieldsMaterial(TypedDict):
-    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
+    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "sceneplate", "variant_set", "scene"]
     id: int
     path: str
     name: str
@@ -238,7 +238,7 @@ class FieldsTextures(TypedDict):
 
 
 class FieldsMaterialGroup(TypedDict):
-    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "variant_set", "scene"]
+    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "sceneplate", "variant_set", "scene"]
     id: int
     path: str
     name: str
@@ -705,6 +705,7 @@ class TakenPicture(TypedDict):
     files: list[PictureFile]
     unseen_sets: NotRequired[list[int]]
     fingerprint: NotRequired[str]
+    is_fingerprint_reused: NotRequired[bool]
     changes: NotRequired[list[Any]]
 
 
@@ -770,8 +771,9 @@ class Pin(TypedDict):
 
 
 Query = TypedDict("Query", {
-    "from": Literal["scene", "nodes", "selection", "mirrored", "discarded", "lights", "references", "materials", "selected_materials", "environment", "cameras", "active_camera", "viewpoints", "annotations", "variant_sets"],
+    "from": Literal["scene", "nodes", "selection", "mirrored", "discarded", "lights", "references", "materials", "selected_materials", "environment", "cameras", "active_camera", "viewpoints", "annotations", "sceneplates", "variant_sets"],
     "refs": NotRequired[list[str]],
+    "discarded_too": NotRequired[bool],
     "paths": NotRequired[list[str]],
     "where": NotRequired[Where],
     "targets": NotRequired[list[Target]],

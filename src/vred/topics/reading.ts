@@ -43,10 +43,13 @@ const query = z
       "active_camera",
       "viewpoints",
       "annotations",
+      "sceneplates",
       "variant_sets",
     ]),
     /** Unique paths or unshared names: one row each, in this order. */
     refs: names.optional(),
+    /** Otherwise only its present path leads to a discarded node. */
+    discarded_too: z.boolean().optional(),
     /** The nodes at these unique paths. Any other text is passed over. */
     paths: names.optional(),
     where: where.optional(),

@@ -31,6 +31,10 @@ class vrSceneplateService(Service):
     def getRootNode(self) -> vrdNode:
         return wrap(session.scene.other_root)
 
+    def getAllNodes(self) -> list[vrdNode]:
+        nodes = session.scene.other_root.walk()[1:]
+        return wrap_all(node for node in nodes if node.kind.endswith(("plate", "group", "switch")))
+
     def getAllSceneplates(self) -> list[vrdSceneplateNode]:
         return wrap_all(node for node in session.scene.other_root.children if node.kind.endswith("plate"))
 
