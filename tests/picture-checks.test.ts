@@ -122,17 +122,38 @@ describe("a review shows one state", () => {
     expect([resumed.verified, bytesOf(resumed)]).toEqual([true, expected]);
   });
 
-  test("a large scene is not walked for each image, and no lasting edit escapes", async () => {
+  test("a large scene is not walked for each image, and no edit escapes", async () => {
     await open(writeLargeScene(join(tempFolder(), "large.gltf"), { nodes: 1200, variantSets: 4 }));
     const args = { variant_groups: ["Group_0"], viewpoints: ["Overview"] };
     // Each walk lists the scene's nodes and each camera's, so a third walk would fail.
     await vred.py('sim.fail("getChildrenRecursive", after=4)');
-    expect((await review(args)).verified).toBe(true);
+    const calm = await review(args);
+    expect([calm.verified, calm.not_checked]).toEqual([true, saying("not read again for 4 pictures")]);
     await vred.py("sim.heal()");
     const show = (on: string) => `node('Part_3').setVisibilityFlag(${on})`;
-    artist({ 1: show("False"), 2: show("True") });
+    const silence = "sim.set_quirks('edits-unsignalled')";
+    artist({ 1: `${silence}\n${show("False")}`, 2: show("True") });
     expect(unverified(await review(args))).toEqual([false, true, false, false]);
-    artist({ 2: `sim.set_quirks('edits-unsignalled')\n${show("False")}` });
+
+    // Another agent gives no input in VRED.
+    const other = await connect({ env: vred.env });
+    let index = 0;
+    proxy.intercept(async (forward) => {
+      if (++index > 1)
+        await other.call(index > 2 ? "show_nodes" : "hide_nodes", { unique_paths: ["Part_3"] });
+      return forward();
+    }, 3);
+    expect(unverified(await review(args))).toEqual([false, true, false, false]);
+
+    // Nor does a script, here one that runs during the second picture.
+    await vred.py(`
+draw, drawn = vrMovieExport.createSnapshotFast, []
+def draw_and_hide(path):
+    drawn.append(draw(path))
+    if len(drawn) == 2:
+        vrMovieExport.createSnapshotFast = draw
+        ${show("False")}
+vrMovieExport.createSnapshotFast = draw_and_hide`);
     expect(unverified(await review(args))).toEqual([true, true, true, true]);
   });
 
@@ -317,6 +338,7 @@ test("where references cannot be listed, their scripts run only after a confirma
     })),
     variantSets: [
       { name: "Outer", states: [{ target: "Wing", state: "!Toggle" }], references: ["Inner"] },
+      { name: "Plain", states: [{ type: "Sceneplate", target: "Logo", state: "!Disable" }] },
       { name: "Inner", script: "vrScenegraphService.deleteNodes([vrNodeService.findNode('Hood')])" },
     ],
   };
@@ -327,6 +349,14 @@ test("where references cannot be listed, their scripts run only after a confirma
   expect([reply.verified, reply.warnings]).toEqual([true, [saying("held back")]]);
   await old.agent.call("activate_variant", { name: "Outer" });
   await old.agent.call("activate_variant", { name: "Outer" });
+  expect(await old.vred.state()).toEqual(before);
+
+  // Nor can a set's sceneplate states be listed.
+  await old.agent.call("render_image", { variant_sets: ["Plain"], ...SMALL });
+  expect(await old.vred.state()).toEqual(before);
+  const { change_id, changes } = await old.agent.call("activate_variant", { name: "Plain" });
+  expect(changes).toEqual([{ sceneplate: "Logo", property: "visible", before: true, after: false }]);
+  await old.agent.call("undo_change", { change_id });
   expect(await old.vred.state()).toEqual(before);
 
   await old.vred.py('sim.ignore("addScript", times=99)');

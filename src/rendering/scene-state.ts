@@ -1,5 +1,5 @@
 import { digest } from "../changes/tokens.ts";
-import { byId, first, unique } from "../lib/lists.ts";
+import { byId, count, first, unique } from "../lib/lists.ts";
 import { VIEW_QUERIES } from "../scene/views.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Shot } from "./shots.ts";
@@ -12,6 +12,10 @@ export type StateOf = (shot: Shot, fingerprint?: string) => string;
 
 export const EDITED_MEANWHILE =
   "The scene was edited while the pictures were taken, and this one may not show it as it is now. Repeat the call with its flow_id to take it again.";
+
+export function aboutUnread(pictures: number): string {
+  return `This large scene was not read again for ${count(pictures, "picture")}, since nobody touched VRED and it reported no edit. An unreported edit that a script made and took back meanwhile would not be noticed.`;
+}
 
 /** Walks the whole scene, so a series of pictures does it before its first and after its last. */
 export async function readState(vred: Vred, shots: Shot[]): Promise<StateOf> {

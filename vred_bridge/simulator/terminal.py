@@ -7,6 +7,7 @@ from collections import deque
 from contextlib import suppress
 
 from .session import run_guarded, session
+from .window import window
 
 
 def _run(line: str) -> None:
@@ -35,5 +36,6 @@ class Terminal:
     def run_pending(self) -> None:
         while self._lines:
             if line := self._lines.popleft().decode("utf-8", "replace").strip():
+                window.type_line()
                 run_guarded(_run, line)
                 sys.stdout.flush()

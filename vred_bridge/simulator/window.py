@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from .api import widgets as stand_ins
+from .api.input_events import render_window
 from .session import session
 
 
@@ -40,6 +41,14 @@ class Window:
             # source: PySide6, QMainWindow
             self.main.setCentralWidget(self.plugin_widget)
         self.main.show()
+
+    def type_line(self) -> None:
+        """A line in the Terminal is typed, and so is input like any other."""
+        if self.is_real:
+            # source: PySide6, QWidget
+            self.keyboard.keyClick(self.main.windowHandle(), self.qt.Key.Key_Shift)
+        else:
+            render_window.press_key()
 
     def find(self, kind: str) -> list[Any]:
         every = self.widgets.QApplication.allWidgets()

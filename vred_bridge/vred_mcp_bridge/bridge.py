@@ -12,6 +12,7 @@ from . import VERSION
 from .activity import Activity, is_paused, refuse_if_paused
 from .errors import Refusal
 from .extensions import announce
+from .fingerprint import fingerprints
 from .jobs import Job, JobQueue
 from .listener import Listener
 from .operations import OPERATIONS, Operation, permitted
@@ -88,6 +89,7 @@ class Bridge:
         self.jobs.close()
         self.pictures.close()
         self.questions.close()
+        fingerprints.forget()
 
     def on_tick(self) -> None:
         if self.root_id is None:
@@ -178,6 +180,8 @@ class Bridge:
             if isinstance(result, GeneratorType):
                 result = yield from result
         finally:
+            if operation.flags.mutates and request["op"] not in ("picture", "staged_read"):
+                fingerprints.forget()
             if operation.flags.replaces_scene:
                 self.on_new_scene()
         self.activity.record_change(request)

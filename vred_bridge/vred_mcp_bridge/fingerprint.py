@@ -1,13 +1,12 @@
 """A digest of all that a picture can show of the scene, to tell whether pictures show one state.
 
-VRED's change signals are not known to be complete, so they never prove that nothing changed. They
-only bring the next walk of a large scene forward, and a series of pictures always ends with a walk.
+A large scene is walked again only after a sign of an edit: a signal, any input by the artist, a call that
+edits, or other totals. A script may leave none, so a series of pictures always ends with a walk.
 """
 
 import hashlib
-import secrets
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -17,7 +16,8 @@ from .editable.lights import get_light
 from .editable.review_aids import get_clipping
 from .features import descendants
 from .switches import get_choice
-from .targets import type_of
+from .targets import LISTS, type_of
+from .ui.user_input import InputWatcher
 from .values import Result, Sliced
 from .vred import (
     kernel,
@@ -74,7 +74,8 @@ def material_state(material: Any) -> Any:
 def walk() -> Sliced[str]:
     """Names, the selection, cameras and unused materials do not show, so they are left out."""
     digest = hashlib.sha256(repr((totals()[1], review_aids())).encode())
-    digest.update(repr(get_backplates(None)).encode())
+    plates = [(plate.getVisibilityFlag(), get_choice(plate)) for plate in LISTS["sceneplate"]()]
+    digest.update(repr((get_backplates(None), plates, vrScenegraphService.isIsolateViewActive())).encode())
     cameras = vrCameraService.getCameras()
     carried = {node.getObjectId() for camera in cameras for node in descendants(camera, surfaces=True)}
     worn: dict[int, Any] = {}
@@ -101,12 +102,13 @@ def walk() -> Sliced[str]:
 
 
 class Fingerprints:
-    """Keeps the last walk's result until VRED reports an edit. It listens no longer than that."""
+    """Keeps the last walk's result until there is a sign of an edit. It listens no longer than that."""
 
     def __init__(self) -> None:
         self.last: tuple[Any, str] | None = None
-        self.edits = 0
+        self.signs = 0
         self.is_listening = False
+        self.input = InputWatcher(self.forget)
 
     def listen(self, wanted: bool) -> None:
         if wanted != self.is_listening:
@@ -116,37 +118,53 @@ class Fingerprints:
 
     def on_change(self, item: Any, _name: str) -> None:
         if not item.isType(kernel.vrdCameraNode):
-            self.last = None
-            self.edits += 1
-            self.listen(False)
+            self.forget()
+
+    def forget(self) -> None:
+        self.last = None
+        self.signs += 1
+        self.listen(False)
+        self.input.stop()
 
     @contextmanager
     def ignoring_edits(self) -> Iterator[None]:
         """For a picture's own edits. The closing walk finds any that stay, as a script's may."""
-        was_listening = self.is_listening
+        was_listening, signs = self.is_listening, self.signs
         self.listen(False)
         try:
             yield
         finally:
-            self.listen(was_listening)
+            self.listen(was_listening and signs == self.signs)
+
+    def start_watching(self) -> bool:
+        self.listen(True)
+        return self.input.start()
 
     def read(self) -> Sliced[str]:
-        if totals()[0] <= SMALL_SCENE:
+        """The scene as it is in the frame in which this returns."""
+        before = totals()
+        if before[0] <= SMALL_SCENE:
             return without_pause(walk())
-        for _ in range(2):
-            self.listen(True)
-            edits, before = self.edits, totals()
-            fingerprint = yield from walk()
-            if (edits, before) == (self.edits, totals()):
-                self.last = before, fingerprint
-                return fingerprint
-        # The scene kept changing under the walk, so it equals no other state.
-        return secrets.token_hex(8)
+        sees_input, signs = self.start_watching(), self.signs
+        fingerprint = yield from while_true(lambda: sees_input and signs == self.signs, walk())
+        if fingerprint is None or before != totals():
+            # The part that has been walked may have changed. Nothing can, within one frame.
+            sees_input, before, fingerprint = self.start_watching(), totals(), without_pause(walk())
+        self.last = (before, fingerprint) if sees_input else None
+        return fingerprint
 
-    def recent(self) -> Sliced[str]:
-        if self.last and self.last[0] == totals():
-            return self.last[1]
-        return (yield from self.read())
+    def unchanged(self) -> str | None:
+        """The last walk's result, if nothing suggests an edit since."""
+        return self.last[1] if self.last and self.last[0] == totals() else None
+
+
+def while_true(condition: Callable[[], bool], steps: Sliced[Result]) -> Sliced[Result | None]:
+    while condition():
+        try:
+            yield next(steps)
+        except StopIteration as end:
+            return end.value
+    return None
 
 
 def without_pause(steps: Sliced[Result]) -> Result:

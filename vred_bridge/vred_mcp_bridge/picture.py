@@ -76,7 +76,8 @@ def take_picture(args: PictureArgs, folder: Path) -> TakenPicture:
 
 def staged_picture(args: PictureArgs) -> Sliced[TakenPicture]:
     """The caller removes the result's folder. Only a large scene's fingerprint takes several frames."""
-    fingerprint = (yield from fingerprints.recent()) if args.get("fingerprint") else None
+    reused = fingerprints.unchanged()
+    fingerprint = (reused or (yield from fingerprints.read())) if args.get("fingerprint") else None
     folder = Path(tempfile.mkdtemp(prefix="vred-mcp-"))
     try:
         with fingerprints.ignoring_edits():
@@ -85,7 +86,7 @@ def staged_picture(args: PictureArgs) -> Sliced[TakenPicture]:
         shutil.rmtree(folder, ignore_errors=True)
         raise
     if fingerprint:
-        result["fingerprint"] = fingerprint
+        result["fingerprint"], result["is_fingerprint_reused"] = fingerprint, bool(reused)
     return result
 
 

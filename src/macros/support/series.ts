@@ -14,6 +14,7 @@ import type { NamedShot } from "../../rendering/file-names.ts";
 import { today } from "../../rendering/name-template.ts";
 import type { OutputPlan } from "../../rendering/output.ts";
 import { checkReview, type ReviewImage } from "../../rendering/review.ts";
+import { aboutUnread } from "../../rendering/scene-state.ts";
 import type { CurrentView } from "../../rendering/shots.ts";
 import { CURRENT_VIEW } from "../../scene/views.ts";
 import type { MacroContext } from "../macro.ts";
@@ -174,7 +175,9 @@ export async function openSeries(
     }
     const images = await checkReview(vred, folder, await renderHere(context, work));
     forgetBadView(context, images);
-    return conclude({ folder, images, missing: [], warnings: [], about: {} }, kept);
+    const unread = images.filter(({ evidence }) => evidence.is_fingerprint_reused).length;
+    const about = { not_checked: unread > 0 && images.length > 1 ? aboutUnread(unread) : undefined };
+    return conclude({ folder, images, missing: [], warnings: [], about }, kept);
   }
   return { current: job.isNewCall ? undefined : earlier.current, date: earlier.date, render };
 }

@@ -75,6 +75,8 @@ const picture = {
       unseen_sets: z.array(z.int()).optional(),
       /** With `fingerprint`: the state of the scene before it was set up. */
       fingerprint: z.string().optional(),
+      /** A large scene was not read for this picture, since nothing suggested an edit. */
+      is_fingerprint_reused: z.boolean().optional(),
       /** With `report_changes`: what the variant sets changed, before it was put back. */
       changes: z.array(z.custom<SetEdit>()).optional(),
     })

@@ -14,6 +14,7 @@ from . import (
     enums,
     files,
     geometry,
+    input_events,
     lights,
     material_service,
     materials,
@@ -81,7 +82,14 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
         # The simulator's API speaks in its own vectors.
         vars(sys.modules["PySide6.QtGui"]).update(qt)
     else:
-        parts = {"QtGui": qt, "QtCore": {"QTimer": QTimer, "Qt": widgets.Qt}, "QtWidgets": vars(widgets)}
+        gui = qt | {"QGuiApplication": input_events.QGuiApplication}
+        core = {
+            "QTimer": QTimer,
+            "Qt": widgets.Qt,
+            "QObject": input_events.QObject,
+            "QEvent": input_events.QEvent,
+        }
+        parts = {"QtGui": gui, "QtCore": core, "QtWidgets": vars(widgets)}
         _module(
             "PySide6", {"__path__": []} | {name: _module(f"PySide6.{name}", parts[name]) for name in parts}
         )
