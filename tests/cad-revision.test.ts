@@ -92,6 +92,7 @@ test("a revision takes over the artist's work, reports what differs, and is undo
   const proxy = await startProxy(vred.port);
   const agent = await connect({ env: { ...vred.env, ...proxy.env } });
   await agent.call("add_annotation", { text: "Wavy", unique_path: "Skin_revA" });
+  await agent.call("set_node_translation", { unique_path: "Foam", value: [300, 0, 70] });
   const before = await vred.state();
   const world = (name: string) =>
     vred.value(`[round(v, 2) + 0 for v in node("${name}").getWorldTransform().data()]`);
@@ -99,7 +100,6 @@ test("a revision takes over the artist's work, reports what differs, and is undo
 
   const preview = await agent.call("update_cad_revision", { ...UPDATE, dry_run: true });
   expect([preview.variant_sets, preview.added]).toEqual([["Flush", "Bare", "Open"], undefined]);
-  expect(preview.notes[0]).toContain("moved or opened inside the old assembly goes back");
   writeFileSync(join(folder, "broken.gltf"), "{ not a model");
   writeScene(join(folder, "empty.gltf"), { nodes: [{ name: "Door" }] });
   writeScene(join(folder, "other.gltf"), { nodes: [part("Seat", 9000, { box: [500, 500, 900] })] });
@@ -126,7 +126,7 @@ test("a revision takes over the artist's work, reports what differs, and is undo
     expect.not.arrayContaining([expect.stringContaining("picture")]),
   ]);
   expect(readFileSync(reply.csv, "utf8")).toContain("moved,Spiegel,Mirror,12,");
-  expect(await world("Door_revB")).toEqual(placed);
+  expect([await world("Door_revB"), await world("Insulation")]).toEqual([placed, await world("Foam")]);
   const worn =
     '[[c.getName(), c.getMaterial().getName()] for c in node("Door_revB").getChildren() if c.getMaterial().getName() in ("Paint", "Chrome")]';
   expect(await vred.value(worn)).toEqual([
@@ -174,11 +174,14 @@ test("a revision takes over the artist's work, reports what differs, and is undo
 test("without vrVariantService it says so first, and the sets go on working by name", async () => {
   const env = { VRED_ALLOWED_INPUT_DIR: inputFolder() };
   const { vred, agent } = await studio({ scene: SCENE, version: "2025", env });
+  // The revision has adopted this move, so it is not made twice.
+  await agent.call("set_node_translation", { unique_path: "Mirror", value: [212, 0, 0] });
   const before = await vred.state();
   expect((await agent.call("update_cad_revision", { ...UPDATE, dry_run: true })).warnings[0]).toContain(
     "no vrVariantService",
   );
   const reply = await agent.call("update_cad_revision", UPDATE);
+  expect([reply.moved, await vred.value('node("Spiegel").getTranslation().x()')]).toEqual([[], 212]);
   const shown = [];
   for (const name of ["Flush", "Bare"])
     shown.push((await agent.call("activate_variant", { name })).change_id);
@@ -190,12 +193,20 @@ test("without vrVariantService it says so first, and the sets go on working by n
   expect(await vred.state()).toEqual(before);
 });
 
-test("an export of a CAD door gets the materials of single surfaces, and the place that the artist gave it", async () => {
+test("an export of a CAD door gets the materials of single surfaces, and the places that the artist gave it and its parts", async () => {
   const env = { VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: tempFolder() };
   const { vred, agent } = await studio({ scene: "studio", version: "2027.2", env });
   await agent.call("export_nodes", { unique_paths: ["DOOR_ASM_FL"], path: "door.glb" });
   await vred.py(`node("K7-831051_DOOR_OTR_FL").getChild(1).applyMaterial(vrMaterialService.findMaterial("Tornadorot"))
 node("DOOR_ASM_FL").setTranslation(QVector3D(0, -400, 0))`);
+  await agent.call("rotate_nodes", {
+    unique_paths: ["K7-831051_DOOR_OTR_FL"],
+    point: [0, -900, 0],
+    axis: [0, 0, 1],
+    degrees: 20,
+    keep_pivot: true,
+  });
+  await vred.py('node("K7-831091_HINGE_FL").setTranslation(QVector3D(0, 0, 12))');
   const looks = (path: string) =>
     vred.value(
       `[[n.getName(), n.getMaterial().getObjectId(), [round(v) for v in n.getWorldTransform().data()]] for n in node(${JSON.stringify(path)}).getChildrenRecursive(True, True)]`,
@@ -204,6 +215,7 @@ node("DOOR_ASM_FL").setTranslation(QVector3D(0, -400, 0))`);
   const reply = await agent.call("update_cad_revision", { unique_path: "DOOR_ASM_FL", path: "door.glb" });
   expect(reply).toMatchObject({
     verified: true,
+    moves_carried_over: expect.stringMatching(/DOOR_OTR_FL.*HINGE_FL/),
     added: [],
     removed: [],
     moved: [],

@@ -28,7 +28,7 @@ import { ask, type MacroContext, macro } from "./macro.ts";
 const UNKNOWN_YET =
   "VRED cannot read a file without importing it, so a preview cannot tell whether the file is sound, or what was added, removed, moved or reshaped. The real call tells, and one undo_change takes it back.";
 const FILE_PLACES =
-  "Parts take the places that the new file gives them. A part that was moved or opened inside the old assembly goes back, and is listed as moved.";
+  "Parts listed as moved take the places that the new file gives them. Nothing shows that they were moved in VRED, but if the user did move one by hand, its offset says how far it went back.";
 
 /** What the run knows before it imports. */
 type Work = { old?: Target; warnings?: string[] };
@@ -95,7 +95,7 @@ function outcomeFile({ job }: MacroContext, imported: ChangeRecord): string {
 }
 
 async function swap(context: MacroContext, old: Target, imported: ChangeRecord, pairs: NamedPair[]) {
-  const { vred, job } = context;
+  const { job } = context;
   const added = imported.changes.flatMap(({ target }) => (target.kind === "node" ? target : []));
   if (imported.unverified)
     throw new ToolError("VRED_ERROR", `VRED did not import the file whole. ${imported.unverified.join(" ")}`);
@@ -104,7 +104,7 @@ async function swap(context: MacroContext, old: Target, imported: ChangeRecord, 
       "VRED_ERROR",
       `The import added ${count(added.length, "node")} beside the old assembly, where one was expected.`,
     );
-  const { plan, revision } = await planSwap(vred, old, first(added), pairs);
+  const { plan, revision } = await planSwap(context, old, first(added), pairs);
   const outcome: Outcome = { ...revision, warnings: plan.warnings, reply: plan.reply };
   mkdirSync(job.folder, { recursive: true });
   writeWhole(outcomeFile(context, imported), JSON.stringify(outcome));
@@ -165,8 +165,7 @@ async function update(
     });
   } else {
     const { old, importing, warnings, preview } = await prepare(context, reference, path, pairs);
-    if (context.dryRun)
-      return { ...preview, notes: [FILE_PLACES, UNKNOWN_YET], ...forecast(context, preview) };
+    if (context.dryRun) return { ...preview, notes: [UNKNOWN_YET], ...forecast(context, preview) };
     await authorize(context, { summary: preview.summary, objects: [old.id] });
     Object.assign(work, { old, warnings });
     await job.advance(0, 1, "Importing");

@@ -53,7 +53,7 @@ export function measured(objectBox: Box, world: Matrix4) {
   return { world, size, box, centre: centerOf(box) };
 }
 
-function assemble(rows: NodeRow[]): Assembly {
+export function assemble(rows: NodeRow[]): Assembly {
   const nodes = new Map<number | undefined, AssemblyNode>();
   for (const row of rows) {
     const { name, triangles, object_box } = row;
@@ -97,7 +97,7 @@ export function geometryOf(nodes: Assembly): AssemblyNode[] {
 }
 
 /** A node, and the only children below it. An import adds such wrappers for the file and its units. */
-function wrappers(top: AssemblyNode, toGeometry: boolean): AssemblyNode[] {
+export function wrappers(top: AssemblyNode, toGeometry: boolean): AssemblyNode[] {
   const chain = [top];
   for (const { children, size } of chain)
     if (!size && children.length === 1 && (toGeometry || !first(children).size)) chain.push(first(children));

@@ -15,6 +15,7 @@ import { placeAt } from "../transforms.ts";
 import type { Assembly, AssemblyNode } from "./assembly.ts";
 import { sharesFrame } from "./differences.ts";
 import { carriedMaterials, type Successors } from "./materials.ts";
+import type { Moves } from "./moves.ts";
 import { planSets, REVISED_SETS } from "./variant-sets.ts";
 
 /** Plans giving the parts of a new revision the artist's work on the old ones. */
@@ -114,12 +115,13 @@ function noteAbout(nodes: Target[], sentence: (labels: string) => string): strin
   return nodes.length > 0 ? [sentence(labelsOf(nodes, 10))] : [];
 }
 
-/** `placed` are the new nodes that have yet to be put where their `world` says. */
+/** `placed` are the new nodes that have yet to be put where their `world` says, after their `moves`. */
 export async function planCarryOver(
   vred: Vred,
   olds: Assembly,
   successors: Successors,
   placed: AssemblyNode[] = [],
+  moves: Moves = new Map(),
 ) {
   const { sets, notes } = await vred.read({
     sets: REVISED_SETS,
@@ -132,8 +134,12 @@ export async function planCarryOver(
     const basis = (bases.has(part) || hasPivot(old)) && part.world.determinant() !== 0 && basisOf(old, part);
     if (basis) bases.set(part, basis);
   }
+  const moved = (world: Matrix4, node?: AssemblyNode) =>
+    world.clone().premultiply((node && moves.get(node)) ?? new Matrix4());
   const { agreed, overruled } = onePerFamily([
-    ...[...bases].map(([{ row, world }, basis]) => placeAt(row, world, undefined, basis)),
+    ...[...bases].map(([part, basis]) =>
+      placeAt(part.row, moved(part.world, part), moved(matrix(part.row.parent_world), part.parent), basis),
+    ),
     ...[...materials].map(([{ row }, material]) => change(row, "material", material)),
     ...pairs.flatMap(([old, part]) => ownEdits(old, part, successors)),
   ]);

@@ -1,10 +1,11 @@
-import { MathUtils, type Matrix4, Quaternion, Vector3 } from "three";
+import { MathUtils, Matrix4, Quaternion, Vector3 } from "three";
 import type { Json } from "../../lib/errors.ts";
 import { AXES, centerOf, mm, mm3, toleranceIn, union, vector } from "../../lib/geometry/boxes.ts";
 import type { Vec3 } from "../../lib/geometry/types.ts";
 import { type Matching, SAME_PLACE } from "../../lib/revisions/matching.ts";
 import { type Target, targetOf } from "../../vred/protocol.ts";
 import type { AssemblyNode } from "./assembly.ts";
+import type { Moves } from "./moves.ts";
 
 /** What differs between two revisions, in world millimetres. */
 
@@ -86,10 +87,10 @@ function compare(old: AssemblyNode, part: AssemblyNode): { moved?: Json; reshape
 }
 
 /** The largest come first. A group is only listed where the user has to pair it. */
-export function differencesOf(matching: Matching<AssemblyNode>): Differences {
-  const entry = ({ row, centre }: AssemblyNode, facts?: Json) => ({
-    node: targetOf(row),
-    at: mm3(centre),
+export function differencesOf(matching: Matching<AssemblyNode>, moves: Moves): Differences {
+  const entry = (node: AssemblyNode, facts?: Json) => ({
+    node: targetOf(node.row),
+    at: mm3(node.centre.clone().applyMatrix4(moves.get(node) ?? new Matrix4())),
     facts,
   });
   const parts = (nodes: AssemblyNode[]) =>

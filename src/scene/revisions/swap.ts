@@ -1,4 +1,5 @@
 import { change, type Plan } from "../../changes/plan.ts";
+import type { Session } from "../../changes/session.ts";
 import { invalid, ToolError } from "../../lib/errors.ts";
 import { count, first, groupBy } from "../../lib/lists.ts";
 import { notFound } from "../../lib/names.ts";
@@ -7,7 +8,7 @@ import type { Vred } from "../../vred/client.ts";
 import { isTarget, type Target, targetOf } from "../../vred/target.ts";
 import { planDiscard } from "../discarding.ts";
 import { parentOf, readFamily } from "../hierarchy.ts";
-import { labelOf } from "../nodes.ts";
+import { labelOf, labelsOf } from "../nodes.ts";
 import {
   type Assembly,
   type AssemblyNode,
@@ -18,6 +19,7 @@ import {
 } from "./assembly.ts";
 import { planCarryOver } from "./carry-over.ts";
 import { type Differences, differencesOf } from "./differences.ts";
+import { beforeMoves, carriedMoves, movedAlone, originsIn } from "./moves.ts";
 import type { Reach } from "./variant-sets.ts";
 
 /** Plans the one edit by which an imported revision takes the old one's place. */
@@ -69,10 +71,12 @@ async function planExchange(vred: Vred, old: Target, top: Target, file: Target):
 }
 
 /** `file` is the node that the import has added beside `old`. */
-export async function planSwap(vred: Vred, old: Target, file: Target, named: NamedPair[]) {
-  const [olds, imported] = [await readAssembly(vred, old), await readAssembly(vred, file)];
+export async function planSwap(session: Session, old: Target, file: Target, named: NamedPair[]) {
+  const { vred } = session;
+  const [present, imported] = [await readAssembly(vred, old), await readAssembly(vred, file)];
   if (geometryOf(imported).length === 0) throw invalid("The file holds no geometry.");
-  const news = layOver(olds, imported);
+  const news = layOver(present, imported);
+  const { delivered: olds, moves } = beforeMoves(present, news, originsIn(session));
   const [oldTop, newTop] = [first(olds), first(news)];
   const [findOld, findNew] = [finderIn(olds, "old"), finderIn(news, "new")];
   const given = named.map((pair): [AssemblyNode, AssemblyNode] => [findOld(pair.old), findNew(pair.new)]);
@@ -88,12 +92,23 @@ export async function planSwap(vred: Vred, old: Target, file: Target, named: Nam
     );
   }
   const successors = new Map([...matching.pairs].map(([each, { part }]) => [each, part]));
-  const { reach, ...carried } = await planCarryOver(vred, olds, successors, carriersOf(newTop));
+  const newMoves = carriedMoves(moves, news, successors);
+  const keptMoved = movedAlone(newMoves);
+  const placed = [...carriersOf(newTop), ...keptMoved];
+  const { reach, ...carried } = await planCarryOver(vred, olds, successors, placed, newMoves);
   const top = targetOf(newTop.row);
-  const differences = differencesOf(matching);
+  const differences = differencesOf(matching, new Map([...moves, ...newMoves]));
   const open = differences.unmatched.length;
   const plan: Plan = {
     ...carried,
+    reply: {
+      ...carried.reply,
+      moves_carried_over:
+        labelsOf(
+          keptMoved.map(({ row }) => row),
+          20,
+        ) || undefined,
+    },
     summary: `Replace ${labelOf(old)} by its new revision ${labelOf(top)}`,
     changes: [...(await planExchange(vred, targetOf(old), top, targetOf(file))), ...carried.changes],
     skipped: [
