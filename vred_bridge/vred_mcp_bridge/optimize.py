@@ -21,6 +21,7 @@ from .vred import (
 from .wire import OptimizeArgs, OptimizeResult, SafetyCopy
 
 STITCHING_MM = 0.1
+MIN_FREE_BYTES = 2**24
 
 
 def free_path(stem: str, settings: Settings) -> str:
@@ -35,7 +36,16 @@ def save_safety_copy(stem: str, settings: Settings) -> SafetyCopy:
     if vrFileIOService.getFileName() != own_file:
         # The artist's next save would now overwrite that file.
         copy["path"] = shutil.copyfile(copy["path"], free_path(stem, settings))
+    check_stored(copy["path"])
     return copy
+
+
+def check_stored(path: str) -> None:
+    """VRED cannot read a file without loading it. What can cut one short is a full or a lost disk."""
+    with open(path, "r+b") as file:
+        os.fsync(file.fileno())
+    if shutil.disk_usage(os.path.dirname(path)).free < MIN_FREE_BYTES:
+        raise Refusal("VRED_ERROR", f"The disk is full, so {path} may be cut short. Nothing was changed.")
 
 
 def tessellate(deviation: float, normal_tolerance: float, longest_chord: float) -> None:
