@@ -8,10 +8,10 @@ import { makeCrashesReadable } from "../lib/stacks.ts";
 
 // Each command loads its own code, so that starting the server pays for no other.
 
-function whole(most: number): (text: string) => number {
+function whole(limit: number): (text: string) => number {
   return (text) => {
-    if (!/^\d+$/.test(text) || Number(text) > most)
-      throw new InvalidArgumentError(`Give a whole number up to ${most}.`);
+    if (!/^\d+$/.test(text) || Number(text) > limit)
+      throw new InvalidArgumentError(`Give a whole number up to ${limit}.`);
     return Number(text);
   };
 }

@@ -9,9 +9,9 @@ import { toolsets } from "./toolsets.ts";
 const PLACEHOLDER = /change.?(me|this)|replace|your.?(token|secret)|placeholder|[<>]|^(.)\3*$/i;
 
 const flag = z.stringbool({ error: "must be true or false" }).default(false);
-const whole = (least: number, most: number) => {
-  const error = `must be a whole number from ${least} to ${most}`;
-  return z.coerce.number({ error }).int(error).min(least, error).max(most, error);
+const whole = (min: number, max: number) => {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.coerce.number({ error }).int(error).min(min, error).max(max, error);
 };
 const oneOf = <const T extends readonly [string, ...string[]]>(values: T) =>
   z

@@ -19,8 +19,13 @@ export function byId<T extends { id: number }>(items: T[]): Map<number, T> {
 
 /** For a list that cannot be empty, such as the rows of a query for one node. */
 export function first<T>(items: readonly T[]): T {
-  const [item] = items;
-  if (item === undefined) throw new Error("an empty list where one item was certain");
+  return itemAt(items, 0);
+}
+
+/** For an index that cannot be out of range, such as one into a parallel list. */
+export function itemAt<T>(items: readonly T[], index: number): T {
+  const item = items[index];
+  if (item === undefined) throw new Error(`no item at ${index}, where one was certain`);
   return item;
 }
 
@@ -34,9 +39,9 @@ export function count(amount: number, noun: string): string {
 }
 
 /** "a, b, c and 4 more" */
-export function someOf(names: string[], most = 3): string {
-  const rest = names.length - most;
-  return names.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+export function someOf(names: string[], limit = 3): string {
+  const rest = names.length - limit;
+  return names.slice(0, limit).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
 
 export function mapValues<Key extends string, A, B>(

@@ -11,7 +11,12 @@ export function fold(text: string): string {
 }
 
 /** The candidates that could be what was meant, nearest first. */
-export function nearest<T>(wanted: string, candidates: T[], nameOf: (candidate: T) => string, most = 5): T[] {
+export function nearest<T>(
+  wanted: string,
+  candidates: T[],
+  nameOf: (candidate: T) => string,
+  limit = 5,
+): T[] {
   const target = fold(wanted).slice(0, 200);
   const gap = (name: string) => {
     const edits = distance(target, name) / Math.max(target.length, name.length, 1);
@@ -21,7 +26,7 @@ export function nearest<T>(wanted: string, candidates: T[], nameOf: (candidate: 
     .map((candidate) => ({ candidate, gap: gap(fold(nameOf(candidate))) }))
     .filter((each) => each.gap <= 0.55)
     .sort((a, b) => a.gap - b.gap)
-    .slice(0, most)
+    .slice(0, limit)
     .map((each) => each.candidate);
 }
 

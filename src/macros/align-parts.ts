@@ -5,7 +5,7 @@ import { invalid, ToolError } from "../lib/errors.ts";
 import { type Alignment, type Edge, facingSide, gapOf, seated } from "../lib/geometry/alignment.ts";
 import { AXES, type Axis, along, longestAxis, mm, toleranceIn, union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
-import { first, groupBy } from "../lib/lists.ts";
+import { first, groupBy, itemAt } from "../lib/lists.ts";
 import { bearing } from "../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
 import { Kinship } from "../scene/kinship.ts";
@@ -184,7 +184,7 @@ export const alignParts = macro({
     const shifted = boxes.map((box, index) => {
       const alignment = alignmentFor(mode, box, fixed, axis, heading);
       const offset = along(alignment.axis, alignment.sign * (gap - gapOf(box, fixed, alignment)));
-      return { ...(parts[index] as (typeof parts)[number]), alignment, offset };
+      return { ...itemAt(parts, index), alignment, offset };
     });
     const place = target ? `${mode.replace("_", " ")} of ${labelOf(target)}` : "the ground";
     const plan = {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Call, Json } from "../lib/errors.ts";
+import { stringsIn } from "../lib/json.ts";
 import { count, groupBy } from "../lib/lists.ts";
 import { fold, referencesFor } from "../lib/names.ts";
 import { FINDINGS, type Finding, inspectScene } from "../scene/health.ts";
@@ -57,7 +58,7 @@ async function fixers({
     },
     duplicate_materials({ same, materials: references }) {
       if (same === "name") return undefined;
-      const alike = (references as string[]).flatMap((each) => byReference.get(each) ?? []);
+      const alike = stringsIn(references).flatMap((each) => byReference.get(each) ?? []);
       for (const [stem, family] of groupBy(alike, ({ name }) => originalName(name))) {
         // "Zone 1" and "Zone 2" are kept apart on purpose: a copy needs its plainly named original.
         const original = family.find(({ name }) => fold(name) === stem);

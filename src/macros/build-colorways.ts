@@ -72,10 +72,10 @@ function nameProblems(
   sets: Target[],
   switchName: string,
 ): Problem[] {
-  const taken = new Map([
+  const taken = new Map<string, string>([
     ...sets.map(({ name }) => [fold(name), "a variant set"] as const),
     ...[...materials, { name: switchName }].map(({ name }) => [fold(name), "a material"] as const),
-  ] as [string, string][]);
+  ]);
   return colorways.flatMap(({ row, name }) => {
     const holder = taken.get(fold(name));
     if (!holder) taken.set(fold(name), `row ${row}`);

@@ -5,7 +5,7 @@ import { count, groupBy, unlessEmpty } from "../lib/lists.ts";
 import { QUOTED_TEXT } from "../scene/annotations.ts";
 import { name } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
-import { type Collected, collect, MAX_FILES } from "./feedback/files.ts";
+import { type Collected, collect, MAX_FILES } from "./feedback/collecting.ts";
 import { type Pin, planAnnotations } from "./feedback/pins.ts";
 import { macro } from "./macro.ts";
 

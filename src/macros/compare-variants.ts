@@ -11,12 +11,12 @@ import {
   VISIBLE_DIFFERENCE,
 } from "../lib/images/difference.ts";
 import { MAX_PIXELS } from "../lib/images/images.ts";
-import { groupBy, unique, unlessEmpty } from "../lib/lists.ts";
+import { groupBy, itemAt, unique, unlessEmpty } from "../lib/lists.ts";
 import { takeShot } from "../rendering/capture.ts";
 import { areVerified, checkPicture, remarksOn } from "../rendering/checks.ts";
 import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
 import { readState } from "../rendering/scene-state.ts";
-import { planShots, type Shot, stagingOptions } from "../rendering/shots.ts";
+import { planShots, stagingOptions } from "../rendering/shots.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { name, variantSetName, viewName } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
@@ -103,7 +103,7 @@ export const compareVariants = macro({
     if (unique(variant_sets).length < 2) throw invalid("Give two different variant sets.");
     const requests = variant_sets.map((set) => ({ variant_sets: [...base_sets, set], viewpoint }));
     const { shots, confirm, objects, forward, ...plan } = await planShots(context, requests, args);
-    const [first, second] = shots as [Shot, Shot];
+    const [first, second] = [itemAt(shots, 0), itemAt(shots, 1)];
     const [firstName = "", secondName = ""] = shots.map((shot) => shot.variant_sets.at(-1));
     const intent = { summary: `Compare ${firstName} with ${secondName}`, confirm, objects };
     const skipped = unlessEmpty(unique(shots.flatMap((shot) => shot.skipped)));

@@ -2,7 +2,7 @@ import { commit } from "../changes/commit.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { centerOf, mm, sizeOf, union } from "../lib/geometry/boxes.ts";
 import { explosion } from "../lib/geometry/explosion.ts";
-import { count, unique } from "../lib/lists.ts";
+import { count, itemAt, unique } from "../lib/lists.ts";
 import { Kinship } from "../scene/kinship.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { PLACED, type Placed } from "../scene/transforms.ts";
@@ -78,10 +78,7 @@ export const explodeAssembly = macro({
     const whole = union(given.map((row) => row.shown_box));
     const reach = distance ?? sizeOf(whole).length() / 4;
     const offsets = explosion(pieces.map(boxOf), whole, reach, axis);
-    const shifted = offsets.map((offset, index) => ({
-      ...(pieces[index] as Placed),
-      offset,
-    }));
+    const shifted = offsets.map((offset, index) => ({ ...itemAt(pieces, index), offset }));
     const hasOwnMesh = given.length === 1 && given[0]?.type === "Geometry";
     const plan = {
       isRelative: true,

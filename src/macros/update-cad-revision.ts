@@ -8,14 +8,14 @@ import type { ChangeRecord } from "../changes/record.ts";
 import { planUndo } from "../changes/undo.ts";
 import { noLongerHolds } from "../changes/verdict.ts";
 import { asToolError, invalid, type Json, ToolError } from "../lib/errors.ts";
-import { count, first, someOf, unlessEmpty } from "../lib/lists.ts";
+import { count, first, itemAt, someOf, unlessEmpty } from "../lib/lists.ts";
 import { writeWhole } from "../lib/storage/disk.ts";
 import { reportRevision } from "../rendering/reports/revision-report.ts";
 import { planDiscard } from "../scene/discarding.ts";
 import { planImport } from "../scene/file-operations.ts";
 import { parentOf, readFamily } from "../scene/hierarchy.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
-import { type AssemblyNode, geometryOf, readAssembly, readNodes } from "../scene/revisions/assembly.ts";
+import { geometryOf, readAssembly, readNodes } from "../scene/revisions/assembly.ts";
 import { planCarryOver } from "../scene/revisions/carry-over.ts";
 import { finderIn, type NamedPair, planSwap, type Revision, refuseRepeats } from "../scene/revisions/swap.ts";
 import { namesWarning, REVISED_SETS, type Reach, setsFallingShort } from "../scene/revisions/variant-sets.ts";
@@ -192,7 +192,7 @@ async function pairUp(context: MacroContext, pairs: NamedPair[]): Promise<Json> 
     pairs.map((pair) => pair.new),
   );
   refuseRepeats([olds, news]);
-  const successors = new Map(olds.map((old, index) => [old, news[index] as AssemblyNode]));
+  const successors = new Map(olds.map((old, index) => [old, itemAt(news, index)]));
   const { reach, ...plan } = await planCarryOver(vred, olds, successors);
   const [from, to] = [olds, news].map((nodes) => labelsOf(nodes.map(({ row }) => row)));
   const warnings = [

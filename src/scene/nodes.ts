@@ -13,11 +13,11 @@ export function labelOf(node: Target): string {
   return node.name || node.path;
 }
 
-export function labelsOf(nodes: Target[], most?: number): string {
+export function labelsOf(nodes: Target[], limit?: number): string {
   const namesakes = [...groupBy(nodes, labelOf)];
   return someOf(
     namesakes.map(([label, { length }]) => (length > 1 ? `${label} ×${length}` : label)),
-    most,
+    limit,
   );
 }
 

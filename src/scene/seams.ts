@@ -1,7 +1,7 @@
 import { Vector3 } from "three";
 import { mm } from "../lib/geometry/boxes.ts";
 import type { Station } from "../lib/geometry/seam-section.ts";
-import { first } from "../lib/lists.ts";
+import { first, itemAt } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import { labelOf } from "./nodes.ts";
 import { hasGeometry, nodesQuery, type Part, partsOf, relateParts, shapesQuery } from "./parts.ts";
@@ -58,7 +58,7 @@ function spaced(stretches: Station[][], spacing: number): Station[] {
       Math.round(lengthOf(stretch) / spacing),
     );
     for (let step = 0; step <= steps; step++)
-      chosen.add(stretch[Math.round((step * (stretch.length - 1)) / steps)] as Station);
+      chosen.add(itemAt(stretch, Math.round((step * (stretch.length - 1)) / steps)));
   }
   return all.filter((station) => chosen.has(station));
 }
@@ -83,7 +83,8 @@ export async function measureSeam(
     nodes: nodesQuery(selection),
     shapes: shapesQuery(selection, MAX_SEAM_TRIANGLES),
   });
-  const parts = (await partsOf(nodes, shapes)) as [Part, Part];
+  const both = await partsOf(nodes, shapes);
+  const parts: [Part, Part] = [first(both), itemAt(both, 1)];
   const seam = {
     ...spec,
     name: spec.name ?? nodes.rows.map(labelOf).join(" to "),

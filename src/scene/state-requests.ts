@@ -56,9 +56,9 @@ export async function readSubjects(
 }
 
 function choiceState(item: Subject, choice: string): PinnedState {
-  const index = indexOfChoice(item as Row<"choices">, choice);
+  const index = indexOfChoice(item, choice);
   const child = item.choices?.[index];
-  const obstacle = child !== undefined && unclearChoice(item as Row<"choices">, [child]);
+  const obstacle = child !== undefined && unclearChoice(item, [child]);
   if (obstacle) throw invalid(obstacle);
   const value = child ?? (index === SHOW_ALL ? "!All" : "!None");
   return { type: item.kind === "material" ? "Material" : "Scenegraph", item, value };

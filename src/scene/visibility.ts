@@ -45,7 +45,8 @@ export function isolator(
       const hidesOthers = node.chosen === undefined ? !inPart : only === undefined;
       for (const other of below) {
         if (kept.has(other.id)) waiting.push({ node: other, inPart });
-        else if (hidesOthers && other.holds_geometry) changes.push(hiding.get(other) as PlannedChange);
+        else if (hidesOthers && other.holds_geometry)
+          changes.push(hiding.get(other) ?? change(other, "visible", false));
       }
     }
     return { changes, stillShown };

@@ -4,7 +4,6 @@ export type { Camera } from "./editable/cameras.ts";
 export type { Light } from "./editable/lights.ts";
 export type { Look } from "./editable/materials.ts";
 export type { Components, Transform } from "./editable/nodes.ts";
-export type { Clipping } from "./editable/review-aids.ts";
 export type { Field, Fields } from "./fields.ts";
 export type { Health, Identity, SceneStamp } from "./instance.ts";
 export { type Kind, SCENE, type Target, targetOf } from "./target.ts";

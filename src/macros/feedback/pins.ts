@@ -3,7 +3,7 @@ import { creation, type Plan } from "../../changes/plan.ts";
 import { ToolError } from "../../lib/errors.ts";
 import { vector } from "../../lib/geometry/boxes.ts";
 import { matrix } from "../../lib/geometry/matrix.ts";
-import { byId, count, first, groupBy } from "../../lib/lists.ts";
+import { byId, count, first, groupBy, itemAt } from "../../lib/lists.ts";
 import type { Remark } from "../../rendering/reports/page-data.ts";
 import { type RecordedImage, type ReviewRecord, readSetsOf } from "../../rendering/reports/review-record.ts";
 import { planShots } from "../../rendering/shots.ts";
@@ -69,7 +69,7 @@ async function trace(
       surface?.isEstimate && "The part's mesh could not be read, so the note is on its box.",
       first(tables.scene.rows).clipping.enabled && "A clipping plane is on, and may have hidden that part.",
     ].find(Boolean);
-    traced.push({ pin: pins[index] as Pin, surface, doubt: doubt || undefined });
+    traced.push({ pin: itemAt(pins, index), surface, doubt: doubt || undefined });
   }
   return traced;
 }

@@ -3,13 +3,12 @@ import { type Target, targetSchema } from "../target.ts";
 import { vec3 } from "../topics/topic.ts";
 import { NOT_STORED, property } from "./rows.ts";
 
-export const clipping = z.object({
+const clipping = z.object({
   enabled: z.boolean(),
   position: vec3,
   normal: vec3,
   flipped: z.boolean(),
 });
-export type Clipping = z.infer<typeof clipping>;
 
 /** A selection has no order that VRED is known to keep. */
 function sameSelection(a: Target[], b: Target[]): boolean {

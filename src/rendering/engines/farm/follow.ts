@@ -5,9 +5,8 @@ import { requireLaunch } from "../../../changes/policy.ts";
 import { digest } from "../../../changes/tokens.ts";
 import type { Settings } from "../../../config/settings.ts";
 import { asToolError, systemCode } from "../../../lib/errors.ts";
-import { count } from "../../../lib/lists.ts";
+import { count, itemAt } from "../../../lib/lists.ts";
 import { removeFile } from "../../../lib/storage/disk.ts";
-import type { NamedShot } from "../../file-names.ts";
 import { passFile } from "../../passes.ts";
 import type { Rendered, RenderJob } from "../engine.ts";
 import { deliverImage, draftPath, removeDrafts } from "../image-files.ts";
@@ -19,7 +18,8 @@ import { QUEUES, stopRound } from "./queues.ts";
 /** Follows a job to its end: submits it, gathers its images, and submits again what was lost. */
 
 const REPORT_MS = 1000;
-const POLL_MS = { least: 100, most: 1000 };
+const MIN_POLL_MS = 100;
+const MAX_POLL_MS = 1000;
 const QUIT_MS = 5000;
 const FIRST_ASK_MS = 1000;
 
@@ -79,7 +79,7 @@ class Follower {
     }
     // VREDs that quit by themselves hand their licences back at once.
     for (const until = Date.now() + QUIT_MS; round?.isRendering && Date.now() < until; )
-      await sleep(POLL_MS.least / 4);
+      await sleep(MIN_POLL_MS / 4);
     await stopRound(job.queue, round);
     removeDrafts(this.render);
     return this.outcome(round);
@@ -127,7 +127,7 @@ class Follower {
 
   private async wait(): Promise<void> {
     await this.report(REPORT_MS);
-    await sleep(Math.min(POLL_MS.most, Math.max(POLL_MS.least, this.job.places.length)));
+    await sleep(Math.min(MAX_POLL_MS, Math.max(MIN_POLL_MS, this.job.places.length)));
   }
 
   private async report(atMostEveryMs = 0): Promise<void> {
@@ -151,7 +151,7 @@ class Follower {
   private async deliver(attempt: Try): Promise<string | undefined> {
     const { folder, render, job } = this;
     const place = job.places[attempt.image] ?? 0;
-    const shot = job.shots[place] as NamedShot;
+    const shot = itemAt(job.shots, place);
     const { files, evidence, meshes, seconds } = folder.result(attempt);
     const refuse = (reason: string) => {
       for (const pass of Object.keys(files)) removeFile(join(render.folder, passFile(shot.file, pass)));
