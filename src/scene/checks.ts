@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { centerOf, mm3, sizeOf } from "../lib/geometry/boxes.ts";
 import { RELATIONS } from "../lib/geometry/relations.ts";
-import { byId, first, unique } from "../lib/lists.ts";
+import { byId, first, itemAt, unique } from "../lib/lists.ts";
 import { matching } from "../lib/names.ts";
 import { name, uniquePaths } from "../tool/inputs.ts";
 import { fromJsonText } from "../tool/schema.ts";
 import type { Vred } from "../vred/client.ts";
-import type { Query, Row, Table, Target } from "../vred/protocol.ts";
+import type { Query, Row, TableOf, Target } from "../vred/protocol.ts";
 import { labelOf } from "./nodes.ts";
 import {
   hasGeometry,
@@ -107,18 +107,41 @@ export interface Verdict {
   from?: "boxes";
 }
 
-const VISIBLE_FIELDS = ["shown", "shown_box", "holds_geometry"] as const;
-const WORN_FIELDS = ["wears"] as const;
-const MATERIAL_QUERIES = { materials: { from: "materials" } } as const;
-type Shared = Tables<typeof MATERIAL_QUERIES & typeof LENS_QUERIES>;
-type Worn = Row<(typeof WORN_FIELDS)[number]> & { under: number };
+const VISIBLE = { from: "nodes", fields: ["shown", "shown_box", "holds_geometry"] } as const;
+const WORN = { from: "nodes", expand: "shown", fields: ["wears"] } as const;
 
-function queriesFor({ kind, unique_paths }: Check, triangles: number): { nodes: Query; shapes?: Query } {
-  const selection = { refs: unique_paths, optional: true };
-  const nodes = { from: "nodes", ...selection } as const;
-  if (kind === "visible") return { nodes: { ...nodes, fields: VISIBLE_FIELDS } };
-  if (kind === "material") return { nodes, shapes: { ...nodes, expand: "shown", fields: WORN_FIELDS } };
-  return { nodes: nodesQuery(selection), shapes: shapesQuery(selection, triangles) };
+/** Each check has queries of its own, numbered by its index, so that all are read in one round trip. */
+type Queries = typeof LENS_QUERIES & {
+  materials: Query;
+  [key: `visible${number}`]: typeof VISIBLE;
+  [key: `wearers${number}`]: Query;
+  [key: `worn${number}`]: typeof WORN;
+  [key: `nodes${number}`]: ReturnType<typeof nodesQuery>;
+  [key: `shapes${number}`]: ReturnType<typeof shapesQuery>;
+};
+type Found = Tables<Queries>;
+
+function queriesFor(checks: Check[]): Queries {
+  const measuring = checks.filter(({ kind }) => kind !== "visible" && kind !== "material");
+  const triangles = Math.min(MAX_TRIANGLES, Math.floor(TRIANGLES_IN_ALL / measuring.length));
+  const onlyFor = (kind: Check["kind"]) => (checks.some((check) => check.kind === kind) ? {} : { limit: 0 });
+  const queries: Queries = {
+    materials: { from: "materials", ...onlyFor("material") },
+    camera: { ...LENS_QUERIES.camera, ...onlyFor("in_frame") },
+    window: { ...LENS_QUERIES.window, ...onlyFor("in_frame") },
+  };
+  for (const [index, { kind, unique_paths }] of checks.entries()) {
+    const selection = { refs: unique_paths, optional: true };
+    if (kind === "visible") queries[`visible${index}`] = { ...VISIBLE, ...selection };
+    else if (kind === "material") {
+      queries[`wearers${index}`] = { from: "nodes", ...selection };
+      queries[`worn${index}`] = { ...WORN, ...selection };
+    } else {
+      queries[`nodes${index}`] = nodesQuery(selection);
+      queries[`shapes${index}`] = shapesQuery(selection, triangles);
+    }
+  }
+  return queries;
 }
 
 /** A check of several nodes holds if it does for each. The first that fails is named. */
@@ -134,7 +157,7 @@ function noGeometry(node: Target): Verdict {
   return { holds: false, found: `${labelOf(node)} has no visible geometry.` };
 }
 
-function judgeVisible({ expected }: Of<"visible">, node: Row<(typeof VISIBLE_FIELDS)[number]>): Verdict {
+function judgeVisible({ expected }: Of<"visible">, node: Row<(typeof VISIBLE.fields)[number]>): Verdict {
   // A group whose geometry is all hidden shows nothing, whatever its own flag says.
   const found = node.shown && (node.shown_box !== undefined || !node.holds_geometry);
   return { holds: found === expected, found };
@@ -143,10 +166,10 @@ function judgeVisible({ expected }: Of<"visible">, node: Row<(typeof VISIBLE_FIE
 function judgeMaterial(
   { expected }: Of<"material">,
   nodes: Target[],
-  shapes: Worn[],
-  shared: Shared,
+  shapes: TableOf<typeof WORN>["rows"],
+  materials: Target[],
 ): Verdict {
-  const wanted = byId(matching(shared.materials.rows, expected));
+  const wanted = byId(matching(materials, expected));
   const dressed = new Set(shapes.map(({ under }) => under));
   const bare = nodes.find(({ id }) => !dressed.has(id));
   if (bare) return noGeometry(bare);
@@ -177,57 +200,52 @@ function judgeAxes(
 function judgeGap({ expected, tolerance = TOLERANCE.gap }: Of<"gap">, parts: Part[]): Verdict {
   const empty = parts.find((part) => !hasGeometry(part));
   if (empty) return noGeometry(empty.node);
-  const { gap, relation } = relateParts(...(parts as [Part, Part]));
+  const { gap, relation } = relateParts(first(parts), itemAt(parts, 1));
   if (typeof expected === "string") return { holds: relation === expected, found: relation };
   const { min = 0, max = Infinity } =
     typeof expected === "number" ? { min: expected, max: expected } : expected;
   return { holds: gap >= min - tolerance && gap <= max + tolerance, found: gap };
 }
 
-function judgeFraming({ expected }: Of<"in_frame">, part: Part, shared: Shared): Verdict {
-  const sight = new Sight(first(shared.camera.rows).camera, windowAspect(shared));
+function judgeFraming({ expected }: Of<"in_frame">, part: Part, tables: Found): Verdict {
+  const sight = new Sight(first(tables.camera.rows).camera, windowAspect(tables));
   const found = part.node.shown && hasGeometry(part) ? sight.outline(part.solid).framing : "hidden";
   return { holds: expected === (found === "partly" ? found : found === "in_frame"), found };
 }
 
-/** The tables are those of `queriesFor`, whose fields depend on the check's kind. */
-async function judge(
-  check: Check,
-  nodes: Table<never>,
-  shapes: Table<never>,
-  shared: Shared,
-): Promise<Verdict> {
-  if (nodes.refusal) return { holds: false, found: nodes.refusal };
+const NO_ROWS = { total: 0, rows: [] };
+
+async function judge(check: Check, index: number, tables: Found): Promise<Verdict> {
+  const [visible, wearers, nodes] = [
+    tables[`visible${index}`],
+    tables[`wearers${index}`],
+    tables[`nodes${index}`],
+  ];
+  const refusal = (visible ?? wearers ?? nodes)?.refusal;
+  if (refusal) return { holds: false, found: refusal };
   if (check.kind === "visible")
     return forEach(
-      nodes.rows,
+      visible?.rows ?? [],
       (node) => node,
       (node) => judgeVisible(check, node),
     );
-  if (check.kind === "material") return judgeMaterial(check, nodes.rows, shapes.rows, shared);
-  const parts = await partsOf(nodes, shapes);
+  if (check.kind === "material")
+    return judgeMaterial(
+      check,
+      wearers?.rows ?? [],
+      tables[`worn${index}`]?.rows ?? [],
+      tables.materials.rows,
+    );
+  const parts = await partsOf(nodes ?? NO_ROWS, tables[`shapes${index}`] ?? NO_ROWS);
   const from = parts.some((part) => part.from === "boxes") ? "boxes" : undefined;
   if (check.kind === "gap") return { ...judgeGap(check, parts), from };
   const judgePart = (part: Part) =>
-    check.kind === "in_frame" ? judgeFraming(check, part, shared) : judgeAxes(check, part);
+    check.kind === "in_frame" ? judgeFraming(check, part, tables) : judgeAxes(check, part);
   return { ...forEach(parts, ({ node }) => node, judgePart), from };
 }
 
 /** Reads the scene once, and says for each check whether it holds and what was found. */
 export async function evaluateChecks(vred: Vred, checks: Check[]): Promise<Verdict[]> {
-  const measuring = checks.filter(({ kind }) => kind !== "visible" && kind !== "material");
-  const triangles = Math.min(MAX_TRIANGLES, Math.floor(TRIANGLES_IN_ALL / measuring.length));
-  const own = checks.flatMap((check, index) =>
-    Object.entries(queriesFor(check, triangles)).map(([key, query]) => [key + index, query]),
-  );
-  const has = (kind: Check["kind"]) => checks.some((check) => check.kind === kind);
-  const tables = (await vred.read({
-    ...Object.fromEntries(own),
-    ...(has("material") && MATERIAL_QUERIES),
-    ...(has("in_frame") && LENS_QUERIES),
-  })) as Shared & Record<string, Table<never>>;
-  const table = (key: string) => tables[key] ?? { total: 0, rows: [] };
-  return Promise.all(
-    checks.map((check, index) => judge(check, table(`nodes${index}`), table(`shapes${index}`), tables)),
-  );
+  const tables = await vred.read(queriesFor(checks));
+  return Promise.all(checks.map((check, index) => judge(check, index, tables)));
 }
