@@ -1,4 +1,4 @@
-import { type Edit, type MoveEdit, type Place, slotOf } from "../vred/edits.ts";
+import { type Edit, type MoveEdit, placeIn, slotOf } from "../vred/edits.ts";
 import type { ChangeRecord } from "./record.ts";
 import { findRecorded } from "./recorded.ts";
 import type { Session } from "./session.ts";
@@ -37,10 +37,9 @@ export async function reorderedByHand(
   ]);
   const { current } = await findRecorded(vred, records, slots, []);
   const crossed = pairs.filter(({ side }, index) => {
-    const [own, other] = [0, 1].map(
-      (offset) => current[2 * index + offset]?.value as Required<Place> | undefined,
-    );
-    return own && other && own.parent.id === other.parent.id && Math.sign(other.index - own.index) !== side;
+    const [own, other] = [0, 1].map((offset) => placeIn(current[2 * index + offset]?.value));
+    if (own?.index === undefined || other?.index === undefined) return false;
+    return own.parent.id === other.parent.id && Math.sign(other.index - own.index) !== side;
   });
   return new Set(crossed.map(({ move }) => slotKey(move)));
 }

@@ -2,6 +2,7 @@ import type { Json } from "../lib/errors.ts";
 import { unlessEmpty } from "../lib/lists.ts";
 import { type Applied, type Edit, isSet, type SetEdit, slotOf, valuesOf } from "../vred/edits.ts";
 import { isSameInstance, type SceneStamp } from "../vred/instance.ts";
+import type { ResultOf } from "../vred/operations.ts";
 import { changesNothing } from "./plan.ts";
 import type { ChangeRecord, PendingRecord } from "./record.ts";
 import { findRecorded, isSameScene } from "./recorded.ts";
@@ -38,8 +39,11 @@ export function asApplied(
 }
 
 /** The record of a finished operation. One that lists what it has created is an edit like any other. */
-export function asOperated(operation: string, result: Json | undefined): Partial<ChangeRecord> {
-  const { created, marks } = (result ?? {}) as { created?: Edit[] } & Pick<Applied, "marks">;
+export function asOperated(
+  operation: string,
+  result?: Json & Partial<Pick<ResultOf<"import">, "created" | "marks">>,
+): Partial<ChangeRecord> {
+  const { created, marks } = result ?? {};
   const outcome = { status: "applied", unverified: shortfallsOf(operation, result) } as const;
   return created ? { ...outcome, changes: created, marks, operation: undefined } : outcome;
 }

@@ -1,5 +1,5 @@
 import { first, groupBy } from "../lib/lists.ts";
-import { type Edit, type Place, type Slot, slotOf, valuesOf } from "../vred/edits.ts";
+import { type Edit, placeIn, type Slot, slotOf, valuesOf } from "../vred/edits.ts";
 import { PROPERTIES } from "../vred/properties.ts";
 import type { Target } from "../vred/target.ts";
 import { same, sameValue } from "./values.ts";
@@ -21,7 +21,7 @@ export function slotLabel(slot: Slot): string {
 /** Places are compared by their parents: an index shifts whenever a sibling comes or goes. */
 export function sameIn(slot: Slot, a: unknown, b: unknown): boolean {
   if ("property" in slot) return sameValue(slot.property, a, b);
-  return "place" in slot ? same((a as Place | null)?.parent, (b as Place | null)?.parent) : same(a, b);
+  return "place" in slot ? same(placeIn(a)?.parent, placeIn(b)?.parent) : same(a, b);
 }
 
 export function isView(slot: Slot | Edit): boolean {

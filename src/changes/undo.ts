@@ -1,6 +1,7 @@
 import { ToolError } from "../lib/errors.ts";
+import { isRecord } from "../lib/json.ts";
 import { someOf, unique } from "../lib/lists.ts";
-import { anySet, type Edit, isSet, type Place, type SetEdit, valuesOf } from "../vred/edits.ts";
+import { anySet, type Edit, isSet, placeIn, type SetEdit, valuesOf } from "../vred/edits.ts";
 import { type Target, targetsIn } from "../vred/target.ts";
 import { editsInEffect, refuseDependents } from "./dependents.ts";
 import type { Plan } from "./plan.ts";
@@ -43,10 +44,10 @@ function examine(
 ): Finding {
   if (!now) return "gone";
   const wanted = translate(before);
-  if (wanted === undefined || ("place" in slot && !(wanted as Place).parent)) return "gone";
+  if (wanted === undefined || ("place" in slot && !placeIn(wanted))) return "gone";
   if (isReordered && sameIn(slot, now.value, translate(after))) {
     const isBack =
-      sameIn(slot, now.value, wanted) && same((now.value as Place).follows, (wanted as Place).follows);
+      sameIn(slot, now.value, wanted) && same(placeIn(now.value)?.follows, placeIn(wanted)?.follows);
     return isBack ? "back" : "changed";
   }
   if (!interrupted && sameIn(slot, now.value, translate(after))) return "untouched";
@@ -70,11 +71,17 @@ function reverse(edits: Edit[], slots: Map<string, NonNullable<Current>>, transl
       sinceLastMove.set(key, Object.assign(inverse, { after: wanted }));
     } else if (edit.op === "move") {
       sinceLastMove.clear();
-      if ((wanted as Place).parent)
-        reversed.push({ op: "move", target, from: value as Place, to: wanted as Place });
+      const [from, to] = [placeIn(value), placeIn(wanted)];
+      if (from && to) reversed.push({ op: "move", target, from, to });
     } else {
       const { creation, owns_group } = edit;
-      reversed.push({ op: "remove", target, creation, owns_group, state: value as typeof edit.state });
+      reversed.push({
+        op: "remove",
+        target,
+        creation,
+        owns_group,
+        state: isRecord(value) ? value : undefined,
+      });
     }
   }
   return reversed;

@@ -1,11 +1,10 @@
 import * as z from "zod";
 import { authorize } from "../changes/policy.ts";
 import { type Json, ToolError } from "../lib/errors.ts";
-import { union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import { first, unlessEmpty } from "../lib/lists.ts";
 import { standardView } from "../scene/framing.ts";
-import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
+import { HEADING_QUERIES, headingOf, modelBox } from "../scene/heading.ts";
 import { COVER_FIELDS, describeInView } from "../scene/occlusion.ts";
 import { describeBasis, nodesQuery, partsOf, shapesQuery } from "../scene/parts.ts";
 import { Sight } from "../scene/sight.ts";
@@ -40,7 +39,7 @@ function cameraFor(
   const { camera } = first(tables.camera.rows);
   if (found === CURRENT_VIEW) return { view: found, camera };
   if (typeof found !== "string") return { view: found.name, camera: found.camera };
-  const box = union([tables.model?.rows[0]?.shown_box]);
+  const box = modelBox(tables);
   if (box.isEmpty())
     throw new ToolError("NOT_FOUND", `There is no visible geometry to frame from the ${found}.`);
   const { forward, warnings } = headingOf(tables, given);

@@ -2,13 +2,15 @@ import * as z from "zod";
 import { changesNothing, type Plan } from "../changes/plan.ts";
 import { same } from "../changes/values.ts";
 import { asToolError, type Call, ToolError } from "../lib/errors.ts";
-import { mapValues } from "../lib/lists.ts";
+import { isRecord, stringsIn } from "../lib/json.ts";
+import { itemAt, mapValues } from "../lib/lists.ts";
 import type { SetRow } from "../scene/variants.ts";
 import type { ViewRow } from "../scene/views.ts";
 import { name } from "../tool/inputs.ts";
 import { WrongArguments } from "../tool/schema.ts";
 import type { Context, Planner } from "../tool/tool.ts";
 import type { Edit, SetEdit } from "../vred/edits.ts";
+import { isSet } from "../vred/edits.ts";
 import type { Property } from "../vred/properties.ts";
 import { type Query, type Table, targetOf } from "../vred/protocol.ts";
 import type { Stage } from "./stage.ts";
@@ -106,7 +108,7 @@ export class Setup {
       this.summaries[index] = withNumbers(plan.summary, step);
       this.faults.push(...(plan.skipped ?? []));
       this.warnings.push(...(plan.warnings ?? []), ...(plan.notes ?? []), ...notes);
-      this.skipped.push(...((plan.reply?.skipped as string[] | undefined) ?? []));
+      this.skipped.push(...stringsIn(plan.reply?.skipped));
       this.confirm.push(...(plan.confirm ?? []));
     }
     for (const { name, states } of this.sets) {
@@ -143,7 +145,7 @@ export class Setup {
     const placeOf = ({ active: { camera } }: Viewer) => [camera.from, camera.at, camera.ortho_size];
     for (const index of this.cameraSteps) {
       const { changes } = await this.planStep(index, viewer);
-      const own = changes.filter((edit) => isOfViewer(edit, viewer)) as SetEdit[];
+      const own = changes.filter(isSet).filter((edit) => isOfViewer(edit, viewer));
       const next = own.reduce(afterEdit, viewer);
       isPlaced ||= own.length === changes.length && !same(placeOf(viewer), placeOf(next));
       viewer = next;
@@ -167,16 +169,17 @@ export class Setup {
   }
 
   private async planStep(index: number, { active, window }: Viewer): Promise<Plan> {
-    const step = this.steps[index] as Step;
+    const step = itemAt(this.steps, index);
     const overlays: Partial<Record<Query["from"], object>> = {
       active_camera: active,
       scene: { window, active_camera: targetOf(active) },
     };
     const vred = this.context.vred.readingThrough(async (queries) =>
       mapValues(await this.stage.vred.call("read", queries), (table, key): Table<unknown> => {
-        const overlay = overlays[(queries[key] as Query).from];
+        const query = queries[key];
+        const overlay = query && "from" in query && overlays[query.from];
         return overlay
-          ? { ...table, rows: table.rows.map((row) => ({ ...(row as object), ...overlay })) }
+          ? { ...table, rows: table.rows.filter(isRecord).map((row) => ({ ...row, ...overlay })) }
           : table;
       }),
     );

@@ -5,14 +5,13 @@ import { union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import { first, groupBy, unique, unlessEmpty } from "../lib/lists.ts";
 import { referencesFor } from "../lib/names.ts";
-import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
+import { HEADING_QUERIES, headingOf, modelBox } from "../scene/heading.ts";
 import { pickSet, planExecution, runScripts, setQueries } from "../scene/variants.ts";
 import {
   asStandardView,
   CURRENT_VIEW,
   findView,
   LENS_QUERIES,
-  type Tables,
   VIEW_QUERIES,
   viewReference,
 } from "../scene/views.ts";
@@ -111,10 +110,7 @@ async function plan(
   const unseen = await stageAll(context, drafts, viewer, isPreview);
 
   // Shots that differ only in their sets get one frame, so that variants can be compared.
-  const model = union([
-    (tables as Partial<Tables<typeof HEADING_QUERIES>>).model?.rows[0]?.shown_box,
-    ...tables.sets.rows.map((set) => set.adds_box),
-  ]);
+  const model = modelBox(tables).union(union(tables.sets.rows.map((set) => set.adds_box)));
   const boxes = new Map<Draft, Box3>();
   for (const alike of groupBy(drafts, ({ steps, request }) =>
     JSON.stringify([steps, request.frame, request.isolate]),

@@ -26,6 +26,8 @@ export const HEADING_QUERIES = {
   rearParts: partsNamed(["rear", "taill"], ["rl", "rr"]),
 } as const;
 
+type HeadingTables = Partial<Record<keyof typeof HEADING_QUERIES, { rows: Part[] }>>;
+
 export interface Heading {
   forward: Forward;
   /** One sentence if `forward` is a guess, and else none. */
@@ -48,12 +50,9 @@ function fromNames(model: Box3, nose: Box3, tail: Box3, longer: "x" | "y"): Forw
   return axis && `${lead[axis] > 0 ? "+" : "-"}${axis}`;
 }
 
-export function headingOf(
-  tables: Partial<Record<keyof typeof HEADING_QUERIES, { rows: Part[] }>>,
-  given?: Forward,
-): Heading {
+export function headingOf(tables: HeadingTables, given?: Forward): Heading {
   if (given) return { forward: given, warnings: [] };
-  const model = union(tables.model?.rows.map((row) => row.shown_box) ?? []);
+  const model = modelBox(tables);
   const size = sizeOf(model);
   const longer = size.y > ELONGATED * size.x ? "y" : "x";
   const [nose, tail] = [boxOf(tables.frontParts?.rows, FRONT), boxOf(tables.rearParts?.rows, REAR)];
@@ -62,4 +61,9 @@ export function headingOf(
   const forward = `-${longer}` as const;
   const warning = `That the model faces ${forward} is a guess from its shape, since no part's name tells its front. If it faces another way, give forward.`;
   return { forward, warnings: [warning] };
+}
+
+/** Empty unless `HEADING_QUERIES` were read. */
+export function modelBox(tables: HeadingTables): Box3 {
+  return union(tables.model?.rows.map((row) => row.shown_box) ?? []);
 }

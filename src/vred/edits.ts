@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isRecord } from "../lib/json.ts";
 import {
   CREATIONS,
   type Creation,
@@ -8,7 +9,7 @@ import {
   propertiesWhere,
   type Specs,
 } from "./properties.ts";
-import { type Target, targetSchema } from "./target.ts";
+import { isTarget, type Target, targetSchema } from "./target.ts";
 import { markSchema } from "./topics/marks.ts";
 
 /** The edits that the bridge applies in order, and that the journal keeps. */
@@ -76,6 +77,15 @@ export const place = z.object({
   precedes: targetSchema.optional(),
 });
 export type Place = z.infer<typeof place>;
+
+/** A slot's value as a place. A recorded place whose parent is gone is none. */
+export function placeIn(value: unknown): Place | undefined {
+  return isPlace(value) ? value : undefined;
+}
+
+function isPlace(value: unknown): value is Place {
+  return isRecord(value) && isTarget(value.parent);
+}
 
 /** The node keeps its local transform, and both parents go on showing the children that they show. */
 const moveEdit = z.object({

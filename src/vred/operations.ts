@@ -30,4 +30,7 @@ export type ArgsOf<N extends OperationName> = z.input<(typeof OPERATIONS)[N]["ar
 export type ResultOf<N extends OperationName> = z.output<(typeof OPERATIONS)[N]["result"]>;
 
 /** An operation with its own arguments, to be run later. */
-export type OperationCall = { [N in OperationName]: { name: N; args: ArgsOf<N> } }[OperationName];
+export type OperationCall = { [N in OperationName]: { name: N; args: ArgsOf<N> } }[Exclude<
+  OperationName,
+  "read" | "staged_read"
+>];
