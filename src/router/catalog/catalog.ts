@@ -1,11 +1,12 @@
 import type * as z from "zod";
 import type { Settings } from "../../config/settings.ts";
 import { type Json, ToolError } from "../../lib/errors.ts";
-import { groupBy } from "../../lib/lists.ts";
+import { groupBy, unique } from "../../lib/lists.ts";
 import { nearest } from "../../lib/names.ts";
 import type { Macro } from "../../macros/macro.ts";
 import type { Fault } from "../../tool/naming.ts";
 import { jsonSchemaOf } from "../../tool/schema.ts";
+import { signaturesOf } from "../../tool/signature.ts";
 import type { Tool } from "../../tool/tool.ts";
 import { ToolSearch } from "./search.ts";
 
@@ -148,11 +149,12 @@ export class Catalog {
     if (tool) return tool;
     this.refuseFaulty(name);
     const near = nearest(name, [...this.byName.keys()], String, 3);
-    const next = {
-      tool: "search_tools",
-      arguments: { query: name.replaceAll("_", " ").slice(0, 200) || "tools" },
-    };
-    throw new ToolError("UNKNOWN_TOOL", `There is no tool called '${name.slice(0, 200)}'.`, { near }, next);
+    const query = name.replaceAll("_", " ").slice(0, 200) || "tools";
+    const likely = unique([...this.search.find(query).slice(0, 2), ...near.slice(0, 1)]);
+    const signatures = Object.fromEntries(likely.map((each) => [each, signaturesOf(this.get(each)).bare]));
+    const next = { tool: "search_tools", arguments: { query } };
+    const message = `There is no tool called '${name.slice(0, 200)}'.`;
+    throw new ToolError("UNKNOWN_TOOL", message, { near, signatures }, next);
   }
 
   macro(name: string): Macro {

@@ -109,7 +109,7 @@ export const VOCABULARY: Record<string, string> = {
   substance:
     "paint, carpaint, car paint, leather, chrome, plastic, glass, carbon, aluminium, aluminum, rubber, alcantara, fabric, wood, metal, steel, brushed, piano black, nappa, vinyl, suede, walnut, oak, clearcoat, lacquer, satin, anodised, anodized",
   colour:
-    "colour, color, rgb, tint, hue, red, blue, green, black, white, grey, gray, silver, yellow, orange, gold, bronze, beige, brown, purple, candy, graphite, pearl, metallic",
+    "colour, color, rgb, tint, hue, red, blue, green, black, white, grey, gray, silver, yellow, orange, gold, bronze, beige, brown, purple, candy, graphite, anthracite, pearl, metallic",
   gloss:
     "roughness, rough, gloss, glossy, glossier, matte, matt, shiny, shinier, darker, lighter, diffuse, reflectivity, base colour, base color",
   node: "node, part, object, component, geometry, geo, mesh, item, piece, assembly, subassembly, group",
@@ -167,7 +167,7 @@ export const PART_SYNONYMS: string[][] = [
   "spoiler, rear wing",
   "dashboard, dash, instrument panel",
   "steering, strg",
-  "wheel, whl",
+  "wheel, whl, wheelbase",
   "tyre, tire",
   "bolt, screw, fastener",
 ].map((line) => line.split(", "));

@@ -12,8 +12,8 @@ import type { NameKind, SceneName, SceneNames } from "./scene-names.ts";
 const MAX_BRIEF_TOKENS = 1400;
 /** For the estimates' error. */
 const MARGIN = 35;
-/** The most that the names take, and the point at which those that the goal does not speak of stop. */
-const NAMES_TOKENS = { needed: 400, others: 280 };
+/** With the names that the goal speaks of or its first tool takes, and with those for other tools. */
+const NAMES_TOKENS = { first: 400, others: 280 };
 const MAX_TOOLS = 12;
 /** These come with their arguments' notes. The others get them if there is room left. */
 const ANNOTATED = 2;
@@ -81,7 +81,13 @@ const NAMES_TAKEN: Record<string, NameKind[]> = {
 };
 const TOOLS_WITH_NAMES = 4;
 /** A goal for one of these may be about earlier work. */
-const LOOKING_BACK = ["undo_change", "list_changes", "restore_transform", "restore_checkpoint"];
+const LOOKING_BACK = [
+  "undo_change",
+  "list_changes",
+  "restore_transform",
+  "restore_checkpoint",
+  "save_recipe",
+];
 
 /** What a brief draws on. */
 export interface Sources extends SceneNames {
@@ -197,16 +203,16 @@ export function briefFor(
   const candidates = unique(likeliest).map((name) => catalog.get(name));
   const fixed = { tools: [], names: {}, other_tools: otherTools(catalog, []), not_offered: NOT_OFFERED };
   const room = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens(recent_changes);
-  const kinds = unique(candidates.slice(0, TOOLS_WITH_NAMES).flatMap((tool) => kindsTakenBy(tool, catalog)));
-  const names = chooseNames(
-    ranked,
-    sources.totals,
-    namesVariant ? unique([...kinds, "variant_sets"]) : kinds,
+  const kindsOf = (count: number) =>
+    unique(candidates.slice(0, count).flatMap((tool) => kindsTakenBy(tool, catalog)));
+  const names = chooseNames(ranked, sources.totals, [
+    // A scene's top nodes say too little to take a tool's place.
     {
-      needed: Math.min(NAMES_TOKENS.needed, room / 2),
-      others: Math.min(NAMES_TOKENS.others, room / 3),
+      kinds: kindsOf(1).filter((kind) => kind !== "nodes"),
+      maxTokens: Math.min(NAMES_TOKENS.first, room / 2),
     },
-  );
+    { kinds: kindsOf(TOOLS_WITH_NAMES), maxTokens: Math.min(NAMES_TOKENS.others, room / 3) },
+  ]);
   const tools = chooseTools(candidates, catalog, room - nameTokens(names));
   return {
     ...fixed,

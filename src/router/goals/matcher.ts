@@ -39,7 +39,7 @@ const PREPOSITIONS: Record<InputKind["names"], string[]> = {
   node: ["of", "for"],
   material: ["of", "for"],
 };
-const SIDES = ["front", "rear", "left", "right"];
+export const SIDES = ["front", "rear", "left", "right"];
 const MAX_NAME_TOKENS = 24;
 
 interface Slot {

@@ -5,6 +5,7 @@ import { fold } from "../../lib/names.ts";
 import { nameTokens } from "../../lib/tokens.ts";
 import { nameWords, wordsOf } from "../../lib/words.ts";
 import { PART_SYNONYMS, STOP_WORDS } from "../catalog/vocabulary.ts";
+import { SIDES } from "./matcher.ts";
 import type { NameKind, SceneName, SceneNames } from "./scene-names.ts";
 
 /** Chooses the scene's names that matter to a goal. */
@@ -14,16 +15,21 @@ export interface RankedName extends SceneName {
   score: number;
   /** The goal has the whole name. */
   isQuoted: boolean;
+  /** Its words that the goal has, other than sides. */
+  subject: string;
   /** What it stands for, where its name does not say so. */
   meaning?: string;
 }
 
 type Groups = Map<string, RankedName[]>;
 
-const MAX_UNMENTIONED = 16;
+const MAX_UNMENTIONED = 24;
+const MAX_SUBJECT_NAMES = 8;
+/** Long words that agree this far are taken for one, as anthracite and Anthrazit are. */
+const STEM_LENGTH = 6;
 const MAX_MEANINGS = 4;
 const MAX_CHOICES = 8;
-/** A name that scores this far below the best of its kind shares only a common word with the goal. */
+/** A name that scores this far below the best of its kind, and has no subject, shares only a side with the goal. */
 const FAINT = 0.4;
 
 const singular = (word: string) => word.replace(/(?<=\p{L}{3})s$/u, "");
@@ -42,15 +48,17 @@ export function nodeWordsOf(goal: string): string[] {
   return unique([...synonymsIn(goal), ...words.map(singular)]);
 }
 
-/** Whether the goal has a word, also inside a compound such as Tornadorot, or in a script without spaces. */
+/** Whether the goal has a word: also one cut short, as EXT is, inside a compound, or in a script without spaces. */
 function wordTest(goal: string): (word: string) => boolean {
   const text = fold(goal);
   const words = [...nameWords(goal).filter((word) => !STOP_WORDS.has(word)), ...synonymsIn(goal)];
   const stems = new Set(words.map((word) => stemmer(word)));
   const parts = unique(words.filter((word) => word.length > 4).map(singular));
+  const long = unique(words.filter((word) => word.length > STEM_LENGTH));
   const known = new Map<string, boolean>();
   const test = (word: string) =>
     stems.has(stemmer(word)) ||
+    (word.length > 2 && long.some((each) => each.startsWith(word.slice(0, STEM_LENGTH)))) ||
     (Buffer.byteLength(word) > 4 && (text.includes(word) || parts.some((part) => word.includes(part))));
   return (word) => known.get(word) ?? known.set(word, test(word)).get(word) ?? false;
 }
@@ -81,7 +89,9 @@ export function rankNames(names: SceneName[], goal: string): RankedName[] {
     const isQuoted = score > 0 && spoken.includes(` ${wordsOf(each.name).join(" ")} `);
     const telling = meanings.map(({ text }) => text).filter((text) => !fold(each.name).includes(fold(text)));
     const meaning = someOf(telling, isQuoted ? 2 * MAX_MEANINGS : MAX_MEANINGS);
-    return { ...each, score, isQuoted, meaning: meaning || undefined };
+    const subject =
+      score > 0 ? nameWords(each.name).filter((word) => isSaid(word) && !SIDES.includes(word)) : [];
+    return { ...each, score, isQuoted, subject: subject.join(" "), meaning: meaning || undefined };
   });
   return ranked.sort((a, b) => Number(b.isQuoted) - Number(a.isQuoted) || b.score - a.score);
 }
@@ -146,37 +156,45 @@ function relatedSets(mentioned: RankedName[], groups: Groups): RankedName[] {
   return unique([...parts, ...interleave(spokenOf.map((group) => groups.get(group) ?? []))]);
 }
 
+/** Each thing that the goal speaks of gets its turn, so that many doors do not crowd out one seat. */
+function mentionedIn(names: RankedName[]): RankedName[] {
+  const least = FAINT * (names[0]?.score ?? 0);
+  const spoken = names.filter(({ subject, score }) => subject || score > least);
+  const bySubject = groupBy(spoken, ({ subject, isQuoted, reference }) => (isQuoted ? reference : subject));
+  return interleave([...bySubject.values()].map((same) => same.slice(0, MAX_SUBJECT_NAMES)));
+}
+
 /**
  * The selection and the names that the goal speaks of, then others of the kinds that its tools take: only
- * the model can tell that "the red" is Carmine Candy. Those others may not take all the room.
+ * the model can tell that "the red" is Carmine Candy. Each round adds kinds, and stops at its own cost.
  */
 export function chooseNames(
   ranked: RankedName[],
   read: SceneNames["totals"],
-  kinds: NameKind[],
-  room: { needed: number; others: number },
+  rounds: { kinds: NameKind[]; maxTokens: number }[],
 ): Json {
   const byKind = groupBy(ranked, ({ kind }) => kind);
   const totals = { ...Object.fromEntries([...byKind].map(([kind, { length }]) => [kind, length])), ...read };
-  const groups = groupBy(byKind.get("variant_sets") ?? [], ({ group = "" }) => group);
-  const mentionedOf = (kind: NameKind) => {
-    const names = byKind.get(kind) ?? [];
-    if (kind === "selection") return names;
-    // One goal speaks of several groups of sets, some by their plain word alone.
-    const best = kind === "variant_sets" ? undefined : names.find(({ isQuoted }) => !isQuoted);
-    return names.filter(({ score, isQuoted }) => isQuoted || score > FAINT * (best?.score ?? 0));
-  };
-  const related = relatedSets(mentionedOf("variant_sets"), groups);
-  const needed = interleave([...[...byKind.keys()].map(mentionedOf), related]);
-  const others = interleave(kinds.map((kind) => byKind.get(kind)?.slice(0, MAX_UNMENTIONED) ?? []));
+  const sets = byKind.get("variant_sets") ?? [];
+  const groups = groupBy(sets, ({ group = "" }) => group);
+  const spokenSets = sets.filter(({ score }) => score > 0);
+  const mentioned = interleave([
+    ...[...byKind].map(([kind, names]) =>
+      kind === "selection" ? names : kind === "variant_sets" ? spokenSets : mentionedIn(names),
+    ),
+    relatedSets(spokenSets, groups),
+  ]);
+  const anyOf = (kind: NameKind) =>
+    (kind === "variant_sets" ? interleave([...groups.values()]) : (byKind.get(kind) ?? [])).slice(
+      0,
+      MAX_UNMENTIONED,
+    );
   const shown: RankedName[] = [];
-  const add = (names: RankedName[], maxTokens: number) => {
-    for (const name of unique(names).slice(0, maxTokens / 4)) {
-      if (!shown.includes(name) && nameTokens(describeNames([...shown, name], totals, groups)) <= maxTokens)
-        shown.push(name);
+  for (const { kinds, maxTokens } of rounds) {
+    for (const name of unique([...mentioned, ...interleave(kinds.map(anyOf))]).slice(0, maxTokens / 4)) {
+      if (shown.includes(name)) continue;
+      if (nameTokens(describeNames([...shown, name], totals, groups)) <= maxTokens) shown.push(name);
     }
-  };
-  add(needed, room.needed);
-  add(others, room.others);
+  }
   return describeNames(shown, totals, groups);
 }
