@@ -76,6 +76,48 @@ test("a brief names every tool once, and is enough for one call that does the ch
   expect(await vred.state()).toEqual(before);
 });
 
+test("a brief has the selection, clips and earlier changes, and an edit invites no closing call", async () => {
+  const before = await vred.state();
+  const { flow_id } = (await ask("point out the roof and hide the hood")).reply.guided_flow_state;
+  const edit = (name: string, part: string) =>
+    agent.call("call_tool", { name, arguments: { unique_paths: [part] }, flow_id });
+  const [selected, hidden] = [await edit("select_nodes", "Roof"), await edit("hide_nodes", "Hood")];
+  expect(hidden.handoff.next_call).toBeUndefined();
+
+  const film = await ask("render the door animation at 8 fps without the bonnet and this part");
+  expect(film.tools).toContain("render_film");
+  expect(film.reply.recent_changes).toBeUndefined();
+  expect(film.reply.names).toMatchObject({
+    clips: ["Open Doors"],
+    nodes: expect.arrayContaining(["Hood"]),
+    selection: [expect.stringMatching(/Roof$/)],
+  });
+
+  const undo = await ask("undo what you just did");
+  const [last] = undo.reply.recent_changes;
+  expect([undo.tools[0], last.flow_id, Object.keys(last.changes)]).toEqual([
+    "undo_change",
+    flow_id,
+    [hidden.change_id, selected.change_id],
+  ]);
+  await agent.call("call_tool", {
+    name: "undo_change",
+    arguments: { change_ids: Object.keys(last.changes) },
+  });
+  expect(await vred.state()).toEqual(before);
+  expect((await ask("undo what you just did")).reply.recent_changes).toBeUndefined();
+});
+
+test("a refusal holds what the next call needs", async () => {
+  const refusal = (name: string, args: object) => agent.fail("call_tool", { name, arguments: args });
+  expect((await refusal("delete_nodes", {})).details.signatures).toHaveProperty("discard_nodes");
+  const setup = [{ tool: "set_camera", arguments: { zoom: 2 } }];
+  expect((await refusal("render_image", { setup })).details.signature).toContain("focal_length");
+  const { details, next_call } = await refusal("measure_nodes", { unique_paths: ["Rof", "Dashbord"] });
+  expect(details.near.join()).toMatch(/Roof.*Dashboard/);
+  expect(next_call).toBeUndefined();
+});
+
 test("a manual flow stays manual when it is given checks", async () => {
   const { flow_id } = (await ask("isolate the hood", { macro: "manual" })).reply.guided_flow_state;
   const checks = [{ id: "on", kind: "visible", unique_paths: ["Hood"], expected: true }];
@@ -160,7 +202,10 @@ test("coded names are reached through what they switch to, and a crowded scene k
   }
   const { names } = (await answerTo(crowded.agent, "show the car in Tornadorot")).reply;
   expect(names.choice_of).toEqual({ Tornadorot: "Lack" });
-  expect(names.variant_sets["EXT/G3"]).toMatchObject({ M_EXT_Paint_03: "Tornadorot" });
+  expect(names.variant_sets["EXT/G3"]).toMatchObject({
+    M_EXT_Paint_03: "Tornadorot",
+    M_EXT_Paint_43: paints[43],
+  });
   expect((await answerTo(crowded.agent, "hide 5G0_831_1100_Xq_Halter")).reply.names.nodes[0]).toBe(
     "5G0_831_1100_Xq_Halter",
   );

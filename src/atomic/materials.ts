@@ -130,6 +130,7 @@ export const materialTools = [
       "add a plastic shader",
       "define a fresh finish",
       "create a new material",
+      "create another leather or plastic material like the others",
       "I need a new glass or chrome material",
     ],
     input: {

@@ -21,6 +21,8 @@ import type { Origin } from "./topics/questions.ts";
 const GRACE_MS = 1000;
 const TOO_MUCH = "On a large scene, work on a subtree or raise VRED_TIMEOUT_MS.";
 const HEALTH_MS = 1500;
+/** Each costs three searches of the scene. */
+const MAX_MISSING_HELPED = 3;
 // Whether Python's threads run while VRED renders is not confirmed, so a picture's job may be silent for long.
 const SILENT_RENDER_MS = 86_400_000;
 // Saving a large scene takes minutes too.
@@ -190,7 +192,15 @@ export class Vred {
   }
 
   private async withNearNames(error: { message: string; details: Json }): Promise<ToolError> {
-    const [missing = ""] = error.details.missing as string[];
+    const missing = (error.details.missing as string[]).slice(0, MAX_MISSING_HELPED);
+    const near: string[] = [];
+    for (const each of missing) near.push(...(await this.pathsNear(each)));
+    // With nothing near, the scene's own names are the best help.
+    const next = near.length > 0 ? undefined : { tool: "get_scene_tree", arguments: { depth: 4 } };
+    return new ToolError("NODE_NOT_FOUND", error.message, { ...error.details, near: unique(near) }, next);
+  }
+
+  private async pathsNear(missing: string): Promise<string[]> {
     // It may be a path that has shifted, in whatever format. Its last words are then the best clue.
     const name = missing.match(/\p{L}[\p{L}\p{N}_. -]*/gu)?.at(-1) ?? missing;
     const fragments = name.match(/[\p{L}\p{N}]{2,3}/gu)?.slice(0, 8) ?? [name];
@@ -206,8 +216,6 @@ export class Vred {
     const rows = unique([missing, name]).flatMap((clue) =>
       nearest(clue, [...found.values()], (row) => row.name),
     );
-    const near = unique(rows.map((row) => row.path)).slice(0, 5);
-    const next = { tool: "find_nodes", arguments: { name: fragments[0] ?? name } };
-    return new ToolError("NODE_NOT_FOUND", error.message, { ...error.details, near }, next);
+    return unique(rows.map((row) => row.path)).slice(0, 5);
   }
 }

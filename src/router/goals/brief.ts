@@ -1,9 +1,10 @@
 import type { Json } from "../../lib/errors.ts";
-import { interleave, someOf, unique, unlessEmpty } from "../../lib/lists.ts";
+import { interleave, someOf, unique } from "../../lib/lists.ts";
 import { nameTokens, proseTokens } from "../../lib/tokens.ts";
 import { type InputKind, kindOf } from "../../tool/kinds.ts";
 import { type Signatures, signaturesOf } from "../../tool/signature.ts";
 import type { AnyTool, Catalog } from "../catalog/catalog.ts";
+import type { EarlierWork } from "./earlier-work.ts";
 import { chooseNames, rankNames } from "./names.ts";
 import type { NameKind, SceneName, SceneNames } from "./scene-names.ts";
 
@@ -91,14 +92,13 @@ const LOOKING_BACK = [
 
 /** What a brief draws on. */
 export interface Sources extends SceneNames {
-  /** Called only for a goal that may be about them, since records can be large. */
-  recentChanges: () => Json[];
+  /** Called only for a goal that may be about it, since records can be large. */
+  earlierWork: () => EarlierWork;
 }
 
-export interface Brief {
+export interface Brief extends EarlierWork {
   tools: { name: string; description: string; signature: string }[];
   names: Json;
-  recent_changes?: Json[];
   other_tools: Record<string, string>;
   not_offered: string[];
 }
@@ -198,19 +198,19 @@ export function briefFor(
   const looksBack =
     !catalog.search.isEnglish(goal) ||
     likeliest.slice(0, TOOLS_WITH_NAMES + 1).some((name) => LOOKING_BACK.includes(name));
-  const recent_changes = unlessEmpty(looksBack ? sources.recentChanges() : []);
-  if (recent_changes) likeliest.splice(ANNOTATED, 0, "undo_change");
+  const earlier = looksBack ? sources.earlierWork() : {};
+  if (earlier.recent_changes) likeliest.splice(ANNOTATED, 0, "undo_change");
   const candidates = unique(likeliest).map((name) => catalog.get(name));
   const fixed = { tools: [], names: {}, other_tools: otherTools(catalog, []), not_offered: NOT_OFFERED };
-  const room = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens(recent_changes);
+  const room = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens(earlier);
   const kindsOf = (count: number) =>
     unique(candidates.slice(0, count).flatMap((tool) => kindsTakenBy(tool, catalog)));
+  // A scene's top nodes say too little to take a tool's place, and so do more materials beside a named one.
+  const isWanted = (kind: NameKind) =>
+    kind === "variant_sets" ||
+    (kind !== "nodes" && !ranked.some((name) => name.kind === kind && name.isQuoted));
   const names = chooseNames(ranked, sources.totals, [
-    // A scene's top nodes say too little to take a tool's place.
-    {
-      kinds: kindsOf(1).filter((kind) => kind !== "nodes"),
-      maxTokens: Math.min(NAMES_TOKENS.first, room / 2),
-    },
+    { kinds: kindsOf(1).filter(isWanted), maxTokens: Math.min(NAMES_TOKENS.first, room / 2) },
     { kinds: kindsOf(TOOLS_WITH_NAMES), maxTokens: Math.min(NAMES_TOKENS.others, room / 3) },
   ]);
   const tools = chooseTools(candidates, catalog, room - nameTokens(names));
@@ -218,7 +218,7 @@ export function briefFor(
     ...fixed,
     tools,
     names,
-    recent_changes,
+    ...earlier,
     other_tools: otherTools(
       catalog,
       tools.map(({ name }) => name),

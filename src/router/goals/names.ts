@@ -24,7 +24,7 @@ export interface RankedName extends SceneName {
 type Groups = Map<string, RankedName[]>;
 
 const MAX_UNMENTIONED = 24;
-const MAX_SUBJECT_NAMES = 8;
+const MAX_SUBJECT_NAMES = 6;
 /** Long words that agree this far are taken for one, as anthracite and Anthrazit are. */
 const STEM_LENGTH = 6;
 const MAX_MEANINGS = 4;
@@ -184,11 +184,7 @@ export function chooseNames(
     ),
     relatedSets(spokenSets, groups),
   ]);
-  const anyOf = (kind: NameKind) =>
-    (kind === "variant_sets" ? interleave([...groups.values()]) : (byKind.get(kind) ?? [])).slice(
-      0,
-      MAX_UNMENTIONED,
-    );
+  const anyOf = (kind: NameKind) => byKind.get(kind)?.slice(0, MAX_UNMENTIONED) ?? [];
   const shown: RankedName[] = [];
   for (const { kinds, maxTokens } of rounds) {
     for (const name of unique([...mentioned, ...interleave(kinds.map(anyOf))]).slice(0, maxTokens / 4)) {

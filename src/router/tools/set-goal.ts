@@ -15,10 +15,10 @@ import { afterEvent, type FlowEvent, is, type Proposal } from "../flows/machine.
 import { checkInputs, gather, prepare } from "../flows/prepare.ts";
 import type { Flow } from "../flows/record.ts";
 import { briefFor, type Sources } from "../goals/brief.ts";
+import { earlierWork } from "../goals/earlier-work.ts";
 import { type Intent, intentOf, type Request } from "../goals/intent.ts";
 import { contentWords } from "../goals/matcher.ts";
 import { nodeWordsOf } from "../goals/names.ts";
-import { recentChanges } from "../goals/recent-changes.ts";
 import { readNames } from "../goals/scene-names.ts";
 
 const DIRECT_TOOLS = 3;
@@ -26,7 +26,7 @@ const MAX_UNUSED = 12;
 const MAX_WORD_LENGTH = 24;
 const MAX_REASON_LENGTH = 300;
 
-const NO_SOURCES: Sources = { names: [], totals: {}, recentChanges: () => [] };
+const NO_SOURCES: Sources = { names: [], totals: {}, earlierWork: () => ({}) };
 
 const proposal = z.object({ checks: z.array(checkSchema).max(100) });
 
@@ -57,7 +57,7 @@ async function withBrief(
   const sources = isUnreachable
     ? NO_SOURCES
     : await readNames(context.vred, goal, nodeWordsOf(goal)).then(
-        (names) => ({ ...names, recentChanges: () => recentChanges(context) }),
+        (names) => ({ ...names, earlierWork: () => earlierWork(context) }),
         (thrown) => {
           reply.not_prepared ??= reasonOf(thrown);
           return NO_SOURCES;
