@@ -93,6 +93,8 @@ test("a brief has the selection, clips and earlier changes, and an edit invites 
     selection: [expect.stringMatching(/Roof$/)],
   });
 
+  expect((await ask("slide the seats back by 40 mm")).reply.directions).toEqual({ front: "-x", left: "-y" });
+
   const undo = await ask("undo what you just did");
   const [last] = undo.reply.recent_changes;
   expect([undo.tools[0], last.flow_id, Object.keys(last.changes)]).toEqual([

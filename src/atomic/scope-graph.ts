@@ -8,7 +8,7 @@ import { tool } from "../tool/tool.ts";
 export const scopeGraph = tool({
   name: "scene_scope_graph",
   description:
-    "Lists the model's main parts, or those under unique_paths, with world size and centre in mm, Z up. Use it first to look around.",
+    "Lists the model's main parts, or those under unique_paths, with world size and centre in mm, Z up. Use it to see what is where.",
   phrases: [
     "what is in this scene",
     "main parts of the model and their sizes",

@@ -22,7 +22,7 @@ const SHARED = `Lengths are millimetres, angles degrees, Z is up; a local transl
 const INSTRUCTIONS = {
   "llm-guided": `You work in an artist's open, unsaved Autodesk VRED scene. For any chore or question, call set_goal first with the whole goal in English, then run its next_call or follow its brief with call_tool.
 ${SHARED}
-Leave the scene's names in a goal as they are, and answer set_goal's questions. After a brief, make ONE call_tool call with the flow_id, to a macro or tool, or to run_plan for several steps, and cover every word of the goal. In a signature, ? is optional, = a default, and no type is text. Tell the user if a wish is in not_offered. For a question, the brief gives the names and the reads to run with read_tool.`,
+Leave the scene's names in a goal as they are, and answer set_goal's questions. After a brief, make ONE call_tool call with the flow_id, to a macro or tool, or to run_plan for several steps, and cover every word of the goal. In a signature, ? is optional, = a default, and no type is text. Tell the user if a wish is in not_offered. Several reads fit in one run_plan too.`,
   manual: `You work in an artist's open, unsaved Autodesk VRED scene. Look first, with scene_scope_graph. Prefer a macro, such as stage_variant_review, where one covers the whole chore, and run_plan for several steps.
 ${SHARED}`,
 };

@@ -26,6 +26,7 @@ const NOT_OFFERED = [
   "textures and UVs",
   "new lights",
   "making animations",
+  "deleting sets, materials, views or notes",
   "baking",
   "VR",
   "running scripts",
@@ -90,15 +91,27 @@ const LOOKING_BACK = [
   "save_recipe",
 ];
 
+/** For these, "back" and "outward" must become coordinates. */
+const PLACING = [
+  "set_node_translation",
+  "set_node_rotation",
+  "rotate_nodes",
+  "set_clipping_plane",
+  "set_camera",
+];
+
 /** What a brief draws on. */
 export interface Sources extends SceneNames {
   /** Called only for a goal that may be about it, since records can be large. */
   earlierWork: () => EarlierWork;
+  /** Called only for a goal that may need coordinates, since it searches the scene. */
+  directions: () => Promise<Json | undefined>;
 }
 
 export interface Brief extends EarlierWork {
   tools: { name: string; description: string; signature: string }[];
   names: Json;
+  directions?: Json;
   other_tools: Record<string, string>;
   not_offered: string[];
 }
@@ -185,13 +198,13 @@ function chooseTools(candidates: AnyTool[], catalog: Catalog, maxTokens: number)
 }
 
 /** `lead` has tools that come first, and `spent` is what the rest of the reply costs. */
-export function briefFor(
+export async function briefFor(
   goal: string,
   sources: Sources,
   catalog: Catalog,
   lead: string[],
   spent: number,
-): Brief {
+): Promise<Brief> {
   const ranked = rankNames(sources.names, goal);
   const namesVariant = ranked.some(({ kind, score }) => kind === "variant_sets" && score > 0);
   const likeliest = unique([...lead, ...likeliestTools(goal, sources.names, namesVariant, catalog)]);
@@ -201,7 +214,16 @@ export function briefFor(
   const earlier = looksBack ? sources.earlierWork() : {};
   if (earlier.recent_changes) likeliest.splice(ANNOTATED, 0, "undo_change");
   const candidates = unique(likeliest).map((name) => catalog.get(name));
-  const fixed = { tools: [], names: {}, other_tools: otherTools(catalog, []), not_offered: NOT_OFFERED };
+  const directions = likeliest.slice(0, TOOLS_WITH_NAMES).some((name) => PLACING.includes(name))
+    ? await sources.directions()
+    : undefined;
+  const fixed = {
+    directions,
+    tools: [],
+    names: {},
+    other_tools: otherTools(catalog, []),
+    not_offered: NOT_OFFERED,
+  };
   const room = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens(earlier);
   const kindsOf = (count: number) =>
     unique(candidates.slice(0, count).flatMap((tool) => kindsTakenBy(tool, catalog)));

@@ -71,8 +71,8 @@ export function rankNames(names: SceneName[], goal: string): RankedName[] {
     names.flatMap(({ name }) => unique(nameWords(name))),
     String,
   );
-  const scoreOf = (text: string) => {
-    const words = nameWords(text);
+  const scoreOf = (text: string, split = wordsOf) => {
+    const words = split(text);
     const said = words.filter(isSaid);
     // A number alone, as in "by 20 mm", is seldom a name.
     if (!said.some((word) => /\D|\d{4}/.test(word))) return 0;
@@ -83,9 +83,11 @@ export function rankNames(names: SceneName[], goal: string): RankedName[] {
     const meanings = (each.meanings ?? [])
       .map((text) => ({ text, score: scoreOf(text) }))
       .sort((a, b) => b.score - a.score);
+    // In a part's name L is the left side, but not in a code such as P_L1.
+    const byName = scoreOf(each.name, each.kind === "nodes" ? nameWords : wordsOf);
     // A set that bundles others is not meant by one of their choices.
     const byMeaning = (each.includes?.length ?? 0) > 1 ? 0 : (meanings[0]?.score ?? 0);
-    const score = Math.max(scoreOf(each.name), byMeaning, scoreOf(each.group ?? "") / 2);
+    const score = Math.max(byName, byMeaning, scoreOf(each.group ?? "") / 2);
     const isQuoted = score > 0 && spoken.includes(` ${wordsOf(each.name).join(" ")} `);
     const telling = meanings.map(({ text }) => text).filter((text) => !fold(each.name).includes(fold(text)));
     const meaning = someOf(telling, isQuoted ? 2 * MAX_MEANINGS : MAX_MEANINGS);

@@ -1,6 +1,9 @@
+import type { Json } from "../../lib/errors.ts";
+import type { Forward } from "../../lib/geometry/heading.ts";
 import { first, groupBy, unique } from "../../lib/lists.ts";
 import { fold, referencesFor } from "../../lib/names.ts";
 import { STANDARD_VIEWS } from "../../scene/framing.ts";
+import { HEADING_QUERIES, headingOf } from "../../scene/heading.ts";
 import { viewNames } from "../../scene/views.ts";
 import type { Vred } from "../../vred/client.ts";
 import type { Row } from "../../vred/protocol.ts";
@@ -139,4 +142,12 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
   ];
   const { lights, notes, selection } = tables;
   return { names, totals: { lights: lights.total, annotations: notes.total, selection: selection.total } };
+}
+
+const LEFT_OF: Record<Forward, string> = { "-x": "-y", "+x": "+y", "-y": "+x", "+y": "-x" };
+
+/** The world axes toward the model's front and its left, unless that would be a guess. */
+export async function readDirections(vred: Vred): Promise<Json | undefined> {
+  const { forward, warnings } = headingOf(await vred.read(HEADING_QUERIES));
+  return warnings.length > 0 ? undefined : { front: forward, left: LEFT_OF[forward] };
 }

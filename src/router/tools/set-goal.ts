@@ -19,14 +19,19 @@ import { earlierWork } from "../goals/earlier-work.ts";
 import { type Intent, intentOf, type Request } from "../goals/intent.ts";
 import { contentWords } from "../goals/matcher.ts";
 import { nodeWordsOf } from "../goals/names.ts";
-import { readNames } from "../goals/scene-names.ts";
+import { readDirections, readNames } from "../goals/scene-names.ts";
 
 const DIRECT_TOOLS = 3;
 const MAX_UNUSED = 12;
 const MAX_WORD_LENGTH = 24;
 const MAX_REASON_LENGTH = 300;
 
-const NO_SOURCES: Sources = { names: [], totals: {}, earlierWork: () => ({}) };
+const NO_SOURCES: Sources = {
+  names: [],
+  totals: {},
+  earlierWork: () => ({}),
+  directions: async () => undefined,
+};
 
 const proposal = z.object({ checks: z.array(checkSchema).max(100) });
 
@@ -57,7 +62,11 @@ async function withBrief(
   const sources = isUnreachable
     ? NO_SOURCES
     : await readNames(context.vred, goal, nodeWordsOf(goal)).then(
-        (names) => ({ ...names, earlierWork: () => earlierWork(context) }),
+        (names) => ({
+          ...names,
+          earlierWork: () => earlierWork(context),
+          directions: () => readDirections(context.vred).catch(() => undefined),
+        }),
         (thrown) => {
           reply.not_prepared ??= reasonOf(thrown);
           return NO_SOURCES;
@@ -69,7 +78,7 @@ async function withBrief(
   const { guided_flow_state, handoff } = guidance(afterEvent(flow, event) ?? flow, context.callTo, true);
   const { message, ...rest } = handoff;
   const spent = proseTokens(message) + nameTokens([guided_flow_state, rest, reply]);
-  const brief = briefFor(goal, sources, context.catalog, lead ? [lead.name] : [], spent);
+  const brief = await briefFor(goal, sources, context.catalog, lead ? [lead.name] : [], spent);
   const tools = brief.tools.slice(0, DIRECT_TOOLS).map((tool) => tool.name);
   const sent = event.type === "HAND_OFF" ? { ...event, tools } : event;
   return { ...reply, ...brief, flow: await context.flows.send(flow, sent) };
