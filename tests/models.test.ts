@@ -127,6 +127,16 @@ test("a damaged mesh is named at load and in replies, is drawn as a box, and lea
   });
   expect(await measure("Bolts", "Tent")).toMatchObject({ from: "meshes" });
   expect(shareOf(await picture(), 1)).toBe(0);
+  const small = { width: 96, height: 64 };
+  const named = expect.stringContaining("No mesh could be read for Ball,");
+  for (const [tool, args] of [
+    ["capture_screenshot", {}],
+    ["render_image", small],
+    ["render_film", { ...small, frames: 2 }],
+    ["stage_variant_review", { ...small, variant_sets: [], viewpoints: ["current"] }],
+  ] as const)
+    expect((await agent.call(tool, args)).warnings, tool).toContainEqual(named);
+  expect((await agent.call("render_image", { ...small, isolate: ["Tent"] })).warnings).toBeUndefined();
 
   json.buffers[0].uri = "gone.bin";
   writeFileSync(file, JSON.stringify(json));

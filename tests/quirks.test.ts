@@ -1,12 +1,30 @@
 import { expect, test } from "vitest";
-import { probeQuirks } from "./support/quirks.ts";
+import { probeQuirks, startWithFiles } from "./support/quirks.ts";
 import { runCommand, tempFolder } from "./support/studio.ts";
 
-test.each(["", "all"])("selftest says which way each quirk goes, with --quirks '%s'", async (quirks) => {
-  const { truth, reported, failed } = await probeQuirks(quirks);
+/** What no probe may try. The list is here so that it cannot grow unnoticed. */
+const NOT_PROBED = [
+  "clip-reset-keeps-pose",
+  "failed-load-skips-postpython",
+  "file-calls-show-dialog",
+  "hidden-vred-skips-plugins",
+  "plugins-load-before-scene",
+  "quitting-asks",
+  "save-keeps-file-name",
+  "save-unsignalled",
+  "saving-nodes-clears-modified",
+  "saving-nodes-renames-scene",
+];
+
+test.each(["", "all"])("selftest reports every quirk, with --quirks '%s'", async (quirks) => {
+  const { truth, found, notProbed, failed } = await probeQuirks(await startWithFiles(quirks));
   expect(failed).toEqual([]);
-  expect(reported).toEqual(truth);
-  expect(new Set(Object.values(truth))).toEqual(new Set([quirks === "all"]));
+  expect(Object.keys(notProbed).sort()).toEqual(NOT_PROBED);
+  for (const reason of Object.values(notProbed)) expect(reason).toMatch(/^not probed: \w+/);
+  expect(found).toEqual(
+    Object.fromEntries(Object.entries(truth).filter(([name]) => !NOT_PROBED.includes(name))),
+  );
+  expect(Object.values(found).includes(true)).toBe(quirks === "all");
 });
 
 test("an unknown quirk is refused, and the known ones are listed", async () => {

@@ -141,7 +141,7 @@ test("a long render outlasts the time limits and the server, and is rendered onc
   const vred = await startVred({ env: { VRED_SIM_RENDER_SECONDS: "2" } });
   const [before, renders] = [await vred.state(), await watchRenders(vred)];
   // Where a render stops Python's threads, the bridge cannot say why a read waits.
-  await vred.py('sim.set_quirks("render-stops-threads", False)');
+  await vred.py('sim.set_quirks("long-calls-stop-threads", False)');
   const hurried = { env: { ...vred.env, VRED_TIMEOUT_MS: "700", VRED_MCP_WAIT_MS: "100" } };
   const [first, second] = await Promise.all([
     connect(hurried),
@@ -156,7 +156,7 @@ test("a long render outlasts the time limits and the server, and is rendered onc
   expect(await second.call("render_image", still)).toMatchObject({ verified: true });
   expect(await renders()).toHaveLength(1);
 
-  await vred.py('sim.set_quirks("render-stops-threads")');
+  await vred.py('sim.set_quirks("long-calls-stop-threads")');
   const third = await connect(hurried);
   const preview = await third.call("stage_variant_review", { ...REVIEW, quality: "final", dry_run: true });
   expect(preview).toMatchObject({ total: 2, blocks_vred: expect.stringContaining("blocked for about") });

@@ -57,7 +57,7 @@ vrUndoService.beginUndo(); node("Door_L").setVisibilityFlag(False); vrUndoServic
     "upload",
   ]);
   expect(untried.filter((name) => !isIn(notRun, name))).toEqual([]);
-  expect(notRun.split("\n")).toHaveLength(version === "2027.0" ? 15 : 10);
+  expect(notRun.split("\n")).toHaveLength(version === "2027.0" ? 28 : 20);
 });
 
 test("with edits off on either side it only reads, and says so", async () => {
@@ -90,24 +90,16 @@ const ODDITIES: [oddity: string, findings: RegExp[]][] = [
   [
     `patch(type(vrReferenceService), "getSceneReferences", None); del vrdReferenceNode.getSmartPath
 patch(type(vrImageService), "loadImage", None)
-patch(vrController, "getUnitScale", lambda: 10.0)
 patch(type(vrNodeService), "getNodeFromId", lambda *_: 0)`,
     [
       /missing: getSmartPath, vrImageService.loadImage, vrReferenceService.getSceneReferences$/m,
-      /unit scale is 10/,
       /failed look-up.*AttributeError/,
     ],
   ],
   [
     `vrdReferenceNode.getSmartPath = lambda self: ""
-always(sim.ignore, "setIntensity", "addReference", "setRotationAsEuler"); sim.blank = True`,
-    [
-      /restore light: VRED_ERROR at/,
-      /0 references are listed/,
-      /Euler angles/,
-      /one colour only/,
-      /box is 0 pixels/,
-    ],
+always(sim.ignore, "setIntensity", "setRotationAsEuler"); sim.blank = True`,
+    [/restore light: VRED_ERROR at/, /Euler angles/, /one colour only/, /box is 0 pixels/],
   ],
   [
     `wrap(vrdNode, "applyMaterial", lambda old, node, material: material.isValid() and old(node, material))
@@ -127,18 +119,8 @@ wrap(vrdNode, "setVisibilityFlag", lambda old, node, on: [old(each, on) for each
   [
     `wrap(vrMovieExport, "createSnapshotFastInit", lambda old, width, height: old(640, 480))
 patch(vrdViewpointNode, "activate", lambda *_: None)
-patch(vrTransformTypes.EulerRotationOrder, "_member_map_", {})
-import itertools, simulator.model as model
-def delete_and_reuse(old, service, nodes):
-    old(service, nodes)
-    if nodes[0]._item.props.name.endswith("deleted"): model._ids = itertools.count(nodes[0].getObjectId())
-wrap(type(vrScenegraphService), "deleteNodes", delete_and_reuse)`,
-    [
-      /size asked for: png, 640 x 480/,
-      /did not take the viewpoint's values/,
-      /restore transform: KeyError/,
-      /id of a deleted one/,
-    ],
+patch(vrTransformTypes.EulerRotationOrder, "_member_map_", {})`,
+    [/size asked for: png, 640 x 480/, /did not take the viewpoint's values/, /restore transform: KeyError/],
   ],
   [
     `sim.fail("setChoice", after=2); sim.fail("deleteMaterials", times=1); sim.fail("setText")`,

@@ -9,6 +9,7 @@ import { forAgent } from "../lib/images/images.ts";
 import { count, first, mapValues, unlessEmpty } from "../lib/lists.ts";
 import { writeWhole } from "../lib/storage/disk.ts";
 import { refuseRows, tryRow } from "../lib/tables/problems.ts";
+import { remarksOn } from "../rendering/checks.ts";
 import { MARKED_ASPECT, MARKED_SIZE, takeMarkedPicture } from "../rendering/marks.ts";
 import { contactSheet } from "../rendering/reports/contact-sheet.ts";
 import { seamCamera, seamMarks, seamTable } from "../rendering/reports/seam-report.ts";
@@ -122,17 +123,18 @@ async function takePictures(
   for (const seam of seams) {
     await context.job.advance(seams.length + tiles.length, 2 * seams.length);
     const pose = seamCamera(seam, current.pose, MARKED_ASPECT);
-    const { bytes, faults } = await takeMarkedPicture(context, first(shots), pose, seamMarks(seam));
+    const { bytes, faults, warnings } = await takeMarkedPicture(context, first(shots), pose, seamMarks(seam));
     const image = join(folder, `${stemFor(seam.name)}.png`);
     writeWhole(image, bytes);
     const { gap, flush } = describeSeam(seam);
     const caption = `Gap ${gap?.min} to ${gap?.max} / flush ${flush?.min} to ${flush?.max} mm`;
-    tiles.push({ image, title: seam.name, caption, warning: faults[0] });
+    tiles.push({ image, title: seam.name, caption, warning: faults[0], warnings });
   }
   const sheet = await contactSheet(tiles, 1, MARKED_ASPECT);
   writeWhole(sheetFile, sheet);
   context.attach({ ...(await forAgent(sheet)), file: sheetFile });
   return {
+    warnings: unlessEmpty(remarksOn(...tiles)),
     faults: tiles.flatMap(({ title, warning }) => (warning ? `The picture of ${title}: ${warning}` : [])),
     contact_sheet: hostPath(context.settings, sheetFile),
   };

@@ -10,6 +10,7 @@ import { mm3, union, vector } from "../lib/geometry/boxes.ts";
 import { forAgent } from "../lib/images/images.ts";
 import { count, first, unique, unlessEmpty } from "../lib/lists.ts";
 import { pick } from "../lib/names.ts";
+import { remarksOn } from "../rendering/checks.ts";
 import { MARKED_ASPECT, MARKED_SIZE, takeMarkedPicture } from "../rendering/marks.ts";
 import { loadBrand } from "../rendering/reports/brand.ts";
 import { contactSheet } from "../rendering/reports/contact-sheet.ts";
@@ -112,13 +113,13 @@ export const exportAnnotations = macro({
     const shot = { ...first(shots), job: { ...first(shots).job, changes } };
     const closeUp = closeUps(vred, current.pose, union([first(tables.model.rows).shown_box]));
     return withCopies(MARKED_SIZE.width, async (copy) => {
-      const entries: Entry[] = [];
+      const entries: (Entry & { warnings: string[] })[] = [];
       for (const [index, row] of rows.entries()) {
         await job.advance(index, total);
         const { note, visible } = row;
         const [number, position] = [index + 1, vector(note.position)];
         const { camera, blocker } = await closeUp(position);
-        const { bytes, faults } = await takeMarkedPicture(context, shot, camera, [
+        const { bytes, faults, warnings } = await takeMarkedPicture(context, shot, camera, [
           { position, label: String(number) },
         ]);
         const remarks = [
@@ -128,7 +129,8 @@ export const exportAnnotations = macro({
         entries.push({
           ...row,
           number,
-          remarks: [...faults, ...remarks],
+          remarks: [...faults, ...warnings, ...remarks],
+          warnings,
           copies: await copy(bytes),
           aspect: MARKED_ASPECT,
           title: `${number}. ${note.name}`,
@@ -156,6 +158,7 @@ export const exportAnnotations = macro({
       return {
         verified: faults.length === 0,
         not_verified: unlessEmpty(faults),
+        warnings: unlessEmpty(remarksOn(...entries)),
         path: hostPath(settings, file),
         total,
         quoted_text: QUOTED_TEXT,

@@ -31,6 +31,16 @@ const BLANK =
 export const OUT_OF_VIEW =
   "No part of the model is in view. The camera looks away from it, or all of it is hidden or clipped.";
 
+const MAY_BE_CLIPPED =
+  "All that is in view lies on one side of the clipping plane, which may have removed it. Look at the picture.";
+
+function withoutMesh({ subject: { without_mesh } }: Evidence): string[] {
+  if (!without_mesh) return [];
+  const { count, examples } = without_mesh;
+  const names = examples.join(", ") + (count > examples.length ? ` and ${count - examples.length} more` : "");
+  return [`No mesh could be read for ${names}, so the picture shows at most a box there.`];
+}
+
 export const MESH_QUERY = {
   from: "nodes",
   optional: true,
@@ -70,13 +80,17 @@ export function pictureChecker(
     const faults = [
       blank && BLANK,
       !known.get(view) && OUT_OF_VIEW,
+      evidence.subject.may_be_clipped === true && MAY_BE_CLIPPED,
       (width !== asked.width || height !== asked.height) &&
         `VRED gave ${width} × ${height} pixels, not ${asked.width} × ${asked.height}.`,
     ].filter((fault) => fault !== false);
     return {
       ...inspection,
       faults: [...faults, ...(shot?.faults ?? [])],
-      warnings: shot ? [...unseenSets(shot, evidence), ...shot.warnings] : [],
+      warnings: [
+        ...withoutMesh(evidence),
+        ...(shot ? [...unseenSets(shot, evidence), ...shot.warnings] : []),
+      ],
     };
   };
 }

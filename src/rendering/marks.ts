@@ -5,7 +5,7 @@ import { escapeMarkup } from "../lib/markup.ts";
 import { Sight } from "../scene/sight.ts";
 import type { Camera } from "../vred/protocol.ts";
 import { type Picture, takeShot } from "./capture.ts";
-import { checkPicture } from "./checks.ts";
+import { checkPicture, type Findings } from "./checks.ts";
 import type { Shot } from "./shots.ts";
 
 export interface Mark {
@@ -55,9 +55,9 @@ export async function takeMarkedPicture(
   planned: Shot,
   pose: Camera,
   marks: Mark[],
-): Promise<{ bytes: Buffer; faults: string[] }> {
+): Promise<Findings & { bytes: Buffer }> {
   const shot = { ...planned, job: { ...planned.job, view: { ...planned.job.view, pose } } };
   const picture = await takeShot(session, shot);
-  const { faults } = await checkPicture(session.vred, picture, shot);
-  return { bytes: await drawMarks(picture, marks), faults };
+  const { faults, warnings } = await checkPicture(session.vred, picture, shot);
+  return { bytes: await drawMarks(picture, marks), faults, warnings };
 }

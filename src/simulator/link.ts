@@ -14,6 +14,11 @@ export function serveSimulator(link: Duplex): void {
     readGltf: async (path: string) => (await import("./gltf/read.ts")).readGltf(path),
     studio: async () => (await import("./studio/scene.ts")).studioScene(),
     draw: async (picture: Picture) => (await import("./drawing/draw.ts")).draw(picture, meshes),
+    async pixels(path: string) {
+      const image = await (await import("../lib/images/images.ts")).openImage(path);
+      const { data, info } = await image.removeAlpha().raw().toBuffer({ resolveWithObject: true });
+      return { ...info, data: data.toString("base64") };
+    },
   };
   const answer = async (line: string) => {
     const [operation, input] = JSON.parse(line) as [keyof typeof operations, never];

@@ -13,7 +13,8 @@ from .plugins import Plugins
 from .quirks import Quirk
 from .session import session
 
-FAILED_LOAD_SKIPS_POSTPYTHON = Quirk("failed-load-skips-postpython", no_probe="it needs a new VRED process")
+FAILED_LOAD_SKIPS_POSTPYTHON = Quirk("failed-load-skips-postpython")
+HIDDEN_VRED_SKIPS_PLUGINS = Quirk("hidden-vred-skips-plugins")
 
 
 def parse_command_line(as_json: str) -> argparse.Namespace:
@@ -42,7 +43,8 @@ def start_as_vred(options: argparse.Namespace, scene: str | None, plugins: Plugi
     # As was seen on 2027.1, the sandbox stops everything without a word.
     is_allowed = options.insecure_python and "VRED_SECURE_PYTHON" not in os.environ
     if is_allowed:
-        plugins.load()
+        if not (options.hide_gui and HIDDEN_VRED_SKIPS_PLUGINS):
+            plugins.load()
         _run(options.prepython)
     if failure == "crash":
         time.sleep(lifetime.load_seconds)

@@ -17,7 +17,7 @@ from .model import CAMERA_LOOK, LIGHT_KINDS, Item, Node, Props, shown_material
 from .plugins import Plugins
 from .quirks import QUIRKS, named_quirks
 from .session import session
-from .window import WindowControls
+from .window import WindowControls, window
 
 _LAYER_KEYS = [key for key in vars(Props) if key.startswith(("clearcoat_", "flake_", "reflectivity"))]
 
@@ -105,9 +105,9 @@ class Controls(WindowControls):
         """Whether each quirk is on."""
         return {name: quirk.is_on for name, quirk in QUIRKS.items()}
 
-    def probed_quirks(self) -> dict[str, bool]:
-        """Whether each quirk that selftest should report is on."""
-        return {name: quirk.is_on for name, quirk in QUIRKS.items() if not quirk.no_probe}
+    def answer_dialogs(self, is_yes: bool) -> None:
+        """How the artist answers VRED's own dialogs."""
+        window.dialog_answer = is_yes
 
     def state(self) -> str:
         """Everything that an artist could lose, as JSON without object ids."""

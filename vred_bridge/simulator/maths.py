@@ -5,6 +5,10 @@ import struct
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from .quirks import Quirk
+
+PIVOTS_COMPOSE_OTHERWISE = Quirk("pivots-compose-otherwise", is_refused=True)
+
 Vec = tuple[float, ...]
 Matrix = tuple[float, ...]  # The top three rows, row by row.
 Box = tuple[float, ...]  # The lowest corner, then the highest.
@@ -164,10 +168,9 @@ class Transform(NamedTuple):
         (x, y, z), (xy, xz, yz) = self.scale, self.shear
         scaling = (x, xy * y, xz * z, 0.0, 0.0, y, yz * z, 0.0, 0.0, 0.0, z, 0.0)
         turning = multiply(rotation_matrix(self.rotation, self.order), rotation_matrix(self.orientation))
-        return multiply(
-            _about(turning, self.rotate_pivot, add(self.translation, self.rotate_pivot_translation)),
-            _about(scaling, self.scale_pivot, self.scale_pivot_translation),
-        )
+        turned = _about(turning, self.rotate_pivot, add(self.translation, self.rotate_pivot_translation))
+        pivot = self.rotate_pivot if PIVOTS_COMPOSE_OTHERWISE else self.scale_pivot
+        return multiply(turned, _about(scaling, pivot, self.scale_pivot_translation))
 
     def fitted(self, matrix: Matrix) -> "Transform":
         """The transform with these pivots that gives the matrix, less any shear."""

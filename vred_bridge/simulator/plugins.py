@@ -10,7 +10,7 @@ from .session import run_guarded, session
 
 _BRIDGE = Path(__file__).resolve().parent.parent / "vred_mcp_plugin.py"
 
-PLUGINS_LOAD_FIRST = Quirk("plugins-load-before-scene", no_probe="the bridge reads no scene while it loads")
+PLUGINS_LOAD_FIRST = Quirk("plugins-load-before-scene")
 
 
 @contextmanager

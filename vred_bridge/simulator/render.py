@@ -1,6 +1,7 @@
 """Tells src/simulator what is in view, so that it can draw a picture."""
 
 import itertools
+import math
 import weakref
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,10 +9,16 @@ from typing import Any, NamedTuple
 from . import link, maths
 from .model import Item, Mesh, Node, shown_material
 from .packed_mesh import PackedMesh, UnreadMesh
+from .quirks import Quirk
 from .scene import Scene
 
 EXTENSIONS = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".exr")
 _GREY = (0.45, 0.45, 0.47)
+
+CLIPPING_REMOVES_OTHER_SIDE = Quirk("clipping-removes-other-side")
+COLORS_ARE_SRGB = Quirk("colors-are-srgb", is_refused=True)
+ENVIRONMENT_TURNS_IN_RADIANS = Quirk("environment-turns-in-radians", is_refused=True)
+FOCUS_DISTANCE_IN_METRES = Quirk("focus-distance-in-metres", is_refused=True)
 
 # Each mesh is sent once, and then named by its number until it is gone.
 _numbers = itertools.count()
@@ -41,11 +48,13 @@ class Options(NamedTuple):
 def scene_options(scene: Scene) -> Options:
     """What the scene itself says about its pictures."""
     camera, environment = scene.camera.props, shown_material(scene.environment)
+    turn = environment.props.rotation[2] if environment else 0
+    focus = camera.focus_distance * (1000 if FOCUS_DISTANCE_IN_METRES else 1)
     return Options(
         backplate=scene.backplate() or "",
-        environment_rotation=environment.props.rotation[2] if environment else 0,
+        environment_rotation=math.degrees(turn) if ENVIRONMENT_TURNS_IN_RADIANS else turn,
         exposure=camera.exposure,
-        focus_distance=0 if camera.depth_of_field == "Off" else camera.focus_distance,
+        focus_distance=0 if camera.depth_of_field == "Off" else focus,
         f_stop=camera.f_stop,
     )
 
@@ -93,8 +102,9 @@ def _send_meshes(meshes: list[Mesh]) -> None:
 def _material(material: Item | None) -> dict[str, Any]:
     if material is None:
         return {"name": "", "kind": "Plastic", "color": _GREY, "roughness": 0.6}
-    keys = ("name", "color", "roughness", "opacity", "color_map")
-    return {"kind": material.kind} | {key: getattr(material.props, key) for key in keys}
+    color = [part**2.2 if COLORS_ARE_SRGB else part for part in material.props.color]
+    keys = ("name", "roughness", "opacity", "color_map")
+    return {"kind": material.kind, "color": color} | {key: getattr(material.props, key) for key in keys}
 
 
 def draw(scene: Scene, path: Path, width: int, height: int, options: Options | None = None) -> None:
@@ -119,7 +129,8 @@ def draw(scene: Scene, path: Path, width: int, height: int, options: Options | N
         "height": height,
         "options": (options or scene_options(scene))._asdict(),
         "lens": scene.view()._asdict(),
-        "clipping": scene.clipping._asdict(),
+        "clipping": scene.clipping._asdict()
+        | {"flipped": scene.clipping.flipped != bool(CLIPPING_REMOVES_OTHER_SIDE)},
         "sky": maths.times(environment.props.color, environment.props.exposure) if environment else _GREY,
         "light": power,
         "parts": rows,

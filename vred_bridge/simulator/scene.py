@@ -22,7 +22,7 @@ from .model import (
 from .quirks import Quirk
 
 _ENVIRONMENTS = {"Studio": (0.74, 0.77, 0.82), "Sunset": (0.9, 0.52, 0.3), "Night": (0.025, 0.035, 0.07)}
-BACKPLATE_OVER_ENVIRONMENT = Quirk("backplate-over-environment", no_probe="it needs an image file")
+BACKPLATE_OVER_ENVIRONMENT = Quirk("backplate-over-environment")
 _DOME_RADIUS = 100_000.0
 
 DELETED_OBJECTS_STAY_VALID = Quirk("deleted-objects-stay-valid")

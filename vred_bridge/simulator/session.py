@@ -54,7 +54,7 @@ class Session:
         self.terminal: dict[str, Any] = {}
         self.timers: dict[object, Callable[[], None]] = {}
         self.qt_timers: dict[object, Callable[[], None]] = {}
-        self.is_minimised = False
+        self.is_minimised = self.is_in_terminal = False
         self.undo_stack: list[tuple[str, list[Edit]]] = []
         self.sync_show_hide = False
         self.blank = False

@@ -37,5 +37,7 @@ class Terminal:
         while self._lines:
             if line := self._lines.popleft().decode("utf-8", "replace").strip():
                 window.type_line()
+                session.is_in_terminal = True
                 run_guarded(_run, line)
+                session.is_in_terminal = False
                 sys.stdout.flush()

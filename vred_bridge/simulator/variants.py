@@ -5,6 +5,7 @@ from .quirks import Quirk
 from .session import session
 
 REFERENCED_SCRIPTS_RUN = Quirk("referenced-scripts-always-run")
+RENAME_UPDATES_STATES = Quirk("rename-updates-states")
 
 _SWITCH_STEPS = {"!Next": 1, "!Next(Loop)": 1, "!Previous": -1, "!Previous(Loop)": -1}
 _SWITCH_SPECIALS = {"!None": -1, "!All": -2}
@@ -70,6 +71,18 @@ def current(kind: str, target: Item) -> str:
         return ""
     on = target.visible if kind != "Light" and isinstance(target, Node) else props.on
     return "!Enable" if on else "!Disable"
+
+
+def rename(item: Item, name: str) -> None:
+    scene, old = session.scene, item.props.name
+    states = [state for each in all_sets() for state in each.props.members] if RENAME_UPDATES_STATES else []
+    for state in states:
+        found = targets(state)
+        if found == [item] and state.props.search != "Tag":
+            scene.set(state.props, "name", name)
+        elif state.props.text == old and len(found) == 1 and isinstance(item, Node) and item.parent in found:
+            scene.set(state.props, "text", name)
+    scene.set(item.props, "name", name)
 
 
 def set_visible(node: Node, visible: bool) -> None:

@@ -17,6 +17,7 @@ class Window:
         self.keyboard: Any = None
         self.main: Any = None
         self.plugin_widget: Any = None
+        self.dialog_answer = True
 
     def use_real_qt(self) -> None:
         self.is_real = True
@@ -49,6 +50,16 @@ class Window:
             self.keyboard.keyClick(self.main.windowHandle(), self.qt.Key.Key_Shift)
         else:
             render_window.press_key()
+
+    def run_dialog(self) -> bool:
+        """One of VRED's own modal dialogs, in which Qt's timers go on. Gives False if it is cancelled."""
+        box = self.widgets.QMessageBox(self.main)
+        box.setModal(True)
+        box.show()
+        session.run_timers()
+        box.hide()
+        box.deleteLater()
+        return self.dialog_answer
 
     def find(self, kind: str) -> list[Any]:
         every = self.widgets.QApplication.allWidgets()

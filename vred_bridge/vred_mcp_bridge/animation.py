@@ -5,12 +5,14 @@ from typing import Any
 
 from .errors import Refusal
 from .features import descendants
+from .observations import observed
 from .targets import LISTS, SCENE
 from .values import Json
 from .vred import vrAnimWidgets, vrNodeService
 from .watch import Slot, Watch
 from .wire import ClipFrame
 
+RESET_QUIRK = "clip-reset-keeps-pose"
 ANIMATED = {
     "node": ("transform", "visible", "chosen", "light"),
     "material": ("look", "chosen", "environment_rotation"),
@@ -36,6 +38,14 @@ def animated_slots() -> list[Slot]:
     return [slot for slot in slots if slot.read() is not None] + [Slot("scene", SCENE, "clipping")]
 
 
+def reset_clip(name: str, watch: Watch) -> None:
+    before = [] if RESET_QUIRK in observed else watch.before.values()
+    posed = [(slot, slot.read()) for slot, value in before if not slot.holds(value)]
+    vrAnimWidgets.resetAnim(name)
+    if posed:
+        observed[RESET_QUIRK] = all(slot.holds(value) for slot, value in posed)
+
+
 def go_to_frame(at: ClipFrame, watch: Watch, undo: ExitStack) -> None:
     """`undo` resets the clip. Whether that restores its values is not confirmed, so `watch` has them."""
     name, frame = at["clip"], at["frame"]
@@ -43,8 +53,10 @@ def go_to_frame(at: ClipFrame, watch: Watch, undo: ExitStack) -> None:
         raise Refusal("CONFLICT", f"The clip '{name}' is no longer in the scene.")
     if vrAnimWidgets.isPlaying(name):
         raise Refusal("CONFLICT", f"The clip '{name}' is playing in VRED. Stop it, and repeat the call.")
-    watch.add(animated_slots())
+    clip = Watch()
+    clip.add(animated_slots())
+    watch.before = clip.before | watch.before
     undo.callback(vrAnimWidgets.setCurrentFrame, vrAnimWidgets.getCurrentFrame())
-    undo.callback(vrAnimWidgets.resetAnim, name)
+    undo.callback(reset_clip, name, clip)
     # An empty range might not be played at all.
     vrAnimWidgets.playAnim(name, frame - 0.5, frame)

@@ -8,7 +8,7 @@ from typing import Any
 from .creations import CREATIONS
 from .errors import Refusal, as_refusal
 from .features import descendants
-from .places import get_place, same_world, set_place
+from .places import IdRenewed, get_place, same_world, set_place
 from .targets import describe, find_by_id, locate
 from .values import Json, from_matrix, same
 from .variant_effects import execute
@@ -206,7 +206,11 @@ class Transaction:
         watch.add([Slot("node", node, "transform")])
         self._ways_back.append(watch.put_back)
         self._on_failure(take_back, f"the place of {node.getName()}")
-        set_place(node, edit["to"])
+        try:
+            set_place(node, edit["to"])
+        except IdRenewed:
+            del self._ways_back[-2:]
+            raise
         return {"target": edit["target"], "from": origin, "to": get_place(node)}
 
     def _remove(self, edits: list[Json]) -> None:

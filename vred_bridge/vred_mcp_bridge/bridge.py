@@ -21,7 +21,9 @@ from .picture_times import under_way
 from .questions import Questions
 from .saves import SaveHistory, file_key
 from .settings import load_settings
+from .ui import shows_dialog
 from .ui.dialog import show_dialog
+from .unsupported import Unsupported
 from .values import Json, Sliced
 from .variants import VARIANT_API
 from .vred import qt_core, vrController, vrFileIOService, vrNodeService
@@ -63,6 +65,7 @@ class Bridge:
             "paused": is_paused(),
         }
         self.saves = SaveHistory(home)
+        self.unsupported = Unsupported(home)
         # There may be no scene while plug-ins load, so the timer's first tick takes the first look.
         self.root_id: int | None = None
         self.epoch = self.file = ""
@@ -94,7 +97,9 @@ class Bridge:
     def on_tick(self) -> None:
         if self.root_id is None:
             self.on_new_scene()
-        self.jobs.on_frame()
+        # Qt's timers go on behind a dialog, even that of a load or a render which the artist has started.
+        if not shows_dialog():
+            self.jobs.on_frame()
         self.questions.on_frame()
 
     def on_new_scene(self, *_: Any) -> None:
@@ -171,6 +176,7 @@ class Bridge:
     def steps(self, operation: Operation, request: Json) -> Sliced[Json]:
         # Judged when the job starts: a queued one must stop too, and a resent one must get its stored answer.
         refuse_if_paused(operation.flags)
+        self.unsupported.refuse(request["op"], request["args"])
         epoch = self.current_epoch()
         is_bound = operation.flags.mutates or not operation.flags.repeatable or "epoch" in request
         if is_bound and request.get("epoch") != epoch:
@@ -185,6 +191,8 @@ class Bridge:
             if operation.flags.replaces_scene:
                 self.on_new_scene()
         self.activity.record_change(request)
+        if request["op"] == "selftest_edits":
+            self.unsupported.learn(result["checks"])
         if request["op"] == "save":
             # That VRED also signals a save made by a script is not confirmed.
             self.on_saved(request["args"]["path"])

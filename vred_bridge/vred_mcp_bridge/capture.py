@@ -7,7 +7,7 @@ from typing import Any
 
 from .errors import Refusal
 from .features import begin_snapshots, quiet_snapshots
-from .render_settings import applied, image_settings, pass_settings
+from .render_settings import applied, image_settings, pass_settings, service_view
 from .vred import vrController, vrFileIOService, vrMovieExport, vrRenderSettings
 from .wire import PictureArgs, PictureFile, RenderOrder
 
@@ -60,7 +60,7 @@ def by_pass(files: list[Path], passes: list[str]) -> dict[str, Path]:
 
 def render(args: PictureArgs, order: RenderOrder, folder: Path) -> dict[str, Path]:
     path, passes = folder / f"{STEM}.{'exr' if order.get('exr') else 'png'}", order.get("passes", [])
-    with applied(image_settings(args, order, path)), quiet_snapshots():
+    with applied(service_view()), applied(image_settings(args, order, path)), quiet_snapshots():
         vrController.updateRender(True)
         if (count := len(vrRenderSettings.getRenderOutputFilenames())) > 1:
             message = (

@@ -12,10 +12,12 @@ from .inputs import readable_input
 from .jobs import NEXT_FRAME
 from .marks import marks_of
 from .materials import drawn_through
+from .observations import observed, observing_dialogs
 from .paths import GLTF, allowed_path
 from .saves import file_key
 from .settings import Settings
 from .targets import LISTS, describe, find_by_id, locate
+from .ui import shows_unsaved_edits
 from .values import Json, Sliced
 from .vred import kernel, vrFileIO, vrFileIOService, vrMaterialService, vrNodePtr, vrNodeService
 from .wire import (
@@ -31,6 +33,7 @@ from .wire import (
     NewSceneArgs,
     NewSceneResult,
     SaveArgs,
+    SaveResult,
     Written,
 )
 
@@ -39,6 +42,7 @@ MAX_IMPORT_S = 3600
 MAX_EXPORT_S = 30
 # How long to wait for a signal that may never come, once the work seems done.
 QUIET_S = 1
+DIALOG_QUIRK = "file-calls-show-dialog"
 
 
 def check_files(args: CheckFilesArgs, settings: Settings) -> CheckFilesResult:
@@ -83,30 +87,56 @@ def check_written(path: str, earlier: int | None, reported: bool = True) -> Writ
     return {"path": path, "bytes": os.path.getsize(path)}
 
 
-def save(args: SaveArgs, settings: Settings) -> Written:
+def save(args: SaveArgs, settings: Settings) -> SaveResult:
     path = destination(args, "save", settings)
-    earlier = written_at(path)
-    return check_written(path, earlier, vrFileIOService.saveFile(path))
+    earlier, was_own_file = written_at(path), is_own_file(path)
+    with ExitStack() as stack, observing_dialogs(DIALOG_QUIRK):
+        signals = listen(stack, vrFileIOService.projectSaved)
+        result: SaveResult = {**check_written(path, earlier, vrFileIOService.saveFile(path))}
+    observed["save-unsignalled"] = not signals
+    if not was_own_file:
+        observed["save-keeps-file-name"] = not is_own_file(path)
+    if not is_own_file(path):
+        own_file = vrFileIOService.getFileName() or "no file"
+        result["note"] = f"VRED wrote a copy. The open scene still belongs to {own_file}."
+    return result
+
+
+def is_own_file(path: str) -> bool:
+    own_file = vrFileIOService.getFileName()
+    return bool(own_file) and file_key(os.path.realpath(own_file)) == file_key(path)
 
 
 def write_copy(path: str) -> Written:
     """Writes the whole scene graph to a new file. saveFile would make that file the open scene's own."""
-    return check_written(path, None, vrFileIOService.saveNodes(path, [vrNodeService.getRootNode()], True))
+    was_modified = shows_unsaved_edits()
+    copy = check_written(path, None, vrFileIOService.saveNodes(path, [vrNodeService.getRootNode()], True))
+    observed["saving-nodes-renames-scene"] = is_own_file(path)
+    if was_modified:
+        observed["saving-nodes-clears-modified"] = not shows_unsaved_edits()
+    return copy
 
 
 def load(args: LoadArgs, settings: Settings) -> LoadResult:
     path = source(args["path"], "load", settings)
     root = vrNodePtr.toNode(vrNodeService.getRootNode().getObjectId())
     # vrFileIOService.loadFile may merge the file into the open scene.
-    if not vrFileIO.load([path], root, newFile=True, showImportOptions=False):
-        raise Refusal("VRED_ERROR", f"VRED could not load {path}. Check which scene is open now.")
+    with observing_dialogs(DIALOG_QUIRK):
+        is_loaded = vrFileIO.load([path], root, newFile=True, showImportOptions=False)
+    if not is_loaded:
+        message = f"VRED could not load {path}, or that was cancelled there. Check which scene is open now."
+        raise Refusal("VRED_ERROR", message)
     return {"path": vrFileIOService.getFileName()}
 
 
 def new_scene(_args: NewSceneArgs, _settings: Settings) -> NewSceneResult:
-    vrFileIOService.newFile()
-    if vrFileIOService.getFileName():
-        raise Refusal("VRED_ERROR", "VRED kept the open scene.")
+    root_id = vrNodeService.getRootNode().getObjectId()
+    with ExitStack() as stack, observing_dialogs(DIALOG_QUIRK):
+        signals = listen(stack, vrFileIOService.newScene)
+        vrFileIOService.newFile()
+    is_new = bool(signals) or vrNodeService.getRootNode().getObjectId() != root_id
+    if vrFileIOService.getFileName() or not is_new:
+        raise Refusal("VRED_ERROR", "VRED kept the open scene. Was a question there answered with Cancel?")
     return {}
 
 

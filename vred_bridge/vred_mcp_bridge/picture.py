@@ -34,9 +34,9 @@ from .wire import (
 )
 
 
-def what_is_seen(width: int, height: int) -> tuple[Any, PictureSubject]:
+def what_is_seen(width: int, height: int, may_edit: bool = False) -> tuple[Any, PictureSubject]:
     camera = get_camera(vrCameraService.getActiveCamera())
-    return camera, find_subject(camera, max(width, 1) / max(height, 1))
+    return camera, find_subject(camera, max(width, 1) / max(height, 1), may_edit)
 
 
 def screenshot(_: ScreenshotArgs) -> ScreenshotResult:
@@ -63,7 +63,7 @@ def take_picture(args: PictureArgs, folder: Path) -> TakenPicture:
     order = args.get("execute")
     with timed(args), staged(args) as stage:
         files = write_images(args, folder)
-        camera, subject = what_is_seen(args["width"], args["height"])
+        camera, subject = what_is_seen(args["width"], args["height"], may_edit=True)
         return {
             "folder": str(folder),
             "files": files,

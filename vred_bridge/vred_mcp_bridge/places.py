@@ -44,13 +44,34 @@ def check_move(node: Any, old: Any, new: Any) -> None:
         raise Refusal("CONFLICT", message)
 
 
+class IdRenewed(Refusal):
+    """The node is back in its place, but no handle or id leads to it any more."""
+
+
+def append(node: Any, old: Any, new: Any) -> None:
+    name, index, transform, count = (
+        node.getName(),
+        old.getChildIndex(node),
+        get_transform(node),
+        new.getChildCount(),
+    )
+    new.children.append(node)
+    if not node.isValid() and new.getChildCount() > count:
+        old.children.append(new.getChild(count))
+        old.children.move(old.getChildCount() - 1, index)
+        if transform is not None:
+            set_transform(old.getChild(index), transform)
+        message = f"This VRED gives a moved node a new id, so moving {name} could not be undone"
+        raise IdRenewed("UNSUPPORTED_OPERATION", message, feature="move-renews-id")
+
+
 def set_place(node: Any, place: Json) -> None:
     old, new = node.getParent(), locate(place["parent"])
     check_move(node, old, new)
     transform = get_transform(node)
     with keeping_choices([old, new]):
         if old.getObjectId() != new.getObjectId():
-            new.children.append(node)
+            append(node, old, new)
         now, wanted = new.getChildIndex(node), index_for(node, new, place)
         if now >= 0 and now != wanted:
             new.children.move(now, wanted)

@@ -90,10 +90,13 @@ def choose_renderer(order: RenderOrder) -> str:
     return renderer
 
 
+def service_view() -> list[Setting]:
+    """To be applied first: only the service can put back one of two views that share a name."""
+    return [Setting("view", v2.read_view, v2.write_view, v2.CURRENT_VIEW)] if vrRenderSettingsService else []
+
+
 def current_view() -> Setting:
     """A stored camera track would render every one of its viewpoints, into a folder of its own."""
-    if vrRenderSettingsService:
-        return Setting("view", v2.read_view, v2.write_view, v2.CURRENT_VIEW)
     # v1 does not say what the current view is called, so that is found out by choosing it.
     stored = vrRenderSettings.getRenderView()
     vrRenderSettings.setRenderCurrentView()

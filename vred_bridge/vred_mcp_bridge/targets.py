@@ -1,6 +1,7 @@
 """Names VRED's objects for the server, and finds them again."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -49,16 +50,25 @@ def find_by_id(target: Mapping[str, Any]) -> Any:
         return SCENE
     if wanted < 0:  # a reference to something that was to be created
         return None
-    if kind == "node":
-        item = vrNodeService.getNodeFromId(wanted)
-    elif kind == "material":
-        item = vrMaterialService.getMaterialFromId(wanted)
-    else:
+    if kind not in ("node", "material"):
         return next((item for item in LISTS[kind]() if item.getObjectId() == wanted), None)
+    item = look_up(kind, wanted)
     if not exists(item) or type_of(item) != target["type"]:
         return None
     # VRED's undo stack may keep a deleted object valid.
     return item if (is_in_scene if kind == "node" else is_listed_material)(item) else None
+
+
+def look_up(kind: str, object_id: int) -> Any:
+    """An unused id may make VRED raise. Any other failure must not pass for a deleted object."""
+    find = vrNodeService.getNodeFromId if kind == "node" else vrMaterialService.getMaterialFromId
+    with suppress(Exception):
+        return find(object_id)
+    present = vrNodeService.getRootNode() if kind == "node" else LISTS["material"]()[0]
+    find(present.getObjectId())
+    with suppress(Exception):
+        return find(object_id)
+    return None
 
 
 def exists(found: Any) -> bool:

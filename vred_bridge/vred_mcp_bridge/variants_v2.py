@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from .errors import Refusal
 from .variant_model import ISOLATING, RELATIVE, State, VariantSet
 from .vred import kernel, vrVariantService, vrVariantSets
 
@@ -90,6 +91,7 @@ class ServiceSet:
 
     def set_value(self, state: Any, value: str) -> None:
         state.setState(TO_VRED.get(value, value))
+        check_named_choice(state, value)
 
     def add_state(self, kind: str, target: Any, value: str, search: str = "Uuid", index: int = -1) -> Any:
         types = kernel.vrVariantTypes
@@ -97,7 +99,9 @@ class ServiceSet:
         if search == "Uuid" and not isinstance(target, str):
             # That addState gives the target a UUID by itself is not confirmed.
             target.assignUuid()
-        return self.node.addState(types.TargetType[kind], target, TO_VRED.get(value, value), method, index)
+        state = self.node.addState(types.TargetType[kind], target, TO_VRED.get(value, value), method, index)
+        check_named_choice(state, value)
+        return state
 
     def execute(self, scripts: bool, defaults: bool = False) -> None:
         if defaults:
@@ -111,6 +115,19 @@ class ServiceSet:
         groups = lineage(self.node.getParentGroup())[:empty_groups]
         vrVariantService.deleteNodes([self.node])
         delete_empty(groups)
+
+
+def check_named_choice(state: Any, value: str) -> None:
+    """That a state picks a switch's child, or a pose, by its name is likely but not confirmed."""
+    if state.validate().name != "InvalidState":
+        return
+    is_pose = state.getVariant().getTargetType().name == "Transform"
+    for node in state.getVariant().resolveTargets():
+        if node.isType(kernel.vrdTransformNode if is_pose else kernel.vrdSwitchNode):
+            options = node.getTransformVariants() if is_pose else node.getChildren()
+            if any(option.getName() == value for option in options):
+                message = f"This VRED does not take the name '{value}' as a state. Add that state in VRED."
+                raise Refusal("UNSUPPORTED_OPERATION", message, feature="state-values-are-indexes")
 
 
 def lineage(group: Any) -> list[Any]:

@@ -501,9 +501,10 @@ class SaveArgs(TypedDict):
     overwrite: bool
 
 
-class Written(TypedDict):
+class SaveResult(TypedDict):
     path: str
     bytes: int
+    note: NotRequired[str]
 
 
 class CopySceneArgs(TypedDict):
@@ -529,6 +530,11 @@ class ExportArgs(TypedDict):
     path: str
     overwrite: bool
     nodes: list[Target]
+
+
+class Written(TypedDict):
+    path: str
+    bytes: int
 
 
 class ImportArgs(TypedDict):
@@ -612,9 +618,16 @@ class PictureSubjectBorderline(TypedDict):
     world: list[float]
 
 
+class PictureSubjectWithoutMesh(TypedDict):
+    count: int
+    examples: list[str]
+
+
 class PictureSubject(TypedDict):
     in_view: bool
     borderline: list[PictureSubjectBorderline]
+    may_be_clipped: NotRequired[bool]
+    without_mesh: NotRequired[PictureSubjectWithoutMesh]
 
 
 class ScreenshotResult(TypedDict):
@@ -923,7 +936,7 @@ Handlers = TypedDict("Handlers", {
     "extension_read": Callable[[ExtensionArgs, Settings], Outcome[ExtensionResult]],
     "extension": Callable[[ExtensionArgs, Settings], Outcome[ExtensionResult]],
     "check_files": Callable[[CheckFilesArgs, Settings], Outcome[CheckFilesResult]],
-    "save": Callable[[SaveArgs, Settings], Outcome[Written]],
+    "save": Callable[[SaveArgs, Settings], Outcome[SaveResult]],
     "copy_scene": Callable[[CopySceneArgs, Settings], Outcome[CopySceneResult]],
     "export": Callable[[ExportArgs, Settings], Outcome[Written]],
     "import": Callable[[ImportArgs, Settings], Outcome[ImportResult]],

@@ -50,10 +50,10 @@ async function markedPicture(context: Context, path: string, marks: Mark[], file
   const planned = first(await (await planShots(context, [request], MARKED_SIZE)).finish());
   const box = marks.reduce((all, { position }) => all.expandByPoint(position), planned.box.clone());
   const pose = framed(planned.camera, box.expandByScalar(box.min.distanceTo(box.max) / 50), MARKED_ASPECT);
-  const { bytes, faults } = await takeMarkedPicture(context, planned, pose, marks);
+  const { bytes, faults, warnings } = await takeMarkedPicture(context, planned, pose, marks);
   writeWhole(file, bytes);
   context.attach({ ...(await forAgent(bytes)), file });
-  return faults;
+  return [...faults, ...warnings];
 }
 
 /** The scene has been changed by now, so a picture or a file that fails is only a fault of the report. */

@@ -31,6 +31,10 @@ const subject = z
     in_view: z.boolean(),
     /** Otherwise: the geometry whose box reaches into the view, placed as it was for the picture. */
     borderline: z.array(z.object({ target: targetSchema, world: z.array(z.number()) })),
+    /** That depends on the side that the clipping plane keeps, which is not known. */
+    may_be_clipped: z.boolean().optional(),
+    /** The names of the geometry in view that has a size but no triangles. */
+    without_mesh: z.object({ count: z.int(), examples: z.array(z.string()) }).optional(),
   })
   .meta({ title: "PictureSubject" });
 

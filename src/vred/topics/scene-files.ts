@@ -25,7 +25,8 @@ export const fileOperations = {
     usesFiles: true,
     repeatable: true,
   },
-  save: { args: destination, result: written, usesFiles: true },
+  /** `note` says so if the file has not become the open scene's own. */
+  save: { args: destination, result: written.extend({ note: z.string().optional() }), usesFiles: true },
   /** Saves the scene in the bridge's home folder, with what a worker needs to recognise it and the targets. */
   copy_scene: {
     args: z.object({ id: z.string(), targets: z.array(targetSchema) }),

@@ -7,7 +7,7 @@ from ..session import session
 from .strict import Module
 from .v1 import Pointer
 
-RESET_KEEPS_POSE = Quirk("clip-reset-keeps-pose", no_probe="a clip made for a probe could not be removed")
+RESET_KEEPS_POSE = Quirk("clip-reset-keeps-pose")
 
 
 def _clips(name: str | None = None) -> list[Node]:

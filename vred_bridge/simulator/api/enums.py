@@ -56,13 +56,23 @@ HOLDERS = [
 ]
 
 VARIANT_STATE_MISSING = Quirk("variant-state-missing")
+STATE_TEXTS_DIFFER = Quirk("state-texts-differ")
 
 _STATES = (
     "Enable Disable Toggle ToggleIsolate Activate Play Stop Next NextLoop Previous PreviousLoop "
     "None All Fly Jump Isolate Integrate"
 )
 
-VARIANT_HOLDERS = [
-    _holder("vrVariantTypes", ExecuteFlag, SearchMethod, StateValidity, TargetType),
-    type("vrVariantStates", (), {name: "!" + name.replace("Loop", "(Loop)") for name in _STATES.split()}),
-]
+# As the interface shows them, and as the simulator stores them.
+STATE_LABELS = {name: "!" + name.replace("Loop", "(Loop)") for name in _STATES.split()}
+
+VARIANT_HOLDERS = [_holder("vrVariantTypes", ExecuteFlag, SearchMethod, StateValidity, TargetType)]
+
+
+def variant_states() -> dict[str, str]:
+    """The members of vrVariantStates."""
+    return {
+        name: f"state:{name.lower()}" if STATE_TEXTS_DIFFER else label
+        for name, label in STATE_LABELS.items()
+        if not (VARIANT_STATE_MISSING and name == "ToggleIsolate")
+    }

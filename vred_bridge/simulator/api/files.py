@@ -1,12 +1,12 @@
 """vrFileIOService."""
 
 import itertools
-import time
 from contextlib import suppress
 from pathlib import Path
 
 from .. import storage
 from ..lifetime import lifetime
+from ..long_calls import take_time
 from ..model import Node
 from ..quirks import Quirk
 from ..scene import Scene
@@ -24,13 +24,21 @@ IMPORT_NAMES_NO_NODE = Quirk("import-names-no-node")
 IMPORT_IS_ITS_OWN_JOB = Quirk("import-is-its-own-job")
 IMPORT_END_UNSIGNALLED = Quirk("import-end-unsignalled")
 EXPORT_ENDS_LATER = Quirk("export-ends-later")
-SAVING_NODES_RENAMES_SCENE = Quirk("saving-nodes-renames-scene", no_probe="it would rename the open scene")
-SAVING_NODES_CLEARS_MARK = Quirk("saving-nodes-clears-modified", no_probe="it would hide unsaved edits")
+SAVING_NODES_RENAMES_SCENE = Quirk("saving-nodes-renames-scene")
+SAVING_NODES_CLEARS_MARK = Quirk("saving-nodes-clears-modified")
 EXPORT_UNSIGNALLED = Quirk("export-unsignalled")
+SAVE_KEEPS_FILE_NAME = Quirk("save-keeps-file-name")
+SAVE_UNSIGNALLED = Quirk("save-unsignalled")
+FILE_CALLS_SHOW_DIALOG = Quirk("file-calls-show-dialog")
+NO_GLTF_IMPORT = Quirk("no-gltf-import", is_refused=True)
+
+
+def is_cancelled() -> bool:
+    return bool(FILE_CALLS_SHOW_DIALOG) and not window.run_dialog()
 
 
 def open_file(file: str) -> bool:
-    time.sleep(lifetime.load_seconds)
+    take_time(lifetime.load_seconds)
     try:
         scene = storage.load(Path(file))
     except (OSError, ValueError):
@@ -76,21 +84,27 @@ class vrFileIOService(Service):
         return False
 
     def isSupportedFile(self, file: str) -> bool:
-        return file.lower().endswith((*_SUPPORTED, ".gltf", ".glb"))
+        return file.lower().endswith(_SUPPORTED if NO_GLTF_IMPORT else (*_SUPPORTED, ".gltf", ".glb"))
 
     def getImageWriteFilter(self) -> str:
         return "*.png"
 
     def newFile(self) -> None:
-        session.replace_scene(Scene().finish())
+        if not is_cancelled():
+            session.replace_scene(Scene().finish())
 
     def saveFile(self, file: str) -> bool:
+        """In the Terminal it counts as the artist's Save As, whose outcome is not in doubt."""
+        if is_cancelled():
+            return False
         try:
             storage.save(session.scene, Path(file))
         except OSError:
             return False
-        session.file_name = file
-        self.projectSaved.emit(file)
+        if session.is_in_terminal or not SAVE_KEEPS_FILE_NAME:
+            session.file_name = file
+        if session.is_in_terminal or not SAVE_UNSIGNALLED:
+            self.projectSaved.emit(file)
         return True
 
     # source: Vperezmunoz/Vred, skills/vred-python-api/data/19.2/blocks/vrFileIOService.txt

@@ -35,7 +35,7 @@ from . import (
     variant_service,
     widgets,
 )
-from .qt import QMatrix4x4, QVector3D
+from .qt import QImage, QMatrix4x4, QVector3D
 from .releases import as_released, is_at_least
 from .timer import QTimer, vrTimer
 
@@ -67,8 +67,7 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     kernel |= _classes(paint_layers, poses)
     if is_at_least(2027.2):
         kernel |= _classes(variant_service) | {each.__name__: each for each in enums.VARIANT_HOLDERS}
-        if enums.VARIANT_STATE_MISSING:
-            del kernel["vrVariantStates"].ToggleIsolate
+        kernel["vrVariantStates"] = type("vrVariantStates", (), enums.variant_states())
     kernel = as_released(kernel)
     # The module holds a service's class, on which calls fail; the working instance is a built-in.
     _module("vrKernelServices", kernel)
@@ -82,7 +81,7 @@ def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
         # The simulator's API speaks in its own vectors.
         vars(sys.modules["PySide6.QtGui"]).update(qt)
     else:
-        gui = qt | {"QGuiApplication": input_events.QGuiApplication}
+        gui = qt | {"QImage": QImage, "QGuiApplication": input_events.QGuiApplication}
         core = {
             "QTimer": QTimer,
             "Qt": widgets.Qt,

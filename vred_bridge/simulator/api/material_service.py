@@ -7,7 +7,7 @@ from ..storage import materials_of
 from .enums import MaterialType
 from .materials import vrdEnvironmentSwitchMaterial, vrdMaterial
 from .nodes import NO_NODE, apply_material, vrdNode
-from .objects import first_named, looked_up, unwrap, wrap, wrap_all
+from .objects import by_id, first_named, unwrap, wrap, wrap_all
 from .strict import Service
 
 
@@ -31,9 +31,7 @@ class vrMaterialService(Service):
 
     def getMaterialFromId(self, material_id: int) -> vrdMaterial:
         item = session.scene.items.get(material_id)
-        return looked_up(
-            None if not item or isinstance(item, Node) or item.kind.islower() else item, vrdMaterial
-        )
+        return by_id(None if not item or isinstance(item, Node) or item.kind.islower() else item, vrdMaterial)
 
     def findMaterial(self, name: str) -> vrdMaterial:
         return first_named(session.scene.materials, name, vrdMaterial)

@@ -10,11 +10,12 @@ from ..session import session
 from ..variants import set_visible
 from .enums import NodeType
 from .nodes import NO_NODE, OTHER_PATH_FORMAT, other_level, vrdNode, vrdReferenceNode, without_surfaces
-from .objects import item_or, looked_up, to_box, unwrap, vrdBoundingBox, wrap, wrap_all
+from .objects import by_id, item_or, looked_up, to_box, unwrap, vrdBoundingBox, wrap, wrap_all
 from .releases import since
 from .strict import Service
 
 NEW_NODES_TURN_ZYX = Quirk("new-nodes-turn-zyx")
+IDS_ARE_REUSED = Quirk("ids-are-reused", is_refused=True)
 
 _KINDS = {
     "TransformNode": "transform",
@@ -125,7 +126,7 @@ class vrNodeService(Service):
 
     def getNodeFromId(self, node_id: int) -> vrdNode:
         item = session.scene.items.get(node_id)
-        return looked_up(item if isinstance(item, Node) else None, vrdNode)
+        return by_id(item if isinstance(item, Node) else None, vrdNode)
 
     def getSelectedNodes(self) -> list[vrdNode]:
         return wrap_all(session.scene.selection)
@@ -214,7 +215,11 @@ class vrScenegraphService(Service):
         if forceUniqueName:
             name = unique_name(name, scene.names().__contains__)
         above = item_or(parent, scene.root)
-        node = scene.attach(above, Node(_KINDS.get(kind.name, "switch"), name))
+        node = Node(_KINDS.get(kind.name, "switch"), name)
+        if IDS_ARE_REUSED:
+            free = [key for key, item in scene.items.items() if not item.is_valid]
+            node.id = scene.items.pop(max(free)).id if free else node.id
+        scene.attach(above, node)
         if NEW_NODES_TURN_ZYX and node.kind == "transform":
             node.props.transform = maths.REST._replace(order="ZYX")
         relatives = [n for n in scene.nodes() if n.family is above.family] if above.family else above.clones()

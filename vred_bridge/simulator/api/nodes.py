@@ -6,12 +6,23 @@ from pathlib import Path
 
 from .. import maths
 from ..model import Item, Mesh, Node
+from ..packed_mesh import UnreadMesh
 from ..quirks import Quirk
 from ..session import session
 from ..variants import set_visible
 from .enums import EulerRotationOrder, FileState, PrimitiveType
 from .materials import vrdMaterial
-from .objects import first_named, to_box, view_of, vrdBoundingBox, vrdObject, vrdSceneObject, wrap, wrap_all
+from .objects import (
+    first_named,
+    renew_id,
+    to_box,
+    view_of,
+    vrdBoundingBox,
+    vrdObject,
+    vrdSceneObject,
+    wrap,
+    wrap_all,
+)
 from .poses import vrdTransformNodeVariant
 from .qt import QMatrix4x4, QVector3D, to_matrix, to_vector
 from .releases import since
@@ -22,6 +33,8 @@ MOVE_KEEPS_WORLD = Quirk("move-keeps-world")
 CHOICE_FOLLOWS_CHILD = Quirk("choice-follows-child")
 PIVOT_KEEPS_PLACE = Quirk("pivot-keeps-place")
 MATERIAL_STAYS_ON_GROUP = Quirk("material-stays-on-group")
+MOVE_RENEWS_ID = Quirk("move-renews-id", is_refused=True)
+ANGLES_ARE_NORMALISED = Quirk("angles-are-normalised", is_refused=True)
 
 
 def apply_material(node: Node, material: vrdMaterial) -> None:
@@ -162,6 +175,8 @@ class vrdNodeList(vrdObject):
         has_moved = node.parent_world() != frame and maths.determinant(node.parent_world()) != 0
         if MOVE_KEEPS_WORLD and has_moved and isinstance(value, vrdTransformNode):
             value.setWorldTransform(to_matrix(world))
+        if MOVE_RENEWS_ID:
+            renew_id(node)
 
     def move(self, source: int, to: int, /) -> bool:
         children = list(self._item.children)
@@ -236,7 +251,8 @@ class vrdTransformNode(vrdNode, kinds=["transform"]):
         return self._read("rotation")
 
     def setRotationAsEuler(self, value: QVector3D) -> None:
-        self._write("rotation", value)
+        turns = tuple(angle - 360 * round(angle / 360) for angle in value.toTuple())
+        self._write("rotation", to_vector(turns) if ANGLES_ARE_NORMALISED else value)
 
     def getScale(self) -> QVector3D:
         return self._read("scale")
@@ -331,7 +347,9 @@ class vrdGeometryNode(vrdTransformNode, kinds=["geometry"]):
         return len(self._mesh().triangles)
 
     def getPrimitiveType(self) -> PrimitiveType:
-        return PrimitiveType.Triangles
+        mesh = self._mesh()
+        is_lines = not mesh.faces and mesh.points and not isinstance(mesh, UnreadMesh)
+        return PrimitiveType.Lines if is_lines else PrimitiveType.Triangles
 
     @since(2027)
     def getObjectBoundingBox(self) -> vrdBoundingBox:

@@ -7,10 +7,12 @@ from .. import maths
 from ..model import Item, Node
 from ..quirks import Quirk
 from ..session import session
+from ..variants import rename
 from .qt import QVector3D, to_vector
 from .strict import check_methods
 
 FAILED_LOOK_UP_GIVES_NONE = Quirk("failed-look-up-gives-none")
+FAILED_LOOK_UP_RAISES = Quirk("failed-look-up-raises")
 
 NULL = Node()
 NULL.id, NULL.alive = 0, False
@@ -73,6 +75,22 @@ def looked_up(item: Item | None, missing: type[vrdObject]) -> Any:
     return None if FAILED_LOOK_UP_GIVES_NONE and handle._item is NULL else handle
 
 
+def by_id(item: Item | None, missing: type[vrdObject]) -> Any:
+    if FAILED_LOOK_UP_RAISES and not (item and item.is_valid):
+        raise RuntimeError("No object has this id")
+    return looked_up(item, missing)
+
+
+def renew_id(item: Item) -> None:
+    """The old id, and the handles that hold it, lead nowhere."""
+    if item.handle is not None:
+        stale = item.handle._item = Node()
+        stale.id, stale.alive = item.id, False
+    del session.scene.items[item.id]
+    item.id, item.handle = Node().id, None
+    session.scene.register([item])
+
+
 def wrap_all(items: Iterable[Item]) -> list[Any]:
     return [item.handle or wrap(item) for item in items if item.alive]
 
@@ -101,7 +119,7 @@ class vrdSceneObject(vrdObject):
         return self._item.props.name
 
     def setName(self, name: str) -> None:
-        self._set("name", name)
+        rename(self._item, name)
 
     def assignUuid(self) -> None:
         self._item._has_uuid = True

@@ -1,8 +1,9 @@
 """The part of PySide6.QtGui that VRED's API speaks in."""
 
+import base64
 from collections.abc import Sequence
 
-from .. import maths
+from .. import link, maths
 
 
 class QVector3D:
@@ -65,6 +66,24 @@ class QMatrix4x4:
 
     def __repr__(self) -> str:
         return f"PySide6.QtGui.QMatrix4x4({self._rows})"
+
+
+# source: PySide6, QImage
+class QImage:
+    def __init__(self, file: str) -> None:
+        image = link.call("pixels", file)
+        self._width, self._height = image["width"], image["height"]
+        self._bytes = base64.b64decode(image["data"])
+
+    def width(self) -> int:
+        return self._width
+
+    def height(self) -> int:
+        return self._height
+
+    def pixel(self, x: int, y: int) -> int:
+        start = 3 * (y * self._width + x)
+        return int.from_bytes(b"\xff" + self._bytes[start : start + 3], "big")
 
 
 def to_vector(values: maths.Vec) -> QVector3D:

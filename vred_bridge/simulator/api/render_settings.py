@@ -1,10 +1,14 @@
 """The render settings that only v2 has, and the graphics card."""
 
+from ..model import Item
+from ..quirks import Quirk
 from ..session import session
 from .objects import unwrap, vrdSceneObject, wrap
 from .releases import since
 from .strict import Service
 from .v1_rendering import CURRENT_VIEW, store, stored_view, with_accessors
+
+RENDER_VIEWS_ARE_SEPARATE = Quirk("render-views-are-separate")
 
 
 @since(2027)
@@ -17,14 +21,22 @@ from .v1_rendering import CURRENT_VIEW, store, stored_view, with_accessors
     v2=True,
 )
 class vrdRenderSettings(Service):
+    _own_view: Item | None = None
+
+    def _store(self, view: Item | None) -> None:
+        if RENDER_VIEWS_ARE_SEPARATE:
+            vrdRenderSettings._own_view = view
+        else:
+            store(view=view.props.name if view else CURRENT_VIEW)
+
     def getView(self) -> vrdSceneObject:
-        return wrap(stored_view())
+        return wrap(self._own_view if RENDER_VIEWS_ARE_SEPARATE else stored_view())
 
     def setUseCurrentView(self) -> None:
-        store(view=CURRENT_VIEW)
+        self._store(None)
 
     def setView(self, view: vrdSceneObject) -> None:
-        store(view=unwrap([view])[0].props.name)
+        self._store(unwrap([view])[0])
 
 
 @since(2027)

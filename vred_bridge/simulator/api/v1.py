@@ -6,15 +6,22 @@ from typing import Any
 
 from .. import maths
 from ..lifetime import crash, lifetime
+from ..long_calls import take_render_time
 from ..model import Item, Node
+from ..quirks import Quirk
 from ..render import draw, scene_options
-from ..render_time import take_render_time
 from ..scene import Scene
 from ..session import WINDOW, session
-from .files import merge_file, open_file
+from ..window import window
+from .files import is_cancelled, merge_file, open_file
 from .objects import NULL
 from .releases import is_at_least, since
 from .strict import Module
+
+UNIT_IS_NOT_MILLIMETRES = Quirk("unit-is-not-millimetres", is_refused=True)
+NORMAL_INCLUDES_FLIP = Quirk("clipping-normal-includes-flip", is_refused=True)
+REDRAW_SKIPS_TIMERS = Quirk("redraw-skips-timers")
+QUITTING_ASKS = Quirk("quitting-asks")
 
 
 class _Triple:
@@ -86,19 +93,20 @@ class vrController(Module):
         return "simulated"
 
     def getUnitScale(self) -> float:
-        return 1.0
+        return 10.0 if UNIT_IS_NOT_MILLIMETRES else 1.0
 
     def updateRender(self, force: bool = False) -> None:
         if force:
             session.scene.undrawn.clear()
-            # Whether a redraw runs the timers is not confirmed, so the harder case is assumed.
-            session.run_timers()
+            if not REDRAW_SKIPS_TIMERS:
+                session.run_timers()
 
     def newScene(self) -> None:
         session.replace_scene(Scene().finish())
 
     def terminateVred(self) -> None:
-        lifetime.is_terminated = True
+        if not QUITTING_ASKS or window.run_dialog():
+            lifetime.is_terminated = True
 
     def crashVred(self, type: int) -> None:
         crash()
@@ -118,7 +126,7 @@ class vrFileIO(Module):
     def load(self, filenames: list[str], parent: Pointer, newFile: bool, showImportOptions: bool) -> bool:
         if showImportOptions:
             raise RuntimeError("load() would wait for the artist to close the import dialog")
-        if newFile and not open_file(filenames[0]):
+        if newFile and (is_cancelled() or not open_file(filenames[0])):
             return False
         try:
             for file in filenames[1:] if newFile else filenames:
@@ -212,7 +220,8 @@ class vrClippingModule(Module):
         return Pnt3f(*session.scene.clipping.position)
 
     def getClippingPlaneNormal(self) -> Vec3f:
-        return Vec3f(*session.scene.clipping.normal)
+        plane = session.scene.clipping
+        return Vec3f(*maths.times(plane.normal, -1 if NORMAL_INCLUDES_FLIP and plane.flipped else 1))
 
     def getClippingPlaneInvertDirection(self) -> bool:
         return session.scene.clipping.flipped

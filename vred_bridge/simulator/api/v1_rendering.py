@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from ..faults import next_fault
+from ..long_calls import take_render_time
 from ..model import Node, RenderSettings, shown_material
 from ..quirks import Quirk
 from ..render import EXTENSIONS, draw, scene_options
-from ..render_time import take_render_time
 from ..session import session
+from ..window import window
 from .releases import since
 from .strict import Module, check_methods
 
-_NEEDS_RAYTRACING = "it would switch the artist's viewport to ray tracing, which can take minutes"
-PASSES_BESIDE_IMAGE = Quirk("passes-beside-plain-image", no_probe=_NEEDS_RAYTRACING)
+PASSES_BESIDE_IMAGE = Quirk("passes-beside-plain-image")
+RENDER_SHOWS_DIALOG = Quirk("render-shows-dialog")
 
 CURRENT_VIEW = "Current"
 _DRAWN_PASSES = {
@@ -131,7 +132,7 @@ def _render_files() -> None:
         # A region needs ray tracing, and the simulator's is empty.
         blank=session.blank or stored.region or fault == "black",
     )
-    take_render_time(stored.seconds if stored.use_time_limit else None)
+    take_render_time(stored.samples, stored.seconds if stored.use_time_limit else None)
     lens = scene.camera.props.lens
     if view and view.kind != "track":
         scene.camera.props.lens = view.props.lens
@@ -224,5 +225,7 @@ class vrRenderSettings(Module):
     def startRenderToFile(self, overwrite: bool) -> None:
         if not overwrite and any(path.exists() for path, _ in _outputs()):
             raise RuntimeError("startRenderToFile() would wait for the artist to answer a warning")
+        if RENDER_SHOWS_DIALOG and not window.run_dialog():
+            return
         with session.scene.as_last_drawn():
             _render_files()

@@ -6,12 +6,22 @@ from .. import variants
 from ..model import Item, Node, new_state
 from ..quirks import Quirk
 from ..session import session
-from .enums import ExecuteFlag, SearchMethod, StateValidity, TargetType
+from .enums import (
+    STATE_LABELS,
+    STATE_TEXTS_DIFFER,
+    ExecuteFlag,
+    SearchMethod,
+    StateValidity,
+    TargetType,
+    variant_states,
+)
 from .nodes import NO_NODE, vrdNode
 from .objects import first_named, item_or, unwrap, view_of, vrdSceneObject, wrap, wrap_all
 from .strict import Service
 
 PIN_FALLS_BACK_TO_NAME = Quirk("pin-falls-back-to-name")
+STATE_VALUES_ARE_INDEXES = Quirk("state-values-are-indexes", is_refused=True)
+SET_REFERENCES_UNLISTED = Quirk("set-references-unlisted", is_refused=True)
 
 
 def _inserted(items: list[Any], item: Item, index: int) -> list[Any]:
@@ -25,9 +35,27 @@ def _available(state: Item) -> list[str]:
     )
 
 
-def _apply(state: Item, value: str) -> None:
-    for target in variants.targets(state):
-        variants.apply(state.props.target_type, target, value)
+def _texts(state: Item) -> dict[str, str]:
+    """How the API spells those stored values that it spells otherwise."""
+    texts = (
+        {STATE_LABELS[name]: text for name, text in variant_states().items()} if STATE_TEXTS_DIFFER else {}
+    )
+    if STATE_VALUES_ARE_INDEXES and state.props.target_type in ("Scenegraph", "Transform"):
+        names = [value for value in _available(state) if not value.startswith("!")]
+        texts |= {name: str(index) for index, name in enumerate(names)}
+    return texts
+
+
+def _spelled(state: Item, values: list[str]) -> list[str]:
+    texts = _texts(state)
+    return [texts.get(value, value) for value in values]
+
+
+def _stored(state: Item, text: str) -> str:
+    texts = _texts(state)
+    if text in texts and not text.startswith("!"):
+        return f"{text} (no such state)"
+    return next((value for value in texts if texts[value] == text), text)
 
 
 def _execute(node: Node, flags: ExecuteFlag) -> None:
@@ -56,15 +84,7 @@ class vrdVariant(vrdSceneObject):
         return wrap_all(variants.targets(self._item))
 
     def getAvailableStates(self) -> list[str]:
-        return _available(self._item)
-
-    def getCurrentState(self) -> list[str]:
-        return [
-            variants.current(self._item.props.target_type, target) for target in variants.targets(self._item)
-        ]
-
-    def execute(self, state: str) -> None:
-        _apply(self._item, state)
+        return _spelled(self._item, _available(self._item))
 
 
 class vrdVariantState(vrdSceneObject, kinds=["state"]):
@@ -72,10 +92,10 @@ class vrdVariantState(vrdSceneObject, kinds=["state"]):
         return view_of(self._item, vrdVariant)
 
     def getState(self) -> str:
-        return self._item.props.text
+        return _spelled(self._item, [self._item.props.text])[0]
 
     def setState(self, state: str) -> None:
-        self._set("text", state)
+        self._set("text", _stored(self._item, state))
 
     def getOptions(self) -> str:
         return self._item.props.options
@@ -109,6 +129,9 @@ class _Grouped(vrdNode):
 
 
 class vrdVariantSetNode(_Grouped, kinds=["set"]):
+    def getChildren(self) -> list[vrdNode]:
+        return [] if SET_REFERENCES_UNLISTED else wrap_all(self._item.children)
+
     def getStates(self) -> list[vrdVariantState]:
         return wrap_all(self._item.props.members)
 
@@ -145,6 +168,7 @@ class vrdVariantSetNode(_Grouped, kinds=["set"]):
         if searchMethod is SearchMethod.Uuid and not isinstance(target, str):
             has_uuid = target._item._has_uuid or not PIN_FALLS_BACK_TO_NAME
             added.props.link = target._item if has_uuid else None
+        added.props.text = _stored(added, state)
         session.scene.register([added])
         self._set("members", tuple(_inserted(list(self._item.props.members), added, index)))
         return wrap(added)

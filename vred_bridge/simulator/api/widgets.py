@@ -31,6 +31,11 @@ class QApplication:
     def topLevelWidgets() -> list["QWidget"]:
         return [each for each in _widgets if isinstance(each, QMainWindow | QMessageBox)]
 
+    @staticmethod
+    # source: PySide6, QApplication
+    def activeModalWidget() -> "QWidget | None":
+        return next((each for each in _widgets if each._is_modal and each._is_visible), None)
+
 
 class QWidget:
     def __init__(self, *arguments: Any) -> None:
@@ -38,7 +43,7 @@ class QWidget:
         self._text = next((each for each in arguments if isinstance(each, str)), "")
         self._layout: QVBoxLayout | None = None
         self._children: list[QWidget] = []
-        self._is_visible = False
+        self._is_visible = self._is_modal = False
         self._title = ""
         _widgets.append(self)
 
@@ -139,13 +144,16 @@ class QCheckBox(_WithText):
 class QMessageBox(_WithText):
     StandardButton = IntFlag("StandardButton", "Yes No")
     Icon = Enum("Icon", "Warning")
-    setIcon = setDefaultButton = setModal = _for_looks
+    setIcon = setDefaultButton = _for_looks
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__()
         self.finished = Signal()
         self._buttons: dict[IntFlag, QPushButton] = {}
         self._clicked: QPushButton | None = None
+
+    def setModal(self, is_modal: bool) -> None:
+        self._is_modal = is_modal
 
     def setStandardButtons(self, buttons: IntFlag) -> None:
         for which in buttons:

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from ..errors import Refusal
 from ..targets import SCENE, describe, is_in_scene, locate
 from ..values import Json, from_vector, same, to_vector
 from ..vred import kernel, vrAnnotationService, vrClippingModule, vrOSGTypes, vrScenegraphService
 from .rows import Creation, Property, removed_on_failure
 
-CLIPPING: Json = {"enabled": True, "position": [1.0, 2.0, 3.0], "normal": [1.0, 0.0, 0.0], "flipped": True}
+CLIPPING: Json = {"enabled": True, "position": [1.0, 2.0, 3.0], "normal": [1.0, 0.0, 0.0], "flipped": False}
 
 
 def get_selection(_: Any) -> list[Json]:
@@ -32,10 +33,23 @@ def get_clipping(_: Any) -> Json:
     }
 
 
+def place_plane(position: list[float], normal: list[float], flipped: bool) -> None:
+    vrClippingModule.setClippingPlane(vrOSGTypes.Pnt3f(*position), vrOSGTypes.Vec3f(*normal), flipped)
+
+
 def set_clipping(_: Any, value: Json) -> None:
-    position, normal = vrOSGTypes.Pnt3f(*value["position"]), vrOSGTypes.Vec3f(*value["normal"])
-    vrClippingModule.setClippingPlane(position, normal, value["flipped"])
     vrClippingModule.enableClippingPlane(value["enabled"])
+    if get_clipping(SCENE) == value:
+        return
+    place_plane(value["position"], value["normal"], value["flipped"])
+    opposite = [-part for part in value["normal"]]
+    if value["flipped"] and same(get_clipping(SCENE), value | {"normal": opposite}):
+        # This puts back a plane that was read. For one that was asked for, it would undo the flip.
+        place_plane(value["position"], opposite, True)
+        message = (
+            "This VRED reverses a flipped plane's normal. Give the opposite normal, with flipped: false."
+        )
+        raise Refusal("UNSUPPORTED_OPERATION", message, feature="clipping-normal-includes-flip")
 
 
 def get_note_nodes(annotation: Any) -> list[Json]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..settings import Settings
 from ..staging import outside_undo_stack
+from ..unsupported import LIMITS
 from ..values import Json, Sliced
 from ..wire import Check, SelftestEditsResult, SelftestResult
 from . import exercises, probes
@@ -33,11 +34,13 @@ def attempt(check: Callable[[Any], Any], subject: Bench) -> Sliced[Check]:
         if isinstance(result, GeneratorType):
             result = yield from result
     except NotRun as reason:
-        return row(check, "not_run", str(reason))
+        return row(check, "not_run", f"not probed: {reason}" if hasattr(check, "quirk") else str(reason))
     except Exception as error:
         return row(check, "failed", failure(error))
     if hasattr(check, "quirk"):
-        return {**row(check, "noted", "yes" if result else "no"), "found": bool(result)}
+        limit = LIMITS.get(check.quirk)
+        yes = f"yes. It {limit.cause}. Such work is refused from now on" if limit else "yes"
+        return {**row(check, "noted", yes if result else "no"), "found": bool(result)}
     return row(check, "passed", result)
 
 

@@ -25,6 +25,7 @@ PNG_WITH_ALPHA = 6
 PICTURE = {"width": 300, "height": 200}
 # The box's near face fills this share of the height in both projections.
 SHARE = 0.25
+BOX_DISTANCE = 1000.0
 
 # Every other field is a property, or one of nodes.
 FIELDS_OF = {
@@ -197,16 +198,16 @@ def focal_length(scratch: Scratch) -> None:
     expect(math.isclose(found, expected, rel_tol=0.01), f"VRED says {found:.1f} mm, not {expected:.1f}")
 
 
-@titled("Operation picture: a box of known size")
-def measured_pictures(scratch: Scratch) -> None:
+def box_in_view(scratch: Scratch) -> tuple[Any, Json]:
+    """A box, and the pose from which a camera sees nothing else."""
     box = scratch.box()
     box.applyMaterial(scratch.material())
     # High above the model, with clipping distances that leave out all but the box.
     box.setTranslation(to_vector([0, 0, 20_000]))
     bounds = from_box(box.getWorldBoundingBox()) or [0.0] * 6
     x, front, z = (bounds[0] + bounds[3]) / 2, bounds[1], (bounds[2] + bounds[5]) / 2
-    distance, height = 1000.0, (bounds[5] - bounds[2]) / SHARE
-    pose = VIEW | {
+    distance, height = BOX_DISTANCE, (bounds[5] - bounds[2]) / SHARE
+    return box, VIEW | {
         "from": [x, front - distance, z],
         "at": [x, front, z],
         "fov": math.degrees(2 * math.atan(height / 2 / distance)),
@@ -214,6 +215,11 @@ def measured_pictures(scratch: Scratch) -> None:
         "near": distance - BOX_SIZE,
         "far": distance + 2 * BOX_SIZE,
     }
+
+
+@titled("Operation picture: a box of known size")
+def measured_pictures(scratch: Scratch) -> None:
+    box, pose = box_in_view(scratch)
     unclipped = PROPERTIES["clipping"].get(SCENE) | {"enabled": False}
     scratch.camera()
 

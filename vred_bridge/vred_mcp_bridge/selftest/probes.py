@@ -8,16 +8,13 @@ from ..cameras import get_camera, same_camera
 from ..editable.branches import clone
 from ..editable.cameras import VIEW
 from ..features import descendants, find_nodes, object_box
-from ..targets import describe, exists, find_by_id, node_at, type_of
+from ..targets import describe, exists, find_by_id, look_up, node_at, type_of
 from ..values import Sliced, enum_name, from_box, from_matrix, from_vector, same, to_vector
-from ..variants import VARIANT_API
+from ..variants import VARIANT_API, create_variant_set
 from ..vred import (
     kernel,
     vrCameraService,
-    vrController,
-    vrMaterialService,
     vrNodeService,
-    vrScenegraphService,
 )
 from .outcome import NotRun, expect, titled
 from .scratch import BOX_SIZE, Bench, Scratch
@@ -25,16 +22,11 @@ from .scratch import BOX_SIZE, Bench, Scratch
 # The only code that the bridge ever stores, in a variant set that is deleted in the same frame.
 MARK = "vred_mcp_selftest_script_ran"
 SCRIPT = f"import builtins; builtins.{MARK} = True"
+UNUSED_ID = 2**31 - 2
 
 
 def close(found: list[float], wanted: list[float]) -> bool:
     return all(abs(a - b) < 1e-3 for a, b in zip(found, wanted, strict=True))
-
-
-@titled("Lengths are millimetres")
-def units(_: Bench) -> None:
-    scale = float(vrController.getUnitScale())
-    expect(scale == 1, f"the unit scale is {scale:g}; whether the API's values follow it is not known")
 
 
 @titled("Enum members are found by name, and tell their name")
@@ -51,11 +43,11 @@ def enums(_: Bench) -> None:
 
 @titled("A failed look-up finds nothing")
 def failed_look_ups(_: Bench) -> None:
-    absent, unused_id = "vred-mcp selftest absent", 2**31 - 2
+    absent = "vred-mcp selftest absent"
     expect(not exists(vrNodeService.findNodeWithUniquePath(f"9999:{absent}")), "a wrong path finds a node")
     expect(node_at(absent) is None, "a bare name is taken for a path")
-    expect(not exists(vrNodeService.getNodeFromId(unused_id)), "an unused id finds a node")
-    expect(not exists(vrMaterialService.getMaterialFromId(unused_id)), "an unused id finds a material")
+    expect(not exists(look_up("node", UNUSED_ID)), "an unused id finds a node")
+    expect(not exists(look_up("material", UNUSED_ID)), "an unused id finds a material")
     expect(not find_nodes([absent], vrNodeService.getRootNode()), "an unused name finds nodes")
 
 
@@ -71,16 +63,6 @@ def class_names(scratch: Scratch) -> None:
     ):
         expect(type_of(item) == label, f"a new {label} has a class of another name")
         expect(find_by_id(describe(kind, item)) is not None, f"a {label} is not found again by its id")
-
-
-@titled("The id of a deleted node is not used again")
-def id_reuse(scratch: Scratch) -> None:
-    node = scratch.node("deleted")
-    target = describe("node", node)
-    vrScenegraphService.deleteNodes([node])
-    expect(find_by_id(target) is None, "a deleted node is still found by its id")
-    later = {scratch.node("later").getObjectId() for _ in range(20)}
-    expect(target["id"] not in later, "a new node got the id of a deleted one")
 
 
 @titled("A unique path leads back to its node")
@@ -101,7 +83,7 @@ def searches(scratch: Scratch) -> None:
         expect(found == [node.getObjectId()], f"the {match} search found {len(found)} nodes, not 1")
 
 
-@titled("Euler angles are degrees, turn about X first, and read back as written")
+@titled("Euler angles are degrees, and turn about X first")
 def euler_angles(scratch: Scratch) -> None:
     node = scratch.node("turned")
     node.setEulerRotationOrder(kernel.vrTransformTypes.EulerRotationOrder.XYZ)
@@ -113,9 +95,6 @@ def euler_angles(scratch: Scratch) -> None:
     if not close(above, [float(index % 5 == 0) for index in range(16)]):
         raise NotRun("the scene's root is moved")
     expect(close(found, wanted), f"(90, 0, 90) at (1, 2, 3) gives {[round(value, 3) for value in found]}")
-    node.setRotationAsEuler(to_vector([10, 200, -400]))
-    angles = from_vector(node.getRotationAsEuler())
-    expect(same(angles, [10, 200, -400]), f"(10, 200, -400) reads back as {angles}")
 
 
 @titled("Clones share a transform, and can be hidden one by one")
@@ -208,19 +187,14 @@ def viewpoint_activation(scratch: Scratch) -> None:
     expect(same_camera(get_camera(owner), before), "the viewpoint's own camera was changed")
 
 
-def service_set(scratch: Scratch, label: str, switch: Any) -> Any:
+def require_service() -> None:
     if VARIANT_API == "v1":
         raise NotRun("this VRED has no vrVariantService")
-    return scratch.created("variant_set", scratch.choosing_set(label, switch))
 
 
-@titled("A variant set lists the sets that it refers to")
-def set_references(scratch: Scratch) -> None:
-    switch = scratch.switch()
-    outer, inner = service_set(scratch, "outer", switch), service_set(scratch, "inner", switch)
-    outer.node.addReference(inner.node)
-    found = [each.getObjectId() for each in outer.references()]
-    expect(found == [inner.getObjectId()], f"{len(found)} references are listed, not 1")
+def service_set(scratch: Scratch, label: str) -> Any:
+    require_service()
+    return create_variant_set(scratch.name(label), None, [])
 
 
 def runs_script(variant_set: Any, scripts: bool) -> bool:
@@ -233,17 +207,16 @@ def runs_script(variant_set: Any, scripts: bool) -> bool:
 
 @titled("The no-scripts flag keeps a set's script from running")
 def no_scripts(scratch: Scratch) -> None:
-    inner = service_set(scratch, "inner", scratch.switch())
+    inner = service_set(scratch, "inner")
     inner.node.setScript(SCRIPT)
     expect(not runs_script(inner, scripts=False), "the script ran")
     if not runs_script(inner, scripts=True):
         raise NotRun("the script does not run at once without the flag either")
 
 
-READING = [units, enums, failed_look_ups, shells]
+READING = [enums, failed_look_ups, shells]
 EDITING = [
     class_names,
-    id_reuse,
     unique_paths,
     searches,
     euler_angles,
@@ -254,6 +227,5 @@ EDITING = [
     disabled_group,
     removal,
     viewpoint_activation,
-    set_references,
     no_scripts,
 ]

@@ -51,7 +51,7 @@ NODE_REMOVERS = [
 REMOVERS: dict[str, list[Callable[[Any], Any]]] = {
     "variant_set": [lambda item: item.delete(True)],
     "annotation": [lambda item: vrAnnotationService.deleteAnnotation(item)],
-    **dict.fromkeys(["viewpoint", "camera", "light", "node"], NODE_REMOVERS),
+    **dict.fromkeys(["viewpoint", "camera", "light", "sceneplate", "node"], NODE_REMOVERS),
     "material": [lambda item: vrMaterialService.deleteMaterials([item])],
 }
 

@@ -20,3 +20,8 @@ def shows_unsaved_edits() -> bool:
     """VRED has no call for it. Its title has an asterisk."""
     window = main_window()
     return window is not None and "*" in window.windowTitle()
+
+
+def shows_dialog() -> bool:
+    """Whether a modal dialog is open. The bridge's own questions are not modal."""
+    return widgets is not None and widgets.QApplication.activeModalWidget() is not None

@@ -5,6 +5,9 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
+from ...observations import observed
+from ..outcome import NotRun
+
 _PROBES: list[Any] = []
 
 
@@ -17,6 +20,18 @@ def probe(quirk: str, question: str) -> Callable[[Any], Any]:
         return check
 
     return register
+
+
+def unprovoked(quirk: str, question: str, reason: str, shown_by: str = "") -> None:
+    """For what selftest must not try. It reports what the bridge has seen meanwhile, or else the reason."""
+
+    @probe(quirk, question)
+    def check(_: Any) -> bool:
+        if quirk not in observed:
+            raise NotRun(
+                reason + (f"; for an answer, {shown_by}, then run selftest again" if shown_by else "")
+            )
+        return observed[quirk]
 
 
 def all_probes() -> list[Any]:

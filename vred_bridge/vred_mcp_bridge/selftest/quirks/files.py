@@ -31,6 +31,11 @@ def round_trip(scratch: Scratch) -> Sliced[Json]:
     return scratch.observed["round_trip"]
 
 
+@probe("no-gltf-import", "Does VRED lack an importer for glTF?")
+def no_gltf_import(_: Scratch) -> bool:
+    return not vrFileIOService.isSupportedFile("part.glb")
+
+
 @probe("export-ends-later", "Does an export that is asked to be synchronous end later all the same?")
 def export_ends_later(scratch: Scratch) -> Sliced[bool]:
     return (yield from round_trip(scratch))["export_pauses"] > 0

@@ -4,9 +4,11 @@ from contextlib import ExitStack
 
 from ...apply import undo_step
 from ...files import listen
-from ...targets import describe, locate
-from ...values import enum_name, from_box, from_vector, to_vector
-from ...vred import vrNodeService, vrObjectService, vrUndoService
+from ...targets import describe, exists, locate
+from ...values import enum_name, from_box, from_vector, same, to_vector
+from ...vred import vrController, vrNodeService, vrObjectService, vrScenegraphService, vrUndoService
+from ..outcome import expect
+from ..probes import UNUSED_ID
 from ..scratch import Scratch
 from . import probe
 
@@ -21,6 +23,44 @@ def other_path_format(scratch: Scratch) -> bool:
 @probe("failed-look-up-gives-none", "Does a failed look-up give None, and not an invalid object?")
 def failed_look_up_gives_none(scratch: Scratch) -> bool:
     return vrNodeService.findNodeWithUniquePath(scratch.name("absent")) is None
+
+
+@probe("failed-look-up-raises", "Does looking up an unused id raise an exception?")
+def failed_look_up_raises(_: Scratch) -> bool:
+    try:
+        vrNodeService.getNodeFromId(UNUSED_ID)
+    except Exception:
+        return True
+    return False
+
+
+@probe("ids-are-reused", "Does a new node get the id of a deleted one?")
+def ids_are_reused(scratch: Scratch) -> bool:
+    node = scratch.node("deleted")
+    deleted_id = node.getObjectId()
+    vrScenegraphService.deleteNodes([node])
+    return deleted_id in {scratch.node("later").getObjectId() for _ in range(20)}
+
+
+@probe("move-renews-id", "Does a node that is put under another parent get a new id?")
+def move_renews_id(scratch: Scratch) -> bool:
+    node, parent = scratch.node("moved"), scratch.node("parent")
+    old_id = node.getObjectId()
+    parent.children.append(node)
+    expect(exists(parent.getChild(0)), "the node did not move")
+    return parent.getChild(0).getObjectId() != old_id
+
+
+@probe("unit-is-not-millimetres", "Is VRED's unit of length anything but millimetres?")
+def unit_is_not_millimetres(_: Scratch) -> bool:
+    return vrController.getUnitScale() != 1
+
+
+@probe("angles-are-normalised", "Does an angle beyond 180 degrees read back as another?")
+def angles_are_normalised(scratch: Scratch) -> bool:
+    node, angles = scratch.node("turned"), [10.0, 200, -400]
+    node.setRotationAsEuler(to_vector(angles))
+    return not same(from_vector(node.getRotationAsEuler()), angles)
 
 
 @probe("deleted-objects-stay-valid", "Does the undo stack keep a deleted object valid?")
@@ -61,7 +101,7 @@ def move_keeps_world(scratch: Scratch) -> bool:
     node, parent = scratch.node("moved"), scratch.node("parent")
     parent.setTranslation(to_vector([500, 0, 0]))
     parent.children.append(node)
-    return any(from_vector(node.getTranslation()))
+    return any(from_vector(parent.getChild(0).getTranslation()))
 
 
 @probe("choice-follows-child", "Does a switch's choice follow its child when the children are reordered?")
