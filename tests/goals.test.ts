@@ -95,7 +95,9 @@ test("a brief has the selection, clips and earlier changes, and an edit invites 
 
   expect((await ask("slide the seats back by 40 mm")).reply.directions).toEqual({ front: "-x", left: "-y" });
 
+  const { checkpoint_id } = await agent.call("call_tool", { name: "create_checkpoint", flow_id });
   const undo = await ask("undo what you just did");
+  expect(undo.reply.checkpoints).toMatchObject([{ checkpoint_id }]);
   const [last] = undo.reply.recent_changes;
   expect([undo.tools[0], last.flow_id, Object.keys(last.changes)]).toEqual([
     "undo_change",
@@ -215,7 +217,13 @@ test("coded names are reached through what they switch to, and a crowded scene k
     "isolate_parts",
   );
 
+  const steps = parts.slice(0, 6).map(({ name }) => ({
+    tool: "rename_nodes",
+    arguments: { unique_paths: [name], name: "取付金具".repeat(20) },
+  }));
+  await crowded.agent.call("call_tool", { name: "run_plan", arguments: { steps } });
   for (const goal of [
+    "undo the last rename",
     "render every EXT paint but M_EXT_Paint_17 with each Halter hidden, swap materials, align and mirror them",
     "do a variant review",
     "build variant sets",

@@ -30,7 +30,7 @@ const REQUEST = /\b((can|could|would|will) you(?! (tell|see))|how (to|(do|can) (
 /** Answers a question that no read fits. */
 const OVERVIEW = "get_scene_summary";
 /** The words of a name that is being given, as in "save it as turntable_night", ask for nothing. */
-const NEW_NAME = /\b(as|called|named|saying) (?:"[^"]*"|\w*_\w*)/gi;
+const NEW_NAME = /\b(as|called|named|saying|titled|note|annotation) (?:"[^"]*"|\w*_\w*)/gi;
 
 /** Two concepts in one sentence say more than each alone: `create+material` is one tool. */
 function keysOf({ stems, concepts }: Terms): string[] {

@@ -82,6 +82,7 @@ const NAMES_TAKEN: Record<string, NameKind[]> = {
   Review: ["variant_sets", "views"],
 };
 const TOOLS_WITH_NAMES = 4;
+const LIKELY_TOOLS = 5;
 /** A goal for one of these may be about earlier work. */
 const LOOKING_BACK = [
   "undo_change",
@@ -103,7 +104,7 @@ const PLACING = [
 /** What a brief draws on. */
 export interface Sources extends SceneNames {
   /** Called only for a goal that may be about it, since records can be large. */
-  earlierWork: () => EarlierWork;
+  earlierWork: (maxTokens: number) => EarlierWork;
   /** Called only for a goal that may need coordinates, since it searches the scene. */
   directions: () => Promise<Json | undefined>;
 }
@@ -208,23 +209,20 @@ export async function briefFor(
   const ranked = rankNames(sources.names, goal);
   const namesVariant = ranked.some(({ kind, score }) => kind === "variant_sets" && score > 0);
   const likeliest = unique([...lead, ...likeliestTools(goal, sources.names, namesVariant, catalog)]);
-  const looksBack =
-    !catalog.search.isEnglish(goal) ||
-    likeliest.slice(0, TOOLS_WITH_NAMES + 1).some((name) => LOOKING_BACK.includes(name));
-  const earlier = looksBack ? sources.earlierWork() : {};
-  if (earlier.recent_changes) likeliest.splice(ANNOTATED, 0, "undo_change");
-  const candidates = unique(likeliest).map((name) => catalog.get(name));
-  const directions = likeliest.slice(0, TOOLS_WITH_NAMES).some((name) => PLACING.includes(name))
-    ? await sources.directions()
-    : undefined;
+  const isLikely = (tools: string[]) => likeliest.slice(0, LIKELY_TOOLS).some((name) => tools.includes(name));
   const fixed = {
-    directions,
     tools: [],
     names: {},
+    directions: isLikely(PLACING) ? await sources.directions() : undefined,
     other_tools: otherTools(catalog, []),
     not_offered: NOT_OFFERED,
   };
-  const room = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens(earlier);
+  const free = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed);
+  const looksBack = isLikely(LOOKING_BACK) || !catalog.search.isEnglish(goal);
+  const earlier = looksBack ? sources.earlierWork(0.4 * free) : {};
+  if (earlier.recent_changes) likeliest.splice(ANNOTATED, 0, "undo_change");
+  const candidates = unique(likeliest).map((name) => catalog.get(name));
+  const room = free - nameTokens(earlier);
   const kindsOf = (count: number) =>
     unique(candidates.slice(0, count).flatMap((tool) => kindsTakenBy(tool, catalog)));
   // A scene's top nodes say too little to take a tool's place, and so do more materials beside a named one.

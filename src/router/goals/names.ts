@@ -1,6 +1,6 @@
 import { stemmer } from "stemmer";
 import type { Json } from "../../lib/errors.ts";
-import { groupBy, interleave, someOf, unique } from "../../lib/lists.ts";
+import { first, groupBy, interleave, someOf, unique } from "../../lib/lists.ts";
 import { fold } from "../../lib/names.ts";
 import { nameTokens } from "../../lib/tokens.ts";
 import { nameWords, wordsOf } from "../../lib/words.ts";
@@ -19,14 +19,21 @@ export interface RankedName extends SceneName {
   subject: string;
   /** What it stands for, where its name does not say so. */
   meaning?: string;
+  /** It stands for all nodes of its name. */
+  isShared?: boolean;
 }
 
 type Groups = Map<string, RankedName[]>;
 
 const MAX_UNMENTIONED = 24;
 const MAX_SUBJECT_NAMES = 6;
+/** A path costs as much as five names. */
+const MAX_PATHS = 2;
 /** Long words that agree this far are taken for one, as anthracite and Anthrazit are. */
 const STEM_LENGTH = 6;
+/** A word this short counts only at the start of a compound, as "body" does in BODYSIDE. */
+const SHORT_WORD = 4;
+const LIKELIEST_SETS = 4;
 const MAX_MEANINGS = 4;
 const MAX_CHOICES = 8;
 /** A name that scores this far below the best of its kind, and has no subject, shares only a side with the goal. */
@@ -58,6 +65,7 @@ function wordTest(goal: string): (word: string) => boolean {
   const known = new Map<string, boolean>();
   const test = (word: string) =>
     stems.has(stemmer(word)) ||
+    words.includes(word.slice(0, SHORT_WORD)) ||
     (word.length > 2 && long.some((each) => each.startsWith(word.slice(0, STEM_LENGTH)))) ||
     (Buffer.byteLength(word) > 4 && (text.includes(word) || parts.some((part) => word.includes(part))));
   return (word) => known.get(word) ?? known.set(word, test(word)).get(word) ?? false;
@@ -117,7 +125,7 @@ function describeNames(shown: RankedName[], totals: SceneNames["totals"], groups
       shown.flatMap((name) => (read(name) ? [[name.reference, read(name)]] : [])),
     );
   const byKind = groupBy(
-    shown.filter(({ count }) => !count),
+    shown.filter(({ isShared }) => !isShared),
     ({ kind }) => kind,
   );
   for (const [kind, names] of byKind) {
@@ -133,7 +141,7 @@ function describeNames(shown: RankedName[], totals: SceneNames["totals"], groups
   }
   putEach("includes", ({ isQuoted, includes }) => isQuoted && includes?.length && includes);
   putEach("switch_choices", ({ choices }) => choices?.length && someOf(choices, MAX_CHOICES));
-  putEach("nodes_sharing_a_name", ({ count }) => count);
+  putEach("nodes_sharing_a_name", ({ isShared, namesakes }) => isShared && namesakes);
   // With this, a model can make the choice even where VRED does not tell which set makes it.
   // Each switch is named at least once, since new colours and sets need its name.
   putEach(
@@ -150,20 +158,34 @@ function describeNames(shown: RankedName[], totals: SceneNames["totals"], groups
   return result;
 }
 
-/** The sets that a named set includes, then the alternatives in the groups of those that the goal speaks of. */
+/** After the likeliest sets come those that a named set includes, then the alternatives in their groups. */
 function relatedSets(mentioned: RankedName[], groups: Groups): RankedName[] {
   const included = new Set(mentioned.flatMap(({ isQuoted, includes = [] }) => (isQuoted ? includes : [])));
   const parts = [...groups.values()].flat().filter(({ name }) => included.has(name));
   const spokenOf = unique([...mentioned, ...parts].map(({ group = "" }) => group));
-  return unique([...parts, ...interleave(spokenOf.map((group) => groups.get(group) ?? []))]);
+  return unique([
+    ...mentioned.slice(0, LIKELIEST_SETS),
+    ...parts,
+    ...interleave(spokenOf.map((group) => groups.get(group) ?? [])),
+  ]);
 }
 
 /** Each thing that the goal speaks of gets its turn, so that many doors do not crowd out one seat. */
 function mentionedIn(names: RankedName[]): RankedName[] {
   const least = FAINT * (names[0]?.score ?? 0);
   const spoken = names.filter(({ subject, score }) => subject || score > least);
-  const bySubject = groupBy(spoken, ({ subject, isQuoted, reference }) => (isQuoted ? reference : subject));
-  return interleave([...bySubject.values()].map((same) => same.slice(0, MAX_SUBJECT_NAMES)));
+  const bySubject = groupBy(spoken, ({ subject, isQuoted, name }) => (isQuoted ? name : subject));
+  const turns = [...bySubject.values()].map((same) =>
+    [...groupBy(same, ({ name }) => name).values()].slice(0, MAX_SUBJECT_NAMES),
+  );
+  let paths = 0;
+  return interleave(turns).flatMap((namesakes) => {
+    const name = first(namesakes);
+    if ((name.namesakes ?? 1) === 1) return namesakes.slice(0, MAX_PATHS);
+    if (paths + namesakes.length > MAX_PATHS) return { ...name, reference: name.name, isShared: true };
+    paths += namesakes.length;
+    return namesakes;
+  });
 }
 
 /**

@@ -36,8 +36,8 @@ export interface SceneName {
   holder?: string;
   /** The choices of a switch node. */
   choices?: string[];
-  /** How many nodes have this name, if they are too many to list by their paths. */
-  count?: number;
+  /** How many nodes have this name, where that is known. */
+  namesakes?: number;
 }
 
 export interface SceneNames {
@@ -49,7 +49,6 @@ export interface SceneNames {
 const MAX_TOP_NODES = 40;
 const MAX_LISTED = 100;
 const MAX_SELECTED = 8;
-const MAX_NAMESAKES = 3;
 const MAX_NOTE_LENGTH = 60;
 
 function choicesOf(set: Row<"states" | "references">, byName: Map<string, Row<"states">[]>): string[] {
@@ -97,9 +96,8 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
   const node =
     (kind: NameKind) =>
     ({ name, path, choices }: Row & Pick<SceneName, "choices">): SceneName => {
-      const count = namesakes.get(fold(name))?.length ?? 0;
-      if (kind === "nodes" && count > MAX_NAMESAKES) return { kind, name, reference: name, count };
-      return { kind, name, reference: count === 1 ? name : path, choices };
+      const count = namesakes.get(fold(name))?.length;
+      return { kind, name, reference: count === 1 ? name : path, choices, namesakes: count };
     };
   const top = tables.top.rows.filter((row) => row.holds_geometry && !row.in_environment);
   const lightPaths = new Set(tables.lights.rows.map(({ path }) => path));
