@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { ChangeRecord } from "../changes/journal.ts";
 import type { Json } from "../lib/errors.ts";
+import { nameTokens } from "../lib/tokens.ts";
 import type { Check } from "../scene/checks.ts";
 import type { Args, Context, Declaration, Input, Tool } from "../tool/tool.ts";
 
@@ -86,12 +87,16 @@ export function macro<Shape extends z.ZodRawShape>(
 }
 
 const MAX_OPTIONS = 30;
+/** Very long names must leave room for the rest of the reply. */
+const MAX_OPTIONS_TOKENS = 450;
 
 export function ask(input: string, prompt: string, options?: unknown[]): Question {
-  const rest = (options?.length ?? 0) - MAX_OPTIONS;
+  const shown = options?.slice(0, MAX_OPTIONS);
+  while (shown && shown.length > 1 && nameTokens(shown) > MAX_OPTIONS_TOKENS) shown.pop();
+  const rest = (options?.length ?? 0) - (shown?.length ?? 0);
   return {
     input,
     prompt: rest > 0 ? `${prompt} (${rest} more options are not listed.)` : prompt,
-    options: options?.slice(0, MAX_OPTIONS),
+    options: shown,
   };
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { editBlocker } from "../../changes/policy.ts";
 import { asToolError, invalid, type Json } from "../../lib/errors.ts";
 import { nameTokens, proseTokens } from "../../lib/tokens.ts";
-import type { Macro, Question } from "../../macros/macro.ts";
+import type { Macro } from "../../macros/macro.ts";
 import { checkSchema, type TrackedCheck } from "../../scene/checks.ts";
 import { dropFillers } from "../../tool/fillers.ts";
 import { name } from "../../tool/inputs.ts";
@@ -25,7 +25,6 @@ const DIRECT_TOOLS = 3;
 const MAX_UNUSED = 12;
 const MAX_WORD_LENGTH = 24;
 const MAX_REASON_LENGTH = 300;
-const MAX_OPTIONS_TOKENS = 450;
 
 const NO_SOURCES: Sources = {
   names: [],
@@ -41,16 +40,6 @@ type Unprepared = Extract<FlowEvent, { type: "ASK" | "HAND_OFF" }>;
 function shortened(words: string[]): string[] {
   const shown = words.slice(0, MAX_UNUSED).map((word) => [...word].slice(0, MAX_WORD_LENGTH).join(""));
   return words.length > MAX_UNUSED ? [...shown, "…"] : shown;
-}
-
-/** Very long names must leave room for the brief. Any name of the scene is still an answer. */
-function withFittingOptions(question: Question, _: number, all: Question[]): Question {
-  let left = MAX_OPTIONS_TOKENS / all.filter(({ options }) => options).length;
-  const options = question.options?.filter((option) => {
-    left -= nameTokens(option);
-    return left >= 0;
-  });
-  return { ...question, options };
 }
 
 /** Why a goal was not prepared. It is no error: the brief still helps. */
@@ -107,7 +96,7 @@ async function askOrPrepare(
   if (questions.length > 0) {
     const event = { type: "ASK", macro: macro.name, inputs, questions, ...proposed } as const;
     return isNew
-      ? withBrief(request, { ...event, questions: questions.map(withFittingOptions) }, macro, {}, context)
+      ? withBrief(request, event, macro, {}, context)
       : { flow: await context.flows.send(flow, event) };
   }
   const prepared = isCertain ? await prepare(macro, inputs, flow, context, proposed) : undefined;
