@@ -1,14 +1,10 @@
 import * as z from "zod";
-import { commit } from "../changes/commit.ts";
-import { unlessEmpty } from "../lib/lists.ts";
-import { planSetEdit } from "../scene/set-editing.ts";
+import { editSet } from "../scene/set-editing.ts";
 import { STATE_FORMS, stateRequest } from "../scene/state-requests.ts";
-import { checkByExecuting, lastOfEach } from "../scene/variant-trial.ts";
 import { name } from "../tool/inputs.ts";
 import { tool } from "../tool/tool.ts";
 
 const MAX_STATES = 2000;
-const STATES_SHOWN = 10;
 
 const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).min(1).max(MAX_STATES).optional();
 
@@ -41,21 +37,5 @@ export const editVariantSet = tool({
       "The targets whose states go, or included sets",
     ),
   },
-  async run(args, context) {
-    const { plan, expected } = await planSetEdit(context, args);
-    if (!expected) return commit(context, plan);
-    const states = lastOfEach(expected.states);
-    const reply = {
-      // The edits would spell out every state and pose that there is.
-      changes: undefined,
-      states: unlessEmpty(
-        states.slice(0, STATES_SHOWN).map(({ item, value }) => ({ target: item.path, state: value })),
-      ),
-      states_not_listed: states.slice(STATES_SHOWN).length || undefined,
-    };
-    return commit(context, { ...plan, reply }, async () => {
-      const { verified, warnings } = await checkByExecuting(context.vred, [expected]);
-      return warnings ? { verified, warnings: [...warnings, ...(plan.warnings ?? [])] } : { verified };
-    });
-  },
+  run: (args, context) => editSet(context, args),
 });

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { planCopies } from "../scene/copies.ts";
 import { planDiscard } from "../scene/discarding.ts";
-import { parentOfFirst, planMove, planNode, readFamily } from "../scene/hierarchy.ts";
+import { movedPaths, parentOfFirst, planMove, planNode, readFamily } from "../scene/hierarchy.ts";
 import { LABELLED, planMetadata } from "../scene/metadata.ts";
 import { atLeastOne, labelOf, labelsOf } from "../scene/nodes.ts";
 import { SETS_QUERY } from "../scene/set-breakage.ts";
@@ -17,13 +17,8 @@ import {
 } from "../tool/inputs.ts";
 import { editTool } from "../tool/tool.ts";
 import { nodeType } from "../vred/editable/nodes.ts";
-import type { Edit } from "../vred/edits.ts";
 
 const words = z.array(name).min(1).max(1000);
-
-function movedPaths(applied: Edit[]) {
-  return { unique_paths: applied.flatMap(({ op, target }) => (op === "move" ? target.path : [])) };
-}
 
 export const hierarchyTools = [
   editTool({

@@ -1,7 +1,7 @@
 import { first } from "../lib/lists.ts";
 import { describeWorn } from "../scene/materials.ts";
 import { readNodeInfo } from "../scene/node-info.ts";
-import { choose, describeNode, labelOf } from "../scene/nodes.ts";
+import { describeNode, planChoice } from "../scene/nodes.ts";
 import { planRenaming, renaming } from "../scene/renaming.ts";
 import { notesOnUnchosen } from "../scene/switch-materials.ts";
 import { filter, text, uniquePath, whereOf } from "../tool/inputs.ts";
@@ -120,11 +120,6 @@ export const nodeTools = [
       "choose the switch index",
     ],
     input: { unique_path: uniquePath, choice: text.describe("A child's name or index, or none or all") },
-    async plan({ unique_path, choice }, { vred }) {
-      const node = first(
-        await vred.rows({ from: "nodes", refs: [unique_path], fields: ["chosen", "choices", "clones"] }),
-      );
-      return { summary: `Switch ${labelOf(node)} to ${choice}`, changes: [choose(node, choice)] };
-    },
+    plan: ({ unique_path, choice }, { vred }) => planChoice(vred, "node", unique_path, choice),
   }),
 ];

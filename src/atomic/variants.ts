@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { invalid } from "../lib/errors.ts";
 import { first } from "../lib/lists.ts";
-import { pick, referencesFor } from "../lib/names.ts";
-import { choose, labelOf } from "../scene/nodes.ts";
+import { referencesFor } from "../lib/names.ts";
+import { planChoice } from "../scene/nodes.ts";
 import { FLAT_GROUPS, setsInGroup } from "../scene/variant-groups.ts";
 import { hasVariantService, pickSet, planSet, runScripts, setQueries } from "../scene/variants.ts";
 import { name, text, uniquePath } from "../tool/inputs.ts";
@@ -100,7 +100,6 @@ export const variantTools = [
       state: text.optional(),
     },
     async plan({ name, defaults, run_scripts, node, material, state: choice }, context) {
-      const { vred } = context;
       // A choice may have no name, but beside a variant set an empty one is a strict model's filler.
       const state = name === undefined ? choice : choice || undefined;
       const given = [name, node, material].filter((each) => each !== undefined);
@@ -108,12 +107,7 @@ export const variantTools = [
         throw invalid("Give name for a variant set, or state with one of node and material.");
       }
       if (state === undefined) return planSet(context, first(given), { scripts: run_scripts, defaults });
-      const fields = ["chosen", "choices"] as const;
-      const item =
-        node === undefined
-          ? pick(await vred.rows({ from: "materials", fields }), first(given), "material")
-          : first(await vred.rows({ from: "nodes", refs: [node], fields: [...fields, "clones"] }));
-      return { summary: `Switch ${labelOf(item)} to ${state}`, changes: [choose(item, state)] };
+      return planChoice(context.vred, node === undefined ? "material" : "node", first(given), state);
     },
   }),
 ];

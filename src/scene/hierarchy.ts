@@ -4,7 +4,7 @@ import { invalid, ToolError } from "../lib/errors.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
 import { byId, first, groupBy, someOf } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
-import type { Place } from "../vred/edits.ts";
+import type { Edit, Place } from "../vred/edits.ts";
 import type { Specs } from "../vred/properties.ts";
 import type { Query, Row } from "../vred/protocol.ts";
 import { isTarget, type Target, targetOf } from "../vred/target.ts";
@@ -234,4 +234,9 @@ export function planNode(family: Family, spec: Omit<Specs["node"], "parent">): P
 export async function parentOfFirst(vred: Vred, refs: string[]): Promise<Nodes> {
   const [parent] = await vred.rows({ from: "nodes", refs: refs.slice(0, 1), expand: "ancestors", limit: 1 });
   return { targets: parent && [parent] };
+}
+
+/** For a reply, since a move changes a node's path. */
+export function movedPaths(applied: Edit[]) {
+  return { unique_paths: applied.flatMap(({ op, target }) => (op === "move" ? target.path : [])) };
 }

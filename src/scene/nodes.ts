@@ -1,8 +1,9 @@
-import { change, type PlannedChange } from "../changes/plan.ts";
+import { change, type Plan, type PlannedChange } from "../changes/plan.ts";
 import { choiceFromIndex } from "../changes/values.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
-import { groupBy, someOf } from "../lib/lists.ts";
-import { matching, notFound } from "../lib/names.ts";
+import { first, groupBy, someOf } from "../lib/lists.ts";
+import { matching, notFound, pick } from "../lib/names.ts";
+import type { Vred } from "../vred/client.ts";
 import { type Row, SHOW_ALL, SHOW_NONE, type Target } from "../vred/protocol.ts";
 
 export function describeNode({ path, name, type }: Target) {
@@ -53,4 +54,18 @@ export function indexOfChoice(item: Row<"choices">, choice: string): number {
 /** Sets a switch node or a switch material to a choice given by name or index. */
 export function choose(item: Row<"chosen" | "choices" | "clones">, choice: string): PlannedChange<"chosen"> {
   return change(item, "chosen", choiceFromIndex(indexOfChoice(item, choice), item.choices));
+}
+
+export async function planChoice(
+  vred: Vred,
+  kind: "node" | "material",
+  reference: string,
+  choice: string,
+): Promise<Plan> {
+  const fields = ["chosen", "choices"] as const;
+  const item =
+    kind === "material"
+      ? pick(await vred.rows({ from: "materials", fields }), reference, "material")
+      : first(await vred.rows({ from: "nodes", refs: [reference], fields: [...fields, "clones"] }));
+  return { summary: `Switch ${labelOf(item)} to ${choice}`, changes: [choose(item, choice)] };
 }

@@ -1,6 +1,7 @@
+import { commit } from "../changes/commit.ts";
 import { change, creation, type Plan } from "../changes/plan.ts";
 import { editBlocker } from "../changes/policy.ts";
-import { invalid, ToolError } from "../lib/errors.ts";
+import { invalid, type Json, ToolError } from "../lib/errors.ts";
 import { byId, first, groupBy, someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import { fold, pick } from "../lib/names.ts";
 import type { Context } from "../tool/tool.ts";
@@ -9,10 +10,10 @@ import { type Row, type Target, targetOf } from "../vred/protocol.ts";
 import { readSubjects, type StateRequest, statesFor } from "./state-requests.ts";
 import { destinationGroup } from "./variant-groups.ts";
 import { needsVariantService, type PinnedState, planStates, STATE_FIELDS } from "./variant-states.ts";
-import { type ExpectedState, isTried, lastOfEach, trySets } from "./variant-trial.ts";
+import { checkByExecuting, type ExpectedState, isTried, lastOfEach, trySets } from "./variant-trial.ts";
 import { hasVariantService } from "./variants.ts";
 
-/** Plans the creation or the editing of one variant set. */
+/** Creates or edits one variant set, and verifies it by executing it. */
 
 export interface SetRequest {
   name: string;
@@ -24,13 +25,14 @@ export interface SetRequest {
   remove?: (StateRequest & { include?: string })[];
 }
 
-export interface SetPlan {
+interface SetPlan {
   plan: Plan;
   /** What executing the set must do afterwards. Absent if its contents gain nothing. */
   expected?: { name: string; id?: number; states: ExpectedState[]; isNew?: boolean };
 }
 
 const NO_GROUP = "/";
+const STATES_SHOWN = 10;
 
 const FIELDS = [...STATE_FIELDS, "includes", "group"] as const;
 type SetRow = Row<(typeof FIELDS)[number]>;
@@ -242,7 +244,7 @@ function planExistingSet(
   };
 }
 
-export async function planSetEdit(context: Context, request: SetRequest): Promise<SetPlan> {
+async function planSetEdit(context: Context, request: SetRequest): Promise<SetPlan> {
   const { vred } = context;
   const { name, create, group, include = [], set: wanted = [], remove = [] } = request;
   if (create && (request.rename ?? request.remove))
@@ -264,4 +266,22 @@ export async function planSetEdit(context: Context, request: SetRequest): Promis
   const set = pick(sets, name, "variant set");
   const placed = await vred.rows({ from: "variant_sets", targets: [targetOf(set)], fields: ["grouping"] });
   return planExistingSet({ ...set, ...first(placed) }, request, situation, subjectOf);
+}
+
+export async function editSet(context: Context, request: SetRequest): Promise<Json> {
+  const { plan, expected } = await planSetEdit(context, request);
+  if (!expected) return commit(context, plan);
+  const states = lastOfEach(expected.states);
+  const reply = {
+    // The edits would spell out every state and pose that there is.
+    changes: undefined,
+    states: unlessEmpty(
+      states.slice(0, STATES_SHOWN).map(({ item, value }) => ({ target: item.path, state: value })),
+    ),
+    states_not_listed: states.slice(STATES_SHOWN).length || undefined,
+  };
+  return commit(context, { ...plan, reply }, async () => {
+    const { verified, warnings } = await checkByExecuting(context.vred, [expected]);
+    return warnings ? { verified, warnings: [...warnings, ...(plan.warnings ?? [])] } : { verified };
+  });
 }

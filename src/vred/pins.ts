@@ -6,6 +6,7 @@ import { fold } from "../lib/names.ts";
 import { type Edit, isSet } from "./edits.ts";
 import type { ArgsOf, ResultOf } from "./operations.ts";
 import type { Query, Resolved, Table, Target } from "./protocol.ts";
+import { isTarget } from "./target.ts";
 
 /** Pins make a previewed call run on the objects that were previewed. */
 
@@ -111,9 +112,11 @@ export class Pinning {
     if (checked) assertSameMatches(checked, answer.tables);
     if (unchecked) this.needsCheck = false;
     const asked = Object.entries(queries).map(([name, query]) => {
-      const { resolved, ...table } = answer.tables[name] as Table<Switchable>;
-      if (pins?.choices && "from" in query) assertSameChoices(pins.choices, table.rows);
-      if ("from" in query) recorder?.note(query, table.rows, resolved);
+      const { resolved, ...table } = answer.tables[name] ?? { total: 0, rows: [] };
+      if (!("from" in query)) return [name, table];
+      const rows = table.rows.filter(isTarget);
+      if (pins?.choices) assertSameChoices(pins.choices, rows);
+      recorder?.note(query, rows, resolved);
       return [name, table];
     });
     return Object.fromEntries(asked);

@@ -43,3 +43,10 @@ test("imports point down the layers, and only src/mcp imports the SDK", () => {
   });
   expect(upward).toEqual([]);
 });
+
+test("atomic/ declares tools, and leaves their functions to the layers below", () => {
+  const folder = join(ROOT, "src", "atomic");
+  const definesFunction = (file: string) =>
+    /^(export )?(async )?function/m.test(readFileSync(join(folder, file), "utf8"));
+  expect(readdirSync(folder).filter(definesFunction)).toEqual([]);
+});
