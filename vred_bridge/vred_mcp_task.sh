@@ -1,6 +1,6 @@
 #!/bin/sh
 # One task of a job on a farm machine. It starts VRED, ends it if it has no licence or does not come up,
-# and starts it again after a crash. src/rendering/engines/supervisor.ts does the same for local workers.
+# and starts it again after a crash. src/rendering/engines/farm/supervisor.ts does the same for local workers.
 #
 #   vred_mcp_task.sh ROUND_FOLDER TASK LOAD_SECONDS VRED [OPTION...]
 set -u

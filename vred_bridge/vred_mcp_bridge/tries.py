@@ -1,4 +1,4 @@
-"""How workers share a job's images through its folder. src/rendering/engines/job-folder.ts has the layout.
+"""How workers share a job's images through its folder. The server's job-folder.ts has the layout.
 
 A worker takes an image only when it is free to render it, so all finish within one image of each other,
 however fast their machines are and whenever they start.
