@@ -1,10 +1,14 @@
 /** Generates the bridge's types and its operations' flags from the server's zod declarations. */
+
 import { writeFileSync } from "node:fs";
 import * as z from "zod";
 import { packageFile } from "../src/config/package.ts";
+import { isRecord } from "../src/lib/json.ts";
+import { unique } from "../src/lib/lists.ts";
 import { fieldsSchema } from "../src/vred/fields.ts";
 import { identitySchema, sceneStampSchema } from "../src/vred/instance.ts";
 import { OPERATIONS } from "../src/vred/operations.ts";
+import { CREATIONS, PROPERTIES } from "../src/vred/properties.ts";
 import { PROTOCOL } from "../src/vred/protocol.ts";
 import type { Operation } from "../src/vred/topics/topic.ts";
 
@@ -34,13 +38,30 @@ function typedDict(name: string, members: [key: string, type: string][]): string
   return `class ${name}(TypedDict):\n${indented(lines.length > 0 ? lines : ["pass"])}`;
 }
 
+/** The constants that tell one option of a union from the others: `SetName` for op "set" and property "name". */
+function tagsOf(option: unknown): string {
+  const members = Object.values(((option ?? {}) as Schema).properties ?? {});
+  return members
+    .map((each) => (typeof each === "object" && typeof each.const === "string" ? pascalCase(each.const) : ""))
+    .join("");
+}
+
 /** Python definitions, each after those that it uses. */
 class Definitions {
   readonly byName = new Map<string, string>();
 
-  add(schema: z.ZodType, name: string): string {
-    const type = this.typeOf(z.toJSONSchema(schema, { unrepresentable: "any", cycles: "throw" }), name);
-    return this.byName.has(type) ? type : this.define(name, `${name} = ${type}`);
+  /** The first name of each shape of object. */
+  private readonly byShape = new Map<string, string>();
+
+  /** Defines the objects in a schema, and gives its type. */
+  add(schema: z.ZodType, place: string): string {
+    return this.typeOf(z.toJSONSchema(schema, { unrepresentable: "any", cycles: "throw" }), place);
+  }
+
+  /** As `add`, but a schema without a title is sure to have this name. */
+  addAs(schema: z.ZodType, name: string): string {
+    const type = this.add(schema, name);
+    return schema.meta()?.title || type === name ? type : this.define(name, `${name} = ${type}`);
   }
 
   private define(name: string, definition: string): string {
@@ -51,7 +72,7 @@ class Definitions {
     return name;
   }
 
-  /** An object without a title is named after its place. */
+  /** An object without a title is named after the first place where its shape occurs. */
   private typeOf(schema: unknown, place: string): string {
     const { title, properties, required = [] } = (schema ?? {}) as Schema;
     const name = title ?? place;
@@ -60,6 +81,10 @@ class Definitions {
         const type = this.typeOf(member, name + pascalCase(key));
         return [key, required.includes(key) ? type : `NotRequired[${type}]`];
       });
+      const shape = JSON.stringify(members);
+      const earlier = this.byShape.get(shape);
+      if (earlier && !title) return earlier;
+      this.byShape.set(shape, earlier ?? name);
       return this.define(name, typedDict(name, members));
     }
     const type = this.expression((schema ?? {}) as Schema, name);
@@ -86,10 +111,11 @@ class Definitions {
   }
 
   private union(options: unknown[], name: string): string {
+    const isNumbered = options.filter((option) => isRecord(option) && option.properties).length > 1;
     const types = options.map((option, index) =>
-      this.typeOf(option, index === 0 ? name : `${name}${index + 1}`),
+      this.typeOf(option, isNumbered ? tagsOf(option) || `${name}${index + 1}` : name),
     );
-    return types.includes("Any") ? "Any" : [...new Set(types)].join(" | ");
+    return types.includes("Any") ? "Any" : unique(types).join(" | ").replace("None | None", "None");
   }
 }
 
@@ -97,12 +123,15 @@ export function bridgeTypes(): string {
   const definitions = new Definitions();
   definitions.add(identitySchema, "Identity");
   definitions.add(sceneStampSchema, "SceneStamp");
+  for (const [name, { value }] of Object.entries(PROPERTIES)) definitions.add(value, pascalCase(name));
+  for (const [name, { spec }] of Object.entries(CREATIONS))
+    definitions.addAs(spec, `${pascalCase(name)}Spec`);
   definitions.add(fieldsSchema, "Fields");
   const handlers: [string, string][] = [];
   const flags: string[] = [];
   for (const [name, { args, result, immediate, ...set }] of Object.entries<Operation>(OPERATIONS)) {
-    const takes = definitions.add(args, `${pascalCase(name)}Args`);
-    const gives = definitions.add(result, `${pascalCase(name)}Result`);
+    const takes = definitions.addAs(args, `${pascalCase(name)}Args`);
+    const gives = definitions.addAs(result, `${pascalCase(name)}Result`);
     if (immediate) continue;
     handlers.push([name, `Callable[[${takes}, Settings], Outcome[${gives}]]`]);
     const names = Object.keys(set).map((flag) =>

@@ -38,7 +38,7 @@ export class Stage {
         this.answers.get(key) ??
         (isPreview || (!execute && this.edits.length === 0)
           ? vred.call("read", queries)
-          : (vred.call("staged_read", { execute, setup: this.edits, queries }) as Promise<ResultOf<"read">>));
+          : vred.call("staged_read", { execute, setup: this.edits, queries }));
       this.answers.set(key, answer);
       return answer;
     });

@@ -17,6 +17,8 @@ import { markSchema } from "./topics/marks.ts";
 const CREATION_NAMES = Object.keys(CREATIONS) as Creation[];
 const creation = z.enum(CREATION_NAMES);
 
+const world = z.array(z.number()).optional();
+
 type Options = [z.ZodObject, ...z.ZodObject[]];
 
 export type SetEdit<P extends Property = Property> = {
@@ -33,15 +35,17 @@ export type SetEdit<P extends Property = Property> = {
   };
 }[P];
 
-const sets = z.discriminatedUnion(
-  "property",
-  propertiesWhere().map((name): z.ZodObject => {
-    const value = PROPERTIES[name].value.nullable();
-    const values = { before: value, after: value.optional() };
-    return z.object({ op: z.literal("set"), target: targetSchema, property: z.literal(name), ...values });
-  }) as Options,
-);
-export const setEdit = sets as z.ZodType as z.ZodType<SetEdit>;
+const sets = z
+  .discriminatedUnion(
+    "property",
+    propertiesWhere().map((name): z.ZodObject => {
+      const value = PROPERTIES[name].value.nullable();
+      const values = { before: value, after: value.optional(), world };
+      return z.object({ op: z.literal("set"), target: targetSchema, property: z.literal(name), ...values });
+    }) as Options,
+  )
+  .meta({ title: "SetEdit" });
+export const setEdit = sets as z.ZodType as z.ZodType<SetEdit, SetEdit>;
 
 /** What the bridge adds once it has created something. */
 const created = z.object({
@@ -55,27 +59,41 @@ const created = z.object({
 export type CreateEdit<C extends Creation = Creation> = z.infer<typeof created> &
   { [K in C]: { op: "create"; target: Target; creation: K; spec?: Specs[K]; world?: number[] } }[C];
 
-const creates = z.discriminatedUnion(
-  "creation",
-  CREATION_NAMES.map((name): z.ZodObject => {
-    // Version 1 of the journal kept only the state.
-    const spec = CREATIONS[name].spec.optional();
-    return created.extend({ op: z.literal("create"), target: targetSchema, creation: z.literal(name), spec });
-  }) as Options,
-);
+const creates = z
+  .discriminatedUnion(
+    "creation",
+    CREATION_NAMES.map((name): z.ZodObject => {
+      // Version 1 of the journal kept only the state.
+      const spec = CREATIONS[name].spec.optional();
+      return created.extend({
+        op: z.literal("create"),
+        target: targetSchema,
+        creation: z.literal(name),
+        spec,
+        world,
+      });
+    }) as Options,
+  )
+  .meta({ title: "CreateEdit" });
+
+export const createEdit = creates as z.ZodType as z.ZodType<CreateEdit, CreateEdit>;
 
 /** Only what the product created is ever removed. */
-const removeEdit = created.extend({ op: z.literal("remove"), target: targetSchema, creation });
+const removeEdit = created
+  .extend({ op: z.literal("remove"), target: targetSchema, creation })
+  .meta({ title: "RemoveEdit" });
 export type RemoveEdit = z.infer<typeof removeEdit>;
 
 /** Right after the sibling `follows` if the parent still has it, else at `index`, else last. */
-export const place = z.object({
-  parent: targetSchema,
-  index: z.number().optional(),
-  follows: targetSchema.optional(),
-  /** The next sibling, as read back. It only serves to tell that the node has been reordered since. */
-  precedes: targetSchema.optional(),
-});
+export const place = z
+  .object({
+    parent: targetSchema,
+    index: z.int().optional(),
+    follows: targetSchema.optional(),
+    /** The next sibling, as read back. It only serves to tell that the node has been reordered since. */
+    precedes: targetSchema.optional(),
+  })
+  .meta({ title: "Place" });
 export type Place = z.infer<typeof place>;
 
 /** A slot's value as a place. A recorded place whose parent is gone is none. */
@@ -88,30 +106,31 @@ function isPlace(value: unknown): value is Place {
 }
 
 /** The node keeps its local transform, and both parents go on showing the children that they show. */
-const moveEdit = z.object({
-  op: z.literal("move"),
-  target: targetSchema,
-  from: place,
-  to: place,
-  /** The whole list fails unless the node ends up where it was in the world. */
-  keeps_world: z.boolean().optional(),
-});
+const moveEdit = z
+  .object({
+    op: z.literal("move"),
+    target: targetSchema,
+    from: place,
+    to: place,
+    /** The whole list fails unless the node ends up where it was in the world. */
+    keeps_world: z.boolean().optional(),
+  })
+  .meta({ title: "MoveEdit" });
 export type MoveEdit = z.infer<typeof moveEdit>;
 
 export type Edit = SetEdit | CreateEdit | RemoveEdit | MoveEdit;
-export const edit = z.discriminatedUnion("op", [
-  sets,
-  creates,
-  removeEdit,
-  moveEdit,
-]) as z.ZodType as z.ZodType<Edit>;
+export const edit = z
+  .discriminatedUnion("op", [sets, creates, removeEdit, moveEdit])
+  .meta({ title: "Edit" }) as z.ZodType as z.ZodType<Edit, Edit>;
 
 /** What one edit writes: a property, the state of something created, or a node's place. */
-export const slot = z.union([
-  z.object({ target: targetSchema, property: z.enum(propertiesWhere()) }),
-  z.object({ target: targetSchema, creation }),
-  z.object({ target: targetSchema, place: z.literal(true) }),
-]);
+export const slot = z
+  .union([
+    z.object({ target: targetSchema, property: z.enum(propertiesWhere()) }),
+    z.object({ target: targetSchema, creation }),
+    z.object({ target: targetSchema, place: z.literal(true) }),
+  ])
+  .meta({ title: "RecordedSlot" });
 export type Slot = z.infer<typeof slot>;
 
 export const appliedSchema = z
@@ -119,7 +138,7 @@ export const appliedSchema = z
     /** For each edit sent, the keys that VRED has filled in or corrected. */
     read_back: z.array(z.record(z.string(), z.unknown())),
     /** What changed along with them, such as clones. */
-    side_effects: z.array(z.custom<SetEdit>()),
+    side_effects: z.array(setEdit),
     /** What finds the objects of the edits again after a reload. */
     marks: z.array(markSchema).optional(),
   })

@@ -1,16 +1,9 @@
 import * as z from "zod";
 import { isRecord } from "../lib/json.ts";
 
-const kindSchema = z.enum([
-  "node",
-  "material",
-  "camera",
-  "viewpoint",
-  "annotation",
-  "sceneplate",
-  "variant_set",
-  "scene",
-]);
+const kindSchema = z
+  .enum(["node", "material", "camera", "viewpoint", "annotation", "sceneplate", "variant_set", "scene"])
+  .meta({ title: "Kind" });
 
 /**
  * `id` holds within one epoch. A negative one refers to what an earlier edit of the same list creates.
@@ -23,11 +16,13 @@ export const targetSchema = z
 export interface Target extends z.output<typeof targetSchema> {}
 
 /** A node's material. That of a shell comes with the surfaces that wear another. */
-export const wornSchema = targetSchema.extend({
-  surfaces: z
-    .array(z.object({ index: z.int(), centre: z.array(z.number()), material: targetSchema.nullable() }))
-    .optional(),
-});
+export const wornSchema = targetSchema
+  .extend({
+    surfaces: z
+      .array(z.object({ index: z.int(), centre: z.array(z.number()), material: targetSchema.nullable() }))
+      .optional(),
+  })
+  .meta({ title: "Worn" });
 export type Worn = z.output<typeof wornSchema>;
 export type Kind = Target["kind"];
 

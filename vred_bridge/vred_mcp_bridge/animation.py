@@ -10,7 +10,7 @@ from .targets import LISTS, SCENE
 from .values import Json
 from .vred import vrAnimWidgets, vrNodeService
 from .watch import Slot, Watch
-from .wire import ClipFrame
+from .wire import ClipFrame, Kind
 
 RESET_QUIRK = "clip-reset-keeps-pose"
 ANIMATED = {
@@ -33,7 +33,11 @@ def clips() -> list[Json]:
 def animated_slots() -> list[Slot]:
     """VRED does not tell what a clip drives, so this is all that it could."""
     nodes: list[Any] = descendants(vrNodeService.getRootNode())
-    items = {"node": nodes, "material": LISTS["material"](), "camera": LISTS["camera"]()}
+    items: dict[Kind, list[Any]] = {
+        "node": nodes,
+        "material": LISTS["material"](),
+        "camera": LISTS["camera"](),
+    }
     slots = [Slot(kind, item, name) for kind in items for item in items[kind] for name in ANIMATED[kind]]
     return [slot for slot in slots if slot.read() is not None] + [Slot("scene", SCENE, "clipping")]
 

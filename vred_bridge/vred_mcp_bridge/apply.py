@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeVar
 
 from .creations import CREATIONS
 from .errors import Refusal, as_refusal
@@ -14,11 +14,13 @@ from .values import Json, from_matrix, same
 from .variant_effects import execute
 from .vred import vrUndoService
 from .watch import Slot, Watch, separate_visibility, write_all
-from .wire import Applied, ApplyArgs, Execution
+from .wire import Applied, ApplyArgs, CreateEdit, Edit, Execution, MoveEdit, RemoveEdit, SetEdit, Target
+
+Value = TypeVar("Value")
 
 
-def slot_of(change: Json) -> Slot:
-    return Slot(change["target"]["kind"], locate(change["target"]), change["property"])
+def slot_of(edit: SetEdit) -> Slot:
+    return Slot(edit["target"]["kind"], locate(edit["target"]), edit["property"])
 
 
 @contextmanager
@@ -37,21 +39,31 @@ def undo_step(name: str) -> Iterator[None]:
             vrUndoService.endUndo()
 
 
-def is_reference(target: Json) -> bool:
+def is_reference(target: Target) -> bool:
     """Whether it names what an earlier edit of the same list creates."""
     return target["id"] < 0
 
 
-def check_unchanged(edits: list[Json]) -> None:
+def with_targets(value: Any, targets: dict[int, Target]) -> Any:
+    if isinstance(value, list):
+        return [with_targets(item, targets) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "kind" in value and "id" in value:
+        return targets.get(value["id"], value)
+    return {key: with_targets(item, targets) for key, item in value.items()}
+
+
+def check_unchanged(edits: list[Edit]) -> None:
     """The first edit of each slot must find what the plan found."""
-    first: dict[tuple[str, int, str], Json] = {}
+    first: dict[tuple[str, int, str], SetEdit | MoveEdit] = {}
     for edit in edits:
-        if edit["op"] in ("set", "move") and not is_reference(edit["target"]):
+        if (edit["op"] == "set" or edit["op"] == "move") and not is_reference(edit["target"]):
             first.setdefault((edit["target"]["kind"], edit["target"]["id"], edit.get("property", "")), edit)
     stale: list[str] = []
     for edit in first.values():
         if edit["op"] == "set":
-            if not (slot := slot_of(edit)).holds(edit["before"]):
+            if not (slot := slot_of(edit)).holds(edit.get("before")):
                 stale.append(slot.label)
         elif (node := locate(edit["target"])).getParent().getObjectId() != edit["from"]["parent"]["id"]:
             stale.append(f"parent of {node.getUniquePath()}")
@@ -60,10 +72,10 @@ def check_unchanged(edits: list[Json]) -> None:
         raise Refusal("CONFLICT", message, changed=stale[:20])
 
 
-def check_removable(edit: Json, also_removed: set[int]) -> None:
+def check_removable(edit: RemoveEdit, also_removed: set[int]) -> None:
     row, item = CREATIONS[edit["creation"]], locate(edit["target"])
     label = f"The {edit['target']['kind']} '{item.getName()}'"
-    if not same(row.get(item), edit["state"]):
+    if not same(row.get(item), edit.get("state")):
         raise Refusal("CONFLICT", f"{label} has been changed since it was created.")
     if users := [user.getName() for user in row.users(item) if user.getObjectId() not in also_removed]:
         raise Refusal(
@@ -71,9 +83,9 @@ def check_removable(edit: Json, also_removed: set[int]) -> None:
         )
 
 
-def remove(edit: Json) -> None:
+def remove(edit: RemoveEdit) -> None:
     target = edit["target"]
-    CREATIONS[edit["creation"]].remove(locate(target), edit)
+    CREATIONS[edit["creation"]].remove(locate(target), int(edit.get("owns_group", 0)))
     if find_by_id(target) is not None:
         raise Refusal("VRED_ERROR", f"VRED did not remove the {target['kind']} with id {target['id']}.")
 
@@ -83,12 +95,12 @@ class Transaction:
 
     def __init__(self) -> None:
         self.read_back: list[Json] = []
-        self.side_effects: list[Json] = []
-        self._created: dict[int, Json] = {}
+        self.side_effects: list[SetEdit] = []
+        self._created: dict[int, Target] = {}
         # Each gives what it could not put back.
         self._ways_back: list[Callable[[], list[str]]] = []
 
-    def run(self, edits: list[Json], execution: Execution | None = None) -> None:
+    def run(self, edits: list[Edit], execution: Execution | None = None) -> None:
         """Variant sets are executed after the edits, and decide those that have no `after`."""
         fixed = [
             locate(edit["target"])
@@ -101,24 +113,23 @@ class Transaction:
             runs.append(("set", []))
         for number, (op, run) in enumerate(runs, 1):
             if op == "set":
-                self._set(run, execution if number == len(runs) else None)
+                sets = [edit for edit in run if edit["op"] == "set"]
+                self._set(sets, execution if number == len(runs) else None)
             else:
-                step = {"create": self._create, "move": self._move, "remove": lambda _: {}}[op]
-                self.read_back += [step(self._resolved(edit)) for edit in run]
+                self.read_back += [self._step(self._resolved(edit)) for edit in run]
         for node, world in zip(fixed, worlds, strict=True):
             if not same_world(world, from_matrix(node.getWorldTransform())):
                 raise Refusal("VRED_ERROR", f"{node.getName()} would not keep its position in the world.")
-        for edit in (self._resolved(edit) for edit in edits if "world" in edit):
-            if not same_world(
-                edit["world"], from_matrix((node := locate(edit["target"])).getWorldTransform())
-            ):
-                raise Refusal(
-                    "VRED_ERROR", f"VRED would not put {node.getName()} where it belongs in the world."
-                )
+        for edit in edits:
+            if (world := edit.get("world")) is not None:
+                node = locate(self._resolved(edit["target"]))
+                if not same_world(world, from_matrix(node.getWorldTransform())):
+                    message = f"VRED would not put {node.getName()} where it belongs in the world."
+                    raise Refusal("VRED_ERROR", message)
         # Removals go last: they are the one step that cannot be rolled back.
         self._remove([edit for edit in edits if edit["op"] == "remove"])
 
-    def describe_again(self, edits: list[Json]) -> None:
+    def describe_again(self, edits: list[Edit]) -> None:
         """Moves shift paths. What was created or moved is reported where it has ended up."""
         for edit, found in zip(edits, self.read_back, strict=True):
             is_placed = edit["op"] in ("create", "move") and edit["target"]["kind"] == "node"
@@ -138,17 +149,20 @@ class Transaction:
 
         self._ways_back.append(way_back)
 
-    def _resolved(self, value: Any) -> Any:
+    def _resolved(self, value: Value) -> Value:
         """The value, with the new objects in place of references to them."""
-        if not self._created or not isinstance(value, (dict, list)):
-            return value
-        if isinstance(value, list):
-            return [self._resolved(item) for item in value]
-        if "kind" in value and "id" in value:
-            return self._created.get(value["id"], value)
-        return {key: self._resolved(item) for key, item in value.items()}
+        return with_targets(value, self._created) if self._created else value
 
-    def _set(self, planned: list[Json], execution: Execution | None) -> None:
+    def _step(self, edit: Edit) -> Json:
+        if edit["op"] == "create":
+            return self._create(edit)
+        if edit["op"] == "move":
+            return self._move(edit)
+        if edit["op"] != "remove":
+            raise Refusal("UNSUPPORTED_OPERATION", f"The bridge has no edit '{edit['op']}'.")
+        return {}
+
+    def _set(self, planned: list[SetEdit], execution: Execution | None) -> None:
         edits = self._resolved(planned)
         slots = [slot_of(edit) for edit in edits]
         found = [
@@ -164,27 +178,27 @@ class Transaction:
         self.read_back += [known | {"after": slot.read()} for known, slot in zip(found, slots, strict=True)]
         self.side_effects += watch.changes(leave_out=slots)
 
-    def _create(self, edit: Json) -> Json:
-        row = CREATIONS[edit["creation"]]
+    def _create(self, edit: CreateEdit) -> Json:
+        row, spec = CREATIONS[edit["creation"]], edit.get("spec")
         kind, groups = row.kind, row.count_groups()
-        item = row.create(edit["spec"])
+        item = row.create(spec)
         target = self._created[edit["target"]["id"]] = describe(kind, item)
-        made = {"target": target, "spec": edit["spec"], "owns_group": max(row.count_groups() - groups, 0)}
+        new_groups = max(row.count_groups() - groups, 0)
 
         def take_back() -> None:
             # What could not be moved out again must not go with it.
             if kind == "node" and item.getChildCount() > children:
                 raise Refusal("CONFLICT", "It holds other nodes.")
-            remove(edit | made)
+            remove({"op": "remove", "target": target, "creation": edit["creation"], "owns_group": new_groups})
 
         children = item.getChildCount() if kind == "node" else 0
         self._on_failure(take_back, f"the new {kind} '{target['name']}'")
         state = row.get(item)
-        if not row.matches(edit["spec"], state):
+        if not row.matches(spec, state):
             raise Refusal("VRED_ERROR", f"VRED did not take the values of the new {kind} '{target['name']}'.")
-        return made | {"state": state}
+        return {"target": target, "spec": spec, "owns_group": new_groups, "state": state}
 
-    def _move(self, edit: Json) -> Json:
+    def _move(self, edit: MoveEdit) -> Json:
         node = locate(edit["target"])
         origin = get_place(node)
         if origin is None:
@@ -213,7 +227,7 @@ class Transaction:
             raise
         return {"target": edit["target"], "from": origin, "to": get_place(node)}
 
-    def _remove(self, edits: list[Json]) -> None:
+    def _remove(self, edits: list[RemoveEdit]) -> None:
         removed = {edit["target"]["id"] for edit in edits}
         for branch in (locate(edit["target"]) for edit in edits if edit["creation"] == "branch"):
             removed.update(node.getObjectId() for node in descendants(branch, surfaces=True))

@@ -1,6 +1,7 @@
 """The pose and lens of a camera or a viewpoint."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 from .values import Json, Part, enum_part, from_vector, read_parts, to_vector, write_parts
@@ -41,7 +42,7 @@ def get_camera(camera: Any) -> Json:
     return dict(zip(POSE, get_pose(camera), strict=True)) | read_parts(camera, LENS)
 
 
-def set_camera(camera: Any, value: Json) -> None:
+def set_camera(camera: Any, value: Mapping[str, Any]) -> None:
     write_parts(camera, LENS, value)
     pose = [value[key] for key in POSE]
     if pose != get_pose(camera):

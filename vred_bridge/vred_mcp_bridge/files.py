@@ -18,11 +18,12 @@ from .saves import file_key
 from .settings import Settings
 from .targets import LISTS, describe, find_by_id, locate
 from .ui import shows_unsaved_edits
-from .values import Json, Sliced
+from .values import Sliced
 from .vred import kernel, vrFileIO, vrFileIOService, vrMaterialService, vrNodePtr, vrNodeService
 from .wire import (
     CheckFilesArgs,
     CheckFilesResult,
+    CreateEdit,
     ExportArgs,
     FailedFile,
     ImportArgs,
@@ -34,6 +35,7 @@ from .wire import (
     NewSceneResult,
     SaveArgs,
     SaveResult,
+    Target,
     Written,
 )
 
@@ -160,7 +162,7 @@ def wait_until(done: Callable[[], bool], most_s: float) -> Sliced[bool]:
     return True
 
 
-def import_file(path: str, place: Json) -> Sliced[tuple[list[Any], str | None]]:
+def import_file(path: str, place: Target) -> Sliced[tuple[list[Any], str | None]]:
     """The nodes that the file added to the parent, and why it was not imported whole, if it was not."""
     if path.rpartition(".")[2].lower() in GLTF and not vrFileIOService.isSupportedFile(path):
         return [], "this VRED does not import glTF"
@@ -244,20 +246,31 @@ def import_files(args: ImportArgs, settings: Settings) -> Sliced[ImportResult]:
     }
 
 
-def as_creations(nodes: list[Any], known_materials: set[int]) -> list[Json]:
+def as_creations(nodes: list[Any], known_materials: set[int]) -> list[CreateEdit]:
     """The materials come first, so that undo removes them last."""
     worn = [material for node in nodes for material in vrMaterialService.getMaterials(node)]
     used = {each.getObjectId(): each for material in worn for each in drawn_through(material, True)}
-    made = [("material", material) for key, material in used.items() if key not in known_materials]
-    return [
+    state_of_material, state_of_branch = CREATIONS["material"].get, CREATIONS["branch"].get
+    materials: list[CreateEdit] = [
         {
             "op": "create",
-            "creation": name,
-            "target": describe(CREATIONS[name].kind, item),
-            "state": CREATIONS[name].get(item),
+            "creation": "material",
+            "target": describe("material", each),
+            "state": state_of_material(each),
         }
-        for name, item in made + [("branch", node) for node in nodes]
+        for key, each in used.items()
+        if key not in known_materials
     ]
+    branches: list[CreateEdit] = [
+        {
+            "op": "create",
+            "creation": "branch",
+            "target": describe("node", node),
+            "state": state_of_branch(node),
+        }
+        for node in nodes
+    ]
+    return materials + branches
 
 
 def has_settled(path: str, earlier: int | None) -> Callable[[], bool]:

@@ -22,9 +22,9 @@ from .hierarchy import parent_of
 from .marks import shape
 from .targets import LISTS, describe, type_of
 from .transforms import get_transform
-from .values import Json
 from .variant_effects import with_references
 from .vred import vrNodeService, vrScenegraphService
+from .wire import Target
 
 
 def digest(value: Any) -> str:
@@ -82,7 +82,7 @@ class Inventory:
             raise Refusal("AMBIGUOUS_NAME", message)
         return key
 
-    def find(self, target: Mapping[str, Any], key: str) -> Json | None:
+    def find(self, target: Mapping[str, Any], key: str) -> Target | None:
         found = self._items[target["kind"], key]
         return describe(target["kind"], found[0]) if len(found) == 1 else None
 

@@ -16,7 +16,7 @@ from .targets import LISTS, describe, find_by_id, node_at, type_of
 from .transforms import get_transform
 from .values import Json, Sliced
 from .vred import vrNodeService
-from .wire import Mark, QueryThrough
+from .wire import Kind, Mark, QueryThrough
 
 # Each edit records its targets' namesakes. With more, it cannot be undone after a reload.
 MAX_NAMESAKES = 250
@@ -99,7 +99,7 @@ def lineage(nodes: Iterable[Any]) -> list[Mark]:
     return marks
 
 
-def with_namesakes(kind: str, ids: set[int]) -> Iterator[Any]:
+def with_namesakes(kind: Kind, ids: set[int]) -> Iterator[Any]:
     items = LISTS[kind]()
     names = {item.getName() for item in items if item.getObjectId() in ids}
     for item in items:

@@ -1,7 +1,7 @@
 """What a material looks like, which textures it needs, and how it is put on a node."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .errors import Refusal
@@ -10,6 +10,7 @@ from .hierarchy import is_shell
 from .targets import describe, locate
 from .values import Json, Part, read_parts, same, vector_part, write_parts
 from .vred import kernel
+from .wire import Target, Worn, WornSurfaces
 
 # VRED's material classes have no accessor in common; of two with one key, the later wins.
 LOOK = [
@@ -31,7 +32,7 @@ def get_look(material: Any) -> Json:
     return read_parts(material, look_parts(material))
 
 
-def set_look(material: Any, value: Json) -> None:
+def set_look(material: Any, value: Mapping[str, Any]) -> None:
     write_parts(material, {key: part for key, part in look_parts(material).items() if key in value}, value)
 
 
@@ -120,34 +121,34 @@ def textures(material: Any) -> list[Json]:
     return found
 
 
-def material_of(node: Any) -> Json | None:
+def material_of(node: Any) -> Target | None:
     material = node.getMaterial()
     return describe("material", material) if material.isValid() else None
 
 
-def centre_of(surface: Any) -> list[int]:
+def centre_of(surface: Any) -> list[float]:
     """To the millimetre: enough to notice that another surface has taken this one's place."""
     box = object_box(surface) or [0.0] * 6
     return [round((box[axis] + box[axis + 3]) / 2) for axis in range(3)]
 
 
-def get_material(node: Any) -> Json | None:
+def get_material(node: Any) -> Worn | None:
     """A shell's comes with the `surfaces` that wear another, so that writing it back loses none."""
     surfaces = node.getChildren() if is_shell(node) else []
     base = next((each for each in (node, *surfaces) if each.getMaterial().isValid()), None)
     if base is None:
         return None
     value = describe("material", base.getMaterial())
-    others = [
+    others: list[WornSurfaces] = [
         {"index": index, "centre": centre_of(surface), "material": material_of(surface)}
         for index, surface in enumerate(surfaces)
         if surface.getMaterial().getObjectId() != value["id"]
     ]
-    return value | {"surfaces": others} if others else value
+    return {**value, "surfaces": others} if others else {**value}
 
 
-def set_material(node: Any, value: Json | None) -> None:
-    def found(target: Json | None) -> Any:
+def set_material(node: Any, value: Worn | None) -> None:
+    def found(target: Target | None) -> Any:
         return locate(target) if target else kernel.vrdMaterial()
 
     material = found(value)

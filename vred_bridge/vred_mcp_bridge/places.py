@@ -8,21 +8,24 @@ from .hierarchy import parent_of, shares_children
 from .switches import get_chosen, keeping_choices, same_choice
 from .targets import describe, find_by_id, locate
 from .transforms import get_transform, set_transform
-from .values import Json, same
+from .values import same
+from .wire import Place
 
 
-def get_place(node: Any) -> Json | None:
+def get_place(node: Any) -> Place | None:
     parent = parent_of(node)
     if parent is None:
         return None
     index = parent.getChildIndex(node)
-    follows = {"follows": describe("node", parent.getChild(index - 1))} if index else {}
-    is_last = index + 1 == parent.getChildCount()
-    precedes = {} if is_last else {"precedes": describe("node", parent.getChild(index + 1))}
-    return {"parent": describe("node", parent), "index": index, **follows, **precedes}
+    place: Place = {"parent": describe("node", parent), "index": index}
+    if index > 0:
+        place["follows"] = describe("node", parent.getChild(index - 1))
+    if index + 1 < parent.getChildCount():
+        place["precedes"] = describe("node", parent.getChild(index + 1))
+    return place
 
 
-def index_for(node: Any, parent: Any, place: Json) -> int:
+def index_for(node: Any, parent: Any, place: Place) -> int:
     """For a node that is one of the parent's children already."""
     sibling = find_by_id(place["follows"]) if "follows" in place else None
     position = -1 if sibling is None else parent.getChildIndex(sibling)
@@ -65,7 +68,7 @@ def append(node: Any, old: Any, new: Any) -> None:
         raise IdRenewed("UNSUPPORTED_OPERATION", message, feature="move-renews-id")
 
 
-def set_place(node: Any, place: Json) -> None:
+def set_place(node: Any, place: Place) -> None:
     old, new = node.getParent(), locate(place["parent"])
     check_move(node, old, new)
     transform = get_transform(node)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from types import GeneratorType
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from . import hierarchy, marks, search, tree
 from .assemblies import WALKS
@@ -24,9 +24,9 @@ from .vred import (
     vrReferenceService,
     vrScenegraphService,
 )
-from .wire import Query, ReadArgs, Resolved, ValuesQuery
+from .wire import Kind, Query, ReadArgs, RecordedSlot, Resolved, ValuesQuery
 
-COLLECTIONS: dict[str, tuple[str, Callable[[], list[Any]]]] = {
+COLLECTIONS: dict[str, tuple[Kind, Callable[[], list[Any]]]] = {
     "scene": ("scene", lambda: [SCENE]),
     "nodes": ("node", lambda: [vrNodeService.getRootNode()]),
     "selection": ("node", lambda: vrScenegraphService.getSelectedNodes()),
@@ -61,7 +61,7 @@ def unique(items: list[Any]) -> Sliced[list[Any]]:
 
 
 class Selection(NamedTuple):
-    kind: str
+    kind: Kind
     items: list[Any]
     by_reference: dict[str, Any]
     matches: list[Any] | None = None  # what a search gave, as against what was named one by one
@@ -121,8 +121,8 @@ def trace(selection: Selection) -> Sliced[Resolved]:
 
 
 def expand(
-    query: Query, kind: str, items: list[Any], memo: Memo
-) -> Sliced[tuple[str, list[Any], list[Place]]]:
+    query: Query, kind: Kind, items: list[Any], memo: Memo
+) -> Sliced[tuple[Kind | Literal["entry"], list[Any], list[Place]]]:
     """Only `shown` gives places."""
     how = query.get("expand")
     if "parts" in query or how == "meshes_above_parts":
@@ -198,15 +198,15 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
     if "mesh" in names and not (yield from within_triangles(items, query.get("max_triangles", 0), memo)):
         names = [name for name in names if name != "mesh"]
     fields = [(name, look_up(FIELDS, name)) for name in names]
-    is_tree, path_depth = kind == "entry", query.get("path_depth", math.inf)
-    if is_tree:
+    path_depth = query.get("path_depth", math.inf)
+    if kind == "entry":
         fields = [(name, tree.field(name)) for name in names]
     start = query.get("offset", 0)
     window = items[start:][: query.get("limit")]
     if query.get("kinship"):
         summary["parents"] = list((yield from hierarchy.parent_ids(window)).items())
     for index, item in enumerate(window, start):
-        if is_tree:
+        if kind == "entry":
             row = tree.describe(item.node, item.id, item.name, item.depth <= path_depth)
         elif places:
             row = tree.describe(item, item.getObjectId(), item.getName(), places[index].depth <= path_depth)
@@ -223,7 +223,7 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
     return summary
 
 
-def value_of(slot: Json, item: Any) -> Any:
+def value_of(slot: RecordedSlot, item: Any) -> Any:
     if "property" in slot:
         return look_up(PROPERTIES, slot["property"]).get(item)
     return look_up(CREATIONS, slot["creation"]).get(item) if "creation" in slot else get_place(item)

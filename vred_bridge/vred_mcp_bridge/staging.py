@@ -13,6 +13,7 @@ from .values import Json
 from .variant_effects import execute
 from .vred import vrCameraService, vrNodeService, vrUndoService
 from .watch import Slot, Watch, separate_visibility, write_all
+from .wire import CreateEdit, SetEdit
 
 
 class Setup(Transaction):
@@ -21,7 +22,7 @@ class Setup(Transaction):
     The nodes inside a new node have the references that follow, which the server leaves free.
     """
 
-    def _create(self, edit: Json) -> Json:
+    def _create(self, edit: CreateEdit) -> Json:
         made = super()._create(edit)
         if made["target"]["kind"] == "node":
             inside = descendants(locate(made["target"]), include_self=False)
@@ -47,7 +48,7 @@ class Setup(Transaction):
 
 class Stage(NamedTuple):
     setup: Setup
-    changes: list[Json]  # what the variant sets changed, with `report_changes`
+    changes: list[SetEdit]  # what the variant sets changed, with `report_changes`
 
 
 @contextmanager

@@ -6,14 +6,14 @@ from functools import cache
 from typing import Any
 
 from .errors import Refusal
-from .values import Json
 from .variants import all_variant_sets
 from .vred import vrAnnotationService, vrCameraService, vrMaterialService, vrNodeService, vrSceneplateService
+from .wire import Kind, Target
 
 # The target of properties that belong to no object, such as the selection.
-SCENE: Json = {"kind": "scene", "id": 0, "path": "", "name": "", "type": "Scene"}
+SCENE: Target = {"kind": "scene", "id": 0, "path": "", "name": "", "type": "Scene"}
 
-LISTS: dict[str, Callable[[], list[Any]]] = {
+LISTS: dict[Kind, Callable[[], list[Any]]] = {
     "material": lambda: vrMaterialService.getAllMaterials(),
     "camera": lambda: vrCameraService.getCameras(),
     "viewpoint": lambda: vrCameraService.getAllViewpoints(),
@@ -35,9 +35,9 @@ def type_of(item: Any) -> str:
     return class_label(type(item))
 
 
-def describe(kind: str, item: Any) -> Json:
+def describe(kind: Kind, item: Any) -> Target:
     if kind == "scene":
-        return dict(SCENE)
+        return SCENE.copy()
     name = item.getName()
     path = item.getUniquePath() if kind == "node" else name
     label = "VariantSet" if kind == "variant_set" else type_of(item)

@@ -1,5 +1,6 @@
 """A node's transform as all of its components. A matrix would lose the pivots and the rotation order."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from .values import Json, Part, enum_part, from_matrix, read_parts, to_matrix, vector_part, write_parts
@@ -60,11 +61,11 @@ def get_transform_quickly(node: Any) -> Json | None:
     return value | read_components(node, IN_MATRIX)
 
 
-def set_transform(node: Any, value: Json) -> None:
+def set_transform(node: Any, value: Mapping[str, Any]) -> None:
     if "matrix" in value:
         node.setTransform(to_matrix(value["matrix"]))
     else:
-        write_parts(node, PARTS, AT_REST | value)
+        write_parts(node, PARTS, {**AT_REST, **value})
 
 
 def pose_parts(variant: Any) -> dict[str, Part]:

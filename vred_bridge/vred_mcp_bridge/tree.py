@@ -9,6 +9,7 @@ from .fields import FIELDS, Memo
 from .targets import type_of
 from .transforms import get_transform_quickly
 from .values import Json, Sliced
+from .wire import Worn
 
 # With fewer children, asking each for its own is as quick as asking whether any has some.
 MANY_LEAVES = 4
@@ -76,7 +77,7 @@ def has_only_leaves(entry: Entry) -> bool:
     return len(descendants(entry.node, include_self=False, surfaces=True)) == len(children)
 
 
-def material(entry: Entry, memo: Memo) -> Json | None:
+def material(entry: Entry, memo: Memo) -> Worn | None:
     if entry.surfaces:
         return materials.get_material(entry.node)
     known, key = memo.by_node["material"], entry.node.getMaterial().getObjectId()

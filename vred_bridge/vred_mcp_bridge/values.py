@@ -1,7 +1,7 @@
 """Converts between VRED's values and JSON, and compares them."""
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from .vred import qt
@@ -64,7 +64,7 @@ def read_parts(owner: Any, parts: dict[str, Part]) -> Json:
     return {key: part.encode(getattr(owner, part.getter)()) for key, part in parts.items()}
 
 
-def write_parts(owner: Any, parts: dict[str, Part], value: Json) -> None:
+def write_parts(owner: Any, parts: dict[str, Part], value: Mapping[str, Any]) -> None:
     # Each part is read just before its turn: writing a pivot may shift the parts after it.
     for key, part in parts.items():
         if part.encode(getattr(owner, part.getter)()) != value[key]:

@@ -10,7 +10,7 @@ from .values import Json
 from .variant_model import State, VariantSet
 from .vred import kernel, vrCameraService, vrNodeService, vrScenegraphService
 from .watch import Slot, Watch
-from .wire import Execution
+from .wire import Execution, SetEdit
 
 RESTORABLE = {"Scenegraph", "Transform", "Light", "Material", "Annotation", "Sceneplate"}
 SKIPPABLE = {"Viewpoint", "Animation"}
@@ -108,10 +108,9 @@ def describe_states(variant_set: VariantSet) -> list[Json]:
     ]
 
 
-def describe_slots(variant_set: VariantSet) -> list[Json]:
+def describe_slots(variant_set: VariantSet) -> list[SetEdit]:
     return [
-        {**slot.describe(), "before": slot.read()}
-        for slot in {slot.key: slot for slot in slots(variant_set)}.values()
+        slot.edit(before=slot.read()) for slot in {slot.key: slot for slot in slots(variant_set)}.values()
     ]
 
 

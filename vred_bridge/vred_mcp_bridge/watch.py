@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from .errors import Refusal
 from .hierarchy import twins
 from .properties import PROPERTIES
 from .targets import describe
-from .values import Json
 from .vred import vrScenegraphService
+from .wire import Kind, SetEdit
 
 
 class Slot(NamedTuple):
     """One property of one object."""
 
-    kind: str
+    kind: Kind
     item: Any
     name: str
 
@@ -28,8 +28,10 @@ class Slot(NamedTuple):
         name = PROPERTIES[self.name].label or self.name
         return f"{name} of {describe(self.kind, self.item)['path'] or 'the scene'}"
 
-    def describe(self) -> Json:
-        return {"op": "set", "target": describe(self.kind, self.item), "property": self.name}
+    def edit(self, **values: Any) -> SetEdit:
+        """Code that handles every property alike cannot tie the values' type to the property's name."""
+        target = describe(self.kind, self.item)
+        return cast(SetEdit, {"op": "set", "target": target, "property": self.name, **values})
 
     def read(self) -> Any:
         return PROPERTIES[self.name].get(self.item)
@@ -70,10 +72,10 @@ class Watch:
         self.before[key] = slot, slot.read()
         return True
 
-    def changes(self, leave_out: Iterable[Slot]) -> list[Json]:
+    def changes(self, leave_out: Iterable[Slot]) -> list[SetEdit]:
         known = {slot.key for slot in leave_out}
         return [
-            {**slot.describe(), "before": old, "after": slot.read()}
+            slot.edit(before=old, after=slot.read())
             for key, (slot, old) in self.before.items()
             if key not in known and not slot.holds(old)
         ]

@@ -42,20 +42,7 @@ class SceneStamp(TypedDict):
     saved_from: NotRequired[list[Load]]
 
 
-class Mark(TypedDict):
-    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "sceneplate", "variant_set", "scene"]
-    id: int
-    name: str
-    type: str
-    parent: NotRequired[int]
-    shape: NotRequired[str]
-    contents: NotRequired[str]
-    transform: NotRequired[Any]
-    look: NotRequired[Any]
-    crowded: NotRequired[bool]
-
-
-class FieldsTransform(TypedDict):
+class Components(TypedDict):
     translation: list[float]
     rotation: list[float]
     scale: list[float]
@@ -68,12 +55,15 @@ class FieldsTransform(TypedDict):
     scale_pivot_translation: NotRequired[list[float]]
 
 
-class FieldsTransform2(TypedDict):
+class Transform2(TypedDict):
     matrix: list[float]
 
 
-class FieldsChosen2(TypedDict):
-    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "sceneplate", "variant_set", "scene"]
+Kind = Literal["node", "material", "camera", "viewpoint", "annotation", "sceneplate", "variant_set", "scene"]
+
+
+class Chosen2(TypedDict):
+    kind: Kind
     id: int
     path: str
     name: str
@@ -81,48 +71,48 @@ class FieldsChosen2(TypedDict):
     index: NotRequired[float]
 
 
-class FieldsChosen3(TypedDict):
+class Chosen3(TypedDict):
     name: NotRequired[str]
     index: NotRequired[float]
 
 
-class FieldsOwnEntries(TypedDict):
+class MetadataEntry(TypedDict):
     key: str
     value: Any
     stored_as: NotRequired[Literal["float", "other"]]
 
 
 class Target(TypedDict):
-    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "sceneplate", "variant_set", "scene"]
+    kind: Kind
     id: int
     path: str
     name: str
     type: str
 
 
-class FieldsMaterialSurfaces(TypedDict):
+class WornSurfaces(TypedDict):
     index: int
     centre: list[float]
     material: Target | None
 
 
-class FieldsMaterial(TypedDict):
-    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "sceneplate", "variant_set", "scene"]
+class Worn(TypedDict):
+    kind: Kind
     id: int
     path: str
     name: str
     type: str
-    surfaces: NotRequired[list[FieldsMaterialSurfaces]]
+    surfaces: NotRequired[list[WornSurfaces]]
 
 
-class FieldsLook(TypedDict):
+class Look(TypedDict):
     color: NotRequired[list[float]]
     roughness: NotRequired[float]
     use_roughness: NotRequired[bool]
     exposure: NotRequired[float]
 
 
-class FieldsLayersClearcoat(TypedDict):
+class LayersClearcoat(TypedDict):
     color: NotRequired[list[float]]
     edge_color: NotRequired[list[float]]
     roughness: NotRequired[float]
@@ -131,21 +121,12 @@ class FieldsLayersClearcoat(TypedDict):
     density: NotRequired[float]
 
 
-class FieldsLayersFlakes(TypedDict):
-    color: NotRequired[list[float]]
-    edge_color: NotRequired[list[float]]
-    roughness: NotRequired[float]
-    reflectivity: NotRequired[float]
-    size: NotRequired[float]
-    density: NotRequired[float]
+class Layers(TypedDict):
+    clearcoat: NotRequired[LayersClearcoat]
+    flakes: NotRequired[LayersClearcoat]
 
 
-class FieldsLayers(TypedDict):
-    clearcoat: NotRequired[FieldsLayersClearcoat]
-    flakes: NotRequired[FieldsLayersFlakes]
-
-
-class FieldsLight(TypedDict):
+class Light(TypedDict):
     on: bool
     intensity: float
     temperature: float
@@ -154,7 +135,7 @@ class FieldsLight(TypedDict):
     glossy_color: list[float]
 
 
-FieldsCamera = TypedDict("FieldsCamera", {
+Camera = TypedDict("Camera", {
     "from": list[float],
     "at": list[float],
     "up": list[float],
@@ -167,7 +148,7 @@ FieldsCamera = TypedDict("FieldsCamera", {
 })
 
 
-class FieldsCameraLook(TypedDict):
+class CameraLook(TypedDict):
     depth_of_field: Literal["Off", "Stillframe", "Always"]
     focus_distance: float
     f_stop: float
@@ -176,60 +157,109 @@ class FieldsCameraLook(TypedDict):
     iso: float
 
 
-class FieldsBackplatesPlates(TypedDict):
+class BackplatesPlates(TypedDict):
     name: str
     visible: bool
     image: str
 
 
-class FieldsBackplates(TypedDict):
+class Backplates(TypedDict):
     sceneplates_on: bool
     backplates_on: bool
-    plates: list[FieldsBackplatesPlates]
+    plates: list[BackplatesPlates]
 
 
-class FieldsClipping(TypedDict):
+class Clipping(TypedDict):
     enabled: bool
     position: list[float]
     normal: list[float]
     flipped: bool
 
 
-class FieldsVariantStatesSearch(TypedDict):
+class StoredStateSearch(TypedDict):
     method: str
     text: str
 
 
-class FieldsVariantStates(TypedDict):
+class StoredState(TypedDict):
     type: str
     item: NotRequired[Target]
-    search: NotRequired[FieldsVariantStatesSearch]
+    search: NotRequired[StoredStateSearch]
     value: str
     details: NotRequired[dict[str, Any]]
 
 
-class FieldsGrouping(TypedDict):
+class Grouping(TypedDict):
     path: str | None
     index: NotRequired[int]
     groups: NotRequired[list[str]]
 
 
-class FieldsPosesTransform(TypedDict):
-    translation: list[float]
-    rotation: list[float]
-    scale: list[float]
-    order: NotRequired[str]
-    orientation: NotRequired[list[float]]
-    shear: NotRequired[list[float]]
-    rotate_pivot: NotRequired[list[float]]
-    rotate_pivot_translation: NotRequired[list[float]]
-    scale_pivot: NotRequired[list[float]]
-    scale_pivot_translation: NotRequired[list[float]]
-
-
-class FieldsPoses(TypedDict):
+class Poses(TypedDict):
     name: str
-    transform: FieldsPosesTransform
+    transform: Components
+
+
+class NodeSpec(TypedDict):
+    name: str
+    type: Literal["group", "switch", "material_group"]
+    parent: Target
+
+
+class BranchSpec(TypedDict):
+    name: str
+    source: Target
+    clone: bool
+    transform: NotRequired[Components | Transform2]
+
+
+class DiscardGroupSpec(TypedDict):
+    name: str
+    transform: Components | Transform2
+
+
+class MaterialSpec(TypedDict):
+    name: str
+    type: str
+    look: Look
+
+
+class ViewpointSpec(TypedDict):
+    name: str
+    camera: Camera
+
+
+class AnnotationSpec(TypedDict):
+    name: str
+    text: str
+    position: list[float]
+    node: NotRequired[Target | None]
+
+
+class VariantSetSpecStates(TypedDict):
+    type: str
+    item: Target
+    value: str
+
+
+class VariantSetSpec(TypedDict):
+    name: str
+    group: NotRequired[str | None]
+    includes: NotRequired[list[Target]]
+    states: list[VariantSetSpecStates]
+
+
+class Mark(TypedDict):
+    kind: Kind
+    id: int
+    name: str
+    type: str
+    parent: NotRequired[int]
+    shape: NotRequired[str]
+    contents: NotRequired[str]
+    transform: NotRequired[Any]
+    look: NotRequired[Any]
+    crowded: NotRequired[bool]
 
 
 class FieldsTextures(TypedDict):
@@ -238,7 +268,7 @@ class FieldsTextures(TypedDict):
 
 
 class FieldsMaterialGroup(TypedDict):
-    kind: Literal["node", "material", "camera", "viewpoint", "annotation", "sceneplate", "variant_set", "scene"]
+    kind: Kind
     id: int
     path: str
     name: str
@@ -252,11 +282,6 @@ class FieldsWears(TypedDict):
 
 
 class FieldsExtent(TypedDict):
-    box: list[float]
-    exact: bool
-
-
-class FieldsOwnExtent(TypedDict):
     box: list[float]
     exact: bool
 
@@ -341,6 +366,252 @@ class FieldsHazards(TypedDict):
     relative: list[str]
 
 
+class SetName(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["name"]
+    before: str | None
+    after: NotRequired[str | None]
+    world: NotRequired[list[float]]
+
+
+class SetVisible(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["visible"]
+    before: bool | None
+    after: NotRequired[bool | None]
+    world: NotRequired[list[float]]
+
+
+class SetIsolated(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["isolated"]
+    before: bool | None
+    after: NotRequired[bool | None]
+    world: NotRequired[list[float]]
+
+
+class SetTransform(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["transform"]
+    before: Components | Transform2 | None
+    after: NotRequired[Components | Transform2 | None]
+    world: NotRequired[list[float]]
+
+
+class SetChosen(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["chosen"]
+    before: Literal["none", "all"] | Chosen2 | Chosen3 | None
+    after: NotRequired[Literal["none", "all"] | Chosen2 | Chosen3 | None]
+    world: NotRequired[list[float]]
+
+
+class SetOwnTags(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["own_tags"]
+    before: list[str] | None
+    after: NotRequired[list[str] | None]
+    world: NotRequired[list[float]]
+
+
+class SetOwnEntries(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["own_entries"]
+    before: list[MetadataEntry] | None
+    after: NotRequired[list[MetadataEntry] | None]
+    world: NotRequired[list[float]]
+
+
+class SetMaterial(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["material"]
+    before: Worn | None
+    after: NotRequired[Worn | None]
+    world: NotRequired[list[float]]
+
+
+class SetLook(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["look"]
+    before: Look | None
+    after: NotRequired[Look | None]
+    world: NotRequired[list[float]]
+
+
+class SetLayers(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["layers"]
+    before: Layers | None
+    after: NotRequired[Layers | None]
+    world: NotRequired[list[float]]
+
+
+class SetMembers(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["members"]
+    before: list[Target] | None
+    after: NotRequired[list[Target] | None]
+    world: NotRequired[list[float]]
+
+
+class SetLight(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["light"]
+    before: Light | None
+    after: NotRequired[Light | None]
+    world: NotRequired[list[float]]
+
+
+class SetCamera(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["camera"]
+    before: Camera | None
+    after: NotRequired[Camera | None]
+    world: NotRequired[list[float]]
+
+
+class SetCameraLook(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["camera_look"]
+    before: NotRequired[CameraLook | None]
+    after: NotRequired[CameraLook | None]
+    world: NotRequired[list[float]]
+
+
+class SetActiveCamera(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["active_camera"]
+    before: Target | None
+    after: NotRequired[Target | None]
+    world: NotRequired[list[float]]
+
+
+class SetEnvironmentRotation(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["environment_rotation"]
+    before: NotRequired[list[float] | None]
+    after: NotRequired[list[float] | None]
+    world: NotRequired[list[float]]
+
+
+class SetEnvironmentVisible(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["environment_visible"]
+    before: NotRequired[bool | None]
+    after: NotRequired[bool | None]
+    world: NotRequired[list[float]]
+
+
+class SetBackplates(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["backplates"]
+    before: Backplates | None
+    after: NotRequired[Backplates | None]
+    world: NotRequired[list[float]]
+
+
+class SetNoteText(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["note_text"]
+    before: str | None
+    after: NotRequired[str | None]
+    world: NotRequired[list[float]]
+
+
+class SetNotePosition(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["note_position"]
+    before: list[float] | None
+    after: NotRequired[list[float] | None]
+    world: NotRequired[list[float]]
+
+
+class SetNoteNodes(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["note_nodes"]
+    before: list[Target] | None
+    after: NotRequired[list[Target] | None]
+    world: NotRequired[list[float]]
+
+
+class SetSelection(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["selection"]
+    before: list[Target] | None
+    after: NotRequired[list[Target] | None]
+    world: NotRequired[list[float]]
+
+
+class SetClipping(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["clipping"]
+    before: Clipping | None
+    after: NotRequired[Clipping | None]
+    world: NotRequired[list[float]]
+
+
+class SetVariantStates(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["variant_states"]
+    before: list[StoredState] | None
+    after: NotRequired[list[StoredState] | None]
+    world: NotRequired[list[float]]
+
+
+class SetIncludes(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["includes"]
+    before: list[Target] | None
+    after: NotRequired[list[Target] | None]
+    world: NotRequired[list[float]]
+
+
+class SetGrouping(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["grouping"]
+    before: Grouping | None
+    after: NotRequired[Grouping | None]
+    world: NotRequired[list[float]]
+
+
+class SetPoses(TypedDict):
+    op: Literal["set"]
+    target: Target
+    property: Literal["poses"]
+    before: list[Poses] | None
+    after: NotRequired[list[Poses] | None]
+    world: NotRequired[list[float]]
+
+
+SetEdit = SetName | SetVisible | SetIsolated | SetTransform | SetChosen | SetOwnTags | SetOwnEntries | SetMaterial | SetLook | SetLayers | SetMembers | SetLight | SetCamera | SetCameraLook | SetActiveCamera | SetEnvironmentRotation | SetEnvironmentVisible | SetBackplates | SetNoteText | SetNotePosition | SetNoteNodes | SetSelection | SetClipping | SetVariantStates | SetIncludes | SetGrouping | SetPoses
+
+
 class Fields(TypedDict):
     shape: NotRequired[str]
     contents: NotRequired[str]
@@ -348,30 +619,30 @@ class Fields(TypedDict):
     name: str
     visible: bool
     isolated: bool
-    transform: NotRequired[FieldsTransform | FieldsTransform2]
-    chosen: NotRequired[Literal["none", "all"] | FieldsChosen2 | FieldsChosen3]
+    transform: NotRequired[Components | Transform2]
+    chosen: NotRequired[Literal["none", "all"] | Chosen2 | Chosen3]
     own_tags: list[str]
-    own_entries: list[FieldsOwnEntries]
-    material: NotRequired[FieldsMaterial]
-    look: FieldsLook
-    layers: FieldsLayers
+    own_entries: list[MetadataEntry]
+    material: NotRequired[Worn]
+    look: Look
+    layers: Layers
     members: list[Target]
-    light: NotRequired[FieldsLight]
-    camera: FieldsCamera
-    camera_look: NotRequired[FieldsCameraLook]
+    light: NotRequired[Light]
+    camera: Camera
+    camera_look: NotRequired[CameraLook]
     active_camera: Target
     environment_rotation: NotRequired[list[float]]
     environment_visible: NotRequired[bool]
-    backplates: FieldsBackplates
+    backplates: Backplates
     note_text: str
     note_position: list[float]
     note_nodes: list[Target]
     selection: list[Target]
-    clipping: FieldsClipping
-    variant_states: list[FieldsVariantStates]
+    clipping: Clipping
+    variant_states: list[StoredState]
     includes: list[Target]
-    grouping: FieldsGrouping
-    poses: list[FieldsPoses]
+    grouping: Grouping
+    poses: list[Poses]
     textures: list[FieldsTextures]
     used: bool
     node_count: int
@@ -389,7 +660,7 @@ class Fields(TypedDict):
     disabled: NotRequired[Literal[True]]
     wears: NotRequired[list[FieldsWears]]
     extent: NotRequired[FieldsExtent]
-    own_extent: NotRequired[FieldsOwnExtent]
+    own_extent: NotRequired[FieldsExtent]
     shown_box: NotRequired[list[float]]
     own_box: NotRequired[list[float]]
     object_box: NotRequired[list[float]]
@@ -421,8 +692,108 @@ class Fields(TypedDict):
     has_script: bool
     unseen: FieldsUnseen
     hazards: FieldsHazards
-    effects: list[Any]
+    effects: list[SetEdit]
     adds_box: NotRequired[list[float]]
+
+
+class CreateNode(TypedDict):
+    state: NotRequired[dict[str, Any]]
+    owns_group: NotRequired[int | bool]
+    op: Literal["create"]
+    target: Target
+    creation: Literal["node"]
+    spec: NotRequired[NodeSpec]
+    world: NotRequired[list[float]]
+
+
+class CreateBranch(TypedDict):
+    state: NotRequired[dict[str, Any]]
+    owns_group: NotRequired[int | bool]
+    op: Literal["create"]
+    target: Target
+    creation: Literal["branch"]
+    spec: NotRequired[BranchSpec]
+    world: NotRequired[list[float]]
+
+
+class CreateDiscardGroup(TypedDict):
+    state: NotRequired[dict[str, Any]]
+    owns_group: NotRequired[int | bool]
+    op: Literal["create"]
+    target: Target
+    creation: Literal["discard_group"]
+    spec: NotRequired[DiscardGroupSpec]
+    world: NotRequired[list[float]]
+
+
+class CreateMaterial(TypedDict):
+    state: NotRequired[dict[str, Any]]
+    owns_group: NotRequired[int | bool]
+    op: Literal["create"]
+    target: Target
+    creation: Literal["material"]
+    spec: NotRequired[MaterialSpec]
+    world: NotRequired[list[float]]
+
+
+class CreateViewpoint(TypedDict):
+    state: NotRequired[dict[str, Any]]
+    owns_group: NotRequired[int | bool]
+    op: Literal["create"]
+    target: Target
+    creation: Literal["viewpoint"]
+    spec: NotRequired[ViewpointSpec]
+    world: NotRequired[list[float]]
+
+
+class CreateAnnotation(TypedDict):
+    state: NotRequired[dict[str, Any]]
+    owns_group: NotRequired[int | bool]
+    op: Literal["create"]
+    target: Target
+    creation: Literal["annotation"]
+    spec: NotRequired[AnnotationSpec]
+    world: NotRequired[list[float]]
+
+
+class CreateVariantSet(TypedDict):
+    state: NotRequired[dict[str, Any]]
+    owns_group: NotRequired[int | bool]
+    op: Literal["create"]
+    target: Target
+    creation: Literal["variant_set"]
+    spec: NotRequired[VariantSetSpec]
+    world: NotRequired[list[float]]
+
+
+CreateEdit = CreateNode | CreateBranch | CreateDiscardGroup | CreateMaterial | CreateViewpoint | CreateAnnotation | CreateVariantSet
+
+
+class RemoveEdit(TypedDict):
+    state: NotRequired[dict[str, Any]]
+    owns_group: NotRequired[int | bool]
+    op: Literal["remove"]
+    target: Target
+    creation: Literal["node", "branch", "discard_group", "material", "viewpoint", "annotation", "variant_set"]
+
+
+class Place(TypedDict):
+    parent: Target
+    index: NotRequired[int]
+    follows: NotRequired[Target]
+    precedes: NotRequired[Target]
+
+
+MoveEdit = TypedDict("MoveEdit", {
+    "op": Literal["move"],
+    "target": Target,
+    "from": Place,
+    "to": Place,
+    "keeps_world": NotRequired[bool],
+})
+
+
+Edit = SetEdit | CreateEdit | RemoveEdit | MoveEdit
 
 
 class Execution(TypedDict):
@@ -434,13 +805,13 @@ class Execution(TypedDict):
 
 class ApplyArgs(TypedDict):
     label: str
-    changes: list[Any]
+    changes: list[Edit]
     execute: NotRequired[Execution]
 
 
 class Applied(TypedDict):
     read_back: list[dict[str, Any]]
-    side_effects: list[Any]
+    side_effects: list[SetEdit]
     marks: NotRequired[list[Mark]]
 
 
@@ -556,7 +927,7 @@ class ImportResult(TypedDict):
     imported: list[ImportedFile]
     failed: list[FailedFile]
     verified: bool
-    created: list[Any]
+    created: list[CreateEdit]
     marks: list[Mark]
 
 
@@ -580,16 +951,14 @@ class LoadArgs(TypedDict):
     path: str
 
 
-class LoadResult(TypedDict):
-    path: str
+LoadResult = LoadArgs
 
 
 class NewSceneArgs(TypedDict):
     pass
 
 
-class NewSceneResult(TypedDict):
-    pass
+NewSceneResult = NewSceneArgs
 
 
 class OptimizeArgs(TypedDict):
@@ -609,8 +978,7 @@ class OptimizeResult(TypedDict):
     safety_copy: SafetyCopy
 
 
-class ScreenshotArgs(TypedDict):
-    pass
+ScreenshotArgs = NewSceneArgs
 
 
 class PictureSubjectBorderline(TypedDict):
@@ -632,7 +1000,7 @@ class PictureSubject(TypedDict):
 
 class ScreenshotResult(TypedDict):
     image: str
-    camera: Any
+    camera: Camera
     subject: PictureSubject
 
 
@@ -647,37 +1015,15 @@ class RenderOrder(TypedDict):
     passes: NotRequired[list[str]]
 
 
-PictureArgsViewPose = TypedDict("PictureArgsViewPose", {
-    "from": list[float],
-    "at": list[float],
-    "up": list[float],
-    "projection": str,
-    "fov_mode": Literal["Vertical", "Horizontal"],
-    "fov": float,
-    "ortho_size": float,
-    "near": float,
-    "far": float,
-})
-
-
-class PictureArgsViewLook(TypedDict):
-    depth_of_field: Literal["Off", "Stillframe", "Always"]
-    focus_distance: float
-    f_stop: float
-    exposure: float
-    iso_follows: bool
-    iso: float
-
-
 class PictureArgsView(TypedDict):
     viewpoint: NotRequired[Target]
     camera: NotRequired[Target]
-    pose: NotRequired[PictureArgsViewPose]
-    look: NotRequired[PictureArgsViewLook]
+    pose: NotRequired[Camera]
+    look: NotRequired[CameraLook]
 
 
 class SetupEdits(TypedDict):
-    changes: list[Any]
+    changes: list[Edit]
     execute: NotRequired[Execution]
 
 
@@ -695,7 +1041,7 @@ class PictureArgs(TypedDict):
     execute: NotRequired[Execution]
     setup: NotRequired[list[SetupEdits]]
     animation: NotRequired[ClipFrame]
-    changes: NotRequired[list[Any]]
+    changes: NotRequired[list[SetEdit]]
     report_changes: NotRequired[bool]
     fingerprint: NotRequired[bool]
 
@@ -712,14 +1058,14 @@ class PictureFile(TypedDict):
 
 
 class TakenPicture(TypedDict):
-    camera: Any
+    camera: Camera
     subject: PictureSubject
     folder: str
     files: list[PictureFile]
     unseen_sets: NotRequired[list[int]]
     fingerprint: NotRequired[str]
     is_fingerprint_reused: NotRequired[bool]
-    changes: NotRequired[list[Any]]
+    changes: NotRequired[list[SetEdit]]
 
 
 class PicturePending(TypedDict):
@@ -729,8 +1075,7 @@ class PicturePending(TypedDict):
 PictureResult = TakenPicture | PicturePending
 
 
-class PictureStatusArgs(TypedDict):
-    id: str
+PictureStatusArgs = SettleArgs
 
 
 PictureStatusResult = TakenPicture | PicturePending
@@ -812,8 +1157,26 @@ Query = TypedDict("Query", {
 })
 
 
+class RecordedSlot1(TypedDict):
+    target: Target
+    property: Literal["name", "visible", "isolated", "transform", "chosen", "own_tags", "own_entries", "material", "look", "layers", "members", "light", "camera", "camera_look", "active_camera", "environment_rotation", "environment_visible", "backplates", "note_text", "note_position", "note_nodes", "selection", "clipping", "variant_states", "includes", "grouping", "poses"]
+
+
+class RecordedSlot2(TypedDict):
+    target: Target
+    creation: Literal["node", "branch", "discard_group", "material", "viewpoint", "annotation", "variant_set"]
+
+
+class RecordedSlot3(TypedDict):
+    target: Target
+    place: Literal[True]
+
+
+RecordedSlot = RecordedSlot1 | RecordedSlot2 | RecordedSlot3
+
+
 class ValuesQuery(TypedDict):
-    slots: list[Any]
+    slots: list[RecordedSlot]
 
 
 class StagedReadArgs(TypedDict):
@@ -822,7 +1185,20 @@ class StagedReadArgs(TypedDict):
     queries: dict[str, Query | ValuesQuery]
 
 
-StagedReadResult = dict[str, Any]
+class Resolved(TypedDict):
+    nodes: dict[str, Pin]
+    matches: NotRequired[list[list[int | str]]]
+
+
+class Table(TypedDict):
+    total: int
+    rows: list[Any]
+    refusal: NotRequired[str]
+    resolved: NotRequired[Resolved]
+    parents: NotRequired[list[list[int]]]
+
+
+StagedReadResult = dict[str, Table]
 
 
 class AskArgs(TypedDict):
@@ -847,35 +1223,19 @@ class QuestionStatusArgs(TypedDict):
     wait_ms: float
 
 
-class QuestionWithdrawArgs(TypedDict):
-    id: str
+QuestionWithdrawArgs = SettleArgs
 
 
-class QuestionWithdrawResult(TypedDict):
-    pass
+QuestionWithdrawResult = NewSceneArgs
 
 
 ReadArgs = dict[str, Query | ValuesQuery]
 
 
-class Resolved(TypedDict):
-    nodes: dict[str, Pin]
-    matches: NotRequired[list[list[int | str]]]
-
-
-class Table(TypedDict):
-    total: int
-    rows: list[Any]
-    refusal: NotRequired[str]
-    resolved: NotRequired[Resolved]
-    parents: NotRequired[list[list[int]]]
-
-
 ReadResult = dict[str, Table]
 
 
-class SelftestArgs(TypedDict):
-    pass
+SelftestArgs = NewSceneArgs
 
 
 CheckStatus = Literal["passed", "failed", "noted", "not_run"]

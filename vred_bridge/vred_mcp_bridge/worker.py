@@ -13,8 +13,8 @@ from .inventory import Inventory, digest, label
 from .picture import take_picture
 from .read import read
 from .tries import Tries, Try, write_whole
-from .values import Json
 from .vred import vrFileIOService
+from .wire import Target
 
 PNG_END = b"IEND\xaeB`\x82"
 
@@ -37,7 +37,7 @@ class Worker:
         self.objects = self.find_objects()
         self.fingerprint = without_pause(fingerprints.read())
 
-    def find_objects(self) -> dict[tuple[str, int], Json]:
+    def find_objects(self) -> dict[tuple[str, int], Target]:
         """Refuses any scene but the planned one, since what VRED keeps in a copy is not confirmed."""
         opened = vrFileIOService.getFileName()
         if not (os.path.isfile(opened) and os.path.samefile(opened, self.job / "scene.vpb")):

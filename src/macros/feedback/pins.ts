@@ -13,7 +13,7 @@ import { sceneName } from "../../scene/scene-name.ts";
 import { Sight } from "../../scene/sight.ts";
 import { CURRENT_VIEW } from "../../scene/views.ts";
 import type { Context } from "../../tool/tool.ts";
-import { type TableOf, targetOf } from "../../vred/protocol.ts";
+import { targetOf } from "../../vred/protocol.ts";
 
 /** Traces remarks that were pinned on pictures back to the parts under them. */
 
@@ -52,15 +52,11 @@ async function trace(
   const { job } = first(await plan.finish());
   const sight = new Sight(image.camera, image.aspect);
   const rays = pins.map(({ x, y }) => sight.rayThrough(new Vector2(x, y)));
-  const queries = { crossed: crossedQuery(rays), scene: CLIPPING };
-  const steps = [...(job.setup ?? []), { changes: job.changes ?? [] }];
-  const tables = (await context.vred.call("staged_read", {
-    execute: job.execute,
-    setup: steps,
-    queries,
-  })) as {
-    [Key in keyof typeof queries]: TableOf<(typeof queries)[Key]>;
-  };
+  const stage = { execute: job.execute, setup: [...(job.setup ?? []), { changes: job.changes ?? [] }] };
+  const staged = context.vred.readingThrough((queries) =>
+    context.vred.call("staged_read", { ...stage, queries }),
+  );
+  const tables = await staged.read({ crossed: crossedQuery(rays), scene: CLIPPING });
   const traced: Traced[] = [];
   for (const [index, ray] of rays.entries()) {
     const surface = await findSurface(ray, tables.crossed.rows);

@@ -3,12 +3,14 @@ import { NOT_STORED, property } from "./rows.ts";
 
 /** A node's own tags and entries. Those of a shared metadata set belong to other objects too. */
 
-const entry = z.object({
-  key: z.string(),
-  value: z.unknown(),
-  /** Where JSON loses it: a whole number that is a `float`, or some `other` value given as its text. */
-  stored_as: z.enum(["float", "other"]).optional(),
-});
+const entry = z
+  .object({
+    key: z.string(),
+    value: z.unknown(),
+    /** Where JSON loses it: a whole number that is a `float`, or some `other` value given as its text. */
+    stored_as: z.enum(["float", "other"]).optional(),
+  })
+  .meta({ title: "MetadataEntry" });
 export type Entry = z.infer<typeof entry>;
 
 /** In any order, and without rounding: a part number is no measurement. */

@@ -4,18 +4,20 @@ import { matrix, vec3 } from "../topics/topic.ts";
 import { property } from "./rows.ts";
 
 /** The optional components are left out while at rest. */
-export const components = z.object({
-  translation: vec3,
-  rotation: vec3,
-  scale: vec3,
-  order: z.string().optional(),
-  orientation: vec3.optional(),
-  shear: vec3.optional(),
-  rotate_pivot: vec3.optional(),
-  rotate_pivot_translation: vec3.optional(),
-  scale_pivot: vec3.optional(),
-  scale_pivot_translation: vec3.optional(),
-});
+export const components = z
+  .object({
+    translation: vec3,
+    rotation: vec3,
+    scale: vec3,
+    order: z.string().optional(),
+    orientation: vec3.optional(),
+    shear: vec3.optional(),
+    rotate_pivot: vec3.optional(),
+    rotate_pivot_translation: vec3.optional(),
+    scale_pivot: vec3.optional(),
+    scale_pivot_translation: vec3.optional(),
+  })
+  .meta({ title: "Components" });
 export type Components = z.infer<typeof components>;
 
 export const transform = z.union([components, z.object({ matrix })]);

@@ -4,14 +4,16 @@ import { components } from "./nodes.ts";
 import { NOT_STORED, property } from "./rows.ts";
 
 /** A state is pinned to one `item`, or has a `search` for its targets. */
-const storedState = z.object({
-  type: z.string(),
-  item: targetSchema.optional(),
-  search: z.object({ method: z.string(), text: z.string() }).optional(),
-  value: z.string(),
-  /** Its options in VRED. A state that is only planned has none yet. */
-  details: z.record(z.string(), z.unknown()).optional(),
-});
+const storedState = z
+  .object({
+    type: z.string(),
+    item: targetSchema.optional(),
+    search: z.object({ method: z.string(), text: z.string() }).optional(),
+    value: z.string(),
+    /** Its options in VRED. A state that is only planned has none yet. */
+    details: z.record(z.string(), z.unknown()).optional(),
+  })
+  .meta({ title: "StoredState" });
 export type StoredState = z.infer<typeof storedState>;
 
 function sameState(a: StoredState, b: StoredState | undefined): boolean {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { ERROR_CODES } from "../../lib/errors.ts";
-import { appliedSchema, type Edit } from "../edits.ts";
+import { appliedSchema, edit } from "../edits.ts";
 import type { Operations } from "./topic.ts";
 import { execution } from "./variants.ts";
 
@@ -12,8 +12,7 @@ export const editingOperations = {
   apply: {
     args: z.object({
       label: z.string(),
-      // The bridge looks each edit up in its tables, so Python needs no type for each property.
-      changes: z.array(z.custom<Edit>()),
+      changes: z.array(edit),
       execute: execution.optional(),
     }),
     result: appliedSchema,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { qualitySchema } from "../../config/qualities.ts";
-import { type Camera, camera, cameraLook } from "../editable/cameras.ts";
-import type { Edit, SetEdit } from "../edits.ts";
+import { camera, cameraLook } from "../editable/cameras.ts";
+import { edit, setEdit } from "../edits.ts";
 import { targetSchema } from "../target.ts";
 import { readingOperations } from "./reading.ts";
 import { base64, nothing, type Operations } from "./topic.ts";
@@ -18,7 +18,7 @@ export type View = z.output<typeof view>;
 
 /** One step of a setup. Later steps, and the view, may name what it creates by its reference. */
 const setupStep = z
-  .object({ changes: z.array(z.custom<Edit>()), execute: execution.optional() })
+  .object({ changes: z.array(edit), execute: execution.optional() })
   .meta({ title: "SetupEdits" });
 export type SetupEdits = z.output<typeof setupStep>;
 
@@ -53,7 +53,7 @@ export type RenderOrder = z.output<typeof renderOrder>;
 /** `name` is that of a pass, and `beauty` for the image itself. `path` is on VRED's machine. */
 const file = z.object({ name: z.string(), path: z.string(), size: z.int() }).meta({ title: "PictureFile" });
 
-const shown = { camera: z.custom<Camera>(), subject };
+const shown = { camera, subject };
 
 const picture = {
   args: z
@@ -65,7 +65,7 @@ const picture = {
       view: view.optional(),
       ...stage,
       animation: z.object({ clip: z.string(), frame: z.number() }).meta({ title: "ClipFrame" }).optional(),
-      changes: z.array(z.custom<SetEdit>()).optional(),
+      changes: z.array(setEdit).optional(),
       report_changes: z.boolean().optional(),
       fingerprint: z.boolean().optional(),
     })
@@ -82,7 +82,7 @@ const picture = {
       /** A large scene was not read for this picture, since nothing suggested an edit. */
       is_fingerprint_reused: z.boolean().optional(),
       /** With `report_changes`: what the variant sets changed, before it was put back. */
-      changes: z.array(z.custom<SetEdit>()).optional(),
+      changes: z.array(setEdit).optional(),
     })
     .meta({ title: "TakenPicture" }),
 };
@@ -124,7 +124,7 @@ export const pictureOperations = {
   /** Reads the scene as it is set up for a picture, and puts it back. */
   staged_read: {
     args: z.object({ ...stage, queries: readingOperations.read.args }),
-    result: z.record(z.string(), z.custom<unknown>()),
+    result: readingOperations.read.result,
     mutates: true,
     repeatable: true,
   },

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Slot } from "../edits.ts";
+import { slot } from "../edits.ts";
 import { type Field, type Fields, fieldsSchema } from "../fields.ts";
 import type { Target } from "../protocol.ts";
 import { targetSchema } from "../target.ts";
@@ -115,7 +115,7 @@ const query = z
 export type Query = z.output<typeof query>;
 
 /** Reads one property of each recorded target, by id. */
-const valuesQuery = z.object({ slots: z.array(z.custom<Slot>()).readonly() }).meta({ title: "ValuesQuery" });
+const valuesQuery = z.object({ slots: z.array(slot).readonly() }).meta({ title: "ValuesQuery" });
 export type ValuesQuery = z.output<typeof valuesQuery>;
 
 const resolved = z

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { CreateEdit } from "../edits.ts";
+import { createEdit } from "../edits.ts";
 import { targetSchema } from "../target.ts";
 import { markSchema } from "./marks.ts";
 import { base64, nothing, type Operations } from "./topic.ts";
@@ -53,7 +53,7 @@ export const fileOperations = {
       failed: z.array(z.object({ file: z.string(), reason: z.string() }).meta({ title: "FailedFile" })),
       verified: z.boolean(),
       /** What it added, as the edits that undo takes back. */
-      created: z.array(z.custom<CreateEdit>()),
+      created: z.array(createEdit),
       marks: z.array(markSchema),
     }),
     mutates: true,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { SetEdit } from "../edits.ts";
+import { setEdit } from "../edits.ts";
 import { targetSchema } from "../target.ts";
 import { box, type Operations } from "./topic.ts";
 
@@ -54,7 +54,7 @@ export const variantFields = {
    */
   hazards: z.object({ code: names, unlisted: names, certain: names, relative: names }),
   /** All that executing the set can touch, with the present values. */
-  effects: z.array(z.custom<SetEdit>()),
+  effects: z.array(setEdit),
   /** World box of the hidden geometry that the set may show. */
   adds_box: box.optional(),
 };

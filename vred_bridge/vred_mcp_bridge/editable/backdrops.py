@@ -8,8 +8,9 @@ from ..files import source
 from ..inputs import readable_input
 from ..settings import Settings
 from ..targets import SCENE
-from ..values import Json, from_vector, to_vector
+from ..values import from_vector, to_vector
 from ..vred import kernel, vrImageService, vrMaterialService, vrOSGWidget, vrSceneplateService
+from ..wire import Backplates, BackplatesPlates, Edit
 from .rows import Property, removed_on_failure
 
 # Only a plate whose name starts like this is ever removed.
@@ -37,13 +38,13 @@ def all_backplates() -> list[Any]:
     return sorted(plates, key=lambda plate: plate.getObjectId())
 
 
-def describe_plate(plate: Any) -> Json:
+def describe_plate(plate: Any) -> BackplatesPlates:
     image = plate.getImage()
     path = image.getAbsolutePath().replace("\\", "/") if image.isValid() else ""
     return {"name": plate.getName(), "visible": plate.getVisibilityFlag(), "image": path}
 
 
-def get_backplates(_: Any) -> Json:
+def get_backplates(_: Any) -> Backplates:
     return {
         "sceneplates_on": bool(vrOSGWidget.getSceneplatesEnabled()),
         "backplates_on": bool(vrOSGWidget.getBackplatesEnabled()),
@@ -51,7 +52,7 @@ def get_backplates(_: Any) -> Json:
     }
 
 
-def create_plate(wanted: Json) -> Any:
+def create_plate(wanted: BackplatesPlates) -> Any:
     image = vrImageService.loadImage(wanted["image"])
     if not image.isValid():
         raise Refusal("INVALID_ARGUMENTS", f"VRED cannot read {wanted['image']} as an image.")
@@ -66,7 +67,7 @@ def create_plate(wanted: Json) -> Any:
     return plate
 
 
-def set_backplates(_: Any, value: Json) -> None:
+def set_backplates(_: Any, value: Backplates) -> None:
     """A plate's image is never replaced. Plates are shown or hidden, and added or removed at the end."""
     plates, wanted = all_backplates(), value["plates"]
     kept, surplus = plates[: len(wanted)], plates[len(wanted) :]
@@ -83,11 +84,11 @@ def set_backplates(_: Any, value: Json) -> None:
     vrOSGWidget.enableBackplates(value["backplates_on"])
 
 
-def check_images(edits: Iterable[Any], settings: Settings) -> None:
+def check_images(edits: Iterable[Edit], settings: Settings) -> None:
     """An image comes from the input folder or, as a file operation, from the save folder."""
     for edit in edits:
-        if edit.get("property") == "backplates":
-            for plate in edit["after"]["plates"][len(all_backplates()) :]:
+        if "property" in edit and edit["property"] == "backplates" and (after := edit.get("after")):
+            for plate in after["plates"][len(all_backplates()) :]:
                 if readable_input(plate["image"], settings, "show"):
                     continue
                 if not (settings.allow_save and settings.save_dir):

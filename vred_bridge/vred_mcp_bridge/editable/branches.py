@@ -13,6 +13,7 @@ from ..transforms import get_transform, set_transform, transform_variants
 from ..values import Json, same
 from ..variants import all_variant_sets
 from ..vred import kernel, vrNodeService, vrScenegraphService
+from ..wire import BranchSpec, DiscardGroupSpec
 from . import lights, metadata
 from .nodes import TRANSFORM, get_node, node_users, remove_node
 from .rows import Creation, removed_on_failure
@@ -28,14 +29,14 @@ def clone(source: Any, own_transform: bool = True) -> list[Any]:
         vrScenegraphService.setTransformableCloneRootEnabled(preference)
 
 
-def create_copy(spec: Json) -> Any:
+def create_copy(spec: BranchSpec) -> Any:
     source = locate(spec["source"])
     with keeping_choices([source.getParent()]):
         copies = clone(source) if spec["clone"] else vrScenegraphService.duplicateNodes([source])
     if not copies:
         raise Refusal("VRED_ERROR", f"VRED made no copy of {source.getName()}.")
     copy = copies[0]
-    with removed_on_failure(lambda: remove_node(copy, {})):
+    with removed_on_failure(lambda: remove_node(copy)):
         if copy.isSharedWith(source):
             raise Refusal("VRED_ERROR", f"VRED gave the copy of {source.getName()} no transform of its own.")
         copy.setName(spec["name"])
@@ -88,7 +89,7 @@ def hidden_group(parent: Any, name: str) -> Any:
     )
     if not group.isValid():
         raise Refusal("VRED_ERROR", f"VRED did not create the group '{name}'.")
-    with removed_on_failure(lambda: remove_node(group, {})):
+    with removed_on_failure(lambda: remove_node(group)):
         group.setVisibilityFlag(False)
         if group.getVisibilityFlag():
             raise Refusal("VRED_ERROR", f"VRED did not hide the group '{name}'.")
@@ -98,20 +99,20 @@ def hidden_group(parent: Any, name: str) -> Any:
 def remove_empty_bins() -> None:
     for each in discard_bins():
         if each.getChildCount() == 0:
-            remove_node(each, {})
+            remove_node(each)
 
 
-def create_discard_group(spec: Json) -> Any:
+def create_discard_group(spec: DiscardGroupSpec) -> Any:
     bins = discard_bins() or [hidden_group(vrNodeService.getRootNode(), DISCARD_BIN)]
     with removed_on_failure(remove_empty_bins):
         group = hidden_group(bins[0], spec["name"])
-        with removed_on_failure(lambda: remove_node(group, {})):
+        with removed_on_failure(lambda: remove_node(group)):
             set_transform(group, spec["transform"])
     return group
 
 
-def remove_discard_group(group: Any, edit: Json) -> None:
-    remove_node(group, edit)
+def remove_discard_group(group: Any, _groups: int) -> None:
+    remove_node(group)
     remove_empty_bins()
 
 

@@ -7,6 +7,7 @@ from ..targets import SCENE, describe, locate
 from ..values import Json
 from ..variants import all_variant_sets
 from ..vred import kernel, vrCameraService, vrNodeService
+from ..wire import ViewpointSpec
 from .rows import Creation, Property, removed_on_failure
 
 VIEW: Json = {
@@ -49,17 +50,17 @@ PROPERTIES = {
 }
 
 
-def create_viewpoint(value: Json) -> Any:
+def create_viewpoint(value: ViewpointSpec) -> Any:
     viewpoint = vrCameraService.createViewpoint(value["name"])
     with removed_on_failure(lambda: vrNodeService.removeNodes([viewpoint])):
         set_camera(viewpoint, value["camera"])
     return viewpoint
 
 
-def remove_viewpoint(viewpoint: Any, change: Json) -> None:
+def remove_viewpoint(viewpoint: Any, new_tracks: int) -> None:
     track = viewpoint.getParent()
     vrNodeService.removeNodes([viewpoint])
-    if change.get("owns_group") and track.isType(kernel.vrdCameraTrackNode) and not track.getViewpoints():
+    if new_tracks and track.isType(kernel.vrdCameraTrackNode) and not track.getViewpoints():
         vrNodeService.removeNodes([track])
 
 

@@ -17,6 +17,7 @@ from ..switches import get_chosen, show_again
 from ..targets import describe, locate, type_of
 from ..values import Json, same
 from ..vred import kernel, vrMaterialService, vrNodeService
+from ..wire import MaterialSpec, Target
 from .rows import Creation, Property, removed_on_failure
 from .variants import sets_with_state_of
 
@@ -33,7 +34,7 @@ def layers_examples(scratch: Any) -> list[tuple[Any, Any]]:
     return [(paint, value) for paint in paints if get_layers(paint)]
 
 
-def set_members(switch: Any, value: list[Json]) -> None:
+def set_members(switch: Any, value: list[Target]) -> None:
     """A switch goes on showing the same material or, without it, its first."""
     shown = get_chosen(switch)
     switch.setMaterials([*map(locate, value)])
@@ -66,7 +67,7 @@ PROPERTIES = {
 }
 
 
-def create_material(value: Json) -> Any:
+def create_material(value: MaterialSpec) -> Any:
     material = vrMaterialService.createMaterial(
         value["name"], getattr(kernel.vrMaterialTypes.MaterialType, value["type"])
     )

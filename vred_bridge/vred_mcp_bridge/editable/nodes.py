@@ -9,6 +9,7 @@ from ..targets import LISTS, describe, locate, type_of
 from ..transforms import get_transform, set_transform
 from ..values import Json
 from ..vred import kernel, vrMetadataService, vrScenegraphService
+from ..wire import NodeSpec
 from .rows import Creation, Property
 from .variants import sets_with_state_of
 
@@ -74,7 +75,7 @@ NODE_TYPES = {
 }
 
 
-def create_node(spec: Json) -> Any:
+def create_node(spec: NodeSpec) -> Any:
     parent = locate(spec["parent"])
     node_type = getattr(kernel.vrScenegraphTypes.NodeType, NODE_TYPES[spec["type"]][0])
     with keeping_choices([parent]):
@@ -92,7 +93,7 @@ def get_node(node: Any) -> Json:
     }
 
 
-def remove_node(node: Any, _: Json) -> None:
+def remove_node(node: Any, _groups: int = 0) -> None:
     with keeping_choices([node.getParent()]):
         vrScenegraphService.deleteNodes([node])
 

@@ -6,24 +6,30 @@ from ..errors import Refusal
 from ..targets import SCENE, describe, is_in_scene, locate
 from ..values import Json, from_vector, same, to_vector
 from ..vred import kernel, vrAnnotationService, vrClippingModule, vrOSGTypes, vrScenegraphService
+from ..wire import AnnotationSpec, Clipping, Target
 from .rows import Creation, Property, removed_on_failure
 
-CLIPPING: Json = {"enabled": True, "position": [1.0, 2.0, 3.0], "normal": [1.0, 0.0, 0.0], "flipped": False}
+CLIPPING: Clipping = {
+    "enabled": True,
+    "position": [1.0, 2.0, 3.0],
+    "normal": [1.0, 0.0, 0.0],
+    "flipped": False,
+}
 
 
-def get_selection(_: Any) -> list[Json]:
+def get_selection(_: Any) -> list[Target]:
     return [describe("node", node) for node in vrScenegraphService.getSelectedNodes()]
 
 
-def set_selection(_: Any, targets: list[Json]) -> None:
+def set_selection(_: Any, targets: list[Target]) -> None:
     vrScenegraphService.setSelection([locate(target) for target in targets])
 
 
-def same_selection(a: list[Json], b: list[Json]) -> bool:
+def same_selection(a: list[Target], b: list[Target]) -> bool:
     return {node["id"] for node in a} == {node["id"] for node in b}
 
 
-def get_clipping(_: Any) -> Json:
+def get_clipping(_: Any) -> Clipping:
     position, normal = vrClippingModule.getClippingPlanePosition(), vrClippingModule.getClippingPlaneNormal()
     return {
         "enabled": bool(vrClippingModule.getClippingPlaneState()),
@@ -37,7 +43,7 @@ def place_plane(position: list[float], normal: list[float], flipped: bool) -> No
     vrClippingModule.setClippingPlane(vrOSGTypes.Pnt3f(*position), vrOSGTypes.Vec3f(*normal), flipped)
 
 
-def set_clipping(_: Any, value: Json) -> None:
+def set_clipping(_: Any, value: Clipping) -> None:
     vrClippingModule.enableClippingPlane(value["enabled"])
     if get_clipping(SCENE) == value:
         return
@@ -52,12 +58,12 @@ def set_clipping(_: Any, value: Json) -> None:
         raise Refusal("UNSUPPORTED_OPERATION", message, feature="clipping-normal-includes-flip")
 
 
-def get_note_nodes(annotation: Any) -> list[Json]:
+def get_note_nodes(annotation: Any) -> list[Target]:
     node = annotation.getSceneNode()
     return [describe("node", node)] if node.isValid() and is_in_scene(node) else []
 
 
-def set_note_nodes(annotation: Any, targets: list[Json]) -> None:
+def set_note_nodes(annotation: Any, targets: list[Target]) -> None:
     annotation.setSceneNode(locate(targets[0]) if targets else kernel.vrdNode())
 
 
@@ -99,12 +105,12 @@ PROPERTIES = {
 }
 
 
-def create_annotation(value: Json) -> Any:
+def create_annotation(value: AnnotationSpec) -> Any:
     annotation = vrAnnotationService.createAnnotation(value["name"])
     with removed_on_failure(lambda: vrAnnotationService.deleteAnnotation(annotation)):
         annotation.setText(value["text"])
-        if value.get("node"):
-            annotation.setSceneNode(locate(value["node"]))
+        if node := value.get("node"):
+            annotation.setSceneNode(locate(node))
         annotation.setPosition(to_vector(value["position"]))
     return annotation
 

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from ..values import Json, same
+from ..wire import Kind
 
 
 class Property(NamedTuple):
-    kind: str  # of the objects that selftest reads it on
+    kind: Kind  # of the objects that selftest reads it on
     get: Callable[[Any], Any]  # gives None where the property does not apply
     set: Callable[[Any, Any], Any]
     # For selftest: given its Scratch, some (object, new value) pairs to write and put back.
@@ -18,13 +19,14 @@ class Property(NamedTuple):
 
 
 class Creation(NamedTuple):
-    kind: str
-    create: Callable[[Json], Any]
+    kind: Kind
+    create: Callable[[Any], Any]  # takes the spec that wire.py declares for it
     # The state that must be unchanged for it to be removed.
     get: Callable[[Any], Json]
     # Whether that state has the values of the spec. VRED may alter the name.
-    matches: Callable[[Json, Json], bool]
-    remove: Callable[[Any, Json], Any]
+    matches: Callable[[Any, Json], bool]
+    # It is also told how many of the groups around it are new, and go with it if they are empty.
+    remove: Callable[[Any, int], Any]
     # For selftest: given its Scratch, a spec.
     example: Callable[[Any], Json]
     # The objects that would lose something if it were removed.

@@ -9,8 +9,14 @@ from ..values import Json, Part, read_parts, same, write_parts
 from ..variant_model import State
 from ..variants import VARIANT_API
 from ..vred import vrVariantService
+from ..wire import Kind, Target
 
-KINDS = {"Scenegraph": "node", "Transform": "node", "Material": "material", "Viewpoint": "viewpoint"}
+KINDS: dict[str, Kind] = {
+    "Scenegraph": "node",
+    "Transform": "node",
+    "Material": "material",
+    "Viewpoint": "viewpoint",
+}
 DETAILS = {
     "options": Part("getOptions", "setOptions"),
     "exclude": Part("getExclude", "setExclude"),
@@ -20,7 +26,7 @@ DETAILS = {
 WRITABLE_SEARCHES = ("Name", "Tag", "Uuid")
 
 
-def pinned_item(state: State) -> Json | None:
+def pinned_item(state: State) -> Target | None:
     is_one = state.is_pinned and len(state.items) == 1 and state.type in KINDS
     return describe(KINDS[state.type], state.items[0]) if is_one else None
 

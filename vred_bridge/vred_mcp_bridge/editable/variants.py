@@ -7,11 +7,12 @@ from ..targets import describe, locate
 from ..transforms import get_poses, get_transform, set_poses
 from ..values import Json
 from ..variants import VARIANT_API, all_variant_sets, count_variant_groups, create_variant_set, group_paths
+from ..wire import Target, VariantSetSpec
 from .rows import Creation, Property, removed_on_failure
 from .variant_states import get_states, pinned_item, same_states, set_states
 
 
-def get_includes(variant_set: Any) -> list[Json] | None:
+def get_includes(variant_set: Any) -> list[Target] | None:
     others = [describe("variant_set", other) for other in variant_set.references()]
     return None if VARIANT_API == "v1" else others
 
@@ -22,7 +23,7 @@ def get_grouping(variant_set: Any) -> Json:
     return {"path": current.group(), "index": current.index(), "groups": group_paths()}
 
 
-def example_spec(scratch: Any, label: str) -> Json:
+def example_spec(scratch: Any, label: str) -> VariantSetSpec:
     switch = scratch.switch()
     switch.setName(scratch.name(f"switch of {label}"))
     return scratch.choosing_set(label, switch)
@@ -68,7 +69,7 @@ PROPERTIES = {
 }
 
 
-def create_set(value: Json) -> Any:
+def create_set(value: VariantSetSpec) -> Any:
     if any(each.getName() == value["name"] for each in all_variant_sets()):
         raise Refusal("CONFLICT", f"A variant set named '{value['name']}' already exists.")
     states = [(state["type"], locate(state["item"]), state["value"]) for state in value["states"]]
@@ -128,8 +129,8 @@ CREATIONS = {
             # A pinned state that finds no target, or its namesakes too, reads as None.
             and all(each["target"] is not None for each in state["states"])
         ),
-        lambda item, edit: item.delete(int(edit.get("owns_group", 0))),
-        lambda scratch: example_spec(scratch, "new") | {"group": scratch.name("group")},
+        lambda item, new_groups: item.delete(new_groups),
+        lambda scratch: {**example_spec(scratch, "new"), "group": scratch.name("group")},
         set_users,
         count_variant_groups,
     )

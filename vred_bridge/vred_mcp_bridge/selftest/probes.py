@@ -16,6 +16,7 @@ from ..vred import (
     vrCameraService,
     vrNodeService,
 )
+from ..wire import Kind
 from .outcome import NotRun, expect, titled
 from .scratch import BOX_SIZE, Bench, Scratch
 
@@ -53,14 +54,15 @@ def failed_look_ups(_: Bench) -> None:
 
 @titled("Objects come back as their most specific class")
 def class_names(scratch: Scratch) -> None:
-    for kind, item, label in (
+    samples: list[tuple[Kind, Any, str]] = [
         ("node", scratch.node("a"), "Transform"),
         ("node", scratch.node("b", "SwitchNode"), "Switch"),
         ("node", scratch.node("c", "MaterialNode"), "MaterialGroup"),
         ("node", scratch.node("d", "MatrixTransformNode"), "MatrixTransform"),
         ("node", scratch.box(), "Geometry"),
         ("material", scratch.material(), "Plastic"),
-    ):
+    ]
+    for kind, item, label in samples:
         expect(type_of(item) == label, f"a new {label} has a class of another name")
         expect(find_by_id(describe(kind, item)) is not None, f"a {label} is not found again by its id")
 

@@ -27,6 +27,7 @@ from ..vred import (
     vrScenegraphService,
 )
 from ..watch import Slot, Watch
+from ..wire import Kind
 from .outcome import NotRun, expect
 
 BOX_SIZE = 100.0
@@ -157,13 +158,13 @@ class Scratch(Bench):
         state = {"type": "Scenegraph", "item": describe("node", switch), "value": self.name("second")}
         return {"name": self.name(label), "group": None, "states": [state]}
 
-    def apply(self, changes: list[Json], **more: Any) -> Json:
+    def apply(self, changes: list[Any], **more: Any) -> Json:
         return self.run("apply", {"label": "vred-mcp selftest", "changes": changes, **more})
 
-    def edit(self, kind: str, item: Any, name: str, value: Any) -> None:
+    def edit(self, kind: Kind, item: Any, name: str, value: Any) -> None:
         """The apply operation reads the value back, and refuses if it did not take."""
         slot = Slot(kind, item, name)
-        self.apply([slot.describe() | {"before": slot.read(), "after": value}])
+        self.apply([slot.edit(before=slot.read(), after=value)])
 
     def create(self, name: str, spec: Json) -> Json:
         edit = {
