@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { SceneSpec } from "./support/scenes.ts";
@@ -101,12 +101,19 @@ test.each([undefined, "2025"] as const)(
     await vred.py('sim.ignore("saveNodes")');
     const { confirm_token } = (await agent.fail("optimize_scene")).details;
     expect((await agent.fail("optimize_scene", { confirm_token })).message).toContain("did not write");
+    await vred.py(
+      "import shutil; usage = shutil.disk_usage; shutil.disk_usage = lambda path: usage(path)._replace(free=0)",
+    );
+    await expect(confirmed(agent, "optimize_scene")).rejects.toThrow("The disk is full");
+    await vred.py("shutil.disk_usage = usage");
+    rmSync(join(folder, readdirSync(folder)[0]!));
     expect(await vred.state()).toEqual(before);
 
     const done = await confirmed(agent, "optimize_scene");
     const { triangles, nodes, materials } = done.before;
     expect(done).toMatchObject({
       verified: true,
+      not_checked: expect.stringContaining("which meshes"),
       after: { triangles, nodes: nodes - 2, materials: materials - 1 },
       variant_sets: { working: 2, broken: [] },
     });
@@ -127,8 +134,9 @@ test.each([undefined, "2025"] as const)(
     await confirmed(agent, "load_scene", { path: done.safety_copy.path });
 
     await vred.py('sim.set_quirks("saving-nodes-renames-scene")\nsim.ignore("deleteNodes")');
+    await vred.py('sim.ignore("mergeDuplicateMaterials")');
     const odd = await confirmed(agent, "optimize_scene");
-    expect([odd.verified, odd.warnings.length]).toEqual([false, 2]);
+    expect([odd.verified, odd.warnings.length]).toEqual([false, 3]);
     expect(await vred.value("vrFileIOService.getFileName()")).not.toBe(odd.safety_copy.path);
   },
 );

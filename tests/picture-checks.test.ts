@@ -8,6 +8,7 @@ import {
   type Agent,
   confirmed,
   connect,
+  HAS_VARIANT_SERVICE,
   type Simulator,
   sceneFile,
   startVred,
@@ -192,6 +193,52 @@ test("a picture without the model in it is unverified, in every tool", async () 
   expect((await agent.call("render_image", SMALL)).verified).toBe(false);
   await agent.call("set_clipping_plane", { position: [0, -5000, 0], normal: [0, 1, 0] });
   expect((await agent.call("render_image", { viewpoint: "Hero", ...SMALL })).verified).toBe(false);
+});
+
+test("a close-up of a part that it does not show is unverified", async () => {
+  const shots = [
+    { viewpoint: "left", frame: ["Door_L"] },
+    { viewpoint: "front", frame: ["Exhaust"] },
+    { viewpoint: "left", frame: ["Hood"], isolate: ["Door_L"] },
+    { viewpoint: "left", frame: ["Window_L"], isolate: ["Door_L"] },
+  ];
+  const { images } = await review({ shots });
+  expect(images.map(({ verified, warnings }: any) => verified === false && warnings.join())).toEqual([
+    false,
+    saying("Exhaust, which other parts cover"),
+    saying("Hood, which is hidden"),
+    false,
+  ]);
+});
+
+test.runIf(HAS_VARIANT_SERVICE)(
+  "a set that is empty, or of which all is skipped, is not taken for applied",
+  async () => {
+    await vred.py(
+      "vrVariantSets.createVariantSet('Bare'); vrVariantSets.createVariantSet('Coded').addScript('pass')",
+    );
+    const reply = await review({ variant_sets: ["Bare", "Coded"], viewpoints: ["left"] });
+    expect([unverified(reply), reply.warnings[0]]).toEqual([[true, true], saying("'Bare' switches nothing")]);
+    expect(await agent.call("activate_variant", { name: "Coded" })).toMatchObject({
+      verified: false,
+      unchanged: saying("all that it holds is skipped"),
+    });
+  },
+);
+
+test("the parts of a request that match nothing are named", async () => {
+  const renamed = await agent.call("rename_nodes", {
+    unique_paths: ["Roof", "Door_R"],
+    find: "Door",
+    replace: "Tür",
+  });
+  expect(renamed.warnings).toEqual([saying("not in the name of Roof")]);
+  const tagged = await agent.call("set_node_metadata", {
+    unique_paths: ["Hood"],
+    add_tags: ["a"],
+    remove_tags: ["Painted"],
+  });
+  expect(tagged.notes).toEqual([saying("None of the nodes has Painted")]);
 });
 
 test("sets that change nothing visible are flagged, and the audit reports them and a clipping plane", async () => {

@@ -83,9 +83,11 @@ test.each(VERSIONS)(
       await editSet(restate);
       expect(await refusal({ name: "Track Trim", include: ["Launch"] })).toContain("include itself");
       await vred.py('vrVariantService.findVariantSet("Aero Wheels").getStates()[0].setExclude(["old"])');
+      const other = { name: "Aero Wheels", remove: [{ node: "Wheels", choice: "Sport" }] };
+      expect((await agent.fail("edit_variant_set", other)).message).toContain("no such state");
       await editSet({
         name: "Aero Wheels",
-        remove: [{ node: "Wheels" }],
+        remove: [{ node: "Wheels", choice: "aero" }],
         set: [{ node: "Exhaust", choice: "Quad" }],
       });
     }

@@ -2,8 +2,17 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import sharp from "sharp";
 import { expect, test } from "vitest";
+import { pairDevice } from "./support/devices.ts";
 import { finished, haveExited, LAUNCHING, lastJob, pixelsOf, SMALL, tries } from "./support/farm.ts";
-import { connect, studio, tempFolder } from "./support/studio.ts";
+import {
+  connect,
+  runCommand,
+  sceneFile,
+  startHttpServer,
+  startVred,
+  studio,
+  tempFolder,
+} from "./support/studio.ts";
 
 const step = (tool: string, args: object) => ({ tool, arguments: args });
 const REVIEW = { ...SMALL, variant_sets: ["Lagoon Blue", "Track Trim"], viewpoints: ["Hero", "left"] };
@@ -83,4 +92,26 @@ test("a film goes on with no server, and another server finishes it with VRED cl
   expect(reply).toMatchObject({ verified: true, frames: 4, run_on: "workers" });
   expect(basename(reply.path)).toBe("film.webp");
   expect(tries(job(), "claim")).toHaveLength(5);
+});
+
+test("missing textures are confirmed before a job is sent, and revoking its device ends its workers", async () => {
+  const scene = sceneFile({
+    materials: [{ name: "Cloth", textures: ["gone.png"] }],
+    nodes: [{ name: "Seat", box: [90, 90, 90], material: "Cloth" }],
+  });
+  const env = { ...LAUNCHING, VRED_SIM_RENDER_SECONDS: "600" };
+  const vred = await startVred({ scene, env, quirks: "" });
+  const { url } = await startHttpServer(vred.env, ["--profile", "manual"]);
+  const desk = await connect({ url, token: await pairDevice(vred.home, url, "desk", "files") });
+  const args = { ...SMALL, variant_sets: [], viewpoints: ["left", "top"], run_on: "workers" };
+  const job = () => lastJob(join(vred.home, "jobs"));
+
+  const { summary, confirm_token } = (await desk.fail("stage_variant_review", args)).details;
+  expect([summary, existsSync(job())]).toEqual([expect.stringContaining("gone.png (Cloth)"), false]);
+  // Revoking cuts this call off.
+  desk.raw("stage_variant_review", { ...args, confirm_token }).catch(() => {});
+  await expect.poll(() => tries(job(), "claim")).toEqual(["0.1"]);
+  await runCommand(["revoke", "desk"], vred.env);
+  await expect.poll(() => haveExited(job())).toBe(true);
+  expect(tries(job(), "claim")).toEqual(["0.1"]);
 });

@@ -8,7 +8,7 @@ import { labelsOf } from "../scene/nodes.ts";
 import { compareSets, findWaste, readSceneFigures, type SceneFigures } from "../scene/optimizing.ts";
 import { sceneName } from "../scene/scene-name.ts";
 import type { Vred } from "../vred/client.ts";
-import type { Target } from "../vred/protocol.ts";
+import type { ArgsOf } from "../vred/operations.ts";
 import { macro } from "./macro.ts";
 
 /** VRED's own presets: chord deviation in mm, normal tolerance in degrees and longest chord in mm. */
@@ -25,13 +25,28 @@ const NO_DECIMATION =
   "VRED cannot decimate meshes. Triangles fall only with a coarser tessellation of NURBS surfaces.";
 const NO_SURFACES = "The scene has no NURBS surfaces, so nothing is tessellated again.";
 
-async function measure(vred: Vred, before: SceneFigures, groups: Target[], file: string): ReturnType<Check> {
+const SHARING_UNREAD = "VRED does not tell which meshes it has shared, so that step is not read back.";
+
+async function measure(
+  vred: Vred,
+  before: SceneFigures,
+  args: ArgsOf<"optimize">,
+  file: string,
+): ReturnType<Check> {
   const after = await readSceneFigures(vred);
-  const places = await vred.rows({ slots: groups.map((target) => ({ target, place: true as const })) });
+  const places = await vred.rows({
+    slots: args.empty_groups.map((target) => ({ target, place: true as const })),
+  });
   const left = places.filter((place) => place !== null).length;
   const variant_sets = compareSets(before, after);
   const warnings = [
     left > 0 && `VRED did not remove ${count(left, "empty group")}.`,
+    args.merge_materials &&
+      after.figures.materials === before.figures.materials &&
+      "No material was merged. VRED compares more of them than can be read here.",
+    args.tessellation !== undefined &&
+      after.figures.triangles === before.figures.triangles &&
+      "Tessellating again left the number of triangles as it was.",
     variant_sets.broken.length > 0 &&
       `These variant sets no longer work as they did: ${someOf(variant_sets.broken, 10)}.`,
     vred.scene.file !== file &&
@@ -40,6 +55,7 @@ async function measure(vred: Vred, before: SceneFigures, groups: Target[], file:
   return {
     verified: left === 0 && variant_sets.broken.length === 0,
     warnings: unlessEmpty(warnings),
+    not_checked: args.share_geometry ? SHARING_UNREAD : undefined,
     after: after.figures,
     variant_sets,
   };
@@ -105,6 +121,6 @@ export const optimizeScene = macro({
       ],
       reply: { before: before.figures },
     };
-    return commit(context, plan, () => measure(vred, before, args.empty_groups, file));
+    return commit(context, plan, () => measure(vred, before, args, file));
   },
 });

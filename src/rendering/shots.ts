@@ -20,6 +20,7 @@ import type { Context } from "../tool/tool.ts";
 import { type Camera, targetOf } from "../vred/protocol.ts";
 import type { PictureArgs, View } from "../vred/topics/pictures.ts";
 import { aim } from "./aim.ts";
+import { coverChecker } from "./covered.ts";
 import { type Draft, stageAll } from "./drafts.ts";
 import type { Labelled } from "./labels.ts";
 import { imageOptions } from "./quality.ts";
@@ -127,6 +128,7 @@ async function plan(
   const setReference = referencesFor(tables.allSets.rows);
   const confirm = new Set<string>();
   const shots: Shot[] = [];
+  const checkCover = coverChecker(width / height);
   for (const draft of drafts) {
     const { request, sets, steps, isStaged, setup, subject } = draft;
     const execution = planExecution(sets, { scripts: options.run_scripts });
@@ -142,6 +144,7 @@ async function plan(
       { from, viewer, box, forward: heading.forward, isCloseUp, orbits },
       canAim ? setup : undefined,
     );
+    const covered = isPreview || orbits ? [] : await checkCover(draft, aimed.camera);
     const remarks = [execution, setup, subject].flatMap((each) => each ?? []);
     shots.push({
       variant_sets: sets.map(setReference),
@@ -157,7 +160,7 @@ async function plan(
         isOwn(step) && !(index === 0 && request.environment) ? (setup?.summaries[index] ?? step.tool) : [],
       ),
       skipped: [...execution.skipped, ...(setup?.skipped ?? [])],
-      faults: remarks.flatMap(({ faults }) => faults),
+      faults: [...remarks.flatMap(({ faults }) => faults), ...covered],
       warnings: [...remarks, aimed].flatMap(({ warnings }) => warnings),
       camera: aimed.camera,
       box,

@@ -1,6 +1,7 @@
 import type { Box3 } from "three";
 import { union } from "../lib/geometry/boxes.ts";
 import { unique, unlessEmpty } from "../lib/lists.ts";
+import { Kinship } from "../scene/kinship.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { isolator, surroundingsOf } from "../scene/visibility.ts";
 import type { SetEdit } from "../vred/edits.ts";
@@ -24,7 +25,7 @@ export async function readSubjects(stage: Stage, requests: ShotRequest[]): Promi
   const refs = unique([...isolated, ...requests.flatMap(({ frame = [] }) => frame)]);
   if (refs.length === 0) return requests.map(() => ({ faults: [], warnings: [] }));
   const { parts, around } = await stage.vred.read({
-    parts: { from: "nodes", refs, fields: ["shown_box", "shown"] },
+    parts: { from: "nodes", refs, fields: ["shown_box", "shown"], kinship: true },
     around: {
       ...surroundingsOf({ from: "nodes", refs: isolated }),
       // A preview hides nothing, so it needs no list of all that would be hidden.
@@ -33,12 +34,15 @@ export async function readSubjects(stage: Stage, requests: ShotRequest[]): Promi
   });
   const byReference = new Map(refs.map((reference, index) => [reference, parts.rows[index]]));
   const rowsOf = (references: string[] = []) => references.flatMap((each) => byReference.get(each) ?? []);
-  const isolate = isolator(around.rows);
+  const [isolate, kinship] = [isolator(around.rows), new Kinship(parts)];
   return requests.map((request) => {
     const [alone, framed] = [rowsOf(request.isolate), rowsOf(request.frame)];
     const { changes, stillShown = [] } = alone.length > 0 ? isolate(alone) : {};
     const inView = framed.length > 0 ? framed : alone;
-    const isHidden = !stage.isPreview && !changes && framed.length > 0 && !framed.some(({ shown }) => shown);
+    const isShown = changes
+      ? framed.some(kinship.withinAny(alone)) || alone.some(kinship.withinAny(framed))
+      : stage.isPreview || framed.some(({ shown }) => shown);
+    const isHidden = framed.length > 0 && !isShown;
     return {
       box: inView.length > 0 ? union(inView.map((part) => part.shown_box)) : undefined,
       changes,

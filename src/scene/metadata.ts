@@ -56,6 +56,12 @@ export function planMetadata(nodes: Labelled[], edit: MetadataEdit, sets: SetRow
       ...tags.filter((tag) => remove_tags.includes(tag)),
       ...keys.filter((key) => remove_entries.includes(key) || Object.hasOwn(entries, key)),
     ]);
+  const absent = [
+    ...remove_tags.filter((tag) => !nodes.some(({ tags }) => tags.includes(tag))),
+    ...remove_entries.filter(
+      (key) => !nodes.some(({ metadata }) => metadata.some((each) => each.key === key)),
+    ),
+  ];
   const losesTag: Breakage = ({ target, ids }) => {
     const node =
       remove_tags.includes(target) && nodes.find(({ id, name }) => ids.includes(id) && name !== target);
@@ -72,6 +78,7 @@ export function planMetadata(nodes: Labelled[], edit: MetadataEdit, sets: SetRow
       shared.length > 0
         ? [`A metadata set that other objects share still holds ${someOf(unique(shared))}. Edit it in VRED.`]
         : [],
+    notes: absent.length > 0 ? [`None of the nodes has ${someOf(absent)}, so that is not removed.`] : [],
     ...reportBreakage(sets, [losesTag]),
   };
 }

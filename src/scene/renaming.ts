@@ -39,5 +39,7 @@ export async function planRenaming(vred: Vred, args: Args<typeof renaming>): Pro
   );
   const notes =
     users.length > 0 ? [`Variant sets refer to the old names, and may break: ${labelsOf(users)}.`] : [];
-  return { summary: `Rename ${count(nodes.length, "node")}`, changes, notes };
+  const missed = nodes.filter((node) => find && name === undefined && !node.name.includes(find));
+  const warnings = missed.length > 0 ? [`'${find}' is not in the name of ${labelsOf(missed)}.`] : [];
+  return { summary: `Rename ${count(nodes.length, "node")}`, changes, warnings, notes };
 }

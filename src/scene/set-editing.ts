@@ -9,7 +9,14 @@ import type { Vred } from "../vred/client.ts";
 import { type Row, type Target, targetOf } from "../vred/protocol.ts";
 import { readSubjects, type StateRequest, statesFor } from "./state-requests.ts";
 import { destinationGroup } from "./variant-groups.ts";
-import { needsVariantService, type PinnedState, planStates, STATE_FIELDS } from "./variant-states.ts";
+import {
+  HIDDEN,
+  needsVariantService,
+  type PinnedState,
+  planStates,
+  SHOWN,
+  STATE_FIELDS,
+} from "./variant-states.ts";
 import { checkByExecuting, type ExpectedState, isTried, lastOfEach, trySets } from "./variant-trial.ts";
 import { hasVariantService } from "./variants.ts";
 
@@ -182,6 +189,11 @@ function planIncludes(set: SetRow, { sets, included }: Situation, dropped: strin
   return [...kept, ...included.filter(({ id }) => !byId(kept).has(id)).map(targetOf)];
 }
 
+/** A state that is to be removed may be given with its value. */
+function valueIn({ choice, environment, visible, pose }: StateRequest): string | undefined {
+  return visible === undefined ? (choice ?? environment ?? pose) : visible ? SHOWN : HIDDEN;
+}
+
 function planExistingSet(
   set: SetRow & Row<"grouping">,
   { rename, remove = [] }: SetRequest,
@@ -200,6 +212,7 @@ function planExistingSet(
     .filter(({ include }) => include === undefined)
     .map((request) => ({
       item: subjectOf(request),
+      value: valueIn(request),
       type: request.pose
         ? "Transform"
         : request.node && (request.choice ?? request.visible) !== undefined

@@ -1,6 +1,7 @@
 import { change, type Plan } from "../changes/plan.ts";
 import { ToolError } from "../lib/errors.ts";
 import { groupBy } from "../lib/lists.ts";
+import { fold } from "../lib/names.ts";
 import type { StoredState } from "../vred/editable/variants.ts";
 import { type Row, type Target, targetOf } from "../vred/protocol.ts";
 
@@ -21,8 +22,8 @@ export interface PinnedState {
 export interface StateEdits {
   /** Each takes the place of the state that the set has for that type and target. */
   set?: PinnedState[];
-  /** Without a type, all of the target's states. */
-  remove?: { item: Target; type?: string }[];
+  /** Without a type, all of the target's states. With a value, only a state that has it. */
+  remove?: { item: Target; type?: string; value?: string }[];
   /** From the id of a node to the node that takes its place. The values stay. */
   repoint?: Map<number, Target>;
 }
@@ -38,6 +39,8 @@ export function needsVariantService(what: string, advice: string): ToolError {
     `This VRED has no vrVariantService, so it cannot ${what} in a way that can be undone. Nothing was changed. ${advice}`,
   );
 }
+
+const bare = (value: string) => fold(value.replace(/^!/, ""));
 
 function pinned({ type, item, value }: PinnedState, details?: StoredState["details"]): Entry {
   return { state: { type, item: targetOf(item), value, details }, ids: [item.id] };
@@ -63,12 +66,18 @@ export function planStates(
   const before = set.variant_states.map((state, at) => ({ state, ids: set.states[at]?.ids ?? [] }));
   const warnings: string[] = [];
   let entries: Entry[] = before.flatMap((entry) => repointed(entry, repoint));
-  for (const { item, type } of remove) {
+  for (const { item, type, value } of remove) {
     const found = entries.filter(
-      ({ state, ids }) => ids.includes(item.id) && (type ?? state.type) === state.type,
+      ({ state, ids }) =>
+        ids.includes(item.id) &&
+        (type ?? state.type) === state.type &&
+        bare(value ?? state.value) === bare(state.value),
     );
     if (found.length === 0)
-      throw new ToolError("NOT_FOUND", `'${set.name}' has no such state for ${item.path}.`);
+      throw new ToolError(
+        "NOT_FOUND",
+        `'${set.name}' has no such state for ${item.path}. Without a value, any state of it is removed.`,
+      );
     if (found.some(({ ids }) => ids.length > 1))
       warnings.push(
         `The state for ${item.path} reached its namesakes too, which '${set.name}' no longer sets.`,

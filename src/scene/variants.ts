@@ -53,6 +53,11 @@ function describeUnseen({ name, unseen }: SetRow): string {
   return `${unseen.all ? "" : "Part of "}'${name}' changes nothing visible: ${cause}.`;
 }
 
+function describeEmpty({ name, states, hazards }: SetRow): string {
+  const isBare = states.length + hazards.code.length === 0;
+  return `'${name}' switches nothing: ${isBare ? "it is empty" : "all that it holds is skipped"}.`;
+}
+
 function overridden(sets: SetRow[]): SetRow[] {
   const targetsOf = ({ states }: SetRow) => states.map(({ type, target, ids }) => `${type} ${target} ${ids}`);
   return sets.filter((set, index) => {
@@ -81,11 +86,15 @@ export function planExecution(
     .filter(({ type }) => type === "Viewpoint")
     .map(({ target }) => `the viewpoint '${target}'`);
   const relative = sets.filter(({ hazards }) => hazards.relative.length > 0);
+  const idle = sets.filter(
+    ({ unseen, hazards }) =>
+      unseen.is_empty && hazards.certain.length === 0 && !(runsCode && hazards.code.length > 0),
+  );
   return {
     execute: { sets: sets.map(targetOf), ...options, confirmed },
     confirm: confirmed.map((hazard) => `It involves ${hazard}, whose effect cannot be undone.`),
     skipped: unique([...(runsCode ? [] : code), ...(options.defaults ? [] : viewpoints)]),
-    faults: sets.filter(({ unseen }) => unseen.all).map(describeUnseen),
+    faults: [...sets.filter(({ unseen }) => unseen.all).map(describeUnseen), ...idle.map(describeEmpty)],
     warnings: [
       ...sets.filter(({ unseen }) => !unseen.all && unseen.targets.length > 0).map(describeUnseen),
       ...(unlisted.length > 0 && !options.scripts ? [HELD_BACK] : []),
@@ -127,12 +136,15 @@ export async function planSet(
 ): Promise<Plan> {
   const set = pickSet(await vred.read(setQueries([reference], ["effects"])), reference);
   const { execute, confirm, skipped, faults, warnings } = planExecution([set], options);
+  const isIdle = set.unseen.is_empty && faults.length > 0;
   return {
     summary: options.defaults ? `Reset the variants of ${set.name}` : `Activate ${set.name}`,
     changes: set.effects,
     execute,
     confirm,
-    warnings: [...faults, ...warnings],
+    warnings: isIdle ? warnings : [...faults, ...warnings],
+    whyUnchanged: isIdle ? faults.join(" ") : undefined,
+    skipped: isIdle && skipped.length > 0 ? [`Nothing of '${set.name}' was run.`] : undefined,
     reply: { ...(dryRun && previewOf(set)), skipped: unlessEmpty(skipped) },
   };
 }

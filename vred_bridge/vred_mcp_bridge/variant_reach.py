@@ -10,7 +10,7 @@ from .targets import type_of
 from .values import Json
 from .variant_effects import SKIPPABLE, is_switch_material, with_references
 from .variant_model import State, VariantSet
-from .variants import all_variant_sets
+from .variants import VARIANT_API, all_variant_sets
 from .vred import kernel, vrMaterialService
 
 
@@ -93,7 +93,12 @@ class Reach:
         targets = [
             state.target for state, seen in zip(states, is_seen, strict=True) if state.valid and not seen
         ]
-        return {"targets": list(dict.fromkeys(targets)), "all": bool(states) and not any(is_seen)}
+        return {
+            "targets": list(dict.fromkeys(targets)),
+            "all": bool(states) and not any(is_seen),
+            # The v1 API does not list every state.
+            "is_empty": not states and VARIANT_API == "v2",
+        }
 
 
 def picks_child(state: State, node: Any) -> bool:

@@ -357,6 +357,7 @@ class FieldsStates(TypedDict):
 class FieldsUnseen(TypedDict):
     targets: list[str]
     all: bool
+    is_empty: bool
 
 
 class FieldsHazards(TypedDict):

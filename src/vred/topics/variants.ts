@@ -47,7 +47,7 @@ export const variantFields = {
   referenced_ids: z.array(z.int()),
   has_script: z.boolean(),
   /** The targets whose switching cannot be seen under any combination of sets, and whether it has no others. */
-  unseen: z.object({ targets: names, all: z.boolean() }),
+  unseen: z.object({ targets: names, all: z.boolean(), is_empty: z.boolean() }),
   /**
    * `code` runs only on request, as does `unlisted`: the scripts of sets that it may refer to, where
    * VRED does not tell. `certain` can be neither avoided nor undone.
