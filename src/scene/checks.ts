@@ -132,7 +132,7 @@ function queriesFor(checks: Check[]): Queries {
   };
   for (const [index, { kind, unique_paths }] of checks.entries()) {
     const selection = { refs: unique_paths, optional: true };
-    if (kind === "visible") queries[`visible${index}`] = { ...VISIBLE, ...selection };
+    if (kind === "visible") queries[`visible${index}`] = { ...VISIBLE, ...selection, discarded_too: true };
     else if (kind === "material") {
       queries[`wearers${index}`] = { from: "nodes", ...selection };
       queries[`worn${index}`] = { ...WORN, ...selection };
