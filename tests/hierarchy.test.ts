@@ -308,6 +308,15 @@ test("discarded nodes stay in place, hidden, are passed over, and come back in a
     { tool: "run_plan", arguments: { steps: [discardB, show("B")] } },
   ])
     expect((await agent.fail(tool, args)).message, tool).toContain("has been discarded");
+  const rows = [{ pattern: "A", material: (await agent.call("get_materials")).materials.at(-1).name }];
+  expect((await agent.fail("assign_materials", { rows })).details.problems[0].problem).toContain(
+    "No node matches",
+  );
+  const [{ unique_path }] = (
+    await agent.call("find_nodes", { subtree: "Discarded by vred-mcp", name: "A", match: "exact" })
+  ).nodes;
+  const byPath = await agent.call("hide_nodes", { unique_paths: [unique_path], dry_run: true });
+  expect(byPath.warnings).toEqual([expect.stringContaining("A has been discarded")]);
   await undo(await agent.call("move_nodes", { unique_paths: ["A"], parent: "Size" }));
   const { findings } = await agent.call("audit_scene", { findings: ["hidden_nodes", "discarded_nodes"] });
   expect(findings).toMatchObject([{ finding: "discarded_nodes", total: 5 }]);

@@ -94,6 +94,20 @@ describe("a review shows one state", () => {
     expect(unverified(await review(views))).toEqual([false, true, false]);
     artist({ 2: "vrCameraService.getViewpoint('Hero').setFov(50)" });
     expect(unverified(await review(views))).toEqual([false, true, false]);
+    artist({
+      0: "vrCameraService.getViewpoint('Hero').setFov(20)",
+      1: "vrCameraService.getViewpoint('Hero').setFov(50)",
+    });
+    expect(unverified(await review(PAIR))).toEqual([true, false]);
+  });
+
+  test.runIf(HAS_VARIANT_SERVICE)("so is an edit to a set that the pictured one includes", async () => {
+    await agent.call("edit_variant_set", { name: "Edition", create: true, include: ["Lagoon Blue"] });
+    const choose = (paint: string) =>
+      `vrVariantService.findVariantSet('Lagoon Blue').getStates()[0].setState('${paint}')`;
+    artist({ 1: choose("Glacier White"), 2: choose("Lagoon Blue") });
+    const reply = await review({ variant_sets: ["Edition"], viewpoints: ["left", "Hero", "top"] });
+    expect(unverified(reply)).toEqual([false, true, false]);
   });
 
   test("navigating, selecting and renaming change no picture", async () => {

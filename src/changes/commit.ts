@@ -1,6 +1,7 @@
 import { asToolError, type Call, type Json, ToolError } from "../lib/errors.ts";
-import { someOf, unlessEmpty } from "../lib/lists.ts";
+import { someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import { SELF } from "../lib/storage/owner.ts";
+import { DISCARD_BIN } from "../vred/editable/branches.ts";
 import { type Edit, isSet, type SetEdit } from "../vred/edits.ts";
 import { condense, describeChange, describeKept, type Plan } from "./plan.ts";
 import { authorize, editBlocker, reasonsToConfirm } from "./policy.ts";
@@ -96,7 +97,7 @@ function describe(
   return {
     unchanged: isUnchanged ? `Nothing changes. ${whyUnchanged(plan, kept)}` : undefined,
     not_verified: unlessEmpty(unverified),
-    warnings: unlessEmpty(plan.warnings),
+    warnings: unlessEmpty([...aboutDiscarded(changes), ...(plan.warnings ?? [])]),
     // These two are filled in later, and only keep their places here.
     skipped: undefined,
     change_id: undefined,
@@ -109,6 +110,18 @@ function describe(
     changes_not_listed: listsOwn ? undefined : changes.slice(CHANGES_SHOWN).length || undefined,
     ...plan.reply,
   };
+}
+
+/** Only its path leads to a discarded node, and a path may come from any list. */
+function aboutDiscarded(changes: Edit[]): string[] {
+  const names = changes
+    .filter(isSet)
+    .flatMap(({ target, after }) =>
+      after !== undefined && target.path.includes(DISCARD_BIN) ? target.name : [],
+    );
+  return names.length > 0
+    ? [`${someOf(unique(names))} has been discarded, and is not part of the model.`]
+    : [];
 }
 
 function whyUnchanged(plan: Plan, kept: SetEdit[]): string {

@@ -6,6 +6,7 @@ import { byId, count, groupBy, someOf, unique } from "../lib/lists.ts";
 import { pick, referencesFor } from "../lib/names.ts";
 import { describeProblems, refuseRows } from "../lib/tables/problems.ts";
 import { MAX_ROWS } from "../lib/tables/table.ts";
+import { BINS, withoutDiscarded } from "../scene/discarding.ts";
 import { carriesMaterial, PAINTABLE, type Paintable, planAssignments } from "../scene/materials.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { materialName, name, text, uniquePaths } from "../tool/inputs.ts";
@@ -78,7 +79,7 @@ async function planReplacement(
   { vred }: Context,
 ): Promise<Chore> {
   if (!replace || !wanted) throw invalid("Give replace and material, or a table.");
-  const { nodes, materials } = await vred
+  const { nodes, materials, bins } = await vred
     .read({
       nodes: {
         // Over the whole scene, VRED's own search is far quicker than a walk.
@@ -86,6 +87,7 @@ async function planReplacement(
         fields: [...PAINTABLE, "wears"],
       },
       materials: { from: "materials", fields: ["members"] },
+      bins: BINS,
     })
     .catch(async (error) => {
       // The bridge's own refusal suggests no names.
@@ -98,7 +100,7 @@ async function planReplacement(
     pick(materials.rows, wanted, "material"),
   ];
   if (old === material) throw invalid(`replace and material are both ${old.name}.`);
-  const { carriers, groupsOutside } = wearersOf(old, nodes.rows);
+  const { carriers, groupsOutside } = wearersOf(old, withoutDiscarded(nodes.rows, bins.rows));
   const holders = materials.rows.filter(({ members }) => members.some(({ id }) => id === old.id));
   const throughGroups =
     groupsOutside.length > 0 &&
@@ -124,11 +126,15 @@ async function planReplacement(
 async function planTable(args: Args<typeof input>, { vred, settings }: Context): Promise<Chore> {
   if (args.replace ?? args.material) throw invalid("Give replace and material, or a table, not both.");
   const { rows, problems, notes } = await readTable(settings, MATERIAL_COLUMNS, args);
-  const { nodes, materials } = await vred.read({
+  const { nodes, materials, bins } = await vred.read({
     nodes: nodesWithin(args.unique_paths),
     materials: { from: "materials" },
+    bins: BINS,
   });
-  const scene = { nodes: nodes.rows.filter((node) => !node.in_environment), materials: materials.rows };
+  const scene = {
+    nodes: withoutDiscarded(nodes.rows, bins.rows).filter((node) => !node.in_environment),
+    materials: materials.rows,
+  };
   const pairs = assignmentsFor(rows, scene, args.later_rows_win ?? false, problems);
   if (problems.length > 0 && (!args.skip_bad_rows || pairs.length === 0)) {
     const hasDispute = problems.some((problem) => "other_row" in problem);

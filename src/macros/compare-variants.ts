@@ -124,8 +124,7 @@ export const compareVariants = macro({
     const [a, b] = [await takeShot(context, first, report), await takeShot(context, second, report)];
     const stateAtEnd = await readState(vred, shots);
     const isOneState =
-      stateAtStart(first, a.fingerprint) === stateAtEnd(first) &&
-      stateAtStart(second, b.fingerprint) === stateAtEnd(second);
+      stateAtStart(first, a) === stateAtEnd(first) && stateAtStart(second, b) === stateAtEnd(second);
     const checked = [await checkPicture(vred, a, first), await checkPicture(vred, b, second)];
     const faults = [...(isOneState ? [] : [EDITED]), ...checked.flatMap((each) => each.faults)];
     const differences = differencesBetween(a.changes ?? [], b.changes ?? []);

@@ -183,14 +183,8 @@ async function update(
 /** After an update, for what it left unmatched. */
 async function pairUp(context: MacroContext, pairs: NamedPair[]): Promise<Json> {
   const { vred } = context;
-  const olds = await readNodes(
-    vred,
-    pairs.map((pair) => pair.old),
-  );
-  const news = await readNodes(
-    vred,
-    pairs.map((pair) => pair.new),
-  );
+  const olds = await readNodes(vred, { refs: pairs.map((pair) => pair.old), discarded_too: true });
+  const news = await readNodes(vred, { refs: pairs.map((pair) => pair.new) });
   refuseRepeats([olds, news]);
   const successors = new Map(olds.map((old, index) => [old, itemAt(news, index)]));
   const { reach, ...plan } = await planCarryOver(vred, olds, successors);

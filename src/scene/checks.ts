@@ -107,7 +107,11 @@ export interface Verdict {
   from?: "boxes";
 }
 
-const VISIBLE = { from: "nodes", fields: ["shown", "shown_box", "holds_geometry"] } as const;
+const VISIBLE = {
+  from: "nodes",
+  discarded_too: true,
+  fields: ["shown", "shown_box", "holds_geometry"],
+} as const;
 const WORN = { from: "nodes", expand: "shown", fields: ["wears"] } as const;
 
 /** Each check has queries of its own, numbered by its index, so that all are read in one round trip. */
@@ -132,7 +136,7 @@ function queriesFor(checks: Check[]): Queries {
   };
   for (const [index, { kind, unique_paths }] of checks.entries()) {
     const selection = { refs: unique_paths, optional: true };
-    if (kind === "visible") queries[`visible${index}`] = { ...VISIBLE, ...selection, discarded_too: true };
+    if (kind === "visible") queries[`visible${index}`] = { ...VISIBLE, ...selection };
     else if (kind === "material") {
       queries[`wearers${index}`] = { from: "nodes", ...selection };
       queries[`worn${index}`] = { ...WORN, ...selection };

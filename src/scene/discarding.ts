@@ -3,11 +3,22 @@ import { invalid } from "../lib/errors.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
 import { byId, first, groupBy } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
-import type { Target } from "../vred/target.ts";
+import type { Row, Target } from "../vred/protocol.ts";
 import { ancestorsOf, inSwitches, type Nodes, parentOf, planRow, readFamily, topmost } from "./hierarchy.ts";
 import { labelOf, labelsOf } from "./nodes.ts";
 import { AT_REST, withMatrix } from "./posing.ts";
 import { choiceLeaves, reportBreakage, targetGoes } from "./set-breakage.ts";
+
+export const BINS = { from: "discarded" } as const;
+
+/** For the rows of a subtree: leaves out the bins among them, with all that they hold. */
+export function withoutDiscarded<R extends Row<"parent">>(nodes: R[], bins: Target[]): R[] {
+  if (bins.length === 0) return nodes;
+  const [binIds, children] = [byId(bins), groupBy(nodes, ({ parent }) => parent)];
+  const gone = new Set(nodes.filter(({ id }) => binIds.has(id)));
+  for (const { id } of gone) for (const child of children.get(id) ?? []) gone.add(child);
+  return nodes.filter((node) => !gone.has(node));
+}
 
 /**
  * Moves nodes into hidden groups that stand where their parents stood. So each keeps both its own
@@ -17,7 +28,7 @@ export async function planDiscard(vred: Vred, nodes: Nodes): Promise<Plan> {
   const family = await readFamily(vred, nodes);
   const { inside, bins, camera } = await vred.read({
     inside: { from: "nodes", ...nodes, expand: "subtree" },
-    bins: { from: "discarded" },
+    bins: BINS,
     camera: { from: "active_camera" },
   });
   // The artist's emptying the bin would delete these.

@@ -211,6 +211,7 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "references": plain(lambda variant_set: [other.getName() for other in variant_set.references()]),
     "referenced_ids": plain(lambda variant_set: [other.getObjectId() for other in variant_set.references()]),
     "has_script": plain(lambda variant_set: variant_set.has_script()),
+    "definition": plain(variant_effects.definition),
     "hazards": plain(variant_effects.hazards),
     "unseen": lambda variant_set, memo: memo.reach.unseen(variant_set),
     "effects": plain(variant_effects.describe_slots),

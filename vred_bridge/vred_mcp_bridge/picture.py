@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from .cameras import get_camera
+from .cameras import get_camera, get_camera_look
 from .capture import write_images, write_viewport
 from .fingerprint import fingerprints, without_pause
 from .picture_subject import find_subject
@@ -15,8 +15,9 @@ from .picture_times import expected_seconds, timed
 from .read import read
 from .render_settings import choose_renderer
 from .staging import staged
-from .targets import locate
+from .targets import find_by_id, locate
 from .values import Sliced
+from .variant_effects import definition
 from .variant_reach import Reach
 from .vred import (
     vrCameraService,
@@ -74,10 +75,20 @@ def take_picture(args: PictureArgs, folder: Path) -> TakenPicture:
         }
 
 
+def sources_of(args: PictureArgs) -> Any:
+    """The sets and the saved view, which the artist may edit like the scene."""
+    order, view = args.get("execute"), args.get("view", {})
+    found: Any = {"definitions": [definition(locate(target)) for target in order["sets"]] if order else []}
+    if (target := view.get("viewpoint") or view.get("camera")) and (saved := find_by_id(target)) is not None:
+        found["saved_view"] = {"camera": get_camera(saved), "camera_look": get_camera_look(saved)}
+    return found
+
+
 def staged_picture(args: PictureArgs) -> Sliced[TakenPicture]:
     """The caller removes the result's folder. Only a large scene's fingerprint takes several frames."""
     reused = fingerprints.unchanged()
     fingerprint = (reused or (yield from fingerprints.read())) if args.get("fingerprint") else None
+    sources = sources_of(args) if fingerprint else {}
     folder = Path(tempfile.mkdtemp(prefix="vred-mcp-"))
     try:
         with fingerprints.ignoring_edits():
@@ -87,6 +98,7 @@ def staged_picture(args: PictureArgs) -> Sliced[TakenPicture]:
         raise
     if fingerprint:
         result["fingerprint"], result["is_fingerprint_reused"] = fingerprint, bool(reused)
+        result.update(sources)
     return result
 
 

@@ -1,5 +1,6 @@
 """What executing a variant set can touch, and what about it cannot be taken back."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -106,6 +107,12 @@ def describe_states(variant_set: VariantSet) -> list[Json]:
         }
         for state in variant_set.states()
     ]
+
+
+def definition(variant_set: VariantSet) -> str:
+    """Equal while the set and those that it refers to hold the same."""
+    states = [describe_states(each) for each in with_references(variant_set)]
+    return hashlib.sha256(ascii(states).encode()).hexdigest()[:16]
 
 
 def describe_slots(variant_set: VariantSet) -> list[SetEdit]:

@@ -690,6 +690,7 @@ class Fields(TypedDict):
     states: list[FieldsStates]
     references: list[str]
     referenced_ids: list[int]
+    definition: str
     has_script: bool
     unseen: FieldsUnseen
     hazards: FieldsHazards
@@ -1058,6 +1059,33 @@ class PictureFile(TypedDict):
     size: int
 
 
+SavedViewCamera = TypedDict("SavedViewCamera", {
+    "from": list[float],
+    "at": list[float],
+    "up": list[float],
+    "projection": str,
+    "fov_mode": Literal["Vertical", "Horizontal"],
+    "fov": float,
+    "ortho_size": float,
+    "near": float,
+    "far": float,
+})
+
+
+class SavedViewCameraLook(TypedDict):
+    depth_of_field: Literal["Off", "Stillframe", "Always"]
+    focus_distance: float
+    f_stop: float
+    exposure: float
+    iso_follows: bool
+    iso: float
+
+
+class SavedView(TypedDict):
+    camera: SavedViewCamera
+    camera_look: SavedViewCameraLook | None
+
+
 class TakenPicture(TypedDict):
     camera: Camera
     subject: PictureSubject
@@ -1065,6 +1093,8 @@ class TakenPicture(TypedDict):
     files: list[PictureFile]
     unseen_sets: NotRequired[list[int]]
     fingerprint: NotRequired[str]
+    definitions: NotRequired[list[str]]
+    saved_view: NotRequired[SavedView]
     is_fingerprint_reused: NotRequired[bool]
     changes: NotRequired[list[SetEdit]]
 
@@ -1121,7 +1151,7 @@ class QueryParts(TypedDict):
     limit: NotRequired[int]
 
 
-FieldName = Literal["shape", "contents", "lineage", "name", "visible", "isolated", "transform", "chosen", "own_tags", "own_entries", "material", "look", "layers", "members", "light", "camera", "camera_look", "active_camera", "environment_rotation", "environment_visible", "backplates", "note_text", "note_position", "note_nodes", "selection", "clipping", "variant_states", "includes", "grouping", "poses", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "disabled", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "spread", "shell_surfaces", "totals", "surfaces", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "has_script", "unseen", "hazards", "effects", "adds_box"]
+FieldName = Literal["shape", "contents", "lineage", "name", "visible", "isolated", "transform", "chosen", "own_tags", "own_entries", "material", "look", "layers", "members", "light", "camera", "camera_look", "active_camera", "environment_rotation", "environment_visible", "backplates", "note_text", "note_position", "note_nodes", "selection", "clipping", "variant_states", "includes", "grouping", "poses", "textures", "used", "node_count", "choice", "choices", "parent", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "disabled", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "spread", "shell_surfaces", "totals", "surfaces", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "definition", "has_script", "unseen", "hazards", "effects", "adds_box"]
 
 
 class Pin(TypedDict):

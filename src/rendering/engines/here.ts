@@ -50,7 +50,7 @@ export const renderHere: Engine = async (session, job) => {
     secondsEach = elapsed();
     delivering = (async () => {
       try {
-        const state = stateAtStart(shot, evidence.fingerprint);
+        const state = stateAtStart(shot, evidence);
         const image = { ...(await deliverImage(job, shot, drafts)), evidence, state };
         await log.add(shot.file, image);
         images[index] = { ...image, shot };

@@ -9,6 +9,7 @@ import { type Part, SAME_PLACE } from "../../lib/revisions/matching.ts";
 import { partNumberOf, withoutRevision } from "../../lib/revisions/names.ts";
 import type { Vred } from "../../vred/client.ts";
 import { type Row, type Target, targetOf } from "../../vred/protocol.ts";
+import type { Nodes } from "../hierarchy.ts";
 import { LABELLED } from "../metadata.ts";
 import { labelOf } from "../nodes.ts";
 import { originOf } from "../posing.ts";
@@ -87,8 +88,8 @@ export async function readAssembly(vred: Vred, top: Target): Promise<Assembly> {
 }
 
 /** Single nodes, without what is in them. */
-export async function readNodes(vred: Vred, refs: string[]): Promise<AssemblyNode[]> {
-  const rows = await vred.rows({ from: "nodes", refs, fields: FIELDS });
+export async function readNodes(vred: Vred, nodes: Nodes): Promise<AssemblyNode[]> {
+  const rows = await vred.rows({ from: "nodes", ...nodes, fields: FIELDS });
   return rows.flatMap((row) => assemble([row]));
 }
 

@@ -2,6 +2,9 @@ import * as z from "zod";
 import { targetSchema } from "../target.ts";
 import { transform } from "./nodes.ts";
 
+/** The name of the hidden group under the root that holds what was discarded. */
+export const DISCARD_BIN = "Discarded by vred-mcp";
+
 export const creations = {
   /** A copy or a clone, with all below it. An import is recorded as one too, without a spec. */
   branch: {

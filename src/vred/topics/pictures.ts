@@ -79,6 +79,12 @@ const picture = {
       unseen_sets: z.array(z.int()).optional(),
       /** With `fingerprint`: the state of the scene before it was set up. */
       fingerprint: z.string().optional(),
+      /** With it: the `definition` of each executed set, and the values of the saved view. */
+      definitions: z.array(z.string()).optional(),
+      saved_view: z
+        .object({ camera, camera_look: cameraLook.nullable() })
+        .meta({ title: "SavedView" })
+        .optional(),
       /** A large scene was not read for this picture, since nothing suggested an edit. */
       is_fingerprint_reused: z.boolean().optional(),
       /** With `report_changes`: what the variant sets changed, before it was put back. */

@@ -45,6 +45,8 @@ export const variantFields = {
   states: z.array(variantState),
   references: names,
   referenced_ids: z.array(z.int()),
+  /** A digest of its states, and of those of the sets that it refers to. */
+  definition: z.string(),
   has_script: z.boolean(),
   /** The targets whose switching cannot be seen under any combination of sets, and whether it has no others. */
   unseen: z.object({ targets: names, all: z.boolean(), is_empty: z.boolean() }),

@@ -37,6 +37,7 @@ FIELDS_OF = {
         "states",
         "references",
         "referenced_ids",
+        "definition",
         "has_script",
         "hazards",
         "unseen",

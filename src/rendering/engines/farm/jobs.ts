@@ -107,7 +107,7 @@ export async function createJob<Kept>(
   for (const name of WORKER_FILES)
     await cp(packageFile("vred_bridge", name), job.file(name), { recursive: true, filter });
 
-  const states = shots.map((shot) => stateOf(shot, copy.fingerprint));
+  const states = shots.map((shot) => stateOf(shot, copy));
   const [log, places, pictures] = [new ImageLog(render), [] as number[], [] as PictureArgs[]];
   for (const [place, shot] of shots.entries()) {
     const finished = await log.find(shot.file, states[place] ?? "");
