@@ -115,12 +115,15 @@ test("an annotation is edited, put back, and exported with a picture of its plac
   const edit = { name: "gap", text: "=1+1", unique_path: "Hood", visible: false };
   const { change_id, verified } = await agent.call("edit_annotation", edit);
   expect([verified, (await vred.value(NOTES))[0]]).toEqual([true, ["=1+1", "Hood"]]);
+  await vred.py('node("Roof").setVisibilityFlag(False)');
   const edited = await vred.state();
 
   const { data, images } = await agent.raw("export_annotations", { path: "notes.xlsx" });
   expect([data.verified, await vred.state()]).toEqual([true, edited]);
   const [sheet] = (await readXlsx(readFileSync(data.path))).sheets;
   expect(sheet!.rows[1]).toEqual(expect.arrayContaining(["Gap", "=1+1", expect.stringContaining("hidden")]));
+  expect(sheet!.rows[2]).toContainEqual(expect.stringContaining("Its part is hidden"));
+  await vred.py('node("Roof").setVisibilityFlag(True)');
   const { data: pixels, info } = await sharp(sheet!.images![0]!.data)
     .raw()
     .toBuffer({ resolveWithObject: true });

@@ -240,6 +240,25 @@ test.runIf(HAS_VARIANT_SERVICE)(
   },
 );
 
+test("a set, a viewpoint or a pin that VRED passes over is not taken for applied", async () => {
+  const paint = { variant_sets: ["Lagoon Blue"], ...SMALL };
+  const before = await vred.state();
+  for (const [call, tool, args] of [
+    ["activate", "render_image", { viewpoint: "Hero", ...SMALL }],
+    ["setSceneNode", "add_annotation", { text: "Dent", unique_path: "Hood" }],
+    ["execute", "activate_variant", { name: "Lagoon Blue" }],
+    ["execute", "render_image", paint],
+  ] as const) {
+    if (call === "execute" && !HAS_VARIANT_SERVICE) continue;
+    await vred.py(`sim.heal(); sim.ignore("${call}", times=9)`);
+    expect((await agent.fail(tool, args)).message, call).toContain("VRED did not");
+  }
+  await vred.py("sim.heal()");
+  expect(await vred.state()).toEqual(before);
+  const setup = [{ tool: "assign_materials", arguments: { replace: "Paint", material: "Clay" } }];
+  expect((await agent.call("render_image", { ...paint, setup })).verified).toBe(false);
+});
+
 test("the parts of a request that match nothing are named", async () => {
   const renamed = await agent.call("rename_nodes", {
     unique_paths: ["Roof", "Door_R"],

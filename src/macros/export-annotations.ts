@@ -8,7 +8,7 @@ import { createFresh, datedStem, hostPath, outputPath } from "../config/folders.
 import { invalid, ToolError } from "../lib/errors.ts";
 import { mm3, union, vector } from "../lib/geometry/boxes.ts";
 import { forAgent } from "../lib/images/images.ts";
-import { count, first, unique, unlessEmpty } from "../lib/lists.ts";
+import { byId, count, first, unique, unlessEmpty } from "../lib/lists.ts";
 import { pick } from "../lib/names.ts";
 import { remarksOn } from "../rendering/checks.ts";
 import { MARKED_ASPECT, MARKED_SIZE, takeMarkedPicture } from "../rendering/marks.ts";
@@ -111,6 +111,8 @@ export const exportAnnotations = macro({
     // VRED's own labels would cover the places, so they are hidden for each picture.
     const changes = tables.all.rows.filter((row) => row.visible).map((row) => change(row, "visible", false));
     const shot = { ...first(shots), job: { ...first(shots).job, changes } };
+    const targets = rows.flatMap(({ note }) => note.node ?? []);
+    const parts = byId(await vred.rows({ from: "nodes", targets, fields: ["shown"] }));
     const closeUp = closeUps(vred, current.pose, union([first(tables.model.rows).shown_box]));
     return withCopies(MARKED_SIZE.width, async (copy) => {
       const entries: (Entry & { warnings: string[] })[] = [];
@@ -124,6 +126,9 @@ export const exportAnnotations = macro({
         ]);
         const remarks = [
           ...(visible ? [] : ["The annotation is hidden."]),
+          ...(note.node && !parts.get(note.node.id)?.shown
+            ? ["Its part is hidden or discarded, and so not in the picture."]
+            : []),
           ...(blocker ? ["Its point lies inside or behind a part."] : []),
         ];
         entries.push({

@@ -67,6 +67,12 @@ function unseenSets({ job, faults }: Shot, { unseen_sets = [] }: Evidence): stri
   return faults.length > 0 ? [] : names.map((name) => `Nothing that '${name}' switches is in this picture.`);
 }
 
+/** Leaving a set's parts out of a picture is the user's choice, but painting over them belies its label. */
+function isRepainted({ job }: Shot): boolean {
+  const edits = job.setup?.flatMap(({ changes }) => changes) ?? [];
+  return edits.some((edit) => edit.op === "set" && edit.property === "material");
+}
+
 /** For a series of pictures, which often share a view. A screenshot has no `shot`. */
 export function pictureChecker(
   vred: Vred,
@@ -84,13 +90,11 @@ export function pictureChecker(
       (width !== asked.width || height !== asked.height) &&
         `VRED gave ${width} × ${height} pixels, not ${asked.width} × ${asked.height}.`,
     ].filter((fault) => fault !== false);
+    const [unseen, isFault] = shot ? [unseenSets(shot, evidence), isRepainted(shot)] : [[], false];
     return {
       ...inspection,
-      faults: [...faults, ...(shot?.faults ?? [])],
-      warnings: [
-        ...withoutMesh(evidence),
-        ...(shot ? [...unseenSets(shot, evidence), ...shot.warnings] : []),
-      ],
+      faults: [...faults, ...(shot?.faults ?? []), ...(isFault ? unseen : [])],
+      warnings: [...withoutMesh(evidence), ...(isFault ? [] : unseen), ...(shot?.warnings ?? [])],
     };
   };
 }

@@ -1,19 +1,23 @@
 """Sets the scene up for a picture or a read, and puts it back within the same frame."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from .animation import go_to_frame
 from .apply import Transaction, slot_of, with_outcome
+from .cameras import get_pose
 from .errors import Refusal
 from .features import descendants
 from .targets import SCENE, describe, locate
-from .values import Json
+from .values import Json, same
 from .variant_effects import execute
 from .vred import vrCameraService, vrNodeService, vrUndoService
 from .watch import Slot, Watch, separate_visibility, write_all
 from .wire import CreateEdit, SetEdit
+
+SAME_EYE_MM = 1
 
 
 class Setup(Transaction):
@@ -68,7 +72,10 @@ def aim(view: Any, watch: Watch, borrowed: list[Any]) -> None:
         # It gets a camera of its own, so that the artist's keeps them all.
         borrowed.append(vrCameraService.createCamera("vred-mcp picture"))
         borrowed[0].activate()
-        locate(view["viewpoint"]).activate(True)
+        viewpoint, start = locate(view["viewpoint"]), get_pose(borrowed[0])
+        viewpoint.activate(True)
+        if same(get_pose(borrowed[0]), start) and math.dist(start[0], get_pose(viewpoint)[0]) > SAME_EYE_MM:
+            raise Refusal("VRED_ERROR", f"VRED did not go to the viewpoint '{viewpoint.getName()}'.")
     if "camera" in view:
         write_all([(active, view["camera"])])
     for key, name in (("pose", "camera"), ("look", "camera_look")):

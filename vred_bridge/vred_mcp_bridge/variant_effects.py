@@ -9,6 +9,7 @@ from .hierarchy import without_discarded
 from .targets import SCENE, locate
 from .values import Json
 from .variant_model import State, VariantSet
+from .variant_outcome import taking_effect
 from .vred import kernel, vrCameraService, vrNodeService, vrScenegraphService
 from .watch import Slot, Watch
 from .wire import Execution, SetEdit
@@ -121,8 +122,8 @@ def describe_slots(variant_set: VariantSet) -> list[SetEdit]:
     ]
 
 
-def execute(order: Execution, watch: Watch) -> None:
-    """Executes sets in turn, after putting all that they can touch under watch."""
+def execute(order: Execution, watch: Watch, is_trial: bool = False) -> None:
+    """Executes sets in turn, with all that they can touch under watch. A trial judges them itself."""
     variant_sets: list[VariantSet] = [locate(target) for target in order["sets"]]
     scripts, defaults = order.get("scripts", False), order.get("defaults", False)
     for variant_set in variant_sets:
@@ -141,4 +142,7 @@ def execute(order: Execution, watch: Watch) -> None:
             watch.add(
                 Slot("camera", vrCameraService.getActiveCamera(), name) for name in ("camera", "camera_look")
             )
-        variant_set.execute(scripts, defaults)
+        # Defaults cannot be read, and a script may overrule any state.
+        parts = [] if is_trial or defaults or order.get("confirmed") else with_references(variant_set)
+        with taking_effect(variant_set.getName(), [state for each in parts for state in each.states()]):
+            variant_set.execute(scripts, defaults)

@@ -51,11 +51,11 @@ def outcome(order: Execution, watch: Watch) -> list[Json]:
     """A value counts as decided if the set arrives at it from two different starts."""
     slots = {slot.key: slot for target in order["sets"] for slot in candidates(locate(target))}.values()
     watch.add(slots)
-    execute(order, watch)
+    execute(order, watch, is_trial=True)
     reached = [(slot, slot.read()) for slot in slots]
     starts = [(slot, another_value(slot, value)) for slot, value in reached]
     write_all([(slot, start) for slot, start in starts if start is not None])
-    execute(order, watch)
+    execute(order, watch, is_trial=True)
     return [
         {
             "type": "Material" if slot.kind == "material" else STATE_TYPES[slot.name],

@@ -1059,31 +1059,9 @@ class PictureFile(TypedDict):
     size: int
 
 
-SavedViewCamera = TypedDict("SavedViewCamera", {
-    "from": list[float],
-    "at": list[float],
-    "up": list[float],
-    "projection": str,
-    "fov_mode": Literal["Vertical", "Horizontal"],
-    "fov": float,
-    "ortho_size": float,
-    "near": float,
-    "far": float,
-})
-
-
-class SavedViewCameraLook(TypedDict):
-    depth_of_field: Literal["Off", "Stillframe", "Always"]
-    focus_distance: float
-    f_stop: float
-    exposure: float
-    iso_follows: bool
-    iso: float
-
-
 class SavedView(TypedDict):
-    camera: SavedViewCamera
-    camera_look: SavedViewCameraLook | None
+    camera: Camera
+    camera_look: CameraLook | None
 
 
 class TakenPicture(TypedDict):

@@ -129,7 +129,7 @@ CREATIONS = {
         "annotation",
         create_annotation,
         get_annotation,
-        lambda spec, state: all(same(spec[key], state[key]) for key in ("text", "position")),
+        lambda spec, state: all(same(spec.get(key), state[key]) for key in ("text", "position", "node")),
         lambda item, _: vrAnnotationService.deleteAnnotation(item),
         lambda scratch: {
             "name": scratch.name("new"),
