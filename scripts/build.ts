@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { BUILT_IN } from "../src/router/catalog/built-in.ts";
 import { Catalog, listingOf } from "../src/router/catalog/catalog.ts";
@@ -37,6 +37,12 @@ const { metafile } = await build({
   },
   logLevel: "warning",
 });
+
+// esbuild escapes all but regular expressions, and V8 holds a file with one wide character at twice its size.
+for (const file of Object.keys(metafile.outputs).filter((name) => name.endsWith(".js"))) {
+  const escaped = (wide: string) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0100-\uffff]/g, escaped));
+}
 
 // The review page's parts, which each page then holds inline.
 await build({

@@ -3,13 +3,6 @@ import { packageFile } from "../config/package.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Router } from "../router/router.ts";
 
-/** A server stays beside VRED all day, and by default V8 would let its heap grow to twice the size. */
-async function keepHeapSmall(): Promise<void> {
-  const { setFlagsFromString } = await import("node:v8");
-  setFlagsFromString("--semi-space-growth-factor=1");
-  setFlagsFromString("--optimize-for-size");
-}
-
 /**
  * The router, loaded when first needed. Desktop clients start a server with every window and mostly
  * only list its tools, and the router with its tools is half of the program.
@@ -20,7 +13,8 @@ export class Backend {
   constructor(readonly settings: Settings) {}
 
   router(): Promise<Router> {
-    this.loading ??= keepHeapSmall()
+    this.loading ??= import("../lib/heap.ts")
+      .then(({ keepHeapSmall }) => keepHeapSmall())
       .then(() => import("../router/housekeeping.ts"))
       .then(({ startRouter }) => startRouter(this.settings));
     return this.loading;

@@ -66,9 +66,9 @@ function callerOf(
   const progressToken = _meta?.progressToken;
   let reported = -1;
   return {
+    signal,
     ...principal,
     name: info?.name.slice(0, 100) ?? "unknown client",
-    signal,
     elicitation: canAsk ? { token: answeredToken, answer } : undefined,
     progress(progress, total, message) {
       // The protocol lets progress only grow.

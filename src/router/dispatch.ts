@@ -85,7 +85,7 @@ async function runTool(tool: AnyTool, context: RouterContext): Promise<FlowResul
   requireGoal(tool, context);
   if (isRouterTool(tool)) return tool.run(parsed, context as never);
   const flow = given && !takesFlowId(tool) ? { id: given.id, goal: given.goal } : undefined;
-  return runInFlow(tool, parsed, { ...context, flow });
+  return runInFlow(tool, parsed, Object.assign({}, context, { flow }));
 }
 
 /** Under a flow, it rejects with a `FlowError`. */
@@ -94,18 +94,18 @@ export async function dispatch(tool: AnyTool, all: Json, outer: RouterContext): 
   const options = parseArguments(optionsSchema, withoutFillers({ dry_run, confirm_token, flow_id }));
   dropCallFillers(tool, args, outer.catalog);
   const given = options.flow_id === undefined ? undefined : await findFlow(tool, options.flow_id, outer);
-  const context: RouterContext = {
-    ...outer,
+  // On Node 20, a literal that begins with a spread and adds keys is slow, and makes a hidden class each time.
+  const context: RouterContext = Object.assign({}, outer, {
     tool: tool.name,
     args: takesFlowId(tool) && options.flow_id !== undefined ? { ...args, flow_id: options.flow_id } : args,
     dryRun: options.dry_run ?? false,
     confirmToken: options.confirm_token,
     given,
-  };
+  });
   context.vred.origin = { caller: callerLabel(outer.caller), tool: tool.name, goal: given?.goal };
   try {
     const { flow = given, ...result } = await runTool(tool, context);
-    return { ...result, flow };
+    return { flow, ...result };
   } catch (thrown) {
     const failure = given && !(thrown instanceof FlowError) ? new FlowError(given, thrown) : thrown;
     recordRefusal(tool, failure, context);

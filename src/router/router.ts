@@ -140,8 +140,8 @@ export class Router {
     let notices = 0;
     vred.onLongRead = () => caller.progress(++notices / (notices + 1), 1, "VRED is still reading the scene.");
     return {
-      ...{ log, journal, tokens, catalog, extensions, waitMs, caller, route },
       settings: settingsFor(settings, caller),
+      ...{ log, journal, tokens, catalog, extensions, waitMs, caller, route },
       flows: this.flows.along(route),
       callTo: (tool, args) => this.callTo(tool, args, route.named),
       vred,
@@ -193,7 +193,7 @@ export class Router {
       const { flow, ...result } = await dispatchWithApproval(tool, args, context);
       this.log.debug({ tool: tool.name, ms: Math.round(performance.now() - start) }, "call");
       const maxBytes = args.limit === undefined ? REPLY_BYTES : REPLY_BYTES_WITH_LIMIT;
-      const data = fit({ ...result, ...(flow && this.guidanceFor(flow)) }, maxBytes);
+      const data = fit(Object.assign(result, flow && this.guidanceFor(flow)), maxBytes);
       return { data, images: [...images], isError: false };
     } catch (thrown) {
       return this.failure(thrown, tool, context);

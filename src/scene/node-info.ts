@@ -31,8 +31,7 @@ export async function readNodeInfo(vred: Vred, reference: string): Promise<Json>
   const node = first(await vred.rows({ from: "nodes", refs: [reference], fields: INFO_FIELDS }));
   const { transform, material_group: group } = node;
   const worn = describeWorn(node).material;
-  return {
-    ...describeNode(node),
+  return Object.assign(describeNode(node), {
     visible: node.visible,
     shown: node.shown,
     children: node.children,
@@ -49,5 +48,5 @@ export async function readNodeInfo(vred: Vred, reference: string): Promise<Json>
     clones: node.clones && node.clones.count - 1,
     tags: unlessEmpty(node.tags),
     notes: notesOnEstimates([node.extent]),
-  };
+  });
 }

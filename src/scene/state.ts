@@ -5,11 +5,11 @@ import { choiceFromIndex } from "../changes/values.ts";
 import { type Json, ToolError } from "../lib/errors.ts";
 import { first, groupBy } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
+import type { Fields } from "../vred/fields.ts";
 import { sceneStampSchema } from "../vred/instance.ts";
 import { type Property, propertiesWhere, propertyFields } from "../vred/properties.ts";
 import { type Kind, LISTED_IN, type Target, targetOf, targetSchema, targetsIn } from "../vred/target.ts";
 import { type Mark, markSchema } from "../vred/topics/marks.ts";
-import { nodeFields } from "../vred/topics/nodes.ts";
 import { carriesMaterial } from "./materials.ts";
 import { TREE } from "./paths.ts";
 
@@ -18,11 +18,10 @@ import { TREE } from "./paths.ts";
 const itemSchema = markSchema.extend({
   ...z.object(propertyFields).partial().shape,
   ...targetSchema.shape,
-  clones: nodeFields.clones,
   /** It lies very deep, and `path` holds only its name. */
   pathless: z.boolean().optional(),
 });
-export type Item = z.output<typeof itemSchema>;
+export type Item = z.output<typeof itemSchema> & Pick<Fields, "clones">;
 
 const stateSchema = z.object({
   scene: sceneStampSchema,
@@ -34,7 +33,7 @@ const stateSchema = z.object({
   /** Version 1 did not look at the materials of a shell's surfaces. */
   lacksSurfaces: z.boolean().optional(),
 });
-export type SceneState = z.output<typeof stateSchema>;
+export type SceneState = Omit<z.output<typeof stateSchema>, "items"> & { items: Item[] };
 
 /** Version 1 kept neither a node's parent nor the child that a switch shows, but its paths tell both. */
 function stateFromVersion1(state: Json): Json {

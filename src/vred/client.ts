@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { VERSION } from "../config/package.ts";
 import { type Json, ToolError } from "../lib/errors.ts";
+import { makeRoom } from "../lib/heap.ts";
 import { unique } from "../lib/lists.ts";
 import { nearest } from "../lib/names.ts";
 import { type Answer, BUSY, CHECK_STATUS, type Link, RENDERING, type Rendering } from "./connection.ts";
@@ -21,6 +22,7 @@ import type { Origin } from "./topics/questions.ts";
 const GRACE_MS = 1000;
 const TOO_MUCH = "On a large scene, work on a subtree or raise VRED_TIMEOUT_MS.";
 const HEALTH_MS = 1500;
+const MANY_ROWS = 1000;
 /** Each costs three searches of the scene. */
 const MAX_MISSING_HELPED = 3;
 // Whether Python's threads run while VRED renders is not confirmed, so a picture's job may be silent for long.
@@ -111,6 +113,7 @@ export class Vred {
       tables: await this.call("read", sent),
       epoch: this.scene.epoch,
     }));
+    if (Object.values(tables).some(({ rows }) => rows.length > MANY_ROWS)) makeRoom();
     return tables as { [K in keyof Q]: TableOf<Q[K]> };
   }
 

@@ -4,9 +4,11 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type * as z from "zod";
 import { type Json, ToolError } from "../errors.ts";
+import { makeRoom } from "../heap.ts";
 import { flushFolder, namesIn, readTextIfThere, removeFile, writeWhole } from "./disk.ts";
 
 const ID = /^[a-z0-9_-]{1,80}$/;
+const LARGE_BYTES = 2 ** 20;
 
 let lastTick = 0;
 
@@ -68,6 +70,7 @@ export class Records<T extends { id: string }> {
   read(id: string): T | undefined {
     const text = ID.test(id) ? readTextIfThere(this.file(id)) : undefined;
     if (text === undefined) return undefined;
+    if (text.length > LARGE_BYTES) makeRoom();
     let state = "is damaged";
     try {
       const { version, ...stored } = JSON.parse(text);

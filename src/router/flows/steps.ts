@@ -18,7 +18,7 @@ export async function runInFlow(tool: AnyTool, parsed: Json, context: RouterCont
   }
   if (given && !context.dryRun) vred.usePins(previewOf(given, call)?.pins);
   try {
-    return { ...(await run()), flow: await updateFlows(context) };
+    return Object.assign({}, await run(), { flow: await updateFlows(context) });
   } catch (thrown) {
     const flow = await updateFlows(context);
     throw flow ? new FlowError(flow, withRenewal(thrown, flow, call)) : thrown;

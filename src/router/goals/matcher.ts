@@ -92,7 +92,7 @@ async function lexiconOf(macro: Macro, options: SceneOptions): Promise<Map<strin
   const spellings = await Promise.all(
     slots.map(async (slot) =>
       (await options(slot.kind)).flatMap((option) =>
-        spellingsOf(option, slot.kind).map((text) => ({ ...slot, value: option.value, text })),
+        spellingsOf(option, slot.kind).map((text) => ({ value: option.value, text, ...slot })),
       ),
     ),
   );
