@@ -18,8 +18,8 @@ export class AwaitingArtist extends ToolError {
 async function waitFor(question: QuestionInVred, until: number, { caller, isClosing }: RouterContext) {
   caller.progress(0, 1, "Waiting for the artist's answer in VRED");
   while (Date.now() < until && !caller.signal.aborted && !isClosing()) {
-    const state = await question.poll(until - Date.now());
-    if (state !== "open") return state;
+    const answer = await question.poll(until - Date.now());
+    if (answer !== "open") return answer;
   }
   return "open";
 }
@@ -44,21 +44,21 @@ export async function dispatchWithApproval(
     const again = { ...same, ...(flow && { flow_id: flow.id }) };
 
     const patience = Number.isFinite(waitMs) ? Math.min(waitMs, MAX_WAIT_MS) : waitMs;
-    const state = await waitFor(cause, start + patience, context);
-    if (state === "open" && caller.signal.aborted && !context.isClosing()) {
+    const answer = await waitFor(cause, start + patience, context);
+    if (answer === "open" && caller.signal.aborted && !context.isClosing()) {
       await cause.withdraw();
       throw await failure(new ToolError("CANCELLED", "The call was cancelled, and its question taken back."));
     }
-    if (state === "lapsed" || state === "void" || state === "withdrawn") {
+    if (answer === "lapsed" || answer === "void" || answer === "withdrawn") {
       await cause.withdraw();
-      throw await failure(unanswered(state));
+      throw await failure(unanswered(answer));
     }
-    if (state === "open")
+    if (answer === "open")
       throw await failure(new AwaitingArtist(cause, { tool: tool.name, arguments: again }));
     return dispatchWithApproval(tool, again, {
       ...context,
       // The call must come to its No, even if the scene has changed so that it would not ask now.
-      settings: state === "no" ? { ...settings, VRED_CONFIRM: "always" } : settings,
+      settings: answer === "no" ? { ...settings, VRED_CONFIRM: "always" } : settings,
       vred: vred.renewed(Number.isFinite(waitMs) ? vred.deadline : Date.now() + timeLimit),
       waitMs: Math.max(0, waitMs - (Date.now() - start)),
       confirmed: new Set(),

@@ -67,7 +67,7 @@ export async function reportRevision(
     list.map(({ node, at, facts, candidates }: Difference, index) => ({
       ...describe(node),
       mark: labelAt(kind, index),
-      ...(facts as Json & { distance?: number; was?: string }),
+      ...facts,
       at,
       candidates: candidates?.map(({ node, distance }) => ({ ...describe(node), distance })),
     })),

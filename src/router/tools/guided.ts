@@ -5,6 +5,7 @@ import { connectionStatus } from "../../scene/connection-status.ts";
 import { name } from "../../tool/inputs.ts";
 import { describeFault, inputSchemaOf } from "../catalog/catalog.ts";
 import { routerTool } from "../context.ts";
+import { is } from "../flows/machine.ts";
 import { followFlow } from "../flows/runner.ts";
 import { describeInstances } from "../route.ts";
 
@@ -31,11 +32,11 @@ export const getStatus = routerTool({
     return {
       connection,
       permissions,
-      flows: recent.map(({ id, goal, state, progress }) => ({
-        flow_id: id,
-        goal: goal.slice(0, 80),
-        current_step: state,
-        progress: state === "running" ? progress : undefined,
+      flows: recent.map((flow) => ({
+        flow_id: flow.id,
+        goal: flow.goal.slice(0, 80),
+        current_step: flow.state,
+        progress: is(flow, "busy") ? flow.progress : undefined,
       })),
       damaged: unlessEmpty(damaged),
       not_loaded: faults.length > 0 ? faults.map(describeFault) : undefined,

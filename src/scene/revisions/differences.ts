@@ -17,7 +17,7 @@ export interface Difference {
   at: Vec3;
   /** The new parts that an unmatched old one may have become. */
   candidates?: { node: Target; distance: number }[];
-  facts?: Json;
+  facts?: Json & { distance?: number; was?: string };
 }
 export type Differences = Record<Kind, Difference[]>;
 
@@ -88,7 +88,7 @@ function compare(old: AssemblyNode, part: AssemblyNode): { moved?: Json; reshape
 
 /** The largest come first. A group is only listed where the user has to pair it. */
 export function differencesOf(matching: Matching<AssemblyNode>, moves: Moves): Differences {
-  const entry = (node: AssemblyNode, facts?: Json) => ({
+  const entry = (node: AssemblyNode, facts?: Difference["facts"]) => ({
     node: targetOf(node.row),
     at: mm3(node.centre.clone().applyMatrix4(moves.get(node) ?? new Matrix4())),
     facts,

@@ -2,7 +2,7 @@ import { type Box3, Matrix4 } from "three";
 import type { Session } from "../../changes/session.ts";
 import { matrix } from "../../lib/geometry/matrix.ts";
 import { nearestAmong } from "../../lib/geometry/nearest.ts";
-import { first } from "../../lib/lists.ts";
+import { first, itemAt } from "../../lib/lists.ts";
 import { SAME_PLACE } from "../../lib/revisions/matching.ts";
 import { isSameInstance } from "../../vred/instance.ts";
 import type { Transform } from "../../vred/protocol.ts";
@@ -103,7 +103,7 @@ export function beforeMoves(
     })),
   );
   const moves = delivered.flatMap((node, index) => {
-    const back = waysBack.get(olds[index] as AssemblyNode);
+    const back = waysBack.get(itemAt(olds, index));
     return back ? [[node, back.clone().invert()] as const] : [];
   });
   return { delivered, moves: new Map(moves) };
