@@ -182,6 +182,13 @@ test("undo never deletes a group that holds the artist's things", async () => {
   }
 });
 
+test("undo does not take away what the artist has since made a switch show", async () => {
+  const { change_id } = await agent.call("create_node", { type: "group", name: "None", parent: "Size" });
+  await vred.py('node("Size").setChoice(3)');
+  expect((await agent.fail("undo_change", { change_id })).message).toMatch(/None.* stays.* Size/);
+  expect(await shownBy("Size")).toBe("None");
+});
+
 test("any series of moves keeps the world, and is undone exactly in any order that is accepted", async () => {
   const names = ["A", "B", "C", "Hinged", "Medium", "Bare"];
   const parts = [...names.slice(0, -1), "Inner", "Fixed"];

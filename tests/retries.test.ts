@@ -129,3 +129,18 @@ test("a relative move of a namesake is not applied twice, whenever the bridge re
   expect((await agent.fail("set_node_translation", displaced)).message).toContain("may have taken effect");
   expect(await vred.value(heights)).toEqual([0, 20]);
 });
+
+test("a choice among namesakes is the child that was planned, though the artist reorders them meanwhile", async () => {
+  await vred.py("sim.open()");
+  await vred.py(
+    'wheels = node("Wheels").getChildren()\nfor each in wheels: each.setName("Wheel")\nnode("Wheels").setChoice(-1)',
+  );
+  proxy.intercept(
+    (forward) => vred.py('node("Wheels").children.move(1, 0)').then(() => forward()),
+    1,
+    /^apply$/,
+  );
+  await agent.call("set_switch_choice", { unique_path: "Wheels", choice: 1 });
+  const shown = 'node("Wheels").getChild(node("Wheels").getChoice()).getObjectId()';
+  expect(await vred.value(shown)).toBe(await vred.value("wheels[1].getObjectId()"));
+});

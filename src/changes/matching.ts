@@ -41,6 +41,19 @@ type Clue<T> = {
   isComplete?: boolean;
 };
 
+/** The pairs of which one half, by another clue, rather resembles a namesake that is left over. */
+function contested<T extends Mark>(earlier: T[], later: T[], pairs: Map<T, T>, clues: Clue<T>[]): T[] {
+  const taken = new Set(pairs.values());
+  return clues.flatMap(({ of }) => {
+    const lost = new Set(earlier.flatMap((mark) => (pairs.has(mark) ? [] : (of(mark, "earlier") ?? []))));
+    const spare = new Set(later.flatMap((mark) => (taken.has(mark) ? [] : (of(mark, "later") ?? []))));
+    return [...(lost.size > 0 ? pairs : [])].flatMap(([old, now]) => {
+      const [was = "", is = ""] = [of(old, "earlier"), of(now, "later")];
+      return was !== is && (lost.has(is) || spare.has(was)) ? [old] : [];
+    });
+  });
+}
+
 /** Pairs siblings of one name, type and shape. Being the last one left proves nothing. */
 function pairNamesakes<T extends Mark>(earlier: T[], later: T[], clues: Clue<T>[]): Map<T, T> {
   const pairs = new Map<T, T>();
@@ -65,6 +78,7 @@ function pairNamesakes<T extends Mark>(earlier: T[], later: T[], clues: Clue<T>[
       if (olds.length === news.length && (olds.length === 1 || isComplete)) pair(olds, news);
     }
   }
+  for (const old of contested(earlier, later, pairs, clues)) pairs.delete(old);
   return pairs;
 }
 

@@ -52,8 +52,12 @@ export function indexOfChoice(item: Row<"choices">, choice: string): number {
 }
 
 /** Sets a switch node or a switch material to a choice given by name or index. */
-export function choose(item: Row<"chosen" | "choices" | "clones">, choice: string): PlannedChange<"chosen"> {
-  return change(item, "chosen", choiceFromIndex(indexOfChoice(item, choice), item.choices));
+export function choose(
+  item: Row<"chosen" | "choices" | "child_choices" | "clones">,
+  choice: string,
+): PlannedChange<"chosen"> {
+  const index = indexOfChoice(item, choice);
+  return change(item, "chosen", item.child_choices?.[index] ?? choiceFromIndex(index, item.choices));
 }
 
 export async function planChoice(
@@ -66,6 +70,12 @@ export async function planChoice(
   const item =
     kind === "material"
       ? pick(await vred.rows({ from: "materials", fields }), reference, "material")
-      : first(await vred.rows({ from: "nodes", refs: [reference], fields: [...fields, "clones"] }));
+      : first(
+          await vred.rows({
+            from: "nodes",
+            refs: [reference],
+            fields: [...fields, "child_choices", "clones"],
+          }),
+        );
   return { summary: `Switch ${labelOf(item)} to ${choice}`, changes: [choose(item, choice)] };
 }

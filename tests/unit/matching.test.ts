@@ -35,6 +35,12 @@ test.each<[string, Mark[], Mark[], unknown[]]>([
     [bolt(12, 0, { shape: "m8" }), bolt(11, 2)],
     [11, 12],
   ],
+  [
+    "one has the contents of the first and the place of the second",
+    [bolt(1, 0, { contents: "one" }), bolt(2, 2, { contents: "two" })],
+    [bolt(12, 2, { contents: "one" })],
+    ["?", "?"],
+  ],
   ["shapes were not recorded", [bolt(1, 0, { shape: undefined })], [bolt(11, 5)], [11]],
   ["its namesakes were too many to record", [bolt(1, 0, { crowded: true })], [bolt(11, 0)], ["?"]],
   [

@@ -17,7 +17,7 @@ from .extents import Extents
 from .features import object_box
 from .fingerprint import fingerprints
 from .properties import PROPERTIES
-from .switches import choices, get_choice
+from .switches import child_choices, choices, get_choice
 from .targets import describe, type_of
 from .transforms import transform_variants
 from .values import Json, enum_name, from_matrix
@@ -167,6 +167,7 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "children": plain(lambda node: 0 if hierarchy.is_shell(node) else node.getChildCount()),
     "choice": plain(get_choice),
     "choices": plain(choices),
+    "child_choices": plain(child_choices),
     "world": plain(lambda node: from_matrix(node.getWorldTransform())),
     "shown": handed_down("shown", shown),
     "in_environment": handed_down(

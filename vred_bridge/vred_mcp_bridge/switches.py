@@ -7,6 +7,7 @@ from typing import Any
 from .errors import Refusal
 from .targets import describe, is_in_scene
 from .vred import kernel
+from .wire import Target
 
 SPECIAL = {"none": -1, "all": -2}
 
@@ -26,6 +27,16 @@ def get_choice(item: Any) -> int | None:
 
 def options(switch: Any) -> list[Any]:
     return switch.getMaterials() if isinstance(switch, kernel.vrdSwitchMaterial) else switch.getChildren()
+
+
+def child_choices(item: Any) -> list[Target] | None:
+    is_switch = isinstance(item, kernel.vrdSwitchNode)
+    return [describe("node", child) for child in item.getChildren()] if is_switch else None
+
+
+def switches_showing(node: Any) -> list[Any]:
+    parent = node.getParent()
+    return [parent] if get_choice(parent) == parent.getChildIndex(node) else []
 
 
 def get_chosen(item: Any) -> Any:

@@ -19,6 +19,8 @@ export const nodeFields = {
   /** The index of the chosen child. */
   choice: z.int().optional(),
   choices: z.array(z.string()).optional(),
+  /** A switch node's choices themselves, since their names may repeat and their order may change. */
+  child_choices: z.array(targetSchema).optional(),
   parent: z.int().optional(),
   index: z.int().optional(),
   children: z.int(),

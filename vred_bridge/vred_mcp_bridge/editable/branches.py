@@ -7,7 +7,7 @@ from ..errors import Refusal
 from ..features import descendants
 from ..hierarchy import DISCARD_BIN, discard_bins, is_geometry
 from ..marks import shape
-from ..switches import get_choice, keeping_choices
+from ..switches import get_choice, keeping_choices, switches_showing
 from ..targets import LISTS, describe, locate, type_of
 from ..transforms import get_transform, set_transform, transform_variants
 from ..values import Json, same
@@ -80,7 +80,7 @@ def branch_users(top: Any) -> list[Any]:
 
     notes = [note for note in LISTS["annotation"]() if is_all_inside([note.getSceneNode()])]
     sets = [each for each in all_variant_sets() if any(is_all_inside(state.items) for state in each.states())]
-    return notes + sets
+    return notes + sets + switches_showing(top)
 
 
 def hidden_group(parent: Any, name: str) -> Any:

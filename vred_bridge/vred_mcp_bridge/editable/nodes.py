@@ -4,7 +4,7 @@ from typing import Any
 
 from ..hierarchy import twins
 from ..materials import get_material
-from ..switches import get_chosen, keeping_choices, same_choice, set_chosen
+from ..switches import get_chosen, keeping_choices, same_choice, set_chosen, switches_showing
 from ..targets import LISTS, describe, locate, type_of
 from ..transforms import get_transform, set_transform
 from ..values import Json
@@ -102,7 +102,7 @@ def node_users(node: Any) -> list[Any]:
     notes = [
         note for note in LISTS["annotation"]() if note.getSceneNode().getObjectId() == node.getObjectId()
     ]
-    return [*node.getChildren(), *twins(node), *notes, *sets_with_state_of(node)]
+    return [*node.getChildren(), *twins(node), *notes, *sets_with_state_of(node), *switches_showing(node)]
 
 
 CREATIONS = {
