@@ -1,13 +1,5 @@
 import { describeBox, mm } from "../lib/geometry/boxes.ts";
-import {
-  describeBasis,
-  hasGeometry,
-  MAX_TRIANGLES,
-  nodesQuery,
-  partsOf,
-  relateParts,
-  shapesQuery,
-} from "../scene/parts.ts";
+import { describeBasis, hasGeometry, MAX_TRIANGLES, readParts, relateParts } from "../scene/parts.ts";
 import { uniquePaths } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
@@ -28,12 +20,7 @@ export const measureNodes = tool({
   input: { unique_paths: uniquePaths, ...paging },
   async run({ unique_paths, ...args }, { vred }) {
     const { offset, limit } = windowOf(args);
-    const selection = { refs: unique_paths.slice(offset, offset + limit) };
-    const { nodes, shapes } = await vred.read({
-      nodes: nodesQuery(selection),
-      shapes: shapesQuery(selection),
-    });
-    const parts = await partsOf(nodes, shapes);
+    const parts = await readParts(vred, unique_paths.slice(offset, offset + limit));
     const rows = parts.map((part) => ({
       unique_path: part.node.path,
       ...describeBox(part.solid.box),

@@ -2,11 +2,11 @@ import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { invalid, type Json, messageOf } from "../lib/errors.ts";
-import { isRecord } from "../lib/json.ts";
+import { fromJsonText, isRecord } from "../lib/json.ts";
 import { groupBy } from "../lib/lists.ts";
 import { type AnyTool, type Catalog, inputSchemaOf } from "../router/catalog/catalog.ts";
 import { dropCallFillers } from "../router/fillers.ts";
-import { fromJsonText, locate } from "../tool/schema.ts";
+import { locate } from "../tool/schema.ts";
 
 /** The arguments of `vred-mcp call`, in forms that survive the quoting of every shell. */
 

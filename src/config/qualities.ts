@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { fromJsonText } from "../lib/json.ts";
 
 /** How a picture is rendered. A studio's own qualities are in the setting VRED_QUALITIES. */
 
@@ -27,19 +28,11 @@ export const BUILT_IN_QUALITIES: Record<string, Quality> = {
 
 export const SAMPLES_OR_TIME = "takes samples or time_limit_s, not both: VRED stops by one of them alone";
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 const EXAMPLE = '{"print": {"renderer": "cpu_raytracing", "samples": 1024}}';
 
 export const studioQualities = z
   .string()
-  .transform(parseJson)
+  .transform(fromJsonText)
   .pipe(
     z.record(
       z.string(),

@@ -17,6 +17,17 @@ export function byId<T extends { id: number }>(items: T[]): Map<number, T> {
   return new Map(items.map((item) => [item.id, item]));
 }
 
+export function idsOf(items: { id: number }[] = []): number[] {
+  return items.map(({ id }) => id);
+}
+
+/** The starts and all that `next` leads to from them, breadth first. Cycles do no harm. */
+export function reachable<T>(starts: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
+  const found = new Set(starts);
+  for (const item of found) for (const other of next(item)) found.add(other);
+  return found;
+}
+
 /** For a list that cannot be empty, such as the rows of a query for one node. */
 export function first<T>(items: readonly T[]): T {
   return itemAt(items, 0);

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { centerOf, mm3, sizeOf } from "../lib/geometry/boxes.ts";
 import { RELATIONS } from "../lib/geometry/relations.ts";
+import { fromJsonText } from "../lib/json.ts";
 import { byId, first, itemAt, unique } from "../lib/lists.ts";
 import { matching } from "../lib/names.ts";
 import { name, uniquePaths } from "../tool/inputs.ts";
-import { fromJsonText } from "../tool/schema.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Query, Row, TableOf, Target } from "../vred/protocol.ts";
 import { labelOf } from "./nodes.ts";

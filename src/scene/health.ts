@@ -1,6 +1,6 @@
 import { readable } from "../changes/values.ts";
 import type { Json } from "../lib/errors.ts";
-import { byId, groupBy } from "../lib/lists.ts";
+import { byId, groupBy, idsOf, reachable } from "../lib/lists.ts";
 import { referencesFor } from "../lib/names.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Row } from "../vred/protocol.ts";
@@ -67,13 +67,11 @@ export async function inspectScene(
   });
   const all = byId(nodes.rows);
   const isBelow = (type: string) => {
-    const inside = new Set(
-      nodes.rows
-        .filter((node) => node.type === type && (type !== "MaterialGroup" || node.material))
-        .map(({ id }) => id),
+    const tops = nodes.rows.filter(
+      (node) => node.type === type && (type !== "MaterialGroup" || node.material),
     );
-    const children = inside.size > 0 ? groupBy(nodes.rows, (node) => node.parent) : undefined;
-    for (const id of inside) for (const child of children?.get(id) ?? []) inside.add(child.id);
+    const children = tops.length > 0 ? groupBy(nodes.rows, (node) => node.parent) : undefined;
+    const inside = reachable(idsOf(tops), (id) => idsOf(children?.get(id)));
     return ({ id }: Row) => inside.has(id);
   };
   const [inEnvironment, inMaterialGroup] = [isBelow("Environment"), isBelow("MaterialGroup")];

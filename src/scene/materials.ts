@@ -1,6 +1,6 @@
 import { change, type Plan } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
-import { byId, count, groupBy, someOf, unique } from "../lib/lists.ts";
+import { byId, count, groupBy, idsOf, reachable, someOf, unique } from "../lib/lists.ts";
 import { pick } from "../lib/names.ts";
 import { type NodeSelection, selecting } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
@@ -32,8 +32,7 @@ export function describeWorn({ wears = [], material_group }: Row<"wears" | "mate
 export function surfacesOf<R extends Paintable>(roots: Target[], subtree: R[], recursive: boolean): R[] {
   const [nodes, children] = [byId(subtree), groupBy(subtree, (node) => node.parent)];
   const isOpened = (root: Target) => recursive || !carriesMaterial(root) || nodes.get(root.id)?.disabled;
-  const opened = new Set(roots.filter(isOpened).map(({ id }) => id));
-  for (const id of opened) for (const child of children.get(id) ?? []) opened.add(child.id);
+  const opened = reachable(idsOf(roots.filter(isOpened)), (id) => idsOf(children.get(id)));
   for (const { id } of roots) opened.add(id);
   return [...opened].flatMap((id) => nodes.get(id) ?? []).filter(carriesMaterial);
 }

@@ -1,4 +1,4 @@
-import { byId, first, groupBy } from "../lib/lists.ts";
+import { byId, first, groupBy, idsOf, reachable } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Row, Target } from "../vred/protocol.ts";
 import { targetOf } from "../vred/target.ts";
@@ -54,16 +54,12 @@ const isGroup = ({ type }: Target) => type === "Transform" || type === "Group";
 /** Groups with nothing but such groups in them. A switch's choice, or one that anything refers to, stays. */
 async function emptyGroups(vred: Vred, nodes: Row<"parent">[], spared: Set<number>): Promise<Target[]> {
   const all = byId(nodes);
-  const withAncestors = (ids: number[]) => {
-    const found = new Set(ids);
-    for (const id of found) found.add(all.get(id)?.parent ?? id);
-    return found;
-  };
+  const withAncestors = (rows: Target[]) => reachable(idsOf(rows), (id) => [all.get(id)?.parent ?? id]);
   const mayLose = (parent?: Target) => parent && (isGroup(parent) || parent.type === "MaterialGroup");
   const needed = nodes.filter(
     (node) => !isGroup(node) || spared.has(node.id) || !mayLose(all.get(node.parent ?? -1)),
   );
-  const holding = withAncestors(needed.map(({ id }) => id));
+  const holding = withAncestors(needed);
   const candidates = await vred.rows({
     from: "nodes",
     targets: nodes.filter(({ id }) => !holding.has(id)).map(targetOf),
@@ -73,7 +69,7 @@ async function emptyGroups(vred: Vred, nodes: Row<"parent">[], spared: Set<numbe
     ({ tags, metadata, transform_variants = [], shares_children, in_environment }) =>
       tags.length + metadata.length + transform_variants.length > 0 || shares_children || in_environment,
   );
-  const kept = withAncestors(meaningful.map(({ id }) => id));
+  const kept = withAncestors(meaningful);
   return candidates.filter(({ id }) => !kept.has(id)).map(targetOf);
 }
 

@@ -7,7 +7,16 @@ import { alignment, mirrorPlane } from "../lib/geometry/relations.ts";
 import { byId, unlessEmpty } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import { labelOf } from "./nodes.ts";
-import { hasGeometry, nodesQuery, type Part, partsOf, relateParts, shapesQuery, solidOf } from "./parts.ts";
+import {
+  hasGeometry,
+  nodesQuery,
+  type Part,
+  partsOf,
+  readParts,
+  relateParts,
+  shapesQuery,
+  solidOf,
+} from "./parts.ts";
 
 export const MAX_PARTS = 100;
 export const PAIRS_SHOWN = 20;
@@ -56,8 +65,7 @@ async function without(part: Part, other: Part): Promise<Remainder> {
 }
 
 export async function graphAmong(vred: Vred, refs: string[]): Promise<Graph> {
-  const { nodes, shapes } = await vred.read({ nodes: nodesQuery({ refs }), shapes: shapesQuery({ refs }) });
-  const parts = requireGeometry(await partsOf(nodes, shapes));
+  const parts = requireGeometry(await readParts(vred, refs));
   return { parts, pairs: allPairs(parts) };
 }
 

@@ -3,6 +3,7 @@ import { describeBox, union } from "../lib/geometry/boxes.ts";
 import { type Relation, relate } from "../lib/geometry/relations.ts";
 import type { Shape, Solid } from "../lib/geometry/solid.ts";
 import { groupBy } from "../lib/lists.ts";
+import type { Vred } from "../vred/client.ts";
 import type { Extent, Query, Row, Table } from "../vred/protocol.ts";
 import { PATH_DEPTH } from "./paths.ts";
 
@@ -56,6 +57,14 @@ export function partsOf(nodes: Table<Part["node"]>, table: Table<ShapeRow>): Pro
       return { node, shapes, solid: await solidOf(measured), from: basisOf(measured) };
     }),
   );
+}
+
+export async function readParts(vred: Vred, refs: string[], maxTriangles?: number): Promise<Part[]> {
+  const { nodes, shapes } = await vred.read({
+    nodes: nodesQuery({ refs }),
+    shapes: shapesQuery({ refs }, maxTriangles),
+  });
+  return partsOf(nodes, shapes);
 }
 
 export function hasGeometry({ solid }: Part): boolean {

@@ -4,7 +4,7 @@ import type { Station } from "../lib/geometry/seam-section.ts";
 import { first, itemAt } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import { labelOf } from "./nodes.ts";
-import { hasGeometry, nodesQuery, type Part, partsOf, relateParts, shapesQuery } from "./parts.ts";
+import { hasGeometry, type Part, readParts, relateParts } from "./parts.ts";
 
 /** Measures the seam between two parts of the scene, and judges it. */
 
@@ -78,17 +78,12 @@ export async function measureSeam(
   spacing: number,
   modelCentre: Vector3,
 ): Promise<Seam> {
-  const selection = { refs: spec.parts };
-  const { nodes, shapes } = await vred.read({
-    nodes: nodesQuery(selection),
-    shapes: shapesQuery(selection, MAX_SEAM_TRIANGLES),
-  });
-  const both = await partsOf(nodes, shapes);
+  const both = await readParts(vred, spec.parts, MAX_SEAM_TRIANGLES);
   const parts: [Part, Part] = [first(both), itemAt(both, 1)];
   const seam = {
     ...spec,
-    name: spec.name ?? nodes.rows.map(labelOf).join(" to "),
-    parts: nodes.rows.map(({ path }) => path),
+    name: spec.name ?? both.map(({ node }) => labelOf(node)).join(" to "),
+    parts: both.map(({ node }) => node.path),
     stations: [],
     length: 0,
   };

@@ -3,6 +3,7 @@ import type { PlannedChange } from "../changes/plan.ts";
 import { translateWith } from "../changes/recorded.ts";
 import { targetKey } from "../changes/slots.ts";
 import { sameValue } from "../changes/values.ts";
+import { reachable } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import { anySet } from "../vred/edits.ts";
 import { PROPERTIES, type Property, propertiesWhere } from "../vred/properties.ts";
@@ -29,8 +30,7 @@ export interface Comparison {
 const STORED = propertiesWhere(({ storedFor }) => storedFor.includes("node"));
 
 const fingerprint: Fingerprint<Mark & { [P in Property]?: unknown }> = (top, children) => {
-  const all = new Set([top]);
-  for (const node of all) for (const child of children(node)) all.add(child);
+  const all = reachable([top], children);
   return valueText(
     [...all].map((node) => [
       node.name,

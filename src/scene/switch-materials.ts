@@ -1,6 +1,6 @@
 import { change, creation, type Plan } from "../changes/plan.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
-import { byId, count, groupBy, someOf } from "../lib/lists.ts";
+import { byId, count, groupBy, idsOf, reachable, someOf } from "../lib/lists.ts";
 import { matching, pick } from "../lib/names.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Row } from "../vred/protocol.ts";
@@ -27,9 +27,8 @@ export function pickSwitchMaterial(materials: MaterialRow[], reference: string):
 }
 
 function reaches(from: Target[], wanted: Target, materials: MaterialRow[]): boolean {
-  const [rows, ids] = [byId(materials), new Set(from.map(({ id }) => id))];
-  for (const id of ids) for (const member of rows.get(id)?.members ?? []) ids.add(member.id);
-  return ids.has(wanted.id);
+  const rows = byId(materials);
+  return reachable(idsOf(from), (id) => idsOf(rows.get(id)?.members)).has(wanted.id);
 }
 
 /** Changes the choices of a switch material, or of a new one if `subject` is a name. `target` names it either way. */

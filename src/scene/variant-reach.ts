@@ -1,4 +1,4 @@
-import { byId, first, groupBy } from "../lib/lists.ts";
+import { byId, first, groupBy, idsOf, reachable } from "../lib/lists.ts";
 import { matching, notFound, referencesFor } from "../lib/names.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Row, Target, VariantState } from "../vred/protocol.ts";
@@ -36,9 +36,7 @@ function effectOn(nodes: Row<"parent">[], ancestors: Row<"parent">[]): StateTest
 function withHolders(materials: Target[], all: Row<"members">[]): Set<number> {
   const links = all.flatMap((holder) => holder.members.map(({ id }) => ({ id, holder })));
   const holders = groupBy(links, ({ id }) => id);
-  const found = new Set(materials.map(({ id }) => id));
-  for (const id of found) for (const { holder } of holders.get(id) ?? []) found.add(holder.id);
-  return found;
+  return reachable(idsOf(materials), (id) => holders.get(id)?.map(({ holder }) => holder.id) ?? []);
 }
 
 /** A state uses a material if it chooses it in a switch material, or shows a part that has it. */
@@ -85,8 +83,9 @@ export async function stateTestForNode(vred: Vred, reference: string): Promise<S
   const { id: ownId, material_group: group } = first(node.rows);
   const [effect, parts, all] = [effectOn(node.rows, above.rows), byId(inside.rows), byId(materials.rows)];
   const lights = new Set(inside.rows.filter(({ type }) => type.endsWith("Light")).map(({ name }) => name));
-  const worn = new Set((group ? [group.material] : assigned.rows).map(({ id }) => id));
-  for (const id of worn) for (const member of all.get(id)?.members ?? []) worn.add(member.id);
+  const worn = reachable(idsOf(group ? [group.material] : assigned.rows), (id) =>
+    idsOf(all.get(id)?.members),
+  );
   return (state) => {
     if (state.type === "Material")
       return state.ids.some((id) => worn.has(id)) ? "switches a material on it" : undefined;

@@ -1,5 +1,5 @@
 import type { Json } from "../lib/errors.ts";
-import { byId, someOf } from "../lib/lists.ts";
+import { byId, reachable, someOf } from "../lib/lists.ts";
 import { fold, referencesFor } from "../lib/names.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Row } from "../vred/protocol.ts";
@@ -12,9 +12,7 @@ type SetRow = Row<(typeof SET_FIELDS)[number]>;
 
 /** The set, then those that it refers to, to any depth. */
 function withReferences(set: SetRow, all: Map<number, SetRow>): SetRow[] {
-  const found = new Set([set]);
-  for (const each of found) for (const id of each.referenced_ids) found.add(all.get(id) ?? set);
-  return [...found];
+  return [...reachable([set], ({ referenced_ids }) => referenced_ids.flatMap((id) => all.get(id) ?? []))];
 }
 
 function matchesOf(sets: SetRow[], test: StateTest): Json[] {

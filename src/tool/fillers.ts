@@ -1,8 +1,8 @@
 import type * as z from "zod";
 import type { Json } from "../lib/errors.ts";
-import { isRecord } from "../lib/json.ts";
+import { fromJsonText, isRecord } from "../lib/json.ts";
 import { filter } from "./inputs.ts";
-import { fromJsonText, issuesOf, locate, MAX_REPAIRS } from "./schema.ts";
+import { issuesOf, locate, MAX_REPAIRS } from "./schema.ts";
 
 /**
  * A model in strict mode must give every argument, and fills those that it does not need with "" or null.

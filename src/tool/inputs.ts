@@ -4,9 +4,9 @@ import { invalid } from "../lib/errors.ts";
 import { AXES } from "../lib/geometry/boxes.ts";
 import { FORWARD_AXES } from "../lib/geometry/heading.ts";
 import type { Vec3 } from "../lib/geometry/types.ts";
+import { fromJsonText } from "../lib/json.ts";
 import type { Query, Where } from "../vred/protocol.ts";
 import { withKind } from "./kinds.ts";
-import { fromJsonText } from "./schema.ts";
 
 /** Inputs that several tools share. */
 

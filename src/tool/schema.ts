@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type Json, ToolError } from "../lib/errors.ts";
-import { isRecord } from "../lib/json.ts";
+import { fromJsonText, isRecord } from "../lib/json.ts";
 import { first, groupBy } from "../lib/lists.ts";
 
 export const MAX_REPAIRS = 5;
@@ -23,14 +23,6 @@ export function jsonSchemaOf(schema: z.ZodType): Json {
     },
   });
   return json;
-}
-
-export function fromJsonText(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
 
 type Issue = z.core.$ZodIssue;

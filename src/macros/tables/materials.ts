@@ -1,5 +1,5 @@
 import { ToolError } from "../../lib/errors.ts";
-import { byId, first, groupBy } from "../../lib/lists.ts";
+import { byId, first, groupBy, idsOf, reachable } from "../../lib/lists.ts";
 import { fold, nearest, pick } from "../../lib/names.ts";
 import { wildcardTest } from "../../lib/patterns.ts";
 import { type Problem, tryRow } from "../../lib/tables/problems.ts";
@@ -86,8 +86,9 @@ export function assignmentsFor(
 ): Assignment[] {
   const find = nodeFinder(scene.nodes);
   const all = byId(scene.nodes);
-  const holdsSurface = new Set(scene.nodes.filter(carriesMaterial).map(({ id }) => id));
-  for (const id of holdsSurface) holdsSurface.add(all.get(id)?.parent ?? id);
+  const holdsSurface = reachable(idsOf(scene.nodes.filter(carriesMaterial)), (id) => [
+    all.get(id)?.parent ?? id,
+  ]);
 
   const named = new Map<number, Claim[]>();
   for (const { row, cells } of rows) {
