@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { VERSION } from "../config/package.ts";
 import { type Json, ToolError } from "../lib/errors.ts";
 import { makeRoom } from "../lib/heap.ts";
+import { stringsIn } from "../lib/json.ts";
 import { unique } from "../lib/lists.ts";
 import { nearest } from "../lib/names.ts";
 import { type Answer, BUSY, CHECK_STATUS, type Link, RENDERING, type Rendering } from "./connection.ts";
@@ -195,7 +196,7 @@ export class Vred {
   }
 
   private async withNearNames(error: { message: string; details: Json }): Promise<ToolError> {
-    const missing = (error.details.missing as string[]).slice(0, MAX_MISSING_HELPED);
+    const missing = stringsIn(error.details.missing).slice(0, MAX_MISSING_HELPED);
     const near: string[] = [];
     for (const each of missing) near.push(...(await this.pathsNear(each)));
     // With nothing near, the scene's own names are the best help.
