@@ -5,7 +5,7 @@ The server does the matching, in src/changes/matching.ts.
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -38,12 +38,13 @@ def shape(node: Any) -> str | None:
 
 
 def sample_checksum(
-    top: Any, first_children: Callable[[Any, int], list[Any]], label: Callable[[Any], tuple[str, str]]
+    top: Any, first_children: Callable[[Any, int], Sequence[Any]], label: Callable[[Any], tuple[str, str]]
 ) -> str | None:
     sample = [top]
     for each in sample:
-        if room := CONTENTS_SAMPLE + 1 - len(sample):
-            sample += first_children(each, room)
+        if not (room := CONTENTS_SAMPLE + 1 - len(sample)):
+            break
+        sample += first_children(each, room)
     return checksum(sorted(map(label, sample[1:]))) if len(sample) > 1 else None
 
 

@@ -1,6 +1,6 @@
 """Reads a whole branch with as few calls to VRED as it can. What the walk has learnt is not asked again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import hierarchy, marks, materials
@@ -23,7 +23,7 @@ class Entry:
         self.id: int = node.getObjectId()
         self.name: str = node.getName()
         self.is_geometry = hierarchy.is_geometry(node)
-        self.children: list[Entry] | tuple[()] = ()
+        self.children: Sequence[Entry] = ()
         self.surfaces = 0
         self._shape: str | None = None
 
@@ -31,6 +31,9 @@ class Entry:
         if self.is_geometry and self._shape is None:
             self._shape = marks.mesh_checksum(self.node, self.surfaces)
         return self._shape
+
+    def label(self) -> tuple[str, str]:
+        return self.name, self._shape or self.shape() or ""
 
 
 def describe(node: Any, key: int, name: str, has_path: bool) -> Json:
@@ -89,9 +92,7 @@ def material(entry: Entry, memo: Memo) -> Worn | None:
 def contents(entry: Entry, _: Memo) -> str | None:
     if not entry.children:
         return None
-    return marks.sample_checksum(
-        entry, lambda each, most: each.children[:most], lambda each: (each.name, each.shape() or "")
-    )
+    return marks.sample_checksum(entry, lambda each, most: each.children[:most], Entry.label)
 
 
 def triangles(entry: Entry, _: Memo) -> int | None:

@@ -10,6 +10,8 @@ import { type Encoder, frameName } from "./encoder.ts";
  */
 
 const [ANIMATED, HAS_ALPHA, NO_BLENDING] = [0x02, 0x10, 0x02];
+/** The encoder uses one thread for a frame. Several go at once, up to Node's four threads and one 4K image. */
+const [MAX_AT_ONCE, PIXELS_AT_ONCE] = [4, 3840 * 2160];
 
 function littleEndian(value: number, bytes: number): Buffer {
   const buffer = Buffer.alloc(bytes);
@@ -34,6 +36,11 @@ function pixelChunks(still: Buffer): Buffer[] {
   return found;
 }
 
+async function encodeStill(file: string): Promise<Buffer> {
+  // More effort takes a third longer, for a file that is 8% smaller.
+  return (await openImage(file)).webp({ quality: 90, effort: 2, smartSubsample: true }).toBuffer();
+}
+
 export const webp: Encoder = {
   async check({ width, height }) {
     if (Math.max(width, height) > MAX_WEBP_SIDE)
@@ -55,13 +62,15 @@ export const webp: Encoder = {
       append(chunk("VP8X", littleEndian(ANIMATED | (alpha ? HAS_ALPHA : 0), 4), ...size));
       // A clear background, and an endless loop.
       append(chunk("ANIM", Buffer.alloc(6)));
-      for (let index = 0; index < total; index++) {
-        const frame = await openImage(join(folder, frameName(index)));
-        const still = await frame.webp({ quality: 90, smartSubsample: true }).toBuffer();
-        const duration = littleEndian(timeOf(index + 1) - timeOf(index), 3);
-        append(
-          chunk("ANMF", Buffer.alloc(6), ...size, duration, Buffer.of(NO_BLENDING), ...pixelChunks(still)),
-        );
+      const atOnce = Math.min(MAX_AT_ONCE, Math.ceil(PIXELS_AT_ONCE / (width * height)));
+      for (let start = 0; start < total; start += atOnce) {
+        const indexes = Array.from({ length: Math.min(atOnce, total - start) }, (_, at) => start + at);
+        const frames = indexes.map(async (index) => {
+          const pixels = pixelChunks(await encodeStill(join(folder, frameName(index))));
+          const duration = littleEndian(timeOf(index + 1) - timeOf(index), 3);
+          return chunk("ANMF", Buffer.alloc(6), ...size, duration, Buffer.of(NO_BLENDING), ...pixels);
+        });
+        for (const frame of await Promise.all(frames)) append(frame);
       }
       writeSync(output, littleEndian(length - 8, 4), 0, 4, 4);
     } finally {
