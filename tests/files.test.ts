@@ -25,6 +25,8 @@ test("file operations are off by default", async () => {
 
 test("saving to a new file needs no confirmation; overwriting, a new scene and loading do", async () => {
   const { vred, agent, folder } = await withSaving();
+  // Otherwise the scene would still have no file of its own to overwrite, which the reply says.
+  await vred.py('sim.set_quirks("save-keeps-file-name", False)');
   const before = await vred.state();
   expect((await agent.fail("save_scene")).message).toContain("save_scene_as");
   await agent.call("save_scene_as", { path: "v1/車.vpb", dry_run: true });

@@ -12,7 +12,6 @@ from ..quirks import Quirk
 from ..render import draw, scene_options
 from ..scene import Scene
 from ..session import WINDOW, session
-from ..window import window
 from .files import is_cancelled, merge_file, open_file
 from .objects import NULL
 from .releases import is_at_least, since
@@ -105,8 +104,8 @@ class vrController(Module):
         session.replace_scene(Scene().finish())
 
     def terminateVred(self) -> None:
-        if not QUITTING_ASKS or window.run_dialog():
-            lifetime.is_terminated = True
+        # A VRED that a script ends has nobody to answer its question.
+        lifetime.is_terminated = not QUITTING_ASKS
 
     def crashVred(self, type: int) -> None:
         crash()

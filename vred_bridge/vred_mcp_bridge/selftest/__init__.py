@@ -1,6 +1,5 @@
 """Checks the bridge against the VRED that it runs in. The network can only start it."""
 
-from collections.abc import Callable
 from types import GeneratorType
 from typing import Any
 
@@ -28,7 +27,7 @@ NEVER_RUN = {
 }
 
 
-def attempt(check: Callable[[Any], Any], subject: Bench) -> Sliced[Check]:
+def attempt(check: Any, subject: Bench) -> Sliced[Check]:
     try:
         result = check(subject)
         if isinstance(result, GeneratorType):
