@@ -5,12 +5,15 @@ import { runCommand, tempFolder } from "./support/studio.ts";
 /** What no probe may try. The list is here so that it cannot grow unnoticed. */
 const NOT_PROBED = [
   "clip-reset-keeps-pose",
+  "copy-drops-variant-sets",
   "failed-load-skips-postpython",
   "file-calls-show-dialog",
   "hidden-vred-skips-plugins",
+  "minimised-stops-timers",
   "plugins-load-before-scene",
   "quitting-asks",
   "save-keeps-file-name",
+  "save-overwrites-references",
   "save-unsignalled",
   "saving-nodes-clears-modified",
   "saving-nodes-renames-scene",

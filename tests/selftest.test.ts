@@ -57,7 +57,7 @@ vrUndoService.beginUndo(); node("Door_L").setVisibilityFlag(False); vrUndoServic
     "upload",
   ]);
   expect(untried.filter((name) => !isIn(notRun, name))).toEqual([]);
-  expect(notRun.split("\n")).toHaveLength(version === "2027.0" ? 28 : 20);
+  expect(notRun.split("\n")).toHaveLength(version === "2027.0" ? 31 : 23);
 });
 
 test("with edits off on either side it only reads, and says so", async () => {

@@ -28,7 +28,12 @@ export async function planWrite(session: Session, path?: string, exported?: stri
     summary: `${nodes ? "Export" : "Save the scene"} to ${file.path}`,
     changes: [],
     mutates: false,
-    confirm: file.exists ? [`The existing file ${file.path} is overwritten.`] : [],
+    confirm: [
+      ...(file.exists ? [`The existing file ${file.path} is overwritten.`] : []),
+      ...(file.references.length > 0
+        ? [`VRED may also overwrite these edited references: ${someOf(file.references)}.`]
+        : []),
+    ],
     operation: nodes ? { name: "export", args: { ...args, nodes } } : { name: "save", args },
   };
 }

@@ -22,7 +22,7 @@ export interface Answer<T = unknown> {
 const BRING_UP =
   "Start VRED with `vred-mcp launch` (`vred-mcp install` sets it up, `vred-mcp doctor` checks it), " +
   "or try the product without VRED by starting the server with --simulate.";
-export const BUSY = "VRED is busy, or shows a dialog that someone must answer.";
+export const BUSY = "VRED is busy or minimised, or shows a dialog that someone must answer.";
 export const RENDERING = "VRED is rendering an image, and does nothing else until it is done.";
 export const CHECK_STATUS = { tool: "get_status", arguments: {} };
 

@@ -1,11 +1,14 @@
 /** The quirks that the main paths do not reach: those that are refused, and those that only real work shows. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { finished, LAUNCHING, SMALL } from "../support/farm.ts";
 import { probeQuirks, startWithFiles } from "../support/quirks.ts";
-import { confirmed, connect, studio } from "../support/studio.ts";
+import { confirmed, connect, studio, tempFolder } from "../support/studio.ts";
 
 type Call = [tool: string, args: object];
 const turn = (z: number): Call => ["set_node_rotation", { unique_path: "Roof", value: [0, 0, z] }];
+const ON_WORKERS = { ...SMALL, variant_sets: ["Lagoon Blue"], viewpoints: ["Hero"], run_on: "workers" };
 const hide: Call = ["hide_nodes", { unique_paths: ["Hood"] }];
 const move: Call = ["move_nodes", { unique_paths: ["Wheels"], parent: "Door_L" }];
 const picture = (...[tool, args]: Call): Call => [
@@ -53,13 +56,14 @@ const REFUSED_AFTER_SELFTEST: typeof REFUSED_AT_ONCE = {
     ["set_camera", { exposure: 2 }],
   ],
 };
+const TESTED_APART = ["no-gltf-import", "copy-drops-variant-sets", "minimised-stops-timers"];
 
 test("each quirk that is left out of `all` refuses the work that would go wrong, and no other", async () => {
   const { vred, agent } = await studio({ quirks: "" });
   await vred.py('sim.set_quirks("all")');
   const left = Object.entries(await vred.value("sim.quirks()")).flatMap(([name, isOn]) => (isOn ? [] : name));
   const cases = { ...REFUSED_AT_ONCE, ...REFUSED_AFTER_SELFTEST };
-  expect(left.sort()).toEqual([...Object.keys(cases), "no-gltf-import"].sort());
+  expect(left.sort()).toEqual([...Object.keys(cases), ...TESTED_APART].sort());
   await vred.py('sim.set_quirks("all", False)');
   for (const [quirk, [refused, allowed]] of Object.entries(cases)) {
     await vred.py(
@@ -92,6 +96,38 @@ test("a VRED without an importer for glTF says so", async () => {
   );
 });
 
+test("workers render nothing from a copy that has lost the variant sets", async () => {
+  const { agent } = await studio({ quirks: "copy-drops-variant-sets", env: LAUNCHING });
+  const { data } = await agent.raw("stage_variant_review", ON_WORKERS);
+  expect(data.error.message).toContain("The copy lacks, or has changed, the variant set");
+});
+
+test("a call that a minimised VRED does not get to is never started", async () => {
+  const { vred, agent } = await studio({
+    quirks: "minimised-stops-timers",
+    env: { VRED_TIMEOUT_MS: "1000" },
+  });
+  await vred.py("sim.minimise()");
+  expect(await agent.fail(...hide)).toMatchObject({
+    message: expect.stringContaining("minimised"),
+    details: { outcome: "never_started" },
+  });
+});
+
+test("a save asks first if it may overwrite the file of an edited reference", async () => {
+  const folder = tempFolder();
+  const file = join(folder, "seat.vpb");
+  const scene = { nodes: [{ name: "Seat", reference: { path: file }, children: [{ name: "Cushion" }] }] };
+  const env = { VRED_ALLOW_SAVE: "true", VRED_ALLOWED_SAVE_DIR: folder };
+  const { agent } = await studio({ scene, env, quirks: "all" });
+  await agent.call("save_scene_as", { path: "a.vpb" });
+  await agent.call("hide_nodes", { unique_paths: ["Cushion"] });
+  const { confirm_token, summary } = (await agent.fail("save_scene_as", { path: "b.vpb" })).details;
+  expect([summary, existsSync(file)]).toEqual([expect.stringContaining(file), false]);
+  await agent.call("save_scene_as", { path: "b.vpb", confirm_token });
+  expect(existsSync(file)).toBe(true);
+});
+
 test.each(["", "all"])("selftest reports what real work has shown, with --quirks '%s'", async (quirks) => {
   const vred = await startWithFiles(quirks, ["--window"]);
   const agent = await connect({
@@ -105,12 +141,11 @@ test.each(["", "all"])("selftest reports what real work has shown, with --quirks
   await confirmed(agent, "load_scene", { path: "car.vpb" });
   await confirmed(agent, "render_film", { ...SMALL, clip: "Open Doors", fps: 2, viewpoint: "Hero" });
   await vred.py('from simulator.window import window; window.main.setWindowTitle("car.vpb *")');
-  const review = { ...SMALL, variant_sets: ["Lagoon Blue"], viewpoints: ["Hero"], run_on: "workers" };
-  expect((await finished(agent, await agent.call("stage_variant_review", review))).verified).toBe(true);
+  expect((await finished(agent, await agent.call("stage_variant_review", ON_WORKERS))).verified).toBe(true);
 
   const { found, truth, notProbed } = await probeQuirks(vred);
   expect(truth).toMatchObject(found);
-  for (const reason of Object.values(notProbed)) expect(reason).toContain("another VRED process");
+  for (const reason of Object.values(notProbed)) expect(reason).not.toContain("for an answer");
 });
 
 test("a dialog that is cancelled, or left open, never passes for work that was done", async () => {

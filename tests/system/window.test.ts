@@ -3,6 +3,7 @@ import { join } from "node:path";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { reloadBridge } from "../support/bridge.ts";
+import { probeQuirks } from "../support/quirks.ts";
 import { connect, type Simulator, startVred, tempFolder } from "../support/studio.ts";
 
 const env = { QT_QPA_PLATFORM: "offscreen", VRED_CONFIRM: "always", VRED_MCP_WAIT_MS: "300" };
@@ -72,4 +73,12 @@ with contextlib.suppress(Exception): runpy.run_path(str(simulator.plugins._BRIDG
   );
   await expect.poll(() => vred.value("sim.panel()")).toMatch(/Not running. VRED_BRIDGE_TOKEN/);
   expect(await run(vred, "print(len(window.find('QDockWidget')))")).toBe("1");
+});
+
+test("selftest reads pictures and sees modal dialogs through PySide6", async () => {
+  const quirks = "clipping-removes-other-side,render-shows-dialog";
+  const vred = await startVred({ flags: ["--qt"], quirks, env: { QT_QPA_PLATFORM: "offscreen" } });
+  const { found, truth, failed } = await probeQuirks(vred);
+  expect([failed, truth]).toMatchObject([[], found]);
+  expect(quirks.split(",").map((name) => found[name])).toEqual([true, true]);
 });

@@ -75,6 +75,7 @@ class Scene:
         self.undrawn: list[Edit] = []
         self.recording: list[Edit] | None = None
         self._is_undo_blocked = False
+        self._edited: set[object] = set()
         self._nodes: list[Node] | None = None
         self._names: dict[str, list[Node]] | None = None
         self._users: dict[Item | None, list[Node]] | None = None
@@ -141,11 +142,15 @@ class Scene:
     def set(self, owner: object, key: str, value: Any) -> None:
         edit = Edit(owner, key, getattr(owner, key), value)
         self.undrawn.append(edit)
+        self._edited.add(owner)
         if self.recording is not None:
             self.recording.append(edit)
         self._write(owner, key, value)
         for listener in edit_listeners:
             listener(edit)
+
+    def was_edited(self, node: Node) -> bool:
+        return node in self._edited or node.props in self._edited
 
     def _write(self, owner: object, key: str, value: Any) -> None:
         setattr(owner, key, value)

@@ -7,10 +7,13 @@ from collections.abc import Callable
 from typing import Any
 
 from .model import Node
+from .quirks import Quirk
 from .scene import Edit, Scene
 
 WINDOW = (1280, 720)
 _TRANSITION_FRAMES = 20
+
+MINIMISED_STOPS_TIMERS = Quirk("minimised-stops-timers", is_refused=True)
 
 
 def run_guarded(callback: Callable[..., object], *args: Any) -> None:
@@ -116,6 +119,8 @@ class Session:
         self.scene.undrawn.clear()
 
     def run_timers(self) -> None:
+        if self.is_minimised and MINIMISED_STOPS_TIMERS:
+            return
         for timers in (self.qt_timers, {} if self.is_minimised else self.timers):
             for timer, tick in list(timers.items()):
                 if timer in timers:

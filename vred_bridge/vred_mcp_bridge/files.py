@@ -19,7 +19,15 @@ from .settings import Settings
 from .targets import LISTS, describe, find_by_id, locate
 from .ui import shows_unsaved_edits
 from .values import Sliced
-from .vred import kernel, vrFileIO, vrFileIOService, vrMaterialService, vrNodePtr, vrNodeService
+from .vred import (
+    kernel,
+    vrFileIO,
+    vrFileIOService,
+    vrMaterialService,
+    vrNodePtr,
+    vrNodeService,
+    vrReferenceService,
+)
 from .wire import (
     CheckFilesArgs,
     CheckFilesResult,
@@ -52,7 +60,16 @@ def check_files(args: CheckFilesArgs, settings: Settings) -> CheckFilesResult:
     if "" in paths:
         raise Refusal("NOT_FOUND", "The scene has never been saved, so it has no file. Use save_scene_as.")
     files = [source(path, args["action"], settings) for path in paths]
-    return {"files": [{"path": path, "exists": os.path.exists(path)} for path in files]}
+    references = edited_references() if args["action"] == "save" else []
+    return {
+        "files": [{"path": path, "exists": os.path.exists(path), "references": references} for path in files]
+    }
+
+
+def edited_references() -> list[str]:
+    """Whether a save writes their files too is not confirmed."""
+    nodes = vrReferenceService.getSceneReferences()
+    return [node.getSmartPath() for node in nodes if node.hasSmartReference() and node.isChanged()]
 
 
 def source(path: str, action: str, settings: Settings) -> str:

@@ -113,7 +113,9 @@ def without_mesh(within: Limits) -> list[str]:
     nodes = meshless_geometry(root.getObjectId(), info.getNodes(), info.getTriangles())
     wanted = {node.getObjectId() for node in nodes if is_in_scene(node) and may_show(within, node)}
     shown = hierarchy.shown_geometry(root) if wanted else []
-    return [*dict.fromkeys(node.getName() for node in shown if node is not None and node.getObjectId() in wanted)]
+    return [
+        *dict.fromkeys(node.getName() for node in shown if node is not None and node.getObjectId() in wanted)
+    ]
 
 
 def find_subject(camera: Json, aspect: float, may_edit: bool) -> PictureSubject:

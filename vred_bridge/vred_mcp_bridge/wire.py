@@ -864,6 +864,7 @@ class CheckFilesArgs(TypedDict):
 class CheckFilesResultFiles(TypedDict):
     path: str
     exists: bool
+    references: list[str]
 
 
 class CheckFilesResult(TypedDict):

@@ -21,7 +21,10 @@ export const fileOperations = {
       action: z.enum(["save", "load", "import", "export", "show"]),
       paths: z.array(z.string()).optional(),
     }),
-    result: z.object({ files: z.array(z.object({ path: z.string(), exists: z.boolean() })) }),
+    result: z.object({
+      /** `references` are the files that VRED may overwrite along with this one. */
+      files: z.array(z.object({ path: z.string(), exists: z.boolean(), references: z.array(z.string()) })),
+    }),
     usesFiles: true,
     repeatable: true,
   },

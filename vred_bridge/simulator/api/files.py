@@ -1,5 +1,6 @@
 """vrFileIOService."""
 
+import copy
 import itertools
 from contextlib import suppress
 from pathlib import Path
@@ -31,6 +32,8 @@ SAVE_KEEPS_FILE_NAME = Quirk("save-keeps-file-name")
 SAVE_UNSIGNALLED = Quirk("save-unsignalled")
 FILE_CALLS_SHOW_DIALOG = Quirk("file-calls-show-dialog")
 NO_GLTF_IMPORT = Quirk("no-gltf-import", is_refused=True)
+COPY_DROPS_VARIANT_SETS = Quirk("copy-drops-variant-sets", is_refused=True)
+SAVE_OVERWRITES_REFERENCES = Quirk("save-overwrites-references")
 
 
 def is_cancelled() -> bool:
@@ -99,6 +102,9 @@ class vrFileIOService(Service):
             return False
         try:
             storage.save(session.scene, Path(file))
+            for node in session.scene.nodes() if SAVE_OVERWRITES_REFERENCES else []:
+                if node.kind == "reference" and wrap(node).hasSmartReference() and wrap(node).isChanged():
+                    storage.export(node.children, Path(node.props.path))
         except OSError:
             return False
         if session.is_in_terminal or not SAVE_KEEPS_FILE_NAME:
@@ -113,7 +119,10 @@ class vrFileIOService(Service):
     ) -> bool:
         try:
             if unwrap(nodes) == [session.scene.root]:
-                storage.save(session.scene, Path(file))
+                scene = copy.copy(session.scene)
+                if COPY_DROPS_VARIANT_SETS:
+                    scene.set_root = Scene().set_root
+                storage.save(scene, Path(file))
             else:
                 storage.export(unwrap(nodes), Path(file))
         except OSError:

@@ -398,5 +398,8 @@ class vrdReferenceNode(vrdTransformNode, kinds=["reference"]):
     def getSourceFileState(self) -> FileState:
         return self._state(False)
 
+    def isChanged(self) -> bool:
+        return any(map(session.scene.was_edited, self._item.walk()[1:]))
+
     def isLoaded(self) -> bool:
         return self._item.props.loaded

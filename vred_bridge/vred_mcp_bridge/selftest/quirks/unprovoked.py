@@ -26,6 +26,21 @@ unprovoked(
     "render an edited scene on workers",
 )
 unprovoked(
+    "copy-drops-variant-sets",
+    "Does a copy that saveNodes writes lack the variant sets?",
+    "the copy would have to be loaded; a render on workers does that, and fails if they are missing",
+)
+unprovoked(
+    "save-overwrites-references",
+    "Does a save also overwrite the files of edited smart references?",
+    "it could overwrite the studio's files",
+)
+unprovoked(
+    "minimised-stops-timers",
+    "Do Qt's timers stop while VRED is minimised?",
+    "it would take VRED's window away; minimise it yourself, and run `vred-mcp doctor`",
+)
+unprovoked(
     "clip-reset-keeps-pose",
     "Does resetting a clip leave what it moved where it is?",
     "a clip made for it could not be removed, and the scene's own may run scripts",
