@@ -60,7 +60,7 @@ test("a brief names every tool once, and is enough for one call that does the ch
   expect(unlisted([...tools, ...others])).toEqual(unlisted(catalog.tools.map(({ name }) => name)));
   expect(reply.not_offered).toContain("modelling");
   expect(reply.names).toMatchObject({
-    nodes: expect.arrayContaining(["Roof"]),
+    nodes: { Exterior: ["Roof", expect.stringMatching(/not matching/)] },
     environments: expect.arrayContaining(["Night"]),
   });
   expect(tools).toEqual(expect.arrayContaining(["hide_nodes", "set_environment"]));
@@ -76,6 +76,23 @@ test("a brief names every tool once, and is enough for one call that does the ch
   expect(await vred.state()).toEqual(before);
 });
 
+test("namesakes go by their parents' names, in a brief and in a call", async () => {
+  const { names, guided_flow_state } = (await ask("hide the left door's handle")).reply;
+  expect(names.nodes.Door_L).toContain("Door_L/Handle");
+  const hide = (part: string) =>
+    agent.raw("call_tool", {
+      name: "hide_nodes",
+      arguments: { unique_paths: [part] },
+      flow_id: guided_flow_state.flow_id,
+    });
+  expect((await hide("Car/Handle")).data.error.code).toBe("NODE_NOT_FOUND");
+  const { data } = await hide("car/door_l/Handle");
+  const handles =
+    '[(each.getParent().getName(), each.getVisibilityFlag()) for each in vrNodeService.findNodes("Handle")]';
+  expect(Object.fromEntries(await vred.value(handles))).toEqual({ Door_L: false, Door_R: true });
+  await agent.call("call_tool", { name: "undo_change", arguments: { change_id: data.change_id } });
+});
+
 test("a brief has the selection, clips and earlier changes, and an edit invites no closing call", async () => {
   const before = await vred.state();
   const { flow_id } = (await ask("point out the roof and hide the hood")).reply.guided_flow_state;
@@ -89,10 +106,13 @@ test("a brief has the selection, clips and earlier changes, and an edit invites 
   expect(film.reply.recent_changes).toBeUndefined();
   expect(film.reply.names).toMatchObject({
     clips: ["Open Doors"],
-    nodes: expect.arrayContaining(["Hood"]),
+    nodes: { Exterior: expect.arrayContaining(["Hood"]) },
     selection: [expect.stringMatching(/Roof$/)],
   });
 
+  expect((await ask("show all the hidden parts again")).reply.hidden_nodes).toEqual(
+    await vred.value('[node(name).getUniquePath() for name in ("Hood", "LicensePlate")]'),
+  );
   expect((await ask("slide the seats back by 40 mm")).reply.directions).toEqual({ front: "-x", left: "-y" });
 
   const { checkpoint_id } = await agent.call("call_tool", { name: "create_checkpoint", flow_id });
@@ -210,7 +230,7 @@ test("coded names are reached through what they switch to, and a crowded scene k
     M_EXT_Paint_03: "Tornadorot",
     M_EXT_Paint_43: paints[43],
   });
-  expect((await answerTo(crowded.agent, "hide 5G0_831_1100_Xq_Halter")).reply.names.nodes[0]).toBe(
+  expect((await answerTo(crowded.agent, "hide 5G0_831_1100_Xq_Halter")).reply.names.nodes.Fahrzeug[0]).toBe(
     "5G0_831_1100_Xq_Halter",
   );
   expect((await answerTo(crowded.agent, "isolate 5G0_831_1100_Xq_Halter")).ready).toHaveProperty(

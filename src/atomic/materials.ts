@@ -81,6 +81,7 @@ export const materialTools = [
       "drop an existing material onto the fender",
       "this panel in matte black",
       "repaint one part",
+      "give these a new colour",
     ],
     input: {
       material,

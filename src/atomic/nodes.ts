@@ -97,6 +97,7 @@ export const nodeTools = [
       "relabel objects",
       "add a prefix to the node names",
       "batch rename",
+      "drop the part numbers from the node names",
       "find and replace in part names",
       "correct the naming of many parts",
     ],

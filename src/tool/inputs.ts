@@ -22,12 +22,14 @@ export const viewName = withKind(name, { names: "view" });
 export const materialName = withKind(name, { names: "material" });
 // A path grows with the depth of its node.
 const nodeReference = withKind(z.string().min(1).max(100_000), { names: "node" });
-export const uniquePath = nodeReference.describe("Unique path, or a name that only one node has");
+export const uniquePath = nodeReference.describe(
+  "Unique path, or a Name or Parent/Name that only one node has",
+);
 export const uniquePaths = z
   .array(nodeReference)
   .min(1)
   .max(20_000)
-  .describe("Unique paths, or names that only one node has");
+  .describe("Unique paths, or each a Name or Parent/Name that only one node has");
 
 export const length = z.number().min(-1e9).max(1e9);
 

@@ -162,6 +162,7 @@ def about_vred(_: Any) -> Json:
 FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.items()} | {
     # Nodes
     "parent": of_parent(lambda parent, _: parent.getObjectId()),
+    "family": of_parent(lambda parent, _: {"name": parent.getName(), "size": parent.getChildCount()}),
     "index": of_parent(lambda parent, node: parent.getChildIndex(node)),
     "parent_world": of_parent(lambda parent, _: hierarchy.frame_of_children(parent)),
     "children": plain(lambda node: 0 if hierarchy.is_shell(node) else node.getChildCount()),

@@ -19,7 +19,8 @@ MAX_CANDIDATES = 20
 
 
 def resolve(references: list[str], pinned: Json | None, discarded_too: bool) -> Sliced[list[Any]]:
-    """One node for each reference: the one pinned to it, its unique path, or a name that only it has.
+    """One node for each reference: the one pinned to it, its unique path, or a name that only it has,
+    which may follow the names of its parents, as in `Door_L/Handle`.
 
     A discarded node is no longer in the model, so only its present path leads to it.
     """
@@ -48,7 +49,10 @@ def resolve(references: list[str], pinned: Json | None, discarded_too: bool) -> 
     for node in find_nodes(names, vrNodeService.getRootNode()) if names else []:
         similar[node.getName().casefold()].append(node)
         yield
-    if missing := [name for name in names if name.casefold() not in similar]:
+    for name in names:
+        if "/" in name and name.casefold() not in similar:
+            similar[name.casefold()] = yield from under_parents(name.split("/"))
+    if missing := [name for name in names if not similar[name.casefold()]]:
         raise Refusal(
             "NODE_NOT_FOUND", f"No node is called '{missing[0]}'.", missing=missing[:MAX_CANDIDATES]
         )
@@ -68,6 +72,19 @@ def resolve(references: list[str], pinned: Json | None, discarded_too: bool) -> 
                 candidates=[node.getUniquePath() for node in nodes[:MAX_CANDIDATES]],
             )
     return [found[reference] for reference in references]
+
+
+def under_parents(names: list[str]) -> Sliced[list[Any]]:
+    """The nodes called by the last name whose nearest ancestors have the others."""
+
+    def fits(node: Any) -> bool:
+        for name in reversed(names):
+            if node is None or node.getName().casefold() != name.casefold():
+                return False
+            node = hierarchy.parent_of(node)
+        return True
+
+    return (yield from keep(find_nodes(names[-1:], vrNodeService.getRootNode()), fits)) if all(names) else []
 
 
 def at_paths(paths: list[str]) -> Sliced[list[Any]]:

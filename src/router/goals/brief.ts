@@ -107,12 +107,15 @@ export interface Sources extends SceneNames {
   earlierWork: (maxTokens: number) => EarlierWork;
   /** Called only for a goal that may need coordinates, since it searches the scene. */
   directions: () => Promise<Json | undefined>;
+  /** Called only for a goal that may show nodes again, since it walks the scene. */
+  hidden: () => Promise<string[] | undefined>;
 }
 
 export interface Brief extends EarlierWork {
   tools: { name: string; description: string; signature: string }[];
   names: Json;
   directions?: Json;
+  hidden_nodes?: string[];
   other_tools: Record<string, string>;
   not_offered: string[];
 }
@@ -217,7 +220,10 @@ export async function briefFor(
     other_tools: otherTools(catalog, []),
     not_offered: NOT_OFFERED,
   };
-  const free = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed);
+  const hidden_nodes = likeliest.slice(0, ANNOTATED).includes("show_nodes")
+    ? await sources.hidden()
+    : undefined;
+  const free = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens({ hidden_nodes });
   const looksBack = isLikely(LOOKING_BACK) || !catalog.search.isEnglish(goal);
   const earlier = looksBack ? sources.earlierWork(0.4 * free) : {};
   if (earlier.recent_changes) likeliest.splice(ANNOTATED, 0, "undo_change");
@@ -225,10 +231,9 @@ export async function briefFor(
   const room = free - nameTokens(earlier);
   const kindsOf = (count: number) =>
     unique(candidates.slice(0, count).flatMap((tool) => kindsTakenBy(tool, catalog)));
-  // A scene's top nodes say too little to take a tool's place, and so do more materials beside a named one.
+  // More materials beside a named one say too little to take a tool's place.
   const isWanted = (kind: NameKind) =>
-    kind === "variant_sets" ||
-    (kind !== "nodes" && !ranked.some((name) => name.kind === kind && name.isQuoted));
+    ["variant_sets", "nodes"].includes(kind) || !ranked.some((name) => name.kind === kind && name.isQuoted);
   const names = chooseNames(ranked, sources.totals, [
     { kinds: kindsOf(1).filter(isWanted), maxTokens: Math.min(NAMES_TOKENS.first, room / 2) },
     { kinds: kindsOf(TOOLS_WITH_NAMES), maxTokens: Math.min(NAMES_TOKENS.others, room / 3) },
@@ -238,6 +243,7 @@ export async function briefFor(
     ...fixed,
     tools,
     names,
+    hidden_nodes,
     ...earlier,
     other_tools: otherTools(
       catalog,

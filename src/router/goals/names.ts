@@ -29,10 +29,13 @@ const MAX_UNMENTIONED = 24;
 const MAX_SUBJECT_NAMES = 6;
 /** A path costs as much as five names. */
 const MAX_PATHS = 2;
+const MAX_SHORT_PATHS = 4;
 /** Long words that agree this far are taken for one, as anthracite and Anthrazit are. */
 const STEM_LENGTH = 6;
 /** A word this short counts only at the start of a compound, as "body" does in BODYSIDE. */
 const SHORT_WORD = 4;
+/** After this many, the names that the goal speaks of take turns with the others that its tools take. */
+const SURE_NAMES = 8;
 const LIKELIEST_SETS = 4;
 const MAX_MEANINGS = 4;
 const MAX_CHOICES = 8;
@@ -107,14 +110,39 @@ export function rankNames(names: SceneName[], goal: string): RankedName[] {
 }
 
 /** A list of names or, if some are coded, each name with what it stands for. */
-function listOf(names: RankedName[], total = names.length): string[] | Json {
-  const rest = total > names.length ? [["…", `${total - names.length} more`]] : [];
+function listOf(names: RankedName[], total = names.length, others = "more"): string[] | Json {
+  const rest = total > names.length ? [["…", `${total - names.length} ${others}`]] : [];
   return names.some(({ meaning }) => meaning)
     ? Object.fromEntries([...names.map(({ reference, meaning = "" }) => [reference, meaning]), ...rest])
     : [...names.map(({ reference }) => reference), ...rest.map((words) => words.join(" "))];
 }
 
-function describeNames(shown: RankedName[], totals: SceneNames["totals"], groups: Groups): Json {
+function byGroup(sets: RankedName[], groups: Groups): [string, unknown][] {
+  return [...groupBy(sets, ({ group = "" }) => group)].map(([group, some]) => [
+    group,
+    listOf(some, groups.get(group)?.length),
+  ]);
+}
+
+const parentOf = ({ family }: RankedName) => family?.name ?? "";
+
+/** A model that is not told that the others do not match will search for them. */
+function byParent(nodes: RankedName[], matches?: Groups): [string, unknown][] {
+  return [...groupBy(nodes, parentOf)].map(([parent, children]) => {
+    const hasAll = matches && (matches.get(parent) ?? []).every((match) => children.includes(match));
+    return [parent, listOf(children, first(children).family?.size, hasAll ? "not matching" : "more")];
+  });
+}
+
+interface Population {
+  totals: SceneNames["totals"];
+  /** All variant sets. */
+  groups: Groups;
+  /** By parent, the nodes that the goal speaks of, if all of those were read. */
+  matches?: Groups;
+}
+
+function describeNames(shown: RankedName[], { totals, groups, matches }: Population): Json {
   const result: Json = {};
   const put = (key: string, entries: [string, unknown][]) => {
     if (entries.length > 0) result[key] = Object.fromEntries(entries);
@@ -129,18 +157,16 @@ function describeNames(shown: RankedName[], totals: SceneNames["totals"], groups
     ({ kind }) => kind,
   );
   for (const [kind, names] of byKind) {
-    if (kind !== "variant_sets") result[kind] = listOf(names);
-    else
-      put(
-        kind,
-        [...groupBy(names, ({ group }) => group ?? "")].map(([group, sets]) => [
-          group,
-          listOf(sets, groups.get(group)?.length),
-        ]),
-      );
+    if (kind === "variant_sets") put(kind, byGroup(names, groups));
+    else if (kind === "nodes") put(kind, byParent(names, matches));
+    else result[kind] = listOf(names);
   }
   putEach("includes", ({ isQuoted, includes }) => isQuoted && includes?.length && includes);
-  putEach("switch_choices", ({ choices }) => choices?.length && someOf(choices, MAX_CHOICES));
+  putEach(
+    "switch_choices",
+    ({ kind, isQuoted, choices }) =>
+      (kind === "nodes" || isQuoted) && choices?.length && someOf(choices, MAX_CHOICES),
+  );
   putEach("nodes_sharing_a_name", ({ isShared, namesakes }) => isShared && namesakes);
   // With this, a model can make the choice even where VRED does not tell which set makes it.
   // Each switch is named at least once, since new colours and sets need its name.
@@ -181,7 +207,9 @@ function mentionedIn(names: RankedName[]): RankedName[] {
   let paths = 0;
   return interleave(turns).flatMap((namesakes) => {
     const name = first(namesakes);
-    if ((name.namesakes ?? 1) === 1) return namesakes.slice(0, MAX_PATHS);
+    if ((name.namesakes ?? 1) === 1 || namesakes.length === 1) return namesakes.slice(0, MAX_PATHS);
+    const isShort = ({ reference, family }: RankedName) => reference === `${family?.name}/${name.name}`;
+    if (namesakes.length <= MAX_SHORT_PATHS && namesakes.every(isShort)) return namesakes;
     if (paths + namesakes.length > MAX_PATHS) return { ...name, reference: name.name, isShared: true };
     paths += namesakes.length;
     return namesakes;
@@ -208,13 +236,20 @@ export function chooseNames(
     ),
     relatedSets(spokenSets, groups),
   ]);
-  const anyOf = (kind: NameKind) => byKind.get(kind)?.slice(0, MAX_UNMENTIONED) ?? [];
+  const anyOf = (kind: NameKind) =>
+    (byKind.get(kind) ?? [])
+      .filter(({ isOutline }) => kind !== "nodes" || isOutline)
+      .slice(0, MAX_UNMENTIONED);
+  const spokenNodes = byKind.get("nodes")?.filter(({ subject }) => subject) ?? [];
+  const population = { totals, groups, matches: read.nodes ? undefined : groupBy(spokenNodes, parentOf) };
   const shown: RankedName[] = [];
   for (const { kinds, maxTokens } of rounds) {
-    for (const name of unique([...mentioned, ...interleave(kinds.map(anyOf))]).slice(0, maxTokens / 4)) {
+    const others = interleave(kinds.map(anyOf)).filter((name) => !mentioned.includes(name));
+    const wanted = [...mentioned.slice(0, SURE_NAMES), ...interleave([mentioned.slice(SURE_NAMES), others])];
+    for (const name of unique(wanted).slice(0, maxTokens / 4)) {
       if (shown.includes(name)) continue;
-      if (nameTokens(describeNames([...shown, name], totals, groups)) <= maxTokens) shown.push(name);
+      if (nameTokens(describeNames([...shown, name], population)) <= maxTokens) shown.push(name);
     }
   }
-  return describeNames(shown, totals, groups);
+  return describeNames(shown, population);
 }

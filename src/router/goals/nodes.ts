@@ -1,4 +1,5 @@
-import { byId, unique } from "../../lib/lists.ts";
+import { byId, groupBy, unique } from "../../lib/lists.ts";
+import { fold } from "../../lib/names.ts";
 import type { Vred } from "../../vred/client.ts";
 import type { Row, Where } from "../../vred/protocol.ts";
 
@@ -7,7 +8,7 @@ const MAX_NAME_WORDS = 4;
 const MAX_ROWS = 400;
 
 /** Every run of a few words, spelled as a node's name may be. */
-function possibleNames(goal: string): string[] {
+export function possibleNames(goal: string): string[] {
   const words = (goal.match(/[^\s,;"“”]+/g) ?? [])
     .slice(0, 4 * MAX_WORDS)
     .map((word) => word.replace(/[.!?:]$/, ""));
@@ -17,22 +18,39 @@ function possibleNames(goal: string): string[] {
   return unique(runs.flatMap((run) => [run.join(" "), run.join("_")])).filter(Boolean);
 }
 
+type Node = Row<"choices" | "family">;
+
 export interface NodesFound {
   /** With each node, all others of the same name are here too. */
-  nodes: Row<"choices">[];
+  nodes: Node[];
   /** Some of the nodes that hold a word, if there were too many to read. */
-  sample: Row<"choices">[];
+  sample: Node[];
+  /** Of all that hold a word. */
+  total: number;
 }
 
 /** The nodes whose names hold one of the words. Its cost does not grow with the number that do. */
 export async function nodesNamedIn(vred: Vred, goal: string, words: string[]): Promise<NodesFound> {
   const search = async (where: Where) =>
-    (await vred.read({ nodes: { from: "nodes", where, fields: ["choices"], limit: MAX_ROWS } })).nodes;
-  if (words.length === 0) return { nodes: [], sample: [] };
+    (await vred.read({ nodes: { from: "nodes", where, fields: ["choices", "family"], limit: MAX_ROWS } }))
+      .nodes;
+  if (words.length === 0) return { nodes: [], sample: [], total: 0 };
   const holding = await search({ names: words.slice(0, MAX_WORDS), match: "contains" });
-  if (holding.total <= MAX_ROWS) return { nodes: holding.rows, sample: [] };
+  const { total } = holding;
+  if (total <= MAX_ROWS) return { nodes: holding.rows, sample: [], total };
   const whole = await search({ names: possibleNames(goal), match: "exact" });
   const nodes = whole.total <= MAX_ROWS ? whole.rows : [];
   const known = byId(nodes);
-  return { nodes, sample: holding.rows.filter(({ id }) => !known.has(id)) };
+  return { nodes, sample: holding.rows.filter(({ id }) => !known.has(id)), total };
+}
+
+/** For these nodes and for those in `known`: all nodes of the same name, unless there are too many to read. */
+export async function namesakesOf(vred: Vred, nodes: Row[], known: Node[]) {
+  const byName = (rows: Node[]) => groupBy(rows, ({ name }) => fold(name));
+  const counted = byName(known);
+  const names = unique(nodes.map(({ name }) => name)).filter((name) => name && !counted.has(fold(name)));
+  const where = { names, match: "exact" } as const;
+  const more = await vred.rows({ from: "nodes", where, fields: ["choices", "family"], max_rows: MAX_ROWS });
+  const all = new Map([...counted, ...byName(more)]);
+  return ({ name }: Row) => all.get(fold(name));
 }

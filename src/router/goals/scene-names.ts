@@ -1,13 +1,15 @@
 import type { Json } from "../../lib/errors.ts";
 import type { Forward } from "../../lib/geometry/heading.ts";
-import { first, groupBy, unique } from "../../lib/lists.ts";
+import { byId, first, groupBy, unique } from "../../lib/lists.ts";
 import { fold, referencesFor } from "../../lib/names.ts";
+import { nameTokens } from "../../lib/tokens.ts";
 import { STANDARD_VIEWS } from "../../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../../scene/heading.ts";
+import { inspectScene } from "../../scene/health.ts";
 import { viewNames } from "../../scene/views.ts";
 import type { Vred } from "../../vred/client.ts";
 import type { Row } from "../../vred/protocol.ts";
-import { nodesNamedIn } from "./nodes.ts";
+import { namesakesOf, nodesNamedIn, possibleNames } from "./nodes.ts";
 
 /** Reads the names that a brief chooses from. */
 
@@ -34,10 +36,14 @@ export interface SceneName {
   includes?: string[];
   /** The switch material that a material is a choice of. */
   holder?: string;
-  /** The choices of a switch node. */
+  /** The choices of a switch. */
   choices?: string[];
   /** How many nodes have this name, where that is known. */
   namesakes?: number;
+  /** Of a node. */
+  family?: Row<"family">["family"];
+  /** A node at the top of the model, or in an assembly that the goal names. */
+  isOutline?: boolean;
 }
 
 export interface SceneNames {
@@ -50,6 +56,9 @@ const MAX_TOP_NODES = 40;
 const MAX_LISTED = 100;
 const MAX_SELECTED = 8;
 const MAX_NOTE_LENGTH = 60;
+const MAX_WALKED = 5000;
+const MAX_HIDDEN = 12;
+const HIDDEN_TOKENS = 200;
 
 function choicesOf(set: Row<"states" | "references">, byName: Map<string, Row<"states">[]>): string[] {
   const included = set.references.flatMap((name) => byName.get(name) ?? []);
@@ -58,6 +67,14 @@ function choicesOf(set: Row<"states" | "references">, byName: Map<string, Row<"s
   return unique(
     states.map(({ target, value }) => (value?.startsWith("!") ? `${target} ${value}` : value || target)),
   );
+}
+
+/** The shortest text by which a call finds the node. */
+function shortReference({ name, path, family }: Row<"family">, namesakes: Row<"family">[] = []): string {
+  if (namesakes.length === 1) return name;
+  const parent = family?.name ?? "";
+  const beside = namesakes.filter((other) => fold(other.family?.name ?? "") === fold(parent));
+  return beside.length === 1 && parent && !`${parent}${name}`.includes("/") ? `${parent}/${name}` : path;
 }
 
 /** `words` are those that a node's name may hold. */
@@ -70,15 +87,23 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
       cameras: { from: "cameras", fields: ["camera"] },
       environment: { from: "environment", fields: ["choices"] },
       scene: { from: "scene", fields: ["clips"] },
-      lights: { from: "lights", limit: MAX_LISTED },
+      lights: { from: "lights", fields: ["family"], limit: MAX_LISTED },
       notes: { from: "annotations", fields: ["note"], limit: MAX_LISTED },
-      selection: { from: "selection", limit: MAX_SELECTED },
+      selection: { from: "selection", fields: ["family"], limit: MAX_SELECTED },
       top: {
         from: "nodes",
         expand: "subtree",
         depth: 2,
-        fields: ["holds_geometry", "in_environment"],
+        fields: ["holds_geometry", "in_environment", "parent", "family"],
         limit: MAX_TOP_NODES,
+      },
+      inside: {
+        from: "nodes",
+        where: { names: possibleNames(goal), match: "exact" },
+        expand: "subtree",
+        depth: 1,
+        fields: ["family"],
+        max_rows: MAX_TOP_NODES,
       },
     }),
     nodesNamedIn(vred, goal, words),
@@ -91,18 +116,28 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
       .flatMap((row) => row.members.map(({ id }) => [id, materialReference(row)])),
   );
   const setsByName = groupBy(sets, ({ name }) => name);
-  const namesakes = groupBy(found.nodes, ({ name }) => fold(name));
   const plain = (kind: NameKind) => (name: string) => ({ kind, reference: name, name });
+  const { lights, notes, selection, inside } = tables;
+  const model = tables.top.rows.filter((row) => row.holds_geometry && !row.in_environment);
+  // A parent's name stands above those of its children.
+  const top = model.filter(({ id }) => !model.some(({ parent }) => parent === id));
+  const outline = byId([...inside.rows, ...top]);
+  const namesakes = await namesakesOf(
+    vred,
+    [...outline.values(), ...lights.rows, ...selection.rows],
+    found.nodes,
+  );
   const node =
     (kind: NameKind) =>
-    ({ name, path, choices }: Row & Pick<SceneName, "choices">): SceneName => {
-      const count = namesakes.get(fold(name))?.length;
-      return { kind, name, reference: count === 1 ? name : path, choices, namesakes: count };
+    (row: Row<"family"> & Pick<SceneName, "choices">): SceneName => {
+      const { id, name, choices, family } = row;
+      const all = namesakes(row);
+      const reference = shortReference(row, all);
+      return { kind, name, reference, choices, family, namesakes: all?.length, isOutline: outline.has(id) };
     };
-  const top = tables.top.rows.filter((row) => row.holds_geometry && !row.in_environment);
-  const lightPaths = new Set(tables.lights.rows.map(({ path }) => path));
-  const nodes = [...found.nodes, ...top, ...found.sample]
-    .filter(({ id, path }) => id !== tables.top.rows[0]?.id && !lightPaths.has(path))
+  const lightIds = byId(lights.rows);
+  const nodes = [...found.nodes, ...outline.values(), ...found.sample]
+    .filter(({ id, family }) => family && !lightIds.has(id))
     .map(node("nodes"));
   const views = viewNames(tables);
   const names = [
@@ -126,6 +161,7 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
           reference: materialReference(row),
           name: row.name,
           holder: holders.get(row.id),
+          choices: row.type === "Switch" ? row.members.map(materialReference) : undefined,
         }),
       ),
     ...(tables.environment.rows[0]?.choices ?? []).map(plain("environments")),
@@ -133,13 +169,22 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
     ...(tables.scene.rows[0]?.clips ?? []).map(({ name }) => plain("clips")(name)),
     ...tables.notes.rows.map(({ note }) => ({
       ...plain("annotations")(note.name),
-      meanings: [note.text.slice(0, MAX_NOTE_LENGTH)],
+      meanings: [note.text.length > MAX_NOTE_LENGTH ? `${note.text.slice(0, MAX_NOTE_LENGTH)}…` : note.text],
     })),
     ...[...groupBy(nodes, ({ reference }) => reference).values()].map(first),
     ...tables.selection.rows.map(node("selection")),
   ];
-  const { lights, notes, selection } = tables;
-  return { names, totals: { lights: lights.total, annotations: notes.total, selection: selection.total } };
+  const totals = { lights: lights.total, annotations: notes.total, selection: selection.total };
+  return { names, totals: { ...totals, ...(found.total > found.nodes.length && { nodes: found.total }) } };
+}
+
+/** What "show everything again" would show. Finding it takes a walk, so a large scene is left to audit_scene. */
+export async function readHidden(vred: Vred): Promise<string[] | undefined> {
+  const [root] = await vred.rows({ from: "nodes", fields: ["totals"] });
+  if (!root || root.totals.nodes > MAX_WALKED) return undefined;
+  const { hidden_nodes } = await inspectScene(vred, { offset: 0, limit: MAX_HIDDEN });
+  const paths = hidden_nodes.map(({ unique_path }) => String(unique_path));
+  return paths.length <= MAX_HIDDEN && nameTokens(paths) <= HIDDEN_TOKENS ? paths : undefined;
 }
 
 const LEFT_OF: Record<Forward, string> = { "-x": "-y", "+x": "+y", "-y": "+x", "+y": "-x" };

@@ -19,10 +19,11 @@ import { earlierWork } from "../goals/earlier-work.ts";
 import { type Intent, intentOf, type Request } from "../goals/intent.ts";
 import { contentWords } from "../goals/matcher.ts";
 import { nodeWordsOf } from "../goals/names.ts";
-import { readDirections, readNames } from "../goals/scene-names.ts";
+import { readDirections, readHidden, readNames } from "../goals/scene-names.ts";
 
 const DIRECT_TOOLS = 3;
 const MAX_UNUSED = 12;
+const UNUSED_SAMPLE = 3;
 const MAX_WORD_LENGTH = 24;
 const MAX_REASON_LENGTH = 300;
 
@@ -31,6 +32,7 @@ const NO_SOURCES: Sources = {
   totals: {},
   earlierWork: () => ({}),
   directions: async () => undefined,
+  hidden: async () => undefined,
 };
 
 const proposal = z.object({ checks: z.array(checkSchema).max(100) });
@@ -38,8 +40,10 @@ const proposal = z.object({ checks: z.array(checkSchema).max(100) });
 type Unprepared = Extract<FlowEvent, { type: "ASK" | "HAND_OFF" }>;
 
 function shortened(words: string[]): string[] {
-  const shown = words.slice(0, MAX_UNUSED).map((word) => [...word].slice(0, MAX_WORD_LENGTH).join(""));
-  return words.length > MAX_UNUSED ? [...shown, "…"] : shown;
+  // Where that many words are left, the list tells the model nothing.
+  const most = words.length > MAX_UNUSED ? UNUSED_SAMPLE : MAX_UNUSED;
+  const shown = words.slice(0, most).map((word) => [...word].slice(0, MAX_WORD_LENGTH).join(""));
+  return words.length > most ? [...shown, "…"] : shown;
 }
 
 /** Why a goal was not prepared. It is no error: the brief still helps. */
@@ -66,6 +70,7 @@ async function withBrief(
           ...names,
           earlierWork: (maxTokens: number) => earlierWork(context, maxTokens),
           directions: () => readDirections(context.vred).catch(() => undefined),
+          hidden: () => readHidden(context.vred).catch(() => undefined),
         }),
         (thrown) => {
           reply.not_prepared ??= reasonOf(thrown);

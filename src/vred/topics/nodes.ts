@@ -22,6 +22,8 @@ export const nodeFields = {
   /** A switch node's choices themselves, since their names may repeat and their order may change. */
   child_choices: z.array(targetSchema).optional(),
   parent: z.int().optional(),
+  /** The parent's name, and how many children it has. */
+  family: z.object({ name: z.string(), size: z.int() }).optional(),
   index: z.int().optional(),
   children: z.int(),
   world: matrix,
