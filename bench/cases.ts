@@ -174,6 +174,7 @@ export const CASES: Record<string, object | ((helper: Agent) => Promise<object>)
     path: (await helper.call("capture_screenshot", { path: "reference.png" })).path,
   }),
 
+  read_table: { table_text: "Part,Material\nRoof,Chrome" },
   launch_vred: { dry_run: true },
   export_nodes: async () => ({ ...DOORS, path: `${fresh("doors")}.obj` }),
   async import_files(helper) {

@@ -61,7 +61,23 @@ test("a shot list may have a column for each variant group, and no set is droppe
     ["Lagoon Blue", "Aero Wheels", "Track Trim"],
     ["Glacier White"],
   ]);
-  expect(notes).toEqual([expect.stringContaining("not used: Comment.")]);
+  expect(notes).toEqual([expect.stringContaining("not used: Comment (nice, Lagoon Blue).")]);
+  const table_text = "View,Paint,Status\nHero,Lagoon Blue,Retake\nNowhere,Glacier White,approved";
+  const only_rows = { status: "retake" };
+  expect(await agent.call("stage_variant_review", { ...SMALL, table_text, only_rows })).toMatchObject({
+    verified: true,
+    total: 1,
+    notes: ["only_rows left out 1 row of 2 (status: approved)."],
+  });
+  expect((await agent.fail("stage_variant_review", { only_rows })).message).toContain("table_path");
+  expect(await agent.call("read_table", { table_text, limit: 1, cursor: "1" })).toMatchObject({
+    columns: ["View", "Paint", "Status"],
+    total: 2,
+    rows: [{ row: 3, cells: ["Nowhere", "Glacier White", "approved"] }],
+  });
+  const sizes = { table_text: "Part,Size\nRim,19\nTyre,20", only_rows: { Size: 19 } };
+  expect((await agent.call("read_table", sizes)).total).toBe(1);
+  expect((await agent.fail("read_table", { table_path: "../shots.csv" })).code).toBe("PATH_NOT_ALLOWED");
   const { details } = await agent.fail("stage_variant_review", { table_text: "View,Paint\nHero,Blue" });
   expect(details.rows).toEqual([2]);
   const twoPaints = await review("View,Variants\nHero,Lagoon Blue + Glacier White");

@@ -22,6 +22,7 @@ import { fileTools } from "./scene-files.ts";
 import { scopeGraph } from "./scope-graph.ts";
 import { selectionTools } from "./selection.ts";
 import { snapshotTools } from "./snapshots.ts";
+import { readTableTool } from "./tables.ts";
 import { transformTools } from "./transforms.ts";
 import { variantTools } from "./variants.ts";
 import { viewDiagnostics } from "./view-diagnostics.ts";
@@ -39,6 +40,6 @@ export const TOPICS: Record<string, Tool[]> = {
   Cameras: [...cameraTools, getAnimations],
   Light: [...lightTools, setBackplate],
   Review: [...reviewAidTools, ...pictureTools],
-  Files: fileTools,
+  Files: [...fileTools, readTableTool],
   History: [...historyTools, ...checkpointTools],
 };

@@ -10,12 +10,12 @@ import { BINS, withoutDiscarded } from "../scene/discarding.ts";
 import { carriesMaterial, PAINTABLE, type Paintable, planAssignments } from "../scene/materials.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { materialName, name, text, uniquePaths } from "../tool/inputs.ts";
+import { hasTable, readTable, tableInputs } from "../tool/tables.ts";
 import type { Args, Context } from "../tool/tool.ts";
 import type { Row, Target } from "../vred/protocol.ts";
 import { targetOf, targetsIn, type Worn } from "../vred/target.ts";
 import { ask, macro } from "./macro.ts";
 import { assignmentsFor, MATERIAL_COLUMNS } from "./tables/materials.ts";
-import { hasTable, readTable, tableInputs } from "./tables/table.ts";
 
 const input = {
   replace: materialName.optional().describe("The material to replace; name#id where several share the name"),

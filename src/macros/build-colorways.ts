@@ -17,11 +17,11 @@ import { destinationGroup } from "../scene/variant-groups.ts";
 import { checkByExecuting } from "../scene/variant-trial.ts";
 import { hasVariantService } from "../scene/variants.ts";
 import { color, materialName, name } from "../tool/inputs.ts";
+import { hasTable, readTable, tableInputs } from "../tool/tables.ts";
 import type { Args, Context } from "../tool/tool.ts";
 import type { Row, Target } from "../vred/protocol.ts";
 import { ask, macro } from "./macro.ts";
 import { COLOR_COLUMNS, type Colorway, colorwaysIn, RGB_SCALES } from "./tables/colors.ts";
-import { hasTable, readTable, tableInputs } from "./tables/table.ts";
 
 const MAX_COLORWAYS = 500;
 const COLORWAYS_SHOWN = 20;

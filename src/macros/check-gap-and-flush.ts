@@ -17,10 +17,10 @@ import { planShots } from "../rendering/shots.ts";
 import { facingOf, isWithin, measureSeam, type Seam, type SeamSpec } from "../scene/seams.ts";
 import { CURRENT_VIEW } from "../scene/views.ts";
 import { name, uniquePath, uniquePaths } from "../tool/inputs.ts";
+import { hasTable, readTable, tableInputs } from "../tool/tables.ts";
 import type { Args } from "../tool/tool.ts";
 import { ask, type MacroContext, macro } from "./macro.ts";
 import { SEAM_COLUMNS, seamSpecOf } from "./tables/seams.ts";
-import { hasTable, readTable, tableInputs } from "./tables/table.ts";
 
 const MAX_SEAMS = 200;
 

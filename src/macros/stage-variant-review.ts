@@ -18,6 +18,7 @@ import { planShots, type Shot, shotOptions } from "../rendering/shots.ts";
 import { FLAT_GROUPS } from "../scene/variant-groups.ts";
 import { hasVariantService } from "../scene/variants.ts";
 import { name, variantGroupName, variantSetName, viewName } from "../tool/inputs.ts";
+import { hasTable } from "../tool/tables.ts";
 import type { Args } from "../tool/tool.ts";
 import { ask, type MacroContext, macro } from "./macro.ts";
 import { optionsFor } from "./support/options.ts";
@@ -30,7 +31,6 @@ import {
   type Series,
 } from "./support/series.ts";
 import { readShotList, shotListInputs } from "./tables/shot-list.ts";
-import { hasTable } from "./tables/table.ts";
 
 const listOf = (item: typeof name) => z.array(item).max(MAX_IMAGES);
 const input = {

@@ -47,7 +47,7 @@ function typeOf(schema: Schema, detail: Detail): string {
       schema.enum.slice(0, detail.maxChoices).join("|") + (schema.enum.length > detail.maxChoices ? "|…" : "")
     );
   if (schema.anyOf) return schema.anyOf.map((each) => typeOf(each, detail) || "text").join(" or ");
-  if (type === "object") return `{${fieldsOf(schema, detail)}}`;
+  if (type === "object") return schema.properties ? `{${fieldsOf(schema, detail)}}` : "{KEY:VALUE}";
   if (items) return `[${typeOf(items, detail)}${minItems && minItems === maxItems ? `×${minItems}` : ""}]`;
   const isNarrow = minimum !== undefined && maximum !== undefined && maximum - minimum <= WIDEST_RANGE;
   return isNarrow && type === "number" ? `${minimum}..${maximum}` : (SHORT_TYPES[type] ?? type);

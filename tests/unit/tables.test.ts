@@ -6,10 +6,14 @@ import papa from "papaparse";
 import { afterEach, expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
 import type { Settings } from "../../src/config/settings.ts";
+import { contentsOf } from "../../src/lib/tables/contents.ts";
+import { gridsOfText } from "../../src/lib/tables/grid.ts";
 import { tableIn } from "../../src/lib/tables/table.ts";
 import { gridsOfWorkbook } from "../../src/lib/tables/workbook.ts";
+import { nameTokens } from "../../src/lib/tokens.ts";
 import { MATERIAL_COLUMNS } from "../../src/macros/tables/materials.ts";
-import { readTable } from "../../src/macros/tables/table.ts";
+import { tablesNamedIn } from "../../src/router/goals/tables.ts";
+import { readTable } from "../../src/tool/tables.ts";
 import { cleanUp, tempFolder } from "../support/cleanup.ts";
 import { type SheetSpec, STRUCK, workbook } from "../support/workbooks.ts";
 
@@ -37,7 +41,9 @@ test("separators, a byte-order mark, case, empty rows and a title change nothing
   });
   const holds = fc.asyncProperty(form, async ({ rows, mark, above, header, gap, ...format }) => {
     const lines = [...above, header, ...rows.flatMap((row) => [...gap, row])];
-    const table = await read(mark + papa.unparse(lines as string[][], format));
+    const text = papa.unparse(lines as string[][], format);
+    const table = await read(mark + text);
+    expect(contentsOf(await gridsOfText(text)).rows.map(({ cells }) => cells)).toEqual(rows);
     expect(flat(table)).toEqual(rows.map((row) => [lines.indexOf(row) + 1, ...row]));
   });
   await fc.assert(holds, { seed: 7, numRuns: 150 });
@@ -69,6 +75,56 @@ test("what is ambiguous or cannot be decoded is refused with its cause", async (
   expect(flat(await read(german, { columns: { pattern: "Bauteil", material: "Werkstoff" } }))).toEqual([
     [2, "Dach", "Ton"],
   ]);
+});
+
+test("only_rows keeps rows by values as people type them, and names what there is", async () => {
+  const text =
+    "Part,Material,Status,Side\nRoof,Clay, To  Do,L\nHood,,done,L\nDoor,Clay,to do,R\nSill,Clay,,R";
+  const parts = async (only_rows: object) => flat(await read(text, { only_rows })).map(([, part]) => part);
+  expect(await parts({ " STATUS": "to do " })).toEqual(["Roof", "Door"]);
+  expect(await parts({ Status: ["to do", ""], Side: "r" })).toEqual(["Door", "Sill"]);
+  expect((await read(text, { only_rows: { Status: "to do" } })).problems).toEqual([]);
+  await expect(parts({ State: "done" })).rejects.toThrow("Its columns are Part, Material, Status, Side.");
+  await expect(parts({ Status: ["done", "open"] })).rejects.toThrow(
+    "'open'. Its values are To  Do, done, (empty).",
+  );
+  await expect(parts({ Status: "done", Side: "R" })).rejects.toThrow("no row has them together");
+  expect((await read(text)).notes.join()).toContain("Status (To  Do, done, (empty)), Side (L, R).");
+  const shifted = await read(`${text}\nTrim, left,Clay,done,L`, { only_rows: { Side: "R" } });
+  expect(shifted.problems).toMatchObject([{ row: 6 }]);
+});
+
+test("a table is shown without known headers", async () => {
+  const shown = async (text: string) => contentsOf(await gridsOfText(text));
+  expect(await shown("Project:;K7\n\nNr;Teil;\n007;Dach, links;x\n008;Tür;")).toEqual({
+    columns: ["Nr", "Teil", "column C"],
+    rows: [
+      { row: 4, cells: ["007", "Dach, links", "x"] },
+      { row: 5, cells: ["008", "Tür", ""] },
+    ],
+    notes: ["Titles or remarks: A1 'Project:', B1 'K7'."],
+  });
+  expect((await shown("| A | B |\n|---|---|\n| 1 | 2 |")).rows).toEqual([{ row: 3, cells: ["1", "2"] }]);
+  expect((await shown("Part\nRoof\nHood")).rows).toHaveLength(2);
+});
+
+test("a goal's table is previewed within a budget, and only from the input folder", async () => {
+  const [folder, other] = [tempFolder(), tempFolder()];
+  const settings = { VRED_ALLOWED_INPUT_DIR: folder, VRED_ALLOWED_OUTPUT_DIR: other } as Settings;
+  const named = (goal: string) => tablesNamedIn(goal, { settings }, 100);
+  writeFileSync(join(folder, "Press status.csv"), `File,Status\n${"press_01,retake\n".repeat(300)}`);
+  writeFileSync(join(folder, "huge.csv"), "a,b\n".repeat(100_000));
+  writeFileSync(join(folder, "broken.xlsx"), "a,b");
+  writeFileSync(join(other, "private.csv"), "a,b\n1,2");
+  for (const goal of ["see 'press status.csv'.", "このPress status.csvの", `${folder}/Press status.csv`]) {
+    const tables = await named(goal);
+    expect(tables).toMatchObject([{ total: 300, columns: ["File", "Status"] }]);
+    expect(tables?.[0]?.rows).toContainEqual(["press_01", "retake"]);
+    expect(nameTokens(tables)).toBeLessThanOrEqual(100);
+  }
+  expect(await named("huge.csv")).toMatchObject([{ notes: [expect.stringContaining("too large")] }]);
+  for (const goal of ["broken.xlsx", "not_huge.csv", "old/huge.csv", `${other}/private.csv`, "\0.csv"])
+    expect(await named(goal)).toBeUndefined();
 });
 
 test("a workbook keeps Excel's row numbers, and its sheet is never guessed", async () => {

@@ -40,9 +40,13 @@ export function addressOf({ row, column }: Cell): string {
   return `${columnLetters(column)}${row + 1}`;
 }
 
+export function shortened(text: string): string {
+  return text.length > 60 ? `${text.slice(0, 60)}…` : text;
+}
+
 /** Such as `B3 'Approved'`. */
 export function describeCell(cell: Cell): string {
-  return `${addressOf(cell)} '${cell.text.length > 60 ? `${cell.text.slice(0, 60)}…` : cell.text}'`;
+  return `${addressOf(cell)} '${shortened(cell.text)}'`;
 }
 
 /** Each filled cell once, however far it is merged. */

@@ -6,7 +6,7 @@ import { refuseMissingValues } from "./problems.ts";
 
 /** Finds a table's header among sheets and titles, and the places of the caller's columns in it. */
 
-const MAX_ROWS_ABOVE_HEADER = 50;
+export const MAX_ROWS_ABOVE_HEADER = 50;
 
 export interface Column {
   /** The headers that it is known by. */
@@ -33,7 +33,7 @@ export interface Header<Key extends string> {
 }
 
 /** "Variant Set(s)", "variant_sets" and "VariantSet" are one header. */
-function headerKey(text = ""): string {
+export function headerKey(text = ""): string {
   return fold(text)
     .replace(/[^\p{L}\p{N}]/gu, "")
     .replace(/s$/, "");
@@ -82,7 +82,7 @@ function noHeader(grids: Grid[], columns: Columns<string>): ToolError {
   );
 }
 
-function onOneSheet<Key extends string>(all: Grid[], columns: Columns<Key>, sheet?: string): Header<Key> {
+export function gridsOnSheet(all: Grid[], sheet?: string): Grid[] {
   const grids = all.filter((grid) => !sheet || fold(grid.sheet?.name ?? sheet) === fold(sheet));
   if (sheet && grids.length === 0)
     throw notFound(
@@ -90,6 +90,14 @@ function onOneSheet<Key extends string>(all: Grid[], columns: Columns<Key>, shee
       sheet,
       all.flatMap((grid) => grid.sheet?.name ?? []),
     );
+  return grids;
+}
+
+export function refuseBadQuote({ badQuote }: Grid): void {
+  if (badQuote) throw invalid(`Row ${badQuote} has a quotation mark without its partner.`);
+}
+
+function onOneSheet<Key extends string>(grids: Grid[], columns: Columns<Key>): Header<Key> {
   const found = grids.flatMap((grid) => headerOf(grid, columns) ?? []);
   if (found.length === 0) throw noHeader(grids, columns);
   const visible = found.filter(({ grid }) => !grid.sheet?.hidden);
@@ -130,9 +138,9 @@ export function findHeader<Key extends string>(
   columns: Columns<Key>,
   { sheet, columns: own = {} }: { sheet?: string; columns?: OwnHeaders<Key> },
 ): Header<Key> {
-  const header = onOneSheet(grids, withOwnHeaders(columns, own), sheet);
+  const header = onOneSheet(gridsOnSheet(grids, sheet), withOwnHeaders(columns, own));
   const { grid, start, places, titles } = header;
-  if (grid.badQuote) throw invalid(`Row ${grid.badQuote} has a quotation mark without its partner.`);
+  refuseBadQuote(grid);
   refuseMissingValues(filled(titles));
   for (const key of Object.keys(places) as Key[])
     checkCount(key, filled(places[key].map((at) => grid.rows[start]?.[at])), own[key], titles);

@@ -14,11 +14,12 @@ function numbersOf(lines: Line[]): number[] {
   return lines.map(({ index }) => index + 1);
 }
 
-/** Takes or leaves what is hidden or struck through, as the user says. */
+/** Takes or leaves what is hidden or struck through, as the user says. A line through a cell in `filtered` counts too. */
 export function settleMarked<Key extends string>(
   header: Header<Key>,
   lines: Line[],
   { hidden_cells, struck_rows }: MarkOptions,
+  filtered: number[] = [],
 ): { header: Header<Key>; lines: Line[]; notes: string[] } {
   const { sheet } = header.grid;
   const used = placesOf(header);
@@ -26,7 +27,9 @@ export function settleMarked<Key extends string>(
     (at) => sheet?.hiddenColumns.has(at) && lines.some(({ cells }) => cells[at]),
   );
   const hidden = lines.filter(({ index }) => sheet?.hiddenRows.has(index));
-  const struck = lines.filter((line) => cellsAt(line, used).some((cell) => cell.struck === "wholly"));
+  const struck = lines.filter((line) =>
+    cellsAt(line, [...used, ...filtered]).some((cell) => cell.struck === "wholly"),
+  );
   const marks = [
     {
       what: "Hidden or filtered rows",

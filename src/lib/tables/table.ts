@@ -1,6 +1,7 @@
 import { invalid, ToolError } from "../errors.ts";
 import { mapValues, someOf, unique } from "../lists.ts";
 import { cellsAt, columnName, type Line, placesOf, sparePlaces, splitBody, withClaims } from "./body.ts";
+import { filterLines, overflows, type RowFilter, valuesAt } from "./filter.ts";
 import { addressOf, type Cell, describeCell, filled, type Grid } from "./grid.ts";
 import { type Column, type Columns, findHeader, type Header, type OwnHeaders } from "./header.ts";
 import { type MarkOptions, settleMarked } from "./marks.ts";
@@ -9,10 +10,12 @@ import { listNote, type Problem, refuseMissingValues } from "./problems.ts";
 /** Reads the caller's columns from a user's table. Every filled cell is used, refused or named in the notes. */
 
 export const MAX_ROWS = 5000;
+const FEW_VALUES = 5;
 const ERROR_VALUE = /^#(N\/A|NV|(REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|BEZUG|WERT)!|NAME\?)$/;
 
 export interface TableOptions<Key extends string> extends MarkOptions {
   sheet?: string;
+  only_rows?: RowFilter;
   /** The user's own headers. */
   columns?: OwnHeaders<Key>;
 }
@@ -43,12 +46,24 @@ function faultOf(cell: Cell): string | undefined {
 }
 
 function problemOf(line: Line, header: Header<string>): string | undefined {
-  if (!header.grid.sheet && line.cells.slice(header.titles.length).some(Boolean))
+  if (overflows(line, header))
     return "It has more cells than the header. Quote a cell that holds the separator.";
   return cellsAt(line, placesOf(header)).map(faultOf).find(Boolean);
 }
 
-function notesOnSheets(grids: Grid[], { sheet }: Grid): string[] {
+/** A column that has few values may be one to filter by. */
+function notesOnSpare(header: Header<string>, lines: Line[], places: number[]): string[] {
+  const columns = places.map((at) => {
+    const values = valuesAt(lines, at);
+    const sortsRows = values.length > 1 && values.length <= FEW_VALUES && values.join().length <= 100;
+    return { sortsRows, label: columnName(header, at) + (sortsRows ? ` (${values.join(", ")})` : "") };
+  });
+  const orFilter = columns.some(({ sortsRows }) => sortsRows) ? ", or filter by them with only_rows" : "";
+  const labels = unique(columns.map(({ label }) => label));
+  return listNote("Columns not used", labels, `Name them in columns if they count${orFilter}.`);
+}
+
+export function notesOnSheets(grids: Grid[], { sheet }: Grid): string[] {
   const others = grids.filter(
     (grid) => grid.sheet !== sheet && grid.rows.some((cells) => cells.some(Boolean)),
   );
@@ -61,7 +76,7 @@ function notesOnSheets(grids: Grid[], { sheet }: Grid): string[] {
   ];
 }
 
-function checkRowCount(total: number): void {
+export function checkRowCount(total: number): void {
   if (total > MAX_ROWS)
     throw new ToolError("LIMIT_EXCEEDED", `The table has ${total} rows, and at most ${MAX_ROWS} are read.`);
 }
@@ -108,7 +123,8 @@ export function tableIn<Key extends string>(
   const own = body.lines.filter((line) =>
     cellsAt(line, placesOf(whole)).some(({ row }) => row === line.index),
   );
-  const { header, lines, notes } = settleMarked(whole, own, options);
+  const wanted = filterLines(whole, own, options.only_rows);
+  const { header, lines, notes } = settleMarked(whole, wanted.lines, options, wanted.places);
   refuseMissingValues(lines.flatMap((line) => cellsAt(line, placesOf(header))));
 
   const table: Table<Key> = { rows: [], problems: [], notes };
@@ -135,12 +151,10 @@ export function tableIn<Key extends string>(
     .filter((line) => !kept.has(line))
     .flatMap(({ cells }) => cells.filter(isPastHeader));
   const outside = filled([...grid.rows.slice(0, start).flat(), ...body.remarks, ...strays]);
+  const spare = sparePlaces(whole, body.lines).filter((at) => !wanted.places.includes(at));
   notes.push(
-    ...listNote(
-      "Columns not used",
-      unique(sparePlaces(whole, body.lines).map((at) => columnName(whole, at))),
-      "Name them in columns if they count.",
-    ),
+    ...wanted.notes,
+    ...notesOnSpare(whole, lines, spare),
     ...listNote("Taken for titles or remarks, and not used", outside.map(describeCell)),
     ...notesOnSheets(grids, grid),
     ...listNote(

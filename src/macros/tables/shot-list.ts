@@ -11,9 +11,9 @@ import { setupSteps } from "../../rendering/setup.ts";
 import { matchingGroups } from "../../scene/variant-groups.ts";
 import { findView, VIEW_QUERIES } from "../../scene/views.ts";
 import { name, text, uniquePath } from "../../tool/inputs.ts";
+import { readTable, tableInputs } from "../../tool/tables.ts";
 import type { Args, Context } from "../../tool/tool.ts";
 import type { Row, Target } from "../../vred/protocol.ts";
-import { readTable, tableInputs } from "./table.ts";
 
 /** A review's shot list. */
 

@@ -6,7 +6,7 @@ import { type Call, type Json, ToolError } from "../../lib/errors.ts";
 import { stringsIn } from "../../lib/json.ts";
 import { unique } from "../../lib/lists.ts";
 import type { Macro } from "../../macros/macro.ts";
-import { TABLE_EXTENSIONS } from "../../macros/tables/table.ts";
+import { TABLE_EXTENSIONS } from "../../tool/tables.ts";
 import type { Context } from "../../tool/tool.ts";
 import type { Vred } from "../../vred/client.ts";
 import { PreviewOutdated } from "../../vred/pins.ts";

@@ -1,17 +1,19 @@
 import { extname } from "node:path";
 import * as z from "zod";
-import { readInput } from "../../config/folders.ts";
-import type { Settings } from "../../config/settings.ts";
-import { invalid } from "../../lib/errors.ts";
-import { mapValues } from "../../lib/lists.ts";
-import { type Grid, gridsOfText, gridsOfTextFile, MAX_TEXT_BYTES } from "../../lib/tables/grid.ts";
-import type { Columns } from "../../lib/tables/header.ts";
-import { checked, type Table, type TableOptions, tableIn } from "../../lib/tables/table.ts";
-import { name } from "../../tool/inputs.ts";
+import { readInput } from "../config/folders.ts";
+import type { Settings } from "../config/settings.ts";
+import { invalid } from "../lib/errors.ts";
+import { mapValues } from "../lib/lists.ts";
+import { type Grid, gridsOfText, gridsOfTextFile, MAX_TEXT_BYTES } from "../lib/tables/grid.ts";
+import type { Columns } from "../lib/tables/header.ts";
+import { checked, type Table, type TableOptions, tableIn } from "../lib/tables/table.ts";
+import { name } from "./inputs.ts";
 
-/** The inputs by which a macro takes a table: as a list, as pasted text or as a file. */
+/** The inputs by which a tool takes a table: as a list, as pasted text or as a file. */
 
 export const TABLE_EXTENSIONS = [".csv", ".tsv", ".txt", ".xlsx"];
+/** It may be empty, to keep the rows whose cell is. */
+const cellValue = z.union([z.string().max(1000), z.number()]);
 const useOrSkip = z.enum(["use", "skip"]).optional();
 
 export const tableInputs = {
@@ -23,6 +25,10 @@ export const tableInputs = {
     .describe("The table as pasted text, with its header"),
   table_path: name.optional().describe("The table as a CSV, TSV or xlsx file in the input folder"),
   sheet: name.optional().describe("Where several sheets hold a table"),
+  only_rows: z
+    .record(name, z.union([cellValue, z.array(cellValue).min(1).max(100)]))
+    .optional()
+    .describe('Keeps the rows with these values, such as {"Status":"retake"}'),
   hidden_cells: useOrSkip.describe("Where a workbook has hidden or filtered rows or columns"),
   struck_rows: useOrSkip.describe("Where it has struck-through rows"),
 };
@@ -37,15 +43,25 @@ export function hasTable({
   rows,
   table_text,
   table_path,
+  only_rows = {},
 }: Omit<TableSource<string>, "rows"> & { rows?: object[] }): boolean {
-  return (rows ?? table_text ?? table_path) !== undefined;
+  return (rows ?? table_text ?? table_path) !== undefined || Object.keys(only_rows).length > 0;
 }
 
 async function gridsOfFile(settings: Settings, path: string): Promise<Grid[]> {
   const bytes = readInput(settings, path, TABLE_EXTENSIONS);
   if (extname(path).toLowerCase() !== ".xlsx") return gridsOfTextFile(bytes, path);
-  const { gridsOfWorkbook } = await import("../../lib/tables/workbook.ts");
+  const { gridsOfWorkbook } = await import("../lib/tables/workbook.ts");
   return gridsOfWorkbook(bytes, path);
+}
+
+export async function gridsOf(
+  settings: Settings,
+  { table_text, table_path }: TableSource<never>,
+): Promise<Grid[]> {
+  if (table_path && !table_text) return gridsOfFile(settings, table_path);
+  if (table_text && !table_path) return gridsOfText(table_text);
+  throw invalid("Give the table as either table_text or table_path.");
 }
 
 export async function readTable<Key extends string>(
@@ -56,10 +72,9 @@ export async function readTable<Key extends string>(
   const { rows, table_text, table_path } = source;
   if ([rows, table_text, table_path].filter((each) => each !== undefined).length > 1)
     throw invalid("Give the table in one form: as a list, as table_text or as table_path.");
-  if (!rows) {
-    const grids = table_path ? await gridsOfFile(settings, table_path) : await gridsOfText(table_text ?? "");
-    return tableIn(grids, columns, source);
-  }
+  if (!rows) return tableIn(await gridsOf(settings, source), columns, source);
+  if (Object.keys(source.only_rows ?? {}).length > 0)
+    throw invalid("only_rows is for table_text or table_path. In a list, leave the other rows out.");
   const textsOf = (value: string | string[] = []) =>
     [value]
       .flat()
