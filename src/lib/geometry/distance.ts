@@ -81,6 +81,16 @@ class Patch {
   }
 }
 
+/** A part is measured against many others, and is split only once for all. */
+const wholePatches = new WeakMap<Float64Array, Patch>();
+
+function patchOf(corners: Float64Array): Patch {
+  const startsOf = () => new Uint32Array(corners.length / 9).map((_, index) => 9 * index);
+  const patch = wholePatches.get(corners) ?? new Patch(corners, startsOf());
+  wholePatches.set(corners, patch);
+  return patch;
+}
+
 const offset = new Vector3();
 
 /** No point of one patch is nearer than this to the other. */
@@ -141,11 +151,6 @@ export function surfaceDistance(first: Float64Array, second: Float64Array): numb
     }
   }
 
-  const patchOf = (corners: Float64Array) =>
-    new Patch(
-      corners,
-      new Uint32Array(corners.length / 9).map((_, index) => 9 * index),
-    );
   if (first.length > 0 && second.length > 0) search(patchOf(first), patchOf(second));
   return best;
 }

@@ -1,5 +1,6 @@
 import { Box3, BufferAttribute, BufferGeometry, DoubleSide, Ray, Triangle, Vector3 } from "three";
 import { MeshBVH } from "three-mesh-bvh";
+import { makeRoom } from "../heap.ts";
 import { cornersOf, union } from "./boxes.ts";
 import { surfaceDistance } from "./distance.ts";
 import { matrix } from "./matrix.ts";
@@ -20,6 +21,8 @@ export interface Hit {
   /** An index into the solid's shapes. */
   shape: number;
 }
+
+const MANY_TRIANGLES = 10_000;
 
 /** Outward triangles over the corners that `cornersOf` gives. */
 const BOX_INDICES = [
@@ -67,6 +70,7 @@ export class Solid {
   constructor(shapes: Shape[]) {
     const meshes = shapes.map((shape) => ({ ...arraysOf(shape), world: matrix(shape.world) }));
     this.triangles = meshes.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+    if (this.triangles > MANY_TRIANGLES) makeRoom();
     this.corners = new Float64Array(9 * this.triangles);
     this.owners = new Uint32Array(this.triangles);
     const point = new Vector3();

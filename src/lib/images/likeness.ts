@@ -1,3 +1,4 @@
+import { makeRoom } from "../heap.ts";
 import { colourDifferences, differencePicture, type Raster, rasterOf, type Size } from "./difference.ts";
 import { openImage } from "./images.ts";
 import { extentOf, type Mask, outlineOf, overlapOf } from "./outline.ts";
@@ -38,12 +39,13 @@ async function framed(bytes: Buffer, frame: Size): Promise<{ raster: Raster; mas
     .toBuffer();
   const raster = await rasterOf(image);
   const alpha = await (await openImage(image)).extractChannel("alpha").raw().toBuffer();
-  const opaque = Uint8Array.from(alpha, (level) => Number(level >= 128));
+  const opaque = new Uint8Array(alpha).map((level) => Number(level >= 128));
   const isCutOut = extentOf(opaque, frame).area < 0.98 * opaque.length;
   return { raster, ...(isCutOut ? { mask: opaque, isPlain: true } : outlineOf(raster)) };
 }
 
 export async function likenessOf(referenceBytes: Buffer, viewBytes: Buffer): Promise<Likeness> {
+  makeRoom();
   const aspects = [await aspectOf(referenceBytes), await aspectOf(viewBytes)];
   const aspect = Math.max(...aspects);
   const height = Math.round(LONGEST_SIDE / Math.max(1, aspect));

@@ -56,8 +56,12 @@ export function outlineOf(raster: Raster): { mask: Mask; isPlain: boolean } {
     const [left, right] = [edgeColour(raster, 0, y), edgeColour(raster, width - 1, y)];
     if (colourDistance(left, right) > 2 * BACKDROP_TOLERANCE) unevenRows++;
     for (let x = 0; x < width; x++) {
-      const between = (channel: 0 | 1 | 2) => left[channel] + ((right[channel] - left[channel]) * x) / width;
-      const distance = colourDistance(colourAt(raster, y * width + x), [between(0), between(1), between(2)]);
+      const share = x / width;
+      const distance = colourDistance(colourAt(raster, y * width + x), [
+        left[0] + (right[0] - left[0]) * share,
+        left[1] + (right[1] - left[1]) * share,
+        left[2] + (right[2] - left[2]) * share,
+      ]);
       likeBackdrop[y * width + x] = Number(distance < BACKDROP_TOLERANCE);
     }
   }
@@ -81,11 +85,12 @@ export function outlineOf(raster: Raster): { mask: Mask; isPlain: boolean } {
 /** The area in pixels, and the centre in shares of the picture's width and height. */
 export function extentOf(mask: Mask, { width, height }: Size): { area: number; x: number; y: number } {
   let [area, x, y] = [0, 0, 0];
-  mask.forEach((isSubject, pixel) => {
-    area += isSubject;
-    x += isSubject * (pixel % width);
-    y += isSubject * Math.floor(pixel / width);
-  });
+  for (let pixel = 0; pixel < mask.length; pixel++) {
+    if (!mask[pixel]) continue;
+    area++;
+    x += pixel % width;
+    y += Math.floor(pixel / width);
+  }
   return { area, x: x / area / width, y: y / area / height };
 }
 
