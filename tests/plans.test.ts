@@ -342,17 +342,29 @@ test("read_tool reads and previews, and by no route changes the scene, a flow or
     step("find_nodes", { name: "Hood" }),
     step("audit_scene"),
     step("peek"),
+    step("run_plan", { steps: [step("get_materials"), step("peek"), step("capture_screenshot")], flow_id }),
     step("hide_nodes", { unique_paths: ["Hood"], dry_run: true, flow_id }),
     step("isolate_parts", { unique_paths: ["Hood"], dry_run: true, flow_id }),
     step("match_reference", { image_base64: images[0]!.toString("base64"), dry_run: true }),
     step("run_plan", { steps: [keepsSnapshot, lift("Hood"), step("render_image")], dry_run: true }),
   ];
   for (const call of allowed) expect((await read(call)).error, call.tool).toBeUndefined();
+  const found = await read(step("run_plan", { steps: [step("find_nodes", { name: "Hood" })] }));
+  expect(found.steps[0].nodes[0].name).toBe("Hood");
+  const shown = await read(step("isolate_parts", { unique_paths: ["Hood"], dry_run: true, flow_id }));
+  expect(shown.handoff.message).toContain("That was a preview");
   const refused = [
     step("hide_nodes", { unique_paths: ["Hood"], flow_id }),
     step("capture_screenshot", { path: "a.png" }),
     step("create_checkpoint", { dry_run: true }),
-    step("run_plan", { steps: [lift("Hood")] }),
+    ...[
+      lift("Hood"),
+      keepsSnapshot,
+      step("snap"),
+      step("lifter"),
+      step("render_image"),
+      step("new_scene"),
+    ].map((last) => step("run_plan", { steps: [step("get_materials"), last] })),
     step("call_tool", { name: "new_scene" }),
     step("set_goal", { goal: "hide the hood" }),
     ...["cancel_flow", "finish_flow", "undo_change"].map((tool) => step(tool, { flow_id })),

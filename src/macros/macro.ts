@@ -63,6 +63,8 @@ interface Abilities<Inputs> {
   dependsOnOtherParts?: boolean;
   /** Its inputs spell out a whole goal. They replace earlier ones, and the flow's checks are read after it. */
   wholeGoal?: boolean;
+  /** Its effect depends on its inputs, so it passes `context.admit` itself once it knows that. */
+  admitsItself?: boolean;
   /** What it does, where that is written outside the code. A preview holds only while this stays the same. */
   source?(inputs: Inputs, context: Context): Promise<unknown>;
 }

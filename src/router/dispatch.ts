@@ -77,7 +77,7 @@ function requireGoal(tool: AnyTool, { given, dryRun, settings }: RouterContext):
 async function runTool(tool: AnyTool, context: RouterContext): Promise<FlowResult> {
   const { args, given, dryRun } = context;
   if (dryRun && !tool.previews && tool.effect !== "read") throw invalid(`${tool.name} has no dry run.`);
-  await admit(tool, args, context);
+  if (!(isMacro(tool) && tool.admitsItself)) await admit(tool, args, context);
   if (isMacro(tool)) return (context.readOnly ? readWithoutFlow : callMacro)(tool, args, context);
 
   const parsed = parseArguments(tool.input, args);

@@ -21,7 +21,7 @@ import { admit } from "./dispatch.ts";
 import { dropCallFillers, withOptions } from "./fillers.ts";
 import { fit } from "./fit.ts";
 import { unwrap } from "./flows/errors.ts";
-import { awaitingArtist, guidance } from "./flows/guidance.ts";
+import { awaitingArtist, guidance, type Occasion } from "./flows/guidance.ts";
 import type { Flow } from "./flows/record.ts";
 import { Flows } from "./flows/store.ts";
 import type { Guided } from "./payloads.ts";
@@ -92,8 +92,8 @@ export class Router {
     return reply;
   }
 
-  guidanceFor(flow: Flow): Guided {
-    return guidance(flow, (tool, args) => this.callTo(tool, args), this.isGuided);
+  guidanceFor(flow: Flow, occasion?: Occasion): Guided {
+    return guidance(flow, (tool, args) => this.callTo(tool, args), this.isGuided, occasion);
   }
 
   /** Lets the step under way finish, and leaves longer runs to be resumed. */
@@ -193,7 +193,8 @@ export class Router {
       const { flow, ...result } = await dispatchWithApproval(tool, args, context);
       this.log.debug({ tool: tool.name, ms: Math.round(performance.now() - start) }, "call");
       const maxBytes = args.limit === undefined ? REPLY_BYTES : REPLY_BYTES_WITH_LIMIT;
-      const data = fit(Object.assign(result, flow && this.guidanceFor(flow)), maxBytes);
+      const occasion = tool.name === "set_goal" ? "brief" : result.dry_run ? "preview" : undefined;
+      const data = fit(Object.assign(result, flow && this.guidanceFor(flow, occasion)), maxBytes);
       return { data, images: [...images], isError: false };
     } catch (thrown) {
       return this.failure(thrown, tool, context);

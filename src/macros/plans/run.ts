@@ -4,8 +4,9 @@ import { authorize, reasonsToConfirm } from "../../changes/policy.ts";
 import type { ChangeRecord } from "../../changes/record.ts";
 import { planUndo } from "../../changes/undo.ts";
 import { asToolError, type ErrorCode, type Json, ToolError } from "../../lib/errors.ts";
-import { stringsIn } from "../../lib/json.ts";
+import { isRecord, stringsIn } from "../../lib/json.ts";
 import { count, someOf, unique, unlessEmpty } from "../../lib/lists.ts";
+import { nameTokens } from "../../lib/tokens.ts";
 import { type Check, checkSchema, evaluateChecks } from "../../scene/checks.ts";
 import { parseArguments } from "../../tool/schema.ts";
 import { isEditing } from "../../tool/tool.ts";
@@ -22,6 +23,16 @@ import { atStep, numberOf, partOfTheWhole, type Recipe, runTool, type Step } fro
 /** After these the run has only stopped: what is done stays, and the same call goes on from there. */
 const PAUSES: ErrorCode[] = ["CONFIRMATION_REQUIRED", "CANCELLED", "PAUSED"];
 const LOST_CONTACT: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT"];
+
+/** For the values of all steps together. */
+const MAX_VALUES_TOKENS = 300;
+
+/** A step's values before and after, if its reply lists them all. Its summary names a lone subject. */
+function valuesOf({ changes, changed }: Json): Json[] {
+  if (!Array.isArray(changes) || changes.length !== changed) return [];
+  const values = changes.filter(isRecord).filter((each) => "after" in each);
+  return changed === 1 ? values.map(({ property, before, after }) => ({ property, before, after })) : values;
+}
 
 /** A token serves once, so a later question must not find it. */
 function withoutToken(context: MacroContext): MacroContext {
@@ -139,6 +150,7 @@ export class RecipeRun {
   ): Promise<{ result: Json; checks: Check[] }> {
     const scope: Scope = { inputs, steps: {} };
     const reports: Json[] = [];
+    const values: Json[][] = [];
     const firstVerdict = this.verdicts.length;
     for (const [index, step] of recipe.steps.entries()) {
       const number = numberOf(outer, index);
@@ -153,7 +165,10 @@ export class RecipeRun {
       // In a recipe, a read that serves later steps is no news for the caller.
       const isSilent = step.id && step.callable.effect === "read" && recipe.kind === "recipe";
       reports.push({ tool: step.tool, ...(isSilent ? {} : isEditing(step.callable) ? report : result) });
+      values.push(isEditing(step.callable) ? valuesOf(result) : []);
     }
+    if (nameTokens(values) <= MAX_VALUES_TOKENS)
+      for (const [index, report] of reports.entries()) report.changes ??= unlessEmpty(values[index]);
     const checks = await this.verify(recipe, scope);
     const verdicts = this.verdicts.slice(firstVerdict);
     const result = {

@@ -12,16 +12,21 @@ const GOAL_SHOWN = 300;
 const TEMPORARY: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT", "VRED_ERROR", "STORAGE_ERROR"];
 
 const ONE_CALL =
-  "Nothing is prepared. Do the whole goal in ONE call_tool call with this flow_id: one tool, or run_plan {steps:[{id?,tool,arguments}]} for several edits or reads, where a value may be $steps.ID.KEY. It checks names first and verifies itself, so skip previews and read-backs. Call any of other_tools directly: wrong arguments get its signature.";
+  "Do the whole goal in ONE call_tool call with this flow_id: one tool, or run_plan {steps:[{id?,tool,arguments}]}, where a value may be $steps.ID.KEY. names was read just now, and only … or not_listed marks a gap. Nodes are listed under their parents, and Parent/Name tells namesakes apart. Each call checks and verifies itself: skip previews and read-backs. other_tools can be called too.";
+const PREVIEWED =
+  "That was a preview. To do it, repeat it through call_tool with this flow_id and without dry_run.";
 const MAY_STOP =
   "If the goal is met, answer the user: no closing call is needed. If not, go on with this flow_id.";
 const WITH_UNUSED = " The words in unused were not read: make sure that the inputs cover them.";
 
 type CallTo = (tool: string, args: Json) => Call;
 
+/** The kinds of reply that need their own words. */
+export type Occasion = "brief" | "preview";
+
 type Handoff = Guided["handoff"];
 
-function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
+function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean, occasion?: Occasion): Handoff {
   const { id: flow_id, macro, inputs, error, checks } = flow;
   // The flow keeps its inputs, so a long table need not travel to the agent and back.
   const repeated = JSON.stringify(inputs).length > INPUTS_SHOWN ? {} : inputs;
@@ -62,7 +67,8 @@ function handoff(flow: Flow, callTo: CallTo, canSetGoal: boolean): Handoff {
           direct_tools,
         };
       }
-      if (flow.steps.length === 0) {
+      if (occasion === "preview") return { message: PREVIEWED, direct_tools };
+      if (occasion === "brief" && flow.steps.length === 0) {
         const aboutChecks =
           checks.length > 0 ? " Use run_plan even for one step: it runs the checks too." : "";
         return { message: ONE_CALL + aboutChecks, direct_tools };
@@ -120,7 +126,7 @@ export function awaitingArtist({ guided_flow_state, handoff }: Guided, next_call
   };
 }
 
-export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guided {
+export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean, occasion?: Occasion): Guided {
   return {
     guided_flow_state: {
       flow_id: flow.id,
@@ -134,7 +140,7 @@ export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean): Guide
         flow.progress && (is(flow, "busy") ? flow.progress : { ...flow.progress, seconds_left: undefined }),
     },
     handoff: {
-      ...handoff(flow, callTo, canSetGoal),
+      ...handoff(flow, callTo, canSetGoal, occasion),
       unused: flow.unused?.length ? flow.unused : undefined,
       undo_call: flow.changed && !is(flow, "busy") ? callTo("undo_change", { flow_id: flow.id }) : undefined,
     },

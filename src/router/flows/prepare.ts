@@ -71,7 +71,8 @@ export async function readWithoutFlow(macro: Macro, args: Json, outer: RouterCon
   const job = temporaryJob({ memory, folder: join(tmpdir(), newId("vred-mcp")) });
   const context = { ...outer, job };
   try {
-    const given = checkInputs(macro, { ...(prepared === macro.name && answers), ...args });
+    const keepsAnswers = prepared === macro.name && !(macro.wholeGoal && Object.keys(args).length > 0);
+    const given = checkInputs(macro, { ...(keepsAnswers && answers), ...args });
     const { inputs, questions } = await completeInputs(macro, given, { ...outer, ...job });
     if (questions.length > 0)
       throw invalid(`${macro.name} needs ${questions.map(({ input }) => input).join(" and ")}.`, {

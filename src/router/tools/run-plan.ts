@@ -24,7 +24,12 @@ export const runPlan: Macro = macro({
   effect: "irreversible",
   resumable: true,
   wholeGoal: true,
+  admitsItself: true,
   input: planSchema.shape,
   source: async (plan, context) => (await linked(plan, context)).source?.({}, context),
-  run: async (plan, context) => (await linked(plan, context)).run({}, context),
+  async run(plan, context) {
+    const steps = await linked(plan, context);
+    await context.admit(steps, {}, context);
+    return steps.run({}, context);
+  },
 });

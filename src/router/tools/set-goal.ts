@@ -80,7 +80,12 @@ async function withBrief(
   const blocker = reply.not_prepared ? undefined : editBlocker(context);
   if (blocker && event.type === "HAND_OFF")
     reply.not_prepared = { code: "MUTATIONS_DISABLED", message: blocker };
-  const { guided_flow_state, handoff } = guidance(afterEvent(flow, event) ?? flow, context.callTo, true);
+  const { guided_flow_state, handoff } = guidance(
+    afterEvent(flow, event) ?? flow,
+    context.callTo,
+    true,
+    "brief",
+  );
   const { message, ...rest } = handoff;
   const spent = proseTokens(message) + nameTokens([guided_flow_state, rest, reply]);
   const brief = await briefFor(goal, sources, context.catalog, lead ? [lead.name] : [], spent);
