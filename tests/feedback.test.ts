@@ -113,7 +113,8 @@ test("an annotation is edited, put back, and exported with a picture of its plac
   await agent.call("add_annotation", { text: "Shown", unique_path: "Roof" });
   const before = await vred.state();
   const edit = { name: "gap", text: "=1+1", unique_path: "Hood", visible: false };
-  const { change_id, verified } = await agent.call("edit_annotation", edit);
+  const { change_id, verified, text, visible } = await agent.call("edit_annotation", edit);
+  expect([text, visible]).toEqual(["=1+1", false]);
   expect([verified, (await vred.value(NOTES))[0]]).toEqual([true, ["=1+1", "Hood"]]);
   await vred.py('node("Roof").setVisibilityFlag(False)');
   const edited = await vred.state();

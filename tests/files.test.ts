@@ -72,7 +72,8 @@ test("an import reports each file's real outcome, and an export its file", async
   }
 
   const args = { unique_paths: ["Hood"], path: "hood.obj" };
-  expect((await agent.call("export_nodes", args)).bytes).toBe(readFileSync(join(folder, "hood.obj")).length);
+  const { bytes, exported } = await agent.call("export_nodes", args);
+  expect([bytes, exported]).toEqual([readFileSync(join(folder, "hood.obj")).length, "Hood"]);
   expect((await agent.fail("export_nodes", args)).code).toBe("CONFIRMATION_REQUIRED");
 });
 

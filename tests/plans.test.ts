@@ -140,6 +140,17 @@ test("a plan that cannot run names the step, tells how to call its tool, and lea
   expect(await vred.state()).toEqual(before);
 });
 
+test("a plan shows few values and leaves out many, and a coded set says what it switches", async () => {
+  const coded = step("edit_variant_set", { name: "P_01", create: true, include: ["Lagoon Blue"] });
+  const { steps } = await plan([hide(["Hood"]), coded, step("get_variant_sets")]);
+  expect(steps[0].changes).toEqual([{ property: "visible", before: true, after: false }]);
+  expect(steps[1].activated).toBe(false);
+  expect(steps[2].variant_sets.filter(({ switches }: any) => switches)).toMatchObject([
+    { name: "P_01", switches: "Lagoon Blue" },
+  ]);
+  expect((await plan(Array(12).fill(lift("Hood")))).steps[0].changes).toBeUndefined();
+});
+
 test("a name that a step gives away means its new owner, previewed or not", async () => {
   const rename = (part: string, name: string) => step("rename_nodes", { unique_paths: [part], name });
   const steps = [rename("Hood", "Old"), rename("Roof", "Hood"), hide(["Hood"])];

@@ -133,7 +133,7 @@ test("what a release, a graphics card or a format cannot do is refused before th
     height: 16,
     alpha: true,
   });
-  expect(still).toMatchObject({ width: 16_384, render: { renderer: "cpu_raytracing" } });
+  expect(still).toMatchObject({ width: 16_384, transparent: true, render: { renderer: "cpu_raytracing" } });
   expect(await vred.state()).toEqual(before);
 });
 

@@ -195,7 +195,15 @@ test("aligning leaves the stated gap on each side, from the visible geometry", a
     });
     expect((await boxOf(vred, "Mesh"))[side], JSON.stringify(args)).toBeCloseTo(expected, 1);
   }
+  const seat = { unique_paths: ["Mesh"], target: "Base", mode: "above", gap: 7, also_center: true };
+  expect(await agent.call("align_parts", seat)).toMatchObject({
+    verified: true,
+    measured: { off_center: 0 },
+  });
+  const [x, y] = await centerOf(vred, "Mesh");
+  expect([x, y, (await boxOf(vred, "Mesh"))[2]]).toEqual(closeTo([0, 0, 1057]));
   for (const args of [
+    { mode: "ground", also_center: true },
     { target: "Mesh" },
     { target: "Arm" },
     { target: "Base", mode: "ground" },

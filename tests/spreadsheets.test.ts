@@ -67,6 +67,8 @@ test("a shot list may have a column for each variant group, and no set is droppe
   expect(await agent.call("stage_variant_review", { ...SMALL, table_text, only_rows })).toMatchObject({
     verified: true,
     total: 1,
+    ...SMALL,
+    scene_and_view_put_back: true,
     notes: ["only_rows left out 1 row of 2 (status: approved)."],
   });
   expect((await agent.fail("stage_variant_review", { only_rows })).message).toContain("table_path");

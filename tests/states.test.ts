@@ -36,7 +36,11 @@ test("restoring a checkpoint names the later edits that it does not take back", 
   expect(not_taken_back).toHaveLength(2);
   for (const { change_id } of not_taken_back) await agent.call("undo_change", { change_id });
   expect(await vred.state()).toEqual(before);
-  expect((await agent.run(restore_call)).not_taken_back).toBeUndefined();
+  const again = await agent.run(restore_call);
+  expect([again.not_taken_back, again.notes]).toEqual([undefined, undefined]);
+  await vred.py('node("Hood").setName("Bonnet")');
+  const { notes, changed } = await agent.run(restore_call);
+  expect([notes, changed]).toEqual([[expect.stringMatching(/restores no names.*Bonnet/)], 0]);
 });
 
 test("a subtree's checkpoint leaves the rest alone, and names what is gone", async () => {

@@ -43,7 +43,7 @@ export const checkpointTools = [
   editTool({
     name: "restore_checkpoint",
     description:
-      "Puts the scene back as a checkpoint has it, the artist's later edits included. Use it to return to a stored state; it can be undone.",
+      "Puts the scene back as a checkpoint has it, the artist's later edits included. Use it to return to a stored state; it can be undone. Names, colours, notes, variant sets and the section plane stay.",
     phrases: [
       "go back to the restore point",
       "return to the state we saved earlier",

@@ -24,7 +24,7 @@ export const hierarchyTools = [
   editTool({
     name: "create_node",
     description:
-      "Creates a group, a switch or a material group, and can move nodes into it. They keep their positions in the world. Use it to group parts.",
+      "Creates a group, a switch or a material group ($steps.ID.unique_path), and can move nodes into it. They keep their positions in the world. Use it to group parts.",
     phrases: [
       "group these parts under a new name",
       "make a switch from these parts",
@@ -87,7 +87,7 @@ export const hierarchyTools = [
   editTool({
     name: "duplicate_nodes",
     description:
-      "Copies or clones nodes beside the originals, and can mirror the copies. Use it to make the other side's part, or a second one to change.",
+      "Copies or clones nodes beside the originals ($steps.ID.unique_paths), and can mirror the copies. Use it to make the other side's part, or a second one to change.",
     phrases: [
       "duplicate the wheel",
       "make a copy of this part",

@@ -107,7 +107,7 @@ export const fileTools = [
   editTool({
     name: "import_files",
     description:
-      "Adds CAD or geometry files to the open scene, and reports each one's outcome. Use it to bring in data.",
+      "Adds CAD or geometry files to the open scene (the first's node is $steps.ID.imported.0.unique_path), and reports each one's outcome. Use it to bring in data.",
     phrases: [
       "bring in the CATIA data",
       "add this FBX to the scene",

@@ -4,16 +4,20 @@ import { first } from "../lib/lists.ts";
 import { referencesFor } from "../lib/names.ts";
 import { planChoice } from "../scene/nodes.ts";
 import { FLAT_GROUPS, setsInGroup } from "../scene/variant-groups.ts";
+import { switchesOfCodedSets } from "../scene/variant-search.ts";
 import { hasVariantService, pickSet, planSet, runScripts, setQueries } from "../scene/variants.ts";
 import { name, text, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
 
+/** Each set's states are read for it. */
+const MAX_SETS_EXPLAINED = 300;
+
 export const variantTools = [
   tool({
     name: "get_variant_sets",
     description:
-      "Lists the variant sets with their groups. Use it to learn which configurations the model has.",
+      "Lists the variant sets with their groups, and what they switch to where the name does not say. Use it to learn which configurations the model has.",
     phrases: [
       "which colourways are there",
       "list the configurations",
@@ -30,9 +34,20 @@ export const variantTools = [
       const sets = args.group === undefined ? all : setsInGroup(all, args.group);
       const reference = referencesFor(all);
       const isFlat = sets.some(({ group }) => group) && !(await hasVariantService(vred));
+      const listed = (switches?: Map<number, string>) =>
+        pageOf("variant_sets", sets, args, (set) => ({
+          name: reference(set),
+          group: set.group,
+          switches: switches?.get(set.id),
+        }));
+      const [plain, full] = [
+        listed(),
+        listed(all.length > MAX_SETS_EXPLAINED ? undefined : await switchesOfCodedSets(vred)),
+      ];
       return {
         notes: isFlat ? [FLAT_GROUPS] : undefined,
-        ...pageOf("variant_sets", sets, args, (set) => ({ name: reference(set), group: set.group })),
+        // The names come first, so nothing else may cost another page.
+        ...(full.next_cursor === plain.next_cursor ? full : plain),
       };
     },
   }),

@@ -64,6 +64,13 @@ function alignmentFor(
   return seated(own, direction[own] > 0);
 }
 
+/** The move across the alignment's axis that centres a part on the target. */
+function toCenter(part: Box3, target: Box3, { axis }: Alignment): Vector3 {
+  const offset = target.getCenter(new Vector3()).sub(part.getCenter(new Vector3()));
+  offset[axis] = 0;
+  return offset;
+}
+
 function boxQueries(refs: string[], target: string[]) {
   return {
     parts: { from: "nodes", refs, fields: PLACED, kinship: true },
@@ -144,10 +151,11 @@ export const alignParts = macro({
       .enum(MODES)
       .optional()
       .describe(
-        "A side of the target; against (default): the side a part is on; min, center, max: line up along axis; ground: z = 0",
+        "A side of the target, moving only that way; against (default): the side a part is on; min, center, max: line up along axis; ground: z = 0",
       ),
     axis: axis.describe("A world axis"),
     gap: length.default(0).describe("Millimetres between them; when lining up, toward +axis"),
+    also_center: z.boolean().optional().describe("Centre on the target along the other two axes too"),
     together: z.boolean().optional().describe("Move the parts as one. Default: each by itself"),
     forward,
     move_clones: moveClones,
@@ -162,10 +170,14 @@ export const alignParts = macro({
     }
     return { questions };
   },
-  async run({ unique_paths, mode = "against", axis, gap, together, forward, move_clones, ...args }, context) {
+  async run(
+    { unique_paths, mode = "against", axis, gap, together, also_center, forward, move_clones, ...args },
+    context,
+  ) {
     const { vred } = context;
     if ((mode === "ground") === (args.target !== undefined))
       throw invalid("Give either a target or the mode ground.");
+    if (also_center && mode === "ground") throw invalid("also_center needs a target.");
     const isByHeading = mode in AZIMUTHS;
     const queries = boxQueries(unique_paths, args.target === undefined ? [] : [args.target]);
     const tables = await vred.read({ ...queries, ...(isByHeading && !forward ? HEADING_QUERIES : {}) });
@@ -184,11 +196,12 @@ export const alignParts = macro({
     const shifted = boxes.map((box, index) => {
       const alignment = alignmentFor(mode, box, fixed, axis, heading);
       const offset = along(alignment.axis, alignment.sign * (gap - gapOf(box, fixed, alignment)));
+      if (also_center) offset.add(toCenter(box, fixed, alignment));
       return { ...itemAt(parts, index), alignment, offset };
     });
     const place = target ? `${mode.replace("_", " ")} of ${labelOf(target)}` : "the ground";
     const plan = {
-      summary: `Align ${labelsOf(parts)}: ${place.replace(/^(against|above|below|behind) of/, "$1")}, gap ${gap} mm`,
+      summary: `Align ${labelsOf(parts)}: ${place.replace(/^(against|above|below|behind) of/, "$1")}, gap ${gap} mm${also_center ? ", centred" : ""}`,
       changes: await planShifts(context, shifted, move_clones),
       warnings: isByHeading ? guessed : [],
       notes: isTight ? [] : [LOOSE],
@@ -201,12 +214,19 @@ export const alignParts = macro({
     };
     return commit(context, plan, async () => {
       const now = await measure(vred, await vred.read(queries), together);
-      const gaps = now.boxes.map((box, index) =>
-        gapOf(box, now.fixed, (shifted[index] ?? first(shifted)).alignment),
+      const alignmentOf = (index: number) => (shifted[index] ?? first(shifted)).alignment;
+      const gaps = now.boxes.map((box, index) => gapOf(box, now.fixed, alignmentOf(index)));
+      const offCenter = now.boxes.reduce(
+        (most, box, index) =>
+          also_center ? Math.max(most, toCenter(box, now.fixed, alignmentOf(index)).length()) : 0,
+        0,
       );
       const worst = gaps.reduce((a, b) => (Math.abs(b - gap) > Math.abs(a - gap) ? b : a));
       const reach = [...boxes, ...now.boxes].reduce((box, one) => box.union(one), new Box3());
-      return { verified: Math.abs(worst - gap) <= toleranceIn(reach), measured: { gap: mm(worst) } };
+      return {
+        verified: Math.max(Math.abs(worst - gap), offCenter) <= toleranceIn(reach),
+        measured: { gap: mm(worst), off_center: also_center ? mm(offCenter) : undefined },
+      };
     });
   },
 });

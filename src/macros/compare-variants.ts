@@ -14,6 +14,7 @@ import { MAX_PIXELS } from "../lib/images/images.ts";
 import { groupBy, itemAt, unique, unlessEmpty } from "../lib/lists.ts";
 import { takeShot } from "../rendering/capture.ts";
 import { areVerified, checkPicture, remarksOn } from "../rendering/checks.ts";
+import { putBack } from "../rendering/confirmed.ts";
 import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
 import { readState } from "../rendering/scene-state.ts";
 import { planShots, stagingOptions } from "../rendering/shots.ts";
@@ -148,6 +149,7 @@ export const compareVariants = macro({
       warnings: unlessEmpty(remarksOn({ faults, warnings }, ...checked, plan)),
       skipped,
       ...about,
+      ...putBack(shots),
       total: differences.length,
       differences: await describeDifferences(vred, differences.slice(0, DIFFERENCES_SHOWN)),
       changed_pixels_percent: percent,

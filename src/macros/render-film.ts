@@ -9,6 +9,7 @@ import { invalid, type Json } from "../lib/errors.ts";
 import { forAgent } from "../lib/images/images.ts";
 import { first, unique, unlessEmpty } from "../lib/lists.ts";
 import { areVerified, remarksOn } from "../rendering/checks.ts";
+import { putBack } from "../rendering/confirmed.ts";
 import { planRunOn, runOn } from "../rendering/engines/run-on.ts";
 import type { NamedShot } from "../rendering/file-names.ts";
 import { type Film, frameName } from "../rendering/film/encoder.ts";
@@ -104,6 +105,7 @@ async function encode(context: MacroContext, film: Film, series: Series, kept: K
     ]),
     path: hostPath(settings, saved),
     ...found,
+    ...putBack(images),
     ...series.about,
     ...kept.about,
     frames_folder: hostPath(settings, join(folder, FRAMES)),

@@ -6,6 +6,7 @@ import { invalid, type Json } from "../lib/errors.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import { count, someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import { areVerified, remarksOn } from "../rendering/checks.ts";
+import { putBack, sizeAndTransparency } from "../rendering/confirmed.ts";
 import { planRunOn, runOn } from "../rendering/engines/run-on.ts";
 import { type NamedShot, withFileNames } from "../rendering/file-names.ts";
 import { nameByTemplate } from "../rendering/name-template.ts";
@@ -107,11 +108,12 @@ async function conclude(context: MacroContext, series: Series, kept: Kept): Prom
     missing: missing.length,
   };
   return {
-    // Each picture also reads the scene back after restoring it, and fails if anything differs.
     verified: areVerified(...images, { faults: missing.map(({ reason }) => reason) }),
     ...caveats(images, kept.remarks, series.warnings),
     flagged: images.filter((image) => remarksOn(image).length > 0).length || undefined,
     total,
+    ...sizeAndTransparency(images),
+    ...(missing.length === 0 && putBack(images)),
     ...series.about,
     ...kept.about,
     images: images.map((image) => ({

@@ -3,6 +3,9 @@ import type { Session } from "../changes/session.ts";
 import { first, someOf } from "../lib/lists.ts";
 import { type Nodes, refuseClones } from "./hierarchy.ts";
 import { checkPaths, locateFile } from "./input-files.ts";
+import { labelOf } from "./nodes.ts";
+
+const PARTS_SHOWN = 12;
 
 /** Its record holds a `create` edit for each new material, and a `branch` for each node added to the parent. */
 export async function planImport(session: Session, files: string[], under: Nodes = {}): Promise<Plan> {
@@ -28,6 +31,7 @@ export async function planWrite(session: Session, path?: string, exported?: stri
     summary: `${nodes ? "Export" : "Save the scene"} to ${file.path}`,
     changes: [],
     mutates: false,
+    reply: { exported: nodes && someOf(nodes.map(labelOf), PARTS_SHOWN) },
     confirm: [
       ...(file.exists ? [`The existing file ${file.path} is overwritten.`] : []),
       ...(file.references.length > 0

@@ -9,8 +9,9 @@ import type { Json } from "../lib/errors.ts";
 import { isRecord } from "../lib/json.ts";
 import { count, someOf } from "../lib/lists.ts";
 import { isNewerId } from "../lib/storage/records.ts";
+import { listNote } from "../lib/tables/problems.ts";
 import { anySet, isSet } from "../vred/edits.ts";
-import { propertiesWhere } from "../vred/properties.ts";
+import { type Property, propertiesWhere } from "../vred/properties.ts";
 import { isTarget } from "../vred/target.ts";
 import { loadCheckpoint } from "./checkpoints.ts";
 import { labelsOf } from "./nodes.ts";
@@ -22,8 +23,8 @@ import { type Comparison, compareWithScene } from "./state-comparison.ts";
 const RESTORED = propertiesWhere(({ checkpoint }) => checkpoint);
 
 const RECORDS_SEARCHED = 500;
-const NOT_HELD =
-  "A checkpoint does not hold names, material colours, the selection or the section plane, and removes no new viewpoint, note, material or variant set.";
+/** A checkpoint stores these for comparing only. */
+const COMPARED: Property[] = ["name", "look"];
 
 /** Our own edits since a checkpoint that restoring it leaves in place, newest first. */
 function editsBeyond(journal: Journal, { id, scene }: SavedState): Json[] {
@@ -62,12 +63,14 @@ function shortfalls({ changes, removed, reparented, uncertain, lost }: Compariso
 export async function planRestore(session: Session, reference: string, force?: boolean): Promise<Plan> {
   const { vred, settings, journal } = session;
   const saved = await loadCheckpoint(settings, vred, reference);
-  const comparison = await compareWithScene(vred, saved, RESTORED);
+  const comparison = await compareWithScene(vred, saved, [...RESTORED, ...COMPARED]);
   const confirm = crossingReasons(saved.scene, vred.scene, force);
   // Under another parent, the stored transform would put a node somewhere else.
   const reparented = new Set(comparison.reparented.map(({ id }) => id));
+  const left = comparison.changes.filter(({ property }) => COMPARED.includes(property));
   const changes = comparison.changes.filter(
-    ({ target, property }) => !(property === "transform" && reparented.has(target.id)),
+    ({ target, property }) =>
+      RESTORED.includes(property) && !(property === "transform" && reparented.has(target.id)),
   );
   const restored = new Set(
     changes.map(({ target, property }) => slotKey(anySet(target, property, null, null))),
@@ -78,6 +81,7 @@ export async function planRestore(session: Session, reference: string, force?: b
     record.changes.some((edit) => restored.has(slotKey(edit)));
   if (!force) requireOwnWork(session, [...journal.after(saved.id)].filter(isTakenBack));
   const fresh = comparison.added.filter(({ kind }) => kind === "node");
+  const freshMaterials = comparison.added.filter(({ kind }) => kind === "material").map(({ name }) => name);
   const skipped = shortfalls(comparison);
   const beyond = editsBeyond(journal, saved);
   return {
@@ -89,9 +93,16 @@ export async function planRestore(session: Session, reference: string, force?: b
     })),
     confirm,
     skipped,
-    whyUnchanged: `The scene is as the checkpoint has it${skipped.length > 0 ? ", but for what cannot be restored" : ""}.`,
+    whyUnchanged: `The scene is as the checkpoint has it${skipped.length + left.length > 0 ? ", but for what cannot be restored" : ""}.`,
     notes: [
-      beyond.length > 0 ? `${NOT_HELD} undo_change takes back those in not_taken_back.` : NOT_HELD,
+      ...listNote(
+        "Changed since, but a checkpoint restores no names or material colours",
+        left.map(slotLabel),
+      ),
+      ...listNote("Materials added since, left alone", freshMaterials),
+      ...(beyond.length > 0
+        ? ["A checkpoint does not hold the edits in not_taken_back. undo_change takes them back."]
+        : []),
       ...skipped,
       ...(fresh.length > 0
         ? [`${count(fresh.length, "node")} added since, left alone: ${labelsOf(fresh)}.`]

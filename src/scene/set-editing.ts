@@ -292,6 +292,7 @@ export async function editSet(context: Context, request: SetRequest): Promise<Js
       states.slice(0, STATES_SHOWN).map(({ item, value }) => ({ target: item.path, state: value })),
     ),
     states_not_listed: states.slice(STATES_SHOWN).length || undefined,
+    activated: false,
   };
   return commit(context, { ...plan, reply }, async () => {
     const { verified, warnings } = await checkByExecuting(context.vred, [expected]);

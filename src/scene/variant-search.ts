@@ -1,5 +1,5 @@
 import type { Json } from "../lib/errors.ts";
-import { byId, reachable, someOf } from "../lib/lists.ts";
+import { byId, groupBy, reachable, someOf, unique } from "../lib/lists.ts";
 import { fold, referencesFor } from "../lib/names.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Row } from "../vred/protocol.ts";
@@ -7,6 +7,7 @@ import { type StateTest, stateTestForMaterial, stateTestForNode } from "./varian
 import { hasVariantService } from "./variants.ts";
 
 const MATCHES_SHOWN = 3;
+const CHOICES_SHOWN = 4;
 const SET_FIELDS = ["group", "states", "referenced_ids", "has_script"] as const;
 type SetRow = Row<(typeof SET_FIELDS)[number]>;
 
@@ -72,4 +73,26 @@ export async function searchSets(
   });
   const scripted = sets.filter(({ has_script }) => has_script);
   return { found, notes: await notesOnUnseen(vred, scripted) };
+}
+
+/** What a set, with the sets that it includes, switches to. */
+export function choicesOf(set: Row<"states" | "references">, byName: Map<string, Row<"states">[]>): string[] {
+  const included = set.references.flatMap((name) => byName.get(name) ?? []);
+  const states = [set, ...included].flatMap((each) => each.states);
+  // A state such as !Enable says little without its target.
+  return unique(
+    states.map(({ target, value }) => (value?.startsWith("!") ? `${target} ${value}` : value || target)),
+  );
+}
+
+/** By id, for the sets whose names have digits or underscores and leave out what they switch to. */
+export async function switchesOfCodedSets(vred: Vred): Promise<Map<number, string>> {
+  const sets = await vred.rows({ from: "variant_sets", fields: ["states", "references"] });
+  const byName = groupBy(sets, ({ name }) => name);
+  const entries = sets.flatMap((set) => {
+    const choices = /[\d_]/.test(set.name) ? choicesOf(set, byName) : [];
+    const isSaid = choices.every((choice) => fold(set.name).includes(fold(choice)));
+    return isSaid ? [] : [[set.id, someOf(choices, CHOICES_SHOWN)] as const];
+  });
+  return new Map(entries);
 }

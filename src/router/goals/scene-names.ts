@@ -1,11 +1,12 @@
 import type { Json } from "../../lib/errors.ts";
 import type { Forward } from "../../lib/geometry/heading.ts";
-import { byId, first, groupBy, unique } from "../../lib/lists.ts";
+import { byId, first, groupBy } from "../../lib/lists.ts";
 import { fold, referencesFor } from "../../lib/names.ts";
 import { nameTokens } from "../../lib/tokens.ts";
 import { STANDARD_VIEWS } from "../../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../../scene/heading.ts";
 import { inspectScene } from "../../scene/health.ts";
+import { choicesOf } from "../../scene/variant-search.ts";
 import { viewNames } from "../../scene/views.ts";
 import type { Vred } from "../../vred/client.ts";
 import type { Row } from "../../vred/protocol.ts";
@@ -59,15 +60,6 @@ const MAX_NOTE_LENGTH = 60;
 const MAX_WALKED = 5000;
 const MAX_HIDDEN = 12;
 const HIDDEN_TOKENS = 200;
-
-function choicesOf(set: Row<"states" | "references">, byName: Map<string, Row<"states">[]>): string[] {
-  const included = set.references.flatMap((name) => byName.get(name) ?? []);
-  const states = [set, ...included].flatMap((each) => each.states);
-  // A state such as !Enable says little without its target.
-  return unique(
-    states.map(({ target, value }) => (value?.startsWith("!") ? `${target} ${value}` : value || target)),
-  );
-}
 
 /** The shortest text by which a call finds the node. */
 function shortReference({ name, path, family }: Row<"family">, namesakes: Row<"family">[] = []): string {
