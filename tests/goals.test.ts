@@ -93,6 +93,16 @@ test("namesakes go by their parents' names, in a brief and in a call", async () 
   await agent.call("call_tool", { name: "undo_change", arguments: { change_id: data.change_id } });
 });
 
+test("a brief shows the start of a table that the goal names, within its budget", async () => {
+  const rows = Array.from({ length: 300 }, (_, index) => `shot_${index};Hero;retake`);
+  drop(vred.home, "input", "press.csv", ["File;View;Status", ...rows].join("\n"));
+  const { reply, tokens, tools } = await ask("render the retakes in press.csv again");
+  expect(reply.tables).toMatchObject([{ total: 300, columns: ["File", "View", "Status"] }]);
+  expect(reply.tables[0].rows[3]).toEqual(["shot_3", "Hero", "retake"]);
+  expect(tools).toContain("stage_variant_review");
+  expect(tokens).toBeLessThanOrEqual(1400);
+});
+
 test("a brief has the selection, clips and earlier changes, and an edit invites no closing call", async () => {
   const before = await vred.state();
   const { flow_id } = (await ask("point out the roof and hide the hood")).reply.guided_flow_state;

@@ -109,6 +109,8 @@ export interface Sources extends SceneNames {
   directions: () => Promise<Json | undefined>;
   /** Called only for a goal that may show nodes again, since it walks the scene. */
   hidden: () => Promise<string[] | undefined>;
+  /** The start of each table file that the goal names. */
+  tables: (maxTokens: number) => Promise<Json[] | undefined>;
 }
 
 export interface Brief extends EarlierWork {
@@ -116,6 +118,7 @@ export interface Brief extends EarlierWork {
   names: Json;
   directions?: Json;
   hidden_nodes?: string[];
+  tables?: Json[];
   other_tools: Record<string, string>;
   not_offered: string[];
 }
@@ -228,7 +231,8 @@ export async function briefFor(
   const earlier = looksBack ? sources.earlierWork(0.4 * free) : {};
   if (earlier.recent_changes) likeliest.splice(ANNOTATED, 0, "undo_change");
   const candidates = unique(likeliest).map((name) => catalog.get(name));
-  const room = free - nameTokens(earlier);
+  const tables = await sources.tables(0.35 * (free - nameTokens(earlier)));
+  const room = free - nameTokens({ ...earlier, tables });
   const kindsOf = (count: number) =>
     unique(candidates.slice(0, count).flatMap((tool) => kindsTakenBy(tool, catalog)));
   // More materials beside a named one say too little to take a tool's place.
@@ -244,6 +248,7 @@ export async function briefFor(
     tools,
     names,
     hidden_nodes,
+    tables,
     ...earlier,
     other_tools: otherTools(
       catalog,

@@ -20,6 +20,7 @@ import { type Intent, intentOf, type Request } from "../goals/intent.ts";
 import { contentWords } from "../goals/matcher.ts";
 import { nodeWordsOf } from "../goals/names.ts";
 import { readDirections, readHidden, readNames } from "../goals/scene-names.ts";
+import { tablesNamedIn } from "../goals/tables.ts";
 
 const DIRECT_TOOLS = 3;
 const MAX_UNUSED = 12;
@@ -33,6 +34,7 @@ const NO_SOURCES: Sources = {
   earlierWork: () => ({}),
   directions: async () => undefined,
   hidden: async () => undefined,
+  tables: async () => undefined,
 };
 
 const proposal = z.object({ checks: z.array(checkSchema).max(100) });
@@ -70,6 +72,7 @@ async function withBrief(
           ...names,
           earlierWork: (maxTokens: number) => earlierWork(context, maxTokens),
           directions: () => readDirections(context.vred).catch(() => undefined),
+          tables: (maxTokens: number) => tablesNamedIn(goal, context, maxTokens),
           hidden: () => readHidden(context.vred).catch(() => undefined),
         }),
         (thrown) => {
