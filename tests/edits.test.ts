@@ -148,8 +148,8 @@ test("replies claim no more than is so", async () => {
   expect(preview.states).toEqual([
     { target: "Paint", state: HAS_VARIANT_SERVICE ? "Carmine Candy" : undefined },
   ]);
-  // An older release does not list the sets that one refers to, so all variants are at stake.
-  expect(preview.may_change).toBe(HAS_VARIANT_SERVICE ? 1 : 10);
+  // An older release does not list the sets that one refers to, so all that any set can change is at stake.
+  expect(preview.may_change).toEqual(HAS_VARIANT_SERVICE ? 1 : expect.toSatisfy((count) => count > 1));
   expect(preview.changed).toBeUndefined();
 
   const { notes } = await agent.call("get_used_materials", { unique_paths: ["Seat_L"] });

@@ -52,12 +52,8 @@ class IdRenewed(Refusal):
 
 
 def append(node: Any, old: Any, new: Any) -> None:
-    name, index, transform, count = (
-        node.getName(),
-        old.getChildIndex(node),
-        get_transform(node),
-        new.getChildCount(),
-    )
+    name, transform = node.getName(), get_transform(node)
+    index, count = old.getChildIndex(node), new.getChildCount()
     new.children.append(node)
     if not node.isValid() and new.getChildCount() > count:
         old.children.append(new.getChild(count))
