@@ -2,6 +2,7 @@ import { byId, first, groupBy, idsOf, reachable } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Row, Target } from "../vred/protocol.ts";
 import { targetOf } from "../vred/target.ts";
+import { TREE } from "./paths.ts";
 
 /** What optimising would touch, and the figures and variant sets that it is judged by. */
 
@@ -76,7 +77,7 @@ async function emptyGroups(vred: Vred, nodes: Row<"parent">[], spared: Set<numbe
 /** The counts are upper limits: VRED compares more than can be read here. */
 export async function findWaste(vred: Vred, { sets }: SceneFigures) {
   const { nodes, materials, notes, discarded } = await vred.read({
-    nodes: { from: "nodes", expand: "subtree", fields: ["parent", "shape", "clones"] },
+    nodes: { from: "nodes", ...TREE, fields: ["parent", "shape", "clones"] },
     materials: { from: "materials", fields: ["look", "textures", "choices"] },
     notes: { from: "annotations", fields: ["note"] },
     discarded: { from: "discarded", expand: "subtree" },

@@ -49,6 +49,7 @@ export async function stateTestForMaterial(vred: Vred, reference: string): Promi
     from: "nodes",
     where: { material: reference, any_choice: true },
     fields: ["parent"],
+    pathless: true,
   } as const;
   const { parts, above } = await vred.read({ parts: users, above: { ...users, expand: "ancestors" } });
   const effect = effectOn(parts.rows, above.rows);
@@ -75,8 +76,8 @@ export async function stateTestForNode(vred: Vred, reference: string): Promise<S
   const selection = { from: "nodes", refs: [reference] } as const;
   const { node, above, inside, assigned, materials } = await vred.read({
     node: { ...selection, fields: ["parent", "material_group"] },
-    above: { ...selection, expand: "ancestors", fields: ["parent"] },
-    inside: { ...selection, expand: "subtree" },
+    above: { ...selection, expand: "ancestors", fields: ["parent"], pathless: true },
+    inside: { ...selection, expand: "subtree", pathless: true },
     assigned: { ...selection, expand: "materials" },
     materials: { from: "materials", fields: ["members"] },
   });

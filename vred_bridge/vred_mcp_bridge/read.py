@@ -211,6 +211,8 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
         elif places:
             row = tree.describe(item, item.getObjectId(), item.getName(), places[index].depth <= path_depth)
             row["under"] = places[index].under
+        elif query.get("pathless"):
+            row = tree.describe(item, item.getObjectId(), item.getName(), False)
         else:
             row = describe(kind, item)
         for name, get in fields:

@@ -1163,6 +1163,7 @@ Query = TypedDict("Query", {
     "without": NotRequired[list[int]],
     "depth": NotRequired[int],
     "path_depth": NotRequired[int],
+    "pathless": NotRequired[bool],
     "fields": NotRequired[list[FieldName]],
     "max_triangles": NotRequired[int],
     "max_rows": NotRequired[int],

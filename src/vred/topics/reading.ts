@@ -94,6 +94,8 @@ const query = z
     depth: z.int().optional(),
     /** For `tree` and `shown`: deeper rows are `pathless`, with their name for a path. */
     path_depth: z.int().optional(),
+    /** For any other nodes, if they are only to be told apart by id: all rows are `pathless`. */
+    pathless: z.boolean().optional(),
     fields: z
       .array(fieldsSchema.keyof().meta({ title: "FieldName" }))
       .readonly()
