@@ -9,6 +9,7 @@ from ..editable.branches import clone
 from ..editable.cameras import VIEW
 from ..features import descendants, find_nodes, object_box
 from ..targets import describe, exists, find_by_id, look_up, node_at, type_of
+from ..transforms import get_transform, get_transform_quickly, set_transform
 from ..values import Sliced, enum_name, from_box, from_matrix, from_vector, same, to_vector
 from ..variants import VARIANT_API, create_variant_set
 from ..vred import (
@@ -16,7 +17,7 @@ from ..vred import (
     vrCameraService,
     vrNodeService,
 )
-from ..wire import Kind
+from ..wire import Components, Kind
 from .outcome import NotRun, expect, titled
 from .scratch import BOX_SIZE, Bench, Scratch
 
@@ -97,6 +98,15 @@ def euler_angles(scratch: Scratch) -> None:
     if not close(above, [float(index % 5 == 0) for index in range(16)]):
         raise NotRun("the scene's root is moved")
     expect(close(found, wanted), f"(90, 0, 90) at (1, 2, 3) gives {[round(value, 3) for value in found]}")
+
+
+@titled("An unrotated node's matrix gives its scale and translation, and shows its shear")
+def matrix_parts(scratch: Scratch) -> None:
+    node = scratch.box()
+    plain: Components = {"translation": [1.5, -2, 3], "rotation": [0, 0, 0], "scale": [-1, 0.3, 2]}
+    for shear in ([0.0, 0, 0], [0.5, 0, 0], [0, 0.5, 0], [0, 0, 0.5]):
+        set_transform(node, {**plain, "shear": shear})
+        expect(same(get_transform_quickly(node), get_transform(node)), f"they differ with the shear {shear}")
 
 
 @titled("Clones share a transform, and can be hidden one by one")
@@ -222,6 +232,7 @@ EDITING = [
     unique_paths,
     searches,
     euler_angles,
+    matrix_parts,
     clones,
     boxes,
     no_material,
