@@ -46,6 +46,8 @@ const worldX = (name: string) => vred.value(`node("${name}").getWorldTransform()
 test("a shell's surfaces keep their materials through undo, replacement and a reloaded checkpoint", async () => {
   await vred.py(ADD_SHELL);
   const mixed = ["Paint", "Chrome", "Paint"];
+  const strips = await agent.call("find_nodes", { name: "Surface", match: "exact", material: "Chrome" });
+  expect(strips.total).toBe(1);
   await agent.call("create_checkpoint", { name: "mixed" });
   const painted = await agent.call("apply_material_to_nodes", {
     unique_paths: ["Fender"],

@@ -190,15 +190,21 @@ def where(conditions: Where, under: Any = None) -> Sliced[list[Any]]:
     """The nodes that meet every condition, in the subtree of `under` or in the whole scene."""
     root = vrNodeService.getRootNode() if under is None else under
     lists: list[list[Any]] = []
-    if "names" in conditions:
-        lists.append((yield from by_name(conditions["names"], conditions.get("match", "contains"), root)))
     if "tag" in conditions:
         lists.append(vrScenegraphService.getNodesWithAnyTag([conditions["tag"]], root))
     if "material" in conditions:
         users = yield from by_material(conditions["material"], conditions.get("any_choice", False))
         inside = keep(users, lambda node: hierarchy.is_within(node, root))
         lists.append(users if under is None else (yield from inside))
-    nodes = lists.pop(0) if lists else descendants(root)
+    names, match = conditions.get("names"), conditions.get("match", "contains")
+    if names is None:
+        nodes = lists.pop(0) if lists else descendants(root)
+    elif lists:
+        # VRED's search by name passes over a shell's surfaces, which a material does find.
+        is_named = name_test(names, match)
+        nodes = yield from keep(lists.pop(0), lambda node: is_named(node.getName()))
+    else:
+        nodes = yield from by_name(names, match, root)
     for others in lists:
         ids = {node.getObjectId() for node in others}
         nodes = yield from keep(nodes, lambda node, ids=ids: node.getObjectId() in ids)
