@@ -124,8 +124,8 @@ export class History {
     const created = all.flatMap(({ id, property, after }) => (property === "exists" && after ? id : []));
     for (const key of new Set(all.filter(({ id }) => !bins.includes(id)).map(keyOf))) {
       const steps = all.filter((change) => keyOf(change) === key);
-      // What the undo removes has no earlier text to go back to.
-      if (steps[0]!.property === "text" && created.includes(steps[0]!.id)) continue;
+      // What the undo removes has no earlier values to go back to.
+      if (!isStructural(steps[0]!) && created.includes(steps[0]!.id)) continue;
       const isUndercut = edits.some(({ undercut }) => undercut.includes(key));
       expectReversal(expected, steps, isForced, !isUndercut && (isViewWanted || !scene.isView(steps[0]!)));
     }
