@@ -101,6 +101,9 @@ test("a brief shows the start of a table that the goal names, within its budget"
   expect(reply.tables[0].rows[3]).toEqual(["shot_3", "Hero", "retake"]);
   expect(tools).toContain("stage_variant_review");
   expect(tokens).toBeLessThanOrEqual(1400);
+
+  drop(vred.home, "input", "secret.csv", "Part,Status\nSplitter,secret");
+  expect((await ask("hide what secret.csv lists")).reply.names.nodes.Track).toContain("Splitter");
 });
 
 test("a brief has the selection, clips and earlier changes, and an edit invites no closing call", async () => {
@@ -113,7 +116,7 @@ test("a brief has the selection, clips and earlier changes, and an edit invites 
 
   const film = await ask("render the door animation at 8 fps without the bonnet and this part");
   expect(film.tools).toContain("render_film");
-  expect(film.reply.recent_changes).toBeUndefined();
+  expect(film.reply.your_changes_newest_first).toBeUndefined();
   expect(film.reply.names).toMatchObject({
     clips: ["Open Doors"],
     nodes: { Exterior: expect.arrayContaining(["Hood"]) },
@@ -128,7 +131,7 @@ test("a brief has the selection, clips and earlier changes, and an edit invites 
   const { checkpoint_id } = await agent.call("call_tool", { name: "create_checkpoint", flow_id });
   const undo = await ask("undo what you just did");
   expect(undo.reply.checkpoints).toMatchObject([{ checkpoint_id }]);
-  const [last] = undo.reply.recent_changes;
+  const [last] = undo.reply.your_changes_newest_first;
   expect([undo.tools[0], last.flow_id, Object.keys(last.changes)]).toEqual([
     "undo_change",
     flow_id,
@@ -139,7 +142,7 @@ test("a brief has the selection, clips and earlier changes, and an edit invites 
     arguments: { change_ids: Object.keys(last.changes) },
   });
   expect(await vred.state()).toEqual(before);
-  expect((await ask("undo what you just did")).reply.recent_changes).toBeUndefined();
+  expect((await ask("undo what you just did")).reply.your_changes_newest_first).toBeUndefined();
 });
 
 test("a refusal holds what the next call needs", async () => {

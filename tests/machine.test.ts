@@ -38,7 +38,12 @@ test.each(["llm-guided", "manual"] as const)(
 
     const { flow_id } = inState("ready", await use(macro, { ...args, dry_run: true }));
     await completes(inState("cancelled", await use("cancel_flow", { flow_id })));
-    await completes(inState("manual", await use("hide_nodes", { unique_paths: ["Roof"], flow_id })));
+    // Without checks nothing is left to do, but the flow can still be closed.
+    const edited = inState("manual", await use("hide_nodes", { unique_paths: ["Roof"], flow_id }));
+    expect(edited.next_call).toBeUndefined();
+    const finish = { tool: "finish_flow", arguments: { flow_id } };
+    const routed = { tool: "call_tool", arguments: { name: finish.tool, flow_id } };
+    await completes({ next_call: profile === "manual" ? finish : routed });
 
     const unconfirmed = await use(macro, args, careful);
     const { next_call } = inState("awaiting_confirmation", unconfirmed);

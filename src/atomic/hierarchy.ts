@@ -63,6 +63,7 @@ export const hierarchyTools = [
       "put it under another node",
       "reparent the mirror under the door",
       "make it a child of another node",
+      "move the part into the assembly, keeping its world position",
       "move these nodes into an existing group",
       "reorder the children in the scene graph",
       "change the parent in the hierarchy",

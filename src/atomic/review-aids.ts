@@ -46,6 +46,7 @@ export const reviewAidTools = [
       "create an annotation",
       "pin a note to the door",
       "attach text to a part",
+      "stick the open points and remarks on their parts",
       "tag a part with a feedback note",
       "write a remark on the model",
     ],

@@ -41,5 +41,7 @@ export async function planRenaming(vred: Vred, args: Args<typeof renaming>): Pro
     users.length > 0 ? [`Variant sets refer to the old names, and may break: ${labelsOf(users)}.`] : [];
   const missed = nodes.filter((node) => find && name === undefined && !node.name.includes(find));
   const warnings = missed.length > 0 ? [`'${find}' is not in the name of ${labelsOf(missed)}.`] : [];
-  return { summary: `Rename ${count(nodes.length, "node")}`, changes, warnings, notes };
+  const what =
+    changes.length === 1 ? `${labelsOf(nodes)} to ${changes[0]?.after}` : count(nodes.length, "node");
+  return { summary: `Rename ${what}`, changes, warnings, notes };
 }

@@ -1,4 +1,5 @@
 import type { Call, ErrorCode, Json } from "../../lib/errors.ts";
+import { unlessEmpty } from "../../lib/lists.ts";
 import type { Guided } from "../payloads.ts";
 import { is } from "./machine.ts";
 import type { Flow } from "./record.ts";
@@ -12,7 +13,7 @@ const GOAL_SHOWN = 300;
 const TEMPORARY: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT", "VRED_ERROR", "STORAGE_ERROR"];
 
 const ONE_CALL =
-  "Do the whole goal in ONE call_tool call with this flow_id: one tool, or run_plan {steps:[{id?,tool,arguments}]}, where a value may be $steps.ID.KEY. names was read just now, and only … or not_listed marks a gap. Nodes are listed under their parents, and Parent/Name tells namesakes apart. Each call checks and verifies itself: skip previews and read-backs. other_tools can be called too.";
+  "Do the whole goal in ONE call_tool call with this flow_id: one tool, or run_plan {steps:[{id?,tool,arguments}]}, where a value may be $steps.ID.KEY. names was read just now, and only … or not_listed marks a gap. Nodes are listed under their parents, and Parent/Name tells namesakes apart. Each call checks and verifies itself: skip previews and read-backs. Call any of other_tools without searching: a refusal gives its signature.";
 const PREVIEWED =
   "That was a preview. To do it, repeat it through call_tool with this flow_id and without dry_run.";
 const MAY_STOP =
@@ -141,7 +142,8 @@ export function guidance(flow: Flow, callTo: CallTo, canSetGoal: boolean, occasi
     },
     handoff: {
       ...handoff(flow, callTo, canSetGoal, occasion),
-      unused: flow.unused?.length ? flow.unused : undefined,
+      // Once the model works by itself, it has read those words.
+      unused: is(flow, "manual") && occasion !== "brief" ? undefined : unlessEmpty(flow.unused),
       undo_call: flow.changed && !is(flow, "busy") ? callTo("undo_change", { flow_id: flow.id }) : undefined,
     },
   };

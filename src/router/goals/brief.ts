@@ -7,6 +7,7 @@ import type { AnyTool, Catalog } from "../catalog/catalog.ts";
 import type { EarlierWork } from "./earlier-work.ts";
 import { chooseNames, rankNames } from "./names.ts";
 import type { NameKind, SceneName, SceneNames } from "./scene-names.ts";
+import { type TablePreview, withCells } from "./tables.ts";
 
 /** What a model needs to do a goal in one call: signatures, the scene's names, and what else there is. */
 
@@ -110,7 +111,7 @@ export interface Sources extends SceneNames {
   /** Called only for a goal that may show nodes again, since it walks the scene. */
   hidden: () => Promise<string[] | undefined>;
   /** The start of each table file that the goal names. */
-  tables: (maxTokens: number) => Promise<Json[] | undefined>;
+  tables?: TablePreview[];
 }
 
 export interface Brief extends EarlierWork {
@@ -118,7 +119,7 @@ export interface Brief extends EarlierWork {
   names: Json;
   directions?: Json;
   hidden_nodes?: string[];
-  tables?: Json[];
+  tables?: TablePreview[];
   other_tools: Record<string, string>;
   not_offered: string[];
 }
@@ -212,9 +213,14 @@ export async function briefFor(
   lead: string[],
   spent: number,
 ): Promise<Brief> {
-  const ranked = rankNames(sources.names, goal);
+  const { tables } = sources;
+  const ranked = rankNames(sources.names, withCells(goal, tables));
+  const headings = tables?.flatMap(({ columns = [] }) => columns) ?? [];
   const namesVariant = ranked.some(({ kind, score }) => kind === "variant_sets" && score > 0);
-  const likeliest = unique([...lead, ...likeliestTools(goal, sources.names, namesVariant, catalog)]);
+  const likeliest = unique([
+    ...lead,
+    ...likeliestTools([...headings, goal].join(" "), sources.names, namesVariant, catalog),
+  ]);
   const isLikely = (tools: string[]) => likeliest.slice(0, LIKELY_TOOLS).some((name) => tools.includes(name));
   const fixed = {
     tools: [],
@@ -226,20 +232,23 @@ export async function briefFor(
   const hidden_nodes = likeliest.slice(0, ANNOTATED).includes("show_nodes")
     ? await sources.hidden()
     : undefined;
-  const free = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens({ hidden_nodes });
+  const free = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens({ hidden_nodes, tables });
   const looksBack = isLikely(LOOKING_BACK) || !catalog.search.isEnglish(goal);
   const earlier = looksBack ? sources.earlierWork(0.4 * free) : {};
-  if (earlier.recent_changes) likeliest.splice(ANNOTATED, 0, "undo_change");
+  if (earlier.your_changes_newest_first) likeliest.splice(ANNOTATED, 0, "undo_change");
   const candidates = unique(likeliest).map((name) => catalog.get(name));
-  const tables = await sources.tables(0.35 * (free - nameTokens(earlier)));
-  const room = free - nameTokens({ ...earlier, tables });
+  const room = free - nameTokens(earlier);
   const kindsOf = (count: number) =>
     unique(candidates.slice(0, count).flatMap((tool) => kindsTakenBy(tool, catalog)));
   // More materials beside a named one say too little to take a tool's place.
   const isWanted = (kind: NameKind) =>
     ["variant_sets", "nodes"].includes(kind) || !ranked.some((name) => name.kind === kind && name.isQuoted);
-  const names = chooseNames(ranked, sources.totals, [
-    { kinds: kindsOf(1).filter(isWanted), maxTokens: Math.min(NAMES_TOKENS.first, room / 2) },
+  const sets = kindsOf(ANNOTATED).filter((kind) => kind === "variant_sets");
+  const names = chooseNames(ranked, sources, [
+    {
+      kinds: unique([...kindsOf(1), ...sets]).filter(isWanted),
+      maxTokens: Math.min(NAMES_TOKENS.first, room / 2),
+    },
     { kinds: kindsOf(TOOLS_WITH_NAMES), maxTokens: Math.min(NAMES_TOKENS.others, room / 3) },
   ]);
   const tools = chooseTools(candidates, catalog, room - nameTokens(names));

@@ -9,7 +9,7 @@ import { isSameInstance, type SceneStamp } from "../../vred/instance.ts";
 /** What a goal such as "undo that" may refer to. The scene must have been read. */
 
 export interface EarlierWork {
-  recent_changes?: Json[];
+  your_changes_newest_first?: Json[];
   checkpoints?: Json[];
 }
 
@@ -57,7 +57,7 @@ export function earlierWork(session: Session, maxTokens: number): EarlierWork {
     .map(({ id, name, time }) => ({ checkpoint_id: id, name: name?.slice(0, MAX_TEXT_LENGTH), time }));
   for (let most = MAX_CHANGES; most > 0; most--) {
     const work = {
-      recent_changes: unlessEmpty(byFlow(changes.slice(0, most))),
+      your_changes_newest_first: unlessEmpty(byFlow(changes.slice(0, most))),
       checkpoints: unlessEmpty(checkpoints.slice(0, most)),
     };
     if (nameTokens(work) <= maxTokens) return work;

@@ -98,7 +98,8 @@ export function rankNames(names: SceneName[], goal: string): RankedName[] {
     const byName = scoreOf(each.name, each.kind === "nodes" ? nameWords : wordsOf);
     // A set that bundles others is not meant by one of their choices.
     const byMeaning = (each.includes?.length ?? 0) > 1 ? 0 : (meanings[0]?.score ?? 0);
-    const score = Math.max(byName, byMeaning, scoreOf(each.group ?? "") / 2);
+    const around = [each.group ?? "", ...(each.controls ?? []).slice(0, MAX_MEANINGS)];
+    const score = Math.max(byName, byMeaning, ...around.map((text) => scoreOf(text) / 2));
     const isQuoted = score > 0 && spoken.includes(` ${wordsOf(each.name).join(" ")} `);
     const telling = meanings.map(({ text }) => text).filter((text) => !fold(each.name).includes(fold(text)));
     const meaning = someOf(telling, isQuoted ? 2 * MAX_MEANINGS : MAX_MEANINGS);
@@ -201,11 +202,8 @@ function mentionedIn(names: RankedName[]): RankedName[] {
   const least = FAINT * (names[0]?.score ?? 0);
   const spoken = names.filter(({ subject, score }) => subject || score > least);
   const bySubject = groupBy(spoken, ({ subject, isQuoted, name }) => (isQuoted ? name : subject));
-  const turns = [...bySubject.values()].map((same) =>
-    [...groupBy(same, ({ name }) => name).values()].slice(0, MAX_SUBJECT_NAMES),
-  );
   let paths = 0;
-  return interleave(turns).flatMap((namesakes) => {
+  const affordable = (namesakes: RankedName[]) => {
     const name = first(namesakes);
     if ((name.namesakes ?? 1) === 1 || namesakes.length === 1) return namesakes.slice(0, MAX_PATHS);
     const isShort = ({ reference, family }: RankedName) => reference === `${family?.name}/${name.name}`;
@@ -213,7 +211,12 @@ function mentionedIn(names: RankedName[]): RankedName[] {
     if (paths + namesakes.length > MAX_PATHS) return { ...name, reference: name.name, isShared: true };
     paths += namesakes.length;
     return namesakes;
-  });
+  };
+  return interleave(
+    [...bySubject.values()].map((same) =>
+      [...groupBy(same, ({ name }) => name).values()].slice(0, MAX_SUBJECT_NAMES).flatMap(affordable),
+    ),
+  );
 }
 
 /**
@@ -222,11 +225,14 @@ function mentionedIn(names: RankedName[]): RankedName[] {
  */
 export function chooseNames(
   ranked: RankedName[],
-  read: SceneNames["totals"],
+  read: Omit<SceneNames, "names">,
   rounds: { kinds: NameKind[]; maxTokens: number }[],
 ): Json {
   const byKind = groupBy(ranked, ({ kind }) => kind);
-  const totals = { ...Object.fromEntries([...byKind].map(([kind, { length }]) => [kind, length])), ...read };
+  const totals = {
+    ...Object.fromEntries([...byKind].map(([kind, { length }]) => [kind, length])),
+    ...read.totals,
+  };
   const sets = byKind.get("variant_sets") ?? [];
   const groups = groupBy(sets, ({ group = "" }) => group);
   const spokenSets = sets.filter(({ score }) => score > 0);
@@ -241,7 +247,11 @@ export function chooseNames(
       .filter(({ isOutline }) => kind !== "nodes" || isOutline)
       .slice(0, MAX_UNMENTIONED);
   const spokenNodes = byKind.get("nodes")?.filter(({ subject }) => subject) ?? [];
-  const population = { totals, groups, matches: read.nodes ? undefined : groupBy(spokenNodes, parentOf) };
+  const population = {
+    totals,
+    groups,
+    matches: read.hasAllMatches ? groupBy(spokenNodes, parentOf) : undefined,
+  };
   const shown: RankedName[] = [];
   for (const { kinds, maxTokens } of rounds) {
     const others = interleave(kinds.map(anyOf)).filter((name) => !mentioned.includes(name));

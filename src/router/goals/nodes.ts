@@ -25,8 +25,8 @@ export interface NodesFound {
   nodes: Node[];
   /** Some of the nodes that hold a word, if there were too many to read. */
   sample: Node[];
-  /** Of all that hold a word. */
-  total: number;
+  /** `nodes` has all that hold a word. */
+  isComplete: boolean;
 }
 
 /** The nodes whose names hold one of the words. Its cost does not grow with the number that do. */
@@ -34,14 +34,14 @@ export async function nodesNamedIn(vred: Vred, goal: string, words: string[]): P
   const search = async (where: Where) =>
     (await vred.read({ nodes: { from: "nodes", where, fields: ["choices", "family"], limit: MAX_ROWS } }))
       .nodes;
-  if (words.length === 0) return { nodes: [], sample: [], total: 0 };
+  if (words.length === 0) return { nodes: [], sample: [], isComplete: true };
   const holding = await search({ names: words.slice(0, MAX_WORDS), match: "contains" });
-  const { total } = holding;
-  if (total <= MAX_ROWS) return { nodes: holding.rows, sample: [], total };
+  if (holding.total <= MAX_ROWS)
+    return { nodes: holding.rows, sample: [], isComplete: words.length <= MAX_WORDS };
   const whole = await search({ names: possibleNames(goal), match: "exact" });
   const nodes = whole.total <= MAX_ROWS ? whole.rows : [];
   const known = byId(nodes);
-  return { nodes, sample: holding.rows.filter(({ id }) => !known.has(id)), total };
+  return { nodes, sample: holding.rows.filter(({ id }) => !known.has(id)), isComplete: false };
 }
 
 /** For these nodes and for those in `known`: all nodes of the same name, unless there are too many to read. */

@@ -1,6 +1,6 @@
 import type { Json } from "../../lib/errors.ts";
 import type { Forward } from "../../lib/geometry/heading.ts";
-import { byId, first, groupBy } from "../../lib/lists.ts";
+import { byId, first, groupBy, unique } from "../../lib/lists.ts";
 import { fold, referencesFor } from "../../lib/names.ts";
 import { nameTokens } from "../../lib/tokens.ts";
 import { STANDARD_VIEWS } from "../../scene/framing.ts";
@@ -35,6 +35,8 @@ export interface SceneName {
   meanings?: string[];
   /** The variant sets that a set includes. */
   includes?: string[];
+  /** The switches and nodes that a set controls. */
+  controls?: string[];
   /** The switch material that a material is a choice of. */
   holder?: string;
   /** The choices of a switch. */
@@ -51,6 +53,8 @@ export interface SceneNames {
   names: SceneName[];
   /** Of the kinds that are read only in part. */
   totals: Partial<Record<NameKind, number>>;
+  /** Every node that the goal speaks of is among the names. */
+  hasAllMatches?: boolean;
 }
 
 const MAX_TOP_NODES = 40;
@@ -89,6 +93,7 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
         fields: ["holds_geometry", "in_environment", "parent", "family"],
         limit: MAX_TOP_NODES,
       },
+      discarded: { from: "discarded", expand: "subtree", depth: 1, limit: MAX_TOP_NODES },
       inside: {
         from: "nodes",
         where: { names: possibleNames(goal), match: "exact" },
@@ -110,7 +115,10 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
   const setsByName = groupBy(sets, ({ name }) => name);
   const plain = (kind: NameKind) => (name: string) => ({ kind, reference: name, name });
   const { lights, notes, selection, inside } = tables;
-  const model = tables.top.rows.filter((row) => row.holds_geometry && !row.in_environment);
+  const discarded = byId(tables.discarded.rows);
+  const model = tables.top.rows.filter(
+    (row) => row.holds_geometry && !row.in_environment && !discarded.has(row.id),
+  );
   // A parent's name stands above those of its children.
   const top = model.filter(({ id }) => !model.some(({ parent }) => parent === id));
   const outline = byId([...inside.rows, ...top]);
@@ -141,6 +149,7 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
         group: set.group,
         meanings: choicesOf(set, setsByName),
         includes: set.references,
+        controls: unique(set.states.map(({ target }) => target)),
       }),
     ),
     // The scene's own views come first, since a model can guess the standard ones.
@@ -167,7 +176,7 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
     ...tables.selection.rows.map(node("selection")),
   ];
   const totals = { lights: lights.total, annotations: notes.total, selection: selection.total };
-  return { names, totals: { ...totals, ...(found.total > found.nodes.length && { nodes: found.total }) } };
+  return { names, totals, hasAllMatches: found.isComplete };
 }
 
 /** What "show everything again" would show. Finding it takes a walk, so a large scene is left to audit_scene. */

@@ -1,7 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { inputFile } from "../../config/folders.ts";
 import type { Settings } from "../../config/settings.ts";
-import type { Json } from "../../lib/errors.ts";
 import { unique, unlessEmpty } from "../../lib/lists.ts";
 import { fold } from "../../lib/names.ts";
 import { contentsOf } from "../../lib/tables/contents.ts";
@@ -11,6 +10,14 @@ import { gridsOf, TABLE_EXTENSIONS } from "../../tool/tables.ts";
 import type { Context } from "../../tool/tool.ts";
 
 /** Previews of the table files that a goal names. */
+
+export interface TablePreview {
+  table_path: string;
+  total?: number;
+  columns?: string[];
+  rows?: string[][];
+  notes?: string[];
+}
 
 const MAX_TABLES = 3;
 /** A larger file would hold up the brief. */
@@ -40,7 +47,7 @@ function pathsIn(goal: string, settings: Settings): string[] {
   );
 }
 
-async function previewOf(table_path: string, settings: Settings, maxTokens: number): Promise<Json> {
+async function previewOf(table_path: string, settings: Settings, maxTokens: number): Promise<TablePreview> {
   if (statSync(inputFile(settings, table_path) ?? "").size > MAX_BYTES)
     return { table_path, notes: ["It is too large to preview. read_table shows it."] };
   const { columns, rows, notes } = contentsOf(await gridsOf(settings, { table_path }));
@@ -66,7 +73,7 @@ export async function tablesNamedIn(
   goal: string,
   { settings }: Pick<Context, "settings">,
   maxTokens: number,
-): Promise<Json[] | undefined> {
+): Promise<TablePreview[] | undefined> {
   try {
     const paths = pathsIn(goal, settings);
     // The list's own brackets and commas take a token or two for each table.
@@ -76,10 +83,15 @@ export async function tablesNamedIn(
       paths.map((path) => previewOf(path, settings, share).catch(() => undefined)),
     );
     return unlessEmpty(
-      previews.filter((each): each is Json => each !== undefined && nameTokens(each) <= share),
+      previews.filter((each): each is TablePreview => each !== undefined && nameTokens(each) <= share),
     );
   } catch {
     // The input folder is missing or cannot be read.
     return undefined;
   }
+}
+
+/** A table's cells speak of the scene's names as the goal does, often by a part number alone. */
+export function withCells(goal: string, tables: TablePreview[] = []): string {
+  return [goal, ...tables.flatMap(({ rows = [] }) => rows.flat())].join(" ");
 }

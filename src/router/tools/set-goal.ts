@@ -20,9 +20,10 @@ import { type Intent, intentOf, type Request } from "../goals/intent.ts";
 import { contentWords } from "../goals/matcher.ts";
 import { nodeWordsOf } from "../goals/names.ts";
 import { readDirections, readHidden, readNames } from "../goals/scene-names.ts";
-import { tablesNamedIn } from "../goals/tables.ts";
+import { tablesNamedIn, withCells } from "../goals/tables.ts";
 
 const DIRECT_TOOLS = 3;
+const TABLE_TOKENS = 200;
 const MAX_UNUSED = 12;
 const UNUSED_SAMPLE = 3;
 const MAX_WORD_LENGTH = 24;
@@ -34,7 +35,6 @@ const NO_SOURCES: Sources = {
   earlierWork: () => ({}),
   directions: async () => undefined,
   hidden: async () => undefined,
-  tables: async () => undefined,
 };
 
 const proposal = z.object({ checks: z.array(checkSchema).max(100) });
@@ -65,14 +65,15 @@ async function withBrief(
 ): Promise<FlowResult> {
   const reply = { ...extra };
   const isUnreachable = (reply.not_prepared as Json | undefined)?.code === "BRIDGE_UNREACHABLE";
+  const tables = await tablesNamedIn(goal, context, TABLE_TOKENS);
+  const spoken = withCells(goal, tables);
   const sources = isUnreachable
     ? NO_SOURCES
-    : await readNames(context.vred, goal, nodeWordsOf(goal)).then(
+    : await readNames(context.vred, spoken, nodeWordsOf(spoken)).then(
         (names) => ({
           ...names,
           earlierWork: (maxTokens: number) => earlierWork(context, maxTokens),
           directions: () => readDirections(context.vred).catch(() => undefined),
-          tables: (maxTokens: number) => tablesNamedIn(goal, context, maxTokens),
           hidden: () => readHidden(context.vred).catch(() => undefined),
         }),
         (thrown) => {
@@ -91,7 +92,7 @@ async function withBrief(
   );
   const { message, ...rest } = handoff;
   const spent = proseTokens(message) + nameTokens([guided_flow_state, rest, reply]);
-  const brief = await briefFor(goal, sources, context.catalog, lead ? [lead.name] : [], spent);
+  const brief = await briefFor(goal, { ...sources, tables }, context.catalog, lead ? [lead.name] : [], spent);
   const tools = brief.tools.slice(0, DIRECT_TOOLS).map((tool) => tool.name);
   const sent = event.type === "HAND_OFF" ? { ...event, tools } : event;
   return { ...reply, ...brief, flow: await context.flows.send(flow, sent) };
