@@ -123,9 +123,11 @@ test("a brief has the selection, clips and earlier changes, and an edit invites 
     selection: [expect.stringMatching(/Roof$/)],
   });
 
-  expect((await ask("show all the hidden parts again")).reply.hidden_nodes).toEqual(
-    await vred.value('[node(name).getUniquePath() for name in ("Hood", "LicensePlate")]'),
+  await vred.py('node("Wheels").setVisibilityFlag(False)');
+  expect((await ask("show all the hidden parts again")).reply.hidden_by_hand).toEqual(
+    await vred.value('[node(name).getUniquePath() for name in ("Hood", "Wheels", "LicensePlate")]'),
   );
+  await vred.py('node("Wheels").setVisibilityFlag(True)');
   expect((await ask("slide the seats back by 40 mm")).reply.directions).toEqual({ front: "-x", left: "-y" });
 
   const { checkpoint_id } = await agent.call("call_tool", { name: "create_checkpoint", flow_id });

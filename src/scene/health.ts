@@ -89,8 +89,10 @@ export async function inspectScene(
   const skies = new Set(environment.rows.flatMap((dome) => [dome.id, ...dome.members.map(({ id }) => id)]));
   const reference = referencesFor(materials.rows);
   const path = ({ path }: Row) => ({ unique_path: path });
+  // Of a switch, a set controls the choice and not the visibility.
+  const isShownBySets = ({ id, type }: Row) => switched.has(id) && type !== "Switch";
   const hidden = model.filter(
-    (node) => !node.visible && all.get(node.parent ?? -1)?.type !== "Switch" && !switched.has(node.id),
+    (node) => !node.visible && all.get(node.parent ?? -1)?.type !== "Switch" && !isShownBySets(node),
   );
   const bare = model.filter((node) => node.type === "Geometry" && !node.material && !inMaterialGroup(node));
   const uncovered = model.filter((node) => node.type === "Switch" && !switched.has(node.id));
