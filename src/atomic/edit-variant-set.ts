@@ -23,6 +23,8 @@ export const editVariantSet = tool({
     "save the open door as a variant",
     "make a set that hides the roof",
     "edit a variant set",
+    "this variant should leave the paint alone",
+    "name the sets by their codes",
     "create a trim line like the base one, but with other wheels",
     "fix the set that gives the wrong paint",
   ],

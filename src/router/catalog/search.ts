@@ -24,7 +24,7 @@ const COVERED = 0.5;
 /** A brief holds the scene's names, so a chore seldom needs the tools that list them. */
 const READ_IN_CHORE = 0.85;
 const QUESTION =
-  /^\W*(is|are|was|were|does|did|do (i|we|you|they|the|any|all)|has|have (i|we|you)|what|whats|which|who|why|where|when|how)\b|\bwhether\b|\b(check|see|me) if\b|\?\s*$/i;
+  /^\W*(is|are|was|were|does|did|do (i|we|you|they|the|any|all)|has|have (i|we|you)|what|whats|which|who|why|where|when|how)\b|\bwhether\b|\b(check|see|me) if\b|\?(\s|$)/i;
 /** These have a question's form, and ask for a change or the way to make one. */
 const REQUEST = /\b((can|could|would|will) you(?! (tell|see))|how (to|(do|can) (i|we)))\b/i;
 /** Answers a question that no read fits. */

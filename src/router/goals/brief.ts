@@ -36,6 +36,21 @@ const NOT_OFFERED = [
 /** "The red and the blue" has no verb. These follow the likeliest tools if a goal speaks of a variant set. */
 const VARIANT_TOOLS = ["stage_variant_review", "activate_variant"];
 const SURE_PLACES = 7;
+/** Long goals hit many tools by chance. After the best, those that most chores use go before the others. */
+const EVERYDAY_TOOLS = [
+  "stage_variant_review",
+  "edit_variant_set",
+  "apply_material_to_nodes",
+  "create_material",
+  "create_node",
+  "measure_nodes",
+  "undo_change",
+];
+const BEST_PLACES = 3;
+const MAX_EVERYDAY_RANK = 18;
+const PICTURE_TOOLS = ["stage_variant_review", "render_image", "render_film"];
+/** A size in pixels asks for a picture, whatever the other words. */
+const PICTURE_SIZE = /\d{3,} ?[x×] ?\d{3,}(?! ?mm)/;
 
 /** For a goal whose words find too little, as in another language. */
 const COMMON_TOOLS = [
@@ -73,6 +88,7 @@ const NAMES_FOR_INPUT: Record<InputKind["names"], NameKind> = {
 };
 /** By tool, or else by topic. */
 const NAMES_TAKEN: Record<string, NameKind[]> = {
+  render_image: ["variant_sets", "views"],
   render_film: ["clips"],
   edit_annotation: ["annotations"],
   export_annotations: ["annotations"],
@@ -91,7 +107,12 @@ const LOOKING_BACK = [
   "restore_transform",
   "restore_checkpoint",
   "save_recipe",
+  "show_nodes",
 ];
+
+/** "The next version" follows from the open file's name. */
+const SAVING = ["save_scene_as"];
+const MAX_FILE_LENGTH = 80;
 
 /** For these, "back" and "outward" must become coordinates. */
 const PLACING = [
@@ -104,6 +125,8 @@ const PLACING = [
 
 /** What a brief draws on. */
 export interface Sources extends SceneNames {
+  /** The name of the open scene's file. */
+  file?: string;
   /** Called only for a goal that may be about it, since records can be large. */
   earlierWork: (maxTokens: number) => EarlierWork;
   /** Called only for a goal that may need coordinates, since it searches the scene. */
@@ -118,7 +141,8 @@ export interface Brief extends EarlierWork {
   tools: { name: string; description: string; signature: string }[];
   names: Json;
   directions?: Json;
-  hidden_nodes?: string[];
+  hidden_by_hand?: string[];
+  file?: string;
   tables?: TablePreview[];
   other_tools: Record<string, string>;
   not_offered: string[];
@@ -142,9 +166,13 @@ function likeliestTools(
   { search }: Catalog,
 ): string[] {
   // The handoff gives run_plan's signature.
-  const found = search
+  const hits = search
     .shortlist(withKindWords(goal, names), 2 * MAX_TOOLS)
     .filter((name) => name !== "run_plan");
+  const hasPictureTool = hits.slice(0, BEST_PLACES).some((name) => PICTURE_TOOLS.includes(name));
+  if (PICTURE_SIZE.test(goal) && !hasPictureTool) hits.splice(1, 0, "stage_variant_review");
+  const everyday = hits.slice(0, MAX_EVERYDAY_RANK).filter((name) => EVERYDAY_TOOLS.includes(name));
+  const found = unique([...hits.slice(0, BEST_PLACES), ...interleave([everyday, hits.slice(BEST_PLACES)])]);
   if (!search.isEnglish(goal)) return [...found.slice(0, 1), ...interleave([COMMON_TOOLS, found])];
   return [...found.toSpliced(SURE_PLACES, 0, ...(namesVariant ? VARIANT_TOOLS : [])), ...COMMON_TOOLS];
 }
@@ -228,11 +256,13 @@ export async function briefFor(
     directions: isLikely(PLACING) ? await sources.directions() : undefined,
     other_tools: otherTools(catalog, []),
     not_offered: NOT_OFFERED,
+    file: isLikely(SAVING) ? sources.file?.slice(-MAX_FILE_LENGTH) : undefined,
   };
-  const hidden_nodes = likeliest.slice(0, ANNOTATED).includes("show_nodes")
+  const hidden_by_hand = likeliest.slice(0, ANNOTATED).includes("show_nodes")
     ? await sources.hidden()
     : undefined;
-  const free = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens({ hidden_nodes, tables });
+  const free =
+    MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens({ hidden_by_hand, tables });
   const looksBack = isLikely(LOOKING_BACK) || !catalog.search.isEnglish(goal);
   const earlier = looksBack ? sources.earlierWork(0.4 * free) : {};
   if (earlier.your_changes_newest_first) likeliest.splice(ANNOTATED, 0, "undo_change");
@@ -256,7 +286,7 @@ export async function briefFor(
     ...fixed,
     tools,
     names,
-    hidden_nodes,
+    hidden_by_hand,
     tables,
     ...earlier,
     other_tools: otherTools(

@@ -35,7 +35,9 @@ const STEM_LENGTH = 6;
 /** A word this short counts only at the start of a compound, as "body" does in BODYSIDE. */
 const SHORT_WORD = 4;
 /** After this many, the names that the goal speaks of take turns with the others that its tools take. */
-const SURE_NAMES = 8;
+const SURE_NAMES = 6;
+/** "Put it back" is not about the backlight. */
+const NO_PART = /^back./;
 const LIKELIEST_SETS = 4;
 const MAX_MEANINGS = 4;
 const MAX_CHOICES = 8;
@@ -68,7 +70,7 @@ function wordTest(goal: string): (word: string) => boolean {
   const known = new Map<string, boolean>();
   const test = (word: string) =>
     stems.has(stemmer(word)) ||
-    words.includes(word.slice(0, SHORT_WORD)) ||
+    (words.includes(word.slice(0, SHORT_WORD)) && !NO_PART.test(word)) ||
     (word.length > 2 && long.some((each) => each.startsWith(word.slice(0, STEM_LENGTH)))) ||
     (Buffer.byteLength(word) > 4 && (text.includes(word) || parts.some((part) => word.includes(part))));
   return (word) => known.get(word) ?? known.set(word, test(word)).get(word) ?? false;
@@ -255,7 +257,12 @@ export function chooseNames(
   const shown: RankedName[] = [];
   for (const { kinds, maxTokens } of rounds) {
     const others = interleave(kinds.map(anyOf)).filter((name) => !mentioned.includes(name));
-    const wanted = [...mentioned.slice(0, SURE_NAMES), ...interleave([mentioned.slice(SURE_NAMES), others])];
+    // A set that the goal means, or its alternative, cannot be guessed as a part's name can.
+    const ownSets = kinds.includes("variant_sets") ? unique([...spokenSets, ...anyOf("variant_sets")]) : [];
+    const wanted = [
+      ...mentioned.slice(0, SURE_NAMES),
+      ...interleave([ownSets, mentioned.slice(SURE_NAMES), others]),
+    ];
     for (const name of unique(wanted).slice(0, maxTokens / 4)) {
       if (shown.includes(name)) continue;
       if (nameTokens(describeNames([...shown, name], population)) <= maxTokens) shown.push(name);

@@ -72,6 +72,7 @@ async function withBrief(
     : await readNames(context.vred, spoken, nodeWordsOf(spoken)).then(
         (names) => ({
           ...names,
+          file: context.vred.scene.file.split(/[/\\]/).at(-1) || undefined,
           earlierWork: (maxTokens: number) => earlierWork(context, maxTokens),
           directions: () => readDirections(context.vred).catch(() => undefined),
           hidden: () => readHidden(context.vred).catch(() => undefined),
