@@ -16,7 +16,7 @@ import {
 } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
-import { first } from "../lib/lists.ts";
+import { first, unlessEmpty } from "../lib/lists.ts";
 import { axisNearest, centrePlane } from "../scene/centre-plane.ts";
 import { bearing } from "../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../scene/heading.ts";
@@ -37,10 +37,10 @@ import {
 import { labelOf } from "../scene/nodes.ts";
 import { withMatrix } from "../scene/posing.ts";
 import { MOVABLE, type Movable, transformOf } from "../scene/transforms.ts";
-import { oppositeTwin } from "../scene/twins.ts";
+import { findTwin } from "../scene/twins.ts";
 import { axis, forward, length, uniquePath } from "../tool/inputs.ts";
 import type { Row, Table } from "../vred/protocol.ts";
-import { macro } from "./macro.ts";
+import { ask, macro } from "./macro.ts";
 import { moveClones, planMoves, rereadQuery } from "./support/moves.ts";
 
 const MAX_MESHES = 5000;
@@ -160,8 +160,11 @@ export const mirrorPair = macro({
   async complete({ unique_path, target }, { vred }) {
     const known = unique_path ?? target;
     if (known === undefined || (unique_path !== undefined && target !== undefined)) return {};
-    const twin = await oppositeTwin(vred, known);
-    return { inputs: twin && { [target === undefined ? "target" : "unique_path"]: twin.path } };
+    const missing = target === undefined ? "target" : "unique_path";
+    const { twin, similar } = await findTwin(vred, known);
+    if (twin) return { inputs: { [missing]: twin.path } };
+    const prompt = `Which part is the twin of ${known}? The names do not settle it, and find_nodes finds others.`;
+    return { questions: [ask(missing, prompt, unlessEmpty(similar.map(({ path }) => path)))] };
   },
   async run({ unique_path, target, axis, position, flip, forward, move_clones }, context) {
     const { vred } = context;
