@@ -1,12 +1,15 @@
-import { describeBox, mm } from "../lib/geometry/boxes.ts";
+import type { Box3 } from "three";
+import { describeBox, mm, mm3 } from "../lib/geometry/boxes.ts";
 import { describeBasis, hasGeometry, MAX_TRIANGLES, readParts, relateParts } from "../scene/parts.ts";
 import { uniquePaths } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
 
+const describeCorners = ({ min, max }: Box3) => ({ min: mm3(min), max: mm3(max), lowest_z: mm(min.z) });
+
 export const measureNodes = tool({
   name: "measure_nodes",
-  description: `Gives parts' world size, centre and lowest point in mm, and for a pair the smallest gap: from meshes up to ${MAX_TRIANGLES} triangles, else from boxes. Use it for dimensions and clearances.`,
+  description: `Gives parts' world size, centre, min and max corners and lowest point in mm, and for a pair the smallest gap: from meshes up to ${MAX_TRIANGLES} triangles, else from boxes. Use it for dimensions and clearances.`,
   phrases: [
     "how big is this part",
     "length, width and height",
@@ -24,7 +27,7 @@ export const measureNodes = tool({
     const rows = parts.map((part) => ({
       unique_path: part.node.path,
       ...describeBox(part.solid.box),
-      lowest_z: hasGeometry(part) ? mm(part.solid.box.min.z) : undefined,
+      ...(hasGeometry(part) && describeCorners(part.solid.box)),
       hidden: !part.node.shown || undefined,
       empty: !hasGeometry(part) || undefined,
     }));

@@ -37,7 +37,7 @@ export const fileTools = [
   editTool({
     name: "save_scene_as",
     description:
-      "Saves the scene to a .vpb file; overwriting one needs confirmation. Use it to keep a copy or a new version.",
+      "Saves the scene to a .vpb file, which becomes its file; overwriting one needs confirmation. Use it for a new version or a copy.",
     phrases: [
       "save a copy under another name",
       "store it as version 2",

@@ -4,7 +4,7 @@ import { first } from "../lib/lists.ts";
 import { referencesFor } from "../lib/names.ts";
 import { planChoice } from "../scene/nodes.ts";
 import { FLAT_GROUPS, setsInGroup } from "../scene/variant-groups.ts";
-import { switchesOfCodedSets } from "../scene/variant-search.ts";
+import { switchesOfCodedSets, switchesOfSets } from "../scene/variant-search.ts";
 import { hasVariantService, pickSet, planSet, runScripts, setQueries } from "../scene/variants.ts";
 import { name, text, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
@@ -55,7 +55,7 @@ export const variantTools = [
   tool({
     name: "get_variant_set_details",
     description:
-      "Gives what one variant set switches, and whether it has scripts or broken states. Use it before activating an unknown set.",
+      "Gives what one variant set and those that it includes switch, and whether it has scripts or broken states. Use it before activating an unknown set.",
     phrases: [
       "what does this variant change",
       "what is inside the set",
@@ -76,6 +76,7 @@ export const variantTools = [
         name: set.name,
         group: set.group,
         references: set.references,
+        references_switch: await switchesOfSets(vred, set.references),
         skipped_by_default: code,
         irreversible: certain,
         relative,

@@ -118,6 +118,8 @@ def save(args: SaveArgs, settings: Settings) -> SaveResult:
     if not is_own_file(path):
         own_file = vrFileIOService.getFileName() or "no file"
         result["note"] = f"VRED wrote a copy. The open scene still belongs to {own_file}."
+    elif not was_own_file:
+        result["note"] = "This is now the open scene's file, so save_scene writes to it."
     return result
 
 
