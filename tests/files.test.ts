@@ -33,6 +33,10 @@ test("saving to a new file needs no confirmation; overwriting, a new scene and l
   expect(existsSync(join(folder, "v1"))).toBe(false);
   const saved = await agent.call("save_scene_as", { path: "v1/車.vpb" });
   expect(saved.bytes).toBe(readFileSync(join(folder, "v1/車.vpb")).length);
+  expect([saved.note, saved.changed]).toEqual([
+    expect.stringContaining("now the open scene's file"),
+    undefined,
+  ]);
   expect((await agent.fail("undo_change", { change_id: saved.change_id })).code).toBe(
     "UNSUPPORTED_OPERATION",
   );

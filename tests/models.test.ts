@@ -83,6 +83,47 @@ test("the studio scene has shells, pivots at the origin, real seams, namesakes a
   expect((await picture()).equals(red)).toBe(true);
 });
 
+test("the studio scene's twins, included sets and corners take one call each", async () => {
+  await open("studio");
+  const mirror = (unique_path: string) => agent.call("mirror_pair", { unique_path, dry_run: true });
+  expect(JSON.stringify(await mirror("K7-857501_MIRROR_LH"))).toContain("onto K7-857502_MIRROR_RH");
+  expect(JSON.stringify(await mirror("K7-601027_RIM_FL"))).toContain("onto K7-601028_RIM_FR");
+  await vred.py('node("K7-857502_MIRROR_RH").setName("MIRROR_PASSENGER")');
+  expect((await mirror("K7-857501_MIRROR_LH")).handoff.questions).toMatchObject([
+    { input: "target", options: [expect.stringContaining("MIRROR_PASSENGER")] },
+  ]);
+
+  const { references_switch } = await agent.call("get_variant_set_details", { name: "P_L3" });
+  expect(references_switch.M_EXT_Paint_03).toContain("Tornadorot");
+  const [{ min, max, size, lowest_z }] = (await measure("K7-857501_MIRROR_LH")).nodes;
+  expect([size, lowest_z]).toEqual([
+    near(max.map((value: number, axis: number) => value - min[axis])),
+    min[2],
+  ]);
+});
+
+test("a setup replaces one material of a shell, and says nothing of what only a lasting edit would do", async () => {
+  await open("studio");
+  const render = (args: object) =>
+    agent.call("render_image", {
+      width: 64,
+      height: 36,
+      setup: [{ tool: "apply_material_to_nodes", arguments: args }],
+    });
+  const before = await vred.state();
+  const repaint = { material: "Gummi", unique_paths: ["K7-823031_HOOD_OTR"] };
+  expect((await agent.call("apply_material_to_nodes", { ...repaint, dry_run: true })).notes[0]).toContain(
+    "taken off",
+  );
+  expect(JSON.stringify(await render(repaint))).not.toContain("taken off");
+  const rim = { material: "Gummi", unique_paths: ["K7-601027_RIM_FL"] };
+  expect(JSON.stringify(await render(rim))).toContain("also covers");
+  expect(JSON.stringify(await render({ ...rim, where: { material: "Alu_anthrazit" } }))).not.toContain(
+    "also covers",
+  );
+  expect(await vred.state()).toEqual(before);
+});
+
 test("a model has the size that three.js finds, whether plain, Draco or meshopt", async () => {
   const size = await sizeInThree(await writeModel("plain"));
   for (const compression of COMPRESSIONS) {

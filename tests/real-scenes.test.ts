@@ -54,8 +54,29 @@ test("a shell's surfaces keep their materials through undo, replacement and a re
     material: "Paint",
   });
   expect(await surfaces()).toEqual(["Paint", "Paint", "Paint"]);
+  expect(painted.warnings).toEqual([expect.stringMatching(/Fender that wear Chrome.*where: \{material/)]);
   await undo(painted);
   expect(await surfaces()).toEqual(mixed);
+
+  const listed = [
+    await agent.call("get_node_info", { unique_path: "Fender" }),
+    (await agent.call("get_scene_tree", { unique_path: "Fender" })).nodes[0],
+    (await agent.call("find_nodes", { name: "Fender", material: "Paint" })).nodes[0],
+  ];
+  for (const node of listed) expect(node).toMatchObject({ material: "Paint", on_some_surfaces: "Chrome" });
+
+  for (const material of ["Paint", "Chrome"]) {
+    for (const selection of [
+      { where: { material, name: "Fender" } },
+      { where: { material, subtree: "Fender" }, recursive: true },
+      { where: { material }, unique_paths: ["Fender", "Gear"] },
+    ]) {
+      const reply = await agent.call("apply_material_to_nodes", { material: "Red", ...selection });
+      expect(await surfaces()).toEqual(mixed.map((each) => (each === material ? "Red" : each)));
+      expect([reply.changed, reply.warnings]).toEqual([1, undefined]);
+      await undo(reply);
+    }
+  }
 
   for (const unique_paths of [undefined, ["Body"]]) {
     for (const replace of ["Paint", "Chrome"]) {

@@ -68,7 +68,7 @@ export const materialTools = [
   editTool({
     name: "apply_material_to_nodes",
     description:
-      "Puts one existing material on parts; on a group, on all geometry in it. Use it to paint something.",
+      "Puts one existing material on parts; on a group, on all geometry in it. Use it to paint something; to replace only X on these parts, add where: {material: X}.",
     phrases: [
       "make the mirrors chrome",
       "paint the roof black",

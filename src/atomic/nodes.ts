@@ -1,5 +1,5 @@
 import { first } from "../lib/lists.ts";
-import { describeWorn } from "../scene/materials.ts";
+import { describeWorn, WORN } from "../scene/materials.ts";
 import { readNodeInfo } from "../scene/node-info.ts";
 import { describeNode, planChoice } from "../scene/nodes.ts";
 import { planRenaming, renaming } from "../scene/renaming.ts";
@@ -33,7 +33,7 @@ export const nodeTools = [
     async run({ limit, cursor, ...conditions }, { vred }) {
       const { material } = conditions;
       const query = { from: "nodes", where: whereOf(conditions), ...windowOf({ limit, cursor }) } as const;
-      const fields = material ? (["wears", "material_group"] as const) : [];
+      const fields = material ? WORN : [];
       const { rows, total } = (await vred.read({ found: { ...query, fields } })).found;
       const nodes = rows.map((row) => ({ ...describeNode(row), ...describeWorn(row) }));
       return {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { first } from "../lib/lists.ts";
-import { describeWorn } from "../scene/materials.ts";
+import { describeWorn, WORN } from "../scene/materials.ts";
 import { describeExtents, notesOnEstimates } from "../scene/parts.ts";
 import { sceneName } from "../scene/scene-name.ts";
 import { uniquePath } from "../tool/inputs.ts";
@@ -108,7 +108,7 @@ export const sceneTools = [
     },
     async run(args, { vred }) {
       const refs = args.unique_path === undefined ? undefined : [args.unique_path];
-      const fields = ["children", "visible", "choice", "choices", "wears", "material_group"] as const;
+      const fields = ["children", "visible", "choice", "choices", ...WORN] as const;
       const { tree } = await vred.read({
         tree: { from: "nodes", refs, expand: "subtree", depth: args.depth, fields, ...windowOf(args) },
       });

@@ -16,7 +16,8 @@ const CHANGES_SHOWN = 5;
 
 export interface Committed extends Json {
   change_id?: string;
-  changed: number;
+  /** Left out for an operation that lists no edits, such as a save. */
+  changed?: number;
 }
 
 /** A tool's own check of its result, by reading the scene again. The rest of what it gives joins the reply. */
@@ -35,7 +36,7 @@ export function forecast(session: Session, plan: Pick<Plan, "summary" | "mutates
 /** Takes a plan through policy, journal and VRED; or, in a dry run, only describes it. */
 export async function commit(session: Session, plan: Plan, check?: Check): Promise<Committed> {
   const { changes, kept, ...condensed } = condense(plan.changes);
-  const notes = [...(plan.notes ?? []), ...condensed.notes];
+  const notes = [...(plan.notes ?? []), ...(plan.lastingNotes ?? []), ...condensed.notes];
   const unverified = unlessEmpty(plan.skipped);
   session.onPlan?.(plan);
   if (session.checksOnly && check) return { changed: 0, ...(await check()) };
@@ -105,7 +106,7 @@ function describe(
     notes: unlessEmpty(notes),
     // VRED may alter a name, and later steps of a plan need the real one.
     name: alsoCreated.length === 0 ? created?.target.name : undefined,
-    changed: changes.length,
+    changed: plan.operation && changes.length === 0 ? undefined : changes.length,
     changes: changes.length > 0 ? changes.slice(0, CHANGES_SHOWN).map(describeChange) : undefined,
     changes_not_listed: listsOwn ? undefined : changes.slice(CHANGES_SHOWN).length || undefined,
     ...plan.reply,

@@ -42,6 +42,8 @@ export interface Plan extends Intent {
   /** What was guessed, or will not have the effect that its name promises. It comes first in the reply. */
   warnings?: string[];
   notes?: string[];
+  /** Notes that matter only if the edit stays, so that a picture's setup leaves them out. */
+  lastingNotes?: string[];
   /** More for the reply. */
   reply?: Json;
   /** More still, from the edits as VRED read them back. */

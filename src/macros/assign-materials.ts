@@ -7,13 +7,13 @@ import { pick, referencesFor } from "../lib/names.ts";
 import { describeProblems, refuseRows } from "../lib/tables/problems.ts";
 import { MAX_ROWS } from "../lib/tables/table.ts";
 import { BINS, withoutDiscarded } from "../scene/discarding.ts";
-import { carriesMaterial, PAINTABLE, type Paintable, planAssignments } from "../scene/materials.ts";
+import { carriesMaterial, PAINTABLE, type Paintable, planAssignments, replaced } from "../scene/materials.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { materialName, name, text, uniquePaths } from "../tool/inputs.ts";
 import { hasTable, readTable, tableInputs } from "../tool/tables.ts";
 import type { Args, Context } from "../tool/tool.ts";
 import type { Row, Target } from "../vred/protocol.ts";
-import { targetOf, targetsIn, type Worn } from "../vred/target.ts";
+import { targetsIn, type Worn } from "../vred/target.ts";
 import { ask, macro } from "./macro.ts";
 import { assignmentsFor, MATERIAL_COLUMNS } from "./tables/materials.ts";
 
@@ -39,7 +39,7 @@ const input = {
 };
 
 type Pair = { node: Paintable; material: Target };
-type Chore = Pick<Plan, "summary" | "notes" | "skipped" | "reply"> & { pairs: Pair[] };
+type Chore = Pick<Plan, "summary" | "notes" | "lastingNotes" | "skipped" | "reply"> & { pairs: Pair[] };
 
 function nodesWithin(refs: string[] | undefined) {
   return { from: "nodes", refs, expand: "subtree", fields: [...PAINTABLE, "in_environment"] } as const;
@@ -63,15 +63,10 @@ function wearersOf(old: Target, nodes: Wearer[]): { carriers: Wearer[]; groupsOu
   };
 }
 
-/** On a shell, the surfaces that wear something else keep it. */
-function replaced({ material: worn, wears, material_group }: Wearer, old: Target, material: Target): Worn {
-  if (!worn?.surfaces) return material;
-  const isOld = worn.id === old.id || (!material_group && wears?.some(({ id }) => id === old.id));
-  const own = targetOf(isOld ? material : worn);
-  const surfaces = worn.surfaces
-    .map((each) => (each.material?.id === old.id ? { ...each, material: targetOf(material) } : each))
-    .filter((each) => each.material?.id !== own.id);
-  return surfaces.length > 0 ? { ...own, surfaces } : own;
+/** The material goes, and so does a switch material that shows it. */
+function replacedOn({ material: worn, wears, material_group }: Wearer, old: Target, material: Target): Worn {
+  const showsOld = worn && !material_group && wears?.some(({ id }) => id === old.id);
+  return replaced(worn, new Set([old.id, ...(showsOld ? [worn.id] : [])]), material);
 }
 
 async function planReplacement(
@@ -117,9 +112,9 @@ async function planReplacement(
   }
   return {
     summary: `Replace ${old.name} by ${material.name} on ${labelsOf(carriers)}`,
-    pairs: carriers.map((node) => ({ node, material: replaced(node, old, material) })),
+    pairs: carriers.map((node) => ({ node, material: replacedOn(node, old, material) })),
     skipped: throughGroups ? [throughGroups] : [],
-    notes: holders.length > 0 ? [`${old.name} stays a choice of ${labelsOf(holders)}.`] : [],
+    lastingNotes: holders.length > 0 ? [`${old.name} stays a choice of ${labelsOf(holders)}.`] : [],
   };
 }
 
@@ -191,6 +186,7 @@ export const assignMaterials = macro({
     const {
       pairs,
       notes = [],
+      lastingNotes = [],
       ...about
     } = await (hasTable(args) ? planTable : planReplacement)(args, context);
     const planned = planAssignments(pairs);
@@ -199,6 +195,7 @@ export const assignMaterials = macro({
       ...about,
       changes: planned.changes,
       notes: [...notes, ...planned.notes],
+      lastingNotes: [...lastingNotes, ...planned.lastingNotes],
     });
   },
 });

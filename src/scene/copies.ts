@@ -64,10 +64,12 @@ export async function planCopies(vred: Vred, nodes: Nodes, options: CopyOptions)
   return {
     summary: `${clone ? "Clone" : "Duplicate"} ${labelsOf(originals)}${plane}`,
     changes: originals.flatMap((node) => planCopy(node, branches, options)),
-    notes: [
+    lastingNotes: [
       below.length > 0 && "The nodes inside keep their names, so give unique paths for those from now on.",
       sets.length > 0 &&
         `Where they find their targets by name, these variant sets act on the copy too: ${someOf(sets, 10)}.`,
+    ].filter((note) => note !== false),
+    notes: [
       unchosen.length > 0 &&
         `The copy of ${labelsOf(unchosen)} is a new choice of its switch, and is not shown.`,
       wrapped.length > 0 &&

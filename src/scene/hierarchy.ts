@@ -43,7 +43,7 @@ export interface Family extends Branches {
 }
 
 export type Planned = Required<Pick<Plan, "changes" | "notes">> &
-  Pick<Plan, "warnings" | "reply" | "skipped">;
+  Pick<Plan, "lastingNotes" | "warnings" | "reply" | "skipped">;
 
 /** Nodes by their references, or as already found. */
 export type Nodes = Pick<Query, "refs" | "targets" | "discarded_too">;
@@ -165,7 +165,8 @@ function planReparenting(family: Family, start: Place): Planned {
     notes.push(`Entering or leaving a material group changes how ${labelsOf(repainted)} looks.`);
   return {
     changes: [...changes, ...carriers.map((each) => keepInPlace(each, parent))],
-    notes: [...notes, ...controlNote(arriving, family)],
+    notes,
+    lastingNotes: controlNote(arriving, family),
     ...reportBreakage(family.sets, [
       choiceLeaves(inSwitches(arriving, family)),
       poseShifts(carriers, "its old parent"),

@@ -1,10 +1,12 @@
 import { change, type Plan } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
 import { byId, count, groupBy, idsOf, reachable, someOf, unique } from "../lib/lists.ts";
-import { pick } from "../lib/names.ts";
+import { fold, pick } from "../lib/names.ts";
 import { type NodeSelection, selecting } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Row, Target } from "../vred/protocol.ts";
+import { targetOf, targetsIn, type Worn } from "../vred/target.ts";
+import { Kinship } from "./kinship.ts";
 import { atLeastOne, labelsOf } from "./nodes.ts";
 
 /** The fields that assigning a material needs. */
@@ -15,11 +17,21 @@ export function carriesMaterial(node: Target): boolean {
   return node.type === "Geometry" || node.type === "MaterialGroup";
 }
 
-/** The material that a node shows, and the switch materials and the material group that it comes through. */
-export function describeWorn({ wears = [], material_group }: Row<"wears" | "material_group">) {
+/** The fields that `describeWorn` needs. */
+export const WORN = ["wears", "material", "material_group"] as const;
+const OTHERS_SHOWN = 5;
+
+/**
+ * The material that a node shows, the switch materials and the material group that it comes through, and
+ * what else a shell's surfaces show.
+ */
+export function describeWorn({ wears = [], material, material_group }: Row<(typeof WORN)[number]>) {
   const names = wears.map(({ name }) => name);
+  const others = material_group ? [] : targetsIn(material).filter(({ id }) => id !== wears[0]?.id);
+  const isMixed = material?.surfaces && others.length > 0;
   return {
     material: names.at(-1),
+    on_some_surfaces: isMixed ? someOf(unique(others.map(({ name }) => name)), OTHERS_SHOWN) : undefined,
     through: names.length > 1 ? names.slice(0, -1) : undefined,
     material_group: names.length > 0 ? material_group?.path : undefined,
   };
@@ -37,6 +49,28 @@ export function surfacesOf<R extends Paintable>(roots: Target[], subtree: R[], r
   return [...opened].flatMap((id) => nodes.get(id) ?? []).filter(carriesMaterial);
 }
 
+/** What a node wears once `material` takes the place of the old ones. A shell's other surfaces keep theirs. */
+export function replaced(worn: Worn | null | undefined, oldIds: Set<number>, material: Target): Worn {
+  if (!worn?.surfaces) return material;
+  const next = (each: Target) => targetOf(oldIds.has(each.id) ? material : each);
+  const own = next(worn);
+  const surfaces = worn.surfaces
+    .map((each) => ({ ...each, material: each.material && next(each.material) }))
+    .filter((each) => each.material?.id !== own.id);
+  return surfaces.length > 0 ? { ...own, surfaces } : own;
+}
+
+function coverWarnings(nodes: Paintable[], material: Target): string[] {
+  const covered = (node: Paintable) =>
+    targetsIn(node.material?.surfaces).filter(({ id }) => id !== material.id);
+  const shells = nodes.filter((node) => covered(node).length > 0);
+  if (shells.length === 0) return [];
+  const names = someOf(unique(shells.flatMap(covered).map(({ name }) => name)));
+  return [
+    `This also covers the surfaces of ${labelsOf(shells)} that wear ${names}. To keep them, add where: {material: NAME}, which changes only the surfaces that wear NAME.`,
+  ];
+}
+
 function switchNotes(pairs: { node: Paintable; material: Target }[]): string[] {
   const lost = pairs.flatMap(({ node, material }) =>
     node.material?.type === "Switch" && node.material.id !== material.id ? node.material.name : [],
@@ -50,7 +84,7 @@ function switchNotes(pairs: { node: Paintable; material: Target }[]): string[] {
 /** The assignments, with notes on the switches that they replace and the material groups that override them. */
 export function planAssignments(
   pairs: { node: Paintable; material: Target }[],
-): Required<Pick<Plan, "changes" | "notes">> {
+): Required<Pick<Plan, "changes" | "notes" | "lastingNotes">> {
   const assigned = new Map(pairs.map(({ node, material }) => [node.id, material.id]));
   const masked = pairs.flatMap(({ node, material }) => {
     const group = node.material_group;
@@ -62,7 +96,8 @@ export function planAssignments(
   });
   return {
     changes: pairs.map(({ node, material }) => change(node, "material", material)),
-    notes: [...switchNotes(pairs), ...notes],
+    notes,
+    lastingNotes: switchNotes(pairs),
   };
 }
 
@@ -72,17 +107,57 @@ export async function planPainting(
   reference: string,
   recursive: boolean,
 ): Promise<Plan> {
-  const { roots, subtree, materials } = await vred.read({
-    roots: selecting(selection),
-    subtree: { ...selecting(selection), expand: "subtree", fields: PAINTABLE },
+  const { unique_paths, where } = selection;
+  const sought = where?.material;
+  // "Replace X on these parts": the parts narrow the search, and are not painted whole.
+  const within = sought ? unique_paths : undefined;
+  const query = selecting(within ? { where } : selection);
+  const { matches, scope, subtree, materials } = await vred.read({
+    matches: { ...query, fields: sought ? ["wears", "material_group"] : [], kinship: !!within },
+    scope: { from: "nodes", refs: within ?? [] },
+    subtree: { ...query, expand: "subtree", fields: PAINTABLE },
     materials: { from: "materials" },
   });
   const material = pick(materials.rows, reference, "material");
-  const found = surfacesOf(atLeastOne(roots.rows), subtree.rows, recursive);
+  const roots = within ? matches.rows.filter(new Kinship(matches).withinAny(scope.rows)) : matches.rows;
+  const found = surfacesOf(atLeastOne(roots), subtree.rows, recursive);
   // A search by material finds a material group with all in it, which keeps its own materials.
-  const groups = byId(selection.where?.material && !recursive ? found : []);
-  const surfaces = found.filter(({ material_group }) => !groups.has(material_group?.id ?? -1));
-  if (surfaces.length === 0) throw invalid(`There is no geometry in ${labelsOf(roots.rows)}.`);
-  const summary = `Apply ${material.name} to ${labelsOf(roots.rows)}`;
-  return { summary, ...planAssignments(surfaces.map((node) => ({ node, material }))) };
+  const groups = byId(sought && !recursive ? found : []);
+  const parts = found.filter(({ material_group }) => !groups.has(material_group?.id ?? -1));
+  if (parts.length === 0) throw invalid(`There is no geometry in ${labelsOf(roots)}.`);
+
+  const oldIds = new Set(sought ? carriersOf(sought, materials.rows, roots) : []);
+  const isPartly = ({ material }: Paintable) =>
+    !!material?.surfaces && targetsIn(material).some(({ id }) => oldIds.has(id));
+  // A shell's own edit holds those of its surfaces.
+  const shells = byId(parts.filter(({ material }) => material?.surfaces));
+  const pairs = parts
+    .filter(({ parent, material }) => !(sought && shells.has(parent ?? -1) && oldIds.has(material?.id ?? -1)))
+    .map((node) => ({
+      node,
+      material: isPartly(node) ? replaced(node.material, oldIds, material) : material,
+    }));
+  return {
+    summary: `Apply ${material.name} to ${labelsOf(roots)}`,
+    warnings: coverWarnings(
+      parts.filter((node) => !isPartly(node)),
+      material,
+    ),
+    ...planAssignments(pairs),
+  };
+}
+
+/** The ids of the materials of this name, and of the switch materials through which the nodes show them. */
+function carriersOf(
+  reference: string,
+  materials: Target[],
+  nodes: Row<"wears" | "material_group">[],
+): number[] {
+  const named = byId(
+    materials.filter(({ id, name }) => fold(name) === fold(reference) || reference === `${name}#${id}`),
+  );
+  const through = nodes.flatMap(({ wears = [], material_group }) =>
+    !material_group && wears.some(({ id }) => named.has(id)) ? wears.slice(0, 1) : [],
+  );
+  return [...named.keys(), ...idsOf(through)];
 }

@@ -30,7 +30,7 @@ const INFO_FIELDS = [
 export async function readNodeInfo(vred: Vred, reference: string): Promise<Json> {
   const node = first(await vred.rows({ from: "nodes", refs: [reference], fields: INFO_FIELDS }));
   const { transform, material_group: group } = node;
-  const worn = describeWorn(node).material;
+  const { material: worn, on_some_surfaces } = describeWorn(node);
   return Object.assign(describeNode(node), {
     visible: node.visible,
     shown: node.shown,
@@ -42,6 +42,7 @@ export async function readNodeInfo(vred: Vred, reference: string): Promise<Json>
     triangles: node.totals.triangles,
     material: node.material?.name,
     shows: worn === node.material?.name ? undefined : worn,
+    on_some_surfaces,
     overridden_by: group && { unique_path: group.path, material: group.material.name },
     choice: node.choice,
     choices: node.choices,

@@ -37,11 +37,11 @@ export async function planRenaming(vred: Vred, args: Args<typeof renaming>): Pro
   const users = sets.rows.filter(({ states }) =>
     states.some(({ target, value }) => oldNames.has(target) || oldNames.has(value)),
   );
-  const notes =
+  const lastingNotes =
     users.length > 0 ? [`Variant sets refer to the old names, and may break: ${labelsOf(users)}.`] : [];
   const missed = nodes.filter((node) => find && name === undefined && !node.name.includes(find));
   const warnings = missed.length > 0 ? [`'${find}' is not in the name of ${labelsOf(missed)}.`] : [];
   const what =
     changes.length === 1 ? `${labelsOf(nodes)} to ${changes[0]?.after}` : count(nodes.length, "node");
-  return { summary: `Rename ${what}`, changes, warnings, notes };
+  return { summary: `Rename ${what}`, changes, warnings, lastingNotes };
 }

@@ -170,7 +170,8 @@ async function planNewSet(
       summary: `Create the variant set ${name}`,
       changes: [...poses, creation("variant_set", { name, group, states, includes })],
       warnings: [...(isCopy ? [copied] : []), ...disputes(all)],
-      notes: all.length === 0 && included.length === 0 ? ["The set is empty: it switches nothing yet."] : [],
+      lastingNotes:
+        all.length === 0 && included.length === 0 ? ["The set is empty: it switches nothing yet."] : [],
     },
     expected: { name, states: all, isNew: !includes },
   };

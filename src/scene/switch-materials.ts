@@ -37,7 +37,7 @@ export function planChoices(
   subject: MaterialRow | string,
   add: Target[],
   remove: Target[] = [],
-): { target: Target; changes: Plan["changes"]; notes: string[] } {
+): { target: Target } & Pick<Plan, "changes" | "notes" | "lastingNotes"> {
   const present = typeof subject === "string" ? [] : subject.members;
   const staying = present.filter(({ id }) => !byId(remove).has(id));
   const members = [...byId([...staying, ...add]).values()].map(targetOf);
@@ -55,7 +55,9 @@ export function planChoices(
     return {
       target: made.target,
       changes: [made, change(made.target, "members", members)],
-      notes: [`No part carries ${subject} yet. apply_material_to_nodes or assign_materials puts it on.`],
+      lastingNotes: [
+        `No part carries ${subject} yet. apply_material_to_nodes or assign_materials puts it on.`,
+      ],
     };
   }
 
@@ -108,11 +110,10 @@ export async function planSwitchMaterial(
   const subject = create ? undefined : pickSwitchMaterial(materials.rows, name);
   const added = add.map((each) => pick(materials.rows, each, "material"));
   const removed = remove.map((each) => pick(subject?.members ?? [], each, `choice of ${name}`));
-  const { target, changes, notes } = planChoices(materials.rows, subject ?? name, added, removed);
+  const { target, ...planned } = planChoices(materials.rows, subject ?? name, added, removed);
   return {
     summary: `${create ? "Create" : "Edit"} the switch material ${target.name}`,
-    changes,
-    notes,
+    ...planned,
     warnings: warnOfBrokenSets(sets.rows, target, removed),
   };
 }

@@ -186,6 +186,12 @@ def keep(nodes: list[Any], test: Callable[[Any], bool]) -> Sliced[list[Any]]:
     return kept
 
 
+def names_of(node: Any) -> list[str]:
+    """A surface also goes by its shell's name."""
+    is_surface = hierarchy.is_geometry(node) and node.isComponent()
+    return [node.getName(), node.getParent().getName()] if is_surface else [node.getName()]
+
+
 def where(conditions: Where, under: Any = None) -> Sliced[list[Any]]:
     """The nodes that meet every condition, in the subtree of `under` or in the whole scene."""
     root = vrNodeService.getRootNode() if under is None else under
@@ -202,7 +208,7 @@ def where(conditions: Where, under: Any = None) -> Sliced[list[Any]]:
     elif lists:
         # VRED's search by name passes over a shell's surfaces, which a material does find.
         is_named = name_test(names, match)
-        nodes = yield from keep(lists.pop(0), lambda node: is_named(node.getName()))
+        nodes = yield from keep(lists.pop(0), lambda node: any(map(is_named, names_of(node))))
     else:
         nodes = yield from by_name(names, match, root)
     for others in lists:
