@@ -143,7 +143,9 @@ test("a plan that cannot run names the step, tells how to call its tool, and lea
 test("a plan shows few values and leaves out many, and a coded set says what it switches", async () => {
   const coded = step("edit_variant_set", { name: "P_01", create: true, include: ["Lagoon Blue"] });
   const { steps } = await plan([hide(["Hood"]), coded, step("get_variant_sets")]);
-  expect(steps[0].changes).toEqual([{ property: "visible", before: true, after: false }]);
+  expect(steps[0].changes).toEqual([
+    { unique_path: expect.stringMatching(/Hood$/), property: "visible", before: true, after: false },
+  ]);
   expect(steps[1].activated).toBe(false);
   expect(steps[2].variant_sets.filter(({ switches }: any) => switches)).toMatchObject([
     { name: "P_01", switches: "Lagoon Blue" },

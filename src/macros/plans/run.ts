@@ -27,11 +27,10 @@ const LOST_CONTACT: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT"];
 /** For the values of all steps together. */
 const MAX_VALUES_TOKENS = 300;
 
-/** A step's values before and after, if its reply lists them all. Its summary names a lone subject. */
+/** A step's values before and after, if its reply lists them all. */
 function valuesOf({ changes, changed }: Json): Json[] {
   if (!Array.isArray(changes) || changes.length !== changed) return [];
-  const values = changes.filter(isRecord).filter((each) => "after" in each);
-  return changed === 1 ? values.map(({ property, before, after }) => ({ property, before, after })) : values;
+  return changes.filter(isRecord).filter((each) => "after" in each);
 }
 
 /** A token serves once, so a later question must not find it. */
