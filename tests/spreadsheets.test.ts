@@ -84,6 +84,38 @@ test("a shot list may have a column for each variant group, and no set is droppe
   expect(details.rows).toEqual([2]);
   const twoPaints = await review("View,Variants\nHero,Lagoon Blue + Glacier White");
   expect(twoPaints.images[0].warnings).toEqual([expect.stringContaining("'Lagoon Blue' sets is overridden")]);
+
+  // An order sheet names choices and no views.
+  await agent.call("edit_variant_set", { name: "Lagoon Blue", rename: "P_01" });
+  const orders = {
+    ...SMALL,
+    table_text: "Orders\nNo,Paint\nA1.jpg,lagoon blue",
+    viewpoints: ["Hero", "left"],
+  };
+  const ordered = await agent.call("stage_variant_review", { ...orders, columns: { file: "No" } });
+  expect(ordered.images.map(({ path, variant_sets }: any) => [basename(path), ...variant_sets])).toEqual([
+    ["A1__Hero.jpg", "P_01"],
+    ["A1__left.jpg", "P_01"],
+  ]);
+  expect(ordered.warnings).toEqual([expect.stringContaining("'lagoon blue' is taken as the set P_01")]);
+  expect(readFileSync(ordered.report, "utf8")).toContain(
+    '"title":"Lagoon Blue (P_01)","caption":"A1 · Left"',
+  );
+  const preview = (args: object) => agent.call("stage_variant_review", { ...args, dry_run: true });
+  expect((await preview(orders)).total).toBe(2);
+  const shots = [{ file: "a" }, { file: "b", viewpoint: "top" }];
+  expect((await preview({ shots, viewpoints: orders.viewpoints })).total).toBe(3);
+  const headless = { ...orders, table_text: "A1,P_01\nA2,P_01" };
+  expect((await agent.fail("stage_variant_review", headless)).message).toContain("No header row");
+  await agent.call("edit_variant_set", {
+    name: "P_02",
+    create: true,
+    set: [{ material: "Paint", choice: "Lagoon Blue" }],
+  });
+  expect(await agent.fail("render_image", { variant_sets: ["Lagoon Blue"] })).toMatchObject({
+    code: "AMBIGUOUS_NAME",
+    details: { candidates: ["P_01", "P_02"] },
+  });
 });
 
 test("names stay text in a review's CSV, and whole in a shot list", async () => {

@@ -67,8 +67,8 @@ async function requestsFor(
 ): Promise<{ requests: ShotRequest[]; notes: string[] }> {
   const { variant_sets, variant_groups, viewpoints } = args;
   if (hasTable({ ...args, rows: args.shots })) {
-    if (variant_sets ?? variant_groups ?? viewpoints)
-      throw invalid("A shot list has its own variants and views. Give sets for all its rows as base_sets.");
+    if (variant_sets ?? variant_groups)
+      throw invalid("A shot list has its own variants. Give sets for all its rows as base_sets.");
     return readShotList(args, context, extension);
   }
   if (!viewpoints || (!variant_sets && !variant_groups))

@@ -1,4 +1,4 @@
-import { extname, parse } from "node:path";
+import { parse } from "node:path";
 import { distinctStems, plainFileName } from "../config/folders.ts";
 import { invalid } from "../lib/errors.ts";
 import { PICTURE_EXTENSIONS } from "../lib/images/images.ts";
@@ -29,6 +29,12 @@ export function hasFormat(ending: string): boolean {
   return PICTURE_EXTENSIONS.includes(ending.toLowerCase()) || OTHER_FORMATS.test(ending);
 }
 
+/** A name, and its ending if that is an image format's. */
+export function splitFormat(name: string): [stem: string, ending: string] {
+  const ending = /\.[^./]*$/.exec(name)?.[0] ?? "";
+  return hasFormat(ending) ? [name.slice(0, -ending.length), ending] : [name, ""];
+}
+
 /** Windows drops dots and spaces from the end of a folder's name, and `..` would lead out. */
 function plainFolderName(given: string): string {
   return plainFileName(given, "").replace(/[. ]+$/, (end) => "_".repeat(end.length));
@@ -37,13 +43,10 @@ function plainFolderName(given: string): string {
 /** A user's name for an image is kept, but for what a file system forbids. */
 function keptName(given: string, usualExtension: string): { file: string; warnings: string[] } {
   const folders = given.split("/");
-  const name = folders.pop() ?? "";
-  const ending = extname(`_${name}`);
+  const [stem, ending] = splitFormat(folders.pop() ?? "");
   if (OTHER_FORMATS.test(ending))
     throw invalid(`'${given}' asks for a format that is not offered. Use ${PICTURE_EXTENSIONS.join(", ")}.`);
-  const [stem, extension] = hasFormat(ending)
-    ? [name.slice(0, -ending.length), ending]
-    : [name, usualExtension];
+  const extension = ending || usualExtension;
   if (stem === "") throw invalid(`'${given}' gives the image no name.`);
   if (folders.length > MAX_FOLDERS) throw invalid(`'${given}' has more than ${MAX_FOLDERS} folders.`);
   const file = [...folders.filter(Boolean).map(plainFolderName), plainFileName(stem, extension)].join("/");

@@ -12,8 +12,15 @@ export type Labelled = ShotRequest & {
   ownSteps?: string[];
 };
 
-export function variantLabel({ variant_sets }: ShotRequest): string {
-  return variant_sets.join(" + ") || "As it is";
+/** What coded sets switch to, by their references. */
+export type Meanings = Map<string, string | undefined>;
+
+export function variantLabel(
+  { variant_sets }: Pick<ShotRequest, "variant_sets">,
+  meanings?: Meanings,
+): string {
+  const labels = variant_sets.map((set) => (meanings?.get(set) ? `${meanings.get(set)} (${set})` : set));
+  return labels.join(" + ") || "As it is";
 }
 
 export function viewLabel(shot: Labelled): string {
@@ -28,6 +35,20 @@ export function viewLabel(shot: Labelled): string {
   const only = shot.partNames && `only ${someOf(shot.partNames)}`;
   const closeUp = shot.frameNames && `close on ${someOf(shot.frameNames)}`;
   return [view, only, closeUp, shot.environment, ...(shot.ownSteps ?? [])].filter(Boolean).join(", ");
+}
+
+/** The lines under a picture in a report. */
+export function reportLabels(
+  shot: Labelled,
+  meanings: Meanings,
+): Record<"title" | "shortTitle" | "caption", string> {
+  const caption = [shot.label, viewLabel(shot)].filter(Boolean).join(" · ");
+  const withoutCodes = shot.variant_sets.map((set) => meanings.get(set) ?? set);
+  return {
+    title: variantLabel(shot, meanings),
+    shortTitle: variantLabel({ variant_sets: withoutCodes }),
+    caption,
+  };
 }
 
 export function shotLabel(shot: Labelled): string {

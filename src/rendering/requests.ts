@@ -20,6 +20,8 @@ export interface ShotRequest {
   setup?: Call[];
   /** The user's own name for the image. `/` makes a folder. */
   file?: string;
+  /** What the user calls the shot, such as an order number. */
+  label?: string;
 }
 
 /** A shot's environment is chosen first, so that its steps adjust that one, and none of them chooses another. */
@@ -28,6 +30,11 @@ export function stepsOf({ environment: name, setup = [] }: ShotRequest): Call[] 
   return [{ tool: "set_environment", arguments: {} }, ...setup].map((step) =>
     step.tool === "set_environment" ? { ...step, arguments: { ...step.arguments, name } } : step,
   );
+}
+
+export function checkImageCount(total: number): void {
+  if (total > MAX_IMAGES)
+    throw new ToolError("LIMIT_EXCEEDED", `That is ${total} images, and a review has at most ${MAX_IMAGES}.`);
 }
 
 async function groupMembers(vred: Vred, groups: string[]): Promise<string[][]> {
@@ -45,10 +52,7 @@ export async function everyCombination(
 ): Promise<ShotRequest[]> {
   const axes = [unique(sets), ...(await groupMembers(vred, groups))].filter((axis) => axis.length > 0);
   const viewpoints = unique(views);
-  const total = axes.reduce((product, axis) => product * axis.length, viewpoints.length);
-  if (total > MAX_IMAGES) {
-    throw new ToolError("LIMIT_EXCEEDED", `That is ${total} images, and a review has at most ${MAX_IMAGES}.`);
-  }
+  checkImageCount(axes.reduce((product, axis) => product * axis.length, viewpoints.length));
   const combinations = axes.reduce<string[][]>(
     (rows, axis) => rows.flatMap((row) => axis.map((set) => [...row, set])),
     [[]],

@@ -4,7 +4,7 @@ import type { Call } from "../lib/errors.ts";
 import { union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import { first, groupBy, unique, unlessEmpty } from "../lib/lists.ts";
-import { referencesFor } from "../lib/names.ts";
+import { matching, referencesFor } from "../lib/names.ts";
 import { HEADING_QUERIES, headingOf, modelBox } from "../scene/heading.ts";
 import { pickSet, planExecution, runScripts, setQueries } from "../scene/variants.ts";
 import {
@@ -20,6 +20,7 @@ import type { Context } from "../tool/tool.ts";
 import { type Camera, targetOf } from "../vred/protocol.ts";
 import type { PictureArgs, View } from "../vred/topics/pictures.ts";
 import { aim } from "./aim.ts";
+import { readSetFinder } from "./choices.ts";
 import { coverChecker } from "./covered.ts";
 import { type Draft, stageAll } from "./drafts.ts";
 import type { Labelled } from "./labels.ts";
@@ -89,15 +90,25 @@ async function plan(
   const { width, height, orbits } = options;
   const hasStandardView = requests.some(({ viewpoint }) => asStandardView(viewpoint));
   const needsModel = hasStandardView || orbits;
+  const named = unique(requests.flatMap((request) => request.variant_sets));
   const tables = await context.vred.read({
-    ...setQueries(
-      unique(requests.flatMap((request) => request.variant_sets)),
-      needsModel ? ["adds_box" as const] : [],
-    ),
+    ...setQueries(named, needsModel ? ["adds_box" as const] : []),
     ...VIEW_QUERIES,
     camera: LENS_QUERIES.camera,
     ...(needsModel ? HEADING_QUERIES : {}),
   });
+  const choices = named.filter((name) => matching(tables.allSets.rows, name).length === 0);
+  if (choices.length > 0) {
+    const { find } = await readSetFinder(context.vred);
+    const found = new Map(choices.map((name) => [name, find(name)]));
+    const withSets = requests.map((request) => ({
+      ...request,
+      variant_sets: request.variant_sets.map((name) => found.get(name)?.reference ?? name),
+    }));
+    const planned = await plan(context, withSets, options, isPreview);
+    const notes = [...found.values()].flatMap(({ note }) => note ?? []);
+    return { ...planned, warnings: [...planned.warnings, ...notes] };
+  }
   const heading = headingOf(tables, options.forward);
   const [cameras, now] = [tables.cameras.rows, first(tables.camera.rows)];
   const artist = cameras.find(({ id }) => id === options.current?.camera.id) ?? now;
@@ -150,6 +161,7 @@ async function plan(
       variant_sets: sets.map(setReference),
       viewpoint: viewReference(tables, request.viewpoint),
       file: request.file,
+      label: request.label,
       isolate: unlessEmpty(request.isolate),
       frame: unlessEmpty(request.frame),
       partNames: subject?.partNames,

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { layOut, SLIDE } from "../../src/rendering/reports/deck/layout.ts";
-import { shortLabels, textWidth } from "../../src/rendering/reports/short-labels.ts";
+import { shortLabels, textWidth, titlesWithin } from "../../src/rendering/reports/short-labels.ts";
 
 test("shortened labels fit, and keep what tells them apart", () => {
   const parts = fc.uniqueArray(fc.integer({ min: 1, max: 99 }), { minLength: 2, maxLength: 6 });
@@ -18,6 +18,10 @@ test("shortened labels fit, and keep what tells them apart", () => {
     { seed: 1, numRuns: 30 },
   );
   expect(shortLabels(["Lagoon Blue"], 13)).toEqual(["Lagoon Blue"]);
+  const coded = (code: string) => ({ title: `Tornadorot (M_EXT_Paint_${code})`, shortTitle: "Tornadorot" });
+  expect(titlesWithin([coded("03")], 30)).toEqual([coded("03").title]);
+  expect(titlesWithin([coded("03")], 13)).toEqual(["Tornadorot"]);
+  expect(new Set(titlesWithin([coded("03"), coded("04")], 13)).size).toBe(2);
 });
 
 test("a deck shows each picture once alone and once in an overview, undistorted and on its slide", () => {

@@ -24,7 +24,10 @@ export function splitBody(
   columns: Columns<string>,
 ): { lines: Line[]; remarks: Cell[] } {
   const { grid, start, end, titles, places } = header;
-  const used = placesOf(header);
+  const named = placesOf(header);
+  // Columns that are known by their contents have no places yet.
+  const used = named.length > 0 ? named : [...titles.keys()];
+  const required = Object.entries(places).filter(([key]) => columns[key]?.required);
   const repeatsHeader = (cells: Cells) =>
     used.every((at) => /^:?-+:?$/.test(cells[at]?.text ?? "") && cells[at]?.text !== "-") ||
     used.every((at) => cells[at]?.text === grid.rows[start]?.[at]?.text);
@@ -42,9 +45,8 @@ export function splitBody(
     const [only, ...others] = filled(cells);
     if (!only || others.length > 0) return false;
     if (filled(titles.filter((_, at) => cells[at] === only)).length > 1) return true;
-    const isIncomplete = Object.entries(places).some(
-      ([key, found]) => columns[key]?.required && found.every((at) => !cells[at]),
-    );
+    const isIncomplete =
+      required.length === 0 || required.some(([, found]) => found.every((at) => !cells[at]));
     return firstGap >= 0 && index > firstGap && isIncomplete && /\s.*\s|\D:/.test(only.text);
   };
   const remarks = new Set(body.filter(isRemark));

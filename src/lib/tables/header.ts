@@ -62,9 +62,14 @@ function bestFirst<Key extends string>(headers: Header<Key>[]): Header<Key>[] {
 function headerOf<Key extends string>(grid: Grid, columns: Columns<Key>): Header<Key> | undefined {
   const known = mapValues(columns, ({ headers }) => headers.map((header) => headerKey(header)));
   const candidates = grid.rows.slice(0, MAX_ROWS_ABOVE_HEADER + 1).map((_, at) => headerAt(grid, at, known));
+  const keys = Object.keys(columns) as Key[];
   const isComplete = ({ places }: Header<Key>) =>
-    (Object.keys(columns) as Key[]).every((key) => !columns[key].required || places[key].length > 0);
-  return bestFirst(candidates.filter(isComplete))[0];
+    keys.every((key) => !columns[key].required || places[key].length > 0);
+  // Where no column is required, a title or a row of data must still not pass for the header.
+  const namesAColumn = ({ places, titles }: Header<Key>) =>
+    keys.some((key) => places[key].length > 0) ||
+    keys.some((key) => filled(titles).some(({ text }) => columns[key].claims?.(text, [])));
+  return bestFirst(candidates.filter(isComplete).filter(namesAColumn))[0];
 }
 
 function noHeader(grids: Grid[], columns: Columns<string>): ToolError {
@@ -72,14 +77,14 @@ function noHeader(grids: Grid[], columns: Columns<string>): ToolError {
   const [widest = []] = rows.sort((a, b) => b.length - a.length);
   refuseMissingValues(widest);
   if (widest.length === 0) return invalid("The table is empty.");
-  const wanted = Object.entries(columns)
-    .filter(([, { required }]) => required)
-    .map(([key, { headers }]) => `${key} (${headers.slice(0, 4).join(", ")})`);
+  const required = Object.entries(columns).filter(([, column]) => column.required);
+  const wanted = (required.length > 0 ? required : Object.entries(columns))
+    .map(([key, { headers }]) => `${key} (${headers.slice(0, 4).join(", ")})`)
+    .join(required.length > 0 ? " and " : " or ");
   const found = widest.slice(0, 20).map(({ text }) => text.slice(0, 100));
-  return invalid(
-    `No header row has a column for ${wanted.join(" and ")}. Add one, or give its headers in columns.`,
-    { found },
-  );
+  return invalid(`No header row has a column for ${wanted}. Add one, or give its headers in columns.`, {
+    found,
+  });
 }
 
 export function gridsOnSheet(all: Grid[], sheet?: string): Grid[] {

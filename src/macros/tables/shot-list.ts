@@ -5,21 +5,22 @@ import { fold, matching, pick } from "../../lib/names.ts";
 import { NOTHING, namesIn, possibleNamesIn, unescaped } from "../../lib/tables/name-list.ts";
 import { refuseRows, tryRow } from "../../lib/tables/problems.ts";
 import { MAX_ROWS } from "../../lib/tables/table.ts";
-import { fileClaims } from "../../rendering/file-names.ts";
-import type { ShotRequest } from "../../rendering/requests.ts";
+import { readSetFinder, type SetFinder } from "../../rendering/choices.ts";
+import { fileClaims, splitFormat } from "../../rendering/file-names.ts";
+import { checkImageCount, type ShotRequest } from "../../rendering/requests.ts";
 import { setupSteps } from "../../rendering/setup.ts";
 import { matchingGroups } from "../../scene/variant-groups.ts";
 import { findView, VIEW_QUERIES } from "../../scene/views.ts";
 import { name, text, uniquePath } from "../../tool/inputs.ts";
 import { readTable, tableInputs } from "../../tool/tables.ts";
 import type { Args, Context } from "../../tool/tool.ts";
-import type { Row, Target } from "../../vred/protocol.ts";
+import type { Target } from "../../vred/protocol.ts";
 
 /** A review's shot list. */
 
 const COLUMNS = {
   file: { headers: ["file", "file name", "image", "image name", "shot", "shot name", "name", "output"] },
-  viewpoint: { headers: ["view", "viewpoint", "camera", "angle", "camera angle"], required: true },
+  viewpoint: { headers: ["view", "viewpoint", "camera", "angle", "camera angle"] },
   variant_sets: {
     headers: ["variant sets", "variants", "vsets", "configuration", "colourway", "colorway"],
     many: true,
@@ -36,7 +37,7 @@ export const shotListInputs = {
     .array(
       z.strictObject({
         file: text.optional(),
-        viewpoint: text,
+        viewpoint: text.optional(),
         variant_sets: z.array(text).max(100).optional(),
         isolate: z.array(uniquePath).min(1).max(1000).optional(),
         frame: z.array(uniquePath).min(1).max(1000).optional(),
@@ -47,7 +48,7 @@ export const shotListInputs = {
     .min(1)
     .max(MAX_ROWS)
     .optional()
-    .describe("A shot list, in place of variants and viewpoints"),
+    .describe("A shot list, in place of variants. viewpoints serve rows without a view"),
   ...tableInputs,
   columns: z
     .strictObject({
@@ -63,12 +64,10 @@ export const shotListInputs = {
 };
 
 /** Shot lists often have a column for each variant group, such as Paint and Wheels. */
-function isOfSets(header: string, cells: string[], sets: Row<"group">[]): boolean {
+function isOfSets(header: string, cells: string[], { sets, isKnown }: SetFinder): boolean {
   if (matchingGroups(sets, header).length > 0) return true;
-  const names = new Set(sets.map(({ name }) => fold(name)));
-  const isSet = (name: string) => names.has(fold(name));
   const filled = cells.filter((cell) => !NOTHING.test(cell));
-  return filled.filter((cell) => namesIn(cell, isSet).every(isSet)).length > filled.length / 2;
+  return filled.filter((cell) => namesIn(cell, isKnown).every(isKnown)).length > filled.length / 2;
 }
 
 function onePart(found: Target[], reference: string): string {
@@ -88,15 +87,30 @@ function stepsIn(cell: string): Call[] {
   }
 }
 
+/** A row's picture from each view. Where one name serves several, each file says its view. */
+function fromEachView(shot: Omit<ShotRequest, "viewpoint">, views: string[]): ShotRequest[] {
+  if (!shot.file) return views.map((viewpoint) => ({ ...shot, viewpoint }));
+  const [label, ending] = splitFormat(shot.file);
+  return views.map((viewpoint) => {
+    const file = views.length > 1 ? `${label}__${viewpoint.replaceAll("/", "_")}${ending}` : shot.file;
+    return { ...shot, viewpoint, label, file };
+  });
+}
+
 /** Checks every row against the scene, so that all bad rows are reported at once. */
 export async function readShotList(
-  { shots, ...source }: Args<typeof shotListInputs> & { setup?: Call[] },
+  { shots, viewpoints, ...source }: Args<typeof shotListInputs> & { viewpoints?: string[]; setup?: Call[] },
   { vred, settings }: Context,
   extension: string,
 ): Promise<{ requests: ShotRequest[]; notes: string[] }> {
-  const sets = await vred.rows({ from: "variant_sets", fields: ["group"] });
-  const claims = (header: string, cells: string[]) => isOfSets(header, cells, sets);
-  const columns = { ...COLUMNS, variant_sets: { ...COLUMNS.variant_sets, claims } };
+  const finder = await readSetFinder(vred);
+  const { sets } = finder;
+  const claims = (header: string, cells: string[]) => isOfSets(header, cells, finder);
+  const columns = {
+    ...COLUMNS,
+    viewpoint: { ...COLUMNS.viewpoint, required: !viewpoints },
+    variant_sets: { ...COLUMNS.variant_sets, claims },
+  };
   const listed = shots?.map((shot) => ({ ...shot, setup: shot.setup && JSON.stringify(shot.setup) }));
   const { rows, problems, notes } = await readTable(settings, columns, { ...source, rows: listed });
   const partNames = rows
@@ -117,6 +131,15 @@ export async function readShotList(
   const partsCalled = (reference: string) =>
     byPath.get(reference) ?? matching(byName.get(fold(reference)) ?? [], reference);
 
+  const usualViews = unique(viewpoints ?? []);
+  for (const view of usualViews) findView(tables, view);
+  const ownViews = ({ viewpoint }: { viewpoint: string[] }) =>
+    viewpoint.map(unescaped).filter((cell) => !(viewpoints && NOTHING.test(cell)));
+  const viewless = rows.filter(({ cells }) => ownViews(cells).length === 0).length;
+  checkImageCount(rows.length - viewless + viewless * usualViews.length);
+  if (viewpoints && viewless === 0)
+    notes.push("viewpoints was not used, since every row names its own view.");
+
   const claimFile = fileClaims(extension);
   const dome = first(tables.environment.rows);
   const environments = (dome.choices ?? []).map((name, id) => ({ name, id }));
@@ -126,13 +149,11 @@ export async function readShotList(
     matching(sets, cell).some(
       ({ group }) => /(^|\/)(env|hdri)[^/]*$/i.test(group ?? "") || matching(environments, cell).length === 0,
     );
-  const requests = rows.map(({ row, cells }): ShotRequest => {
-    const viewpoint = unescaped(first(cells.viewpoint));
-    const variant_sets = cells.variant_sets.flatMap((cell) =>
-      namesIn(cell, (each) => matching(sets, each).length > 0),
-    );
-    tryRow(row, problems, () => findView(tables, viewpoint));
-    for (const set of variant_sets) tryRow(row, problems, () => pick(sets, set, "variant set"));
+  const requests = rows.flatMap(({ row, cells }) => {
+    const [view] = ownViews(cells);
+    const variant_sets = cells.variant_sets.flatMap((cell) => namesIn(cell, finder.isKnown));
+    if (view) tryRow(row, problems, () => findView(tables, view));
+    for (const set of variant_sets) tryRow(row, problems, () => finder.find(set));
     const setup = cells.setup.flatMap((cell) => tryRow(row, problems, () => stepsIn(cell)) ?? []);
     // A setup may create or rename the parts, so they are looked for once it is planned.
     const hasSetup = setup.length > 0 || Boolean(source.setup?.length);
@@ -148,8 +169,14 @@ export async function readShotList(
     const wanted = named.find((cell) => !isSet(cell));
     const environment = wanted && tryRow(row, problems, () => pick(environments, wanted, "environment").name);
     const [file] = cells.file.map(unescaped);
-    if (file) tryRow(row, problems, () => claimFile(file, `row ${row}`));
-    return { viewpoint, variant_sets, isolate, frame, environment, setup, file };
+    const pictures = fromEachView(
+      { variant_sets, isolate, frame, environment, setup, file },
+      view ? [view] : usualViews,
+    );
+    tryRow(row, problems, () => {
+      for (const picture of pictures) if (picture.file) claimFile(picture.file, `row ${row}`);
+    });
+    return pictures;
   });
   if (problems.length > 0) throw refuseRows(problems, "Mend them and call again.");
   return { requests, notes };

@@ -1,11 +1,10 @@
 import { MAX_PIXELS, openImage } from "../../lib/images/images.ts";
 import { escapeMarkup } from "../../lib/markup.ts";
-import { shortLabels } from "./short-labels.ts";
+import { shortLabels, type Titled, titlesWithin } from "./short-labels.ts";
 
-export interface Tile {
+export interface Tile extends Titled {
   /** A file, or its bytes. */
   image: string | Buffer;
-  title: string;
   caption: string;
   warning?: string;
 }
@@ -35,16 +34,12 @@ export async function contactSheet(all: Tile[], perRow: number, aspect: number):
     top: GAP + Math.floor(index / columns) * (height + LABEL_HEIGHT + GAP),
   });
 
-  const short = (texts: string[], size: number) => shortLabels(texts, pictureWidth / size).map(escapeMarkup);
   // Bold letters are wider than their size suggests.
-  const titles = short(
-    tiles.map(({ title }) => title),
-    17,
-  );
-  const details = short(
+  const titles = titlesWithin(tiles, pictureWidth / 17).map(escapeMarkup);
+  const details = shortLabels(
     tiles.map(({ caption, warning }) => (warning ? `${caption} · ${warning}` : caption)),
-    13,
-  );
+    pictureWidth / 13,
+  ).map(escapeMarkup);
   const labels = tiles.map(({ warning }, index) => {
     const { left, top } = place(index);
     return `<text x="${left}" y="${top + height + 19}" font-size="15" font-weight="bold" fill="#f2f3f5">${titles[index]}</text>

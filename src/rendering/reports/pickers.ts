@@ -1,7 +1,7 @@
 import { unique } from "../../lib/lists.ts";
-import { viewLabel } from "../labels.ts";
+import { variantLabel, viewLabel } from "../labels.ts";
 import type { ShotRequest } from "../requests.ts";
-import type { SetInUse } from "./review-record.ts";
+import { meaningsOf, type SetInUse } from "./review-record.ts";
 
 const UNGROUPED = "Variant";
 
@@ -13,11 +13,12 @@ export function pickersOf(
   const groups = new Map(sets.map(({ reference, group }) => [reference, group]));
   const groupOf = (set: string) => groups.get(set) || UNGROUPED;
   const names = unique(shots.flatMap(({ variant_sets }) => variant_sets.map(groupOf)));
+  const meanings = meaningsOf(sets);
   return {
     pickers: [...names, "View"],
     choicesOf: (shot) => [
-      ...names.map(
-        (name) => shot.variant_sets.filter((set) => groupOf(set) === name).join(" + ") || "As it is",
+      ...names.map((name) =>
+        variantLabel({ variant_sets: shot.variant_sets.filter((set) => groupOf(set) === name) }, meanings),
       ),
       viewLabel(shot),
     ],

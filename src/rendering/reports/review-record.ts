@@ -7,9 +7,12 @@ import { invalid } from "../../lib/errors.ts";
 import { unique } from "../../lib/lists.ts";
 import { referencesFor } from "../../lib/names.ts";
 import { writeWhole } from "../../lib/storage/disk.ts";
+import { switchesOfCodedSets } from "../../scene/variant-search.ts";
+import { hasVariantService } from "../../scene/variants.ts";
 import type { Vred } from "../../vred/client.ts";
 import { camera } from "../../vred/editable/cameras.ts";
 import { REVIEW_FILES } from "../file-names.ts";
+import type { Meanings } from "../labels.ts";
 import type { ShotRequest } from "../requests.ts";
 import type { ReviewImage } from "../review.ts";
 
@@ -44,6 +47,12 @@ export interface SetInUse {
   reference: string;
   group: string;
   digest: string;
+  /** What it switches to, if its name is a code. */
+  switches?: string;
+}
+
+export function meaningsOf(sets: SetInUse[]): Meanings {
+  return new Map(sets.map(({ reference, switches }) => [reference, switches]));
 }
 
 export async function readSetsOf(
@@ -54,10 +63,13 @@ export async function readSetsOf(
   if (named.length === 0) return [];
   const sets = await vred.rows({ from: "variant_sets", named, fields: ["group", "states"] });
   const referenceOf = referencesFor(sets);
+  // Without the variant service, only the switch is known and not its choice.
+  const switches = (await hasVariantService(vred)) ? await switchesOfCodedSets(vred) : undefined;
   return sets.map((set) => ({
     reference: referenceOf(set),
     group: set.group ?? "",
     digest: digest(set.states),
+    switches: switches?.get(set.id),
   }));
 }
 

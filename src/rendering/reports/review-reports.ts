@@ -9,7 +9,7 @@ import { sceneName } from "../../scene/scene-name.ts";
 import type { Context } from "../../tool/tool.ts";
 import { remarksOn } from "../checks.ts";
 import { REVIEW_FILES } from "../file-names.ts";
-import { shotLabel, variantLabel, viewLabel } from "../labels.ts";
+import { reportLabels, viewLabel } from "../labels.ts";
 import type { ShotRequest } from "../requests.ts";
 import type { ReviewImage } from "../review.ts";
 import { type Brand, loadBrand } from "./brand.ts";
@@ -20,7 +20,7 @@ import { longDate } from "./deck/layout.ts";
 import { imageList } from "./image-list.ts";
 import { pickersOf } from "./pickers.ts";
 import { writeReviewPage } from "./review-page.ts";
-import { readSetsOf, type SetInUse, writeReviewRecord } from "./review-record.ts";
+import { meaningsOf, readSetsOf, type SetInUse, writeReviewRecord } from "./review-record.ts";
 
 export const deliver = z.array(z.enum(DECK_FORMATS)).optional().describe("Also a PowerPoint deck or a PDF");
 
@@ -49,8 +49,10 @@ export async function planReports(
   shots: ShotRequest[],
 ): Promise<ReportPlan> {
   const scene = vred.scene.file && sceneName(vred.scene.file);
-  await checkWording(deliver, [title, scene, ...shots.map(shotLabel)]);
   const sets = await readSetsOf(vred, shots);
+  const meanings = meaningsOf(sets);
+  const labels = shots.flatMap((shot) => Object.values(reportLabels(shot, meanings)));
+  await checkWording(deliver, [title, scene, ...labels]);
   return { title, scene, sets, brand: await loadBrand(settings), formats: unique(deliver) };
 }
 
@@ -60,6 +62,7 @@ export function writeReports(context: Context, review: Review): Promise<Json> {
   const fileOf = (report: keyof typeof REVIEW_FILES) => join(folder, REVIEW_FILES[report]);
   const pathOf = (report: keyof typeof REVIEW_FILES) => hostPath(context.settings, fileOf(report));
   const { width, height } = first(review.images).job;
+  const meanings = meaningsOf(review.sets);
 
   // The page holds every picture, and must stay quick to open.
   return withCopies(review.images.length > 200 ? 1440 : 1920, async (copy) => {
@@ -69,12 +72,11 @@ export function writeReports(context: Context, review: Review): Promise<Json> {
         ...image,
         copies: await copy(image.preview),
         aspect: image.job.width / image.job.height,
-        title: variantLabel(image),
-        caption: viewLabel(image),
+        ...reportLabels(image, meanings),
         notes: [...remarksOn(image), ...image.skipped.map((what) => `Skipped: ${what}.`)],
       });
     }
-    const views = unique(images.map(({ caption }) => caption)).length;
+    const views = unique(images.map(viewLabel)).length;
     const variants = unique(images.map((image) => image.title)).length;
     const lacking = review.missing > 0 ? `${count(review.missing, "image")} missing` : "";
     const facts = [

@@ -1,3 +1,5 @@
+import { unique } from "../../lib/lists.ts";
+
 /** A word or a number with the separators after it. Long ones are cut, so that any part can be left out. */
 const PIECE = /(?:\p{N}{1,8}|\p{Lu}?\p{Ll}{1,12}|\p{L}{1,6}|.)\p{M}*[_. -]{0,2}/gsu;
 const WIDE =
@@ -7,6 +9,20 @@ const WIDE =
 export function textWidth(text: string): number {
   const count = (pattern: RegExp) => text.match(pattern)?.length ?? 0;
   return 0.56 * count(/\P{M}/gu) + 0.14 * count(/\p{Lu}/gu) + 0.46 * count(WIDE);
+}
+
+export interface Titled {
+  title: string;
+  /** For where there is little room. */
+  shortTitle?: string;
+}
+
+/** If a title is too wide, all give way to their short forms, unless these would make two pictures alike. */
+export function titlesWithin(pictures: Titled[], width: number): string[] {
+  const full = pictures.map(({ title }) => title);
+  const short = pictures.map(({ title, shortTitle }) => shortTitle ?? title);
+  const isTight = full.some((title) => textWidth(title) > width);
+  return shortLabels(isTight && unique(short).length === unique(full).length ? short : full, width);
 }
 
 /** Shortens each label to a width in font sizes. What the labels share goes first; what tells them apart stays. */

@@ -12,8 +12,8 @@ export async function checkWording(formats: readonly string[], texts: string[]):
 
 export function writeDeck(format: DeckFormat, file: string, { figures, ...deck }: Deck): Promise<void> {
   // A caller's figures may carry much else.
-  const plain = figures.map(({ copies, aspect, title, caption, body, warning, speakerNotes }) => {
-    return { copies, aspect, title, caption, body, warning, speakerNotes };
+  const plain = figures.map(({ copies, aspect, title, shortTitle, caption, body, warning, speakerNotes }) => {
+    return { copies, aspect, title, shortTitle, caption, body, warning, speakerNotes };
   });
   return inSubprocess(format, file, { ...deck, figures: plain }).catch((error) => {
     removeFile(file);

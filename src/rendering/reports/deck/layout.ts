@@ -1,6 +1,6 @@
 import type { Brand } from "../brand.ts";
 import type { Copies } from "../copies.ts";
-import { shortLabels, textWidth } from "../short-labels.ts";
+import { shortLabels, type Titled, textWidth, titlesWithin } from "../short-labels.ts";
 
 /** Where everything goes on a deck's slides, in points. PowerPoint and PDF both draw from this. */
 
@@ -39,10 +39,9 @@ export interface Slide {
   speakerNotes?: string;
 }
 
-export interface Figure {
+export interface Figure extends Titled {
   copies: Copies;
   aspect: number;
-  title: string;
   caption: string;
   /** Longer text, which stands beside the picture. */
   body?: string;
@@ -116,12 +115,11 @@ function grid(figures: Figure[], perSlide: number, brand: Brand): Pick<Slide, "p
   });
   const { columns, rows, w, h } = shapes.reduce((best, shape) => (shape.h > best.h ? shape : best));
   const top = STAGE.y + (STAGE.h + GAP - rows * (h + TILE_LABELS + GAP)) / 2;
-  const short = (key: "title" | "caption", size: number) =>
-    shortLabels(
-      figures.map((figure) => figure[key]),
-      w / size,
-    );
-  const [titles, captions] = [short("title", 9), short("caption", 9)];
+  const titles = titlesWithin(figures, w / 9);
+  const captions = shortLabels(
+    figures.map(({ caption }) => caption),
+    w / 9,
+  );
   const tiles = figures.map((figure, index) => {
     const x = STAGE.x + (index % columns) * (w + GAP);
     const y = top + Math.floor(index / columns) * (h + TILE_LABELS + GAP);
