@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import papa from "papaparse";
 import { expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
-import { ROOT, studio } from "./support/studio.ts";
+import { HAS_VARIANT_SERVICE, ROOT, studio } from "./support/studio.ts";
 import { type SheetSpec, STRUCK, workbook } from "./support/workbooks.ts";
 
 const SMALL = { width: 160, height: 90 };
@@ -92,6 +92,10 @@ test("a shot list may have a column for each variant group, and no set is droppe
     table_text: "Orders\nNo,Paint\nA1.jpg,lagoon blue",
     viewpoints: ["Hero", "left"],
   };
+  if (!HAS_VARIANT_SERVICE) {
+    const { details } = await agent.fail("stage_variant_review", orders);
+    return expect(details.problems[0].problem).toBe("No variant set is called 'lagoon blue'.");
+  }
   const ordered = await agent.call("stage_variant_review", { ...orders, columns: { file: "No" } });
   expect(ordered.images.map(({ path, variant_sets }: any) => [basename(path), ...variant_sets])).toEqual([
     ["A1__Hero.jpg", "P_01"],
