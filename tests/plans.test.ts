@@ -4,7 +4,15 @@ import sharp from "sharp";
 import { afterEach, beforeAll, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { documented, drop, extension } from "./support/extensions.ts";
-import { type Agent, confirmed, connect, type Simulator, studio, tempFolder } from "./support/studio.ts";
+import {
+  type Agent,
+  confirmed,
+  connect,
+  HAS_VARIANT_SERVICE,
+  type Simulator,
+  studio,
+  tempFolder,
+} from "./support/studio.ts";
 
 const SMALL = { width: 64, height: 64 };
 const step = (tool: string, args: object = {}, id?: string) => ({ id, tool, arguments: args });
@@ -148,7 +156,7 @@ test("a plan shows few values and leaves out many, and a coded set says what it 
   ]);
   expect(steps[1].activated).toBe(false);
   expect(steps[2].variant_sets.filter(({ switches }: any) => switches)).toMatchObject([
-    { name: "P_01", switches: "Lagoon Blue" },
+    { name: "P_01", switches: HAS_VARIANT_SERVICE ? "Lagoon Blue" : "Paint" },
   ]);
   expect((await plan(Array(12).fill(lift("Hood")))).steps[0].changes).toBeUndefined();
 });
