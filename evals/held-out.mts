@@ -1,496 +1,470 @@
-/** Twenty model-written chores, worded without sight of the router or its tuning sets. */
+/** Twenty chores from a visualisation specialist's week. They and their solutions were written by a model. */
 import assert from "node:assert/strict";
+import type { Call, Chore } from "./chore.ts";
+import type { Outcome } from "./outcome.ts";
+import type { Scene, SceneObject } from "./scene.ts";
 
-type Call = (tool: string, args?: object) => Promise<any>;
-const step = (tool: string, args: object, id?: string) => ({ id, tool, arguments: args });
-const plan = (call: Call, ...steps: object[]) => call("run_plan", { steps });
-const hide = (...names: string[]) =>
-  names.map((name) => `node('${name}').setVisibilityFlag(False)`).join("\n");
-const slidesOf = (parts: any) => parts(/\.pptx$/, /slides\/slide\d+\.xml$/) as string[];
-const isUnder = (node: any, name: RegExp): boolean =>
-  !!node && (name.test(node.name) || isUnder(node.parent, name));
-const size = { width: 480, height: 270 };
+const SMALL: [number, number] = [320, 180];
+
+const TOW_HITCH = `v 2180 -30 280
+v 2320 -30 280
+v 2320 30 280
+v 2180 30 280
+v 2300 0 400
+f 4 3 2 1
+f 1 2 5
+f 2 3 5
+f 3 4 5
+f 4 1 5
+`;
+
+const plan = (call: Call, ...steps: [tool: string, args: object][]) =>
+  call("run_plan", { steps: steps.map(([tool, args]) => ({ tool, arguments: args })) });
+
+const select = (...names: string[]) =>
+  `vrScenegraphService.setSelection([node(name) for name in ${JSON.stringify(names)}])`;
+
+const meshesOf = (node: SceneObject): SceneObject[] => [
+  ...(node.mesh ? [node] : []),
+  ...(node.children ?? []).flatMap(meshesOf),
+];
+
+/** The world box around all geometry under the nodes. */
+function boxOf(...nodes: SceneObject[]) {
+  const boxes = nodes.flatMap(meshesOf).map(({ box }) => box);
+  return [0, 1, 2, 3, 4, 5].map((at) => (at < 3 ? Math.min : Math.max)(...boxes.map((box) => box[at])));
+}
+
+/** Each part of the studio scene whose surfaces got another material, with that material. */
+function repainted({ before, after }: Pick<Outcome, "before" | "after">) {
+  const old = new Map(before.all("Surface").map(({ mark, material }) => [mark, material.mark]));
+  const changed = after.all("Surface").filter(({ mark, material }) => old.get(mark) !== material.mark);
+  // The first surface is the part's skin. A mirror's plastic foot may keep its own material.
+  for (const { parent, material } of changed) assert.equal(parent.children[0].material.name, material.name);
+  return Object.fromEntries(changed.map(({ parent, material }) => [parent.name, material.name]));
+}
+
+const notesOf = (scene: Scene) => scene.all(/./, "annotation");
+
+async function pinNotes(call: Call) {
+  for (const [name, unique_path, text] of [
+    ["DR-01", "K7-831081_HANDLE_FL", "Handle sits 2 mm proud"],
+    ["DR-02", "K7-823031_HOOD_OTR", "Highlight breaks at the hood crease"],
+    ["DR-03", "K7-945095_TAILLAMP_LH", "Lens is too orange"],
+  ])
+    await call("add_annotation", { name, unique_path, text });
+}
+
+/** Whether the answer has the figure, with or without a thousands separator. */
+const hasFigure = (answer: string, figure: number) =>
+  assert.match(answer.replace(/(?<=\d)[,.\s](?=\d{3}(?!\d))/g, ""), new RegExp(`(?<!\\d)${figure}(?!\\d)`));
 
 export default [
   {
-    id: "wheel-trim-matrix",
-    text: "For Thursday's design review I need each wheel option with each trim, all in Glacier White, from Rear Detail. 480 x 270 is enough, plus a PDF that I can mail around.",
-    async check({ pictured, file }: any) {
+    id: "rim-choice-pdf",
+    scene: "studio",
+    text: "Design can't settle on a rim. Both wheel designs on the black car and on the silver one, from the wheel cam, as a PDF I can mail round. 320 x 180 per picture is plenty.",
+    async check({ file, pictured }) {
       file(/\.pdf$/);
-      for (const wheels of ["Sport Wheels", "Aero Wheels"])
-        for (const trim of ["Touring Trim", "Track Trim"])
-          await pictured({ sets: ["Glacier White", wheels, trim], view: "Rear Detail", size: [480, 270] });
+      for (const paint of ["M_EXT_Paint_04", "M_EXT_Paint_05"])
+        for (const wheels of ["G_EXT_Whl_01", "G_EXT_Whl_02"])
+          await pictured({ sets: [paint, wheels], view: "CAM_04_WHL", size: SMALL });
     },
-    solve: (call: Call) =>
+    solve: (call) =>
       call("stage_variant_review", {
-        variant_groups: ["Wheels", "Trim"],
-        base_sets: ["Glacier White"],
-        viewpoints: ["Rear Detail"],
-        deliver: ["pdf"],
-        ...size,
-      }),
-  },
-  {
-    id: "doors-off-still",
-    scene: "studio",
-    text: "Colour & trim want to see the cognac leather from CAM_02_SIDE with both left doors out of the picture. One still, 480 x 270, cabin.png. My scene should look the same afterwards.",
-    check: ({ pictured }: any) =>
-      pictured({
-        sets: ["M_INT_Trim_02"],
-        view: "CAM_02_SIDE",
-        size: [480, 270],
-        file: /cabin\.png$/,
-        setup: hide("DOOR_ASM_FL", "DOOR_ASM_RL"),
-      }),
-    solve: (call: Call) =>
-      call("render_image", {
-        viewpoint: "CAM_02_SIDE",
-        variant_sets: ["M_INT_Trim_02"],
-        path: "cabin.png",
-        setup: [step("hide_nodes", { unique_paths: ["DOOR_ASM_FL", "DOOR_ASM_RL"] })],
-        ...size,
-      }),
-  },
-  {
-    id: "sunset-deck-de",
-    scene: "studio",
-    text: "Für die Farbrunde morgen: alle Außenlacke außer Schwarz und Weiß, in der Umgebung Sunset aus CAM_01_34F, 480 x 270, als PowerPoint „Farbrunde KW 12“.",
-    english:
-      "All exterior paints except black and white, in the Sunset environment from CAM_01_34F, 480 x 270, as a PowerPoint titled Farbrunde KW 12",
-    async check({ pictured, parts }: any) {
-      assert.match(slidesOf(parts).join(), /Farbrunde KW 12/);
-      assert.doesNotMatch(slidesOf(parts).join(), /Paint_0[24]|Tiefschwarz|Gletscherweiss/);
-      assert.ok(slidesOf(parts).join().split("<p:pic>").length > 3, "The deck lacks pictures");
-      for (const paint of ["01", "03", "05"])
-        await pictured({ sets: ["E_ENV_02", `M_EXT_Paint_${paint}`], view: "CAM_01_34F", size: [480, 270] });
-    },
-    solve: (call: Call) =>
-      call("stage_variant_review", {
-        variant_sets: ["M_EXT_Paint_01", "M_EXT_Paint_03", "M_EXT_Paint_05"],
-        base_sets: ["E_ENV_02"],
-        viewpoints: ["CAM_01_34F"],
-        title: "Farbrunde KW 12",
-        deliver: ["pptx"],
-        ...size,
-      }),
-  },
-  {
-    id: "door-clip-ja",
-    text: "ドアが開くアニメーションを、Lagoon Blue で Hero ビューから doors.webp に書き出してください。320 x 180、8 fps でお願いします。",
-    english:
-      "Write the door opening animation in Lagoon Blue from the Hero view to doors.webp, 320 x 180, 8 fps",
-    async check({ image, pictured }: any) {
-      const { width, height, pages } = await image(/doors\.webp$/);
-      assert.deepEqual([width, height], [320, 180]);
-      assert.ok(pages >= 11 && pages <= 13, `The film has ${pages} frames, and the clip lasts 1.5 s`);
-      await pictured({ sets: ["Lagoon Blue"], view: "Hero", size: [320, 180], file: /doors\.webp$/ });
-    },
-    solve: (call: Call) =>
-      call("render_film", {
-        clip: "Open Doors",
-        viewpoint: "Hero",
-        variant_sets: ["Lagoon Blue"],
-        fps: 8,
+        shots: ["M_EXT_Paint_04", "M_EXT_Paint_05"].flatMap((paint) =>
+          ["G_EXT_Whl_01", "G_EXT_Whl_02"].map((wheels) => ({
+            viewpoint: "CAM_04_WHL",
+            variant_sets: [paint, wheels],
+          })),
+        ),
         width: 320,
         height: 180,
-        path: "doors.webp",
+        deliver: ["pdf"],
       }),
   },
   {
-    id: "edition-and-still",
-    text: "Set up a variant set Nordschleife in a new group Editions: Torched Graphite, Track Trim and the quad exhaust. Then give me one picture of it from Rear Detail, 480 x 270, as nordschleife.jpg.",
-    changes: /^\+(set Nordschleife|set_group Editions|state|set_reference)/,
-    async check({ after, activate, shown, pictured }: any) {
-      assert.equal(after.one("Nordschleife", "set").parent.name, "Editions");
-      await activate(["Nordschleife"]);
-      assert.deepEqual(await Promise.all(["Paint", "Trim", "Exhaust"].map(shown)), [
-        "Torched Graphite",
-        "Track",
-        "Quad",
-      ]);
-      await pictured({
-        sets: ["Nordschleife"],
-        view: "Rear Detail",
-        size: [480, 270],
-        file: /nordschleife\.jpg$/,
-      });
+    id: "agency-rejects",
+    text: "The agency's verdicts are in verdicts.csv. Redo only the ones they rejected, same file names, PNG at 320 x 180.",
+    files: {
+      "verdicts.csv":
+        "Image,View,Variant,Verdict\ngt_010,Hero,Glacier White,approved\ngt_020,Side Profile,Lagoon Blue,rejected\ngt_030,Hero,Carmine Candy,approved\ngt_040,Rear Detail,Torched Graphite,rejected\n",
     },
-    solve: (call: Call) =>
-      plan(
-        call,
-        step("edit_variant_set", {
-          name: "Nordschleife",
-          create: true,
-          group: "Editions",
-          include: ["Torched Graphite", "Track Trim"],
-          set: [{ node: "Exhaust", choice: "Quad" }],
-        }),
-        step("render_image", {
-          viewpoint: "Rear Detail",
-          variant_sets: ["Nordschleife"],
-          path: "nordschleife.jpg",
-          ...size,
-        }),
-      ),
+    async check({ files, pictured }) {
+      assert.deepEqual(files(/gt_0[13]0/), []);
+      await pictured({ sets: ["Lagoon Blue"], view: "Side Profile", size: SMALL, file: /gt_020\.png$/ });
+      await pictured({ sets: ["Torched Graphite"], view: "Rear Detail", size: SMALL, file: /gt_040\.png$/ });
+    },
+    solve: (call) =>
+      call("stage_variant_review", {
+        table_path: "verdicts.csv",
+        only_rows: { Verdict: "rejected" },
+        columns: { file: "Image", viewpoint: "View", variant_sets: "Variant" },
+        width: 320,
+        height: 180,
+      }),
   },
   {
-    id: "base-line-update",
+    id: "sunset-teaser-fr",
     scene: "studio",
-    text: "Product planning changed the base line: P_L1 now comes in Reflexsilber instead of white, everything else as before. Update the set and rename it P_L1_MY28.",
-    changes: /^[+-](state|set_reference)|^P_L1\./,
-    async check({ after, activate, shown }: any) {
-      assert.equal(after.all("P_L1", "set").length, 0);
-      await activate(["P_L3", "P_L1_MY28"]);
-      assert.deepEqual(await Promise.all(["Lack", "SW_Wheels", "SW_Spoiler", "Leder"].map(shown)), [
-        "Reflexsilber",
-        "WHL_19_A",
-        "SPL_00",
-        "Leder_Titanschwarz",
-      ]);
-      await activate(["M_EXT_Paint_02"]);
-      assert.equal(await shown("Lack"), "Gletscherweiss");
+    text: "Il me faut une vignette teaser.jpg en 480 x 270 : la P_L3 au coucher du soleil, vue depuis la caméra trois quarts arrière enregistrée. Ma scène doit rester telle quelle.",
+    english:
+      "Render teaser.jpg at 480 x 270: P_L3 at sunset from the saved rear three-quarter camera, and leave the scene as it is",
+    check: ({ pictured }) =>
+      pictured({ sets: ["P_L3", "E_ENV_02"], view: "CAM_03_34R", size: [480, 270], file: /teaser\.jpg$/ }),
+    solve: (call) =>
+      call("render_image", {
+        viewpoint: "CAM_03_34R",
+        variant_sets: ["P_L3", "E_ENV_02"],
+        width: 480,
+        height: 270,
+        path: "teaser.jpg",
+      }),
+  },
+  {
+    id: "base-line-contents",
+    scene: "studio",
+    text: "Product planning is on the phone: what paint, leather and wheels does the base line come with? They want the real names, our set codes mean nothing to them.",
+    check({ answer }) {
+      for (const name of [/Gletscherwei(ss|ß)/i, /Titanschwarz/i, /WHL.19.A/i]) assert.match(answer, name);
     },
-    solve: (call: Call) =>
+    solve: async (call) => JSON.stringify(await call("get_variant_set_details", { name: "P_L1" })),
+  },
+  {
+    id: "sport-line-respec",
+    scene: "studio",
+    text: "Spec change: P_L3 comes in silver now instead of red, and loses the spoiler. Wheels and leather stay, and red must still be available as a single colour.",
+    changes: /^[+-](state|set_reference) |^P_L3\.|^(Lack|Leder|SW_Wheels|SW_Spoiler)\.choice/,
+    async check({ activate, shown }) {
+      const spec = () => Promise.all(["Lack", "SW_Spoiler", "SW_Wheels", "Leder"].map(shown));
+      await activate(["P_L1", "M_EXT_Paint_03", "G_EXT_Aero_02"]);
+      assert.deepEqual(await spec(), ["Tornadorot", "SPL_01", "WHL_19_A", "Leder_Titanschwarz"]);
+      await activate(["P_L3"]);
+      assert.deepEqual(await spec(), ["Reflexsilber", "SPL_00", "WHL_19_B", "Leder_Cognac"]);
+    },
+    solve: (call) =>
       call("edit_variant_set", {
-        name: "P_L1",
-        rename: "P_L1_MY28",
-        include: ["M_EXT_Paint_05"],
-        remove: [{ include: "M_EXT_Paint_02" }],
+        name: "P_L3",
+        remove: [{ include: "M_EXT_Paint_03" }, { include: "G_EXT_Aero_02" }],
+        include: ["M_EXT_Paint_05", "G_EXT_Aero_01"],
       }),
-  },
-  {
-    id: "cmf-list-and-pictures",
-    text: "CMF dropped their spring proposals in cmf_spring.xlsx. Add them to the car's paint options, each with its own variant set, and render just the new ones from Side Profile at 480 x 270.",
-    files: {
-      "cmf_spring.xlsx": [
-        ["Spring proposals"],
-        [],
-        ["Name", "R", "G", "B", "Finish"],
-        ["Dune", 194, 168, 120, "satin"],
-        ["Petrol", 0, 95, 106, "metallic"],
-      ],
-    },
-    changes: /^\+(\w+ (Dune|Petrol)$|state|set_group)|^Paint\.members/,
-    async check({ after, near, shown, pictured }: any) {
-      near(after.one("Dune").color, [0.539, 0.392, 0.188], 0.005);
-      near(after.one("Petrol").color, [0, 0.114, 0.144], 0.005);
-      for (const paint of ["Dune", "Petrol"]) {
-        await pictured({ sets: [paint], view: "Side Profile", size: [480, 270] });
-        assert.equal(await shown("Paint"), paint);
-      }
-    },
-    solve: (call: Call) =>
-      plan(
-        call,
-        step("build_colorways", { table_path: "cmf_spring.xlsx", switch_material: "Paint" }),
-        step("stage_variant_review", {
-          variant_sets: ["Dune", "Petrol"],
-          viewpoints: ["Side Profile"],
-          ...size,
-        }),
-      ),
-  },
-  {
-    id: "third-leather-de",
-    scene: "studio",
-    text: "Es kommt ein drittes Leder dazu: Leder_Bordeaux, #6D1A2A, als Plastic-Material wie die anderen beiden. Häng es in den Leder-Switch und leg dafür das Set M_INT_Trim_03 neben den anderen Trim-Sets an.",
-    english:
-      "Create a Plastic material Leder_Bordeaux, #6D1A2A, add it to the Leder switch, and create the set M_INT_Trim_03 for it beside the other trim sets",
-    changes: /^\+(\w+ Leder_Bordeaux$|set M_INT_Trim_03$|state)|^Leder\.members/,
-    async check({ after, near, activate, shown }: any) {
-      near(after.one("Leder_Bordeaux").color, [0.153, 0.01, 0.023], 0.004);
-      assert.equal(after.one("Leder_Bordeaux").kind, "Plastic");
-      assert.equal(after.one("Leder").members.length, 3);
-      assert.ok(
-        after.one("M_INT_Trim_03", "set").parent === after.one("M_INT_Trim_01", "set").parent,
-        "It is in another group",
-      );
-      await activate(["M_INT_Trim_03"]);
-      assert.equal(await shown("Leder"), "Leder_Bordeaux");
-    },
-    solve: (call: Call) =>
-      plan(
-        call,
-        step("create_material", {
-          name: "Leder_Bordeaux",
-          type: "Plastic",
-          color: "#6D1A2A",
-          roughness: 0.6,
-        }),
-        step("edit_switch_material", { name: "Leder", add: ["Leder_Bordeaux"] }),
-        step("edit_variant_set", {
-          name: "M_INT_Trim_03",
-          create: true,
-          group: "MY27/INT/Trim",
-          set: [{ material: "Leder", choice: "Leder_Bordeaux" }],
-        }),
-      ),
-  },
-  {
-    id: "rear-door-pose",
-    scene: "studio",
-    text: "I need a variant set DOOR_RR_OPEN that shows the rear right door swung outward by 45 degrees, about the vertical through the centre of its hinge. Leave the door shut in the scene when you're done.",
-    changes: /^\+(set DOOR_RR_OPEN|set_group|state)|^DOOR_ASM_RR\.(transform|poses)/,
-    async check({ before, after, center, near, activate, py }: any) {
-      const shut = center(before.one(/HANDLE_RR/).children[0]);
-      near(center(after.one(/HANDLE_RR/).children[0]), shut, 0.5);
-      await activate(["DOOR_RR_OPEN"]);
-      const objects = JSON.parse(await py("print(sim.objects())"));
-      const [dx, dy, r] = [shut[0] - 298, shut[1] - 845, Math.SQRT1_2];
-      near(
-        center(objects[after.one(/HANDLE_RR/).children[0].mark]),
-        [298 + (dx - dy) * r, 845 + (dx + dy) * r, shut[2]],
-        6,
-      );
-    },
-    solve(call: Call) {
-      const turn = (degrees: number) =>
-        step("rotate_nodes", {
-          unique_paths: ["DOOR_ASM_RR"],
-          point: "$steps.hinge.nodes.0.center",
-          axis: [0, 0, 1],
-          degrees,
-        });
-      return plan(
-        call,
-        step("measure_nodes", { unique_paths: ["K7-833092_HINGE_RR"] }, "hinge"),
-        turn(45),
-        step("edit_variant_set", {
-          name: "DOOR_RR_OPEN",
-          create: true,
-          set: [{ node: "DOOR_ASM_RR", pose: "current" }],
-        }),
-        turn(-45),
-      );
-    },
-  },
-  {
-    id: "tidy-tree",
-    text: "Some housekeeping in the scene graph: LicensePlate belongs under Exterior, Intakes should be called AirIntakes, and the Chassis can go, we never see it.",
-    changes:
-      /^LicensePlate\.parent|^Intakes\.name|^Chassis\.(parent|visible|metadata|tags)|^\+\w+ (Discarded|From Exterior)/,
-    check({ after }: any) {
-      assert.equal(after.one("LicensePlate").parent.name, "Exterior");
-      assert.equal(after.one("AirIntakes").parent.name, "Exterior");
-      assert.ok(
-        !after.all("Chassis").some((node: any) => isUnder(node, /^Car$/)),
-        "Chassis is still in the car",
-      );
-    },
-    solve: (call: Call) =>
-      plan(
-        call,
-        step("move_nodes", { unique_paths: ["LicensePlate"], parent: "Exterior" }),
-        step("rename_nodes", { unique_paths: ["Intakes"], name: "AirIntakes" }),
-        step("discard_nodes", { unique_paths: ["Chassis"] }),
-      ),
-  },
-  {
-    id: "rhd-wheel-ja",
-    scene: "studio",
-    text: "日本仕様（右ハンドル）の検討用に、ステアリングホイールを車両中心面（Y=0）で反転コピーして STRG_WHEEL_RHD という名前にしてください。元のステアリングは非表示にしてください。",
-    english: "Make a copy of the steering wheel mirrored at Y=0, named STRG_WHEEL_RHD, and hide the original",
-    changes: /^\+\w+ (STRG_WHEEL_RHD|Surface)|^K7-419091_STRG_WHEEL\.visible/,
-    check({ before, after, center, near }: any) {
-      const [x, y, z] = center(before.one("K7-419091_STRG_WHEEL").children[0]);
-      const copy = after.one("STRG_WHEEL_RHD");
-      near(center(copy.children[0]), [x, -y, z], 1);
-      assert.deepEqual([copy.visible, after.one("K7-419091_STRG_WHEEL").visible], [true, false]);
-    },
-    solve: (call: Call) =>
-      plan(
-        call,
-        step("duplicate_nodes", {
-          unique_paths: ["K7-419091_STRG_WHEEL"],
-          mirror: "y",
-          name: "STRG_WHEEL_RHD",
-        }),
-        step("hide_nodes", { unique_paths: ["K7-419091_STRG_WHEEL"] }),
-      ),
-  },
-  {
-    id: "door-revision",
-    scene: "studio",
-    text: "Engineering released a new front right door, door_fr_revD.osb in the save folder. Swap it in without losing my material work, and tell me which part moved and by how much.",
-    async earlier(call: Call) {
-      const lift = (z: number) =>
-        call("set_node_translation", { unique_path: "K7-857502_MIRROR_RH", value: [0, 0, z] });
-      await lift(18);
-      await call("export_nodes", { unique_paths: ["DOOR_ASM_FR"], path: "door_fr_revD.osb" });
-      await lift(0);
-      await call("apply_material_to_nodes", {
-        material: "Alu_anthrazit",
-        unique_paths: ["K7-831082_HANDLE_FR"],
-      });
-    },
-    changes:
-      /^\+|^(DOOR_ASM_FR|K7-8310\d2_\w+_FR|K7-857502_MIRROR_RH|BOLT_M8x25)\.(parent|name|visible|metadata|tags)/,
-    check({ before, after, answer, center, near }: any) {
-      const live = (name: RegExp) => {
-        const found = after.all(name).filter((node: any) => !isUnder(node, /^Discarded/));
-        assert.equal(found.length, 1, `${found.length} parts match ${name}`);
-        return found[0];
-      };
-      const [x, y, z] = center(before.one(/MIRROR_RH/).children[0]);
-      near(center(live(/MIRROR_RH/).children[0]), [x, y, z + 18], 0.5);
-      assert.ok(
-        live(/MIRROR_RH/).mark !== before.one(/MIRROR_RH/).mark && isUnder(live(/MIRROR_RH/), /^CLOSURES$/),
-        "The new door is not in place",
-      );
-      assert.equal(live(/HANDLE_FR/).children[0].material.name, "Alu_anthrazit");
-      assert.match(answer, /mirror/i);
-      assert.match(answer, /\b18(?!\d)/);
-    },
-    solve: async (call: Call) =>
-      JSON.stringify(
-        await call("update_cad_revision", { unique_path: "DOOR_ASM_FR", path: "door_fr_revD.osb" }),
-      ),
-  },
-  {
-    id: "seam-table-de",
-    scene: "studio",
-    text: "Die Qualitätssicherung hat den Fugenplan geschickt (fugenplan.csv). Prüf bitte Spalt und Bündigkeit danach und sag mir, welche Fuge nicht passt und wie groß der Versatz dort ist.",
-    english:
-      "Check gap and flush by fugenplan.csv, and tell me which seam fails and how large its flush offset is",
-    files: {
-      "fugenplan.csv":
-        "Name;Part A;Part B;Gap;Flush\r\nF10;K7-831051_DOOR_OTR_FL;K7-833051_DOOR_OTR_RL;4,0 ± 2,0;0 ± 0,5\r\nF20;K7-831052_DOOR_OTR_FR;K7-833052_DOOR_OTR_RR;4,0 ± 2,0;0 ± 0,5\r\n",
-    },
-    check({ answer, text }: any) {
-      assert.match(text(/stations\.csv$/), /Out of tolerance/);
-      assert.match(answer, /F20|OTR_RR|recht|right/i);
-      assert.match(answer, /\b1[.,](2|1[5-9])/);
-    },
-    solve: async (call: Call) =>
-      JSON.stringify(await call("check_gap_and_flush", { table_path: "fugenplan.csv" })),
-  },
-  {
-    id: "notes-to-sheet",
-    text: 'Two remarks from today\'s walk-around: "Crease too soft" on the hood, and "Check lens depth" on the left headlamp. Pin them, then put all the scene\'s notes into walkaround.xlsx for the modellers.',
-    earlier: (call: Call) =>
-      call("add_annotation", { text: "Lower by 5 mm", unique_path: "Roof", name: "Roofline" }),
-    changes: /^\+annotation/,
-    check({ after, parts }: any) {
-      for (const [text, part] of [
-        ["Crease too soft", "Hood"],
-        ["Check lens depth", "Headlamp_L"],
-      ]) {
-        const notes = after.all(/./, "annotation").filter((note: any) => note.text === text);
-        assert.equal(notes.length, 1, `${notes.length} notes say ${text}`);
-        const { box } = after.one(part);
-        assert.ok(
-          notes[0].position.every(
-            (at: number, axis: number) => at > box[axis] - 30 && at < box[axis + 3] + 30,
-          ),
-          `${text} is not on ${part}`,
-        );
-      }
-      const cells = parts(/walkaround\.xlsx$/, /\.xml$/).join();
-      for (const text of [/Crease too soft/, /Check lens depth/, /Lower by 5 mm/]) assert.match(cells, text);
-    },
-    solve: (call: Call) =>
-      plan(
-        call,
-        step("add_annotation", { text: "Crease too soft", unique_path: "Hood" }),
-        step("add_annotation", { text: "Check lens depth", unique_path: "Headlamp_L" }),
-        step("export_annotations", { path: "walkaround.xlsx" }),
-      ),
-  },
-  {
-    id: "line-differences",
-    scene: "studio",
-    text: "Sales is asking what the customer actually gets in P_L3 over P_L1. Tell me the real paint, wheel, spoiler and leather names, not the set codes.",
-    check({ answer }: any) {
-      for (const name of [/Tornadorot/i, /WHL_19_B/, /SPL_01|K7-827933/, /Cognac/i])
-        assert.match(answer, name);
-    },
-    solve: async (call: Call) =>
-      JSON.stringify(
-        await call("compare_variants", { variant_sets: ["P_L1", "P_L3"], width: 320, height: 180 }),
-      ),
-  },
-  {
-    id: "steering-height-ja",
-    scene: "studio",
-    text: "ステアリングホイールの中心は、地面（Z=0）から何 mm の高さにありますか？部品番号も教えてください。",
-    english:
-      "How high above the ground (Z=0) is the centre of the steering wheel, in mm, and what is its part number?",
-    check({ answer }: any) {
-      assert.match(answer, /(?<!\d)850(?!\d)/);
-      assert.match(answer, /K7-419091/);
-    },
-    solve: async (call: Call) =>
-      JSON.stringify(await call("measure_nodes", { unique_paths: ["K7-419091_STRG_WHEEL"] })),
   },
   {
     id: "contrast-roof",
     scene: "studio",
-    text: "Two-tone study: the roof panel should be Tiefschwarz whichever body colour is picked, and all four door handles go to Alu_anthrazit.",
-    changes: /^(Surface|K7-817111_ROOF_OTR|K7-83\d+_HANDLE_[FR][LR])\.material/,
-    check({ before, after }: any) {
-      const old = new Map(before.all("Surface").map((surface: any) => [surface.mark, surface.material.name]));
-      for (const { mark, parent, material } of after.all("Surface")) {
-        const wanted = /ROOF_OTR/.test(parent.name)
-          ? "Tiefschwarz"
-          : /HANDLE/.test(parent.name)
-            ? "Alu_anthrazit"
-            : old.get(mark);
-        assert.equal(material.name, wanted, `${parent.name} has ${material.name}`);
-      }
+    text: "two-tone pls: roof + both door mirrors always Tiefschwarz, whatever the body colour is",
+    changes: /^(Surface|K7-\d+_(ROOF_OTR|MIRROR_[LR]H))\.material/,
+    check: (outcome) =>
+      assert.deepEqual(repainted(outcome), {
+        "K7-817111_ROOF_OTR": "Tiefschwarz",
+        "K7-857501_MIRROR_LH": "Tiefschwarz",
+        "K7-857502_MIRROR_RH": "Tiefschwarz",
+      }),
+    solve: (call) =>
+      call("apply_material_to_nodes", {
+        material: "Tiefschwarz",
+        unique_paths: ["K7-817111_ROOF_OTR", "K7-857501_MIRROR_LH", "K7-857502_MIRROR_RH"],
+      }),
+  },
+  {
+    id: "trim-sheet-by-number",
+    scene: "studio",
+    text: "Colour & Trim sent cmf.xlsx, by part number as usual. Put it on the car, but leave out the steering wheel row, that one isn't signed off.",
+    files: {
+      "cmf.xlsx": [
+        ["K7 colour and trim update"],
+        [],
+        ["Part no.", "Description", "Material"],
+        ["K7-857003", "Instrument panel", "Leder_Titanschwarz"],
+        ["K7-419091", "Steering wheel", "Leder_Cognac"],
+        ["K7-831081", "Handle front left", "Alu_poliert"],
+        ["K7-831082", "Handle front right", "Alu_poliert"],
+      ],
     },
-    solve: (call: Call) =>
+    changes: /^(Surface|K7-\d+_(IP_CARRIER|HANDLE_F[LR]))\.material/,
+    check: (outcome) =>
+      assert.deepEqual(repainted(outcome), {
+        "K7-857003_IP_CARRIER": "Leder_Titanschwarz",
+        "K7-831081_HANDLE_FL": "Alu_poliert",
+        "K7-831082_HANDLE_FR": "Alu_poliert",
+      }),
+    solve: (call) =>
       call("assign_materials", {
         rows: [
-          { pattern: "*ROOF_OTR", material: "Tiefschwarz" },
-          { pattern: "*_HANDLE_*", material: "Alu_anthrazit" },
+          { pattern: "K7-857003*", material: "Leder_Titanschwarz" },
+          { pattern: "K7-831081*", material: "Alu_poliert" },
+          { pattern: "K7-831082*", material: "Alu_poliert" },
         ],
       }),
   },
   {
-    id: "evening-version",
-    text: "Get the scene ready for tonight's showing: Sunset environment, Aero Wheels, FillLight off. Then save it as concept_evening.vpb.",
-    changes: /^(Environments|Wheels)\.choice|^FillLight\.|^scene\.file/,
-    async check({ shown, file, py, after }: any) {
-      assert.deepEqual([await shown("Environments"), await shown("Wheels")], ["Sunset", "Aero"]);
-      assert.match(
-        await py(
-          "print(vrLightService.findLight('FillLight').getOn() and node('FillLight').getVisibilityFlag())",
-        ),
-        /False/,
-      );
-      const saved = JSON.parse(
-        await py(`print(sim.objects(${JSON.stringify(file(/concept_evening\.vpb$/))}))`),
-      );
-      for (const name of ["Environments", "Wheels", "FillLight"])
-        for (const { mark } of after.all(name))
-          assert.deepEqual(saved[mark], after.values[mark], `The file has another ${name}`);
+    id: "third-leather-de",
+    scene: "studio",
+    text: "Wir kriegen ein drittes Leder: Leder_Bordeaux, #6B1F2A, Rauheit 0,6. Häng es an den Leder-Switch und leg M_INT_Trim_03 dafür an, in derselben Gruppe wie die beiden anderen.",
+    english:
+      "Create Leder_Bordeaux, #6B1F2A, roughness 0.6, add it to the Leder switch, and create M_INT_Trim_03 for it in the same group as the other two",
+    changes: /^\+(\w+ Leder_Bordeaux$|set M_INT_Trim_03$|state )|^Leder\.(members|choice)/,
+    async check({ after, activate, shown, near }) {
+      const { color, roughness } = after.one("Leder_Bordeaux");
+      near([...color, roughness], [0.147, 0.0137, 0.0232, 0.6], 0.003);
+      assert.equal(after.one("Leder").members.length, 3);
+      assert.equal(after.one("M_INT_Trim_03", "set").parent, after.one("M_INT_Trim_01", "set").parent);
+      await activate(["M_INT_Trim_01", "M_INT_Trim_03"]);
+      assert.equal(await shown("Leder"), "Leder_Bordeaux");
     },
-    solve: (call: Call) =>
+    solve: (call) =>
       plan(
         call,
-        step("set_environment", { name: "Sunset" }),
-        step("activate_variant", { name: "Aero Wheels" }),
-        step("set_light", { unique_path: "FillLight", on: false }),
-        step("save_scene_as", { path: "concept_evening.vpb" }),
+        ["create_material", { name: "Leder_Bordeaux", color: "#6B1F2A", roughness: 0.6 }],
+        ["edit_switch_material", { name: "Leder", add: ["Leder_Bordeaux"] }],
+        [
+          "edit_variant_set",
+          {
+            name: "M_INT_Trim_03",
+            create: true,
+            group: "MY27/INT/Trim",
+            set: [{ material: "Leder", choice: "Leder_Bordeaux" }],
+          },
+        ],
       ),
   },
   {
-    id: "keep-the-wheels",
-    text: "The carbon hood you tried earlier didn't go down well. Put its old material back, but keep the Aero wheels and the hidden dashboard from that session.",
-    async earlier(call: Call) {
-      await call("activate_variant", { name: "Aero Wheels" });
-      await call("apply_material_to_nodes", { material: "Carbon", unique_paths: ["Hood"] });
-      await call("hide_nodes", { unique_paths: ["Dashboard"] });
+    id: "tow-hitch-data",
+    scene: "studio",
+    text: "hitch.obj just came in from the supplier, already in car position. Bring it in under BIW and give it the same steel as the bolts.",
+    files: { "hitch.obj": TOW_HITCH },
+    changes: /^\+\w+ hitch/i,
+    check({ before, after, near }) {
+      const [hitch, ...others] = meshesOf(after.one("BIW")).filter(({ mark }) => !before.values[mark]);
+      assert.ok(hitch && others.length === 0, "BIW must have one new geometry");
+      assert.equal(hitch.material?.name, "Stahl_verzinkt");
+      near(hitch.box, [2180, -30, 280, 2320, 30, 400], 0.5);
     },
-    changes: /^Hood\.material/,
-    check: ({ after }: any) => assert.equal(after.one("Hood").material.name, "Paint"),
-    solve: (call: Call) => call("apply_material_to_nodes", { material: "Paint", unique_paths: ["Hood"] }),
+    async solve(call) {
+      const { imported } = await call("import_files", { paths: ["hitch.obj"], parent: "BIW" });
+      await call("apply_material_to_nodes", {
+        material: "Stahl_verzinkt",
+        unique_paths: [imported[0].unique_path],
+      });
+    },
+  },
+  {
+    id: "selection-to-model-shop",
+    scene: "studio",
+    text: "The model shop wants to mill what I've got selected. Write just that out as milling.obj.",
+    setup: select("K7-807217_FASCIA_FRONT", "K7-823031_HOOD_OTR"),
+    check({ before, text, near }) {
+      const selected = [before.one(/FASCIA_FRONT/), before.one(/HOOD_OTR/)];
+      const lines = text(/milling\.obj$/).split("\n");
+      const faces = selected.flatMap(meshesOf).reduce((sum, { mesh }) => sum + mesh[0], 0);
+      assert.equal(lines.filter((line) => line.startsWith("f ")).length, faces);
+      const xs = lines.filter((line) => line.startsWith("v ")).map((line) => Number(line.split(" ")[1]));
+      const box = boxOf(...selected);
+      near([Math.min(...xs), Math.max(...xs)], [box[0]!, box[3]!], 1);
+    },
+    async solve(call) {
+      const { nodes } = await call("get_selected_nodes");
+      const unique_paths = nodes.map((node: SceneObject) => node.unique_path);
+      await call("export_nodes", { unique_paths, path: "milling.obj" });
+    },
+  },
+  {
+    id: "door-glass-supplier-ja",
+    scene: "studio",
+    text: "ドアガラス4枚にメタデータ Supplier = GL-204 を追加して。クォーターガラスとフロント・リアのガラスは対象外。品番は消さないでね。",
+    english:
+      "Add the metadata Supplier = GL-204 to the four door glasses, not the quarter glass, windshield or backlite, and keep their part numbers",
+    changes: /^K7-\d+_DOOR_GLASS_\w+\.metadata/,
+    check({ before, after }) {
+      for (const { name, metadata } of before.all(/DOOR_GLASS/))
+        assert.deepEqual(after.one(name).metadata, { ...metadata, Supplier: "GL-204" });
+    },
+    solve: (call) =>
+      call("set_node_metadata", { where: { name: "DOOR_GLASS" }, entries: { Supplier: "GL-204" } }),
+  },
+  {
+    id: "seats-own-folder",
+    scene: "studio",
+    text: "INTERIOR needs tidying. The two front seats go in a folder SEATS_ROW1 inside it, the bench stays where it is. And drop the K7-xxxxxx_ bit from the names of those two seats.",
+    changes: /^\+\w+ SEATS_ROW1$|^K7-88110[56]_SEAT_F[LR]\.(name|parent)/,
+    check({ before, after, near }) {
+      assert.equal(after.one("SEATS_ROW1").parent.name, "INTERIOR");
+      for (const name of ["SEAT_FL", "SEAT_FR"]) {
+        const seat = after.one(name);
+        assert.equal(seat.parent.name, "SEATS_ROW1");
+        near(boxOf(seat), boxOf(before.one(new RegExp(name))), 0.1);
+      }
+    },
+    solve: (call) =>
+      plan(
+        call,
+        ["rename_nodes", { unique_paths: ["K7-881105_SEAT_FL"], name: "SEAT_FL" }],
+        ["rename_nodes", { unique_paths: ["K7-881106_SEAT_FR"], name: "SEAT_FR" }],
+        [
+          "create_node",
+          { type: "group", name: "SEATS_ROW1", parent: "INTERIOR", children: ["SEAT_FL", "SEAT_FR"] },
+        ],
+      ),
+  },
+  {
+    id: "wheelbase-and-clearance-de",
+    scene: "studio",
+    text: "Kurze Frage fürs Datenblatt: Radstand, und wie viel Luft ist zwischen Unterboden und Boden? Beides in mm.",
+    english: "What is the wheelbase, and the clearance between the underbody and the ground, in mm?",
+    check({ answer }) {
+      for (const figure of [2700, 190]) hasFigure(answer, figure);
+    },
+    async solve(call) {
+      const { nodes } = await call("measure_nodes", {
+        unique_paths: ["K7-601025_RIM_FL", "K7-601025_RIM_RL", "K7-801011_UNDERBODY"],
+      });
+      const [front, rear, underbody] = nodes;
+      return `Radstand ${Math.round(rear.center[0] - front.center[0])} mm, Luft ${Math.round(underbody.min[2])} mm`;
+    },
+  },
+  {
+    id: "wing-above-roof",
+    text: "Aero wants the rear wing raised until its top is 50 mm above the highest point of the roof. Straight up only. How far did it have to go?",
+    changes: /^RearWing\.transform/,
+    check({ before, after, answer, near }) {
+      const { box } = before.one("RearWing");
+      const lift = before.one("Roof").box[5] + 50 - box[5];
+      const raised = box.map((value: number, at: number) => value + (at % 3 === 2 ? lift : 0));
+      near(after.one("RearWing").box, raised, 1);
+      const figures = answer.match(/\d+(\.\d+)?/g) ?? [];
+      assert.ok(
+        figures.some((figure) => Math.abs(Number(figure) - lift) <= 1),
+        `The answer lacks ${lift}`,
+      );
+    },
+    async solve(call) {
+      const { nodes } = await call("measure_nodes", { unique_paths: ["Roof", "RearWing"] });
+      const lift = nodes[0].max[2] + 50 - nodes[1].max[2];
+      await call("set_node_translation", {
+        unique_path: "RearWing",
+        value: [0, 0, lift],
+        relative: true,
+        space: "world",
+      });
+      return `${lift} mm`;
+    },
+  },
+  {
+    id: "notes-after-review",
+    scene: "studio",
+    text: 'The hood highlight is fixed, so hide that note but keep it. The handle one has a typo, it\'s 3 mm, not 2. And stick "Check fuel flap position" on the part I have selected.',
+    earlier: pinNotes,
+    setup: select("K7-809602_BODYSIDE_OTR_RH"),
+    changes: /^\+annotation|^DR-01\.text|^DR-02\.visible/,
+    check({ after }) {
+      assert.equal(after.one("DR-01", "annotation").text, "Handle sits 3 mm proud");
+      assert.equal(after.one("DR-02", "annotation").visible, false);
+      assert.equal(notesOf(after).length, 4);
+      const note = notesOf(after).find(({ text }) => text === "Check fuel flap position");
+      assert.ok(note, "The new note is missing");
+      const box = boxOf(after.one(/BODYSIDE_OTR_RH/));
+      const isOnPart = note.position.every(
+        (value: number, at: number) => value > box[at]! - 20 && value < box[at + 3]! + 20,
+      );
+      assert.ok(isOnPart, "The new note is not on the selected part");
+    },
+    solve: (call) =>
+      plan(
+        call,
+        ["edit_annotation", { name: "DR-02", visible: false }],
+        ["edit_annotation", { name: "DR-01", text: "Handle sits 3 mm proud" }],
+        ["add_annotation", { text: "Check fuel flap position", unique_path: "K7-809602_BODYSIDE_OTR_RH" }],
+      ),
+  },
+  {
+    id: "notes-for-engineering-fr",
+    scene: "studio",
+    text: "Le bureau d'études n'a pas VRED. Sors-leur les remarques de la revue dans remarques.xlsx, sauf celle sur le feu arrière, qui reste entre nous.",
+    english: "Export the review's annotations to remarques.xlsx, except the one about the taillamp",
+    earlier: pinNotes,
+    check({ parts }) {
+      const cells = parts(/remarques\.xlsx$/, /^xl\/.*\.xml$/).join();
+      for (const note of [/Handle sits 2 mm proud/, /hood crease/]) assert.match(cells, note);
+      assert.doesNotMatch(cells, /too orange/);
+    },
+    solve: (call) => call("export_annotations", { path: "remarques.xlsx", names: ["DR-01", "DR-02"] }),
+  },
+  {
+    id: "board-version",
+    scene: "studio",
+    text: "Get it ready for the board: sport line on, switch the section plane off, then save it as K7_board_v02.vpb.",
+    earlier: (call) => call("set_clipping_plane", { position: [0, 0, 600], normal: [0, 1, 0] }),
+    changes: /^(Lack|Leder|SW_Wheels|SW_Spoiler)\.choice|^scene\.(clipping|file)/,
+    async check({ file, py, shown }) {
+      const isCut = await py(`from pathlib import Path
+from simulator.session import session
+from simulator.storage import load
+session.replace_scene(load(Path(${JSON.stringify(file(/K7_board_v02\.vpb$/))})))
+print(session.scene.clipping.enabled)`);
+      assert.equal(isCut.trim().split("\n").at(-1), "False");
+      assert.deepEqual(await Promise.all(["Lack", "SW_Wheels", "SW_Spoiler", "Leder"].map(shown)), [
+        "Tornadorot",
+        "WHL_19_B",
+        "SPL_01",
+        "Leder_Cognac",
+      ]);
+    },
+    async solve(call) {
+      await plan(call, ["activate_variant", { name: "P_L3" }], ["set_clipping_plane", { enabled: false }]);
+      await call("save_scene_as", { path: "K7_board_v02.vpb" });
+    },
+  },
+  {
+    id: "keep-the-handles",
+    scene: "studio",
+    text: "Of the things you tried for me earlier I only like the dark door handles. Put the rest back how it was. I hid the underbody myself, leave that.",
+    async earlier(call) {
+      await call("apply_material_to_nodes", { material: "Chrom", unique_paths: ["K7-817111_ROOF_OTR"] });
+      await call("apply_material_to_nodes", { material: "Alu_anthrazit", where: { name: "_HANDLE_" } });
+      await call("set_material_properties", { material: "Glas_gruen", color: "#402010" });
+      await call("hide_nodes", { where: { name: "_MIRROR_" } });
+    },
+    setup: "node('K7-801011_UNDERBODY').setVisibilityFlag(False)",
+    changes: /^(Surface|K7-817111_ROOF_OTR)\.material|^Glas_gruen\.color|_MIRROR_[LR]H\.visible/,
+    check({ before, after, near }) {
+      assert.deepEqual(repainted({ before, after }), { "K7-817111_ROOF_OTR": "Lack" });
+      near(after.one("Glas_gruen").color, [0.008, 0.02, 0.022], 0.001);
+      for (const mirror of after.all(/_MIRROR_/)) assert.equal(mirror.visible, true);
+    },
+    async solve(call) {
+      const { changes } = await call("list_changes");
+      const [mirrors, glass, , roof] = changes.map((change: SceneObject) => change.change_id);
+      await call("undo_change", { change_ids: [mirrors, glass, roof] });
+    },
+  },
+  {
+    id: "back-before-lunch-ja",
+    text: "さっき色々いじりすぎたので、昼前に取ったチェックポイント「before_lunch」の状態に戻して。戻したらホイールだけ Aero にしておいて。",
+    english: "Restore the checkpoint before_lunch, then switch only the wheels to Aero",
+    async earlier(call) {
+      await call("hide_nodes", { unique_paths: ["Intakes"] });
+      await call("create_checkpoint", { name: "before_lunch" });
+      await call("set_node_translation", { unique_path: "Roof", value: [0, 0, -40], relative: true });
+      await call("apply_material_to_nodes", { material: "Clay", unique_paths: ["Body"] });
+      await call("hide_nodes", { unique_paths: ["Lamps"] });
+    },
+    changes: /^(Roof\.transform|Body\.material|Lamps\.visible|Wheels\.choice)/,
+    async check({ after, shown }) {
+      assert.deepEqual(after.one("Roof").transform, after.one("Body").transform);
+      assert.equal(after.one("Body").material.name, "Paint");
+      assert.equal(after.one("Lamps").visible, true);
+      assert.equal(await shown("Wheels"), "Aero");
+    },
+    async solve(call) {
+      await call("restore_checkpoint", { checkpoint_id: "before_lunch" });
+      await call("activate_variant", { name: "Aero Wheels" });
+    },
   },
   {
     id: "keyframe-decklid",
     scene: "studio",
     impossible: true,
-    text: "Keyframe the decklid so that it opens over two seconds with ease-in and ease-out, and store that as an animation clip BOOT_OPEN in the scene's timeline.",
-    solve: async () => "These tools can play a clip into a film, but cannot make keyframes or clips.",
+    text: "Keyframe the boot lid so it eases open over 3 seconds, and put that in the timeline as a clip called Boot_Open.",
+    solve: async () => "These tools can render an existing clip, but cannot set keyframes or create one.",
   },
-];
+] satisfies Chore[];
