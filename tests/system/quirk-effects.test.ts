@@ -136,7 +136,9 @@ test.each(["", "all"])("selftest reports what real work has shown, with --quirks
   const saved = await agent.call("save_scene_as", { path: "car.vpb" });
   expect([saved.verified, saved.note]).toEqual([
     true,
-    quirks ? "VRED wrote a copy. The open scene still belongs to no file." : undefined,
+    quirks
+      ? "VRED wrote a copy. The open scene still belongs to no file."
+      : "This is now the open scene's file, so save_scene writes to it.",
   ]);
   await confirmed(agent, "load_scene", { path: "car.vpb" });
   await confirmed(agent, "render_film", { ...SMALL, clip: "Open Doors", fps: 2, viewpoint: "Hero" });
