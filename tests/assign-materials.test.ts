@@ -24,6 +24,13 @@ test("a replacement keeps to its parts and to one of two namesakes, and says wha
   );
   expect(await vred.state()).toEqual(before);
 
+  const table = { table_text: "Part,Material\nHod,Clay", only_rows: { Material: "Clay" } };
+  const { flow_id } = (await agent.raw("assign_materials", table)).data.guided_flow_state;
+  const retyped = await assign({ rows: rowsOf(["Door_*", "Clay"], ["Hood", "Clay"]), flow_id });
+  const [listed] = (await agent.call("list_changes", { flow_id })).changes;
+  expect(listed.changes.length + listed.changes_not_listed).toBe(retyped.changed);
+  await agent.run(retyped.handoff.undo_call);
+
   const door = await assign({ replace: "Chrome", material: "Clay", unique_paths: ["Door_L"] });
   expect(await materialsOf(vred, "Handle")).toEqual(["Clay", "Chrome"]);
   const cabin = await assign({ replace: details.candidates[1], material: "Clay" });

@@ -45,6 +45,7 @@ export const historyTools = [
         journal.acknowledge(record.id);
         return {
           ...describeRecord(journal, record),
+          changes_not_listed: undefined,
           ...pageOf("changes", record.changes, args, describeChange),
         };
       }

@@ -38,6 +38,7 @@ export function describeRecord(journal: Journal, record: ChangeRecord): Json {
     error,
     changed: status === "failed" ? 0 : changes.length,
     changes: changes.length > 0 ? changes.slice(0, CHANGES_SHOWN).map(describeChange) : undefined,
+    changes_not_listed: changes.slice(CHANGES_SHOWN).length || undefined,
   };
 }
 

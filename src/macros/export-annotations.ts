@@ -146,6 +146,7 @@ export const exportAnnotations = macro({
           warning: faults.join(" ") || undefined,
         });
       }
+      await job.advance(total, total);
 
       const file = createFresh(`${stem}.${format}`, (fresh) => writeFileSync(fresh, "", { flag: "wx" }));
       if (format === "xlsx") {

@@ -2,7 +2,7 @@ import { extname } from "node:path";
 import * as z from "zod";
 import { readInput } from "../config/folders.ts";
 import type { Settings } from "../config/settings.ts";
-import { invalid } from "../lib/errors.ts";
+import { invalid, type Json } from "../lib/errors.ts";
 import { mapValues } from "../lib/lists.ts";
 import { type Grid, gridsOfText, gridsOfTextFile, MAX_TEXT_BYTES } from "../lib/tables/grid.ts";
 import type { Columns } from "../lib/tables/header.ts";
@@ -46,6 +46,21 @@ export function hasTable({
   only_rows = {},
 }: Omit<TableSource<string>, "rows"> & { rows?: object[] }): boolean {
   return (rows ?? table_text ?? table_path) !== undefined || Object.keys(only_rows).length > 0;
+}
+
+const LIST_FORMS = ["rows", "shots"];
+const FORMS = [...LIST_FORMS, "table_text", "table_path"];
+
+/** A flow's inputs with later ones. A table in another form replaces the earlier, and a list its options too. */
+export function withLaterInputs(earlier: Json, later: Json): Json {
+  const isGiven = (key: string) => key in later;
+  const options = LIST_FORMS.some(isGiven) ? [...Object.keys(tableInputs), "columns"] : [];
+  const isOtherForm = FORMS.some(isGiven) && FORMS.some((key) => key in earlier && !isGiven(key));
+  const replaced = isOtherForm ? [...FORMS, ...options] : [];
+  return {
+    ...Object.fromEntries(Object.entries(earlier).filter(([key]) => !replaced.includes(key))),
+    ...later,
+  };
 }
 
 async function gridsOfFile(settings: Settings, path: string): Promise<Grid[]> {

@@ -4,6 +4,7 @@ import { SELF } from "../../lib/storage/owner.ts";
 import { newId } from "../../lib/storage/records.ts";
 import type { Macro } from "../../macros/macro.ts";
 import { isEmpty } from "../../macros/support/evidence.ts";
+import { withLaterInputs } from "../../tool/tables.ts";
 import { isEditing } from "../../tool/tool.ts";
 import { PreviewOutdated } from "../../vred/pins.ts";
 import type { FlowResult, RouterContext } from "../context.ts";
@@ -91,7 +92,7 @@ export async function callMacro(macro: Macro, args: Json, context: RouterContext
   const keepsAnswers = isSameMacro && !hasRun && (isRepeat || !macro.wholeGoal);
   const { inputs, questions } = await gather(
     macro,
-    { ...(keepsAnswers && flow.inputs), ...given },
+    withLaterInputs(keepsAnswers ? flow.inputs : {}, given),
     flow,
     context,
   );

@@ -1,6 +1,7 @@
 import type { Json } from "../../lib/errors.ts";
 import type { Macro } from "../../macros/macro.ts";
 import { matchReference } from "../../macros/match-reference.ts";
+import { withLaterInputs } from "../../tool/tables.ts";
 import { isMacro } from "../catalog/catalog.ts";
 import type { RouterContext } from "../context.ts";
 import { is } from "../flows/machine.ts";
@@ -40,7 +41,12 @@ function openMacro({ flow, isNew, inputs }: Request): string | undefined {
 async function forChosen(macro: Macro, request: Request, { vred }: RouterContext): Promise<Intent> {
   const { flow, goal, isNew, inputs } = request;
   if (!isNew && flow.macro === macro.name)
-    return { macro, inputs: { ...flow.inputs, ...inputs }, unused: flow.unused ?? [], isCertain: true };
+    return {
+      macro,
+      inputs: withLaterInputs(flow.inputs, inputs),
+      unused: flow.unused ?? [],
+      isCertain: true,
+    };
   const match = await matchGoal(goal, [macro], sceneOptions(vred, goal), true);
   const unused = match?.unused ?? [];
   const isCallersOwn = request.macro !== undefined && (!isNew || Object.keys(inputs).length > 0);
