@@ -144,3 +144,12 @@ test("a choice among namesakes is the child that was planned, though the artist 
   const shown = 'node("Wheels").getChild(node("Wheels").getChoice()).getObjectId()';
   expect(await vred.value(shown)).toBe(await vred.value("wheels[1].getObjectId()"));
 });
+
+test("a move that a reorder has put at another index is not verified", async () => {
+  await vred.py("sim.open()");
+  const reorder = () => vred.py('node("Wheels").children.move(1, 0)');
+  proxy.intercept((forward) => reorder().then(() => forward()), 1, /^apply$/);
+  const reply = await agent.call("move_nodes", { unique_paths: ["Hood"], parent: "Wheels", index: 1 });
+  const index = await vred.value('node("Wheels").getChildIndex(node("Hood"))');
+  expect([reply.verified, reply.index, index]).toEqual([false, 2, 2]);
+});

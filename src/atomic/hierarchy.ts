@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { planCopies } from "../scene/copies.ts";
 import { planDiscard } from "../scene/discarding.ts";
-import { movedPaths, parentOfFirst, planMove, planNode, readFamily } from "../scene/hierarchy.ts";
+import { checkIndex, movedPaths, parentOfFirst, planMove, planNode, readFamily } from "../scene/hierarchy.ts";
 import { LABELLED, planMetadata } from "../scene/metadata.ts";
 import { atLeastOne, labelOf, labelsOf } from "../scene/nodes.ts";
 import { SETS_QUERY } from "../scene/set-breakage.ts";
@@ -81,6 +81,7 @@ export const hierarchyTools = [
         ...planMove(family, index),
         whyUnchanged: `${holder} already holds ${moved}${index === undefined ? "" : " at that position"}.`,
         replyFrom: movedPaths,
+        check: index === undefined ? undefined : () => checkIndex(vred, family, index),
       };
     },
   }),

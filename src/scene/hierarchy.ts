@@ -205,6 +205,14 @@ export function planMove(family: Family, index?: number): Planned {
   return { ...plan, notes: [...plan.notes, ...hiddenNote(showsNewChild(parent) ? [] : arriving)] };
 }
 
+/** A move follows a sibling, which the artist may have shifted since the plan was made. */
+export async function checkIndex(vred: Vred, { nodes }: Family, wanted: number) {
+  const { index } = first(
+    await vred.rows({ from: "nodes", targets: [targetOf(first(nodes))], fields: ["index"] }),
+  );
+  return index === wanted ? { verified: true } : { verified: false, index };
+}
+
 /** A new last child of the family's parent, which takes the family's nodes in. */
 export function planNode(family: Family, spec: Omit<Specs["node"], "parent">): Planned {
   const { nodes, parent } = family;

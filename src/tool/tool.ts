@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { commit } from "../changes/commit.ts";
+import { type Check, commit } from "../changes/commit.ts";
 import type { Plan } from "../changes/plan.ts";
 import type { Session } from "../changes/session.ts";
 import type { Call, Json } from "../lib/errors.ts";
@@ -70,13 +70,16 @@ export function tool<Shape extends z.ZodRawShape, C extends Context = Context>(
 export function editTool<Shape extends z.ZodRawShape>({
   plan,
   ...declaration
-}: Omit<Declaration<Shape>, "run"> & { plan(args: Args<Shape>, context: Context): Promise<Plan> }): Tool<
-  Input<Shape>
-> {
+}: Omit<Declaration<Shape>, "run"> & {
+  plan(args: Args<Shape>, context: Context): Promise<Plan & { check?: Check }>;
+}): Tool<Input<Shape>> {
   return tool<Shape>({
     effect: "edit",
     previews: true,
     ...declaration,
-    run: async (args, context) => commit(context, await plan(args, context)),
+    async run(args, context) {
+      const planned = await plan(args, context);
+      return commit(context, planned, planned.check);
+    },
   });
 }

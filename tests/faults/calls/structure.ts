@@ -65,13 +65,8 @@ export const STRUCTURE_CALLS: Calls = {
         expect(expected) {
           expectLeaving(expected, id, [parent]);
           expected.set(id, "parent", parent);
-          if (index === undefined) return;
-          // If the artist takes away an earlier sibling meanwhile, its neighbour tells the place.
-          const follows = expected.scene.children(parent).filter((child) => child !== id)[index - 1];
-          expected.require("it has its index", (after) => {
-            const children = after.children(parent);
-            return children[index] === id || (!!follows && children[children.indexOf(follows) + 1] === id);
-          });
+          if (index !== undefined)
+            expected.require("it has its index", (after) => after.children(parent)[index] === id);
         },
       };
     },
