@@ -63,8 +63,11 @@ export const LOOK_CALLS: Calls = {
         // A variant set finds its targets by name, so its meaning changes with the artist's names.
         expect(expected) {
           const { scene } = expected;
-          const named = scene.all(/./, "Wheels");
-          const choices = named.flatMap(scene.children).filter((id) => scene.get(id, "name") === size);
+          // In some VREDs a state follows the renaming of its switch or its choice.
+          const [state] = scene.get(scene.all("set", `${size} Wheels`)[0]!, "members");
+          const [target, choice] = [scene.get(state, "name"), scene.get(state, "text")];
+          const named = scene.all(/./, target);
+          const choices = named.flatMap(scene.children).filter((id) => scene.get(id, "name") === choice);
           expected.mayRefuse =
             named.length !== 1 || choices.length !== 1 || scene.get(named[0]!, "kind") !== "switch";
           if (expected.mayRefuse) for (const id of named) expected.allow(id, "choice");
