@@ -3,7 +3,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { ROLES } from "../changes/session.ts";
 import { VERSION } from "../config/package.ts";
 import { PROFILES } from "../config/settings.ts";
-import { StartError } from "../lib/errors.ts";
+import { isSystemError, StartError } from "../lib/errors.ts";
 import { makeCrashesReadable } from "../lib/stacks.ts";
 
 // Each command loads its own code, so that starting the server pays for no other.
@@ -204,7 +204,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   // A file that cannot be written, say, needs no stack: the message names the cause and the path.
-  if (!(error instanceof StartError || (error instanceof Error && "syscall" in error))) throw error;
+  if (!(error instanceof StartError || isSystemError(error))) throw error;
   console.error(`vred-mcp: ${error.message}`);
   process.exit(1);
 }

@@ -52,6 +52,11 @@ export function invalid(message: string, details?: Json): ToolError {
   return new ToolError("INVALID_ARGUMENTS", message, details);
 }
 
+/** Node gives its other errors a `code` too, such as that for reading past a buffer's end. */
+export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && "syscall" in error;
+}
+
 export function systemCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
@@ -92,6 +97,6 @@ function failedSystemCall({ syscall = "", code = "", message }: NodeJS.ErrnoExce
 
 export function asToolError(error: unknown): ToolError {
   if (error instanceof ToolError) return error;
-  if (error instanceof Error && "syscall" in error) return failedSystemCall(error as NodeJS.ErrnoException);
+  if (isSystemError(error)) return failedSystemCall(error);
   return new ToolError("INTERNAL_ERROR", `vred-mcp failed unexpectedly: ${messageOf(error)}`);
 }

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DataTexture, FloatType, HalfFloatType, RGBAFormat } from "three";
 import {
@@ -12,6 +12,7 @@ import { loadSettings } from "../../src/config/settings.ts";
 import { shrunkExr } from "../../src/lib/images/exr.ts";
 import { inspect } from "../../src/lib/images/inspection.ts";
 import { checkFiles } from "../../src/rendering/checks.ts";
+import { deliverHere } from "../../src/rendering/engines/image-files.ts";
 import { resolveQuality } from "../../src/rendering/quality.ts";
 import { tempFolder } from "../support/cleanup.ts";
 
@@ -43,6 +44,14 @@ test.each([NO_COMPRESSION, ZIPS_COMPRESSION, ZIP_COMPRESSION])(
       [255, 128, 0, 128],
       [0, 0, 0, 0],
     ]);
+
+    // A farm renders an image again after VRED_ERROR, and gives the whole job up after any other code.
+    writeFileSync(file, readFileSync(file).subarray(0, -3));
+    const folder = tempFolder();
+    const job = { folder, workFolder: folder };
+    await expect(
+      deliverHere({ job, shot: { file: "cut.exr", job: {} }, drafts: { beauty: file } }),
+    ).rejects.toMatchObject({ code: "VRED_ERROR", message: expect.stringContaining("cannot be read") });
   },
 );
 

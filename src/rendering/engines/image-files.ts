@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { digest } from "../../changes/tokens.ts";
-import { messageOf, systemCode, ToolError } from "../../lib/errors.ts";
+import { isSystemError, messageOf, ToolError } from "../../lib/errors.ts";
 import { encodedAs, formatOf, openImage } from "../../lib/images/images.ts";
 import { type Facts, factsOf, hasDpi, inspect, PREVIEW_SIDE } from "../../lib/images/inspection.ts";
 import { namesIn, removeFile, renameFile } from "../../lib/storage/disk.ts";
@@ -65,7 +65,7 @@ export async function deliverHere({ job, shot, drafts }: Delivery): Promise<Deli
     const previewStem = join(job.workFolder, `preview-${digest([job.folder, shot.file])}`);
     return { inspection: await inspect(join(job.folder, shot.file), previewStem), passes };
   } catch (error) {
-    if (systemCode(error)) throw error;
+    if (isSystemError(error)) throw error;
     throw new ToolError("VRED_ERROR", `VRED's file for '${shot.file}' cannot be read: ${messageOf(error)}`);
   }
 }
