@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { hostPath, inputFile, readInput, serverPath } from "../../src/config/folders.ts";
 import { loadSettings } from "../../src/config/settings.ts";
+import { readReviewRecord, writeReviewRecord } from "../../src/rendering/reports/review-record.ts";
 import { tempFolder } from "../support/cleanup.ts";
 
 function container(input: string, output: string) {
@@ -34,4 +35,13 @@ test("a Linux host's path keeps its letter case, and the inner of two nested fol
   expect(serverPath(settings, "/studio/a.png")).toBe(join(settings.VRED_ALLOWED_OUTPUT_DIR, "a.png"));
   expect(hostPath(settings, table)).toBe("/studio/vred/input/Tür/a.csv");
   expect(() => read("/Studio/vred/input/Tür/a.csv")).toThrow("inside /studio/vred/input or /studio.");
+});
+
+test("a review is found by its folder or its page, as a Windows host names them", () => {
+  const { settings } = container("C:\\Input", "D:\\Reviews");
+  const folder = join(settings.VRED_ALLOWED_OUTPUT_DIR, "paints");
+  mkdirSync(folder, { recursive: true });
+  const id = writeReviewRecord({ folder, scene: "", sets: [], images: [] });
+  for (const path of ["D:\\Reviews\\paints", "D:\\Reviews\\paints\\review.html", "paints/review.html"])
+    expect(readReviewRecord(settings, path).id).toBe(id);
 });

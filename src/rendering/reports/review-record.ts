@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { join, win32 } from "node:path";
 import * as z from "zod";
 import { digest } from "../../changes/tokens.ts";
 import { readInput } from "../../config/folders.ts";
@@ -103,7 +103,8 @@ export function writeReviewRecord({
 
 /** `path` is a review's folder, or its page. */
 export function readReviewRecord(settings: Settings, path: string): ReviewRecord {
-  const folder = basename(path) === REVIEW_FILES.page ? path.slice(0, -REVIEW_FILES.page.length - 1) : path;
+  // In Docker the path may be a Windows host's, and win32 knows both separators.
+  const folder = win32.basename(path) === REVIEW_FILES.page ? win32.dirname(path) : path;
   const file = `${folder}/${REVIEW_FILES.record}`;
   const text = readInput(settings, file, [".json"]).toString();
   try {
