@@ -1,4 +1,5 @@
 import { SingleBar } from "cli-progress";
+import { printable } from "../lib/markup.ts";
 
 /** A bar on standard error. It draws nothing unless that is a terminal. */
 export function progressBar(): { update(done: number, total: number, message?: string): void; stop(): void } {
@@ -9,8 +10,7 @@ export function progressBar(): { update(done: number, total: number, message?: s
   });
   return {
     update(done, total, message = "") {
-      // Names from the scene must not steer the terminal.
-      const payload = { message: message.replace(/\p{Cc}/gu, " ") };
+      const payload = { message: printable(message) };
       bar.setTotal(total);
       if (bar.isActive) bar.update(done, payload);
       else bar.start(total, done, payload);

@@ -1,3 +1,5 @@
+import { printable } from "../lib/markup.ts";
+
 export interface Finding {
   name: string;
   status: "passed" | "failed" | "warning" | "noted" | "not_run";
@@ -9,7 +11,7 @@ const LABELS = { passed: "ok", failed: "FAILED", warning: "warning", noted: "not
 
 export function findingLine({ name, status, detail }: Finding): string {
   const answer = detail ? `${name.endsWith("?") ? "" : ":"} ${detail}` : "";
-  return `${LABELS[status].padEnd(8)} ${name}${answer}`.replace(/\p{Cc}/gu, " ");
+  return printable(`${LABELS[status].padEnd(8)} ${name}${answer}`);
 }
 
 export function hasFailed({ status }: Finding): boolean {

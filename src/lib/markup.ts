@@ -1,6 +1,9 @@
-/** Users' text for an HTML or SVG document. XML cannot hold control characters at all. */
+/** Users' text with a space for each character that XML cannot hold, or that would steer a terminal. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ");
+}
+
+/** Users' text for an HTML or SVG document. */
 export function escapeMarkup(text: string): string {
-  return text
-    .replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " ")
-    .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return printable(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }

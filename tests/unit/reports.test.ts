@@ -1,7 +1,12 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
+import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { layOut, SLIDE } from "../../src/rendering/reports/deck/layout.ts";
+import { writePptx } from "../../src/rendering/reports/deck/pptx.ts";
 import { shortLabels, textWidth, titlesWithin } from "../../src/rendering/reports/short-labels.ts";
+import { tempFolder } from "../support/cleanup.ts";
 
 test("shortened labels fit, and keep what tells them apart", () => {
   const parts = fc.uniqueArray(fc.integer({ min: 1, max: 99 }), { minLength: 2, maxLength: 6 });
@@ -49,4 +54,18 @@ test("a deck shows each picture once alone and once in an overview, undistorted 
     ),
     { seed: 1, numRuns: 20 },
   );
+});
+
+test("a name with characters that XML forbids does not spoil a deck", async () => {
+  const [file, name] = [join(tempFolder(), "deck.pptx"), "Red\u0007\ud800\uffffpaint"];
+  const color = "#000000";
+  const brand = { background: color, accent: color, text: color, muted: color, warning: color };
+  const copies = { large: import.meta.filename, small: "" };
+  const figures = [{ copies, aspect: 1, title: name, caption: name, speakerNotes: name }];
+  await writePptx(file, { title: name, facts: [], brand, figures });
+  const parts = unzipSync(readFileSync(file), { filter: ({ name }) => name.endsWith(".xml") });
+  const written = Buffer.concat(Object.values(parts))
+    .toString()
+    .match(/Red.*?paint/g);
+  expect(new Set(written)).toEqual(new Set(["Red   paint"]));
 });

@@ -3,6 +3,7 @@ import { type Font, openSync } from "fontkit";
 import getSystemFonts from "get-system-fonts";
 import { ToolError } from "../../../lib/errors.ts";
 import { someOf, unique } from "../../../lib/lists.ts";
+import { printable } from "../../../lib/markup.ts";
 
 /** Finds this machine's fonts for a PDF, which must carry the shape of every letter in it. */
 
@@ -64,7 +65,7 @@ export async function fontsFor(texts: string[]): Promise<Record<"regular" | "bol
   const installed = (await systemFonts({ extensions: ["ttf", "otf", "ttc"] })).sort();
   const named = (names: RegExp[]) =>
     names.flatMap((name) => installed.filter((file) => name.test(basename(file))));
-  const letters = unique(unique(texts).flatMap((text) => lettersOf(text.replace(/\p{Cc}/gu, " "))));
+  const letters = unique(unique(texts).flatMap((text) => lettersOf(printable(text))));
   const { fonts, missing } = cover(letters, [...named(PREFERRED), ...installed]);
   if (missing.length === 0) return { regular: fonts, bold: [...cover(letters, named(BOLD)).fonts, ...fonts] };
   const codes = missing.map((letter) => `${letter} (U+${letter.codePointAt(0)?.toString(16).toUpperCase()})`);

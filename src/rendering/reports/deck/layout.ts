@@ -1,3 +1,4 @@
+import { printable } from "../../../lib/markup.ts";
 import type { Brand } from "../brand.ts";
 import type { Copies } from "../copies.ts";
 import { shortLabels, type Titled, textWidth, titlesWithin } from "../short-labels.ts";
@@ -74,7 +75,7 @@ function contained(box: Box, aspect: number, across = 0.5): Box {
 
 /** Text at the given size, or as much smaller as its box needs. */
 function fitted(box: Box, given: string, style: Omit<Text, keyof Box | "text">): Text {
-  const paragraphs = given.split(/\r?\n/).map((line) => line.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " "));
+  const paragraphs = given.split(/\r?\n/).map(printable);
   const widths = paragraphs.map(textWidth);
   const lines = (size: number) => widths.reduce((sum, w) => sum + Math.ceil((w * size) / box.w || 1), 0);
   let { size } = style;

@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { unzipSync, Zip, ZipDeflate, ZipPassThrough } from "fflate";
 import pptxgenjs from "pptxgenjs";
 import { unique } from "../../../lib/lists.ts";
+import { printable } from "../../../lib/markup.ts";
 import { type Box, type Deck, layOut, SLIDE, type Text } from "./layout.ts";
 
 // Its types describe a CommonJS module, whose class would lie one `default` deeper.
@@ -54,10 +55,10 @@ async function withoutPictures(deck: Deck): Promise<Uint8Array> {
     slide.addText(paragraphs(title), { placeholder: "title" });
     for (const picture of pictures) {
       const data = `image/jpeg;base64,${Buffer.from(picture.file).toString("base64")}`;
-      slide.addImage({ ...inches(picture), data, altText: picture.description.replace(/\p{Cc}/gu, " ") });
+      slide.addImage({ ...inches(picture), data, altText: printable(picture.description) });
     }
     for (const each of texts) slide.addText(paragraphs(each), frame(each));
-    if (speakerNotes) slide.addNotes(speakerNotes.replace(/\p{Cc}/gu, " "));
+    if (speakerNotes) slide.addNotes(printable(speakerNotes));
   }
   return (await pptx.write({ outputType: "uint8array" })) as Uint8Array;
 }
