@@ -7,7 +7,15 @@ import { Box3, Vector3 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { beforeAll, expect, test } from "vitest";
 import { COMPRESSIONS, writeModel } from "./support/gltf.ts";
-import { type Agent, publicScene, ROOT, type Simulator, studio, tempFolder } from "./support/studio.ts";
+import {
+  type Agent,
+  HAS_VARIANT_SERVICE,
+  publicScene,
+  ROOT,
+  type Simulator,
+  studio,
+  tempFolder,
+} from "./support/studio.ts";
 
 let vred: Simulator;
 let agent: Agent;
@@ -71,7 +79,7 @@ test("the studio scene has shells, pivots at the origin, real seams, namesakes a
   expect(shareOf(await picture(), 0)).toBeLessThan(0.01);
   expect(await agent.call("activate_variant", { name: "M_EXT_Paint_03" })).toMatchObject({ verified: true });
   expect(JSON.stringify(await agent.call("get_variant_set_details", { name: "M_EXT_Paint_03" }))).toContain(
-    "Tornadorot",
+    HAS_VARIANT_SERVICE ? "Tornadorot" : "Lack",
   );
   const red = await picture();
   expect(shareOf(red, 0)).toBeGreaterThan(0.05);
@@ -94,7 +102,9 @@ test("the studio scene's twins, included sets and corners take one call each", a
   ]);
 
   const { references_switch } = await agent.call("get_variant_set_details", { name: "P_L3" });
-  expect(references_switch.M_EXT_Paint_03).toContain("Tornadorot");
+  // The older variant API does not tell which sets a set includes.
+  if (HAS_VARIANT_SERVICE) expect(references_switch.M_EXT_Paint_03).toContain("Tornadorot");
+  else expect(references_switch).toBeUndefined();
   const [{ min, max, size, lowest_z }] = (await measure("K7-857501_MIRROR_LH")).nodes;
   expect([size, lowest_z]).toEqual([
     near(max.map((value: number, axis: number) => value - min[axis])),
@@ -164,7 +174,7 @@ test("a damaged mesh is named at load and in replies, is drawn as a box, and lea
   );
   expect(await measure("Ball", "Tent")).toMatchObject({
     from: "boxes",
-    without_mesh: { count: 1, examples: ["2:model/0:Ball"] },
+    without_mesh: { count: 1, examples: [await vred.value('node("Ball").getUniquePath()')] },
   });
   expect(await measure("Bolts", "Tent")).toMatchObject({ from: "meshes" });
   expect(shareOf(await picture(), 1)).toBe(0);

@@ -205,8 +205,12 @@ test("a picture without the model in it is unverified, in every tool", async () 
   // Inside the body's box, above the hood.
   await vred.py(moveCamera("-2100, 0, 850", "-5000, 0, 2500"));
   expect((await agent.call("render_image", SMALL)).verified).toBe(false);
-  await agent.call("set_clipping_plane", { position: [0, -5000, 0], normal: [0, 1, 0] });
-  expect((await agent.call("render_image", { viewpoint: "Hero", ...SMALL })).verified).toBe(false);
+  const keepsModel = (await vred.value("sim.quirks()"))["clipping-removes-other-side"];
+  for (const flipped of [false, true]) {
+    await agent.call("set_clipping_plane", { position: [0, -5000, 0], normal: [0, 1, 0], flipped });
+    const { verified } = await agent.call("render_image", { viewpoint: "Hero", ...SMALL });
+    expect(verified).toBe(keepsModel !== flipped);
+  }
 });
 
 test("a close-up of a part that it does not show is unverified", async () => {
@@ -373,7 +377,7 @@ test("images.csv replays whatever the sets and views are called", async () => {
     "a\nb",
     "front",
     "Twin",
-    "Twin",
+    HAS_VARIANT_SERVICE ? "Twin" : "Other",
   ];
   const view = { from: [0, -900, 0], at: [0, 0, 0] } as const;
   await open(
@@ -423,6 +427,8 @@ test("where references cannot be listed, their scripts run only after a confirma
     ],
   };
   const old = await studio({ scene, version: "2027.0" });
+  // With this quirk no script can be held back, which gives the refusal below from the start.
+  await old.vred.py('sim.set_quirks("add-script-appends", False)');
   const before = await old.vred.state();
   const args = { variant_sets: ["Outer"], viewpoints: ["left"], forward: "-x", ...SMALL };
   const reply = await old.agent.call("stage_variant_review", args);
@@ -450,4 +456,9 @@ test("where references cannot be listed, their scripts run only after a confirma
   await confirmed(old.agent, "stage_variant_review", { ...args, run_scripts: true });
   expect(await old.vred.value("node('Hood').isValid()")).toBe(false);
   expect((await old.agent.call("list_changes")).changes[0].confirmed).toEqual([saying("script of 'Inner'")]);
+
+  await old.vred.py('_ = createVariantSet("Plain")');
+  expect((await old.agent.fail("render_image", { variant_sets: ["Plain"] })).message).toBe(
+    "2 variant sets are called 'Plain', and this VRED cannot tell them apart. Rename one in VRED.",
+  );
 });

@@ -47,6 +47,11 @@ export function matching<T extends Named>(items: T[], reference: string): T[] {
 export function pick<T extends Named>(items: T[], reference: string, what: string): T {
   const [item, ...others] = matching(items, reference);
   if (!item) throw notFound(what, reference, items.map(referencesFor(items)));
+  // The older variant API knows a set by its name alone, so namesakes have one id.
+  if (others.some(({ id }) => id === item.id)) {
+    const message = `${others.length + 1} ${what}s are called '${item.name}', and this VRED cannot tell them apart. Rename one in VRED.`;
+    throw new ToolError("AMBIGUOUS_NAME", message);
+  }
   if (others.length > 0) {
     const candidates = [item, ...others].slice(0, 20).map(({ id, name }) => `${name}#${id}`);
     const message = `${others.length + 1} ${what}s are called '${reference}'. Give one of the candidates.`;
