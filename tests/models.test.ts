@@ -185,8 +185,12 @@ test("a damaged mesh is named at load and in replies, is drawn as a box, and lea
     ["render_image", small],
     ["render_film", { ...small, frames: 2 }],
     ["stage_variant_review", { ...small, variant_sets: [], viewpoints: ["current"] }],
-  ] as const)
-    expect((await agent.call(tool, args)).warnings, tool).toContainEqual(named);
+  ] as const) {
+    const { warnings, stamp } = await agent.call(tool, args);
+    expect(warnings, tool).toContainEqual(named);
+    expect(stamp, tool).toContain("SIMULATED");
+  }
+  expect((await measure("Tent")).stamp).toBeUndefined();
   expect((await agent.call("render_image", { ...small, isolate: ["Tent"] })).warnings).toBeUndefined();
 
   json.buffers[0].uri = "gone.bin";

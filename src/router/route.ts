@@ -68,6 +68,8 @@ export class Route implements Link {
   named?: string;
   /** Of the call's flow. */
   required?: Origin;
+  /** False until a bridge has answered. */
+  isSimulated = false;
   private reached?: Origin;
   private port?: number;
 
@@ -121,6 +123,7 @@ export class Route implements Link {
     const answer = await this.instances.connection(port).send<T>(path, body, waitMs, expected);
     const instance = answer.bridge?.instance;
     if (instance) {
+      this.isSimulated = answer.bridge?.vred_build === "simulated";
       this.instances.noteAnswer(instance, port);
       const scene = answer.scene ?? (this.reached ?? this.required)?.scene;
       this.reached = { instance, port, scene };

@@ -56,6 +56,7 @@ class Bridge:
         self.identity: Identity = {
             "version": VERSION,
             "protocol": PROTOCOL,
+            "vred_build": vrController.getVredBuildDate(),
             "instance": self.registration.id,
             "port": self.port,
             "beside": self.registration.beside,

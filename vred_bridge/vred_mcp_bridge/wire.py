@@ -19,6 +19,7 @@ Outcome = Result | Generator[Any, None, Result | Encoded]
 class Identity(TypedDict):
     version: str
     protocol: int
+    vred_build: str
     instance: str
     port: int
     beside: list[str]
