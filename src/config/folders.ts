@@ -2,12 +2,9 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync 
 import native, { dirname, extname, join, posix, relative, resolve, win32 } from "node:path";
 import { systemCode, ToolError } from "../lib/errors.ts";
 import { unique } from "../lib/lists.ts";
-import { fold } from "../lib/names.ts";
+import { fileStem, isPortableName } from "../lib/portable-names.ts";
 import type { Settings } from "./settings.ts";
 
-const DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?$/i;
-const FORBIDDEN = /[*?<>|":\\\p{Cc}]|[. ]$/u;
-export const MAX_NAME_BYTES = 255;
 const MAX_INPUT_BYTES = 32 * 2 ** 20;
 
 function partsBelow(folder: string, path: string, system = native): string[] | undefined {
@@ -20,7 +17,7 @@ function partsBelow(folder: string, path: string, system = native): string[] | u
 export function namedInside(folder: string, path: string, system = native): string | undefined {
   const wanted = system.resolve(folder, path);
   const parts = partsBelow(folder, wanted, system);
-  return parts?.every((part) => !FORBIDDEN.test(part) && !DEVICE.test(part)) ? wanted : undefined;
+  return parts?.every(isPortableName) ? wanted : undefined;
 }
 
 /** Follows the links in as much of a path as exists. A link that leads nowhere gives undefined. */
@@ -122,38 +119,6 @@ export function readInput(settings: Settings, path: string, extensions: string[]
     throw new ToolError("LIMIT_EXCEEDED", `'${path}' is larger than ${MAX_INPUT_BYTES / 2 ** 20} MiB.`);
   }
   return readFileSync(file);
-}
-
-/** Any text as a file name that every system accepts. It keeps letters of all scripts. */
-export function fileStem(text: string): string {
-  const plain = text.normalize("NFC").replace(/[^\p{L}\p{M}\p{N}_+-]+/gu, "_");
-  let stem = [...plain.replace(/^[_-]+|_+$/g, "")].slice(0, 100).join("");
-  while (Buffer.byteLength(stem) > 150) stem = [...stem].slice(0, -1).join("");
-  return stem === "" ? "unnamed" : DEVICE.test(stem) ? `${stem}_` : stem;
-}
-
-/** A file name with no more changed than some file system forbids, since such files get passed on. */
-export function plainFileName(stem: string, extension: string): string {
-  const letters = [...stem.replace(/[*?<>|":\\/\p{Cc}]/gu, "_")].slice(0, MAX_NAME_BYTES);
-  while (Buffer.byteLength(letters.join("") + extension) > MAX_NAME_BYTES) letters.pop();
-  const name = letters.join("") + extension;
-  return DEVICE.test(name) ? `_${name}` : name;
-}
-
-/** Hands out stems that differ from each other and from those reserved, in any letter case. */
-export function distinctStems(reserved: string[] = []): (text: string) => string {
-  const taken = new Set(reserved.map((stem) => fold(stem).toUpperCase()));
-  const repeats = new Map<string, number>();
-  return (text) => {
-    const stem = fileStem(text);
-    let name = stem;
-    while (taken.has(fold(name).toUpperCase())) {
-      repeats.set(stem, (repeats.get(stem) ?? 1) + 1);
-      name = `${stem}-${repeats.get(stem)}`;
-    }
-    taken.add(fold(name).toUpperCase());
-    return name;
-  };
 }
 
 /** Runs `create`, which must refuse an existing path, on `stem`, then `stem-2` and so on. */

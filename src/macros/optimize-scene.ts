@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { type Check, commit } from "../changes/commit.ts";
 import { requireFiles } from "../changes/policy.ts";
-import { fileStem } from "../config/folders.ts";
 import { invalid } from "../lib/errors.ts";
 import { count, someOf, unlessEmpty } from "../lib/lists.ts";
+import { fileStem } from "../lib/portable-names.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { compareSets, findWaste, readSceneFigures, type SceneFigures } from "../scene/optimizing.ts";
 import { sceneName } from "../scene/scene-name.ts";

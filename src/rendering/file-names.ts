@@ -1,8 +1,7 @@
 import { parse } from "node:path";
-import { distinctStems, plainFileName } from "../config/folders.ts";
 import { invalid } from "../lib/errors.ts";
 import { PICTURE_EXTENSIONS } from "../lib/images/images.ts";
-import { fold } from "../lib/names.ts";
+import { distinctStems, fileKey, plainFileName } from "../lib/portable-names.ts";
 import { shotLabel } from "./labels.ts";
 import type { Shot } from "./shots.ts";
 
@@ -56,20 +55,22 @@ function keptName(given: string, usualExtension: string): { file: string; warnin
 
 /** Refuses a name that cannot be written, or that an earlier file or folder has taken, even in another letter case. */
 export function fileClaims(extension: string): (given: string, owner: string) => void {
-  const keyOf = (path: string) => fold(path).toUpperCase();
   const claims = new Map(
-    Object.values(REVIEW_FILES).map((file) => [keyOf(file), { owner: "the review itself", isFolder: false }]),
+    Object.values(REVIEW_FILES).map((file) => [
+      fileKey(file),
+      { owner: "the review itself", isFolder: false },
+    ]),
   );
   return (given, owner) => {
     const parts = keptName(given, extension).file.split("/");
     for (const index of parts.keys()) {
       const [path, isFolder] = [parts.slice(0, index + 1).join("/"), index < parts.length - 1];
-      const earlier = claims.get(keyOf(path));
+      const earlier = claims.get(fileKey(path));
       if (earlier && !(earlier.isFolder && isFolder))
         throw invalid(
           `The file name '${path}' is taken by ${earlier.owner}. Each image needs a name of its own, whatever the letter case.`,
         );
-      claims.set(keyOf(path), { owner, isFolder });
+      claims.set(fileKey(path), { owner, isFolder });
     }
   };
 }

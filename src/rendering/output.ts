@@ -1,10 +1,9 @@
 import { basename } from "node:path";
 import type { Session } from "../changes/session.ts";
-import { MAX_NAME_BYTES } from "../config/folders.ts";
 import { invalid, type Json } from "../lib/errors.ts";
 import { formatOf, MAX_WEBP_SIDE } from "../lib/images/images.ts";
 import { count } from "../lib/lists.ts";
-import { fold } from "../lib/names.ts";
+import { fileKey, MAX_NAME_BYTES } from "../lib/portable-names.ts";
 import type { RenderOrder } from "../vred/topics/pictures.ts";
 import type { RunOn } from "./engines/run-on.ts";
 import type { NamedShot } from "./file-names.ts";
@@ -38,15 +37,14 @@ function checkFormat(file: string, { alpha, dpi, width, height }: Partial<ImageO
 }
 
 function checkPassFiles(shots: NamedShot[], passes: string[]): void {
-  const keyOf = (file: string) => fold(file).toUpperCase();
-  const taken = new Set(shots.map(({ file }) => keyOf(file)));
+  const taken = new Set(shots.map(({ file }) => fileKey(file)));
   for (const shot of shots) {
     for (const pass of passes) {
       const file = passFile(shot.file, pass);
       const what = `The ${passName(pass)} pass of '${shot.file}' would be '${file}'`;
-      if (taken.has(keyOf(file))) throw invalid(`${what}, which another file is called.`);
+      if (taken.has(fileKey(file))) throw invalid(`${what}, which another file is called.`);
       if (Buffer.byteLength(basename(file)) > MAX_NAME_BYTES) throw invalid(`${what}, which is too long.`);
-      taken.add(keyOf(file));
+      taken.add(fileKey(file));
     }
   }
 }
