@@ -1,7 +1,7 @@
 import { unique } from "../../lib/lists.ts";
 import { variantLabel, viewLabel } from "../labels.ts";
 import type { ShotRequest } from "../requests.ts";
-import { meaningsOf, type SetInUse } from "./review-record.ts";
+import { meaningsOf, type SetInUse } from "./sets-in-use.ts";
 
 const UNGROUPED = "Variant";
 

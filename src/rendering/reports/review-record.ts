@@ -4,17 +4,11 @@ import { digest } from "../../changes/tokens.ts";
 import { readInput } from "../../config/folders.ts";
 import type { Settings } from "../../config/settings.ts";
 import { invalid } from "../../lib/errors.ts";
-import { unique } from "../../lib/lists.ts";
-import { referencesFor } from "../../lib/names.ts";
 import { writeWhole } from "../../lib/storage/disk.ts";
-import { switchesOfCodedSets } from "../../scene/variant-search.ts";
-import { hasVariantService } from "../../scene/variants.ts";
-import type { Vred } from "../../vred/client.ts";
 import { camera } from "../../vred/editable/cameras.ts";
 import { REVIEW_FILES } from "../file-names.ts";
-import type { Meanings } from "../labels.ts";
-import type { ShotRequest } from "../requests.ts";
 import type { ReviewImage } from "../review.ts";
+import type { SetInUse } from "./sets-in-use.ts";
 
 /** review.json: what each image of a review shows, by which a pin on it is traced back into the scene. */
 
@@ -42,36 +36,6 @@ const recordSchema = z.object({
 });
 export type ReviewRecord = z.output<typeof recordSchema>;
 export type RecordedImage = ReviewRecord["images"][number];
-
-export interface SetInUse {
-  reference: string;
-  group: string;
-  digest: string;
-  /** What it switches to, if its name is a code. */
-  switches?: string;
-}
-
-export function meaningsOf(sets: SetInUse[]): Meanings {
-  return new Map(sets.map(({ reference, switches }) => [reference, switches]));
-}
-
-export async function readSetsOf(
-  vred: Vred,
-  shots: Pick<ShotRequest, "variant_sets">[],
-): Promise<SetInUse[]> {
-  const named = unique(shots.flatMap(({ variant_sets }) => variant_sets));
-  if (named.length === 0) return [];
-  const sets = await vred.rows({ from: "variant_sets", named, fields: ["group", "states"] });
-  const referenceOf = referencesFor(sets);
-  // Without the variant service, only the switch is known and not its choice.
-  const switches = (await hasVariantService(vred)) ? await switchesOfCodedSets(vred) : undefined;
-  return sets.map((set) => ({
-    reference: referenceOf(set),
-    group: set.group ?? "",
-    digest: digest(set.states),
-    switches: switches?.get(set.id),
-  }));
-}
 
 /** Gives the review's id, which stays the same when a resumed run takes some images again. */
 export function writeReviewRecord({

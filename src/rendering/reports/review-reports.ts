@@ -20,7 +20,8 @@ import { longDate } from "./deck/layout.ts";
 import { imageList } from "./image-list.ts";
 import { pickersOf } from "./pickers.ts";
 import { writeReviewPage } from "./review-page.ts";
-import { meaningsOf, readSetsOf, type SetInUse, writeReviewRecord } from "./review-record.ts";
+import { writeReviewRecord } from "./review-record.ts";
+import { meaningsOf, readSetsOf, type SetInUse } from "./sets-in-use.ts";
 
 export const deliver = z.array(z.enum(DECK_FORMATS)).optional().describe("Also a PowerPoint deck or a PDF");
 
