@@ -59,7 +59,7 @@ def onDestroyVREDScriptPlugin() -> None:
     stop_vred_mcp_bridge()
 
 
-def start_and_leave_word() -> None:
+def start_and_record_failure() -> None:
     """A plug-in can fail unseen, so the reason is kept for `vred-mcp doctor`."""
     note = Path(HOME, "plugin-error.txt")
     try:
@@ -75,6 +75,6 @@ def start_and_leave_word() -> None:
 if "VRED_MCP_ROUND" in os.environ:
     print("vred-mcp: this VRED is a render worker, so the bridge does not listen.")
 elif HOME:
-    start_and_leave_word()
+    start_and_record_failure()
 else:
     start_vred_mcp_bridge()

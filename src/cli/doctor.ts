@@ -13,11 +13,11 @@ import { PluginFiles } from "./plugin-files.ts";
 import { isFolder } from "./plugin-folders.ts";
 import { pluginErrorFile, readReceipt } from "./receipt.ts";
 import { type Finding, findingLine, hasFailed } from "./report.ts";
-import { ALTERNATIVE, allowList, DESIGN, SANDBOX } from "./sandbox.ts";
+import { ALLOW_LIST_NOTE, allowList, EDITION_NOTE, SANDBOX_NOTE } from "./sandbox.ts";
 
 type Result = Omit<Finding, "name">;
 
-const LINKS = [
+const CHECKS = [
   "settings",
   "plug-in",
   "port",
@@ -28,14 +28,14 @@ const LINKS = [
   "sandbox",
   "images",
 ] as const;
-type Results = Partial<Record<(typeof LINKS)[number], Result>>;
+type Results = Partial<Record<(typeof CHECKS)[number], Result>>;
 
 const MAIN_THREAD_MS = 3500;
 const PICTURE_MS = 15_000;
 
-const INSTALL = "Run `vred-mcp install` on VRED's machine, then restart VRED.";
-const SANDBOX_REMEDY = `${SANDBOX}\n${ALTERNATIVE}`;
-const ELSEWHERE =
+const INSTALL_REMEDY = "Run `vred-mcp install` on VRED's machine, then restart VRED.";
+const SANDBOX_REMEDY = `${SANDBOX_NOTE}\n${ALLOW_LIST_NOTE}`;
+const REMOTE_REMEDY =
   "The bridge listens on its own machine's loopback only. From Docker Desktop set " +
   "VRED_HOST=host.docker.internal, from Docker on Linux use host networking, and from another machine " +
   "forward the port with SSH.";
@@ -47,7 +47,7 @@ const warning = (detail: string, remedy: string): Result => ({ status: "warning"
 function checkSettings(settings: Settings): Result {
   const file = settingsFile(settings.VRED_MCP_HOME);
   if (!settings.VRED_BRIDGE_TOKEN) {
-    const remedy = `${INSTALL} In Docker or on another machine, set VRED_BRIDGE_TOKEN to the one that it made.`;
+    const remedy = `${INSTALL_REMEDY} In Docker or on another machine, set VRED_BRIDGE_TOKEN to the one that it made.`;
     return failed(`no VRED_BRIDGE_TOKEN in ${file} or the environment`, remedy);
   }
   for (const folder of [settings.VRED_MCP_HOME, settings.VRED_ALLOWED_OUTPUT_DIR].filter(existsSync)) {
@@ -69,12 +69,12 @@ function checkPlugin(home: string, isRunning: boolean): Result {
   const broken = wrong.find(({ state }) => state !== "outdated");
   if (broken) {
     const detail = `${broken.file} is ${broken.state === "missing" ? "missing" : "not the installed file"}`;
-    return (isRunning ? warning : failed)(detail, INSTALL);
+    return (isRunning ? warning : failed)(detail, INSTALL_REMEDY);
   }
   const reason = !isRunning && readTextIfThere(pluginErrorFile(home));
   if (reason)
     return failed(`its last start failed with ${reason}`, `Mend that and restart VRED.\n${SANDBOX_REMEDY}`);
-  if (wrong[0]) return warning(`${wrong[0].file} differs from this version's`, INSTALL);
+  if (wrong[0]) return warning(`${wrong[0].file} differs from this version's`, INSTALL_REMEDY);
   if (plugins.length > 0) return passed(plugins.map(({ folder }) => folder).join(", "));
   if (isRunning) return passed("running, though not installed from here");
   return { status: "not_run", detail: "no installed files can be seen from here" };
@@ -82,7 +82,7 @@ function checkPlugin(home: string, isRunning: boolean): Result {
 
 function checkVersions(bridge: Identity, { vred_version, python_version, variant_api }: Health): Result {
   const detail = `server ${VERSION}, bridge ${bridge.version}, VRED ${vred_version}, Python ${python_version}, variant API ${variant_api}`;
-  if (bridge.version !== VERSION) return warning(detail, INSTALL);
+  if (bridge.version !== VERSION) return warning(detail, INSTALL_REMEDY);
   if (Number.parseFloat(vred_version) < FIRST_VERSION) {
     return warning(
       detail,
@@ -171,7 +171,7 @@ function explainRefusal({ code, message }: ToolError, address: string): Results 
     return {
       port,
       token: passed("accepted"),
-      versions: failed(message.split(" Run ")[0] ?? message, INSTALL),
+      versions: failed(message.split(" Run ")[0] ?? message, INSTALL_REMEDY),
     };
   }
   if (code === "REQUEST_TIMEOUT") {
@@ -184,7 +184,10 @@ function explainRefusal({ code, message }: ToolError, address: string): Results 
   }
   const remedy = "Start VRED, or restart it if `vred-mcp install` has run on its machine since it started.";
   return {
-    port: failed(`${message.split("). ")[0]})`, [remedy, SANDBOX_REMEDY, DESIGN, ELSEWHERE].join("\n")),
+    port: failed(
+      `${message.split("). ")[0]})`,
+      [remedy, SANDBOX_REMEDY, EDITION_NOTE, REMOTE_REMEDY].join("\n"),
+    ),
   };
 }
 
@@ -221,7 +224,7 @@ async function examine(): Promise<Results> {
   try {
     results["plug-in"] = checkPlugin(settings.VRED_MCP_HOME, results.port?.status === "passed");
   } catch (error) {
-    results["plug-in"] = warning(messageOf(error), INSTALL);
+    results["plug-in"] = warning(messageOf(error), INSTALL_REMEDY);
   }
   return results;
 }
@@ -235,11 +238,11 @@ export async function doctor({
 }): Promise<void> {
   if (listOnly) return console.log(json ? JSON.stringify(allowList()) : allowList().join("\n"));
   const results: Results = { ...(await examine()), images: await checkImages() };
-  const checks = LINKS.map((name): Finding => ({ name, ...(results[name] ?? { status: "not_run" }) }));
+  const checks = CHECKS.map((name): Finding => ({ name, ...(results[name] ?? { status: "not_run" }) }));
   const failure = checks.find(hasFailed);
   const remedy = (failure ?? checks.find((check) => check.remedy))?.remedy;
   process.exitCode = failure ? 1 : 0;
-  const modules = remedy?.includes(ALTERNATIVE) ? allowList() : undefined;
+  const modules = remedy?.includes(ALLOW_LIST_NOTE) ? allowList() : undefined;
   if (json)
     return console.log(JSON.stringify({ ok: !failure, remedy, checks, allow_list: modules }, null, 2));
   const list = modules ? [`Allowed Modules (untried): ${modules.join(" ")}`, ""] : [];

@@ -11,7 +11,7 @@ import { connectClients, disconnectClients, howToConnect } from "./clients/conne
 import { PluginFiles } from "./plugin-files.ts";
 import { documentFolders, existingFolder, findPluginFolders, isFolder } from "./plugin-folders.ts";
 import { digest, readReceipt, removeReceipt, writeReceipt } from "./receipt.ts";
-import { ALTERNATIVE, DESIGN, SANDBOX } from "./sandbox.ts";
+import { ALLOW_LIST_NOTE, EDITION_NOTE, SANDBOX_NOTE } from "./sandbox.ts";
 import { newToken, updateSettings } from "./settings-file.ts";
 
 interface InstallOptions {
@@ -38,7 +38,7 @@ function chooseFolders(dir: string | undefined, earlier: string[]): string[] {
   const example = join(documents[0] ?? "Documents", "Autodesk", "VRED-19.0", "ScriptPlugins");
   throw new StartError(
     `No folder of VRED 2025 or later (Autodesk/VRED-17.x and up) is in ${documents.join(" or ")}. ` +
-      `Start VRED once, or name its plug-in folder: vred-mcp install --dir "${example}"\n${DESIGN}`,
+      `Start VRED once, or name its plug-in folder: vred-mcp install --dir "${example}"\n${EDITION_NOTE}`,
   );
 }
 
@@ -84,14 +84,14 @@ function summary(home: string, plugins: PluginFiles[]): string[] {
     `  Files:     ${files}`,
     `  Launching: ${saved.VRED_ALLOW_LAUNCH ? "agents may start VRED" : "by you only (--allow-launch)"}`,
     `  VRED:      ${saved.VRED_EXECUTABLE ?? "not found (--executable FILE)"}`,
-    `  Note:      ${DESIGN}`,
+    `  Note:      ${EDITION_NOTE}`,
     ...overridden.map((name) => `  Warning:   ${name} is set in the environment, which overrides that file.`),
     ...(isTemporary
       ? ["  Warning:   the paths below are in npx's cache. Install the package for good."]
       : []),
     "",
-    `1. ${SANDBOX}`,
-    `${ALTERNATIVE} install changes no preference.`,
+    `1. ${SANDBOX_NOTE}`,
+    `${ALLOW_LIST_NOTE} install changes no preference.`,
     "If your sandbox is off already, restart VRED, or run this line in its Terminal:",
     ...plugins.map(({ terminalLine }) => terminalLine),
     "",

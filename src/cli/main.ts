@@ -8,7 +8,7 @@ import { makeCrashesReadable } from "../lib/stacks.ts";
 
 // Each command loads its own code, so that starting the server pays for no other.
 
-function whole(limit: number): (text: string) => number {
+function wholeNumber(limit: number): (text: string) => number {
   return (text) => {
     if (!/^\d+$/.test(text) || Number(text) > limit)
       throw new InvalidArgumentError(`Give a whole number up to ${limit}.`);
@@ -34,7 +34,7 @@ const program = new Command("vred-mcp")
   )
   .option("--http", "serve streamable HTTP at /mcp")
   .option("--host <address>", "where --http listens", "127.0.0.1")
-  .option("--port <number>", "the port of --http; 0 picks a free one", whole(65535), 8000)
+  .option("--port <number>", "the port of --http; 0 picks a free one", wholeNumber(65535), 8000)
   .addHelpText(
     "after",
     examples(
@@ -175,8 +175,8 @@ program
   .description("run the simulator with the bridge loaded; each line of standard input runs as Python")
   .argument("[scene]", "a .gltf or .glb file, or `studio` for a CAD model (default: the built-in car)")
   .argument("[options...]", "after --, VRED's own: -insecure_python, -hide_gui, -prepython, -postpython")
-  .option("--port <number>", "the bridge's port; 0 picks a free one (default: VRED_PORT)", whole(65535))
-  .option("--fps <number>", "frames a second; 0 is uncapped", whole(10_000), 60)
+  .option("--port <number>", "the bridge's port; 0 picks a free one (default: VRED_PORT)", wholeNumber(65535))
+  .option("--fps <number>", "frames a second; 0 is uncapped", wholeNumber(10_000), 60)
   .addOption(
     new Option(
       "--quirks <names>",

@@ -5,17 +5,17 @@ import { unique } from "../lib/lists.ts";
 import { bridgeSources, ENTRY } from "./plugin-files.ts";
 import { findPython } from "./python.ts";
 
-export const SANDBOX =
+export const SANDBOX_NOTE =
   "VRED's Python sandbox is on by default, and will stop most first runs: in one report from VRED 2027.1, " +
   "no plug-in loaded under it at all, and nothing said so. Start VRED with `vred-mcp launch`, which lifts the " +
   "sandbox for that one process. Scripts in its scenes can then use your files and the network without asking.";
 
-export const ALTERNATIVE =
+export const ALLOW_LIST_NOTE =
   "The alternative, which nobody has tried, is to keep the sandbox and add every module that the bridge " +
   "loads to Allowed Modules in Edit > Preferences > Script. That opens those modules to the scripts of any " +
   "scene, for good. `vred-mcp doctor --allow-list` prints them, one a line.";
 
-export const DESIGN = "VRED Design cannot run plug-ins, so the bridge needs VRED Pro or Core.";
+export const EDITION_NOTE = "VRED Design cannot run plug-ins, so the bridge needs VRED Pro or Core.";
 
 const IMPORT = /^ *(?:import ([\w.]+)|from (\w[\w.]*) import ([\w, ]*))|import_module\("([\w.]+)"\)/gm;
 const LIST_LOADED = `

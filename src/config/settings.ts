@@ -9,7 +9,7 @@ import { toolsets } from "./toolsets.ts";
 const PLACEHOLDER = /change.?(me|this)|replace|your.?(token|secret)|placeholder|[<>]|^(.)\3*$/i;
 
 const flag = z.stringbool({ error: "must be true or false" }).default(false);
-const whole = (min: number, max: number) => {
+const wholeNumber = (min: number, max: number) => {
   const error = `must be a whole number from ${min} to ${max}`;
   return z.coerce.number({ error }).int(error).min(min, error).max(max, error);
 };
@@ -51,24 +51,24 @@ const schema = z.object({
     .string()
     .regex(/^[\w.:-]+$/, "must be a host name or an address, without a scheme")
     .default("127.0.0.1"),
-  VRED_PORT: whole(1, 65535).default(8765),
+  VRED_PORT: wholeNumber(1, 65535).default(8765),
   VRED_BRIDGE_TOKEN: token,
   VRED_ALLOW_MUTATIONS: flag,
   VRED_ALLOW_SAVE: flag,
   VRED_ALLOW_LAUNCH: flag,
   VRED_EXECUTABLE: folder,
-  VRED_LAUNCH_TIMEOUT_MS: whole(50, 86_400_000).default(900_000),
-  VRED_WORKERS: whole(1, MAX_WORKERS).default(1),
-  VRED_IMAGE_TIMEOUT_MS: whole(50, 7 * 86_400_000).default(4 * 3_600_000),
+  VRED_LAUNCH_TIMEOUT_MS: wholeNumber(50, 86_400_000).default(900_000),
+  VRED_WORKERS: wholeNumber(1, MAX_WORKERS).default(1),
+  VRED_IMAGE_TIMEOUT_MS: wholeNumber(50, 7 * 86_400_000).default(4 * 3_600_000),
   VRED_FARM_DIR: folder,
   VRED_FARM_EXECUTABLE: folder,
-  VRED_FARM_WORKERS: whole(1, MAX_WORKERS).optional(),
+  VRED_FARM_WORKERS: wholeNumber(1, MAX_WORKERS).optional(),
   VRED_SLURM_PARTITION: z
     .string()
     .regex(/^[\w.,-]+$/, "must be the name of a partition")
     .optional(),
-  VRED_SLURM_GPUS: whole(0, 64).default(0),
-  VRED_SLURM_CPUS: whole(1, 4096).optional(),
+  VRED_SLURM_GPUS: wholeNumber(0, 64).default(0),
+  VRED_SLURM_CPUS: wholeNumber(1, 4096).optional(),
   VRED_SLURM_TIME: z
     .string()
     .regex(/^(\d+-)?\d+(:\d+){0,2}$/, "must be a time as Slurm takes it, such as 90 (minutes) or 12:00:00")
@@ -85,11 +85,11 @@ const schema = z.object({
   VRED_QUALITIES: studioQualities,
   VRED_CONFIRM: oneOf(["irreversible", "always"]),
   VRED_CONFIRM_VIA: oneOf(["auto", "client", "vred", "token"]),
-  VRED_TIMEOUT_MS: whole(50, 3_600_000).default(30_000),
-  VRED_MAX_REQUEST_BYTES: whole(1024, 2 ** 30).default(16 * 2 ** 20),
+  VRED_TIMEOUT_MS: wholeNumber(50, 3_600_000).default(30_000),
+  VRED_MAX_REQUEST_BYTES: wholeNumber(1024, 2 ** 30).default(16 * 2 ** 20),
   VRED_MCP_TOKEN: token,
   VRED_MCP_ALLOWED_HOSTS: z.string().optional(),
-  VRED_MCP_WAIT_MS: whole(0, 44_000).default(40_000),
+  VRED_MCP_WAIT_MS: wholeNumber(0, 44_000).default(40_000),
   VRED_MCP_PROMPTS_AS_TOOLS: flag,
   VRED_MCP_TOOLSETS: toolsets,
   VRED_PYTHON: folder,

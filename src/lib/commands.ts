@@ -7,7 +7,7 @@ export function shellWord(word: string): string {
 }
 
 /** The end of what a failed command printed. */
-export function lastWords(error: unknown): string {
+export function failureOutput(error: unknown): string {
   const { stderr, stdout, message } = error as Record<string, string | undefined>;
   return (stderr?.trim() || stdout?.trim() || message || "").slice(-500);
 }

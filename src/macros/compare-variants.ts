@@ -5,7 +5,7 @@ import { authorize } from "../changes/policy.ts";
 import { slotKey } from "../changes/slots.ts";
 import { invalid, type Json } from "../lib/errors.ts";
 import {
-  colourDifferences,
+  colorDifferences,
   differencePicture,
   rasterOf,
   VISIBLE_DIFFERENCE,
@@ -13,8 +13,8 @@ import {
 import { MAX_PIXELS } from "../lib/images/images.ts";
 import { groupBy, itemAt, unique, unlessEmpty } from "../lib/lists.ts";
 import { takeShot } from "../rendering/capture.ts";
+import { describePutBack } from "../rendering/checked-facts.ts";
 import { areVerified, checkPicture, remarksOn } from "../rendering/checks.ts";
-import { putBack } from "../rendering/confirmed.ts";
 import { presentComparison } from "../rendering/reports/comparison-sheet.ts";
 import { readState } from "../rendering/scene-state.ts";
 import { planShots, stagingOptions } from "../rendering/shots.ts";
@@ -130,7 +130,7 @@ export const compareVariants = macro({
     const faults = [...(isOneState ? [] : [EDITED]), ...checked.flatMap((each) => each.faults)];
     const differences = differencesBetween(a.changes ?? [], b.changes ?? []);
     const base = await rasterOf(a.bytes);
-    const colours = colourDifferences(base, await rasterOf(b.bytes));
+    const colours = colorDifferences(base, await rasterOf(b.bytes));
     const share = colours.filter((each) => each >= VISIBLE_DIFFERENCE).length / colours.length;
     const percent = Number((100 * share).toPrecision(2));
     const isUnseen = differences.length > 0 && share === 0 && !checked.some(({ blank }) => blank);
@@ -149,7 +149,7 @@ export const compareVariants = macro({
       warnings: unlessEmpty(remarksOn({ faults, warnings }, ...checked, plan)),
       skipped,
       ...about,
-      ...putBack(shots),
+      ...describePutBack(shots),
       total: differences.length,
       differences: await describeDifferences(vred, differences.slice(0, DIFFERENCES_SHOWN)),
       changed_pixels_percent: percent,

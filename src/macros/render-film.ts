@@ -8,8 +8,8 @@ import { createFresh, hostPath, outputPath } from "../config/folders.ts";
 import { invalid, type Json } from "../lib/errors.ts";
 import { forAgent } from "../lib/images/images.ts";
 import { first, unique, unlessEmpty } from "../lib/lists.ts";
+import { describePutBack } from "../rendering/checked-facts.ts";
 import { areVerified, remarksOn } from "../rendering/checks.ts";
-import { putBack } from "../rendering/confirmed.ts";
 import { planRunOn, runOn } from "../rendering/engines/run-on.ts";
 import type { NamedShot } from "../rendering/file-names.ts";
 import { type Film, frameName } from "../rendering/film/encoder.ts";
@@ -105,7 +105,7 @@ async function encode(context: MacroContext, film: Film, series: Series, kept: K
     ]),
     path: hostPath(settings, saved),
     ...found,
-    ...putBack(images),
+    ...describePutBack(images),
     ...series.about,
     ...kept.about,
     frames_folder: hostPath(settings, join(folder, FRAMES)),

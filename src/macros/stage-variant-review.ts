@@ -5,8 +5,8 @@ import { hostPath } from "../config/folders.ts";
 import { invalid, type Json } from "../lib/errors.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import { count, someOf, unique, unlessEmpty } from "../lib/lists.ts";
+import { describeImages, describePutBack } from "../rendering/checked-facts.ts";
 import { areVerified, remarksOn } from "../rendering/checks.ts";
-import { putBack, sizeAndTransparency } from "../rendering/confirmed.ts";
 import { planRunOn, runOn } from "../rendering/engines/run-on.ts";
 import { type NamedShot, withFileNames } from "../rendering/file-names.ts";
 import { nameByTemplate } from "../rendering/name-template.ts";
@@ -112,8 +112,8 @@ async function conclude(context: MacroContext, series: Series, kept: Kept): Prom
     ...caveats(images, kept.remarks, series.warnings),
     flagged: images.filter((image) => remarksOn(image).length > 0).length || undefined,
     total,
-    ...sizeAndTransparency(images),
-    ...(missing.length === 0 && putBack(images)),
+    ...describeImages(images),
+    ...(missing.length === 0 && describePutBack(images)),
     ...series.about,
     ...kept.about,
     images: images.map((image) => ({

@@ -11,7 +11,7 @@ import { FLOW_TEMPLATE, TOOL_TEMPLATE } from "./resources.ts";
 /** The protocol's limit. */
 const MAX_VALUES = 100;
 /** Someone is typing, so a busy VRED is not waited for. */
-const PATIENCE_MS = 3000;
+const TIMEOUT_MS = 3000;
 const LISTS = ["variant_sets", "viewpoints"];
 
 async function candidatesFor(
@@ -27,7 +27,7 @@ async function candidatesFor(
   }
   const prompt = (await listPrompts()).find(({ name }) => name === ref.name);
   if (!prompt?.arguments.some(({ name }) => name === argument.name)) return [];
-  const vred = new Vred(new Route(router.instances), Date.now() + PATIENCE_MS);
+  const vred = new Vred(new Route(router.instances), Date.now() + TIMEOUT_MS);
   if (argument.name.startsWith("viewpoint")) return optionsFor(vred, { names: "view" });
   return argument.name === "variant_sets" ? optionsFor(vred, { names: "variant_set" }) : [];
 }

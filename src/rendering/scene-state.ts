@@ -17,7 +17,7 @@ export type StateOf = (
 export const EDITED_MEANWHILE =
   "The scene was edited while the pictures were taken, and this one may not show it as it is now. Repeat the call with its flow_id to take it again.";
 
-export function aboutUnread(pictures: number): string {
+export function notReadAgainNote(pictures: number): string {
   return `This large scene was not read again for ${count(pictures, "picture")}, since nobody touched VRED and it reported no edit. An unreported edit that a script made and took back meanwhile would not be noticed.`;
 }
 

@@ -6,8 +6,8 @@ import { extensionOf, forAgent, formatOf } from "../lib/images/images.ts";
 import { first, unlessEmpty } from "../lib/lists.ts";
 import { writeWhole } from "../lib/storage/disk.ts";
 import type { Context } from "../tool/tool.ts";
+import { describeImages, describePutBack } from "./checked-facts.ts";
 import { areVerified, remarksOn } from "./checks.ts";
-import { putBack, sizeAndTransparency } from "./confirmed.ts";
 import type { RenderJob } from "./engines/engine.ts";
 import { renderHere } from "./engines/here.ts";
 import type { NamedShot } from "./file-names.ts";
@@ -69,8 +69,8 @@ export async function renderStill(context: Context, still: Still): Promise<Json>
     verified: areVerified(image),
     warnings: unlessEmpty([...remarksOn(image), ...renamedTo(saved, path), ...still.warnings]),
     skipped: unlessEmpty(shot.skipped),
-    ...sizeAndTransparency([image]),
-    ...putBack([shot]),
+    ...describeImages([image]),
+    ...describePutBack([shot]),
     path: hostPath(settings, saved),
     passes: passPaths(settings, { ...image, path: saved }),
     blank: image.blank || undefined,

@@ -25,18 +25,18 @@ export async function rasterOf(bytes: Buffer): Promise<Raster> {
   return { width: info.width, height: info.height, lab: new Float32Array(new Uint8Array(data).buffer) };
 }
 
-export function colourAt({ lab }: Raster, pixel: number): [number, number, number] {
+export function colorAt({ lab }: Raster, pixel: number): [number, number, number] {
   return [lab[3 * pixel] ?? 0, lab[3 * pixel + 1] ?? 0, lab[3 * pixel + 2] ?? 0];
 }
 
 /** CIE76 ΔE. */
-export function colourDistance(a: [number, number, number], b: [number, number, number]): number {
+export function colorDistance(a: [number, number, number], b: [number, number, number]): number {
   return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
 }
 
-export function colourDifferences(a: Raster, b: Raster): Float32Array {
+export function colorDifferences(a: Raster, b: Raster): Float32Array {
   return new Float32Array(a.width * a.height).map((_, pixel) =>
-    colourDistance(colourAt(a, pixel), colourAt(b, pixel)),
+    colorDistance(colorAt(a, pixel), colorAt(b, pixel)),
   );
 }
 
@@ -48,7 +48,7 @@ export async function differencePicture(
 ): Promise<Buffer> {
   const pixels = Buffer.alloc(3 * differences.length);
   differences.forEach((difference, pixel) => {
-    const grey = 20 + 0.9 * colourAt(base, pixel)[0];
+    const grey = 20 + 0.9 * colorAt(base, pixel)[0];
     const heat = Math.min(1, difference / STRONG_DIFFERENCE);
     const plain = difference < VISIBLE_DIFFERENCE ? [grey, grey, grey] : [255, 200 - 150 * heat, 40];
     pixels.set(mark?.(pixel) ?? plain, 3 * pixel);

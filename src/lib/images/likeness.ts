@@ -1,5 +1,5 @@
 import { makeRoom } from "../heap.ts";
-import { colourDifferences, differencePicture, type Raster, rasterOf, type Size } from "./difference.ts";
+import { colorDifferences, differencePicture, type Raster, rasterOf, type Size } from "./difference.ts";
 import { openImage } from "./images.ts";
 import { extentOf, type Mask, outlineOf, overlapOf } from "./outline.ts";
 
@@ -52,7 +52,7 @@ export async function likenessOf(referenceBytes: Buffer, viewBytes: Buffer): Pro
   const frame = { width: Math.round(height * aspect), height };
   const [reference, view] = [await framed(referenceBytes, frame), await framed(viewBytes, frame)];
 
-  const colours = colourDifferences(reference.raster, view.raster);
+  const colours = colorDifferences(reference.raster, view.raster);
   const shared = colours.filter((_, pixel) => reference.mask[pixel] && view.mask[pixel]);
   const compared = shared.length > 0 ? shared : colours;
   const [wanted, seen] = [extentOf(reference.mask, frame), extentOf(view.mask, frame)];

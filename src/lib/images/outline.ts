@@ -1,4 +1,4 @@
-import { colourAt, colourDistance, type Raster, type Size } from "./difference.ts";
+import { colorAt, colorDistance, type Raster, type Size } from "./difference.ts";
 
 /** Tells a subject from a plain or evenly graded backdrop, and compares two such outlines. */
 
@@ -37,10 +37,10 @@ function borderOf({ width, height }: Size): number[] {
 }
 
 /** The median colour around one row of an edge column, which evens out noise. */
-function edgeColour(raster: Raster, x: number, y: number): [number, number, number] {
+function edgeColor(raster: Raster, x: number, y: number): [number, number, number] {
   const samples = Array.from({ length: 2 * EDGE_ROWS + 1 }, (_, step) => {
     const row = Math.min(raster.height - 1, Math.max(0, y + step - EDGE_ROWS));
-    return colourAt(raster, row * raster.width + x);
+    return colorAt(raster, row * raster.width + x);
   });
   const median = (channel: 0 | 1 | 2) =>
     samples.map((sample) => sample[channel]).sort((a, b) => a - b)[EDGE_ROWS] ?? 0;
@@ -53,11 +53,11 @@ export function outlineOf(raster: Raster): { mask: Mask; isPlain: boolean } {
   const likeBackdrop = new Uint8Array(width * height);
   let unevenRows = 0;
   for (let y = 0; y < height; y++) {
-    const [left, right] = [edgeColour(raster, 0, y), edgeColour(raster, width - 1, y)];
-    if (colourDistance(left, right) > 2 * BACKDROP_TOLERANCE) unevenRows++;
+    const [left, right] = [edgeColor(raster, 0, y), edgeColor(raster, width - 1, y)];
+    if (colorDistance(left, right) > 2 * BACKDROP_TOLERANCE) unevenRows++;
     for (let x = 0; x < width; x++) {
       const share = x / width;
-      const distance = colourDistance(colourAt(raster, y * width + x), [
+      const distance = colorDistance(colorAt(raster, y * width + x), [
         left[0] + (right[0] - left[0]) * share,
         left[1] + (right[1] - left[1]) * share,
         left[2] + (right[2] - left[2]) * share,

@@ -14,16 +14,16 @@ import {
 import { basename, dirname, join } from "node:path";
 import { systemCode } from "../errors.ts";
 
-const HELD = new Set(["EPERM", "EBUSY", "EACCES"]);
+const LOCKED = new Set(["EPERM", "EBUSY", "EACCES"]);
 const PAUSES_MS = [5, 20, 75, 200, 400];
 
 /** On Windows a virus scanner or an indexer holds each new file for a moment. */
-function whenReleased<T>(use: () => T): T {
+function retryWhileLocked<T>(use: () => T): T {
   for (const pause of PAUSES_MS) {
     try {
       return use();
     } catch (error) {
-      if (!HELD.has(systemCode(error) ?? "")) throw error;
+      if (!LOCKED.has(systemCode(error) ?? "")) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
     }
   }
@@ -42,7 +42,7 @@ function unlessMissing<T>(read: () => T): T | undefined {
 /** With `fatal`, text that is not UTF-8 is an error. */
 export function readTextIfThere(file: string, fatal = false): string | undefined {
   return unlessMissing(() =>
-    new TextDecoder("utf-8", { fatal }).decode(whenReleased(() => readFileSync(file))),
+    new TextDecoder("utf-8", { fatal }).decode(retryWhileLocked(() => readFileSync(file))),
   );
 }
 
@@ -77,11 +77,11 @@ export function flushFolder(folder: string): void {
 }
 
 export function renameFile(from: string, to: string): void {
-  whenReleased(() => renameSync(from, to));
+  retryWhileLocked(() => renameSync(from, to));
 }
 
 export function removeFile(file: string): void {
-  whenReleased(() => rmSync(file, { force: true }));
+  retryWhileLocked(() => rmSync(file, { force: true }));
 }
 
 export function namesIn(folder: string): string[] {

@@ -9,12 +9,12 @@ import type { RenderJob } from "../../rendering/engines/engine.ts";
 import { followJob, type Missing } from "../../rendering/engines/farm/follow.ts";
 import { createJob, type FarmJob, openJob, removeLargeFiles } from "../../rendering/engines/farm/jobs.ts";
 import { renderHere } from "../../rendering/engines/here.ts";
-import { type Elsewhere, forecastElsewhere } from "../../rendering/engines/run-on.ts";
+import { forecastQueued, type QueuePlan } from "../../rendering/engines/run-on.ts";
 import type { NamedShot } from "../../rendering/file-names.ts";
 import { today } from "../../rendering/name-template.ts";
 import type { OutputPlan } from "../../rendering/output.ts";
 import { checkReview, type ReviewImage } from "../../rendering/review.ts";
-import { aboutUnread } from "../../rendering/scene-state.ts";
+import { notReadAgainNote } from "../../rendering/scene-state.ts";
 import type { CurrentView } from "../../rendering/shots.ts";
 import { CURRENT_VIEW } from "../../scene/views.ts";
 import type { MacroContext } from "../macro.ts";
@@ -49,14 +49,14 @@ export interface Series {
 /** Makes the reply. It may run in another server, with VRED closed, so all that it needs is in `kept`, as JSON. */
 export type Conclude<Kept> = (series: Series, kept: Kept) => Promise<Json>;
 
-export function reasonsToAsk(total: number, elsewhere?: Elsewhere): string[] {
+export function reasonsToAsk(total: number, elsewhere?: QueuePlan): string[] {
   const who = elsewhere ? "the workers" : "VRED";
   const many = total > MAX_WITHOUT_ASKING ? [`${total} images keep ${who} busy for a long time.`] : [];
   return [...(elsewhere?.confirm ?? []), ...many];
 }
 
-export function forecastOf(output: OutputPlan, total: number, elsewhere?: Elsewhere): Json {
-  return elsewhere ? forecastElsewhere(elsewhere, total, output.seconds) : output.forecast;
+export function forecastOf(output: OutputPlan, total: number, elsewhere?: QueuePlan): Json {
+  return elsewhere ? forecastQueued(elsewhere, total, output.seconds) : output.forecast;
 }
 
 function aboutMissing(missing: Missing[]): string[] {
@@ -151,7 +151,7 @@ export async function openSeries(
   context: MacroContext,
   label: string,
   requests: unknown,
-  elsewhere?: Elsewhere,
+  elsewhere?: QueuePlan,
 ) {
   const { job, vred, settings } = context;
   const subject = () => digest([vred.scene.epoch, requests]);
@@ -176,7 +176,7 @@ export async function openSeries(
     const images = await checkReview(vred, folder, await renderHere(context, work));
     forgetBadView(context, images);
     const unread = images.filter(({ evidence }) => evidence.is_fingerprint_reused).length;
-    const about = { not_checked: unread > 0 && images.length > 1 ? aboutUnread(unread) : undefined };
+    const about = { not_checked: unread > 0 && images.length > 1 ? notReadAgainNote(unread) : undefined };
     return conclude({ folder, images, missing: [], warnings: [], about }, kept);
   }
   return { current: job.isNewCall ? undefined : earlier.current, date: earlier.date, render };

@@ -13,7 +13,7 @@ export const runOn = z
   .describe("Default: here. The others render a copy of the scene, and leave the artist's VRED free");
 export type RunOn = z.output<typeof runOn>;
 
-export interface Elsewhere {
+export interface QueuePlan {
   queue: QueueName;
   maxTasks: number;
   /** What the user must know before anything is submitted. */
@@ -41,7 +41,7 @@ async function missingFiles({ vred }: Session): Promise<string[]> {
 }
 
 /** Refuses what is not allowed or not set up. Undefined stands for the open VRED. */
-export async function planRunOn(session: Session, queue: RunOn = "here"): Promise<Elsewhere | undefined> {
+export async function planRunOn(session: Session, queue: RunOn = "here"): Promise<QueuePlan | undefined> {
   if (queue === "here") return undefined;
   requireLaunch(session.settings);
   const maxTasks = await QUEUES[queue].check(session.settings);
@@ -49,11 +49,7 @@ export async function planRunOn(session: Session, queue: RunOn = "here"): Promis
 }
 
 /** For a preview, in place of how long VRED will be blocked. */
-export function forecastElsewhere(
-  { queue, maxTasks }: Elsewhere,
-  images: number,
-  secondsEach?: number,
-): Json {
+export function forecastQueued({ queue, maxTasks }: QueuePlan, images: number, secondsEach?: number): Json {
   return {
     run_on: queue,
     workers: Math.min(maxTasks, images),

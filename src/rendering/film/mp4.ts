@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { lastWords } from "../../lib/commands.ts";
+import { failureOutput } from "../../lib/commands.ts";
 import { invalid, systemCode, ToolError } from "../../lib/errors.ts";
 import { type Encoder, FRAME_PATTERN } from "./encoder.ts";
 
@@ -22,7 +22,7 @@ async function ffmpeg(purpose: string, args: string[], cwd?: string): Promise<st
     }
     throw new ToolError(
       "UNSUPPORTED_OPERATION",
-      `FFmpeg could not ${purpose}: ${lastWords(error)}. Mend that, ${otherwise}`,
+      `FFmpeg could not ${purpose}: ${failureOutput(error)}. Mend that, ${otherwise}`,
     );
   }
 }

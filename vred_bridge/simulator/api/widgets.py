@@ -13,7 +13,7 @@ class Qt:
     DockWidgetArea = Enum("DockWidgetArea", "RightDockWidgetArea")
 
 
-def _for_looks(self: object, value: object) -> None:
+def _ignored_setter(self: object, value: object) -> None:
     require_main_thread("A widget")
 
 
@@ -47,7 +47,7 @@ class QWidget:
         self._title = ""
         _widgets.append(self)
 
-    setAttribute = setEnabled = setParent = _for_looks
+    setAttribute = setEnabled = setParent = _ignored_setter
 
     def windowTitle(self) -> str:
         return self._title
@@ -101,7 +101,7 @@ class QDockWidget(QWidget):
 
 
 class _WithText(QWidget):
-    setTextFormat = _for_looks
+    setTextFormat = _ignored_setter
 
     def text(self) -> str:
         return self._text
@@ -112,11 +112,11 @@ class _WithText(QWidget):
 
 
 class QLabel(_WithText):
-    setWordWrap = _for_looks
+    setWordWrap = _ignored_setter
 
 
 class QPlainTextEdit(_WithText):
-    setReadOnly = _for_looks
+    setReadOnly = _ignored_setter
     toPlainText, setPlainText = _WithText.text, _WithText.setText
 
 
@@ -144,7 +144,7 @@ class QCheckBox(_WithText):
 class QMessageBox(_WithText):
     StandardButton = IntFlag("StandardButton", "Yes No")
     Icon = Enum("Icon", "Warning")
-    setIcon = setDefaultButton = _for_looks
+    setIcon = setDefaultButton = _ignored_setter
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__()

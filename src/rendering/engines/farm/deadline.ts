@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "../../../config/settings.ts";
-import { lastWords, shellWord } from "../../../lib/commands.ts";
+import { failureOutput, shellWord } from "../../../lib/commands.ts";
 import { systemCode } from "../../../lib/errors.ts";
 import { writeWhole } from "../../../lib/storage/disk.ts";
 import { AwaitingUser } from "../engine.ts";
@@ -76,7 +76,7 @@ export const deadline: Queue = {
   async submit(round, settings) {
     const bundle = await writeBundle(round, settings);
     const output = await runCommand("deadline", ["bundle", "submit", "--yes", bundle]).catch((error) => {
-      if (systemCode(error) !== "ENOENT") return lastWords(error);
+      if (systemCode(error) !== "ENOENT") return failureOutput(error);
       throw submitByHand(bundle, "the deadline command is not on the server's PATH.");
     });
     // The command ends without an error, too, when it has declined to submit.

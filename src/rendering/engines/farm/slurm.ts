@@ -1,4 +1,4 @@
-import { lastWords } from "../../../lib/commands.ts";
+import { failureOutput } from "../../../lib/commands.ts";
 import { systemCode, ToolError } from "../../../lib/errors.ts";
 import { checkFarm, type Queue, runCommand, taskCommand } from "./queue.ts";
 
@@ -10,7 +10,7 @@ async function slurmCommand(program: string, args: string[]): Promise<string> {
   } catch (error) {
     if (systemCode(error) === "ENOENT")
       throw new ToolError("NOT_FOUND", `Slurm's command ${program} is not on the server's PATH.`);
-    throw new ToolError("VRED_ERROR", `Slurm's ${program} failed: ${lastWords(error)}`);
+    throw new ToolError("VRED_ERROR", `Slurm's ${program} failed: ${failureOutput(error)}`);
   }
 }
 

@@ -11,12 +11,12 @@ function hasLastingEffects({ job }: Shot): boolean {
 }
 
 /** For shots that were all taken. The bridge reads the scene back after each, and fails it if anything differs. */
-export function putBack(shots: Shot[]): Json {
+export function describePutBack(shots: Shot[]): Json {
   return { scene_and_view_put_back: !shots.some(hasLastingEffects) || undefined };
 }
 
 /** As read from the files, where they all agree. */
-export function sizeAndTransparency(images: Inspection[]): Json {
+export function describeImages(images: Inspection[]): Json {
   const [one] = images;
   if (!one) return {};
   const isOneSize = images.every(({ width, height }) => width === one.width && height === one.height);
