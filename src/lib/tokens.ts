@@ -4,7 +4,9 @@
  */
 
 const PROSE = /[ _]?[A-Z]?[a-z]{1,9}| ?[A-Z]{1,2}|\d{1,3}| ?[!-/:-@[-`{-~]{1,3}|[ -~]/g;
-const NAMES = /_?[A-Z]?[a-z]{1,3}|_[A-Z]|\d{1,3}|"[:,][[{]?"|"[\]}],"|[!-~]| (?![A-Za-z])/g;
+/** Letters around a vowel are likely to be one token. */
+const NAMES =
+  /_?[A-Z]?(?:(?=[a-z]?[aeiou])[a-z]{2,3}|[a-z]{1,2})|_?[A-Z]?[AEIOU][A-Z]?(?![a-z])|_[A-Z]|\d{1,3}|"[:,][[{]?"|"[\]}],"|[!-~]| (?![A-Za-z])/g;
 
 function estimate(value: unknown, pieces: RegExp): number {
   const text = typeof value === "string" ? value : (JSON.stringify(value) ?? "");

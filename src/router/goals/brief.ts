@@ -1,13 +1,15 @@
 import type { Json } from "../../lib/errors.ts";
-import { interleave, someOf, unique } from "../../lib/lists.ts";
+import { someOf, unique } from "../../lib/lists.ts";
 import { nameTokens, proseTokens } from "../../lib/tokens.ts";
 import { type InputKind, kindOf } from "../../tool/kinds.ts";
 import { type Signatures, signaturesOf } from "../../tool/signature.ts";
 import type { AnyTool, Catalog } from "../catalog/catalog.ts";
+import { ACTIONS, actionsOf, type Detail } from "./actions.ts";
 import type { EarlierWork } from "./earlier-work.ts";
-import { chooseNames, rankNames } from "./names.ts";
+import { chooseNames, type RankedName, rankNames, type Wants } from "./names.ts";
 import type { NameKind, SceneName, SceneNames } from "./scene-names.ts";
-import { type TablePreview, withCells } from "./tables.ts";
+import { hitsFor, toolsByActions, toolsByWords } from "./shortlist.ts";
+import type { TablePreview } from "./tables.ts";
 
 /** What a model needs to do a goal in one call: signatures, the scene's names, and what else there is. */
 
@@ -19,6 +21,8 @@ const NAMES_TOKENS = { first: 400, others: 280 };
 const MAX_TOOLS = 12;
 /** These come with their arguments' notes. The others get them if there is room left. */
 const ANNOTATED = 2;
+/** Kept from the names, for the notes and for one more tool. */
+const NOTES_TOKENS = 70;
 const STUDIO_TOOLS_TOKENS = 80;
 
 /** What people ask for and no tool does. Take an entry out when its tool arrives. */
@@ -33,51 +37,6 @@ const NOT_OFFERED = [
   "running scripts",
 ];
 
-/** "The red and the blue" has no verb. These follow the likeliest tools if a goal speaks of a variant set. */
-const VARIANT_TOOLS = ["stage_variant_review", "activate_variant"];
-const SURE_PLACES = 7;
-/** Long goals hit many tools by chance. After the best, those that most chores use go before the others. */
-const EVERYDAY_TOOLS = [
-  "stage_variant_review",
-  "edit_variant_set",
-  "apply_material_to_nodes",
-  "create_material",
-  "create_node",
-  "measure_nodes",
-  "undo_change",
-];
-const BEST_PLACES = 3;
-const MAX_EVERYDAY_RANK = 18;
-const PICTURE_TOOLS = ["stage_variant_review", "render_image", "render_film"];
-/** A size in pixels asks for a picture, whatever the other words. */
-const PICTURE_SIZE = /\d{3,} ?[x×] ?\d{3,}(?! ?mm)/;
-
-/** For a goal whose words find too little, as in another language. */
-const COMMON_TOOLS = [
-  ...VARIANT_TOOLS,
-  "hide_nodes",
-  "set_node_translation",
-  "apply_material_to_nodes",
-  "render_image",
-  "set_environment",
-  "find_nodes",
-  "set_node_rotation",
-  "show_nodes",
-  "isolate_parts",
-];
-
-/** The word by which the tools speak of each kind of name. */
-const KIND_WORDS: Record<NameKind, string> = {
-  variant_sets: "variant",
-  views: "viewpoint",
-  materials: "material",
-  environments: "environment",
-  lights: "light",
-  clips: "animation",
-  annotations: "annotation",
-  nodes: "",
-  selection: "",
-};
 const NAMES_FOR_INPUT: Record<InputKind["names"], NameKind> = {
   variant_set: "variant_sets",
   variant_group: "variant_sets",
@@ -86,42 +45,9 @@ const NAMES_FOR_INPUT: Record<InputKind["names"], NameKind> = {
   material: "materials",
   node: "nodes",
 };
-/** By tool, or else by topic. */
-const NAMES_TAKEN: Record<string, NameKind[]> = {
-  render_image: ["variant_sets", "views"],
-  render_film: ["clips"],
-  edit_annotation: ["annotations"],
-  export_annotations: ["annotations"],
-  Variants: ["variant_sets"],
-  Materials: ["materials"],
-  Cameras: ["views"],
-  Light: ["environments", "lights"],
-  Review: ["variant_sets", "views"],
-};
-const TOOLS_WITH_NAMES = 4;
-const LIKELY_TOOLS = 5;
-/** A goal for one of these may be about earlier work. */
-const LOOKING_BACK = [
-  "undo_change",
-  "list_changes",
-  "restore_transform",
-  "restore_checkpoint",
-  "save_recipe",
-  "show_nodes",
-];
-
-/** "The next version" follows from the open file's name. */
-const SAVING = ["save_scene_as"];
+/** Without actions, these many of the likeliest tools decide which names and details are given. */
+const DECIDING_TOOLS = { first: 2, names: 4, details: 5 };
 const MAX_FILE_LENGTH = 80;
-
-/** For these, "back" and "outward" must become coordinates. */
-const PLACING = [
-  "set_node_translation",
-  "set_node_rotation",
-  "rotate_nodes",
-  "set_clipping_plane",
-  "set_camera",
-];
 
 /** What a brief draws on. */
 export interface Sources extends SceneNames {
@@ -133,6 +59,7 @@ export interface Sources extends SceneNames {
   directions: () => Promise<Json | undefined>;
   /** Called only for a goal that may show nodes again, since it walks the scene. */
   hidden: () => Promise<string[] | undefined>;
+  details: (names: SceneName[], details: Detail[]) => Promise<Map<number, string> | undefined>;
   /** The start of each table file that the goal names. */
   tables?: TablePreview[];
 }
@@ -146,43 +73,6 @@ export interface Brief extends EarlierWork {
   tables?: TablePreview[];
   other_tools: Record<string, string>;
   not_offered: string[];
-}
-
-/** "Switch to Sunset" is about an environment, which only the scene can tell. */
-function withKindWords(goal: string, names: SceneName[]): string {
-  const said = names.filter(
-    ({ kind, name }) =>
-      KIND_WORDS[kind] && name.length > 2 && /\p{Lu}|[^ -~]/u.test(name) && goal.includes(name),
-  );
-  return said
-    .slice(0, 20)
-    .reduce((text, { name, kind }) => text.replace(name, () => `${name} ${KIND_WORDS[kind]} `), goal);
-}
-
-function likeliestTools(
-  goal: string,
-  names: SceneName[],
-  namesVariant: boolean,
-  { search }: Catalog,
-): string[] {
-  // The handoff gives run_plan's signature.
-  const hits = search
-    .shortlist(withKindWords(goal, names), 2 * MAX_TOOLS)
-    .filter((name) => name !== "run_plan");
-  const hasPictureTool = hits.slice(0, BEST_PLACES).some((name) => PICTURE_TOOLS.includes(name));
-  if (PICTURE_SIZE.test(goal) && !hasPictureTool) hits.splice(1, 0, "stage_variant_review");
-  const everyday = hits.slice(0, MAX_EVERYDAY_RANK).filter((name) => EVERYDAY_TOOLS.includes(name));
-  const found = unique([...hits.slice(0, BEST_PLACES), ...interleave([everyday, hits.slice(BEST_PLACES)])]);
-  if (!search.isEnglish(goal)) return [...found.slice(0, 1), ...interleave([COMMON_TOOLS, found])];
-  return [...found.toSpliced(SURE_PLACES, 0, ...(namesVariant ? VARIANT_TOOLS : [])), ...COMMON_TOOLS];
-}
-
-function kindsTakenBy(tool: AnyTool, catalog: Catalog): NameKind[] {
-  const own = Object.values(tool.input.shape).flatMap((schema) => kindOf(schema) ?? []);
-  return [
-    ...(NAMES_TAKEN[tool.name] ?? NAMES_TAKEN[catalog.topicOf(tool.name)] ?? []),
-    ...own.map(({ names }) => NAMES_FOR_INPUT[names]),
-  ];
 }
 
 /** A bare entry has only the main clause of the description. */
@@ -209,17 +99,23 @@ function otherTools(catalog: Catalog, shown: string[]): Brief["other_tools"] {
   return Object.fromEntries(topics);
 }
 
-/** As many of the tools as fit, in their order. */
-function chooseTools(candidates: AnyTool[], catalog: Catalog, maxTokens: number): Brief["tools"] {
-  const costOf = (tool: AnyTool, form: keyof Signatures) =>
-    catalog.isBuiltIn(tool.name)
-      ? // It leaves other_tools.
-        proseTokens(entryOf(tool, form)) - proseTokens(tool.name)
-      : nameTokens(entryOf(tool, form));
+function costOf(tool: AnyTool, form: keyof Signatures, catalog: Catalog): number {
+  if (!catalog.isBuiltIn(tool.name)) return nameTokens(entryOf(tool, form));
+  // It leaves other_tools.
+  return proseTokens(entryOf(tool, form)) - proseTokens(tool.name);
+}
+
+/** As many of the tools as fit, in their order. The first `sure` get their notes before any other is added. */
+function chooseTools(
+  candidates: AnyTool[],
+  sure: number,
+  catalog: Catalog,
+  maxTokens: number,
+): Brief["tools"] {
   const chosen = new Map<AnyTool, keyof Signatures>();
   let left = maxTokens;
   const tryAdd = (tool: AnyTool, form: keyof Signatures, most = left) => {
-    const cost = costOf(tool, form) - (chosen.has(tool) ? costOf(tool, "bare") : 0);
+    const cost = costOf(tool, form, catalog) - (chosen.has(tool) ? costOf(tool, "bare", catalog) : 0);
     if (cost > most || chosen.get(tool) === "annotated") return;
     chosen.set(tool, form);
     left -= cost;
@@ -227,71 +123,126 @@ function chooseTools(candidates: AnyTool[], catalog: Catalog, maxTokens: number)
   candidates.forEach((tool, rank) => {
     if (chosen.size < MAX_TOOLS) tryAdd(tool, "bare");
     // One large macro's notes must not crowd out the goal's other steps.
-    if (rank < ANNOTATED && chosen.has(tool)) tryAdd(tool, "annotated", left / (3 + 6 * rank));
+    if (sure === 0 && rank < ANNOTATED && chosen.has(tool)) tryAdd(tool, "annotated", left / (3 + 6 * rank));
+    if (rank === sure - 1) for (const each of chosen.keys()) tryAdd(each, "annotated");
   });
   for (const tool of chosen.keys()) tryAdd(tool, "annotated");
   return [...chosen].map(([tool, form]) => entryOf(tool, form));
 }
 
-/** `lead` has tools that come first, and `spent` is what the rest of the reply costs. */
-export async function briefFor(
-  goal: string,
-  sources: Sources,
-  catalog: Catalog,
-  lead: string[],
-  spent: number,
-): Promise<Brief> {
-  const { tables } = sources;
-  const ranked = rankNames(sources.names, withCells(goal, tables));
-  const headings = tables?.flatMap(({ columns = [] }) => columns) ?? [];
-  const namesVariant = ranked.some(({ kind, score }) => kind === "variant_sets" && score > 0);
-  const likeliest = unique([
-    ...lead,
-    ...likeliestTools([...headings, goal].join(" "), sources.names, namesVariant, catalog),
+function kindsTakenBy(tools: AnyTool[]): NameKind[] {
+  const inputs = tools.flatMap(({ input }) =>
+    Object.values(input.shape).flatMap((schema) => kindOf(schema) ?? []),
+  );
+  return unique([
+    ...actionsOf(tools.map(({ name }) => name)).flatMap(({ kinds }) => kinds),
+    ...inputs.map(({ names }) => NAMES_FOR_INPUT[names]),
   ]);
-  const isLikely = (tools: string[]) => likeliest.slice(0, LIKELY_TOOLS).some((name) => tools.includes(name));
-  const fixed = {
-    tools: [],
-    names: {},
-    directions: isLikely(PLACING) ? await sources.directions() : undefined,
-    other_tools: otherTools(catalog, []),
-    not_offered: NOT_OFFERED,
-    file: isLikely(SAVING) ? sources.file?.slice(-MAX_FILE_LENGTH) : undefined,
-  };
-  const hidden_by_hand = likeliest.slice(0, ANNOTATED).includes("show_nodes")
-    ? await sources.hidden()
-    : undefined;
-  const free =
-    MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens({ hidden_by_hand, tables });
-  const looksBack = isLikely(LOOKING_BACK) || !catalog.search.isEnglish(goal);
-  const earlier = looksBack ? sources.earlierWork(0.4 * free) : {};
-  if (earlier.your_changes_newest_first) likeliest.splice(ANNOTATED, 0, "undo_change");
-  const candidates = unique(likeliest).map((name) => catalog.get(name));
-  const room = free - nameTokens(earlier);
-  const kindsOf = (count: number) =>
-    unique(candidates.slice(0, count).flatMap((tool) => kindsTakenBy(tool, catalog)));
+}
+
+/** The names that the likeliest tools take, for a goal that came with no actions. */
+function guessedRounds(candidates: AnyTool[], ranked: RankedName[], room: number): Wants["rounds"] {
+  const kindsOf = (count: number) => kindsTakenBy(candidates.slice(0, count));
   // More materials beside a named one say too little to take a tool's place.
   const isWanted = (kind: NameKind) =>
     ["variant_sets", "nodes"].includes(kind) || !ranked.some((name) => name.kind === kind && name.isQuoted);
-  const sets = kindsOf(ANNOTATED).filter((kind) => kind === "variant_sets");
-  const names = chooseNames(ranked, sources, [
+  const sets = kindsOf(DECIDING_TOOLS.first).filter((kind) => kind === "variant_sets");
+  return [
     {
       kinds: unique([...kindsOf(1), ...sets]).filter(isWanted),
       maxTokens: Math.min(NAMES_TOKENS.first, room / 2),
     },
-    { kinds: kindsOf(TOOLS_WITH_NAMES), maxTokens: Math.min(NAMES_TOKENS.others, room / 3) },
-  ]);
-  const tools = chooseTools(candidates, catalog, room - nameTokens(names));
-  return {
-    ...fixed,
-    tools,
-    names,
-    hidden_by_hand,
-    tables,
-    ...earlier,
-    other_tools: otherTools(
-      catalog,
-      tools.map(({ name }) => name),
-    ),
+    { kinds: kindsOf(DECIDING_TOOLS.names), maxTokens: Math.min(NAMES_TOKENS.others, room / 3) },
+  ];
+}
+
+/** Chooses once to learn which names are worth reading about, and again with what was read. */
+async function namesWithDetails(ranked: RankedName[], sources: Sources, wants: Wants, details: Detail[]) {
+  const { shown, names } = chooseNames(ranked, sources, wants);
+  const texts = wants.isFocused
+    ? await sources.details(
+        shown.toSorted((a, b) => b.score - a.score),
+        details,
+      )
+    : undefined;
+  if (!texts?.size) return names;
+  const keys = new Set(shown.map(({ kind, name }) => `${kind} ${name}`));
+  const described = ranked.map((name) => ({
+    ...name,
+    meaning: (name.target && texts.get(name.target.id)) || name.meaning,
+    isLeftOut: !keys.has(`${name.kind} ${name.name}`),
+  }));
+  return chooseNames(described, sources, wants).names;
+}
+
+/** What a model asks for. `spoken` is its goal with the cells of the tables that it names. */
+export interface Wish {
+  goal: string;
+  spoken: string;
+  /** Any that is not in the table counts as a word of the goal, or as a tool's name. */
+  actions: string[];
+  /** Tools that come first. */
+  lead: string[];
+}
+
+/** `spent` is what the rest of the reply costs. */
+export async function briefFor(
+  wish: Wish,
+  sources: Sources,
+  catalog: Catalog,
+  spent: number,
+): Promise<Brief> {
+  const { tables } = sources;
+  const ranked = rankNames(sources.names, wish.spoken);
+  const actions = unique(wish.actions.flatMap((name) => ACTIONS.get(name.toLowerCase()) ?? []));
+  const isFocused = actions.length > 0;
+  const unknown = wish.actions.filter((name) => !ACTIONS.has(name.toLowerCase()));
+  const lead = [...wish.lead, ...unknown.filter((name) => catalog.find(name))];
+  const words = [...(tables?.flatMap(({ columns = [] }) => columns) ?? []), wish.goal, ...unknown].join(" ");
+  const hits = hitsFor(words, sources.names, catalog);
+  const isEnglish = catalog.search.isEnglish(words);
+  const namesVariant = ranked.some(({ kind, score }) => kind === "variant_sets" && score > 0);
+  const { sure, others } = isFocused
+    ? toolsByActions(actions, hits, catalog)
+    : { sure: [], others: toolsByWords(words, hits, namesVariant, isEnglish) };
+  const likeliest = unique([...lead, ...sure, ...others]);
+  const detailsOf = (count: number) =>
+    (isFocused ? actions : actionsOf(likeliest.slice(0, count))).flatMap(({ details }) => details);
+  const details = detailsOf(DECIDING_TOOLS.details);
+  const fixed = {
+    tools: [],
+    names: {},
+    directions: details.includes("directions") ? await sources.directions() : undefined,
+    other_tools: otherTools(catalog, []),
+    not_offered: NOT_OFFERED,
+    file: details.includes("file") ? sources.file?.slice(-MAX_FILE_LENGTH) : undefined,
   };
+  const hidden_by_hand = detailsOf(DECIDING_TOOLS.first).includes("hidden")
+    ? await sources.hidden()
+    : undefined;
+  const free =
+    MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens({ hidden_by_hand, tables });
+  const looksBack = details.includes("earlier_work") || !(isFocused || isEnglish);
+  const earlier = looksBack ? sources.earlierWork((isFocused ? 0.55 : 0.4) * free) : {};
+  if (earlier.your_changes_newest_first) likeliest.splice(ANNOTATED, 0, "undo_change");
+  const candidates = unique(likeliest).map((name) => catalog.get(name));
+  const room = free - nameTokens(earlier);
+
+  const needed = isFocused ? candidates.slice(0, unique([...lead, ...sure]).length) : [];
+  const forTools = needed.reduce((sum, tool) => sum + costOf(tool, "bare", catalog), NOTES_TOKENS);
+  const kinds = unique([
+    ...actions.flatMap(({ kinds }) => kinds),
+    ...kindsTakenBy(needed.filter(({ name }) => !catalog.isBuiltIn(name))),
+  ]);
+  const rounds = isFocused
+    ? [{ kinds, maxTokens: Math.max(room / 3, room - forTools) }]
+    : guessedRounds(candidates, ranked, room);
+  const wants = { rounds, isFocused, allIncludes: isFocused && details.includes("includes") };
+  const names = await namesWithDetails(ranked, sources, wants, details);
+  const tools = chooseTools(candidates, needed.length, catalog, room - nameTokens(names));
+  const other_tools = otherTools(
+    catalog,
+    tools.map(({ name }) => name),
+  );
+  return { ...fixed, tools, names, hidden_by_hand, tables, ...earlier, other_tools };
 }

@@ -17,6 +17,8 @@ export interface Request {
   goal: string;
   /** The call brings a goal to match, and does not just answer or repeat. */
   isNew: boolean;
+  /** What the model says that the goal involves. */
+  actions: string[];
   macro?: string;
   inputs: Json;
 }

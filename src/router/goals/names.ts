@@ -17,10 +17,12 @@ export interface RankedName extends SceneName {
   isQuoted: boolean;
   /** Its words that the goal has, other than sides. */
   subject: string;
-  /** What it stands for, where its name does not say so. */
+  /** What it stands for, where its name does not say so, or what was read of it. */
   meaning?: string;
   /** It stands for all nodes of its name. */
   isShared?: boolean;
+  /** It counts among the scene's names, but is not to be shown. */
+  isLeftOut?: boolean;
 }
 
 type Groups = Map<string, RankedName[]>;
@@ -143,9 +145,17 @@ interface Population {
   groups: Groups;
   /** By parent, the nodes that the goal speaks of, if all of those were read. */
   matches?: Groups;
+  allIncludes: boolean;
 }
 
-function describeNames(shown: RankedName[], { totals, groups, matches }: Population): Json {
+function describeChoices({ choices = [], choice }: RankedName): string {
+  return someOf(
+    choices.map((name, index) => (index === choice ? `${name} (now)` : name)),
+    MAX_CHOICES,
+  );
+}
+
+function describeNames(shown: RankedName[], { totals, groups, matches, allIncludes }: Population): Json {
   const result: Json = {};
   const put = (key: string, entries: [string, unknown][]) => {
     if (entries.length > 0) result[key] = Object.fromEntries(entries);
@@ -164,13 +174,13 @@ function describeNames(shown: RankedName[], { totals, groups, matches }: Populat
     else if (kind === "nodes") put(kind, byParent(names, matches));
     else result[kind] = listOf(names);
   }
-  putEach("includes", ({ isQuoted, includes }) => isQuoted && includes?.length && includes);
+  putEach("includes", ({ isQuoted, includes }) => (isQuoted || allIncludes) && includes?.length && includes);
+  putEach("switch_choices", (name) => (name.kind === "nodes" || name.isQuoted) && describeChoices(name));
   putEach(
-    "switch_choices",
-    ({ kind, isQuoted, choices }) =>
-      (kind === "nodes" || isQuoted) && choices?.length && someOf(choices, MAX_CHOICES),
+    "nodes_sharing_a_name",
+    ({ isShared, namesakes, meaning }) =>
+      isShared && (meaning ? `${namesakes}, the first: ${meaning}` : namesakes),
   );
-  putEach("nodes_sharing_a_name", ({ isShared, namesakes }) => isShared && namesakes);
   // With this, a model can make the choice even where VRED does not tell which set makes it.
   // Each switch is named at least once, since new colours and sets need its name.
   putEach(
@@ -221,15 +231,25 @@ function mentionedIn(names: RankedName[]): RankedName[] {
   );
 }
 
+/** What a brief wants of the scene's names. */
+export interface Wants {
+  /** Each round adds kinds, and stops at its own cost. */
+  rounds: { kinds: NameKind[]; maxTokens: number }[];
+  /** The model has said what its goal involves, so other kinds matter only where the goal clearly names them. */
+  isFocused: boolean;
+  /** Every listed set comes with those that it includes. */
+  allIncludes: boolean;
+}
+
 /**
  * The selection and the names that the goal speaks of, then others of the kinds that its tools take: only
- * the model can tell that "the red" is Carmine Candy. Each round adds kinds, and stops at its own cost.
+ * the model can tell that "the red" is Carmine Candy.
  */
 export function chooseNames(
   ranked: RankedName[],
   read: Omit<SceneNames, "names">,
-  rounds: { kinds: NameKind[]; maxTokens: number }[],
-): Json {
+  { rounds, isFocused, allIncludes }: Wants,
+): { shown: RankedName[]; names: Json } {
   const byKind = groupBy(ranked, ({ kind }) => kind);
   const totals = {
     ...Object.fromEntries([...byKind].map(([kind, { length }]) => [kind, length])),
@@ -238,7 +258,7 @@ export function chooseNames(
   const sets = byKind.get("variant_sets") ?? [];
   const groups = groupBy(sets, ({ group = "" }) => group);
   const spokenSets = sets.filter(({ score }) => score > 0);
-  const mentioned = interleave([
+  const spoken = interleave([
     ...[...byKind].map(([kind, names]) =>
       kind === "selection" ? names : kind === "variant_sets" ? spokenSets : mentionedIn(names),
     ),
@@ -253,20 +273,31 @@ export function chooseNames(
     totals,
     groups,
     matches: read.hasAllMatches ? groupBy(spokenNodes, parentOf) : undefined,
+    allIncludes,
   };
   const shown: RankedName[] = [];
   for (const { kinds, maxTokens } of rounds) {
-    const others = interleave(kinds.map(anyOf)).filter((name) => !mentioned.includes(name));
+    const mentioned = spoken.filter(
+      ({ kind, isQuoted }) => !isFocused || isQuoted || kind === "selection" || kinds.includes(kind),
+    );
+    const othersOf = (some: NameKind[]) =>
+      interleave(some.map(anyOf)).filter((name) => !mentioned.includes(name));
     // A set that the goal means, or its alternative, cannot be guessed as a part's name can.
     const ownSets = kinds.includes("variant_sets") ? unique([...spokenSets, ...anyOf("variant_sets")]) : [];
+    // Beside a view or a material that the goal names, the others seldom matter.
+    const isOpen = (kind: NameKind) =>
+      !["views", "materials"].includes(kind) || !byKind.get(kind)?.[0]?.isQuoted;
+    const lists = kinds.filter((kind) => kind !== "nodes" && kind !== "variant_sets" && isOpen(kind));
     const wanted = [
       ...mentioned.slice(0, SURE_NAMES),
-      ...interleave([ownSets, mentioned.slice(SURE_NAMES), others]),
+      ...interleave([ownSets, mentioned.slice(SURE_NAMES), othersOf(isFocused ? lists : kinds)]),
+      ...spoken.filter((name) => !mentioned.includes(name)).slice(0, SURE_NAMES),
+      ...othersOf(kinds),
     ];
     for (const name of unique(wanted).slice(0, maxTokens / 4)) {
-      if (shown.includes(name)) continue;
+      if (name.isLeftOut || shown.includes(name)) continue;
       if (nameTokens(describeNames([...shown, name], population)) <= maxTokens) shown.push(name);
     }
   }
-  return describeNames(shown, population);
+  return { shown, names: describeNames(shown, population) };
 }

@@ -18,7 +18,7 @@ export function possibleNames(goal: string): string[] {
   return unique(runs.flatMap((run) => [run.join(" "), run.join("_")])).filter(Boolean);
 }
 
-type Node = Row<"choices" | "family">;
+type Node = Row<"choices" | "choice" | "family">;
 
 export interface NodesFound {
   /** With each node, all others of the same name are here too. */
@@ -32,8 +32,11 @@ export interface NodesFound {
 /** The nodes whose names hold one of the words. Its cost does not grow with the number that do. */
 export async function nodesNamedIn(vred: Vred, goal: string, words: string[]): Promise<NodesFound> {
   const search = async (where: Where) =>
-    (await vred.read({ nodes: { from: "nodes", where, fields: ["choices", "family"], limit: MAX_ROWS } }))
-      .nodes;
+    (
+      await vred.read({
+        nodes: { from: "nodes", where, fields: ["choices", "choice", "family"], limit: MAX_ROWS },
+      })
+    ).nodes;
   if (words.length === 0) return { nodes: [], sample: [], isComplete: true };
   const holding = await search({ names: words.slice(0, MAX_WORDS), match: "contains" });
   if (holding.total <= MAX_ROWS)
@@ -46,11 +49,12 @@ export async function nodesNamedIn(vred: Vred, goal: string, words: string[]): P
 
 /** For these nodes and for those in `known`: all nodes of the same name, unless there are too many to read. */
 export async function namesakesOf(vred: Vred, nodes: Row[], known: Node[]) {
-  const byName = (rows: Node[]) => groupBy(rows, ({ name }) => fold(name));
+  const byName = (rows: Row<"family">[]) => groupBy(rows, ({ name }) => fold(name));
   const counted = byName(known);
   const names = unique(nodes.map(({ name }) => name)).filter((name) => name && !counted.has(fold(name)));
   const where = { names, match: "exact" } as const;
-  const more = await vred.rows({ from: "nodes", where, fields: ["choices", "family"], max_rows: MAX_ROWS });
+  const more =
+    names.length > 0 ? await vred.rows({ from: "nodes", where, fields: ["family"], max_rows: MAX_ROWS }) : [];
   const all = new Map([...counted, ...byName(more)]);
   return ({ name }: Row) => all.get(fold(name));
 }

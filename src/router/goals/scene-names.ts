@@ -9,7 +9,7 @@ import { inspectScene } from "../../scene/health.ts";
 import { choicesOf } from "../../scene/variant-search.ts";
 import { viewNames } from "../../scene/views.ts";
 import type { Vred } from "../../vred/client.ts";
-import type { Row } from "../../vred/protocol.ts";
+import type { Row, Target } from "../../vred/protocol.ts";
 import { namesakesOf, nodesNamedIn, possibleNames } from "./nodes.ts";
 
 /** Reads the names that a brief chooses from. */
@@ -30,6 +30,8 @@ export interface SceneName {
   /** As a call must give it. */
   reference: string;
   name: string;
+  /** Of a node, a light or a material. */
+  target?: Target;
   group?: string;
   /** What a coded name stands for: the choices that a variant set switches to, or a note's text. */
   meanings?: string[];
@@ -39,8 +41,9 @@ export interface SceneName {
   controls?: string[];
   /** The switch material that a material is a choice of. */
   holder?: string;
-  /** The choices of a switch. */
+  /** The choices of a switch, and the index of the one that it shows. */
   choices?: string[];
+  choice?: number;
   /** How many nodes have this name, where that is known. */
   namesakes?: number;
   /** Of a node. */
@@ -60,7 +63,7 @@ export interface SceneNames {
 const MAX_TOP_NODES = 40;
 const MAX_LISTED = 100;
 const MAX_SELECTED = 8;
-const MAX_NOTE_LENGTH = 60;
+const MAX_NOTE_LENGTH = 120;
 const MAX_WALKED = 5000;
 const MAX_HIDDEN = 12;
 const HIDDEN_TOKENS = 200;
@@ -73,18 +76,23 @@ function shortReference({ name, path, family }: Row<"family">, namesakes: Row<"f
   return beside.length === 1 && parent && !`${parent}${name}`.includes("/") ? `${parent}/${name}` : path;
 }
 
+function describeNote({ note: { text, node }, visible }: Row<"note" | "visible">): string {
+  const start = text.length > MAX_NOTE_LENGTH ? `${text.slice(0, MAX_NOTE_LENGTH)}…` : text;
+  return `${start}${node ? ` [on ${node.name}]` : ""}${visible ? "" : " [hidden]"}`;
+}
+
 /** `words` are those that a node's name may hold. */
 export async function readNames(vred: Vred, goal: string, words: string[]): Promise<SceneNames> {
   const [tables, found] = await Promise.all([
     vred.read({
       sets: { from: "variant_sets", fields: ["group", "states", "references"] },
-      materials: { from: "materials", fields: ["members"] },
+      materials: { from: "materials", fields: ["members", "choice"] },
       viewpoints: { from: "viewpoints", fields: ["camera"] },
       cameras: { from: "cameras", fields: ["camera"] },
       environment: { from: "environment", fields: ["choices"] },
       scene: { from: "scene", fields: ["clips"] },
       lights: { from: "lights", fields: ["family"], limit: MAX_LISTED },
-      notes: { from: "annotations", fields: ["note"], limit: MAX_LISTED },
+      notes: { from: "annotations", fields: ["note", "visible"], limit: MAX_LISTED },
       selection: { from: "selection", fields: ["family"], limit: MAX_SELECTED },
       top: {
         from: "nodes",
@@ -129,11 +137,22 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
   );
   const node =
     (kind: NameKind) =>
-    (row: Row<"family"> & Pick<SceneName, "choices">): SceneName => {
-      const { id, name, choices, family } = row;
+    (row: Row<"family"> & Pick<SceneName, "choices" | "choice">): SceneName => {
+      const { id, name, choices, choice, family } = row;
       const all = namesakes(row);
       const reference = shortReference(row, all);
-      return { kind, name, reference, choices, family, namesakes: all?.length, isOutline: outline.has(id) };
+      const isOutline = outline.has(id);
+      return {
+        kind,
+        name,
+        reference,
+        target: row,
+        choices,
+        choice,
+        family,
+        namesakes: all?.length,
+        isOutline,
+      };
     };
   const lightIds = byId(lights.rows);
   const nodes = [...found.nodes, ...outline.values(), ...found.sample]
@@ -161,17 +180,16 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
           kind: "materials",
           reference: materialReference(row),
           name: row.name,
+          target: row,
           holder: holders.get(row.id),
+          choice: row.choice,
           choices: row.type === "Switch" ? row.members.map(materialReference) : undefined,
         }),
       ),
     ...(tables.environment.rows[0]?.choices ?? []).map(plain("environments")),
     ...tables.lights.rows.map(node("lights")),
     ...(tables.scene.rows[0]?.clips ?? []).map(({ name }) => plain("clips")(name)),
-    ...tables.notes.rows.map(({ note }) => ({
-      ...plain("annotations")(note.name),
-      meanings: [note.text.length > MAX_NOTE_LENGTH ? `${note.text.slice(0, MAX_NOTE_LENGTH)}…` : note.text],
-    })),
+    ...notes.rows.map((row) => ({ ...plain("annotations")(row.note.name), meanings: [describeNote(row)] })),
     ...[...groupBy(nodes, ({ reference }) => reference).values()].map(first),
     ...tables.selection.rows.map(node("selection")),
   ];

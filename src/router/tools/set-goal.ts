@@ -14,7 +14,9 @@ import { guidance } from "../flows/guidance.ts";
 import { afterEvent, type FlowEvent, is, type Proposal } from "../flows/machine.ts";
 import { checkInputs, gather, prepare } from "../flows/prepare.ts";
 import type { Flow } from "../flows/record.ts";
+import { ACTIONS } from "../goals/actions.ts";
 import { briefFor, type Sources } from "../goals/brief.ts";
+import { readDetails } from "../goals/details.ts";
 import { earlierWork } from "../goals/earlier-work.ts";
 import { type Intent, intentOf, type Request } from "../goals/intent.ts";
 import { contentWords } from "../goals/matcher.ts";
@@ -35,6 +37,7 @@ const NO_SOURCES: Sources = {
   earlierWork: () => ({}),
   directions: async () => undefined,
   hidden: async () => undefined,
+  details: async () => undefined,
 };
 
 const proposal = z.object({ checks: z.array(checkSchema).max(100) });
@@ -57,7 +60,7 @@ function reasonOf(thrown: unknown): Json {
 
 /** Sends the event, and answers with a brief in the room that the rest of the reply leaves. */
 async function withBrief(
-  { flow, goal }: Request,
+  { flow, goal, actions }: Request,
   event: Unprepared,
   lead: Macro | undefined,
   extra: Json,
@@ -70,12 +73,13 @@ async function withBrief(
   const sources = isUnreachable
     ? NO_SOURCES
     : await readNames(context.vred, spoken, nodeWordsOf(spoken)).then(
-        (names) => ({
+        (names): Sources => ({
           ...names,
           file: context.vred.scene.file.split(/[/\\]/).at(-1) || undefined,
           earlierWork: (maxTokens: number) => earlierWork(context, maxTokens),
           directions: () => readDirections(context.vred).catch(() => undefined),
           hidden: () => readHidden(context.vred).catch(() => undefined),
+          details: (shown, details) => readDetails(context.vred, shown, details).catch(() => undefined),
         }),
         (thrown) => {
           reply.not_prepared ??= reasonOf(thrown);
@@ -91,9 +95,12 @@ async function withBrief(
     true,
     "brief",
   );
-  const { message, ...rest } = handoff;
-  const spent = proseTokens(message) + nameTokens([guided_flow_state, rest, reply]);
-  const brief = await briefFor(goal, { ...sources, tables }, context.catalog, lead ? [lead.name] : [], spent);
+  const { message, direct_tools, ...rest } = handoff;
+  const { goal: echoed, ...state } = guided_flow_state;
+  const spent =
+    proseTokens([message, direct_tools, state]) + nameTokens([echoed, state.flow_id, rest, reply]);
+  const wish = { goal, spoken, actions, lead: lead ? [lead.name] : [] };
+  const brief = await briefFor(wish, { ...sources, tables }, context.catalog, spent);
   const tools = brief.tools.slice(0, DIRECT_TOOLS).map((tool) => tool.name);
   const sent = event.type === "HAND_OFF" ? { ...event, tools } : event;
   return { ...reply, ...brief, flow: await context.flows.send(flow, sent) };
@@ -122,10 +129,15 @@ async function askOrPrepare(
 export const setGoal = routerTool({
   name: "set_goal",
   description:
-    "Start here for any chore or question in the open Autodesk VRED scene. Give the whole goal in English, scene names as they are. Never edits. Run its next_call as given, answer its questions with flow_id and inputs, or cover the whole goal in one call_tool call from its brief (run_plan for several steps). Tell the user of a wish in not_offered.",
+    "Start here for any chore or question in the open Autodesk VRED scene. Give the whole goal in English, scene names as they are, and its actions. Never edits. Run its next_call as given, answer its questions with flow_id and inputs, or cover the whole goal in one call_tool call from its brief (run_plan for several steps). Tell the user of a wish in not_offered.",
   phrases: [],
   input: {
     goal: z.string().min(1).max(4000).optional(),
+    actions: z
+      .array(name)
+      .max(ACTIONS.size)
+      .optional()
+      .describe(`All that the goal involves, of: ${[...ACTIONS.keys()].join(" ")}`),
     macro: name.optional().describe('A macro\'s name, or "manual" for none'),
     inputs: z.looseObject({}).optional(),
     checks: z
@@ -152,6 +164,7 @@ export const setGoal = routerTool({
       flow,
       goal: args.goal ?? flow.goal,
       isNew: args.goal !== undefined && (args.goal !== known?.goal || is(flow, "manual")),
+      actions: args.actions ?? [],
       macro: args.macro,
       inputs: args.inputs ?? {},
     };
