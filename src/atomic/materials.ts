@@ -1,16 +1,17 @@
 import * as z from "zod";
 import { describeColor } from "../lib/colors.ts";
 import { invalid } from "../lib/errors.ts";
-import { pick } from "../lib/names.ts";
 import { listMaterials, listUsedMaterials } from "../scene/material-lists.ts";
+import { readLook, resolveMaterial } from "../scene/material-references.ts";
 import { planPainting } from "../scene/materials.ts";
-import { lookInputs, MATERIAL_TYPES, planLook, planMaterial } from "../scene/paints.ts";
-import { planSwitchMaterial, refuseTakenMaterial } from "../scene/switch-materials.ts";
+import { planNewMaterial } from "../scene/new-material.ts";
+import { lookInputs, MATERIAL_TYPES, planLook } from "../scene/paints.ts";
+import { planSwitchMaterial } from "../scene/switch-materials.ts";
 import { name, nodeSelection, uniquePaths } from "../tool/inputs.ts";
 import { paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
 
-const material = name.describe("Its name, or name#id where several share the name");
+const material = name.describe("Its name, name#id among namesakes, or of:NODE");
 const choices = z.array(name).min(1).max(500);
 
 export const materialTools = [
@@ -68,7 +69,7 @@ export const materialTools = [
   editTool({
     name: "apply_material_to_nodes",
     description:
-      "Puts one existing material on parts; on a group, on all geometry in it. Use it to paint something; to replace only X on these parts, add where: {material: X}.",
+      "Puts one existing material, or a part's (material: of:NODE, with * for several), on parts or groups. Use it to paint something; to replace only X on these parts, add where: {material: X}.",
     phrases: [
       "make the mirrors chrome",
       "paint the roof black",
@@ -81,6 +82,7 @@ export const materialTools = [
       "drop an existing material onto the fender",
       "this panel in matte black",
       "repaint one part",
+      "give it the same material as that part",
       "give these a new colour",
     ],
     input: {
@@ -88,8 +90,8 @@ export const materialTools = [
       ...nodeSelection,
       recursive: z.boolean().default(false).describe("Also paint the children of a geometry"),
     },
-    plan: ({ material, recursive, ...selection }, { vred }) =>
-      planPainting(vred, selection, material, recursive),
+    plan: async ({ material, recursive, ...selection }, { vred }) =>
+      planPainting(vred, selection, await resolveMaterial(vred, material), recursive),
   }),
 
   editTool({
@@ -111,8 +113,7 @@ export const materialTools = [
     async plan({ material: reference, ...given }, { vred }) {
       if (Object.keys(given).length === 0)
         throw invalid("Give color, finish, roughness, clearcoat or flakes.");
-      const materials = await vred.rows({ from: "materials", fields: ["look", "layers", "choices"] });
-      const material = pick(materials, reference, "material");
+      const { material } = await readLook(vred, reference);
       return {
         summary: `Edit the material ${material.name}`,
         changes: planLook(material, given),
@@ -124,7 +125,7 @@ export const materialTools = [
   editTool({
     name: "create_material",
     description:
-      "Adds a new material, on no part yet. Use it when the scene lacks the finish, then apply_material_to_nodes.",
+      "Adds a new material, on no part yet; like (a material, or of:NODE) makes it a copy with the values given. Use it when the scene lacks the finish, then apply_material_to_nodes.",
     phrases: [
       "make a new blue car paint",
       "a satin or pearl paint from a hex code",
@@ -132,18 +133,16 @@ export const materialTools = [
       "define a fresh finish",
       "create a new material",
       "create another leather or plastic material like the others",
+      "duplicate a material and give the copy another colour",
       "I need a new glass or chrome material",
     ],
     input: {
       name,
+      like: name.optional(),
       type: z.enum(MATERIAL_TYPES).optional().describe("Default: the car paint for finish, else Plastic"),
       ...lookInputs,
     },
-    async plan({ name, type: wanted, ...given }, { vred }) {
-      const { type, changes } = planMaterial(name, wanted, given);
-      refuseTakenMaterial(await vred.rows({ from: "materials", named: [name] }), name);
-      return { summary: `Create the ${type} material ${name}`, changes, reply: describeColor(given.color) };
-    },
+    plan: (args, { vred }) => planNewMaterial(vred, args),
   }),
 
   editTool({

@@ -3,10 +3,11 @@ import { commit } from "../changes/commit.ts";
 import { creation } from "../changes/plan.ts";
 import { hexFromLinear } from "../lib/colors.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
-import { count, mapValues } from "../lib/lists.ts";
+import { byId, count, mapValues } from "../lib/lists.ts";
 import { fold, matching, referencesFor } from "../lib/names.ts";
 import { type Problem, refuseRows } from "../lib/tables/problems.ts";
-import { FINISH_NAMES, planMaterial } from "../scene/paints.ts";
+import { shownBy } from "../scene/material-references.ts";
+import { FINISH_NAMES, planMaterial, planMaterialCopy } from "../scene/paints.ts";
 import {
   type MaterialRow,
   pickSwitchMaterial,
@@ -47,12 +48,7 @@ const input = {
 async function readColorways({ rows, ...source }: Args<typeof input>, { settings }: Context) {
   if (rows && hasTable(source)) throw invalid("Give the colours as rows or as a table, not both.");
   if (rows) {
-    const colorways = rows.map(({ name, color, finish = "gloss" }, at) => ({
-      row: at + 1,
-      name: name.trim(),
-      color,
-      finish,
-    }));
+    const colorways = rows.map((each, at) => ({ ...each, row: at + 1, name: each.name.trim() }));
     return { colorways, problems: [], notes: [] };
   }
   if (!hasTable(source)) throw invalid("Give the colours as rows, table_text or table_path.");
@@ -85,6 +81,14 @@ function nameProblems(
   });
 }
 
+/** A new colour of a leather or a plastic is no car paint, but a copy of the choice that the switch shows. */
+function nonPaintToCopy<R extends Row<"members" | "choice" | "look">>(subject: R, all: R[]): R | undefined {
+  const rows = byId(all);
+  const choices = subject.members.flatMap(({ id }) => rows.get(id) ?? []).map((each) => shownBy(each, all));
+  if (choices.some(({ type }) => type.endsWith("Carpaint"))) return undefined;
+  return [shownBy(subject, all), ...choices].find(({ look }) => look.color);
+}
+
 /** The one group whose sets do nothing but pick from this switch, if there is one. */
 function groupOfItsSets(
   subject: MaterialRow | undefined,
@@ -98,7 +102,7 @@ function groupOfItsSets(
 export const buildColorways = macro({
   name: "build_colorways",
   description:
-    "Makes a car paint, a choice of a switch material and a variant set for each colour of a list (rows, pasted text, CSV or xlsx, with hex or R, G and B columns). Use it to set up new colours for a review.",
+    "Makes a car paint (or a copy of the switch's leather or plastic), a choice of a switch material and a variant set for each colour of a list (rows, pasted text, CSV or xlsx). Use it to set up new colours for a review.",
   phrases: [
     "build the colourways from this colour list",
     "create paints from these hex codes",
@@ -126,7 +130,7 @@ export const buildColorways = macro({
     const { colorways, problems, notes } = await readColorways(args, context);
     const [{ materials, sets }, canPin] = await Promise.all([
       vred.read({
-        materials: { from: "materials", fields: SWITCH_MATERIAL_FIELDS },
+        materials: { from: "materials", fields: [...SWITCH_MATERIAL_FIELDS, "choice", "look", "layers"] },
         sets: { from: "variant_sets", fields: ["states", "group"] },
       }),
       hasVariantService(vred),
@@ -146,8 +150,14 @@ export const buildColorways = macro({
     const faults = [...problems, ...nameProblems(colorways, materials.rows, sets.rows, switchName)];
     if (faults.length > 0) throw refuseRows(faults, "Mend them, or leave them out.");
 
+    const original = subject && nonPaintToCopy(subject, materials.rows);
     const paints = colorways.map(({ name, color, finish }) =>
-      planMaterial(name, undefined, { color, finish }),
+      original && !finish
+        ? { ...planMaterialCopy(name, original, { color }), basis: { like: original.name } }
+        : {
+            ...planMaterial(name, undefined, { color, finish: finish ?? "gloss" }),
+            basis: { finish: finish ?? "gloss" },
+          },
     );
     const choices = planChoices(
       materials.rows,
@@ -179,7 +189,7 @@ export const buildColorways = macro({
         variant_sets: colorways.map(({ name }) => name),
         paints: colorways
           .slice(0, COLORWAYS_SHOWN)
-          .map(({ name, color, finish }) => ({ name, color_srgb: hexFromLinear(color), finish })),
+          .map(({ name, color }, at) => ({ name, color_srgb: hexFromLinear(color), ...paints[at]?.basis })),
       },
     };
     return commit(context, plan, async () => {

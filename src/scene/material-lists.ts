@@ -5,20 +5,27 @@ import { byId } from "../lib/lists.ts";
 import { fold, referencesFor } from "../lib/names.ts";
 import { type Paging, pageOf } from "../tool/paging.ts";
 import type { Vred } from "../vred/client.ts";
-import type { Row, Target } from "../vred/protocol.ts";
+import type { Layers } from "../vred/editable/materials.ts";
+import type { Look, Row, Target } from "../vred/protocol.ts";
 import { labelOf } from "./nodes.ts";
 
 /** Materials as replies list them. */
 
 const DESCRIBED = ["look", "layers", "choice", "choices"] as const;
 
+export function describeLook(look: Look, layers?: Layers | null): Json {
+  return {
+    ...readableFields({ ...look, use_roughness: undefined, ...layers }),
+    ...describeColor(look.color),
+  };
+}
+
 function materialDescriber(all: Target[]): (material: Row<(typeof DESCRIBED)[number]>) => Json {
   const reference = referencesFor(all);
   return (material) => ({
     name: reference(material),
     type: material.type,
-    ...readableFields({ ...material.look, use_roughness: undefined, ...material.layers }),
-    ...describeColor(material.look.color),
+    ...describeLook(material.look, material.layers),
     choice: material.choices?.[material.choice ?? -1],
     choices: material.choices,
   });

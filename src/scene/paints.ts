@@ -5,7 +5,7 @@ import type { Vec3 } from "../lib/geometry/types.ts";
 import { someOf } from "../lib/lists.ts";
 import { color } from "../tool/inputs.ts";
 import type { Layers } from "../vred/editable/materials.ts";
-import type { Look, Row, Target } from "../vred/protocol.ts";
+import { type Look, type Row, type Target, targetOf } from "../vred/protocol.ts";
 
 /** How a material looks: its colour and roughness, and the clearcoat and flakes of a car paint. */
 
@@ -21,7 +21,7 @@ const VALUES_OF = {
   FlipflopCarpaint: ["roughness", "clearcoat", "flakes"],
   Glass: [],
 } satisfies Record<string, string[]>;
-type MaterialType = keyof typeof VALUES_OF;
+export type MaterialType = keyof typeof VALUES_OF;
 export const MATERIAL_TYPES = Object.keys(VALUES_OF) as MaterialType[];
 
 /** VRED's smallest. */
@@ -89,12 +89,18 @@ function unsuited(finish: Finish, type: string): string {
   return `The finish ${finish} is for a ${FINISHES[finish].type} material, not a ${type} one.`;
 }
 
-/** `target` is how later edits of the plan name the new material. */
+interface NewMaterial {
+  /** How later edits of the plan name it. */
+  target: Target;
+  type: string;
+  changes: Plan["changes"];
+}
+
 export function planMaterial(
   name: string,
   given: MaterialType | undefined,
   request: LookRequest,
-): { target: Target; type: MaterialType; changes: Plan["changes"] } {
+): NewMaterial {
   const { finish, color, roughness } = request;
   const type = given ?? (finish ? FINISHES[finish].type : "Plastic");
   if (finish && !suits(finish, type)) throw invalid(`${unsuited(finish, type)} Leave type out.`);
@@ -119,10 +125,10 @@ export function planMaterial(
   return { target: made.target, type, changes: [made, ...coating] };
 }
 
-export function planLook(
-  material: Row<"look" | "layers" | "choices">,
-  request: LookRequest,
-): Plan["changes"] {
+type Styled = Row<"look" | "layers" | "choices">;
+
+/** A material's values with the requested ones over them. */
+function restyled(material: Styled, request: LookRequest): { look: Look; layers?: Layers } {
   const { finish, color, roughness } = request;
   const refusal = (cause: string) => {
     const hint = material.choices ? ` Edit one of its choices: ${someOf(material.choices, 10)}.` : "";
@@ -149,5 +155,28 @@ export function planLook(
     if (missing) throw lacks(`${layer} ${missing}`);
     if (layers[layer]) layers[layer] = { ...layers[layer], ...wanted[layer] };
   }
-  return [change(material, "look", look), ...(material.layers ? [change(material, "layers", layers)] : [])];
+  return { look, layers: material.layers ? layers : undefined };
+}
+
+export function planLook(material: Styled, request: LookRequest): Plan["changes"] {
+  const { look, layers } = restyled(material, request);
+  return [change(material, "look", look), ...(layers ? [change(material, "layers", layers)] : [])];
+}
+
+/** VRED's own copy also has the textures and all other values that the product cannot set. */
+export function planMaterialCopy(
+  name: string,
+  original: Styled & Row<"members">,
+  request: LookRequest,
+): NewMaterial {
+  const { type } = original;
+  if (original.choices || original.members.length > 0 || type.startsWith("Environment"))
+    throw invalid(`${original.name} is a ${type} material, which cannot be copied. Name a plain material.`);
+  const { look, layers } = restyled(original, request);
+  const made = creation("material", { name, type, look, like: targetOf(original) });
+  return {
+    target: made.target,
+    type,
+    changes: [made, ...(layers ? [change(made.target, "layers", layers)] : [])],
+  };
 }

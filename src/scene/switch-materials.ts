@@ -5,6 +5,7 @@ import { matching, pick } from "../lib/names.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Row } from "../vred/protocol.ts";
 import { isTarget, type Target, targetOf } from "../vred/target.ts";
+import { resolveMaterial } from "./material-references.ts";
 import { labelsOf } from "./nodes.ts";
 
 export const SWITCH_MATERIAL_FIELDS = ["members", "chosen", "choices", "node_count"] as const;
@@ -19,7 +20,7 @@ export function refuseTakenMaterial(materials: Target[], name: string): void {
   );
 }
 
-export function pickSwitchMaterial(materials: MaterialRow[], reference: string): MaterialRow {
+export function pickSwitchMaterial<R extends Target>(materials: R[], reference: string): R {
   const found = pick(materials, reference, "material");
   if (found.type !== "Switch")
     throw invalid(`${found.name} is a ${found.type} material, not a switch material.`);
@@ -108,7 +109,8 @@ export async function planSwitchMaterial(
     sets: { from: "variant_sets", fields: ["states"], limit: remove.length > 0 ? undefined : 0 },
   });
   const subject = create ? undefined : pickSwitchMaterial(materials.rows, name);
-  const added = add.map((each) => pick(materials.rows, each, "material"));
+  const names = await Promise.all(add.map((each) => resolveMaterial(vred, each)));
+  const added = names.map((each) => pick(materials.rows, each, "material"));
   const removed = remove.map((each) => pick(subject?.members ?? [], each, `choice of ${name}`));
   const { target, ...planned } = planChoices(materials.rows, subject ?? name, added, removed);
   return {

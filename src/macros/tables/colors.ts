@@ -42,7 +42,7 @@ export interface Colorway {
   row: number;
   name: string;
   color: Vec3;
-  finish: Finish;
+  finish?: Finish;
 }
 
 const OTHER_SPELLINGS: Record<string, Finish> = {
@@ -52,7 +52,8 @@ const OTHER_SPELLINGS: Record<string, Finish> = {
   pearlescent: "pearl",
 };
 
-function finishOf(text = "gloss"): Finish {
+function finishOf(text?: string): Finish | undefined {
+  if (text === undefined) return undefined;
   const finish = FINISH_NAMES.find((name) => name === fold(text)) ?? OTHER_SPELLINGS[fold(text)];
   if (typeof finish !== "string")
     throw invalid(`The finish '${text}' is none of ${FINISH_NAMES.join(", ")}.`);

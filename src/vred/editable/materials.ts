@@ -58,5 +58,8 @@ export const properties = {
 };
 
 export const creations = {
-  material: { kind: "material", spec: z.object({ name: z.string(), type: z.string(), look }) },
+  material: {
+    kind: "material",
+    spec: z.object({ name: z.string(), type: z.string(), look, like: targetSchema.optional() }),
+  },
 } as const;

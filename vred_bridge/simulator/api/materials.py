@@ -1,5 +1,7 @@
 """Materials. As in VRED, each class has a colour accessor of its own, and only some have roughness."""
 
+from ..model import Item
+from ..session import session
 from .objects import rounded, unwrap, view_of, vrdSceneObject, wrap, wrap_all
 from .paint_layers import vrdClearcoat, vrdFlakeLayer, vrdFlipflopFlakeLayer
 from .qt import QVector3D, to_vector
@@ -30,6 +32,12 @@ class vrdMaterial(vrdSceneObject, kinds=["other material"]):
 
     def isEditable(self) -> bool:
         return True
+
+    def duplicate(self, name: str = "") -> "vrdMaterial":
+        values = {key: value for key, value in vars(self._item.props).items() if key not in ("name", "nodes")}
+        copy = Item(self._item.kind, name or self._item.props.name, **values)
+        session.scene.add_materials([copy])
+        return wrap(copy)
 
 
 class vrdBRDFMaterial(vrdMaterial):

@@ -68,9 +68,11 @@ PROPERTIES = {
 
 
 def create_material(value: MaterialSpec) -> Any:
-    material = vrMaterialService.createMaterial(
-        value["name"], getattr(kernel.vrMaterialTypes.MaterialType, value["type"])
-    )
+    if "like" in value:
+        material = locate(value["like"]).duplicate(value["name"])
+    else:
+        kind = getattr(kernel.vrMaterialTypes.MaterialType, value["type"])
+        material = vrMaterialService.createMaterial(value["name"], kind)
     with removed_on_failure(lambda: vrMaterialService.deleteMaterials([material])):
         set_look(material, value["look"])
     return material
