@@ -2,11 +2,12 @@ import * as z from "zod";
 import { commit } from "../changes/commit.ts";
 import type { Plan } from "../changes/plan.ts";
 import { asToolError, invalid, ToolError } from "../lib/errors.ts";
-import { byId, count, groupBy, someOf, unique } from "../lib/lists.ts";
+import { byId, count, first, groupBy, someOf, unique } from "../lib/lists.ts";
 import { pick, referencesFor } from "../lib/names.ts";
-import { describeProblems, refuseRows } from "../lib/tables/problems.ts";
+import { describeProblems, listNote, refuseRows } from "../lib/tables/problems.ts";
 import { MAX_ROWS } from "../lib/tables/table.ts";
 import { BINS, withoutDiscarded } from "../scene/discarding.ts";
+import { resolveMaterial } from "../scene/material-references.ts";
 import { carriesMaterial, PAINTABLE, type Paintable, planAssignments, replaced } from "../scene/materials.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { materialName, name, text, uniquePaths } from "../tool/inputs.ts";
@@ -16,10 +17,11 @@ import type { Row, Target } from "../vred/protocol.ts";
 import { targetsIn, type Worn } from "../vred/target.ts";
 import { ask, macro } from "./macro.ts";
 import { assignmentsFor, MATERIAL_COLUMNS } from "./tables/materials.ts";
+import { partFinder } from "./tables/parts.ts";
 
 const input = {
   replace: materialName.optional().describe("The material to replace; name#id where several share the name"),
-  material: materialName.optional().describe("The material that replaces it"),
+  material: materialName.optional().describe("The material that replaces it, or of:NODE"),
   unique_paths: uniquePaths.optional().describe("Work only within these parts. Default: the whole scene"),
   rows: z
     .array(z.strictObject({ pattern: z.string().max(100_000), material: text }))
@@ -27,7 +29,7 @@ const input = {
     .max(MAX_ROWS)
     .optional()
     .describe(
-      "A table. A pattern is a whole name with * and ?, or a unique path; a group stands for its geometry",
+      "A table. A pattern is a whole name with * and ?, a part number or a unique path; a group stands for its geometry",
     ),
   ...tableInputs,
   columns: z
@@ -70,10 +72,12 @@ function replacedOn({ material: worn, wears, material_group }: Wearer, old: Targ
 }
 
 async function planReplacement(
-  { replace, material: wanted, unique_paths: refs }: Args<typeof input>,
+  { unique_paths: refs, ...args }: Args<typeof input>,
   { vred }: Context,
 ): Promise<Chore> {
-  if (!replace || !wanted) throw invalid("Give replace and material, or a table.");
+  if (!args.replace || !args.material) throw invalid("Give replace and material, or a table.");
+  const replace = await resolveMaterial(vred, args.replace);
+  const wanted = await resolveMaterial(vred, args.material);
   const { nodes, materials, bins } = await vred
     .read({
       nodes: {
@@ -121,16 +125,21 @@ async function planReplacement(
 async function planTable(args: Args<typeof input>, { vred, settings }: Context): Promise<Chore> {
   if (args.replace ?? args.material) throw invalid("Give replace and material, or a table, not both.");
   const { rows, problems, notes } = await readTable(settings, MATERIAL_COLUMNS, args);
+  for (const { cells } of rows) cells.material = [await resolveMaterial(vred, first(cells.material))];
   const { nodes, materials, bins } = await vred.read({
     nodes: nodesWithin(args.unique_paths),
     materials: { from: "materials" },
     bins: BINS,
   });
-  const scene = {
-    nodes: withoutDiscarded(nodes.rows, bins.rows).filter((node) => !node.in_environment),
-    materials: materials.rows,
-  };
+  const parts = withoutDiscarded(nodes.rows, bins.rows).filter((node) => !node.in_environment);
+  const finder = await partFinder(
+    parts,
+    rows.flatMap(({ cells }) => cells.pattern),
+    () => vred.rows({ ...nodesWithin(args.unique_paths), fields: ["metadata"], pathless: true }),
+  );
+  const scene = { nodes: parts, find: finder.find, materials: materials.rows };
   const pairs = assignmentsFor(rows, scene, args.later_rows_win ?? false, problems);
+  notes.unshift(...listNote("Found by part number", [...finder.byNumber]));
   if (problems.length > 0 && (!args.skip_bad_rows || pairs.length === 0)) {
     const hasDispute = problems.some((problem) => "other_row" in problem);
     throw refuseRows(
@@ -151,7 +160,7 @@ async function planTable(args: Args<typeof input>, { vred, settings }: Context):
 export const assignMaterials = macro({
   name: "assign_materials",
   description:
-    "Replaces one material by another, everywhere or within some parts, or assigns many by a table of name patterns (rows, pasted text, CSV or xlsx). Use it for material changes in bulk.",
+    "Replaces one material by another, everywhere or within some parts, or assigns many by a table of names or part numbers (rows, pasted text, CSV or xlsx). Use it for material changes in bulk.",
   phrases: [
     "move every surface on the old paint over to the new one",
     "replace all the chrome with black plastic",

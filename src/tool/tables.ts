@@ -4,6 +4,7 @@ import { readInput } from "../config/folders.ts";
 import type { Settings } from "../config/settings.ts";
 import { invalid, type Json } from "../lib/errors.ts";
 import { mapValues } from "../lib/lists.ts";
+import { givenFilters } from "../lib/tables/filter.ts";
 import { type Grid, gridsOfText, gridsOfTextFile, MAX_TEXT_BYTES } from "../lib/tables/grid.ts";
 import type { Columns } from "../lib/tables/header.ts";
 import { checked, type Table, type TableOptions, tableIn } from "../lib/tables/table.ts";
@@ -14,6 +15,7 @@ import { name } from "./inputs.ts";
 export const TABLE_EXTENSIONS = [".csv", ".tsv", ".txt", ".xlsx"];
 /** It may be empty, to keep the rows whose cell is. */
 const cellValue = z.union([z.string().max(1000), z.number()]);
+const rowFilter = z.record(name, z.union([cellValue, z.array(cellValue).min(1).max(100)])).optional();
 const useOrSkip = z.enum(["use", "skip"]).optional();
 
 export const tableInputs = {
@@ -25,10 +27,8 @@ export const tableInputs = {
     .describe("The table as pasted text, with its header"),
   table_path: name.optional().describe("The table as a CSV, TSV or xlsx file in the input folder"),
   sheet: name.optional().describe("Where several sheets hold a table"),
-  only_rows: z
-    .record(name, z.union([cellValue, z.array(cellValue).min(1).max(100)]))
-    .optional()
-    .describe('Keeps the rows with these values, such as {"Status":"retake"}'),
+  only_rows: rowFilter.describe('Keeps the rows with these values, such as {"Status":"retake"}'),
+  except_rows: rowFilter,
   hidden_cells: useOrSkip.describe("Where a workbook has hidden or filtered rows or columns"),
   struck_rows: useOrSkip.describe("Where it has struck-through rows"),
 };
@@ -43,9 +43,9 @@ export function hasTable({
   rows,
   table_text,
   table_path,
-  only_rows = {},
+  ...filters
 }: Omit<TableSource<string>, "rows"> & { rows?: object[] }): boolean {
-  return (rows ?? table_text ?? table_path) !== undefined || Object.keys(only_rows).length > 0;
+  return (rows ?? table_text ?? table_path) !== undefined || givenFilters(filters).length > 0;
 }
 
 const LIST_FORMS = ["rows", "shots"];
@@ -88,8 +88,9 @@ export async function readTable<Key extends string>(
   if ([rows, table_text, table_path].filter((each) => each !== undefined).length > 1)
     throw invalid("Give the table in one form: as a list, as table_text or as table_path.");
   if (!rows) return tableIn(await gridsOf(settings, source), columns, source);
-  if (Object.keys(source.only_rows ?? {}).length > 0)
-    throw invalid("only_rows is for table_text or table_path. In a list, leave the other rows out.");
+  const [filter] = givenFilters(source);
+  if (filter)
+    throw invalid(`${filter} is for table_text or table_path. In a list, leave the other rows out.`);
   const textsOf = (value: string | string[] = []) =>
     [value]
       .flat()

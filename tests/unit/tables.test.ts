@@ -94,6 +94,19 @@ test("only_rows keeps rows by values as people type them, and names what there i
   expect(shifted.problems).toMatchObject([{ row: 6 }]);
 });
 
+test("except_rows leaves rows out, alone or beside only_rows, and refuses a value that no row has", async () => {
+  const text = "Part,Material,Side\nRoof,Clay,L\nHood,Clay,L\nDoor,Clay,R";
+  const parts = async (filters: object) => flat(await read(text, filters)).map(([, part]) => part);
+  expect(await parts({ except_rows: { Part: "hood" } })).toEqual(["Roof", "Door"]);
+  expect(await parts({ only_rows: { Side: "L" }, except_rows: { Part: ["Roof", "Door"] } })).toEqual([
+    "Hood",
+  ]);
+  await expect(parts({ except_rows: { Part: "Hod" } })).rejects.toThrow(
+    "except_rows: no row has the Part 'Hod'",
+  );
+  await expect(parts({ except_rows: { Material: "Clay" } })).rejects.toThrow("no rows to use");
+});
+
 test("a table is shown without known headers", async () => {
   const shown = async (text: string) => contentsOf(await gridsOfText(text));
   expect(await shown("Project:;K7\n\nNr;Teil;\n007;Dach, links;x\n008;Tür;")).toEqual({

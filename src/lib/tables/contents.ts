@@ -57,7 +57,7 @@ export function contentsOf(grids: Grid[], options: TableOptions<never> = {}): Co
   const whole = { ...padded, places: { all: sparePlaces(padded, below) } };
   const body = splitBody(whole, {});
   checkRowCount(body.lines.length);
-  const kept = filterLines(whole, body.lines, options.only_rows);
+  const kept = filterLines(whole, body.lines, options);
   const { hidden_cells = "use", struck_rows = "use" } = options;
   const { header, lines, notes } = settleMarked(whole, kept.lines, { hidden_cells, struck_rows });
   const outside = filled([...grid.rows.slice(0, start).flat(), ...body.remarks]);

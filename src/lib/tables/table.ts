@@ -1,7 +1,7 @@
 import { invalid, ToolError } from "../errors.ts";
 import { mapValues, someOf, unique } from "../lists.ts";
 import { cellsAt, columnName, type Line, placesOf, sparePlaces, splitBody, withClaims } from "./body.ts";
-import { filterLines, overflows, type RowFilter, valuesAt } from "./filter.ts";
+import { filterLines, overflows, type RowFilters, valuesAt } from "./filter.ts";
 import { addressOf, type Cell, describeCell, filled, type Grid } from "./grid.ts";
 import { type Column, type Columns, findHeader, type Header, type OwnHeaders } from "./header.ts";
 import { type MarkOptions, settleMarked } from "./marks.ts";
@@ -13,9 +13,8 @@ export const MAX_ROWS = 5000;
 const FEW_VALUES = 5;
 const ERROR_VALUE = /^#(N\/A|NV|(REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|BEZUG|WERT)!|NAME\?)$/;
 
-export interface TableOptions<Key extends string> extends MarkOptions {
+export interface TableOptions<Key extends string> extends MarkOptions, RowFilters {
   sheet?: string;
-  only_rows?: RowFilter;
   /** The user's own headers. */
   columns?: OwnHeaders<Key>;
 }
@@ -123,7 +122,7 @@ export function tableIn<Key extends string>(
   const own = body.lines.filter((line) =>
     cellsAt(line, placesOf(whole)).some(({ row }) => row === line.index),
   );
-  const wanted = filterLines(whole, own, options.only_rows);
+  const wanted = filterLines(whole, own, options);
   const { header, lines, notes } = settleMarked(whole, wanted.lines, options, wanted.places);
   refuseMissingValues(lines.flatMap((line) => cellsAt(line, placesOf(header))));
 

@@ -1,7 +1,5 @@
-import { ToolError } from "../../lib/errors.ts";
 import { byId, first, groupBy, idsOf, reachable } from "../../lib/lists.ts";
-import { fold, nearest, pick } from "../../lib/names.ts";
-import { wildcardTest } from "../../lib/patterns.ts";
+import { pick } from "../../lib/names.ts";
 import { type Problem, tryRow } from "../../lib/tables/problems.ts";
 import type { TableRow } from "../../lib/tables/table.ts";
 import { carriesMaterial, type Paintable, surfacesOf } from "../../scene/materials.ts";
@@ -29,31 +27,11 @@ export const MATERIAL_COLUMNS = {
   material: { headers: ["material", "material name", "new material", "shader", "finish"], required: true },
 };
 
-// Near names cost a pass over the scene each, and only the first problems are shown.
-const MAX_SUGGESTIONS = 25;
-
 interface Claim {
   row: number;
   material: Target;
 }
-export type Assignment = Claim & { node: Paintable };
-
-function nodeFinder(nodes: Paintable[]): (pattern: string) => Paintable[] {
-  const byName = groupBy(nodes, (node) => fold(node.name));
-  const byPath = new Map(nodes.map((node) => [node.path, node]));
-  const names = [...byName.keys()];
-  let misses = 0;
-  return (pattern) => {
-    const atPath = byPath.get(pattern);
-    if (atPath) return [atPath];
-    const matches = /[*?]/.test(pattern) ? names.filter(wildcardTest(fold(pattern))) : [fold(pattern)];
-    const found = matches.flatMap((name) => byName.get(name) ?? []);
-    if (found.length > 0) return found;
-    const near = misses++ < MAX_SUGGESTIONS ? nearest(pattern.replaceAll("*", ""), names, String, 3) : [];
-    const details = near.length > 0 ? { near: near.map((name) => byName.get(name)?.[0]?.name) } : {};
-    throw new ToolError("NODE_NOT_FOUND", `No node matches '${pattern}'.`, details);
-  };
-}
+type Assignment = Claim & { node: Paintable };
 
 /** Each surface with the rows that name it or, failing that, the nearest group above it. */
 function claimsOnSurfaces(
@@ -80,11 +58,10 @@ function claimsOnSurfaces(
 /** Adds what it cannot settle to `problems`. A surface that two rows dispute is left out. */
 export function assignmentsFor(
   rows: TableRow<keyof typeof MATERIAL_COLUMNS>[],
-  scene: { nodes: Paintable[]; materials: Target[] },
+  scene: { nodes: Paintable[]; materials: Target[]; find(pattern: string): Paintable[] },
   laterRowsWin: boolean,
   problems: Problem[],
 ): Assignment[] {
-  const find = nodeFinder(scene.nodes);
   const all = byId(scene.nodes);
   const holdsSurface = reachable(idsOf(scene.nodes.filter(carriesMaterial)), (id) => [
     all.get(id)?.parent ?? id,
@@ -93,7 +70,7 @@ export function assignmentsFor(
   const named = new Map<number, Claim[]>();
   for (const { row, cells } of rows) {
     const material = tryRow(row, problems, () => pick(scene.materials, first(cells.material), "material"));
-    const nodes = tryRow(row, problems, () => find(first(cells.pattern)));
+    const nodes = tryRow(row, problems, () => scene.find(first(cells.pattern)));
     if (!material || !nodes) continue;
     if (!nodes.some(({ id }) => holdsSurface.has(id)))
       problems.push({ row, problem: `There is no geometry in '${first(cells.pattern)}'.` });
