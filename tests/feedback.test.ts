@@ -131,6 +131,12 @@ test("an annotation is edited, put back, and exported with a picture of its plac
   const middle = 3 * (Math.floor(info.height / 2) * info.width + info.width / 2);
   expect(pixels[middle]! - pixels[middle + 1]!).toBeGreaterThan(120);
   expect(images).toHaveLength(1);
+  const fewer = await agent.call("export_annotations", { except: ["1+1"], dry_run: true });
+  expect([fewer.total, fewer.left_out]).toEqual([data.total - 1, ["Gap"]]);
+  expect((await agent.fail("export_annotations", { except: ["lamp"] })).details.annotations).toContainEqual({
+    name: "Gap",
+    text: "=1+1",
+  });
 
   await agent.call("undo_change", { change_id });
   expect(await vred.state()).toEqual(before);

@@ -213,3 +213,114 @@ test("a scene that the released simulator saved opens whole, and is drawn", asyn
   });
   expect(shareOf(await picture(), 0)).toBeGreaterThan(0.05);
 });
+
+const materialOn = (part: string) => vred.value(`node("${part}").getMaterial().getName()`);
+const undo = async (...replies: { change_id: string }[]) =>
+  agent.call("undo_change", { change_ids: replies.map(({ change_id }) => change_id) });
+
+test("a material is named by a part that wears it, copied, and assigned by part number", async () => {
+  await open("studio");
+  const before = await vred.state();
+  const hood = { unique_paths: ["K7-823031_HOOD_OTR"] };
+  const mixed = await agent.fail("apply_material_to_nodes", { material: "of:K7-857501_MIRROR_LH", ...hood });
+  expect(mixed.details.candidates).toEqual(expect.arrayContaining(["Lack", "Kunststoff_schwarz"]));
+  const namesakes = await agent.call("apply_material_to_nodes", {
+    material: "of:BOLT_M8x25",
+    ...hood,
+    dry_run: true,
+  });
+  const steel = await agent.call("apply_material_to_nodes", { material: "of:BOLT*", ...hood });
+  expect([namesakes.summary, await materialOn("K7-823031_HOOD_OTR")]).toEqual([
+    steel.summary,
+    "Stahl_verzinkt",
+  ]);
+
+  const copy = await agent.call("create_material", {
+    name: "Gold",
+    like: "of:K7-817111_ROOF_OTR",
+    color: "#FFD200",
+  });
+  expect(copy).toMatchObject({ verified: true, color_srgb: "#FFD200", clearcoat: { roughness: 0.2 } });
+  expect(copy.summary).toBe("Create the MetallicCarpaint material Gold as a copy of Atlantikblau");
+  expect((await agent.fail("create_material", { name: "Sky", like: "Sunset" })).message).toContain(
+    "cannot be copied",
+  );
+  const rows = [{ name: "Bordeaux", color: "#6B1F2A" }];
+  const leather = await agent.call("build_colorways", { switch_material: "Leder", rows });
+  expect(await vred.value('vrMaterialService.findMaterial("Bordeaux").getRoughness()')).toBeCloseTo(0.6);
+
+  const labelled = await agent.call("set_node_metadata", {
+    unique_paths: ["SPL_01"],
+    entries: { "Part No": "X-4711" },
+  });
+  expect(labelled.now).toMatchObject([{ name: "SPL_01", entries: { "Part No": "X-4711" } }]);
+  const table_text = "Part,Material\nK7-857003,Gummi\nx-4711,Gummi\nK7-419091,Gummi\nK7-85700,Gummi";
+  const assign = (Part: string[]) => agent.raw("assign_materials", { table_text, except_rows: { Part } });
+  expect((await assign(["K7-419091"])).data.error.details.rows).toEqual([5]);
+  const { data: assigned } = await assign(["K7-419091", "K7-85700"]);
+  expect(assigned.notes[0]).toBe(
+    "Found by part number: K7-857003 is K7-857003_IP_CARRIER, x-4711 is SPL_01.",
+  );
+  expect(await materialOn("K7-857003_IP_CARRIER")).toBe("Gummi");
+  expect(await materialOn("K7-419091_STRG_WHEEL")).not.toBe("Gummi");
+  await undo(steel, copy, leather, labelled, assigned);
+  expect(await vred.state()).toEqual(before);
+});
+
+test("parts are found by metadata, spared, measured, levelled and renamed in one call each", async () => {
+  await open("studio");
+  const seats = ["K7-881105_SEAT_FL", "K7-881106_SEAT_FR"];
+  await agent.call("set_node_metadata", { unique_paths: seats, entries: { Source: "Nordsitz" } });
+  await agent.call("create_checkpoint", { name: "Lunch" });
+  const found = async (metadata: string) => (await agent.call("find_nodes", { metadata })).nodes;
+  expect(await found("source = nord*")).toMatchObject(
+    seats.map((name) => ({ name, metadata: { Source: "Nordsitz" } })),
+  );
+  expect([(await found("Nordsitz")).length, await found("Nordsitz=")]).toEqual([2, []]);
+
+  await agent.call("hide_nodes", { where: { subtree: "INTERIOR", except: [seats[0]] } });
+  const flags = `[node(name).getVisibilityFlag() for name in ${JSON.stringify(["INTERIOR", ...seats])}]`;
+  expect(await vred.value(flags)).toEqual([true, true, false]);
+  expect((await agent.fail("hide_nodes", { where: { except: seats } })).code).toBe("INVALID_ARGUMENTS");
+  expect((await agent.call("list_changes", { since: "lunch" })).changes).toMatchObject([
+    { status: "refused" },
+    { tool: "hide_nodes" },
+  ]);
+
+  const axles = await agent.call("measure_nodes", { where: { subtree: "WHL_19_A", name: "WHEEL_ASM_?L" } });
+  expect([axles.center_offset, axles.overall.size]).toEqual([
+    [2700, 0, 0],
+    [3370, 233, 670],
+  ]);
+  const pair = ["K7-857501_MIRROR_LH", "K7-817111_ROOF_OTR"] as const;
+  const [mirror, roof] = (await measure(...pair)).nodes;
+  const { moved } = await agent.call("align_parts", {
+    unique_paths: [pair[0]],
+    target: pair[1],
+    mode: "top",
+    gap: 50,
+  });
+  expect(moved[0].world_offset).toEqual(near([0, 0, roof.max[2] + 50 - mirror.max[2]]));
+
+  await agent.call("rename_nodes", { unique_paths: seats, find: "K7-??????_" });
+  expect(await vred.value('node("SEAT_FR").getName()')).toBe("SEAT_FR");
+});
+
+test.runIf(HAS_VARIANT_SERVICE)(
+  "an included set is replaced in its place, and sets say what they come to",
+  async () => {
+    await open("studio");
+    const details = (name: string) => agent.call("get_variant_set_details", { name });
+    const { references } = await details("P_L3");
+    const edited = await agent.call("edit_variant_set", {
+      name: "P_L3",
+      replace: { M_EXT_Paint_03: "M_EXT_Paint_05" },
+    });
+    expect(edited).toMatchObject({ verified: true, includes: { M_EXT_Paint_05: "Lack: Reflexsilber" } });
+    expect((await details("P_L3")).references).toEqual(
+      references.map((name: string) => name.replace("Paint_03", "Paint_05")),
+    );
+    await agent.call("edit_variant_set", { name: "Launch", create: true, include: ["P_L3"] });
+    expect((await details("Launch")).references_switch.P_L3).toContain("Lack: Reflexsilber");
+  },
+);

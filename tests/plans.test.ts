@@ -119,6 +119,20 @@ test("the manual's plan runs, and a step can use the node that an earlier one cr
   expect(await vred.state()).toEqual(before);
 });
 
+test("a plan imports the file that it has exported, but writes nothing if it names another", async () => {
+  const roundTrip = (file: string) =>
+    plan([
+      step("export_nodes", { unique_paths: ["Hood"], path: "lid.obj" }),
+      step("import_files", { paths: [file] }),
+    ]);
+  expect((await roundTrip("other.obj")).error.code).toBe("NOT_FOUND");
+  expect(readdirSync(saved)).not.toContain("lid.obj");
+  expect(await roundTrip("lid.obj")).toMatchObject({
+    verified: true,
+    steps: [{ coordinates: expect.stringContaining("millimetres with Z up") }, { failed: [] }],
+  });
+});
+
 test("a plan that cannot run names the step, tells how to call its tool, and leaves nothing", async () => {
   const before = await vred.state();
   const errorOf = async (...steps: object[]) => (await plan([lift("Hood"), ...steps])).error;
@@ -130,6 +144,9 @@ test("a plan that cannot run names the step, tells how to call its tool, and lea
     code: "UNKNOWN_TOOL",
     message: expect.stringContaining("the nearest is hide_nodes"),
   });
+  expect((await errorOf(step("hide_nodes", { unique_paths: ["Roof"], dry_run: true }))).message).toContain(
+    "dry_run is for the whole plan, so give it beside steps",
+  );
   for (const tool of ["run_plan", "call_tool", "read_tool", "undo_change"])
     expect((await errorOf(step(tool))).message).toContain("cannot be a step");
   expect((await errorOf(hide("$steps.later.nodes"))).message).toContain(

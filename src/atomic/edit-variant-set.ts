@@ -23,6 +23,7 @@ export const editVariantSet = tool({
     "save the open door as a variant",
     "make a set that hides the roof",
     "edit a variant set",
+    "the edition now comes in silver instead of red",
     "this variant should leave the paint alone",
     "name the sets by their codes",
     "create a trim line like the base one, but with other wheels",
@@ -36,6 +37,7 @@ export const editVariantSet = tool({
     rename: name.optional(),
     group: name.optional().describe("Such as EXT/Trim, made if new; / for none"),
     include: listOf(name).describe("Other sets"),
+    replace: z.record(name, name).optional().describe("Included sets, as {OLD: NEW}"),
     set: listOf(stateRequest).describe(STATE_FORMS),
     remove: listOf(stateRequest.extend({ include: name.optional() })).describe(
       "The targets whose states go, or included sets",

@@ -5,10 +5,13 @@ import { describeChange } from "../changes/plan.ts";
 import { STATUSES } from "../changes/record.ts";
 import { settle } from "../changes/settle.ts";
 import { unlessEmpty } from "../lib/lists.ts";
+import { checkpointCalled } from "../scene/checkpoints.ts";
 import { force, name } from "../tool/inputs.ts";
 import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
 import { PROPERTIES } from "../vred/properties.ts";
+
+const CHANGES_SHOWN = 3;
 
 export const historyTools = [
   tool({
@@ -31,13 +34,13 @@ export const historyTools = [
       status: z.enum(STATUSES).optional(),
       since: name
         .optional()
-        .describe("Only after this change_id or checkpoint_id, or from this ISO date or time on"),
+        .describe("Only after this change_id or checkpoint (id or name), or from this ISO date or time on"),
       tool: name.optional().describe("Only this tool's"),
       property: z.enum([...Object.values(PROPERTIES).map(({ label }) => label), "parent"]).optional(),
       ...paging,
     },
     async run(args, context) {
-      const { journal } = context;
+      const { journal, settings, vred } = context;
       // The journal must stay readable with VRED down; its open records then stay pending.
       await settle(context).catch(() => {});
       if (args.change_id !== undefined) {
@@ -45,18 +48,22 @@ export const historyTools = [
         journal.acknowledge(record.id);
         return {
           ...describeRecord(journal, record),
-          changes_not_listed: undefined,
           ...pageOf("changes", record.changes, args, describeChange),
         };
       }
       const damaged: string[] = [];
-      const ids = findRecords(journal, args, damaged);
+      const since = args.since && ((await checkpointCalled(settings, vred, args.since)) ?? args.since);
+      const ids = findRecords(journal, { ...args, since }, damaged);
       const { offset, limit } = windowOf({ limit: 20, ...args });
       const rows = ids.slice(offset, offset + limit).map((id) => {
         const [record] = journal.readEach([id], damaged);
-        return record
-          ? describeRecord(journal, withOnly(record, args.property))
-          : { change_id: id, status: "damaged" };
+        if (!record) return { change_id: id, status: "damaged" };
+        const shown = withOnly(record, args.property);
+        return {
+          ...describeRecord(journal, shown),
+          changes: unlessEmpty(shown.changes.slice(0, CHANGES_SHOWN).map(describeChange)),
+          changes_not_listed: shown.changes.slice(CHANGES_SHOWN).length || undefined,
+        };
       });
       return {
         ...page("changes", rows, ids.length, args),

@@ -1,7 +1,8 @@
-import type { Box3 } from "three";
-import { describeBox, mm, mm3 } from "../lib/geometry/boxes.ts";
-import { describeBasis, hasGeometry, MAX_TRIANGLES, readParts, relateParts } from "../scene/parts.ts";
-import { uniquePaths } from "../tool/inputs.ts";
+import { Box3 } from "three";
+import { centerOf, describeBox, mm, mm3 } from "../lib/geometry/boxes.ts";
+import { atLeastOne } from "../scene/nodes.ts";
+import { describeBasis, hasGeometry, readParts, relateParts } from "../scene/parts.ts";
+import { nodeSelection, selecting } from "../tool/inputs.ts";
 import { page, paging, windowOf } from "../tool/paging.ts";
 import { tool } from "../tool/tool.ts";
 
@@ -9,7 +10,8 @@ const describeCorners = ({ min, max }: Box3) => ({ min: mm3(min), max: mm3(max),
 
 export const measureNodes = tool({
   name: "measure_nodes",
-  description: `Gives parts' world size, centre, min and max corners and lowest point in mm, and for a pair the smallest gap: from meshes up to ${MAX_TRIANGLES} triangles, else from boxes. Use it for dimensions and clearances.`,
+  description:
+    "Gives parts' world size, centre, min and max corners and lowest point in mm, their overall size, and for a pair the smallest gap and the offset of their centres. Use it for dimensions, clearances and the wheelbase.",
   phrases: [
     "how big is this part",
     "length, width and height",
@@ -19,9 +21,14 @@ export const measureNodes = tool({
     "ground clearance and ride height",
     "measure the gap between the door and the fender",
     "size and centre of a node",
+    "wheelbase, track and overhang",
   ],
-  input: { unique_paths: uniquePaths, ...paging },
-  async run({ unique_paths, ...args }, { vred }) {
+  input: { ...nodeSelection, ...paging },
+  async run(args, { vred }) {
+    const query = selecting(args);
+    const unique_paths = args.where
+      ? atLeastOne(await vred.rows(query)).map(({ path }) => path)
+      : (query.refs ?? []);
     const { offset, limit } = windowOf(args);
     const parts = await readParts(vred, unique_paths.slice(offset, offset + limit));
     const rows = parts.map((part) => ({
@@ -31,10 +38,18 @@ export const measureNodes = tool({
       hidden: !part.node.shown || undefined,
       empty: !hasGeometry(part) || undefined,
     }));
-    const [a, b] = parts.filter(hasGeometry);
+    const solid = parts.filter(hasGeometry);
+    const [a, b] = solid;
+    const overall = solid.reduce((box, part) => box.union(part.solid.box), new Box3());
     return {
       ...page("nodes", rows, unique_paths.length, args),
-      ...(unique_paths.length === 2 && a && b ? relateParts(a, b) : {}),
+      overall:
+        b && parts.length === unique_paths.length
+          ? { ...describeBox(overall), ...describeCorners(overall) }
+          : undefined,
+      ...(unique_paths.length === 2 && a && b
+        ? { ...relateParts(a, b), center_offset: mm3(centerOf(b.solid.box).sub(centerOf(a.solid.box))) }
+        : {}),
       ...describeBasis(parts),
     };
   },

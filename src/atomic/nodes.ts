@@ -12,12 +12,13 @@ export const nodeTools = [
   tool({
     name: "find_nodes",
     description:
-      "Finds nodes by name, type, material or tag. Use it to get the unique paths that other tools take.",
+      "Finds nodes by name, type, material, tag or metadata. Use it to get the unique paths that other tools take.",
     phrases: [
       "search for a part",
       "where is the mirror in the tree",
       "look up objects called",
       "everything tagged",
+      "find parts by part number, supplier or another metadata value",
       "find nodes by name",
       "locate parts matching a wildcard",
       "get the unique path of an object",
@@ -31,11 +32,15 @@ export const nodeTools = [
     ],
     input: { ...filter, ...paging },
     async run({ limit, cursor, ...conditions }, { vred }) {
-      const { material } = conditions;
+      const { material, metadata } = conditions;
       const query = { from: "nodes", where: whereOf(conditions), ...windowOf({ limit, cursor }) } as const;
-      const fields = material ? WORN : [];
+      const fields = [...(material ? WORN : []), ...(metadata ? (["metadata"] as const) : [])];
       const { rows, total } = (await vred.read({ found: { ...query, fields } })).found;
-      const nodes = rows.map((row) => ({ ...describeNode(row), ...describeWorn(row) }));
+      const nodes = rows.map((row) => ({
+        ...describeNode(row),
+        ...describeWorn(row),
+        metadata: metadata && Object.fromEntries(row.metadata.map(({ key, value }) => [key, value])),
+      }));
       return {
         notes: material && (await notesOnUnchosen(vred, material)),
         ...page("nodes", nodes, total, { limit, cursor }),

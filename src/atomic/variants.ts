@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { invalid } from "../lib/errors.ts";
-import { first } from "../lib/lists.ts";
+import { first, unlessEmpty } from "../lib/lists.ts";
 import { referencesFor } from "../lib/names.ts";
 import { planChoice } from "../scene/nodes.ts";
+import { describeSets } from "../scene/set-contents.ts";
 import { FLAT_GROUPS, setsInGroup } from "../scene/variant-groups.ts";
-import { switchesOfCodedSets, switchesOfSets } from "../scene/variant-search.ts";
+import { switchesOfCodedSets } from "../scene/variant-search.ts";
 import { hasVariantService, pickSet, planSet, runScripts, setQueries } from "../scene/variants.ts";
 import { name, text, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
@@ -70,13 +71,18 @@ export const variantTools = [
     ],
     input: { name, ...paging },
     async run(args, { vred }) {
-      const set = pickSet(await vred.read(setQueries([args.name], ["group", "references"])), args.name);
+      const set = pickSet(
+        await vred.read(setQueries([args.name], ["group", "references", "includes"])),
+        args.name,
+      );
+      const included = unlessEmpty(set.includes ?? []);
+      const all = included ? await vred.rows({ from: "variant_sets", fields: ["states", "includes"] }) : [];
       const { code, certain, relative } = set.hazards;
       return {
         name: set.name,
         group: set.group,
         references: set.references,
-        references_switch: await switchesOfSets(vred, set.references),
+        references_switch: included && describeSets(included, all),
         skipped_by_default: code,
         irreversible: certain,
         relative,

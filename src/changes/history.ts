@@ -3,7 +3,7 @@ import { someOf, unique } from "../lib/lists.ts";
 import { isNewerId } from "../lib/storage/records.ts";
 import type { Journal } from "./journal.ts";
 import { requireRecord, requireUndoable } from "./lookup.ts";
-import { describeChange, type Plan, propertyLabel } from "./plan.ts";
+import { type Plan, propertyLabel } from "./plan.ts";
 import type { ChangeRecord } from "./record.ts";
 import { deviceOf } from "./roles.ts";
 import type { Session } from "./session.ts";
@@ -12,8 +12,6 @@ import { planUndo } from "./undo.ts";
 import { isVerified } from "./verdict.ts";
 
 /** Finding, describing and undoing records, for a caller who names them. */
-
-const CHANGES_SHOWN = 3;
 
 export function describeRecord(journal: Journal, record: ChangeRecord): Json {
   const { id, time, client, tool, summary, status, flow, changes, error, undoes, confirmed } = record;
@@ -37,8 +35,6 @@ export function describeRecord(journal: Journal, record: ChangeRecord): Json {
     confirmed,
     error,
     changed: status === "failed" ? 0 : changes.length,
-    changes: changes.length > 0 ? changes.slice(0, CHANGES_SHOWN).map(describeChange) : undefined,
-    changes_not_listed: changes.slice(CHANGES_SHOWN).length || undefined,
   };
 }
 
@@ -51,7 +47,7 @@ function isSince(since: string): (record: ChangeRecord) => boolean {
     : Number.NaN;
   if (Number.isNaN(start)) {
     throw invalid(
-      `since must be a change_id, a checkpoint_id, or an ISO date or time such as 2027-03-01T14:00, not '${since}'.`,
+      `since must be a change_id, a checkpoint's id or name, or an ISO date or time such as 2027-03-01T14:00, not '${since}'.`,
     );
   }
   return ({ time }) => Date.parse(time) >= start;

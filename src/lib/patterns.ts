@@ -1,9 +1,16 @@
+/** A regular expression for a text in which only ? is special. */
+export function sourceOf(text: string): string {
+  return text.replace(/[\\^$.+*()[\]{}|]/g, "\\$&").replaceAll("?", ".");
+}
+
 /** Tests a whole name against a pattern with * and ?. It never backtracks, whatever the pattern. */
 export function wildcardTest(pattern: string): (name: string) => boolean {
   const runs = pattern.split("*");
   const searches = runs.map((run, index) => {
-    const literal = run.replace(/[\\^$.+()[\]{}|]/g, "\\$&").replaceAll("?", ".");
-    return new RegExp(`${index === 0 ? "^" : ""}${literal}${index === runs.length - 1 ? "$" : ""}`, "gsu");
+    return new RegExp(
+      `${index === 0 ? "^" : ""}${sourceOf(run)}${index === runs.length - 1 ? "$" : ""}`,
+      "gsu",
+    );
   });
   return (name) => {
     let at = 0;

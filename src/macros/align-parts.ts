@@ -3,7 +3,7 @@ import * as z from "zod";
 import { commit } from "../changes/commit.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { type Alignment, type Edge, facingSide, gapOf, seated } from "../lib/geometry/alignment.ts";
-import { AXES, type Axis, along, longestAxis, mm, toleranceIn, union } from "../lib/geometry/boxes.ts";
+import { AXES, type Axis, along, longestAxis, mm, mm3, toleranceIn, union } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import { first, groupBy, itemAt } from "../lib/lists.ts";
 import { bearing } from "../scene/framing.ts";
@@ -28,6 +28,8 @@ const MODES = [
   "behind",
   "left",
   "right",
+  "top",
+  "bottom",
   "min",
   "center",
   "max",
@@ -35,6 +37,7 @@ const MODES = [
 ] as const;
 type Mode = (typeof MODES)[number];
 
+const MOVES_SHOWN = 10;
 const GROUND = new Box3(new Vector3(), new Vector3());
 const LOOSE =
   "Some meshes could not be read, or had too many triangles, so VRED's boxes stood in. A turned part may end up further off than the gap.";
@@ -55,6 +58,10 @@ function alignmentFor(
   if (isEdge(mode)) {
     if (!axis) throw invalid(`The mode ${mode} needs an axis.`);
     return { axis, edge: mode, to: mode, sign: 1 };
+  }
+  if (mode === "top" || mode === "bottom") {
+    if (axis && axis !== "z") throw invalid(`The mode ${mode} works along z, not ${axis}. Leave axis out.`);
+    return alignmentFor(mode === "top" ? "max" : "min", part, target, "z", forward);
   }
   const azimuth = AZIMUTHS[mode];
   const direction = azimuth === undefined ? along("z", mode === "below" ? -1 : 1) : bearing(forward, azimuth);
@@ -127,7 +134,7 @@ async function measure(vred: Vred, tables: BoxTables, together?: boolean) {
 export const alignParts = macro({
   name: "align_parts",
   description:
-    "Aligns parts with a target, seats or spaces them against it, or puts them on the ground, with a stated gap. It works from each one's extent along the world's axes, not from facing surfaces. Use it to place one part by another.",
+    "Measures and moves parts until they are beside, level with or centred on a target, or on the ground, plus a gap, and says how far they went. Mode top, gap 50 puts their top 50 mm over the target's. Use it to place one part by another's extent.",
   phrases: [
     "put the hood 5 mm above the body",
     "drop the car onto the ground",
@@ -142,6 +149,9 @@ export const alignParts = macro({
     "butt it up to the panel with 2 mm clearance",
     "centre the logo on the panel",
     "space two parts 5 mm apart",
+    "raise it until its top is 30 mm above the highest point of another part",
+    "lower it until its underside is level with the lowest point of the sill",
+    "slide it until it is flush with the rear end, and tell me how far it moved",
   ],
   dependsOnOtherParts: true,
   input: {
@@ -151,7 +161,7 @@ export const alignParts = macro({
       .enum(MODES)
       .optional()
       .describe(
-        "A side of the target, moving only that way; against (default): the side a part is on; min, center, max: line up along axis; ground: z = 0",
+        "A side of the target, moving only that way; against (default): the side a part is on; top, bottom: level these; min, center, max: line up along axis; ground: z = 0",
       ),
     axis: axis.describe("A world axis"),
     gap: length.default(0).describe("Millimetres between them; when lining up, toward +axis"),
@@ -206,6 +216,9 @@ export const alignParts = macro({
       warnings: isByHeading ? guessed : [],
       notes: isTight ? [] : [LOOSE],
       reply: {
+        moved: shifted
+          .slice(0, MOVES_SHOWN)
+          .map((part) => ({ name: labelOf(part), world_offset: mm3(part.offset) })),
         from: isTight ? "meshes" : "boxes",
         without_mesh: withoutMesh([...tables.partShapes.rows, ...tables.targetShapes.rows]),
         axis: first(shifted).alignment.axis,

@@ -9,7 +9,6 @@ import { invalid, ToolError } from "../lib/errors.ts";
 import { mm3, union, vector } from "../lib/geometry/boxes.ts";
 import { forAgent } from "../lib/images/images.ts";
 import { byId, count, first, unique, unlessEmpty } from "../lib/lists.ts";
-import { pick } from "../lib/names.ts";
 import { remarksOn } from "../rendering/checks.ts";
 import { MARKED_ASPECT, MARKED_SIZE, takeMarkedPicture } from "../rendering/marks.ts";
 import { loadBrand } from "../rendering/reports/brand.ts";
@@ -19,7 +18,7 @@ import { checkWording, DECK_FORMATS, writeDeck } from "../rendering/reports/deck
 import { type Figure, longDate } from "../rendering/reports/deck/layout.ts";
 import type { Column } from "../rendering/reports/figure-workbook.ts";
 import { planShots } from "../rendering/shots.ts";
-import { QUOTED_TEXT } from "../scene/annotations.ts";
+import { pickNote, QUOTED_TEXT } from "../scene/annotations.ts";
 import { closeUps } from "../scene/close-up.ts";
 import { sceneName } from "../scene/scene-name.ts";
 import { CURRENT_VIEW } from "../scene/views.ts";
@@ -77,16 +76,21 @@ export const exportAnnotations = macro({
     format: z.enum(FORMATS).optional().describe("Default: as path ends, else xlsx"),
     path: name.optional().describe("In the output folder; a taken name gets a number"),
     names: z.array(name).min(1).max(MAX_ANNOTATIONS).optional().describe("Default: all"),
+    except: z.array(name).min(1).max(MAX_ANNOTATIONS).optional().describe("Names, or words of their text"),
     title: name.default("Annotations"),
   },
-  async run({ title, names, ...args }, context) {
+  async run({ title, names, except = [], ...args }, context) {
     const { vred, settings, job } = context;
     const { stem, format } = destination(context, args.path, args.format);
     const tables = await vred.read({
       all: { from: "annotations", fields: ["note", "visible"] },
       model: { from: "nodes", fields: ["shown_box"] },
     });
-    const rows = unique(names?.map((each) => pick(tables.all.rows, each, "annotation")) ?? tables.all.rows);
+    const named = (references: string[]) => unique(references.map((each) => pickNote(tables.all.rows, each)));
+    const leftOut = named(except);
+    const rows = (names ? named(names) : tables.all.rows).filter((row) => !leftOut.includes(row));
+    if (rows.length === 0 && leftOut.length > 0) throw invalid("except leaves no annotation to export.");
+    const left_out = unlessEmpty(leftOut.map(({ name }) => name));
     const total = rows.length;
     if (total === 0)
       throw new ToolError("NOT_FOUND", "The scene has no annotations. add_annotation makes one.");
@@ -105,7 +109,7 @@ export const exportAnnotations = macro({
       MARKED_SIZE,
     );
     const intent = { summary: `Export ${count(total, "annotation")} as ${format}, with a picture each` };
-    if (context.dryRun) return { ...forecast(context, intent), ...intent, total };
+    if (context.dryRun) return { ...forecast(context, intent), ...intent, total, left_out };
     await authorize(context, intent);
 
     // VRED's own labels would cover the places, so they are hidden for each picture.
@@ -167,6 +171,7 @@ export const exportAnnotations = macro({
         warnings: unlessEmpty(remarksOn(...entries)),
         path: hostPath(settings, file),
         total,
+        left_out,
         quoted_text: QUOTED_TEXT,
       };
     });

@@ -31,13 +31,17 @@ export function listCheckpoints(settings: Settings): Checkpoint[] {
   return [...labels.readEach(labels.ids().reverse())];
 }
 
-/** By id or name. Of several with one name, those of the open scene come first. */
-export async function loadCheckpoint(settings: Settings, vred: Vred, reference: string): Promise<SavedState> {
-  const { states } = stores(settings);
-  const direct = states.read(reference);
-  if (direct) return direct;
-  const all = listCheckpoints(settings);
-  let named = all.filter(({ name }) => name !== undefined && fold(name) === fold(reference));
+const describe = ({ id, name, time }: Checkpoint) => ({ checkpoint_id: id, name, time });
+
+/** The id of the checkpoint with this name, if there is one. Those of the open scene come first. */
+export async function checkpointCalled(
+  settings: Settings,
+  vred: Vred,
+  reference: string,
+): Promise<string | undefined> {
+  let named = listCheckpoints(settings).filter(
+    ({ name }) => name !== undefined && fold(name) === fold(reference),
+  );
   if (named.length > 1) {
     await vred.read({});
     const ofOpenScene = named.filter(
@@ -46,14 +50,20 @@ export async function loadCheckpoint(settings: Settings, vred: Vred, reference: 
     const ofThisLoad = named.filter(({ scene }) => scene.epoch === vred.scene.epoch);
     named = [ofThisLoad, ofOpenScene].find(({ length }) => length > 0) ?? named;
   }
-  const describe = ({ id, name, time }: Checkpoint) => ({ checkpoint_id: id, name, time });
   if (named.length > 1) {
     const message = `${named.length} checkpoints are called '${reference}'. Give the id of one.`;
     throw new ToolError("AMBIGUOUS_NAME", message, { candidates: named.slice(0, 20).map(describe) });
   }
-  const state = states.read(named[0]?.id ?? "");
+  return named[0]?.id;
+}
+
+/** By id or name. */
+export async function loadCheckpoint(settings: Settings, vred: Vred, reference: string): Promise<SavedState> {
+  const { states } = stores(settings);
+  const state =
+    states.read(reference) ?? states.read((await checkpointCalled(settings, vred, reference)) ?? "");
   if (state) return state;
   throw new ToolError("NOT_FOUND", `There is no checkpoint '${reference}'.`, {
-    options: all.slice(0, 20).map(describe),
+    options: listCheckpoints(settings).slice(0, 20).map(describe),
   });
 }

@@ -20,6 +20,13 @@ export async function planImport(session: Session, files: string[], under: Nodes
   };
 }
 
+/** No call tells what an exporter does with units and axes. */
+async function describeCoordinates({ vred }: Session): Promise<string> {
+  const { unit_scale } = first(await vred.rows({ from: "scene", fields: ["vred"] })).vred;
+  const unit = unit_scale === 1 ? "millimetres" : `VRED's units (unit scale ${unit_scale})`;
+  return `The scene is in ${unit} with Z up. VRED's exporter may convert that for formats such as glTF and FBX.`;
+}
+
 /** Saves the scene, to its own file if there is no path, or exports some of its nodes. */
 export async function planWrite(session: Session, path?: string, exported?: string[]): Promise<Plan> {
   const file = first(
@@ -31,7 +38,10 @@ export async function planWrite(session: Session, path?: string, exported?: stri
     summary: `${nodes ? "Export" : "Save the scene"} to ${file.path}`,
     changes: [],
     mutates: false,
-    reply: { exported: nodes && someOf(nodes.map(labelOf), PARTS_SHOWN) },
+    reply: nodes && {
+      exported: someOf(nodes.map(labelOf), PARTS_SHOWN),
+      coordinates: await describeCoordinates(session),
+    },
     confirm: [
       ...(file.exists ? [`The existing file ${file.path} is overwritten.`] : []),
       ...(file.references.length > 0

@@ -1,10 +1,14 @@
 import { change, type Plan } from "../changes/plan.ts";
-import { invalid } from "../lib/errors.ts";
-import { someOf, unique } from "../lib/lists.ts";
+import { invalid, type Json } from "../lib/errors.ts";
+import { first, groupBy, someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import type { Entry } from "../vred/editable/metadata.ts";
+import { type Edit, setsOf } from "../vred/edits.ts";
 import type { Row } from "../vred/protocol.ts";
 import { labelOf, labelsOf } from "./nodes.ts";
 import { type Breakage, reportBreakage, type SetRow } from "./set-breakage.ts";
+
+const NODES_SHOWN = 4;
+const ENTRIES_SHOWN = 8;
 
 export const LABELLED = ["own_tags", "own_entries", "tags", "metadata", "clones"] as const;
 type Labelled = Row<(typeof LABELLED)[number]>;
@@ -32,6 +36,20 @@ function sharedNames({ tags, metadata, own_tags, own_entries }: Labelled) {
     tags: tags.filter((tag) => !own_tags.includes(tag)),
     keys: metadata.map(({ key }) => key).filter((key) => !own_entries.some((own) => own.key === key)),
   };
+}
+
+/** What the first nodes hold now, since the listed changes leave out what stayed. */
+function describeLabels(applied: Edit[]): Json {
+  const edits = [...setsOf(applied, "own_tags"), ...setsOf(applied, "own_entries")];
+  const now = [...groupBy(edits, ({ target }) => target.id).values()].slice(0, NODES_SHOWN).map((own) => {
+    const entries = setsOf(own, "own_entries")[0]?.after?.slice(-ENTRIES_SHOWN);
+    return {
+      name: labelOf(first(own).target),
+      tags: setsOf(own, "own_tags")[0]?.after?.slice(-ENTRIES_SHOWN),
+      entries: entries && Object.fromEntries(entries.map(({ key, value }) => [key, value])),
+    };
+  });
+  return { now: unlessEmpty(now) };
 }
 
 export function planMetadata(nodes: Labelled[], edit: MetadataEdit, sets: SetRow[] = []): Plan {
@@ -73,6 +91,7 @@ export function planMetadata(nodes: Labelled[], edit: MetadataEdit, sets: SetRow
       ...(hasTags ? [change(node, "own_tags", tagsOf(node))] : []),
       ...(hasEntries ? [change(node, "own_entries", editedEntries(node, written, remove_entries))] : []),
     ]),
+    replyFrom: describeLabels,
     whyUnchanged: "The tags and entries are already as asked.",
     skipped:
       shared.length > 0

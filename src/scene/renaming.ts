@@ -1,6 +1,7 @@
 import { change, type Plan } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
 import { count } from "../lib/lists.ts";
+import { sourceOf } from "../lib/patterns.ts";
 import { nodeSelection, selecting, text } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
@@ -9,11 +10,16 @@ import { atLeastOne, labelsOf } from "./nodes.ts";
 export const renaming = {
   ...nodeSelection,
   name: text.optional().describe("The new name; {n} counts from 1"),
-  find: text.min(1).optional().describe("Plain text to replace"),
+  find: text.min(1).optional().describe("Text to replace; ? is any one character"),
   replace: text.default(""),
   prefix: text.default(""),
   suffix: text.default(""),
 };
+
+/** Names that have a real question mark where `find` has one keep it as plain text. */
+function piecesAround(name: string, find: string): string[] {
+  return name.split(name.includes(find) ? find : new RegExp(sourceOf(find), "su"));
+}
 
 export async function planRenaming(vred: Vred, args: Args<typeof renaming>): Promise<Plan> {
   const { name: given, find, replace, prefix, suffix, ...selection } = args;
@@ -31,7 +37,7 @@ export async function planRenaming(vred: Vred, args: Args<typeof renaming>): Pro
     const family = node.clones?.group ?? node.id;
     numbers.set(family, numbers.get(family) ?? numbers.size + 1);
     const base = name?.replaceAll("{n}", String(numbers.get(family))) ?? node.name;
-    return change(node, "name", prefix + (find ? base.split(find).join(replace) : base) + suffix);
+    return change(node, "name", prefix + (find ? piecesAround(base, find).join(replace) : base) + suffix);
   });
   const oldNames = new Set(changes.flatMap(({ before, after }) => (before === after ? [] : [before])));
   const users = sets.rows.filter(({ states }) =>
@@ -39,7 +45,9 @@ export async function planRenaming(vred: Vred, args: Args<typeof renaming>): Pro
   );
   const lastingNotes =
     users.length > 0 ? [`Variant sets refer to the old names, and may break: ${labelsOf(users)}.`] : [];
-  const missed = nodes.filter((node) => find && name === undefined && !node.name.includes(find));
+  const missed = nodes.filter(
+    (node) => find && name === undefined && piecesAround(node.name, find).length === 1,
+  );
   const warnings = missed.length > 0 ? [`'${find}' is not in the name of ${labelsOf(missed)}.`] : [];
   const what =
     changes.length === 1 ? `${labelsOf(nodes)} to ${changes[0]?.after}` : count(nodes.length, "node");

@@ -7,6 +7,7 @@ import { fold, pick } from "../lib/names.ts";
 import type { Context } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
 import { type Row, type Target, targetOf } from "../vred/protocol.ts";
+import { describeSets, withIncluded } from "./set-contents.ts";
 import { readSubjects, type StateRequest, statesFor } from "./state-requests.ts";
 import { destinationGroup } from "./variant-groups.ts";
 import {
@@ -28,6 +29,7 @@ export interface SetRequest {
   rename?: string;
   group?: string;
   include?: string[];
+  replace?: Record<string, string>;
   set?: StateRequest[];
   remove?: (StateRequest & { include?: string })[];
 }
@@ -47,6 +49,7 @@ type SetRow = Row<(typeof FIELDS)[number]>;
 /** What the planning of a new set and of an existing one both start from. */
 interface Situation {
   sets: SetRow[];
+  /** The sets that it gains, with those that replace others. */
   included: SetRow[];
   states: PinnedState[];
   poses: Plan["changes"];
@@ -62,15 +65,6 @@ function refuseTakenName(sets: Target[], name: string): void {
     );
 }
 
-/** The sets that executing these runs, in order: what a set includes comes before the set. */
-function withIncluded(tops: Target[], sets: SetRow[], seen = new Set<number>()): SetRow[] {
-  return tops.flatMap(({ id }) => {
-    const set = sets.find((each) => each.id === id);
-    if (!set || seen.has(id)) return [];
-    return [...withIncluded(set.includes ?? [], sets, new Set([...seen, id])), set];
-  });
-}
-
 /** Relative states, such as !Next, have no one outcome to expect. */
 function statesOf(sets: SetRow[]): ExpectedState[] {
   return sets.flatMap(({ states }) =>
@@ -83,6 +77,9 @@ function statesOf(sets: SetRow[]): ExpectedState[] {
       ),
   );
 }
+
+const isRivalOf = (state: ExpectedState) => (other: ExpectedState) =>
+  other.type === state.type && other.item.id === state.item.id;
 
 function disputes(states: ExpectedState[]): string[] {
   return [...groupBy(states, ({ type, item }) => `${type} ${item.id}`).values()].flatMap((rivals) => {
@@ -170,6 +167,7 @@ async function planNewSet(
       summary: `Create the variant set ${name}`,
       changes: [...poses, creation("variant_set", { name, group, states, includes })],
       warnings: [...(isCopy ? [copied] : []), ...disputes(all)],
+      reply: { includes: includes && describeSets(includes, sets) },
       lastingNotes:
         all.length === 0 && included.length === 0 ? ["The set is empty: it switches nothing yet."] : [],
     },
@@ -177,7 +175,13 @@ async function planNewSet(
   };
 }
 
-function planIncludes(set: SetRow, { sets, included }: Situation, dropped: string[]): Target[] {
+/** A set that replaces another takes its place in the order. */
+function planIncludes(
+  set: SetRow,
+  { sets, included }: Situation,
+  dropped: string[],
+  replace: Record<string, string>,
+): Target[] {
   if (!set.includes)
     throw needsVariantService(
       `change what '${set.name}' includes`,
@@ -185,9 +189,13 @@ function planIncludes(set: SetRow, { sets, included }: Situation, dropped: strin
     );
   if (withIncluded(included, sets).some(({ id }) => id === set.id))
     throw invalid(`'${set.name}' would include itself, directly or through another set.`);
-  const gone = byId(dropped.map((name) => pick(set.includes ?? [], name, `set included in '${set.name}'`)));
-  const kept = set.includes.filter(({ id }) => !gone.has(id));
-  return [...kept, ...included.filter(({ id }) => !byId(kept).has(id)).map(targetOf)];
+  const idOf = (name: string) => pick(set.includes ?? [], name, `set included in '${set.name}'`).id;
+  const gone = new Set(dropped.map(idOf));
+  const successors = new Map(
+    Object.entries(replace).map(([old, next]) => [idOf(old), pick(sets, next, "variant set")]),
+  );
+  const kept = set.includes.filter(({ id }) => !gone.has(id)).map((each) => successors.get(each.id) ?? each);
+  return [...byId([...kept, ...included]).values()].map(targetOf);
 }
 
 /** A state that is to be removed may be given with its value. */
@@ -197,7 +205,7 @@ function valueIn({ choice, environment, visible, pose }: StateRequest): string |
 
 function planExistingSet(
   set: SetRow & Row<"grouping">,
-  { rename, remove = [] }: SetRequest,
+  { rename, remove = [], replace = {} }: SetRequest,
   situation: Situation,
   subjectOf: (request: StateRequest) => Target,
 ): SetPlan {
@@ -226,8 +234,9 @@ function planExistingSet(
     Object.assign(plan, { warnings, confirm });
   }
   const dropped = remove.flatMap(({ include }) => include ?? []);
-  if (included.length + dropped.length > 0)
-    plan.changes.push(change(set, "includes", planIncludes(set, situation, dropped)));
+  const includes =
+    included.length + dropped.length > 0 ? planIncludes(set, situation, dropped, replace) : undefined;
+  if (includes) plan.changes.push(change(set, "includes", includes));
   if (group !== undefined) {
     plan.changes.push(change(set, "grouping", { path: group }));
     if (!set.includes)
@@ -242,18 +251,21 @@ function planExistingSet(
     );
     plan.changes.push(change(set, "name", rename));
   }
-  if (plan.changes.length === 0) throw invalid("Give create, rename, group, include, set or remove.");
+  if (plan.changes.length === 0)
+    throw invalid("Give create, rename, group, include, replace, set or remove.");
 
-  const inherited = statesOf(withIncluded(included, sets));
-  const own = statesOf([set]).filter(({ item }) => !removed.some((each) => each.item.id === item.id));
-  const overruling = own.filter((state) =>
-    inherited.some(({ type, item }) => type === state.type && item.id === state.item.id),
+  // A set that stays may come after a new one, and then has the last word.
+  const gained = statesOf(withIncluded(included, sets));
+  const inherited = statesOf(withIncluded(includes ?? [], sets)).filter((state) =>
+    gained.some(isRivalOf(state)),
   );
+  const own = statesOf([set]).filter(({ item }) => !removed.some((each) => each.item.id === item.id));
+  const overruling = own.filter((state) => inherited.some(isRivalOf(state)));
   if (inherited.length > 0)
     plan.warnings.push(...disputes([...inherited, ...lastOfEach([...overruling, ...states])]));
   const expected = [...inherited, ...overruling, ...states];
   return {
-    plan,
+    plan: { ...plan, reply: { includes: includes && describeSets(includes, sets) } },
     expected: expected.length > 0 ? { name: rename ?? set.name, id: set.id, states: expected } : undefined,
   };
 }
@@ -261,8 +273,9 @@ function planExistingSet(
 async function planSetEdit(context: Context, request: SetRequest): Promise<SetPlan> {
   const { vred } = context;
   const { name, create, group, include = [], set: wanted = [], remove = [] } = request;
-  if (create && (request.rename ?? request.remove))
-    throw invalid("A new set has nothing to rename or remove.");
+  const successors = Object.values(request.replace ?? {});
+  if (create && (request.rename || request.remove || successors.length > 0))
+    throw invalid("A new set has nothing to rename, replace or remove.");
   const [sets, subjectOf, canLink] = await Promise.all([
     vred.rows({ from: "variant_sets", fields: FIELDS }),
     readSubjects(vred, [...wanted, ...remove]),
@@ -271,7 +284,7 @@ async function planSetEdit(context: Context, request: SetRequest): Promise<SetPl
   const { states, changes: poses } = statesFor(wanted, subjectOf, request.rename ?? name);
   const situation = {
     sets,
-    included: unique(include.map((other) => pick(sets, other, "variant set"))),
+    included: unique([...include, ...successors].map((other) => pick(sets, other, "variant set"))),
     states,
     poses,
     group: group === NO_GROUP ? null : group && destinationGroup(sets, group, canLink),
@@ -287,6 +300,7 @@ export async function editSet(context: Context, request: SetRequest): Promise<Js
   if (!expected) return commit(context, plan);
   const states = lastOfEach(expected.states);
   const reply = {
+    ...plan.reply,
     // The edits would spell out every state and pose that there is.
     changes: undefined,
     states: unlessEmpty(

@@ -8,7 +8,6 @@ import { hasVariantService } from "./variants.ts";
 
 const MATCHES_SHOWN = 3;
 const CHOICES_SHOWN = 4;
-const SETS_EXPLAINED = 20;
 const SET_FIELDS = ["group", "states", "referenced_ids", "has_script"] as const;
 type SetRow = Row<(typeof SET_FIELDS)[number]>;
 
@@ -76,10 +75,12 @@ export async function searchSets(
   return { found, notes: await notesOnUnseen(vred, scripted) };
 }
 
+type Referring = Row<"states" | "references">;
+
 /** What a set, with the sets that it includes, switches to. */
-export function choicesOf(set: Row<"states" | "references">, byName: Map<string, Row<"states">[]>): string[] {
-  const included = set.references.flatMap((name) => byName.get(name) ?? []);
-  const states = [set, ...included].flatMap((each) => each.states);
+export function choicesOf(set: Referring, byName: Map<string, Referring[]>): string[] {
+  const included = reachable([set], ({ references }) => references.flatMap((name) => byName.get(name) ?? []));
+  const states = [...included].flatMap((each) => each.states);
   // A state such as !Enable says little without its target.
   return unique(
     states.map(({ target, value }) => (value?.startsWith("!") ? `${target} ${value}` : value || target)),
@@ -96,19 +97,4 @@ export async function switchesOfCodedSets(vred: Vred): Promise<Map<number, strin
     return isSaid ? [] : [[set.id, someOf(choices, CHOICES_SHOWN)] as const];
   });
   return new Map(entries);
-}
-
-/** By name, in short, what the first of these sets switch themselves, and which sets they include. */
-export async function switchesOfSets(vred: Vred, names: string[]): Promise<Json | undefined> {
-  if (names.length === 0) return undefined;
-  const named = names.slice(0, SETS_EXPLAINED);
-  const sets = await vred.rows({ from: "variant_sets", named, fields: ["states", "references"] });
-  const reference = referencesFor(sets);
-  return Object.fromEntries(
-    sets.map((set) => {
-      const states = set.states.map(({ target, value }) => (value ? `${target}: ${value}` : target));
-      const all = [...states, ...set.references.map((name) => `the set ${name}`)];
-      return [reference(set), someOf(all, CHOICES_SHOWN) || "nothing"];
-    }),
-  );
 }

@@ -15,10 +15,9 @@ export const runScripts = z
 export type SetRow = Row<"hazards" | "states" | "unseen">;
 
 /** Queries for sets by name. `pickSet` takes their rows; the full list only serves to suggest names. */
-export function setQueries<const F extends readonly ("effects" | "adds_box" | "references" | "group")[]>(
-  names: string[],
-  fields: F,
-) {
+export function setQueries<
+  const F extends readonly ("effects" | "adds_box" | "references" | "includes" | "group")[],
+>(names: string[], fields: F) {
   return {
     sets: { from: "variant_sets", named: names, fields: ["hazards", "states", "unseen", ...fields] },
     allSets: { from: "variant_sets" },

@@ -75,6 +75,8 @@ export const filter = {
   type: name.optional().describe("Such as Geometry, Transform, Switch, Group or Light"),
   material: name.optional().describe("Carried, or shown through a switch material or material group"),
   tag: name.optional(),
+  metadata: name.optional().describe("KEY=VALUE, or either alone, with * and ?"),
+  except: z.array(nodeReference).min(1).max(1000).optional().describe("Nodes to leave out"),
 };
 const where = z.strictObject(filter);
 export type Filter = z.output<typeof where>;
@@ -88,7 +90,7 @@ export interface NodeSelection {
   where?: Filter;
 }
 
-export function whereOf({ name, match, subtree, ...rest }: Filter): Where {
+export function whereOf({ name, match, subtree, except, ...rest }: Filter): Where {
   // Every name contains the empty text.
   if (name === "" && match !== "exact")
     throw invalid('name is empty. Give part of a name, or add match: "exact" for the nodes that have none.');
@@ -98,11 +100,14 @@ export function whereOf({ name, match, subtree, ...rest }: Filter): Where {
     names,
     match: match ?? (/[*?]/.test(name ?? "") ? "wildcard" : "contains"),
     under: subtree,
+    outside: except,
   };
 }
 
 export function selecting({ unique_paths, where }: NodeSelection): Pick<Query, "from" | "refs" | "where"> {
-  const { match: _, ...conditions } = where ?? {};
+  const { match: _, except, ...conditions } = where ?? {};
+  if (except && unique_paths)
+    throw invalid("except works on what where finds. Give the group as where.subtree, and no unique_paths.");
   // An empty filter would match the whole scene.
   if (where ? Object.values(conditions).every((each) => each === undefined) : !unique_paths) {
     throw invalid("Give unique_paths, or where with at least one condition.");

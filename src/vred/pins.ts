@@ -27,8 +27,11 @@ export type Pins = z.output<typeof pinsSchema>;
 /** The collections whose members are chosen by name, on this side of the bridge. */
 const NAMED: Query["from"][] = ["materials", "variant_sets", "viewpoints", "cameras", "annotations"];
 
-const referencesIn = ({ refs = [], where }: Query) =>
-  where?.under === undefined ? refs : [...refs, where.under];
+const referencesIn = ({ refs = [], where }: Query) => [
+  ...refs,
+  ...(where?.outside ?? []),
+  ...(where?.under === undefined ? [] : [where.under]),
+];
 
 /** An index means a switch's child only while its choices stay in their order. */
 const choicesSearch = ({ from, refs }: Query) => JSON.stringify({ from, refs, fields: ["choices"] });

@@ -84,7 +84,8 @@ def select(query: Query) -> Sliced[Selection]:
         return Selection(kind, (yield from marks.reachable(query["through"])), {})
     if "refs" in query or "where" in query:
         refs, under = query.get("refs", []), query.get("where", {}).get("under")
-        references = refs if under is None else [*refs, under]
+        outside = query.get("where", {}).get("outside", [])
+        references = [*refs, *outside] if under is None else [*refs, *outside, under]
         resolved = yield from search.resolve(
             references, query.get("pinned"), query.get("discarded_too", False)
         )
@@ -96,6 +97,8 @@ def select(query: Query) -> Sliced[Selection]:
             options = [child for switch in switches for child in switch.getChildren()]
             return Selection(kind, nodes, by_reference, options if switches else None)
         found = yield from search.where(query["where"], None if under is None else resolved[-1])
+        if outside:
+            found = yield from search.apart_from(found, [by_reference[each] for each in outside])
         return Selection(kind, (yield from unique(nodes + found)) if nodes else found, by_reference, found)
     items = everything()
     if "named" in query:

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from . import hierarchy, materials
+from .editable.metadata import all_entries
 from .errors import Refusal
 from .features import descendants, find_nodes
 from .targets import locate, node_at, type_of
@@ -192,6 +193,27 @@ def names_of(node: Any) -> list[str]:
     return [node.getName(), node.getParent().getName()] if is_surface else [node.getName()]
 
 
+def apart_from(nodes: list[Any], spared: list[Any]) -> Sliced[list[Any]]:
+    """An edit of a group reaches all that is in it, so the groups around the spared nodes go too."""
+    ids: set[int] = set()
+    for node in spared:
+        ids.update(key for key, _ in hierarchy.line_up(node, ids))
+        for each in descendants(node):
+            ids.add(each.getObjectId())
+            yield
+    return (yield from keep(nodes, lambda node: node.getObjectId() not in ids))
+
+
+def metadata_test(condition: str) -> Callable[[Any], bool]:
+    key, has_both, value = condition.partition("=")
+    is_key = name_test([key.strip() or "*"], "wildcard")
+    is_value = name_test([value.strip() or "*"], "wildcard") if has_both else is_key
+    meets = all if has_both else any
+    return lambda node: any(
+        meets((is_key(entry["key"]), is_value(str(entry["value"])))) for entry in all_entries(node)
+    )
+
+
 def where(conditions: Where, under: Any = None) -> Sliced[list[Any]]:
     """The nodes that meet every condition, in the subtree of `under` or in the whole scene."""
     root = vrNodeService.getRootNode() if under is None else under
@@ -217,6 +239,8 @@ def where(conditions: Where, under: Any = None) -> Sliced[list[Any]]:
     if "type" in conditions:
         wanted = conditions["type"].casefold()
         nodes = yield from keep(nodes, lambda node: type_of(node).casefold().endswith(wanted))
+    if "metadata" in conditions:
+        nodes = yield from keep(nodes, metadata_test(conditions["metadata"]))
     # What was discarded is found only by a search inside it.
     is_inside = under is not None and not hierarchy.without_discarded([under])
     return nodes if is_inside else hierarchy.without_discarded(nodes)

@@ -223,6 +223,7 @@ class MaterialSpec(TypedDict):
     name: str
     type: str
     look: Look
+    like: NotRequired[Target]
 
 
 class ViewpointSpec(TypedDict):
@@ -1126,6 +1127,8 @@ class Where(TypedDict):
     material: NotRequired[str]
     any_choice: NotRequired[bool]
     tag: NotRequired[str]
+    metadata: NotRequired[str]
+    outside: NotRequired[list[str]]
 
 
 class QueryThrough(TypedDict):

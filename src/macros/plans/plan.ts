@@ -5,6 +5,8 @@ import { type Definition, type Plan, RECIPE_VERSION, RecipeError } from "./forma
 import { withLiteralsEscaped } from "./references.ts";
 import { usageOf } from "./step.ts";
 
+const CALL_OPTIONS = ["dry_run", "confirm_token", "flow_id"];
+
 /** A plan has no lines, so its faults are named by step. */
 function described({ place, reason }: RecipeError, { steps }: Plan, book: RecipeBook): ToolError {
   const [list, index, ...keys] = place;
@@ -16,6 +18,10 @@ function described({ place, reason }: RecipeError, { steps }: Plan, book: Recipe
       `${list === "checks" ? `Check ${number}: ` : "The plan is too large: "}${cause}. Nothing was run.`,
     );
   const message = `Step ${number} (${step.tool}): ${cause}. Nothing was run.`;
+  if (keys.length === 2 && CALL_OPTIONS.includes(String(keys[1])))
+    return invalid(
+      `Step ${number} (${step.tool}): ${String(keys[1])} is for the whole plan, so give it beside steps. Nothing was run.`,
+    );
   const details: Json = { step: `${number}` };
   const tool = book.callable(step.tool);
   if (tool) return invalid(message, { ...details, ...usageOf(tool) });

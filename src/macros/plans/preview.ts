@@ -1,5 +1,7 @@
+import { win32 } from "node:path";
 import type { Intent } from "../../changes/policy.ts";
 import { asToolError, type ErrorCode, type Json } from "../../lib/errors.ts";
+import { stringsIn } from "../../lib/json.ts";
 import { count, someOf, unique } from "../../lib/lists.ts";
 import { checkSchema } from "../../scene/checks.ts";
 import { parseArguments, WrongArguments } from "../../tool/schema.ts";
@@ -35,11 +37,19 @@ function awaitedStep(value: unknown, scope: Scope) {
   return referencesIn(value).find(({ source, name }) => source === "steps" && !scope.steps[name]);
 }
 
+function fileNamesIn({ arguments: { path, paths } }: Step, scope: Scope): string[] {
+  const files = awaitedStep([path, paths], scope) ? [] : stringsIn(resolve({ path, paths }, scope));
+  // This parser takes both kinds of slash.
+  return files.map((file) => win32.parse(file).name.toLowerCase());
+}
+
 /** A dry run of the steps that are still to do. It fails where the real run is certain to. */
 export class Preview {
   readonly steps: PreviewedStep[] = [];
   private readonly reasons: string[] = [];
   private readonly context: MacroContext;
+  /** The files that earlier steps will have written. */
+  private readonly written = new Set<string>();
   private followsEdit = false;
   private isBlocked = false;
 
@@ -102,10 +112,14 @@ export class Preview {
       }
     } catch (thrown) {
       const { code, message } = asToolError(thrown);
-      const mayClear = this.followsEdit && MAY_CLEAR.includes(code) && !(thrown instanceof WrongArguments);
+      const awaitsFile =
+        code === "NOT_FOUND" && fileNamesIn(step, scope).some((name) => this.written.has(name));
+      const mayClear =
+        (this.followsEdit || awaitsFile) && MAY_CLEAR.includes(code) && !(thrown instanceof WrongArguments);
       if (!mayClear) throw atStep(number, step, thrown);
       addStep({ not_previewed: `It fails unless an earlier step clears this: ${message}` });
     }
+    if (callable.effect === "write_file") for (const name of fileNamesIn(step, scope)) this.written.add(name);
     this.followsEdit ||= isEditing(callable);
     return undefined;
   }

@@ -18,6 +18,10 @@ const where = z
     /** The material may be any choice of a switch material, not only the chosen one. */
     any_choice: z.boolean(),
     tag: z.string(),
+    /** KEY=VALUE, or one text for either. Each is matched whole, with * and ?. */
+    metadata: z.string(),
+    /** Leaves out these nodes, what is in them and what holds them. */
+    outside: z.array(z.string()),
   })
   .partial()
   .meta({ title: "Where" });
