@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connect, startVred, tempFolder } from "./support/processes.ts";
@@ -18,7 +19,7 @@ test("a very deep node has its unique path wherever it is shown, and long reads 
   const before = await vred.state();
   const calls = await vred.value("sim.api_calls()");
   const { restore_call } = await agent.call("create_checkpoint");
-  expect((await vred.value("sim.api_calls()")) - calls).toBeLessThan(16 * NODES);
+  expect((await vred.value("sim.api_calls()")) - calls).toBeLessThan(14 * NODES);
   const afterCheckpoint = await vred.value("sim.api_calls()");
   const scope = await agent.call("scene_scope_graph", { unique_paths: ["Model"] });
   expect(scope.parts).toMatchObject([{ unique_path }]);
@@ -36,8 +37,8 @@ test("a very deep node has its unique path wherever it is shown, and long reads 
 
   // Each node now takes 12 ms or more, so the read needs several times the limit.
   await vred.py(
-    "import time; from vrKernelServices import vrdNode as Node; children = Node.getChildren; " +
-      "Node.getChildren = lambda node: time.sleep(0.012) or children(node)",
+    "import time; from vrKernelServices import vrdNode as Node; flag = Node.getVisibilityFlag; " +
+      "Node.getVisibilityFlag = lambda node: time.sleep(0.012) or flag(node)",
   );
   const hurried = await connect({ env: { ...vred.env, VRED_TIMEOUT_MS: "500" } });
   const notices: unknown[] = [];
@@ -69,6 +70,7 @@ test("the short cuts of whole reads give the sizes and transforms that the long 
     { rotatePivotTranslation: [4, 0, 0] },
     { scalePivotTranslation: [0, 4, 0] },
     { hidden: true },
+    { rotationOrientation: [0, 0, 180] },
   ];
   let made = 0;
   const branch = (levels: number): NodeSpec => ({
@@ -103,4 +105,38 @@ for each in [node(f"Node_{n}") for n in range(${made})]:
   expect(await vred.state()).not.toEqual(before);
   expect(await agent.run(restore_call)).toMatchObject({ verified: true });
   expect(await vred.state()).toEqual(before);
+
+  // Ids, parents and paths are VRED's own, whatever its list of nodes leaves out and however it writes a path.
+  await vred.py(`
+from vrKernelServices import vrdNode
+node("Node_${made - 1}").setName("Left/Right")
+whole = vrScenegraphService.getTreeInfo()
+def without_last_node():
+    numbers = whole[:-4]
+    numbers[numbers[::4].index(whole[-3]) * 4 + 3] -= 1
+    return numbers
+def path(node, level):
+    parent = node.getParent()
+    return "" if parent.isNull() else f"{path(parent, level)}/{level(node, parent)}".lstrip("/")
+def escaped(node, parent):
+    return f"{parent.getChildIndex(node)}:{node.getName().replace('/', '%2F')}"`);
+  for (const oddity of [
+    "pass",
+    "vrScenegraphService.getTreeInfo = without_last_node",
+    "vrScenegraphService.getTreeInfo = lambda: whole[::-1]",
+    "vrdNode.getUniquePath = lambda node: path(node, escaped)",
+    "vrdNode.getUniquePath = lambda node: path(node, lambda node, _: f'0:{node.getName()}')",
+  ]) {
+    await vred.py(oddity);
+    const { snapshot_id } = await agent.call("capture_scene_snapshot");
+    const { items } = JSON.parse(readFileSync(join(vred.home, "snapshots", `${snapshot_id}.json`), "utf8"));
+    const stored = items.flatMap(({ kind, id, parent = 0, path }: any) =>
+      kind === "node" ? [[id, parent, path]] : [],
+    );
+    expect(stored, oddity).toEqual(
+      await vred.value(
+        "[[n.getObjectId(), n.getParent().getObjectId(), n.getUniquePath()] for n in node('Root').getChildrenRecursive()]",
+      ),
+    );
+  }
 });

@@ -1,7 +1,7 @@
 """What a material looks like, which textures it needs, and how it is put on a node."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from .errors import Refusal
@@ -121,9 +121,11 @@ def textures(material: Any) -> list[Json]:
     return found
 
 
-def material_of(node: Any) -> Target | None:
+def material_of(node: Any, known: dict[int, Target | None]) -> Target | None:
     material = node.getMaterial()
-    return describe("material", material) if material.isValid() else None
+    if (key := material.getObjectId()) not in known:
+        known[key] = describe("material", material) if material.isValid() else None
+    return known[key]
 
 
 def centre_of(surface: Any) -> list[float]:
@@ -132,19 +134,22 @@ def centre_of(surface: Any) -> list[float]:
     return [round((box[axis] + box[axis + 3]) / 2) for axis in range(3)]
 
 
-def get_material(node: Any) -> Worn | None:
-    """A shell's comes with the `surfaces` that wear another, so that writing it back loses none."""
-    surfaces = node.getChildren() if is_shell(node) else []
-    base = next((each for each in (node, *surfaces) if each.getMaterial().isValid()), None)
+def worn(node: Any, surfaces: Sequence[Any], known: dict[int, Target | None]) -> Worn | None:
+    """A shell's material comes with the `surfaces` that wear another, so that writing it back loses none."""
+    own, below = material_of(node, known), [material_of(surface, known) for surface in surfaces]
+    base = own or next(filter(None, below), None)
     if base is None:
         return None
-    value = describe("material", base.getMaterial())
     others: list[WornSurfaces] = [
-        {"index": index, "centre": centre_of(surface), "material": material_of(surface)}
-        for index, surface in enumerate(surfaces)
-        if surface.getMaterial().getObjectId() != value["id"]
+        {"index": index, "centre": centre_of(surfaces[index]), "material": material}
+        for index, material in enumerate(below)
+        if material is not base
     ]
-    return {**value, "surfaces": others} if others else {**value}
+    return {**base, "surfaces": others} if others else {**base}
+
+
+def get_material(node: Any) -> Worn | None:
+    return worn(node, node.getChildren() if is_shell(node) else [], {})
 
 
 def set_material(node: Any, value: Worn | None) -> None:

@@ -165,7 +165,7 @@ def expand(
         worn = yield from search.worn_materials(items)
         return "material", (yield from unique(worn)), []
     if how == "tree":
-        return "entry", (yield from tree.walk(items[0])), []
+        return "entry", (yield from tree.walk(items[0], query.get("path_depth", math.inf))), []
     if how == "subtree":
         nodes = yield from hierarchy.subtree(items, query.get("depth"))
         return kind, nodes if len(items) == 1 else (yield from unique(nodes)), []
@@ -210,12 +210,13 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
         summary["parents"] = list((yield from hierarchy.parent_ids(window)).items())
     for index, item in enumerate(window, start):
         if kind == "entry":
-            row = tree.describe(item.node, item.id, item.name, item.depth <= path_depth)
+            row = tree.describe(item.node, item.id, item.name, item.path)
         elif places:
-            row = tree.describe(item, item.getObjectId(), item.getName(), places[index].depth <= path_depth)
+            path = item.getUniquePath() if places[index].depth <= path_depth else None
+            row = tree.describe(item, item.getObjectId(), item.getName(), path)
             row["under"] = places[index].under
         elif query.get("pathless"):
-            row = tree.describe(item, item.getObjectId(), item.getName(), False)
+            row = tree.describe(item, item.getObjectId(), item.getName(), None)
         else:
             row = describe(kind, item)
         for name, get in fields:

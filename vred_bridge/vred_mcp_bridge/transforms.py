@@ -3,7 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .values import Json, Part, enum_part, from_matrix, read_parts, to_matrix, vector_part, write_parts
+from .values import (
+    Json,
+    Part,
+    enum_part,
+    from_matrix,
+    from_vector,
+    read_parts,
+    to_matrix,
+    vector_part,
+    write_parts,
+)
 from .vred import kernel
 
 PARTS = {
@@ -43,21 +53,23 @@ def get_transform(node: Any) -> Json | None:
     return None
 
 
-# What the matrix gives exactly, as long as all other parts are at rest and nothing is rotated.
+# What the matrix gives exactly while nothing is rotated or sheared, the translation only without pivots.
 IN_MATRIX = {key: PARTS[key] for key in ("shear", "scale", "translation")}
 NOT_IN_MATRIX = {key: part for key, part in PARTS.items() if key not in IN_MATRIX}
 
 
 def get_transform_quickly(node: Any) -> Json | None:
-    """The same value at two calls fewer, for a part or group that is only moved or scaled, as most are."""
+    """The same value at up to two calls fewer, for a part or group that is only moved or scaled."""
     if type(node) not in (kernel.vrdGeometryNode, kernel.vrdTransformNode):
         return get_transform(node)
     value = read_components(node, NOT_IN_MATRIX)
-    if value == {"rotation": [0, 0, 0]}:
+    if not any(value["rotation"]) and "orientation" not in value:
         matrix = node.getTransform().data()
         scale = list(matrix[0:11:5])
         if all(scale) and not any(matrix[1:5] + matrix[6:10]):
-            return value | {"scale": scale, "translation": list(matrix[12:15])}
+            has_pivots = value.keys() - {"rotation", "order"}
+            translation = from_vector(node.getTranslation()) if has_pivots else list(matrix[12:15])
+            return value | {"scale": scale, "translation": translation}
     return value | read_components(node, IN_MATRIX)
 
 

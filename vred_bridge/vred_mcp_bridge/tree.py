@@ -4,89 +4,91 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import hierarchy, marks, materials
-from .features import descendants
 from .fields import FIELDS, Memo
+from .outline import Outline
 from .targets import type_of
 from .transforms import get_transform_quickly
 from .values import Json, Sliced
-from .wire import Worn
-
-# With fewer children, asking each for its own is as quick as asking whether any has some.
-MANY_LEAVES = 4
 
 
 class Entry:
-    __slots__ = ("_shape", "children", "depth", "id", "is_geometry", "name", "node", "parent", "surfaces")
+    __slots__ = ("_shape", "children", "depth", "id", "name", "node", "parent", "path", "surfaces")
 
-    def __init__(self, node: Any, parent: int | None, depth: int) -> None:
-        self.node, self.parent, self.depth = node, parent, depth
-        self.id: int = node.getObjectId()
+    def __init__(self, node: Any, key: int, parent: int | None, depth: int) -> None:
+        self.node, self.id, self.parent, self.depth = node, key, parent, depth
         self.name: str = node.getName()
-        self.is_geometry = hierarchy.is_geometry(node)
+        self.path: str | None = None
         self.children: Sequence[Entry] = ()
-        self.surfaces = 0
+        self.surfaces: Sequence[Any] = ()
         self._shape: str | None = None
 
     def shape(self) -> str | None:
-        if self.is_geometry and self._shape is None:
-            self._shape = marks.mesh_checksum(self.node, self.surfaces)
+        if self._shape is None and hierarchy.is_geometry(self.node):
+            self._shape = marks.mesh_checksum(self.node, len(self.surfaces))
         return self._shape
 
     def label(self) -> tuple[str, str]:
         return self.name, self._shape or self.shape() or ""
 
 
-def describe(node: Any, key: int, name: str, has_path: bool) -> Json:
+class Paths:
+    """Builds a unique path as the parent's, then `/index:name`.
+
+    The reference gives neither the separator, nor what the index counts, nor how a name is escaped. So VRED
+    is asked for the first path of each kind, and for every path once one has differed.
+    """
+
+    def __init__(self) -> None:
+        self.confirmed: set[Any] = set()
+        self.has_differed = False
+
+    def of_child(self, parent: Entry, index: int) -> str:
+        child, digits = parent.children[index], str(index)
+        name = child.name
+        if self.has_differed or parent.parent is None or not name or name != name.strip():
+            return child.node.getUniquePath()
+        path = f"{parent.path}/{digits}:{name}"
+        # Behind a sibling of another name, an index that counted only namesakes would show.
+        place = type(parent.node), len(digits), name == parent.children[0].name
+        if place in self.confirmed and self.confirmed.issuperset(name):
+            return path
+        self.confirmed.update(name, [place])
+        actual = child.node.getUniquePath()
+        self.has_differed = actual != path
+        return actual
+
+
+def describe(node: Any, key: int, name: str, path: str | None) -> Json:
     """A path grows with its node's depth, so for a very deep node the name stands in for it."""
-    row = {"kind": "node", "id": key, "path": name, "name": name, "type": type_of(node)}
-    if has_path:
-        row["path"] = node.getUniquePath()
-    else:
-        row["pathless"] = True
-    return row
+    row = {"kind": "node", "id": key, "path": path, "name": name, "type": type_of(node)}
+    return row | {"path": name, "pathless": True} if path is None else row
 
 
-def walk(root: Any) -> Sliced[list[Entry]]:
+def walk(root: Any, path_depth: float) -> Sliced[list[Entry]]:
     """The root and all below it but a shell's surfaces, each node before its children."""
-    above = hierarchy.parent_of(root)
-    entries: list[Entry] = []
-    waiting = [Entry(root, None if above is None else above.getObjectId(), 0)]
+    above, outline, paths = hierarchy.parent_of(root), Outline(), Paths()
+    yield from outline.read(root)
+    top = Entry(root, root.getObjectId(), None if above is None else above.getObjectId(), 0)
+    top.path = root.getUniquePath()
+    entries, waiting = [], [top]
     while waiting:
         entry = waiting.pop()
         entries.append(entry)
-        nodes = entry.node.getChildren()
-        if nodes and entry.is_geometry and entry.node.isShell():
-            entry.surfaces = len(nodes)
+        nodes, ids = outline.children(entry.node, entry.id)
+        if nodes and hierarchy.is_shell(entry.node):
+            entry.surfaces = nodes
         elif nodes:
             entry.children = children = []
-            for node in nodes:
-                children.append(Entry(node, entry.id, entry.depth + 1))
+            for index, node in enumerate(nodes):
+                children.append(
+                    Entry(node, ids[index] if ids else node.getObjectId(), entry.id, entry.depth + 1)
+                )
+                if entry.depth < path_depth:
+                    children[index].path = paths.of_child(entry, index)
                 yield
-            if has_only_leaves(entry):
-                entries += children
-            else:
-                waiting += reversed(children)
+            waiting += reversed(children)
         yield
     return entries
-
-
-def has_only_leaves(entry: Entry) -> bool:
-    children = entry.children
-    if len(children) < MANY_LEAVES or not all(child.is_geometry for child in children):
-        return False
-    # Beside one shell there are usually more, whose surfaces would all be listed in vain.
-    if children[0].node.getChildCount():
-        return False
-    return len(descendants(entry.node, include_self=False, surfaces=True)) == len(children)
-
-
-def material(entry: Entry, memo: Memo) -> Worn | None:
-    if entry.surfaces:
-        return materials.get_material(entry.node)
-    known, key = memo.by_node["material"], entry.node.getMaterial().getObjectId()
-    if key not in known:
-        known[key] = materials.material_of(entry.node)
-    return known[key]
 
 
 def contents(entry: Entry, _: Memo) -> str | None:
@@ -96,7 +98,9 @@ def contents(entry: Entry, _: Memo) -> str | None:
 
 
 def triangles(entry: Entry, _: Memo) -> int | None:
-    return hierarchy.triangles(entry.node, entry.surfaces > 0) if entry.is_geometry else None
+    return (
+        hierarchy.triangles(entry.node, bool(entry.surfaces)) if hierarchy.is_geometry(entry.node) else None
+    )
 
 
 KNOWN: dict[str, Callable[[Entry, Memo], Any]] = {
@@ -104,7 +108,7 @@ KNOWN: dict[str, Callable[[Entry, Memo], Any]] = {
     "shape": lambda entry, _: entry.shape(),
     "transform": lambda entry, _: get_transform_quickly(entry.node),
     "contents": contents,
-    "material": material,
+    "material": lambda entry, memo: materials.worn(entry.node, entry.surfaces, memo.by_node["material"]),
     "triangles": triangles,
 }
 

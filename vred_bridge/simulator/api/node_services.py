@@ -15,6 +15,7 @@ from .releases import since
 from .strict import Service
 
 NEW_NODES_TURN_ZYX = Quirk("new-nodes-turn-zyx")
+OTHER_TREE_INFO = Quirk("other-tree-info")
 IDS_ARE_REUSED = Quirk("ids-are-reused", is_refused=True)
 
 _KINDS = {
@@ -77,6 +78,11 @@ def _find(names: list[str], wildcard: bool, root: vrdNode, case_sensitive: bool)
     return [node for name in dict.fromkeys(names) for node in index.get(name, ())]
 
 
+def _with_id(node_id: int) -> vrdNode:
+    item = session.scene.items.get(node_id)
+    return by_id(item if isinstance(item, Node) else None, vrdNode)
+
+
 def _at_path(path: str) -> Node | None:
     node, start = session.scene.root, 0
     while start < len(path):
@@ -125,8 +131,10 @@ class vrNodeService(Service):
         return wrap_all(_below(root) if options._has_components else without_surfaces(_below(root)))
 
     def getNodeFromId(self, node_id: int) -> vrdNode:
-        item = session.scene.items.get(node_id)
-        return by_id(item if isinstance(item, Node) else None, vrdNode)
+        return _with_id(node_id)
+
+    def getNodesFromIds(self, node_ids: list[int]) -> list[vrdNode]:
+        return [*map(_with_id, node_ids)]
 
     def getSelectedNodes(self) -> list[vrdNode]:
         return wrap_all(session.scene.selection)
@@ -181,6 +189,16 @@ class vrScenegraphService(Service):
 
     def getNodeInfo(self, nodes: list[vrdNode]) -> vrdNodeInfo:
         return vrdNodeInfo(unwrap(nodes))
+
+    # source: Vperezmunoz/Vred, skills/vred-python-api/data/19.2/blocks/vrScenegraphService.txt
+    def getTreeInfo(self) -> list[int]:
+        """A node's "children" are their own entries or, with the quirk, first their ids."""
+        numbers: list[int] = []
+        for node in session.scene.nodes():
+            numbers += node.id, node.parent.id if node.parent else 0, node.index(), len(node.children)
+            if OTHER_TREE_INFO:
+                numbers += [child.id for child in node.children]
+        return numbers
 
     def getMirroredNodes(self, node: vrdNode = NO_NODE) -> list[vrdNode]:
         def mirrors(props: Props) -> bool:

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 
 from ...apply import undo_step
 from ...files import listen
+from ...outline import Outline
 from ...targets import describe, exists, locate
 from ...values import enum_name, from_box, from_vector, same, to_vector
 from ...vred import vrController, vrNodeService, vrObjectService, vrScenegraphService, vrUndoService
@@ -18,6 +19,14 @@ def other_path_format(scratch: Scratch) -> bool:
     node = scratch.node("part")
     index = scratch.root.getParent().getChildIndex(scratch.root)
     return node.getUniquePath() != f"{index}:{scratch.root.getName()}/0:{node.getName()}"
+
+
+@probe("other-tree-info", "Does VRED list its nodes in another form than id, parent, index and child count?")
+def other_tree_info(scratch: Scratch) -> bool:
+    ids, outline = [scratch.node(name).getObjectId() for name in ("first", "second")], Outline()
+    for _ in outline.read(vrNodeService.getRootNode()):
+        pass
+    return outline.families.get(scratch.root.getObjectId()) != ids
 
 
 @probe("failed-look-up-gives-none", "Does a failed look-up give None, and not an invalid object?")
