@@ -1,5 +1,4 @@
-import type { Plan } from "../changes/plan.ts";
-import { condense } from "../changes/plan.ts";
+import { condense, type Plan } from "../changes/plan.ts";
 import { isRecord } from "../lib/json.ts";
 import { mapValues } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";

@@ -29,7 +29,7 @@ export const renderHere: Engine = async (session, job) => {
     };
     await advance();
     const finished = await log.find(shot.file, stateAtStart(shot));
-    if (finished && !finished.inspection.blank) {
+    if (finished) {
       images[index] = { ...finished, shot };
       return;
     }

@@ -37,10 +37,10 @@ export class ImageLog {
     this.earlier = new Map(entries.map((entry) => [entry.file, entry]));
   }
 
-  /** An earlier run's image, if it shows this state and its files are as they were written. */
+  /** An earlier run's image, if it shows this state, is not blank, and its files are as they were written. */
   async find(file: string, state: string): Promise<TakenImage | undefined> {
     const { image, hash } = this.earlier.get(file) ?? {};
-    if (image?.state !== state) return undefined;
+    if (image?.state !== state || image.inspection.blank) return undefined;
     const paths = this.pathsOf(file, image);
     const isThere = [...paths, image.inspection.preview ?? []].flat().every((path) => existsSync(path));
     return isThere && (await hashOf(paths)) === hash ? image : undefined;

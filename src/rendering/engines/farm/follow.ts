@@ -91,10 +91,7 @@ class Follower {
       const image = await this.log.find(file, states[place] ?? "");
       if (image) this.taken.set(place, image);
     }
-    for (const [index, place] of places.entries()) {
-      if (this.taken.get(place)?.inspection.blank) this.taken.delete(place);
-      if (!this.taken.has(place)) this.awaited.add(index);
-    }
+    for (const [index, place] of places.entries()) if (!this.taken.has(place)) this.awaited.add(index);
   }
 
   private open(): Try[] {

@@ -110,8 +110,7 @@ export async function createJob<Kept>(
   const states = shots.map((shot) => stateOf(shot, copy));
   const [log, places, pictures] = [new ImageLog(render), [] as number[], [] as PictureArgs[]];
   for (const [place, shot] of shots.entries()) {
-    const finished = await log.find(shot.file, states[place] ?? "");
-    if (finished && !finished.inspection.blank) continue;
+    if (await log.find(shot.file, states[place] ?? "")) continue;
     places.push(place);
     pictures.push(shot.job);
   }
