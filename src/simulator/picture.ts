@@ -1,13 +1,10 @@
 /** What vred_bridge/simulator/render.py asks to have drawn. Millimetres, Z up, linear colours. */
-
-export type Triple = [number, number, number];
-
-export const MAX_SIDE = 16_384;
+import type { Vec3 } from "../lib/geometry/types.ts";
 
 export interface Lens {
-  eye: Triple;
-  at: Triple;
-  up: Triple;
+  eye: Vec3;
+  at: Vec3;
+  up: Vec3;
   fov: number;
   fov_mode: string;
   projection: string;
@@ -30,7 +27,7 @@ export interface Material {
   name: string;
   /** A `vrMaterialTypes` name. */
   kind: string;
-  color: Triple;
+  color: Vec3;
   roughness: number;
   opacity?: number;
   color_map?: ColorMap | null;
@@ -79,12 +76,12 @@ export interface Picture {
   height: number;
   options: Options;
   lens: Lens;
-  clipping: { enabled: boolean; position: Triple; normal: Triple; flipped: boolean };
-  sky: Triple;
+  clipping: { enabled: boolean; position: Vec3; normal: Vec3; flipped: boolean };
+  sky: Vec3;
   /** The mean intensity of the scene's lights. */
   light: number;
   /** Base64 of 14 doubles a part: its mesh's number, its material's index and its world matrix, row by row. */
   parts: string;
   materials: Material[];
-  annotations: { text: string; position: Triple }[];
+  annotations: { text: string; position: Vec3 }[];
 }

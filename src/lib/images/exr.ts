@@ -2,6 +2,7 @@ import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { FloatType } from "three";
 import { EXRLoader } from "three/examples/jsm/loaders/EXRLoader.js";
+import { LEVELS, STEPS } from "./srgb.ts";
 
 /** Reads OpenEXR files, which sharp cannot, one block of lines at a time. */
 
@@ -10,7 +11,6 @@ const IS_TILED_OR_IN_PARTS = 0x1a00;
 /** By the number of the compression: none, RLE, ZIPS, ZIP, PIZ, PXR24, B44, B44A, DWAA, DWAB. */
 const LINES_IN_BLOCK = [1, 1, 1, 16, 32, 16, 32, 32, 32, 256];
 const MIN_BAND_LINES = 16;
-const LEVELS = 4096;
 
 function readAt(handle: number, position: number, length: number): Buffer {
   const bytes = Buffer.alloc(length);
@@ -82,18 +82,12 @@ function* bandsOf(file: string): Generator<Buffer> {
   }
 }
 
-const srgbOf = (linear: number) =>
-  linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055;
-
 /** The picture as 8-bit sRGB with straight alpha, shrunk by a whole factor. What is brighter than white is clipped. */
 export async function shrunkExr(file: string, longestSide: number) {
   const loader = new EXRLoader().setDataType(FloatType);
   const full = exrFacts(file);
   const factor = Math.ceil(Math.max(full.width, full.height) / longestSide);
   const [width, height] = [Math.ceil(full.width / factor), Math.ceil(full.height / factor)];
-  const levels = Uint8Array.from({ length: LEVELS + 1 }, (_, step) =>
-    Math.round(255 * srgbOf(step / LEVELS)),
-  );
   const data = Buffer.alloc(4 * width * height);
   const sums = new Float64Array(4 * width);
 
@@ -105,7 +99,7 @@ export async function shrunkExr(file: string, longestSide: number) {
       const at = 4 * (row * width + x);
       for (let channel = 0; channel < 3; channel++) {
         const linear = Math.min(1, Math.max(0, (sums[4 * x + channel] ?? 0) / cover));
-        data[at + channel] = levels[Math.round(LEVELS * linear)] ?? 0;
+        data[at + channel] = LEVELS[Math.round(STEPS * linear)] ?? 0;
       }
       data[at + 3] = Math.round(255 * Math.min(1, cover / pixels));
     }

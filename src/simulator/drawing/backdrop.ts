@@ -1,7 +1,7 @@
 /** What lies behind the model: the environment or a backplate. */
 import { openImage } from "../../lib/images/images.ts";
+import { LINEAR } from "../../lib/images/srgb.ts";
 import type { Picture } from "../picture.ts";
-import { LINEAR } from "./srgb.ts";
 
 /** Writes row `y` of the picture as RGBA. */
 export type RowPainter = (row: Float32Array, y: number) => void;

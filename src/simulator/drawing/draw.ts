@@ -1,8 +1,9 @@
 /** Draws a picture in bands of rows, and writes each before it draws the next. */
 import { extname } from "node:path";
 import { Matrix4 } from "three";
+import { MAX_SIDE } from "../../lib/images/images.ts";
 import { type Mesh, unpack } from "../mesh.ts";
-import { MAX_SIDE, type Picture } from "../picture.ts";
+import type { Picture } from "../picture.ts";
 import { backplate, environment, fillRow, type RowPainter } from "./backdrop.ts";
 import { Camera } from "./camera.ts";
 import { WRITERS } from "./files.ts";

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { crc32, createDeflate, deflateSync } from "node:zlib";
-import { openImage } from "../../lib/images/images.ts";
-import { LEVELS, STEPS } from "./srgb.ts";
+import { encodedAs, openImage } from "../../lib/images/images.ts";
+import { LEVELS, STEPS } from "../../lib/images/srgb.ts";
 
 export interface Pixels {
   width: number;
@@ -62,21 +62,15 @@ function writePng(path: string, { width, height, channels, dpi, bands }: Pixels)
   );
 }
 
-function throughPng(format: "jpeg" | "tiff") {
-  return async (path: string, pixels: Pixels): Promise<void> => {
-    const folder = await mkdtemp(join(tmpdir(), "vred-mcp-"));
-    try {
-      const png = join(folder, "picture.png");
-      await writePng(png, pixels);
-      const image = await openImage(png, { limitInputPixels: false });
-      const perMillimetre = (pixels.dpi || 72) / 25.4;
-      if (format === "tiff") image.tiff({ compression: "lzw", xres: perMillimetre, yres: perMillimetre });
-      else image.jpeg({ quality: 95, optimiseCoding: false });
-      await (pixels.dpi > 0 ? image.withDensity(pixels.dpi) : image).toFile(path);
-    } finally {
-      await rm(folder, { recursive: true });
-    }
-  };
+async function writeThroughPng(path: string, pixels: Pixels): Promise<void> {
+  const folder = await mkdtemp(join(tmpdir(), "vred-mcp-"));
+  try {
+    const png = join(folder, "picture.png");
+    await writePng(png, pixels);
+    await encodedAs(path, await openImage(png), pixels.dpi || undefined).toFile(path);
+  } finally {
+    await rm(folder, { recursive: true });
+  }
 }
 
 const ints = (...numbers: number[]) => Buffer.from(Int32Array.from(numbers).buffer);
@@ -145,9 +139,9 @@ async function writeExr(path: string, { width, height, channels, bands }: Pixels
 
 export const WRITERS: Record<string, (path: string, pixels: Pixels) => Promise<void>> = {
   ".png": writePng,
-  ".jpg": throughPng("jpeg"),
-  ".jpeg": throughPng("jpeg"),
-  ".tif": throughPng("tiff"),
-  ".tiff": throughPng("tiff"),
+  ".jpg": writeThroughPng,
+  ".jpeg": writeThroughPng,
+  ".tif": writeThroughPng,
+  ".tiff": writeThroughPng,
   ".exr": writeExr,
 };

@@ -1,7 +1,7 @@
 import { Matrix3, type Vector2, type Vector3 } from "three";
 import { openImage } from "../../lib/images/images.ts";
+import { LINEAR } from "../../lib/images/srgb.ts";
 import type { ColorMap } from "../picture.ts";
-import { LINEAR } from "./srgb.ts";
 
 /** Multiplies a colour by the texture's at a place, which it overwrites. */
 export type Texture = (place: Vector2, color: Vector3) => void;

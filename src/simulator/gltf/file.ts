@@ -3,6 +3,7 @@ import { readFile, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { unescape as decodeUri } from "node:querystring";
 import type { GLTF } from "@gltf-transform/core";
+import { isRecord } from "../../lib/json.ts";
 import type { Extras } from "../description.ts";
 
 export interface GltfFile {
@@ -16,7 +17,7 @@ const GLB_JSON_START = 20;
 const CHUNK_HEADER = 8;
 
 export function extrasOf({ extras }: { extras?: unknown }): Extras {
-  return extras && typeof extras === "object" && !Array.isArray(extras) ? (extras as Extras) : {};
+  return isRecord(extras) ? extras : {};
 }
 
 export function extensionOf<T>(owner: { extensions?: Record<string, unknown> }, name: string): T | undefined {

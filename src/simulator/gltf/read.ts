@@ -1,7 +1,7 @@
 /** Reads a .gltf or .glb file as a scene. A mesh that cannot be read becomes its box, with a warning. */
 import { basename, parse } from "node:path";
 import type { GLTF } from "@gltf-transform/core";
-import { groupBy } from "../../lib/lists.ts";
+import { groupBy, someOf, unique } from "../../lib/lists.ts";
 import type { MeshDescription, NodeDescription, SceneDescription } from "../description.ts";
 import { colorMapsOf } from "./color-maps.ts";
 import { type Decoded, decode, type Source } from "./decode.ts";
@@ -137,9 +137,8 @@ class SceneReader {
 
 function warningsFor(path: string, unread: SceneReader["unread"]): string[] {
   return [...groupBy(unread, ({ cause }) => cause)].map(([cause, parts]) => {
-    const names = [...new Set(parts.map(({ name }) => JSON.stringify(name)))];
-    const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "";
-    return `${basename(path)}: cannot read the mesh of ${names.slice(0, MAX_NAMED).join(", ")}${more}, because ${cause}. A box stands in where the file gives a size.`;
+    const names = unique(parts.map(({ name }) => JSON.stringify(name)));
+    return `${basename(path)}: cannot read the mesh of ${someOf(names, MAX_NAMED)}, because ${cause}. A box stands in where the file gives a size.`;
   });
 }
 

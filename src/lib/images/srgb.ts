@@ -1,3 +1,5 @@
+/** Tables, since converting each pixel by a call would be slow. */
+
 function toLinear(level: number): number {
   return level < 0.04045 ? level / 12.92 : ((level + 0.055) / 1.055) ** 2.4;
 }
