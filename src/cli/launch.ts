@@ -3,13 +3,13 @@ import { loadSettings } from "../config/settings.ts";
 import { StartError, ToolError } from "../lib/errors.ts";
 import { EXPOSURE, Launch, requireScene } from "../vred/launch/launch.ts";
 import { executableOf } from "../vred/launch/process.ts";
-import { ensureBridgeToken } from "./settings-file.ts";
+import { withBridgeToken } from "./settings-file.ts";
 
 async function start(scene?: string): Promise<void> {
-  const executable = executableOf(loadSettings());
-  if (scene) requireScene(loadSettings(), scene);
-  ensureBridgeToken(loadSettings());
-  const settings = loadSettings();
+  const stored = loadSettings();
+  const executable = executableOf(stored);
+  if (scene) requireScene(stored, scene);
+  const settings = withBridgeToken(stored);
   console.log(`${EXPOSURE}\n\nStarting ${executable}${scene ? ` with ${scene}` : ""} ...`);
   const launch = new Launch(settings, scene);
   const ready = await launch.ready(Number.POSITIVE_INFINITY);

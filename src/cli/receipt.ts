@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
@@ -23,7 +23,7 @@ const receiptFile = (home: string) => join(home, "installed.json");
 export const pluginErrorFile = (home: string) => join(home, "plugin-error.txt");
 
 export function digest(value: unknown): string {
-  return createHash("sha256").update(String(value)).digest("hex");
+  return hash("sha256", String(value));
 }
 
 export function readReceipt(home: string): Receipt {

@@ -1,5 +1,5 @@
 import { openImage } from "../lib/images/images.ts";
-import { inspect } from "../lib/images/inspection.ts";
+import { type Facts, factsOf, inspect } from "../lib/images/inspection.ts";
 import type { Pair, Screenshot } from "../vred/topics/selftest.ts";
 import type { Finding } from "./report.ts";
 
@@ -8,6 +8,7 @@ const LEVELS_APART = 40;
 const PIXELS_OFF = 3;
 
 const decode = (image: string) => Buffer.from(image, "base64");
+const describe = ({ format, width, height }: Facts) => `${format}, ${width} x ${height}`;
 
 async function judged(
   name: string,
@@ -17,16 +18,11 @@ async function judged(
   return { name, status: holds ? "passed" : "failed", detail };
 }
 
-async function formatOf(image: string) {
-  const { format, width, height } = await (await openImage(decode(image))).metadata();
-  return { width, height, text: `${format}, ${width} x ${height}` };
-}
-
 /** Its size is not judged: a scaled display makes it differ from the window's. */
 export function judgeScreenshot({ image, width, height }: Screenshot): Promise<Finding> {
   return judged("A screenshot shows something", async () => {
-    const { blank } = await inspect(decode(image));
-    const found = `${(await formatOf(image)).text}, of a window of ${width} x ${height}`;
+    const { blank, ...facts } = await inspect(decode(image));
+    const found = `${describe(facts)}, of a window of ${width} x ${height}`;
     return [!blank, blank ? `one colour only; ${found}` : found];
   });
 }
@@ -50,17 +46,16 @@ function judgeHeight(name: string, pair: Pair): Promise<Finding> {
   });
 }
 
-export function judgePictures({
+export async function judgePictures({
   perspective,
   orthographic,
 }: Record<string, Pair | undefined>): Promise<Finding[]> {
-  if (!perspective || !orthographic) {
-    return Promise.resolve([{ name: "Measuring pictures", status: "not_run", detail: "none were taken" }]);
-  }
+  if (!perspective || !orthographic)
+    return [{ name: "Measuring pictures", status: "not_run", detail: "none were taken" }];
   return Promise.all([
     judged("A snapshot has the size asked for", async () => {
-      const { width, height, text } = await formatOf(perspective.shown);
-      return [width === perspective.width && height === perspective.height, text];
+      const facts = await factsOf(decode(perspective.shown));
+      return [facts.width === perspective.width && facts.height === perspective.height, describe(facts)];
     }),
     judgeHeight("A vertical field of view spans the snapshot's height", perspective),
     judgeHeight("The orthographic size is the view's full height", orthographic),

@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { hostPath } from "../config/folders.ts";
 import { VERSION } from "../config/package.ts";
 import { loadSettings, type Settings } from "../config/settings.ts";
 import { asToolError, StartError } from "../lib/errors.ts";
@@ -90,10 +91,9 @@ export async function selftest({ json }: { json?: boolean }): Promise<void> {
   console.log(text);
   process.exitCode = report.ok ? 0 : 1;
 
-  const name = `selftest.${json ? "json" : "txt"}`;
+  const file = join(settings.VRED_ALLOWED_OUTPUT_DIR, `selftest.${json ? "json" : "txt"}`);
   mkdirSync(settings.VRED_ALLOWED_OUTPUT_DIR, { recursive: true });
-  writeFileSync(join(settings.VRED_ALLOWED_OUTPUT_DIR, name), `${text}\n`);
+  writeFileSync(file, `${text}\n`);
   // A path would name the user, so it stays out of the report.
-  const shownFolder = settings.VRED_HOST_OUTPUT_DIR ?? settings.VRED_ALLOWED_OUTPUT_DIR;
-  console.error(`\nThe report is safe to paste, and is saved as ${join(shownFolder, name)}`);
+  console.error(`\nThe report is safe to paste, and is saved as ${hostPath(settings, file)}`);
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { loadSettings, type Settings } from "../config/settings.ts";
 import { StartError } from "../lib/errors.ts";
 import { Backend } from "../mcp/backend.ts";
@@ -38,7 +39,7 @@ export async function serve({ profile, simulate, http, host, port }: ServeOption
   const stop = async () => {
     await backend.close();
     // The last replies are written in the turn after their calls end.
-    await new Promise((resolve) => setTimeout(resolve, 10));
+    await sleep(10);
     await transport.close();
     await simulator?.stop();
     process.exit(0);

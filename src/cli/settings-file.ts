@@ -11,8 +11,11 @@ export function updateSettings(home: string, values: Record<string, unknown>): v
   writePrivateJson(settingsFile(home), { version: SETTINGS_VERSION, ...storedSettings(home), ...values });
 }
 
-export function ensureBridgeToken({ VRED_BRIDGE_TOKEN, VRED_MCP_HOME }: Settings): void {
-  if (VRED_BRIDGE_TOKEN) return;
-  updateSettings(VRED_MCP_HOME, { VRED_BRIDGE_TOKEN: newToken() });
-  console.error(`vred-mcp: made a bridge token in ${settingsFile(VRED_MCP_HOME)}`);
+/** Makes and stores a token if there is none. */
+export function withBridgeToken(settings: Settings): Settings {
+  if (settings.VRED_BRIDGE_TOKEN) return settings;
+  const made = { VRED_BRIDGE_TOKEN: newToken() };
+  updateSettings(settings.VRED_MCP_HOME, made);
+  console.error(`vred-mcp: made a bridge token in ${settingsFile(settings.VRED_MCP_HOME)}`);
+  return { ...settings, ...made };
 }

@@ -8,7 +8,7 @@ import { StartError } from "../lib/errors.ts";
 import { serveSimulator } from "../simulator/link.ts";
 import { existingFolder } from "./plugin-folders.ts";
 import { findPython } from "./python.ts";
-import { ensureBridgeToken, newToken } from "./settings-file.ts";
+import { newToken, withBridgeToken } from "./settings-file.ts";
 
 interface SimulatorOptions {
   scene?: string;
@@ -46,9 +46,8 @@ function launch(
 
 /** The `simulate` command: a stand-in for VRED that reads the same settings as the real one. */
 export async function simulate(options: SimulatorOptions): Promise<void> {
-  const settings = loadSettings();
   if (options.plugins !== undefined) existingFolder(options.plugins, "--plugins");
-  ensureBridgeToken(settings);
+  const settings = withBridgeToken(loadSettings());
   const child = launch(settings, options, ["inherit", "inherit", "inherit"], {}, ["--exit-with-parent"]);
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
   const [code] = await once(child, "exit");

@@ -1,9 +1,13 @@
 /** Other programs' command lines and failures. */
 
-/** One argument, as a user can paste it into a shell. */
-export function shellWord(word: string): string {
+function quoted(word: string): string {
   if (/^[\w./:=@-]+$/.test(word)) return word;
   return process.platform === "win32" ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** As a user can paste it into a shell. */
+export function shellCommand(words: string[]): string {
+  return words.map(quoted).join(" ");
 }
 
 /** The end of what a failed command printed. */

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { packageFile } from "../../config/package.ts";
+import { shellCommand } from "../../lib/commands.ts";
 import { writeWhole } from "../../lib/storage/disk.ts";
 import { SERVER_NAME, serverEntry } from "./clients.ts";
-import { commandLine } from "./instructions.ts";
 
 /** The plug-in for Claude Code, Codex and Gemini CLI. As shipped, it needs `vred-mcp` on the client's PATH. */
 
@@ -40,5 +40,5 @@ export function agentPluginCommands(home: string): string[] {
     ["codex", "plugin", "marketplace", "add", folder],
     ["codex", "plugin", "add", "vred@vred-mcp"],
     ["gemini", "extensions", "install", folder],
-  ].map(commandLine);
+  ].map(shellCommand);
 }

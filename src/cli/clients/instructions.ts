@@ -1,14 +1,10 @@
 import { CURSOR_TOOL_LIMIT, CURSOR_TOOLSETS } from "../../config/toolsets.ts";
-import { shellWord } from "../../lib/commands.ts";
+import { shellCommand } from "../../lib/commands.ts";
 import { type Client, type Entry, SERVER_NAME } from "./clients.ts";
 
 /** What `install` prints for a user who sets a client up by hand. */
 
 export const CURSOR_NOTE = `Cursor takes ${CURSOR_TOOL_LIMIT} tools, and the manual profile has more. For that profile, add to env: "MCP_SURFACE_PROFILE": "manual", "VRED_MCP_TOOLSETS": "${CURSOR_TOOLSETS}"`;
-
-export function commandLine(words: string[]): string {
-  return words.map(shellWord).join(" ");
-}
 
 function toml(section: string, { command, args, env }: Entry): string[] {
   const variables = Object.entries(env).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
@@ -27,7 +23,7 @@ export function settingsToPaste(
   if (name === "claude-code" && add)
     return [
       `${title}: run${process.platform === "win32" ? " in Command Prompt" : ""}`,
-      commandLine(add(server)),
+      shellCommand(add(server)),
     ];
   const json = JSON.stringify({ [section]: { [SERVER_NAME]: { ...extra, ...server } } });
   return [

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { closeSync, openSync, readSync } from "node:fs";
 import { openImage } from "./images.ts";
 
@@ -78,7 +78,7 @@ export async function inspect(input: Buffer | string, previewStem?: string): Pro
     ...facts,
     blank: data.every((level, index) => Math.abs(level - (data[index % channels] ?? 0)) <= FLAT_LEVELS),
     isOpaque,
-    digest: createHash("sha1").update(data).digest("hex"),
+    digest: hash("sha1", data),
     preview,
   };
 }

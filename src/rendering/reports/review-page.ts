@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { packageFile } from "../../config/package.ts";
 import { escapeMarkup as text } from "../../lib/markup.ts";
@@ -27,7 +27,7 @@ function dataUrl(jpeg: string): string {
 export function writeReviewPage(file: string, { title, facts, aspect, brand, images, ...rest }: Page): void {
   const { logo, ...colors } = brand;
   const script = asset("main.js");
-  const hash = createHash("sha256").update(script).digest("base64");
+  const digest = hash("sha256", script, "base64");
   const variables = Object.entries({ ...colors, aspect }).map(([name, value]) => `--${name}:${value}`);
   const data: PageData = { ...rest, images: images.map(({ copies: _, ...image }) => image) };
   const write = (markup: string) => appendFileSync(file, `${markup}\n`);
@@ -35,7 +35,7 @@ export function writeReviewPage(file: string, { title, facts, aspect, brand, ima
   writeFileSync(file, "");
   write(`<!doctype html><html lang="en" style="${variables.join(";")}"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width,initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none';img-src data:;style-src 'unsafe-inline';script-src 'sha256-${hash}'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none';img-src data:;style-src 'unsafe-inline';script-src 'sha256-${digest}'">
 <title>${text(title)}</title><style>${asset("style.css")}</style>
 <body><header><div><h1 dir="auto">${text(title)}</h1><p>${text(facts.join(" · "))}</p></div>
 ${logo ? `<img id="logo" alt="Logo" src="data:image/png;base64,${logo.png.toString("base64")}">` : ""}</header>

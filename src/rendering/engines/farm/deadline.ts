@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "../../../config/settings.ts";
-import { failureOutput, shellWord } from "../../../lib/commands.ts";
+import { failureOutput, shellCommand } from "../../../lib/commands.ts";
 import { systemCode } from "../../../lib/errors.ts";
 import { writeWhole } from "../../../lib/storage/disk.ts";
 import { AwaitingUser } from "../engine.ts";
@@ -66,7 +66,7 @@ function submitByHand(bundle: string, cause: string): AwaitingUser {
   return new AwaitingUser(message, {
     submitted: false,
     bundle,
-    command: `deadline bundle submit ${shellWord(bundle)}`,
+    command: shellCommand(["deadline", "bundle", "submit", bundle]),
   });
 }
 
