@@ -160,6 +160,10 @@ class Props:
     def __init__(self) -> None:
         self.nodes: list[Node] = []
 
+    def own_values(self) -> dict[str, Any]:
+        """Those that have been set, which a copy needs."""
+        return {key: value for key, value in vars(self).items() if key != "nodes"}
+
 
 class Item:
     """Anything with an object id."""
@@ -230,8 +234,7 @@ class Node(Item):
         copies: dict[Node | None, Node] = {}
         for node in self.walk():
             if transformable and node is self:
-                values = {key: value for key, value in vars(self.props).items() if key != "nodes"}
-                copy = Node(self.kind, **values)
+                copy = Node(self.kind, **self.props.own_values())
                 self.family = self.family or self.props
             else:
                 copy = Node(node.kind, props=node.props)
@@ -246,8 +249,7 @@ class Node(Item):
         copies: dict[Node | None, Node] = {}
         shared: dict[Props, Props] = {}
         for node in self.walk():
-            values = {key: value for key, value in vars(node.props).items() if key != "nodes"}
-            copy = copies[node] = Node(node.kind, props=shared.get(node.props), **values)
+            copy = copies[node] = Node(node.kind, props=shared.get(node.props), **node.props.own_values())
             shared[node.props], copy.visible = copy.props, node.visible
             if node is not self:
                 copies[node.parent].add(copy)

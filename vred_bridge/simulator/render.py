@@ -107,7 +107,7 @@ def _material(material: Item | None) -> dict[str, Any]:
     return {"kind": material.kind, "color": color} | {key: getattr(material.props, key) for key in keys}
 
 
-def draw(scene: Scene, path: Path, width: int, height: int, options: Options | None = None) -> None:
+def draw(scene: Scene, path: Path, width: int, height: int, options: Options) -> None:
     """Writes a picture in the format of the path's ending. Raises OSError if it cannot."""
     parts = _visible_parts(scene.root)
     _send_meshes([mesh for _, mesh, _ in parts])
@@ -127,7 +127,7 @@ def draw(scene: Scene, path: Path, width: int, height: int, options: Options | N
         "path": str(path),
         "width": width,
         "height": height,
-        "options": (options or scene_options(scene))._asdict(),
+        "options": options._asdict(),
         "lens": scene.view()._asdict(),
         "clipping": scene.clipping._asdict()
         | {"flipped": scene.clipping.flipped != bool(CLIPPING_REMOVES_OTHER_SIDE)},

@@ -123,8 +123,7 @@ def export(nodes: list[Node], path: Path) -> None:
     copies: dict[Node | None, Node] = {}
     for top in nodes:
         for node in top.walk():
-            values = {key: value for key, value in vars(node.props).items() if key != "nodes"}
-            copies[node] = Node(node.kind, **values)
+            copies[node] = Node(node.kind, **node.props.own_values())
             copies[node].visible = node.visible
             (scene.root if node is top else copies[node.parent]).add(copies[node])
     scene.materials += materials_of(list(copies.values()))

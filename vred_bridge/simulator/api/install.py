@@ -58,13 +58,9 @@ def _classes(*modules: ModuleType) -> dict[str, Any]:
 def install(version: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """Returns the names that a plug-in's entry file starts with, and those of the Terminal."""
     session.version = version
-    kernel = _classes(
-        objects, object_service, nodes, node_services, materials, material_service, cameras, lights
-    )
-    kernel |= _classes(annotations, metadata, render_settings, undo, files, geometry, sceneplates) | {
-        each.__name__: each for each in enums.HOLDERS
-    }
-    kernel |= _classes(paint_layers, poses)
+    kernel = _classes(objects, object_service, nodes, node_services, poses, geometry, cameras, lights)
+    kernel |= _classes(materials, material_service, paint_layers, sceneplates, render_settings)
+    kernel |= _classes(annotations, metadata, undo, files) | {each.__name__: each for each in enums.HOLDERS}
     if is_at_least(2027.2):
         kernel |= _classes(variant_service) | {each.__name__: each for each in enums.VARIANT_HOLDERS}
         kernel["vrVariantStates"] = type("vrVariantStates", (), enums.variant_states())

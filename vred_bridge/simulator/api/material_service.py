@@ -75,7 +75,7 @@ class vrMaterialService(Service):
         firsts: dict[str, Item] = {}
         kept: dict[Item | None, Item] = {}
         for material in scene.materials:
-            values = sorted((key, value) for key, value in vars(material.props).items() if key != "nodes")
+            values = sorted(material.props.own_values().items())
             if (first := firsts.setdefault(repr([material.kind, values]), material)) is not material:
                 kept[material] = first
         for props in [node.props for node in scene.nodes() if node.props.material in kept]:
