@@ -12,6 +12,7 @@ export const identitySchema = z
   .object({
     version: z.string(),
     protocol: z.int(),
+    /** The date of VRED's build. The simulator gives "simulated". */
     vred_build: z.string(),
     /** Names the VRED process. It outlasts a reload of the plug-in, even on another port. */
     instance: z.string(),
