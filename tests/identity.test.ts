@@ -140,11 +140,74 @@ test("undo leaves alone the namesake that has taken a deleted node's path, even 
   expect(await vred.value('node("Empty").getVisibilityFlag()')).toBe(false);
 });
 
+const SWAP_HOOD = `hood = node("Hood")
+[copy] = vrScenegraphService.duplicateNodes([hood])
+hood.setName("Old Hood"); copy.setName("Hood")`;
+const hoodX = () => vred.value('node("Hood").getTranslation().x()');
+/** As if the file had been saved by a VRED without the bridge. */
+const reopenUnfollowed = (work: string) =>
+  vred.py(`import os\n${work}\nvrFileIOService.saveFile(${JSON.stringify(file)})
+os.utime(${JSON.stringify(file)}, (1, 1))\nsim.open(${JSON.stringify(file)})`);
+
+test.each<[string, () => Promise<unknown>]>([
+  ["before the save", () => reopen(`${SWAP_HOOD}\nhood.setTranslation(QVector3D(1, 1, 1))`)],
+  [
+    "between two reloads",
+    () => reopen().then(() => reopen(`${SWAP_HOOD}\nhood.setTranslation(QVector3D())`)),
+  ],
+  ["after the reload", () => reopen().then(() => vred.py(SWAP_HOOD))],
+  ["where the bridge did not see the save", () => reopenUnfollowed(SWAP_HOOD)],
+])("a copy that took the edited part's place %s is left alone", async (_, swap) => {
+  const { checkpoint_id } = await agent.call("create_checkpoint");
+  const { change_id } = await agent.call("set_node_translation", { unique_path: "Hood", value: [5, 0, 0] });
+  await swap();
+  const uncertain = expect.stringMatching(/not certain.*Hood/);
+  expect((await agent.fail("undo_change", { change_id, force: true })).message).toEqual(uncertain);
+  for (const args of [{}, { change_id }, { checkpoint_id }]) {
+    const refusal = await agent.fail("restore_transform", { unique_paths: ["Hood"], ...args, force: true });
+    expect(refusal.message).toEqual(uncertain);
+  }
+  expect(await confirmed(agent, "restore_checkpoint", { checkpoint_id })).toMatchObject({
+    verified: false,
+    not_verified: [uncertain],
+  });
+  expect(await hoodX()).toBe(5);
+});
+
+test.each([reopen, reopenUnfollowed])(
+  "a subtree's checkpoint leaves such a copy alone (%#)",
+  async (load) => {
+    const { checkpoint_id } = await agent.call("create_checkpoint", { subtree: "Parts" });
+    await load(`mesh = node("Parts").getChild(1).getChild(0); mesh.setVisibilityFlag(False)
+[copy] = vrScenegraphService.duplicateNodes([mesh])
+copy.setName("Mesh"); node("Hood").children.append(mesh)`);
+    expect(await confirmed(agent, "restore_checkpoint", { checkpoint_id })).toMatchObject({
+      changed: 0,
+      verified: false,
+      not_verified: [expect.stringMatching(/not certain.*Mesh/)],
+    });
+  },
+);
+
+test("a part is still undone and restored among identical ones elsewhere that hold the same value", async () => {
+  await vred.py(`for name in ("Left", "Right"):
+  [copy] = vrScenegraphService.duplicateNodes([node("Hood")])
+  copy.setName(name); copy.setTranslation(QVector3D(5, 0, 0))`);
+  const { checkpoint_id } = await agent.call("create_checkpoint", { subtree: "Hood" });
+  const { change_id } = await agent.call("set_node_translation", { unique_path: "Hood", value: [5, 0, 0] });
+  await reloadBridge(vred);
+  await reopen();
+  await reopen(reverse("Spares"));
+  expect(await confirmed(agent, "undo_change", { change_id })).toMatchObject({ verified: true });
+  expect(await hoodX()).toBe(0);
+  await vred.py('node("Hood").setTranslation(QVector3D(5, 0, 0))');
+  expect(await confirmed(agent, "restore_checkpoint", { checkpoint_id })).toMatchObject({ verified: true });
+  expect(await hoodX()).toBe(0);
+});
+
 test("an undo that finds a look-alike with the earlier values is not verified, and not marked as done", async () => {
   const { change_id } = await agent.call("hide_nodes", { unique_paths: ["Hood"] });
-  await reopen(`hood = node("Hood")
-[copy] = vrScenegraphService.duplicateNodes([hood])
-hood.setName("Old Hood"); copy.setName("Hood"); copy.setVisibilityFlag(True)`);
+  await reopenUnfollowed(`${SWAP_HOOD}; copy.setVisibilityFlag(True)`);
   expect(await confirmed(agent, "undo_change", { change_id })).toMatchObject({
     verified: false,
     not_verified: [expect.stringContaining("another part of the same name")],

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { ToolError } from "../lib/errors.ts";
 import { isRecord } from "../lib/json.ts";
-import { groupBy, unique } from "../lib/lists.ts";
+import { first, groupBy, unique } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Slot } from "../vred/edits.ts";
 import { isSameInstance, ranTogether, type SceneStamp } from "../vred/instance.ts";
@@ -9,12 +9,15 @@ import { isTarget, LISTED_IN, SCENE, type Target, targetOf, targetsIn } from "..
 import type { Mark } from "../vred/topics/marks.ts";
 import { matchMarks, withoutNamesakes } from "./matching.ts";
 import { targetKey } from "./slots.ts";
+import { findStandIns } from "./stand-ins.ts";
 
 /** Finds in the open scene what an edit, a checkpoint or a snapshot has recorded. */
 
 export interface Recording {
   scene?: SceneStamp;
   marks?: Mark[];
+  /** The marks are those of every node in the scene. */
+  isWhole?: boolean;
 }
 
 /** VRED may run on another system than the server, so only the path's form tells that it is Windows's. */
@@ -91,12 +94,14 @@ async function readCandidates(vred: Vred, marks: Map<string, Mark>, targets: Tar
 
 /**
  * The one way to find recorded targets again: by id within a load, and after that by name, type, parent
- * and shape. The recordings are of one load, oldest first. The scene must have been read.
+ * and shape, unless that leads to a stand-in. The recordings are of one load, oldest first. The scene must
+ * have been read.
  */
-export async function findTargets(vred: Vred, recordings: Recording[], targets: Target[]): Promise<Found> {
-  if (targets.length === 0 || recordings.every(({ scene }) => scene?.epoch === vred.scene.epoch)) {
+export async function findTargets(vred: Vred, recordings: Recording[], slots: Slot[]): Promise<Found> {
+  if (slots.length === 0 || recordings.every(({ scene }) => scene?.epoch === vred.scene.epoch)) {
     return { find: (target) => target, isUncertain: () => false };
   }
+  const targets = slots.map(({ target }) => target);
   const marks = new Map(recordings.flatMap(({ marks = [] }) => marks).map((mark) => [targetKey(mark), mark]));
   const candidates = await readCandidates(vred, marks, targets);
   const { pairs, uncertain } = matchMarks<Mark>([...marks.values()], candidates);
@@ -107,20 +112,31 @@ export async function findTargets(vred: Vred, recordings: Recording[], targets: 
   const [byPlace, certain] = [groupBy(candidates, placeOf), withoutNamesakes(candidates)];
   const atPlace = (target: Target) => byPlace.get(placeOf(target)) ?? [];
 
-  const find = (target: Target) => {
-    if (target.kind === "scene") return SCENE;
-    const key = targetKey(target);
-    const match = marks.has(key)
-      ? pairs.get(key)
-      : atPlace(target).find((row) => certain.has(targetKey(row)));
-    const row = match && byKey.get(targetKey(match));
+  for (const target of targets.filter((each) => !marks.has(targetKey(each)))) {
+    const row = atPlace(target).find((each) => certain.has(targetKey(each)));
+    if (row) pairs.set(targetKey(target), row);
+    else if (atPlace(target).length > 0) uncertain.earlier.add(targetKey(target));
+  }
+
+  const match = (target: Target) => {
+    const mark = pairs.get(targetKey(target));
+    const row = mark && byKey.get(targetKey(mark));
     return row && targetOf(row);
   };
-  const isUncertain = (target: Target) =>
-    marks.has(targetKey(target))
-      ? uncertain.earlier.has(targetKey(target))
-      : !find(target) && atPlace(target).length > 0;
-  return { find, isUncertain };
+  const matched = slots.flatMap((slot) => {
+    const target = match(slot.target);
+    return target ? { ...slot, target } : [];
+  });
+  const standIns = await findStandIns(vred, first(recordings), pairs, matched);
+  for (const [key, mark] of pairs) {
+    if (!standIns.has(targetKey(mark))) continue;
+    pairs.delete(key);
+    uncertain.earlier.add(key);
+  }
+  return {
+    find: (target) => (target.kind === "scene" ? SCENE : match(target)),
+    isUncertain: (target) => uncertain.earlier.has(targetKey(target)),
+  };
 }
 
 /** A value with each target that it names replaced by `find`'s, and left out where that has none. */
@@ -148,11 +164,7 @@ export async function findRecorded(vred: Vred, recordings: Recording[], slots: S
   const all = [...slots, ...named.map((target) => ({ target, property: "name" as const }))];
   // Most records are of the open load, and this read also tells whether these are.
   let rows = await vred.rows({ slots: all });
-  const { find, isUncertain } = await findTargets(
-    vred,
-    recordings,
-    all.map(({ target }) => target),
-  );
+  const { find, isUncertain } = await findTargets(vred, recordings, all);
   if (recordings.some(({ scene }) => scene?.epoch !== vred.scene.epoch)) {
     const moved = all.map((slot) => ({ ...slot, target: find(slot.target) }));
     const found = moved.flatMap(({ target, ...slot }) => (target ? [{ ...slot, target }] : []));

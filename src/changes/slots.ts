@@ -8,8 +8,12 @@ export function targetKey({ kind, id }: Pick<Target, "kind" | "id">): string {
   return `${kind}:${id}`;
 }
 
+export function slotName(slot: Slot): string {
+  return "property" in slot ? slot.property : "place" in slot ? "place" : "state";
+}
+
 export function slotKey(edit: Edit, keyOf: (target: Target) => string = targetKey): string {
-  return `${keyOf(edit.target)}:${edit.op === "set" ? edit.property : edit.op === "move" ? "place" : "state"}`;
+  return `${keyOf(edit.target)}:${slotName(slotOf(edit))}`;
 }
 
 export function slotLabel(slot: Slot): string {

@@ -74,7 +74,7 @@ async function byPart<T extends { target: Target }>(
   const { find, isUncertain } = await findTargets(
     vred,
     recordings,
-    relevant.map(({ target }) => target),
+    relevant.map(({ target }) => ({ target, property: "transform" })),
   );
   const found = groupBy(relevant, ({ target }) => find(target)?.id);
   const doubted = new Set(relevant.flatMap(({ target }) => (isUncertain(target) ? target.name : [])));

@@ -4,18 +4,21 @@ import type { ChangeRecord } from "../changes/record.ts";
 import { cannotTell, crossingReasons } from "../changes/recorded.ts";
 import { requireOwnWork } from "../changes/roles.ts";
 import type { Session } from "../changes/session.ts";
-import { slotKey, slotLabel } from "../changes/slots.ts";
+import { slotKey, slotLabel, targetKey } from "../changes/slots.ts";
+import { findStandIns } from "../changes/stand-ins.ts";
 import type { Json } from "../lib/errors.ts";
 import { isRecord } from "../lib/json.ts";
 import { count, someOf } from "../lib/lists.ts";
 import { isNewerId } from "../lib/storage/records.ts";
 import { listNote } from "../lib/tables/problems.ts";
-import { anySet, isSet } from "../vred/edits.ts";
+import type { Vred } from "../vred/client.ts";
+import { anySet, isSet, slotOf } from "../vred/edits.ts";
 import { type Property, propertiesWhere } from "../vred/properties.ts";
-import { isTarget } from "../vred/target.ts";
+import { isTarget, targetsIn } from "../vred/target.ts";
+import type { Mark } from "../vred/topics/marks.ts";
 import { loadCheckpoint } from "./checkpoints.ts";
 import { labelsOf } from "./nodes.ts";
-import type { Item, SavedState } from "./state.ts";
+import { type Item, recordingOf, type SavedState } from "./state.ts";
 import { type Comparison, compareWithScene } from "./state-comparison.ts";
 
 /** Plans the way back to a checkpoint. */
@@ -60,11 +63,31 @@ function shortfalls({ changes, removed, reparented, uncertain, lost }: Compariso
   ];
 }
 
+/** Moves to `uncertain` or `lost` the changes that, after a reload, may be about a copy of what was recorded. */
+async function withoutStandIns(vred: Vred, saved: SavedState, comparison: Comparison): Promise<Comparison> {
+  const { changes, added, uncertain, lost, pairs } = comparison;
+  const isAllAccountedFor = !saved.subtree && added.length + uncertain.length === 0;
+  if (saved.scene.epoch === vred.scene.epoch || isAllAccountedFor) return comparison;
+  const restored = changes.filter(({ property }) => RESTORED.includes(property));
+  const named = targetsIn(restored.map(({ before }) => before));
+  const slots = [...restored.map(slotOf), ...named.map((target) => ({ target, property: "name" as const }))];
+  const standIns = await findStandIns(vred, recordingOf(saved), pairs, slots);
+  const isStandIn = (target?: Mark) => target !== undefined && standIns.has(targetKey(target));
+  const certain = changes.filter(({ target }) => !isStandIn(target));
+  return {
+    ...comparison,
+    changes: certain.filter(({ before }) => !targetsIn(before).some(isStandIn)),
+    lost: [...lost, ...certain.filter(({ before }) => targetsIn(before).some(isStandIn))],
+    uncertain: [...uncertain, ...saved.items.filter((item) => isStandIn(pairs.get(targetKey(item))))],
+  };
+}
+
 export async function planRestore(session: Session, reference: string, force?: boolean): Promise<Plan> {
   const { vred, settings, journal } = session;
   const saved = await loadCheckpoint(settings, vred, reference);
-  const comparison = await compareWithScene(vred, saved, [...RESTORED, ...COMPARED]);
+  const compared = await compareWithScene(vred, saved, [...RESTORED, ...COMPARED]);
   const confirm = crossingReasons(saved.scene, vred.scene, force);
+  const comparison = await withoutStandIns(vred, saved, compared);
   // Under another parent, the stored transform would put a node somewhere else.
   const reparented = new Set(comparison.reparented.map(({ id }) => id));
   const left = comparison.changes.filter(({ property }) => COMPARED.includes(property));

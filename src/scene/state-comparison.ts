@@ -25,6 +25,8 @@ export interface Comparison {
   lost: PlannedChange[];
   /** Whether both cover the whole scene, or the same subtree. */
   isSameGround: boolean;
+  /** The later objects, by the keys of the earlier ones. */
+  pairs: Map<string, Mark>;
 }
 
 const STORED = propertiesWhere(({ storedFor }) => storedFor.includes("node"));
@@ -68,6 +70,7 @@ export function compareStates(earlier: SceneState, later: SceneState, properties
 
   const result: Comparison = {
     ...{ changes: [], added: [], removed: [], reparented: [], uncertain: [], lost: [] },
+    pairs,
     isSameGround: (earlier.subtree && (find(earlier.subtree)?.id ?? Number.NaN)) === later.subtree?.id,
   };
   for (const old of earlier.items) {

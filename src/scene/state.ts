@@ -99,6 +99,8 @@ export async function readState(
     nodes: {
       ...top,
       ...TREE,
+      // The whole scene's nodes would slow the artist's saves, and its state shows any copy as one node more.
+      follow: !isWhole && !toCompare,
       fields: [
         ...storedFields("node"),
         "parent",
@@ -111,6 +113,7 @@ export async function readState(
     materials: {
       ...(allMaterials ? { from: "materials" } : { ...top, expand: "materials" }),
       fields: storedFields("material"),
+      follow: !toCompare,
     },
     ...Object.fromEntries(sceneWide),
   });
@@ -140,7 +143,9 @@ export function marksOf({ marks = [], items }: SceneState): Mark[] {
 }
 
 export function recordingOf(state: SceneState): Recording {
-  return { scene: state.scene, marks: isAnchored(state) ? marksOf(state) : undefined };
+  // Version 1 holds no shapes to count look-alikes by.
+  const isWhole = !state.subtree && !state.lacksSurfaces;
+  return { scene: state.scene, marks: isAnchored(state) ? marksOf(state) : undefined, isWhole };
 }
 
 /** The open scene over the same ground as a recorded state. */
@@ -148,7 +153,11 @@ export async function readStateLike(vred: Vred, state: SceneState): Promise<Scen
   const { subtree } = state;
   if (!subtree) return readState(vred, undefined, true);
   await vred.read({});
-  const { find, isUncertain } = await findTargets(vred, [recordingOf(state)], [subtree]);
+  const { find, isUncertain } = await findTargets(
+    vred,
+    [recordingOf(state)],
+    [{ target: subtree, property: "name" }],
+  );
   const root = find(subtree);
   if (root) return readState(vred, root, true);
   const gone = `${subtree.path} is not in the open scene under the name and parent that it had.`;

@@ -131,10 +131,6 @@ export class History {
     }
     if (all.every(({ id, property }) => property !== "exists" && !scene.has(id)))
       expected.impossible = "none of the edit's objects is left";
-    for (const edit of edits) {
-      for (const scene of [edit.scene, edit.scene.with(edit.changes)])
-        this.allowStandIns(expected, { ...edit, scene }, edit.changes);
-    }
     expected.mayBePartial = true;
     expected.mayRefuse ||= edits.some((edit) => {
       const later = this.applied().filter((each) => each.time > edit.time && !edits.includes(each));

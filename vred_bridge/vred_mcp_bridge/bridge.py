@@ -13,6 +13,7 @@ from .activity import Activity, is_paused, refuse_if_paused
 from .errors import Refusal
 from .extensions import announce
 from .fingerprint import fingerprints
+from .following import following
 from .jobs import Job, JobQueue
 from .listener import Listener
 from .operations import OPERATIONS, Operation, permitted
@@ -76,7 +77,7 @@ class Bridge:
         self.timer.timeout.connect(self.on_tick)
         self.signals = [
             (vrFileIOService.newScene, self.on_new_scene),
-            (vrFileIOService.projectLoadFinished, self.on_new_scene),
+            (vrFileIOService.projectLoadFinished, self.on_loaded),
             (vrFileIOService.projectSaved, self.on_saved),
         ]
         for signal, slot in self.signals:
@@ -104,12 +105,20 @@ class Bridge:
         self.questions.on_frame()
 
     def on_new_scene(self, *_: Any) -> None:
-        self.epoch = secrets.token_hex(8)
+        # At the bridge's first look, the scene is still the one that it may have followed before a reload.
+        if self.root_id is not None:
+            following.objects.clear()
+        following.epoch = self.epoch = secrets.token_hex(8)
         self.root_id = vrNodeService.getRootNode().getObjectId()
         self.file = vrFileIOService.getFileName()
         self.saved_from = self.saves.origins(self.file)
 
+    def on_loaded(self, *_: Any) -> None:
+        self.on_new_scene()
+        following.resume(self.settings.home, self.file)
+
     def on_saved(self, file: str) -> None:
+        following.note_places(self.settings.home, file)
         if file and file_key(file) != file_key(self.file):
             self.saves.record(file, [{"epoch": self.current_epoch(), "file": self.file}, *self.saved_from])
             self.stamp()
@@ -194,6 +203,8 @@ class Bridge:
         self.activity.record_change(request)
         if request["op"] == "selftest_edits":
             self.unsupported.learn(result["checks"])
+        if request["op"] == "load":
+            following.resume(self.settings.home, self.file)
         if request["op"] == "save":
             # That VRED also signals a save made by a script is not confirmed.
             self.on_saved(request["args"]["path"])

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from .features import object_box
+from .following import following
 from .hierarchy import children_named, is_geometry, is_shell, parent_of
 from .materials import get_look
 from .targets import LISTS, describe, find_by_id, node_at, type_of
@@ -125,6 +126,7 @@ def marks_of(edit: Any) -> list[Mark]:
         if target["id"] > 0:
             by_kind[target["kind"]][target["id"]] = target
     with suppress(Exception):
+        following.add([target for targets in by_kind.values() for target in targets.values()])
         nodes = [node for target in by_kind["node"].values() if (node := find_by_id(target)) is not None]
         others = [
             mark for kind in LISTS if by_kind[kind] for mark in with_namesakes(kind, set(by_kind[kind]))

@@ -7,6 +7,7 @@ from . import extensions, files, inputs, optimize, selftest
 from .apply import apply_changes
 from .editable.backdrops import check_images
 from .errors import Refusal
+from .following import following
 from .marks import marks_of
 from .picture import check_picture, screenshot, staged_picture, staged_read
 from .read import read
@@ -40,6 +41,7 @@ HANDLERS: Handlers = {
     "extension": extensions.run_edit,
     "extension_read": extensions.run_read,
     "find_input": inputs.find_input,
+    "followed_ids": lambda args, _: following.ids(args),
     "import": files.import_files,
     "load": files.load,
     "new_scene": files.new_scene,

@@ -11,6 +11,7 @@ from .creations import CREATIONS
 from .encoding import Encoded, encode, encode_table
 from .errors import Refusal
 from .fields import FIELDS, Memo
+from .following import MAX_AT_ONCE, following
 from .places import get_place
 from .properties import PROPERTIES
 from .rays import narrowed_by
@@ -206,6 +207,7 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
         fields = [(name, tree.field(name)) for name in names]
     start = query.get("offset", 0)
     window = items[start:][: query.get("limit")]
+    is_followed = query.get("follow") and len(window) <= MAX_AT_ONCE
     if query.get("kinship"):
         summary["parents"] = list((yield from hierarchy.parent_ids(window)).items())
     for index, item in enumerate(window, start):
@@ -225,6 +227,8 @@ def read_rows(query: Query, memo: Memo) -> Sliced[Json]:
                 value = yield from value
             if value is not None:
                 row[name] = value
+        if is_followed:
+            following.add([row])
         yield (row,)
     return summary
 

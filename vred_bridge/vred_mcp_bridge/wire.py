@@ -826,6 +826,15 @@ class Applied(TypedDict):
     marks: NotRequired[list[Mark]]
 
 
+class FollowedIdsArgs(TypedDict):
+    epoch: str
+    keys: list[str]
+
+
+class FollowedIdsResult(TypedDict):
+    ids: dict[str, int]
+
+
 class SettleArgs(TypedDict):
     id: str
 
@@ -1174,6 +1183,7 @@ Query = TypedDict("Query", {
     "offset": NotRequired[int],
     "limit": NotRequired[int],
     "pinned": NotRequired[dict[str, Pin]],
+    "follow": NotRequired[bool],
     "trace": NotRequired[bool],
     "kinship": NotRequired[bool],
 })
@@ -1315,6 +1325,7 @@ class TryVariantSetsResult(TypedDict):
 
 Handlers = TypedDict("Handlers", {
     "apply": Callable[[ApplyArgs, Settings], Outcome[Applied]],
+    "followed_ids": Callable[[FollowedIdsArgs, Settings], Outcome[FollowedIdsResult]],
     "extension_read": Callable[[ExtensionArgs, Settings], Outcome[ExtensionResult]],
     "extension": Callable[[ExtensionArgs, Settings], Outcome[ExtensionResult]],
     "check_files": Callable[[CheckFilesArgs, Settings], Outcome[CheckFilesResult]],
@@ -1347,6 +1358,7 @@ class Flags(NamedTuple):
 
 FLAGS = {
     "apply": Flags(mutates=True),
+    "followed_ids": Flags(repeatable=True),
     "extension_read": Flags(repeatable=True),
     "extension": Flags(mutates=True),
     "check_files": Flags(uses_files=True, repeatable=True),

@@ -18,6 +18,15 @@ export const editingOperations = {
     result: appliedSchema,
     mutates: true,
   },
+  /**
+   * The ids in the open scene of objects that were recorded in an earlier load, by their `kind:id` then. A deleted
+   * one has 0. One that the bridge has not followed through every save and load since is left out.
+   */
+  followed_ids: {
+    args: z.object({ epoch: z.string(), keys: z.array(z.string()) }),
+    result: z.object({ ids: z.record(z.string(), z.int()) }),
+    repeatable: true,
+  },
   /** What became of an earlier request. It is answered off the main thread, even while VRED is busy. */
   settle: {
     args: z.object({ id: z.string() }),

@@ -112,6 +112,8 @@ const query = z
     limit: z.int().optional(),
     /** Nodes to use by id in place of these references. */
     pinned: pinnedNodes.optional(),
+    /** The rows will be stored, so the bridge follows their objects through saves and loads. */
+    follow: z.boolean().optional(),
     /** Asks for the table's `resolved`. */
     trace: z.boolean().optional(),
     /** Asks for the table's `parents`. A unique path's format is undocumented, so it never tells kinship. */

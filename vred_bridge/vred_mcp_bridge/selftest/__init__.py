@@ -21,6 +21,7 @@ NEVER_RUN = {
     "new_scene": "it would replace the open scene",
     "optimize": "it cannot be undone",
     "find_input": "it calls nothing in VRED",
+    "followed_ids": "it calls nothing in VRED",
     "upload": "it calls nothing in VRED",
     "extension": "it runs a studio's own code",
     "extension_read": "it runs a studio's own code",
