@@ -88,6 +88,13 @@ export class Scene {
     return changes;
   }
 
+  /** A box follows from other values and so is no change, but `with` cannot work it out. */
+  boxChangesTo(later: Scene): Change[] {
+    return this.all("geometry")
+      .map((id) => ({ id, property: "box", before: this.get(id, "box"), after: later.get(id, "box") }))
+      .filter(({ before, after }) => !same(before, after));
+  }
+
   /** Whether the file of this name holds the scene as it is. */
   isSavedIn(name: string) {
     return this.files[name]?.changesTo(this).every(isAboutFiles) ?? false;

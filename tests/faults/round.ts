@@ -61,7 +61,10 @@ export class Round {
   private async retry(request: Request, call: Call, first: Attempt) {
     const { world } = this;
     const remedy = first.claim === "refused" ? request.remedy : undefined;
-    const between = remedy || oneIn(2) ? await world.artistWorks(remedy ?? VALUE_EDITS) : [];
+    const { scene: left } = world;
+    const byHand = remedy || oneIn(2) ? await world.artistWorks(remedy ?? VALUE_EDITS) : [];
+    // What the artist has moved since the first try belongs where the artist put it.
+    const between = [...byHand, ...left.boxChangesTo(world.scene)];
     const askedOn = [...first.readings.map((scene) => scene.with(between)), ...first.readings];
     await new Attempt(world, request, { ...call, askedOn, isStale: true, done: first.changes }).run();
   }
