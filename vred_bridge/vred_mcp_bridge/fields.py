@@ -11,6 +11,7 @@ from typing import Any
 from . import hierarchy, marks, materials, variant_effects
 from .animation import clips
 from .assemblies import carried
+from .assignments import centre_of, get_material
 from .editable.metadata import all_entries
 from .editable.review_aids import get_annotation
 from .extents import Extents
@@ -69,7 +70,7 @@ def shown(node: Any, parent: Any, parent_shown: Any) -> bool:
 
 def material_group(node: Any, memo: Memo) -> Json | None:
     group = hierarchy.group_above(node, memo.by_node["group_above"])
-    return None if group is None else describe("node", group) | {"material": materials.get_material(group)}
+    return None if group is None else describe("node", group) | {"material": get_material(group)}
 
 
 def wears(node: Any, memo: Memo) -> list[Json] | None:
@@ -130,7 +131,7 @@ def shell_surfaces(geometry: Any) -> list[Json] | None:
     if not geometry.isShell():
         return None
     return [
-        {"name": surface.getName(), "centre": materials.centre_of(surface), "box": object_box(surface)}
+        {"name": surface.getName(), "centre": centre_of(surface), "box": object_box(surface)}
         for surface in geometry.getChildren()
     ]
 

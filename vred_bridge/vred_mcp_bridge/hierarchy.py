@@ -137,6 +137,10 @@ def inherited(node: Any, known: dict[int, Any], step: Callable[[Any, Any, Any], 
     return value
 
 
+def depth_of(node: Any, known: dict[int, int]) -> int:
+    return inherited(node, known, lambda _, parent, above: 0 if parent is None else above + 1)
+
+
 def shown_geometry(root: Any, enter: Callable[[Any], bool] = lambda _: True) -> Iterator[Any]:
     """Yields the geometry that is drawn when `root` is, environments aside, and None between."""
     return (step and step[0] for step in shown_with_depths(root, enter, False))

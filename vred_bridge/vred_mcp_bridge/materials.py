@@ -1,16 +1,11 @@
-"""What a material looks like, which textures it needs, and how it is put on a node."""
+"""What a material looks like, what shows through it, and which textures it needs."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from .errors import Refusal
-from .features import descendants, object_box
-from .hierarchy import is_shell
-from .targets import describe, locate
 from .values import Json, Part, read_parts, same, vector_part, write_parts
 from .vred import kernel
-from .wire import Target, Worn, WornSurfaces
 
 # VRED's material classes have no accessor in common; of two with one key, the later wins.
 LOOK = [
@@ -119,57 +114,3 @@ def textures(material: Any) -> list[Json]:
             # An image that was embedded in its model has no path, and is told from others by its name.
             found.append({"path": path or image.getName(), "missing": on_disk and not os.path.exists(path)})
     return found
-
-
-def material_of(node: Any, known: dict[int, Target | None]) -> Target | None:
-    material = node.getMaterial()
-    if (key := material.getObjectId()) not in known:
-        known[key] = describe("material", material) if material.isValid() else None
-    return known[key]
-
-
-def centre_of(surface: Any) -> list[float]:
-    """To the millimetre: enough to notice that another surface has taken this one's place."""
-    box = object_box(surface) or [0.0] * 6
-    return [round((box[axis] + box[axis + 3]) / 2) for axis in range(3)]
-
-
-def worn(node: Any, surfaces: Sequence[Any], known: dict[int, Target | None]) -> Worn | None:
-    """A shell's material comes with the `surfaces` that wear another, so that writing it back loses none."""
-    own, below = material_of(node, known), [material_of(surface, known) for surface in surfaces]
-    base = own or next(filter(None, below), None)
-    if base is None:
-        return None
-    others: list[WornSurfaces] = [
-        {"index": index, "centre": centre_of(surfaces[index]), "material": material}
-        for index, material in enumerate(below)
-        if material is not base
-    ]
-    return {**base, "surfaces": others} if others else {**base}
-
-
-def get_material(node: Any) -> Worn | None:
-    return worn(node, node.getChildren() if is_shell(node) else [], {})
-
-
-def set_material(node: Any, value: Worn | None) -> None:
-    def found(target: Target | None) -> Any:
-        return locate(target) if target else kernel.vrdMaterial()
-
-    material = found(value)
-    if is_shell(node):
-        below = [(surface, material) for surface in node.getChildren()]
-        for other in (value or {}).get("surfaces", []):
-            index = other["index"]
-            if index >= len(below) or centre_of(below[index][0]) != other["centre"]:
-                raise Refusal("CONFLICT", f"The surfaces of {node.getName()} are not the ones recorded.")
-            below[index] = below[index][0], found(other["material"])
-    else:
-        # Whether VRED passes a material down to child nodes is not documented, so theirs are kept here.
-        below = [(each, each.getMaterial()) for each in descendants(node, include_self=False, surfaces=True)]
-    try:
-        node.applyMaterial(material)
-    finally:
-        for child, wanted in below:
-            if child.getMaterial().getObjectId() != wanted.getObjectId():
-                child.applyMaterial(wanted)

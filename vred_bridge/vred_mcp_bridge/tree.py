@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from . import hierarchy, marks, materials
+from . import hierarchy, marks
+from .assignments import worn
 from .fields import FIELDS, Memo
 from .outline import Outline
 from .targets import type_of
@@ -108,7 +109,7 @@ KNOWN: dict[str, Callable[[Entry, Memo], Any]] = {
     "shape": lambda entry, _: entry.shape(),
     "transform": lambda entry, _: get_transform_quickly(entry.node),
     "contents": contents,
-    "material": lambda entry, memo: materials.worn(entry.node, entry.surfaces, memo.by_node["material"]),
+    "material": lambda entry, memo: worn(entry.node, entry.surfaces, memo.by_node["material"]),
     "triangles": triangles,
 }
 

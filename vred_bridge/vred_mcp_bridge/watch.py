@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, cast
 
+from .assignments import set_nested_materials
 from .errors import Refusal
 from .hierarchy import twins
 from .properties import PROPERTIES
@@ -44,8 +45,13 @@ class Slot(NamedTuple):
         return PROPERTIES[self.name].same(self.read(), value)
 
 
+def write_nested_materials(values: list[tuple[Slot, Any]]) -> None:
+    set_nested_materials([(slot.item, value) for slot, value in values if slot.name == "material"])
+
+
 def write_all(values: list[tuple[Slot, Any]]) -> None:
     """Writes and reads back. The second pass mends what one write spilled onto another's target."""
+    write_nested_materials(values)
     wrong = values
     for _ in range(2):
         for slot, value in wrong:
@@ -83,6 +89,8 @@ class Watch:
     def put_back(self) -> list[str]:
         """Returns what would not go back. One failure never stops the rest."""
         wrong = values = list(self.before.values())
+        with suppress(Exception):
+            write_nested_materials(values)
         for _ in range(3):
             for slot, value in wrong:
                 with suppress(Exception):

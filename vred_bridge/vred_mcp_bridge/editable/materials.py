@@ -2,17 +2,8 @@
 
 from typing import Any
 
-from ..materials import (
-    get_layers,
-    get_look,
-    get_material,
-    members,
-    same_layers,
-    set_layers,
-    set_look,
-    set_material,
-    textures,
-)
+from ..assignments import get_material, set_material
+from ..materials import get_layers, get_look, members, same_layers, set_layers, set_look, textures
 from ..switches import get_chosen, show_again
 from ..targets import describe, locate, type_of
 from ..values import Json, same

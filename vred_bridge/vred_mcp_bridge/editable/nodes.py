@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ..assignments import get_material
 from ..hierarchy import twins
-from ..materials import get_material
 from ..switches import get_chosen, keeping_choices, same_choice, set_chosen, switches_showing
 from ..targets import LISTS, describe, locate, type_of
 from ..transforms import get_transform, set_transform
