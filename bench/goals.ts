@@ -30,9 +30,9 @@ async function wholeReads(nodes: number, shape: LargeSceneSpec["shape"]) {
   const agent = await connect({ env: vred.env });
   const costs = [];
   for (const [, tool, args] of WHOLE_READS) {
-    const before = await vred.value("sim.api_calls()");
+    await vred.value("sim.api_calls()");
     const times = [await timed(() => agent.call(tool, args))];
-    const calls = (await vred.value("sim.api_calls()")) - before;
+    const calls = await vred.value("sim.api_calls()");
     while (times.length < 5) times.push(await timed(() => agent.call(tool, args)));
     costs.push({ calls, ms: Math.min(...times) });
   }

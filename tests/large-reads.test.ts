@@ -17,13 +17,12 @@ test("a very deep node has its unique path wherever it is shown, and long reads 
   const agent = await connect({ env: vred.env });
   const unique_path = await vred.value(`${LEAF}.getUniquePath()`);
   const before = await vred.state();
-  const calls = await vred.value("sim.api_calls()");
+  expect(await vred.value("[sim.api_calls() > 0, sim.api_calls()]")).toEqual([true, 0]);
   const { restore_call } = await agent.call("create_checkpoint");
-  expect((await vred.value("sim.api_calls()")) - calls).toBeLessThan(14 * NODES);
-  const afterCheckpoint = await vred.value("sim.api_calls()");
+  expect(await vred.value("sim.api_calls()")).toBeLessThan(14 * NODES);
   const scope = await agent.call("scene_scope_graph", { unique_paths: ["Model"] });
   expect(scope.parts).toMatchObject([{ unique_path }]);
-  expect((await vred.value("sim.api_calls()")) - afterCheckpoint).toBeLessThan(20 * NODES);
+  expect(await vred.value("sim.api_calls()")).toBeLessThan(20 * NODES);
   const { snapshot_id } = await agent.call("capture_scene_snapshot");
 
   await vred.py(`${LEAF}.setVisibilityFlag(False)`);

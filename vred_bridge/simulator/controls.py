@@ -39,6 +39,7 @@ def _inject(name: str, fault: Fault) -> None:
 class Controls(WindowControls):
     def __init__(self, plugins: Plugins, frame_times: deque[float]) -> None:
         self._plugins, self._frame_times = plugins, frame_times
+        self._calls_told = 0
 
     @property
     def load_seconds(self) -> float:
@@ -111,8 +112,9 @@ class Controls(WindowControls):
         return times
 
     def api_calls(self) -> int:
-        """How many calls VRED's services and objects have had. Those on vectors and boxes do not count."""
-        return activity.calls
+        """Calls to VRED's API since this was last asked. Those on vectors and boxes do not count."""
+        earlier, self._calls_told = self._calls_told, activity.calls
+        return activity.calls - earlier
 
     def fail(self, name: str, after: int = 0, times: float = 1) -> None:
         """Make the API call of that name raise, once `after` calls have passed."""
