@@ -50,6 +50,7 @@ vrUndoService.beginUndo(); node("Door_L").setVisibilityFlag(False); vrUndoServic
     "extension",
     "extension_read",
     "find_input",
+    "followed_ids",
     "load",
     "new_scene",
     "optimize",
