@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { mm3 } from "../lib/geometry/boxes.ts";
 import { first, unlessEmpty } from "../lib/lists.ts";
+import { planBackplate } from "../scene/backplates.ts";
 import { describeLight, ENVIRONMENT, planEnvironment, planLight } from "../scene/lighting.ts";
 import { describeNode } from "../scene/nodes.ts";
 import { worldPositionOf } from "../scene/transforms.ts";
@@ -86,5 +87,25 @@ export const lightTools = [
       rotation: z.number().min(-360).max(360).optional().describe("Degrees about the upright axis"),
     },
     plan: (args, { vred }) => planEnvironment(vred, args),
+  }),
+
+  editTool({
+    name: "set_backplate",
+    description:
+      "Shows a photograph behind the model in place of the environment, which still lights it; clear shows the environments again. Use it to put the model in front of a picture.",
+    phrases: [
+      "put this photo behind the car",
+      "use a backplate",
+      "background image",
+      "remove the backplate",
+      "place the car in front of a street photograph",
+      "show a sceneplate behind the model",
+    ],
+    input: {
+      path: name.optional().describe("An image in the input folder or the save folder"),
+      name: name.optional().describe("A backplate that get_lights lists"),
+      clear: z.literal(true).optional(),
+    },
+    plan: planBackplate,
   }),
 ];

@@ -4,15 +4,21 @@ import { first, unlessEmpty } from "../lib/lists.ts";
 import { referencesFor } from "../lib/names.ts";
 import { planChoice } from "../scene/nodes.ts";
 import { describeSets } from "../scene/set-contents.ts";
+import { editSet } from "../scene/set-editing.ts";
+import { STATE_FORMS, stateRequest } from "../scene/state-requests.ts";
 import { FLAT_GROUPS, setsInGroup } from "../scene/variant-groups.ts";
-import { switchesOfCodedSets } from "../scene/variant-search.ts";
+import { searchSets, switchesOfCodedSets } from "../scene/variant-search.ts";
 import { hasVariantService, pickSet, planSet, runScripts, setQueries } from "../scene/variants.ts";
-import { name, text, uniquePath } from "../tool/inputs.ts";
+import { materialName, name, text, uniquePath } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
 
 /** Each set's states are read for it. */
 const MAX_SETS_EXPLAINED = 300;
+
+const MAX_STATES = 2000;
+
+const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).min(1).max(MAX_STATES).optional();
 
 export const variantTools = [
   tool({
@@ -131,5 +137,71 @@ export const variantTools = [
       if (state === undefined) return planSet(context, first(given), { scripts: run_scripts, defaults });
       return planChoice(context.vred, node === undefined ? "material" : "node", first(given), state);
     },
+  }),
+
+  tool({
+    name: "find_variant_sets",
+    description:
+      "Finds the variant sets that touch a material or a node, through switches and referenced sets too, or that hold a text. Use it to learn which sets use something.",
+    phrases: [
+      "which sets use this material",
+      "which variants touch this part",
+      "what configurations show the spoiler",
+      "where is chrome used in the variant sets",
+      "which variant set switches this node",
+      "search the variant sets for a word",
+      "what breaks if I rename or remove this part",
+      "which set gives me this paint",
+    ],
+    input: {
+      material: materialName.optional(),
+      unique_path: uniquePath.optional(),
+      text: name.optional().describe("Part of a set's name or group, or of a state's target or value"),
+      ...paging,
+    },
+    async run({ material, unique_path, text, ...args }, { vred }) {
+      if ((material ?? unique_path ?? text) === undefined)
+        throw invalid("Give material, unique_path or text.");
+      const { found, notes } = await searchSets(vred, { material, unique_path, text });
+      return { notes: unlessEmpty(notes), ...pageOf("variant_sets", found, args) };
+    },
+  }),
+
+  tool({
+    name: "edit_variant_set",
+    description:
+      "Creates or edits one variant set: its states, the sets that it includes, its name and group. Use it for editions, packages and open doors. It is verified by executing it, and the scene is put back.",
+    phrases: [
+      "this set should also show a part",
+      "create a launch edition from the blue paint and the aero wheels",
+      "combine several variant sets into one package",
+      "add the spoiler to the sport set",
+      "remove a state from a variant set",
+      "rename a variant set",
+      "move the set to another variant group",
+      "save the open door as a variant",
+      "make a set that hides the roof",
+      "edit a variant set",
+      "the edition now comes in silver instead of red",
+      "this variant should leave the paint alone",
+      "name the sets by their codes",
+      "create a trim line like the base one, but with other wheels",
+      "fix the set that gives the wrong paint",
+    ],
+    effect: "edit",
+    previews: true,
+    input: {
+      name,
+      create: z.boolean().optional(),
+      rename: name.optional(),
+      group: name.optional().describe("Such as EXT/Trim, made if new; / for none"),
+      include: listOf(name).describe("Other sets"),
+      replace: z.record(name, name).optional().describe("Included sets, as {OLD: NEW}"),
+      set: listOf(stateRequest).describe(STATE_FORMS),
+      remove: listOf(stateRequest.extend({ include: name.optional() })).describe(
+        "The targets whose states go, or included sets",
+      ),
+    },
+    run: (args, context) => editSet(context, args),
   }),
 ];

@@ -1,9 +1,13 @@
 import * as z from "zod";
-import { first } from "../lib/lists.ts";
+import { first, unlessEmpty } from "../lib/lists.ts";
+import { contentsOf } from "../lib/tables/contents.ts";
+import { QUOTED_TEXT } from "../scene/annotations.ts";
 import { planImport, planWrite } from "../scene/file-operations.ts";
 import { checkPaths } from "../scene/input-files.ts";
 import { name, uniquePath, uniquePaths } from "../tool/inputs.ts";
-import { editTool } from "../tool/tool.ts";
+import { pageOf, paging } from "../tool/paging.ts";
+import { gridsOf, tableInputs } from "../tool/tables.ts";
+import { editTool, tool } from "../tool/tool.ts";
 
 const DISCARDS = "The open scene is closed, and whatever is unsaved in it is lost.";
 
@@ -146,5 +150,23 @@ export const fileTools = [
     effect: "write_file",
     input: { unique_paths: uniquePaths, path },
     plan: ({ unique_paths, path }, context) => planWrite(context, path, unique_paths),
+  }),
+
+  tool({
+    name: "read_table",
+    description:
+      "Shows the header and rows of a CSV or Excel table, as text. Use it to see what a table says; macros read a table_path themselves.",
+    phrases: [
+      "what is in this spreadsheet",
+      "read the rows of a CSV file",
+      "look into the xlsx",
+      "which columns does the sheet have",
+      "filter a table by a column",
+    ],
+    input: { ...tableInputs, ...paging },
+    async run(args, { settings }) {
+      const { columns, rows, notes } = contentsOf(await gridsOf(settings, args), args);
+      return { quoted_text: QUOTED_TEXT, notes: unlessEmpty(notes), columns, ...pageOf("rows", rows, args) };
+    },
   }),
 ];
