@@ -1,7 +1,7 @@
-import { Box3 } from "three";
+import type { Box3 } from "three";
 import { choiceName } from "../changes/values.ts";
 import { ToolError } from "../lib/errors.ts";
-import { centerOf, describeBox, mm, mm3 } from "../lib/geometry/boxes.ts";
+import { describeBox, mm, mm3 } from "../lib/geometry/boxes.ts";
 import { unlessEmpty } from "../lib/lists.ts";
 import { diagnoseView, diagnosisInputs } from "../rendering/diagnosis.ts";
 import { atLeastOne } from "../scene/nodes.ts";
@@ -14,6 +14,8 @@ import {
   pairDistance,
 } from "../scene/pairs.ts";
 import {
+  boxOfParts,
+  centerOffset,
   describeBasis,
   describeExtents,
   hasGeometry,
@@ -60,7 +62,7 @@ export const spaceTools = [
       }));
       const solid = parts.filter(hasGeometry);
       const [a, b] = solid;
-      const overall = solid.reduce((box, part) => box.union(part.solid.box), new Box3());
+      const overall = boxOfParts(solid);
       return {
         ...page("nodes", rows, unique_paths.length, args),
         overall:
@@ -68,7 +70,7 @@ export const spaceTools = [
             ? { ...describeBox(overall), ...describeCorners(overall) }
             : undefined,
         ...(unique_paths.length === 2 && a && b
-          ? { ...relateParts(a, b), center_offset: mm3(centerOf(b.solid.box).sub(centerOf(a.solid.box))) }
+          ? { ...relateParts(a, b), center_offset: centerOffset(a, b) }
           : {}),
         ...describeBasis(parts),
       };

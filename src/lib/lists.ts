@@ -17,6 +17,10 @@ export function byId<T extends { id: number }>(items: T[]): Map<number, T> {
   return new Map(items.map((item) => [item.id, item]));
 }
 
+export function uniqueById<T extends { id: number }>(items: T[]): T[] {
+  return [...byId(items).values()];
+}
+
 export function idsOf(items: { id: number }[] = []): number[] {
   return items.map(({ id }) => id);
 }

@@ -60,6 +60,17 @@ export function pick<T extends Named>(items: T[], reference: string, what: strin
   return item;
 }
 
+/** Lets `pick` and `matching` choose among plain names. The id is the index. */
+export function numbered(names: string[]): Named[] {
+  return names.map((name, id) => ({ id, name }));
+}
+
+export function refuseTakenName(items: Named[], name: string, what: string): void {
+  const [taken] = matching(items, name);
+  if (taken)
+    throw new ToolError("CONFLICT", `A ${what} called '${taken.name}' already exists. Choose another name.`);
+}
+
 export function notFound(what: string, reference: string, names: string[]): ToolError {
   const near = nearest(reference, names, String);
   const hints = near.length > 0 ? { near } : { options: names.slice(0, 30) };

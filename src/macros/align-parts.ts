@@ -3,7 +3,17 @@ import * as z from "zod";
 import { commit } from "../changes/commit.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { type Alignment, type Edge, facingSide, gapOf, seated } from "../lib/geometry/alignment.ts";
-import { AXES, type Axis, along, longestAxis, mm, mm3, toleranceIn, union } from "../lib/geometry/boxes.ts";
+import {
+  AXES,
+  type Axis,
+  along,
+  centerOf,
+  longestAxis,
+  mm,
+  mm3,
+  toleranceIn,
+  union,
+} from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import { first, groupBy, itemAt } from "../lib/lists.ts";
 import { bearing } from "../scene/framing.ts";
@@ -39,7 +49,7 @@ type Mode = (typeof MODES)[number];
 
 const MOVES_SHOWN = 10;
 const GROUND = new Box3(new Vector3(), new Vector3());
-const LOOSE =
+const FROM_BOXES =
   "Some meshes could not be read, or had too many triangles, so VRED's boxes stood in. A turned part may end up further off than the gap.";
 const AZIMUTHS: Partial<Record<Mode, number>> = { in_front: 0, left: 90, behind: 180, right: 270 };
 
@@ -73,7 +83,7 @@ function alignmentFor(
 
 /** The move across the alignment's axis that centres a part on the target. */
 function toCenter(part: Box3, target: Box3, { axis }: Alignment): Vector3 {
-  const offset = target.getCenter(new Vector3()).sub(part.getCenter(new Vector3()));
+  const offset = centerOf(target).sub(centerOf(part));
   offset[axis] = 0;
   return offset;
 }
@@ -120,7 +130,7 @@ async function measure(vred: Vred, tables: BoxTables, together?: boolean) {
     return own ? (await solidOf(own)).box : loose;
   };
   const each = await Promise.all(parts.filter((part) => !together || part.shown_box).map(tightly));
-  const all = each.reduce((box, one) => box.union(one), new Box3());
+  const all = union(each);
   const isTight = [tables.partShapes, tables.targetShapes].every(
     (table) => isWhole(table) && basisOf(table.rows) === "meshes",
   );
@@ -214,7 +224,7 @@ export const alignParts = macro({
       summary: `Align ${labelsOf(parts)}: ${place.replace(/^(against|above|below|behind) of/, "$1")}, gap ${gap} mm${also_center ? ", centred" : ""}`,
       changes: await planShifts(context, shifted, move_clones),
       warnings: isByHeading ? guessed : [],
-      notes: isTight ? [] : [LOOSE],
+      notes: isTight ? [] : [FROM_BOXES],
       reply: {
         moved: shifted
           .slice(0, MOVES_SHOWN)
@@ -235,7 +245,7 @@ export const alignParts = macro({
         0,
       );
       const worst = gaps.reduce((a, b) => (Math.abs(b - gap) > Math.abs(a - gap) ? b : a));
-      const reach = [...boxes, ...now.boxes].reduce((box, one) => box.union(one), new Box3());
+      const reach = union([...boxes, ...now.boxes]);
       return {
         verified: Math.max(Math.abs(worst - gap), offCenter) <= toleranceIn(reach),
         measured: { gap: mm(worst), off_center: also_center ? mm(offCenter) : undefined },

@@ -64,7 +64,7 @@ export const collectFeedback = macro({
       repeated: unlessEmpty(repeated),
       quoted_text: QUOTED_TEXT,
       reviewers: feedback.map(({ reviewer }) => reviewer),
-      ...pageOf("images", byImage(collected, pins), args, (image) => image),
+      ...pageOf("images", byImage(collected, pins), args),
     };
     const files = { not_verified: unlessEmpty(refused) };
     if (!args.annotate || pins.length === 0) return { verified: refused.length === 0, ...files, ...reply };

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Check, commit } from "../changes/commit.ts";
 import { change } from "../changes/plan.ts";
-import { byId, first } from "../lib/lists.ts";
+import { byId, first, uniqueById } from "../lib/lists.ts";
 import { boxToFrame } from "../scene/cameras.ts";
 import { framed } from "../scene/framing.ts";
 import { Kinship } from "../scene/kinship.ts";
@@ -66,7 +66,7 @@ export const isolateParts = macro({
       around: surroundingsOf(named),
       ...LENS_QUERIES,
     });
-    const parts = [...byId(tables.parts.rows).values()];
+    const parts = uniqueById(tables.parts.rows);
     const box = boxToFrame(parts);
     const { changes, stillShown } = isolator(tables.around.rows)(parts);
     const lens = first(tables.camera.rows);

@@ -50,15 +50,13 @@ const MAX_FRAMES = 8;
 /** Past this share of their size, two parts are no pair. */
 const UNLIKE = 0.25;
 
-const meshesOf = (reference: string) =>
-  ({
-    from: "nodes",
-    refs: [reference],
-    expand: "shown",
-    fields: MESH,
-    whole_shells: true,
-    limit: MAX_MESHES,
-  }) as const;
+const MESHES = {
+  from: "nodes",
+  expand: "shown",
+  fields: MESH,
+  whole_shells: true,
+  limit: MAX_MESHES,
+} as const;
 
 function shapeOf(part: Movable, meshes: Table<Mesh>): Shape {
   if (meshes.total > MAX_MESHES)
@@ -171,17 +169,10 @@ export const mirrorPair = macro({
     const tables = await vred.read({
       source: { from: "nodes", refs: [unique_path], fields: MOVABLE, kinship: true },
       twin: { from: "nodes", refs: [target], fields: MOVABLE, kinship: true },
-      sourceMeshes: meshesOf(unique_path),
-      twinMeshes: meshesOf(target),
+      sourceMeshes: { ...MESHES, refs: [unique_path] },
+      twinMeshes: { ...MESHES, refs: [target] },
       ancestors: { from: "nodes", refs: [target], expand: "ancestors", fields: ["world"] },
-      meshes: {
-        from: "nodes",
-        expand: "shown",
-        fields: MESH,
-        whole_shells: true,
-        kinship: true,
-        limit: position === undefined ? MODEL_MESHES : 0,
-      },
+      meshes: { ...MESHES, kinship: true, limit: position === undefined ? MODEL_MESHES : 0 },
       ...(axis || forward ? {} : HEADING_QUERIES),
     });
     const [source, twin] = [first(tables.source.rows), first(tables.twin.rows)];
@@ -223,10 +214,9 @@ export const mirrorPair = macro({
       ],
     };
     return commit(context, plan, async () => {
-      const shown = { expand: "shown", fields: MESH, whole_shells: true, limit: MAX_MESHES } as const;
       const now = await vred.read({
-        source: { ...rereadQuery([source]), ...shown },
-        twin: { ...rereadQuery([twin]), ...shown },
+        source: { ...MESHES, ...rereadQuery([source]) },
+        twin: { ...MESHES, ...rereadQuery([twin]) },
       });
       const found = mismatch(landmarksOf(now.twin.rows), mapped(landmarksOf(now.source.rows), reflection));
       const error = Math.max(

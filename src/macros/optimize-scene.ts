@@ -24,7 +24,6 @@ const NO_UNDO =
 const NO_DECIMATION =
   "VRED cannot decimate meshes. Triangles fall only with a coarser tessellation of NURBS surfaces.";
 const NO_SURFACES = "The scene has no NURBS surfaces, so nothing is tessellated again.";
-
 const SHARING_UNREAD = "VRED does not tell which meshes it has shared, so that step is not read back.";
 
 async function measure(

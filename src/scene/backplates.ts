@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { change, type Plan } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
 import { first } from "../lib/lists.ts";
-import { pick } from "../lib/names.ts";
+import { numbered, pick } from "../lib/names.ts";
 import type { Context } from "../tool/tool.ts";
 import type { Properties } from "../vred/properties.ts";
 import { locateFile } from "./input-files.ts";
@@ -27,10 +27,10 @@ export async function planBackplate(
   });
   const scene = first(tables.scene.rows);
   const { plates } = scene.backplates;
-  const numbered = plates.map(({ name }, id) => ({ name, id }));
+  const names = numbered(plates.map(({ name }) => name));
   const shown = args.path
     ? await plateFor(args.path, plates, context)
-    : plates[args.name ? pick(numbered, args.name, "backplate").id : -1];
+    : plates[args.name ? pick(names, args.name, "backplate").id : -1];
   const all = !shown || plates.includes(shown) ? plates : [...plates, shown];
   const after = {
     ...scene.backplates,

@@ -6,7 +6,7 @@ import { invalid, type Json, ToolError } from "../lib/errors.ts";
 import { mm3, union, vector } from "../lib/geometry/boxes.ts";
 import type { Forward } from "../lib/geometry/heading.ts";
 import { first } from "../lib/lists.ts";
-import { matching } from "../lib/names.ts";
+import { refuseTakenName } from "../lib/names.ts";
 import { length, type NodeSelection, selecting, vec3 } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
@@ -39,9 +39,7 @@ export function boxToFrame(parts: Row<"shown_box">[]): Box3 {
 }
 
 export function planViewpoint(name: string, camera: Camera, existing: Target[]): CreateEdit {
-  if (matching(existing, name).length > 0) {
-    throw new ToolError("CONFLICT", `A viewpoint called '${name}' already exists. Choose another name.`);
-  }
+  refuseTakenName(existing, name, "viewpoint");
   return creation("viewpoint", { name, camera });
 }
 

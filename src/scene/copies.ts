@@ -3,7 +3,7 @@ import { creation, type Plan } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
 import { type Axis, along } from "../lib/geometry/boxes.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
-import { byId, someOf } from "../lib/lists.ts";
+import { byId, idsOf, someOf } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import { targetOf } from "../vred/target.ts";
 import { type Branches, type Node, type Nodes, parentOf, readFamily, topmost } from "./hierarchy.ts";
@@ -54,10 +54,7 @@ export async function planCopies(vred: Vred, nodes: Nodes, options: CopyOptions)
   const inside = await vred.rows({ from: "nodes", targets: originals.map(targetOf), expand: "subtree" });
   const tops = byId(originals);
   const below = inside.filter(({ id }) => !tops.has(id));
-  const sets = setsActingOn(
-    branches.sets,
-    below.map(({ id }) => id),
-  );
+  const sets = setsActingOn(branches.sets, idsOf(below));
   const unchosen = originals.filter((node) => (parentOf(node, branches).chosen ?? "all") !== "all");
   const wrapped = mirror ? originals.filter(({ transform }) => !transform) : [];
   const plane = mirror ? `, mirrored in the plane ${mirror} = ${mirror_at ?? 0}` : "";

@@ -1,7 +1,7 @@
 import { creation, type Plan } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
-import { byId, first, groupBy } from "../lib/lists.ts";
+import { byId, first, groupBy, reachable } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Row, Target } from "../vred/protocol.ts";
 import { ancestorsOf, inSwitches, type Nodes, parentOf, planRow, readFamily, topmost } from "./hierarchy.ts";
@@ -15,8 +15,8 @@ export const BINS = { from: "discarded" } as const;
 export function withoutDiscarded<R extends Row<"parent">>(nodes: R[], bins: Target[]): R[] {
   if (bins.length === 0) return nodes;
   const [binIds, children] = [byId(bins), groupBy(nodes, ({ parent }) => parent)];
-  const gone = new Set(nodes.filter(({ id }) => binIds.has(id)));
-  for (const { id } of gone) for (const child of children.get(id) ?? []) gone.add(child);
+  const tops = nodes.filter(({ id }) => binIds.has(id));
+  const gone = reachable(tops, ({ id }) => children.get(id) ?? []);
   return nodes.filter((node) => !gone.has(node));
 }
 

@@ -25,6 +25,7 @@ export const FINDINGS = [
 export type Finding = (typeof FINDINGS)[number];
 
 const HEAVIEST = 10;
+
 /** Groups that share a name, then groups that agree in all that can be read of them. */
 function duplicates(materials: Row<"look" | "layers" | "textures">[]): Json[] {
   const reference = referencesFor(materials);
@@ -86,7 +87,7 @@ export async function inspectScene(
   const switched = new Set(
     sets.rows.flatMap(({ states }) => states.flatMap(({ type, ids }) => (type === "Scenegraph" ? ids : []))),
   );
-  const skies = new Set(environment.rows.flatMap((dome) => [dome.id, ...dome.members.map(({ id }) => id)]));
+  const environments = byId(environment.rows.flatMap((dome) => [dome, ...dome.members]));
   const reference = referencesFor(materials.rows);
   const path = ({ path }: Row) => ({ unique_path: path });
   // Of a switch, a set controls the choice and not the visibility.
@@ -112,7 +113,7 @@ export async function inspectScene(
     discarded_nodes: discarded.rows.filter((node) => depthInBin(node) === 2).map(path),
     geometry_without_material: bare.map(path),
     unused_materials: materials.rows
-      .filter(({ used, id }) => !used && !skies.has(id))
+      .filter(({ used, id }) => !used && !environments.has(id))
       .map((each) => ({ material: reference(each) })),
     duplicate_materials: duplicates(materials.rows),
     missing_textures: materials.rows.flatMap((each) =>

@@ -2,7 +2,7 @@ import { change, creation, type Plan } from "../changes/plan.ts";
 import { same } from "../changes/values.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
-import { byId, first, groupBy, someOf } from "../lib/lists.ts";
+import { byId, first, groupBy, someOf, uniqueById } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Edit, Place } from "../vred/edits.ts";
 import type { Specs } from "../vred/properties.ts";
@@ -61,8 +61,8 @@ export async function readFamily(vred: Vred, nodes: Nodes, parent: Nodes = {}): 
     sets: SETS_QUERY,
   });
   return {
-    nodes: [...byId(tables.nodes.rows).values()],
-    carriers: [...byId(tables.carriers.rows).values()],
+    nodes: uniqueById(tables.nodes.rows),
+    carriers: uniqueById(tables.carriers.rows),
     parent: first(tables.parent.rows),
     siblings: tables.siblings.rows,
     above: byId([...tables.aboveNodes.rows, ...tables.aboveParent.rows]),

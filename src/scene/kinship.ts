@@ -1,4 +1,4 @@
-import { byId } from "../lib/lists.ts";
+import { byId, uniqueById } from "../lib/lists.ts";
 import type { Table } from "../vred/protocol.ts";
 
 interface Node {
@@ -46,6 +46,6 @@ export class Kinship {
   /** Each node once, without those that lie inside another of them. */
   outermost<T extends Node>(nodes: T[]): T[] {
     const ancestorOf = this.ancestorAmong(nodes);
-    return [...byId(nodes).values()].filter((node) => !ancestorOf(node));
+    return uniqueById(nodes).filter((node) => !ancestorOf(node));
   }
 }

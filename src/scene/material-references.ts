@@ -1,5 +1,5 @@
 import { asToolError, invalid, ToolError } from "../lib/errors.ts";
-import { byId, someOf } from "../lib/lists.ts";
+import { byId, someOf, uniqueById } from "../lib/lists.ts";
 import { matching, pick, referencesFor } from "../lib/names.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Query, Row, Target } from "../vred/protocol.ts";
@@ -39,7 +39,7 @@ export async function resolveMaterial(vred: Vred, reference: string): Promise<st
   const worn = (await surfacesCalled(vred, node)).flatMap((part) =>
     targetsIn(part.material_group?.material ?? part.material).map((material) => ({ ...material, part })),
   );
-  const [found, nameOf] = [[...byId(worn).values()], referencesFor(all)];
+  const [found, nameOf] = [uniqueById(worn), referencesFor(all)];
   if (!found[0]) throw new ToolError("NOT_FOUND", `No part that '${node}' names has a material.`);
   if (found.length === 1) return nameOf(found[0]);
   const shown = found.slice(0, MATERIALS_SHOWN);

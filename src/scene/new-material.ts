@@ -1,13 +1,13 @@
 import type { Plan } from "../changes/plan.ts";
 import { describeColor } from "../lib/colors.ts";
 import { invalid } from "../lib/errors.ts";
+import { refuseTakenName } from "../lib/names.ts";
 import type { Vred } from "../vred/client.ts";
 import { look } from "../vred/editable/materials.ts";
 import { type Edit, setsOf } from "../vred/edits.ts";
 import { describeLook } from "./material-lists.ts";
 import { readLook, shownBy } from "./material-references.ts";
 import { type LookRequest, type MaterialType, planMaterial, planMaterialCopy } from "./paints.ts";
-import { refuseTakenMaterial } from "./switch-materials.ts";
 
 /** Layers that a copy had already are read back too, but are not among the applied edits. */
 function describeCreated(applied: Edit[], planned: Edit[]) {
@@ -24,7 +24,7 @@ export async function planNewMaterial(
   if (original && type && type !== original.type)
     throw invalid(`A copy of ${original.name} is a ${original.type} material. Leave out type, or like.`);
   const made = original ? planMaterialCopy(name, original, request) : planMaterial(name, type, request);
-  refuseTakenMaterial(found?.all ?? (await vred.rows({ from: "materials", named: [name] })), name);
+  refuseTakenName(found?.all ?? (await vred.rows({ from: "materials", named: [name] })), name, "material");
   return {
     summary: `Create the ${made.type} material ${name}${original ? ` as a copy of ${original.name}` : ""}`,
     changes: made.changes,

@@ -2,7 +2,7 @@ import { change, type Plan, type PlannedChange } from "../changes/plan.ts";
 import { choiceFromIndex } from "../changes/values.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { first, groupBy, someOf } from "../lib/lists.ts";
-import { matching, notFound, pick } from "../lib/names.ts";
+import { matching, notFound, numbered, pick } from "../lib/names.ts";
 import type { Vred } from "../vred/client.ts";
 import { type Row, SHOW_ALL, SHOW_NONE, type Target } from "../vred/protocol.ts";
 
@@ -32,10 +32,7 @@ export function atLeastOne<T>(rows: T[]): T[] {
 /** The index of a choice that is given by name or index. */
 export function indexOfChoice(item: Row<"choices">, choice: string): number {
   if (!item.choices) throw invalid(`${item.path} is of type ${item.type}, not a switch.`);
-  const named = matching(
-    item.choices.map((name, id) => ({ id, name })),
-    choice,
-  );
+  const named = matching(numbered(item.choices), choice);
   if (named.length > 1) {
     const message = `Several choices of ${labelOf(item)} are called '${choice}'. Give the index.`;
     throw new ToolError("AMBIGUOUS_NAME", message, { candidates: named.map(({ id }) => id) });

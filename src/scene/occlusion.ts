@@ -1,14 +1,15 @@
 /** Whether a camera sees a part, and what is in its way. */
 
-import { Box2, Box3 } from "three";
+import { Box2 } from "three";
 import type { Json } from "../lib/errors.ts";
 import type { Solid } from "../lib/geometry/solid.ts";
-import { byId, groupBy } from "../lib/lists.ts";
+import { byId, groupBy, uniqueById } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Row } from "../vred/protocol.ts";
 import {
   type Basis,
   basisOf,
+  boxOfParts,
   hasGeometry,
   MAX_SHAPES,
   MAX_TRIANGLES,
@@ -44,7 +45,7 @@ interface Covers {
 function spacesBefore(sighted: Sighted[], sight: Sight): number[][][] {
   const groups = sighted.length > MAX_SPACES ? [sighted] : sighted.map((each) => [each]);
   return groups.map((group) => {
-    const box = group.reduce((all, { part }) => all.union(part.solid.box), new Box3());
+    const box = boxOfParts(group.map(({ part }) => part));
     const rect = group.reduce((all, { outline }) => all.union(outline.rect), new Box2());
     return sight.spaceBefore(box, rect).map(({ normal, constant }) => [...normal, constant]);
   });
@@ -69,7 +70,7 @@ async function readCovers(
   if (others.total > others.rows.length) return undefined;
   // A part cannot cover itself.
   const own = sighted.length > 1 ? shapes.filter(({ under }) => known.has(under)) : [];
-  const surfaces = [...byId([...others.rows, ...own]).values()].filter(({ triangles }) => triangles);
+  const surfaces = uniqueById([...others.rows, ...own]).filter(({ triangles }) => triangles);
   const byGlass = groupBy(surfaces, (row) => (row.material_group ?? row).material?.type === "Glass");
   const layer = async (shapes: Cover[] = []) => ({ shapes, solid: await solidOf(shapes) });
   return {

@@ -1,13 +1,14 @@
 /** Which pairs of parts are worth relating, and how each pair lies. */
 
-import { Box3 } from "three";
 import { ToolError } from "../lib/errors.ts";
-import { boxDistance, centerOf, mm3, sizeOf } from "../lib/geometry/boxes.ts";
+import { boxDistance, sizeOf } from "../lib/geometry/boxes.ts";
 import { alignment, mirrorPlane } from "../lib/geometry/relations.ts";
 import { byId, unlessEmpty } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import { labelOf } from "./nodes.ts";
 import {
+  boxOfParts,
+  centerOffset,
   hasGeometry,
   nodesQuery,
   type Part,
@@ -21,7 +22,7 @@ import {
 export const MAX_PARTS = 100;
 export const PAIRS_SHOWN = 20;
 /** Parts are neighbours when their boxes are closer than this share of the model's diagonal. */
-const NEIGHBOURLY = 0.02;
+const NEAR = 0.02;
 const MAIN = { parts: { limit: MAX_PARTS } };
 
 type Remainder = Part & { isRemainder?: true };
@@ -48,8 +49,7 @@ function requireGeometry(parts: Part[]): Part[] {
 }
 
 function neighboursAndTwins(parts: Part[]): Pair[] {
-  const reach =
-    NEIGHBOURLY * sizeOf(parts.reduce((box, { solid }) => box.union(solid.box), new Box3())).length();
+  const reach = NEAR * sizeOf(boxOfParts(parts)).length();
   const isNotable = (pair: Pair) => pairDistance(pair) <= reach || mirrorPlane(pair[0].solid, pair[1].solid);
   const pairs = allPairs(parts);
   return pairs.length <= PAIRS_SHOWN / 2 ? pairs : pairs.filter(isNotable);
@@ -96,7 +96,7 @@ export function describePair([a, b]: Pair) {
     b_without_a: b.isRemainder,
     relation,
     gap,
-    offset: mm3(centerOf(b.solid.box).sub(centerOf(a.solid.box))),
+    offset: centerOffset(a, b),
     aligned: unlessEmpty(aligned),
     mirror: mirrorPlane(a.solid, b.solid),
   };

@@ -1,8 +1,10 @@
+import type { Box3 } from "three";
 import type { Json } from "../lib/errors.ts";
-import { describeBox, union } from "../lib/geometry/boxes.ts";
+import { centerOf, describeBox, mm3, union } from "../lib/geometry/boxes.ts";
 import { type Relation, relate } from "../lib/geometry/relations.ts";
 import type { Shape, Solid } from "../lib/geometry/solid.ts";
-import { groupBy } from "../lib/lists.ts";
+import type { Vec3 } from "../lib/geometry/types.ts";
+import { byId, groupBy } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Extent, Query, Row, Table } from "../vred/protocol.ts";
 import { PATH_DEPTH } from "./paths.ts";
@@ -71,6 +73,21 @@ export function hasGeometry({ solid }: Part): boolean {
   return solid.triangles > 0;
 }
 
+export function boxOfParts(parts: Part[]): Box3 {
+  return union(parts.map(({ solid }) => solid.box));
+}
+
+/** From the centre of one to that of the other. */
+export function centerOffset(a: Part, b: Part): Vec3 {
+  return mm3(centerOf(b.solid.box).sub(centerOf(a.solid.box)));
+}
+
+/** True of a node and one of its own descendants. */
+export function shareGeometry(a: Part, b: Part): boolean {
+  const own = byId(a.shapes);
+  return b.shapes.some(({ id }) => own.has(id));
+}
+
 /** The size and centre of some extents together. */
 export function describeExtents(...extents: (Extent | undefined)[]): Json {
   const isExact = extents.every((extent) => extent?.exact ?? true);
@@ -102,13 +119,9 @@ export function describeBasis(parts: Part[]): Json {
   };
 }
 
-/**
- * `nested` is for a node and one of its own descendants, which share their geometry. `boxes_meet` is all
- * that can be said when boxes are not apart: the parts in them may still be.
- */
+/** `boxes_meet` is all that can be said when boxes are not apart: the parts in them may still be. */
 export function relateParts(a: Part, b: Part): { gap: number; relation: Relation | "nested" | "boxes_meet" } {
-  const own = new Set(a.shapes.map(({ id }) => id));
-  if (b.shapes.some(({ id }) => own.has(id))) return { gap: 0, relation: "nested" };
+  if (shareGeometry(a, b)) return { gap: 0, relation: "nested" };
   const found = relate(a.solid, b.solid);
   const isCertain = found.relation === "apart" || (a.from === "meshes" && b.from === "meshes");
   return isCertain ? found : { gap: 0, relation: "boxes_meet" };

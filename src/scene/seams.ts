@@ -4,7 +4,7 @@ import type { Station } from "../lib/geometry/seam-section.ts";
 import { first, itemAt } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import { labelOf } from "./nodes.ts";
-import { hasGeometry, type Part, readParts, relateParts } from "./parts.ts";
+import { hasGeometry, type Part, readParts, relateParts, shareGeometry } from "./parts.ts";
 
 /** Measures the seam between two parts of the scene, and judges it. */
 
@@ -68,8 +68,7 @@ function whyUnmeasurable(parts: [Part, Part]): string | undefined {
   if (empty) return `${labelOf(empty.node)} has no visible geometry.`;
   if (parts.some(({ from }) => from === "boxes"))
     return `Their meshes cannot be read, or have more than ${MAX_SEAM_TRIANGLES} triangles. Name the two outer panels.`;
-  const own = new Set(parts[0].shapes.map(({ id }) => id));
-  return parts[1].shapes.some(({ id }) => own.has(id)) ? "One part is, or holds, the other." : undefined;
+  return shareGeometry(...parts) ? "One part is, or holds, the other." : undefined;
 }
 
 export async function measureSeam(

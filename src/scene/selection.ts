@@ -1,5 +1,5 @@
 import { change, type Plan } from "../changes/plan.ts";
-import { byId, count } from "../lib/lists.ts";
+import { count, uniqueById } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import { type Query, type Target, targetOf } from "../vred/protocol.ts";
 import { SCENE } from "../vred/target.ts";
@@ -12,7 +12,7 @@ export async function planSelection(vred: Vred, queries: Pick<Query, "from">[], 
   });
   const nodes = Object.values<{ rows: Target[] }>(found).flatMap(({ rows }) => rows);
   if (queries.length > 0) atLeastOne(nodes);
-  const after = [...byId([...(add ? selection.rows : []), ...nodes]).values()].map(targetOf);
+  const after = uniqueById([...(add ? selection.rows : []), ...nodes]).map(targetOf);
   return {
     summary: after.length > 0 ? `Select ${count(after.length, "node")}` : "Clear the selection",
     changes: [change({ ...SCENE, selection: selection.rows }, "selection", after)],

@@ -2,8 +2,8 @@ import { commit } from "../changes/commit.ts";
 import { change, creation, type Plan } from "../changes/plan.ts";
 import { editBlocker } from "../changes/policy.ts";
 import { invalid, type Json, ToolError } from "../lib/errors.ts";
-import { byId, first, groupBy, someOf, unique, unlessEmpty } from "../lib/lists.ts";
-import { fold, pick } from "../lib/names.ts";
+import { first, groupBy, someOf, unique, uniqueById, unlessEmpty } from "../lib/lists.ts";
+import { pick, refuseTakenName } from "../lib/names.ts";
 import type { Context } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
 import { type Row, type Target, targetOf } from "../vred/protocol.ts";
@@ -54,15 +54,6 @@ interface Situation {
   states: PinnedState[];
   poses: Plan["changes"];
   group: string | null | undefined;
-}
-
-function refuseTakenName(sets: Target[], name: string): void {
-  const taken = sets.find((set) => fold(set.name) === fold(name));
-  if (taken)
-    throw new ToolError(
-      "CONFLICT",
-      `A variant set named '${taken.name}' already exists. Choose another name.`,
-    );
 }
 
 /** Relative states, such as !Next, have no one outcome to expect. */
@@ -154,7 +145,7 @@ async function planNewSet(
   canLink: boolean,
 ): Promise<SetPlan> {
   const { sets, included, poses, group } = situation;
-  refuseTakenName(sets, name);
+  refuseTakenName(sets, name, "variant set");
   const isCopy = !canLink && included.length > 0;
   const inherited = isCopy ? await copyStates(context, included) : [];
   const states = lastOfEach([...inherited, ...situation.states]);
@@ -195,7 +186,7 @@ function planIncludes(
     Object.entries(replace).map(([old, next]) => [idOf(old), pick(sets, next, "variant set")]),
   );
   const kept = set.includes.filter(({ id }) => !gone.has(id)).map((each) => successors.get(each.id) ?? each);
-  return [...byId([...kept, ...included]).values()].map(targetOf);
+  return uniqueById([...kept, ...included]).map(targetOf);
 }
 
 /** A state that is to be removed may be given with its value. */
@@ -248,6 +239,7 @@ function planExistingSet(
     refuseTakenName(
       sets.filter(({ id }) => id !== set.id),
       rename,
+      "variant set",
     );
     plan.changes.push(change(set, "name", rename));
   }

@@ -3,7 +3,7 @@ import { change, type PlannedChange } from "../changes/plan.ts";
 import { same } from "../changes/values.ts";
 import { invalid } from "../lib/errors.ts";
 import { first, unique } from "../lib/lists.ts";
-import { freeName, pick } from "../lib/names.ts";
+import { freeName, numbered, pick } from "../lib/names.ts";
 import { name, uniquePath } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import { type Row, SHOW_ALL, type Target, targetOf } from "../vred/protocol.ts";
@@ -72,8 +72,8 @@ function poseState(node: Subject, pose: string, setName: string): { value: strin
       `${node.path} is of type ${node.type}, which keeps no poses. Put it in a group, and pose that.`,
     );
   if (pose.toLowerCase() !== CURRENT_POSE || poses.some(({ name }) => name === pose)) {
-    const named = poses.map(({ name }, id) => ({ id, name }));
-    return { value: pick([...named, { id: -1, name: CURRENT_POSE }], pose, `pose of ${node.name}`).name };
+    const names = numbered([...poses.map(({ name }) => name), CURRENT_POSE]);
+    return { value: pick(names, pose, `pose of ${node.name}`).name };
   }
   const { shear: _, ...held } = transform;
   const known = poses.find((each) => same(each.transform, held));

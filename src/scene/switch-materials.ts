@@ -1,7 +1,7 @@
 import { change, creation, type Plan } from "../changes/plan.ts";
-import { invalid, ToolError } from "../lib/errors.ts";
-import { byId, count, groupBy, idsOf, reachable, someOf } from "../lib/lists.ts";
-import { matching, pick } from "../lib/names.ts";
+import { invalid } from "../lib/errors.ts";
+import { byId, groupBy, idsOf, reachable, someOf, uniqueById } from "../lib/lists.ts";
+import { matching, pick, refuseTakenName } from "../lib/names.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Row } from "../vred/protocol.ts";
 import { isTarget, type Target, targetOf } from "../vred/target.ts";
@@ -10,15 +10,6 @@ import { labelsOf } from "./nodes.ts";
 
 export const SWITCH_MATERIAL_FIELDS = ["members", "chosen", "choices", "node_count"] as const;
 export type MaterialRow = Row<(typeof SWITCH_MATERIAL_FIELDS)[number]>;
-
-export function refuseTakenMaterial(materials: Target[], name: string): void {
-  const taken = matching(materials, name).length;
-  if (taken === 0) return;
-  throw new ToolError(
-    "CONFLICT",
-    `The scene already has ${count(taken, "material")} called '${name}'. Choose another name.`,
-  );
-}
 
 export function pickSwitchMaterial<R extends Target>(materials: R[], reference: string): R {
   const found = pick(materials, reference, "material");
@@ -41,7 +32,7 @@ export function planChoices(
 ): { target: Target } & Pick<Plan, "changes" | "notes" | "lastingNotes"> {
   const present = typeof subject === "string" ? [] : subject.members;
   const staying = present.filter(({ id }) => !byId(remove).has(id));
-  const members = [...byId([...staying, ...add]).values()].map(targetOf);
+  const members = uniqueById([...staying, ...add]).map(targetOf);
   const added = byId(members.slice(staying.length));
   const alike = [...groupBy(members, ({ name }) => name).values()].find(
     (namesakes) => namesakes.length > 1 && namesakes.some(({ id }) => added.has(id)),
@@ -51,7 +42,7 @@ export function planChoices(
       `Two choices would be called '${alike[0]?.name}', and variant sets find a choice by its name.`,
     );
   if (typeof subject === "string") {
-    refuseTakenMaterial(materials, subject);
+    refuseTakenName(materials, subject, "material");
     const made = creation("material", { name: subject, type: "Switch", look: {} });
     return {
       target: made.target,

@@ -6,9 +6,9 @@ export function vector(values: readonly number[]): Vector3 {
 }
 
 /** The box around all that are given; empty if none is. */
-export function union(boxes: (Box | undefined)[]): Box3 {
+export function union(boxes: (Box | Box3 | undefined)[]): Box3 {
   const total = new Box3();
-  for (const box of boxes) if (box) total.union(new Box3().setFromArray(box));
+  for (const box of boxes) if (box) total.union(box instanceof Box3 ? box : new Box3().setFromArray(box));
   return total;
 }
 

@@ -1,4 +1,4 @@
-import { byId } from "../../lib/lists.ts";
+import { uniqueById } from "../../lib/lists.ts";
 import { referencesFor } from "../../lib/names.ts";
 import { groupPaths, setsInGroup } from "../../scene/variant-groups.ts";
 import { VIEW_QUERIES, viewNames } from "../../scene/views.ts";
@@ -24,7 +24,7 @@ export async function nodeOptions(vred: Vred, { where }: InputKind): Promise<Opt
     selection: { from: "selection", ...parts },
     top: { from: "nodes", expand: "subtree", depth: 2, ...parts },
   });
-  return [...byId([...selection.rows, ...top.rows]).values()]
+  return uniqueById([...selection.rows, ...top.rows])
     .filter((node) => node.holds_geometry && !node.in_environment && node.parent !== undefined)
     .map(nodeOption);
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Call, invalid, ToolError } from "../../lib/errors.ts";
 import { first, groupBy, unique } from "../../lib/lists.ts";
-import { fold, matching, pick } from "../../lib/names.ts";
+import { fold, matching, numbered, pick } from "../../lib/names.ts";
 import { NOTHING, namesIn, possibleNamesIn, unescaped } from "../../lib/tables/name-list.ts";
 import { refuseRows, tryRow } from "../../lib/tables/problems.ts";
 import { MAX_ROWS } from "../../lib/tables/table.ts";
@@ -142,7 +142,7 @@ export async function readShotList(
 
   const claimFile = fileClaims(extension);
   const dome = first(tables.environment.rows);
-  const environments = (dome.choices ?? []).map((name, id) => ({ name, id }));
+  const environments = numbered(dome.choices ?? []);
   // Many scenes switch the environment with variant sets, which a table's column may name instead.
   const isSet = (cell: string) =>
     !shots &&

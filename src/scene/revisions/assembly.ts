@@ -4,7 +4,7 @@ import { centerOf, sizeOf, union } from "../../lib/geometry/boxes.ts";
 import { matrix } from "../../lib/geometry/matrix.ts";
 import { nearestAmong } from "../../lib/geometry/nearest.ts";
 import type { Box } from "../../lib/geometry/types.ts";
-import { first, groupBy } from "../../lib/lists.ts";
+import { first, groupBy, reachable } from "../../lib/lists.ts";
 import { type Part, SAME_PLACE } from "../../lib/revisions/matching.ts";
 import { partNumberOf, withoutRevision } from "../../lib/revisions/names.ts";
 import type { Vred } from "../../vred/client.ts";
@@ -82,9 +82,8 @@ export async function readAssembly(vred: Vred, top: Target): Promise<Assembly> {
     throw new ToolError("LIMIT_EXCEEDED", message);
   }
   const children = groupBy(nodes.rows, ({ parent }) => parent);
-  const ordered = nodes.rows.filter(({ id }) => id === top.id);
-  for (const { id } of ordered) for (const child of children.get(id) ?? []) ordered.push(child);
-  return assemble(ordered);
+  const tops = nodes.rows.filter(({ id }) => id === top.id);
+  return assemble([...reachable(tops, ({ id }) => children.get(id) ?? [])]);
 }
 
 /** Single nodes, without what is in them. */
