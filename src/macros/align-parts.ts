@@ -125,11 +125,11 @@ async function targetBox(vred: Vred, tables: BoxTables, parts: Target[]): Promis
 async function measure(vred: Vred, tables: BoxTables, together?: boolean) {
   const parts = new Kinship(tables.parts).outermost(tables.parts.rows);
   const shapes = groupBy(tables.partShapes.rows, ({ under }) => under);
-  const tightly = async (part: Placed) => {
+  const tightBoxOf = async (part: Placed) => {
     const [loose, own] = [boxOf(part), shapes.get(part.id)];
     return own ? (await solidOf(own)).box : loose;
   };
-  const each = await Promise.all(parts.filter((part) => !together || part.shown_box).map(tightly));
+  const each = await Promise.all(parts.filter((part) => !together || part.shown_box).map(tightBoxOf));
   const all = union(each);
   const isTight = [tables.partShapes, tables.targetShapes].every(
     (table) => isWhole(table) && basisOf(table.rows) === "meshes",

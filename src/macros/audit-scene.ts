@@ -4,7 +4,7 @@ import { stringsIn } from "../lib/json.ts";
 import { count, groupBy } from "../lib/lists.ts";
 import { fold, referencesFor } from "../lib/names.ts";
 import { FINDINGS, type Finding, inspectScene } from "../scene/health.ts";
-import { obstacleTo, SWITCH_QUERIES } from "./build-variant-sets.ts";
+import { obstacleTo, SWITCH_QUERIES } from "../scene/switches.ts";
 import { type MacroContext, macro } from "./macro.ts";
 
 const ITEMS_SHOWN = 3;

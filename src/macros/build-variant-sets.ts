@@ -5,53 +5,22 @@ import { invalid, ToolError } from "../lib/errors.ts";
 import { count, groupBy, unlessEmpty } from "../lib/lists.ts";
 import { fold, freeName, pick, referencesFor } from "../lib/names.ts";
 import { labelOf, labelsOf } from "../scene/nodes.ts";
+import { identityOf, obstacleTo, SWITCH_QUERIES, type Switch, switchesOf } from "../scene/switches.ts";
 import { destinationGroup, matchingGroups } from "../scene/variant-groups.ts";
-import { unclearChoice } from "../scene/variant-states.ts";
 import { checkByExecuting } from "../scene/variant-trial.ts";
 import { hasVariantService } from "../scene/variants.ts";
-import type { Tables } from "../scene/views.ts";
 import { materialName, name, uniquePath } from "../tool/inputs.ts";
 import { type Row, type Target, targetOf } from "../vred/protocol.ts";
 import { ask, macro } from "./macro.ts";
 
 const MAX_SETS = 500;
 
-export const SWITCH_QUERIES = {
-  switchNodes: { from: "nodes", where: { type: "Switch" }, fields: ["choices", "clones", "in_environment"] },
-  materials: { from: "materials", fields: ["choices"] },
-} as const;
-
-type Switch = Row<"choices" | "clones">;
 type SetRow = Row<"states" | "references">;
 
 interface NewSet {
   name: string;
   item: Switch;
   choice: string;
-}
-
-function switchesOf({ switchNodes, materials }: Tables<typeof SWITCH_QUERIES>): Switch[] {
-  return [
-    ...switchNodes.rows.filter((node) => node.choices && !node.in_environment),
-    ...materials.rows.filter(({ type }) => type === "Switch"),
-  ];
-}
-
-/** Clones share their choice, and so count as one switch. */
-function identityOf({ kind, id, clones }: Switch): string {
-  return `${kind}:${clones?.group ?? id}`;
-}
-
-/** `all` are the switches that a set would take for this one if they had its name. */
-export function obstacleTo(item: Switch, all: Switch[]): string | undefined {
-  const { choices } = item;
-  if (!choices) return `${item.path} is of type ${item.type}, not a switch.`;
-  if (choices.length === 0) return `The switch ${item.path} has no choices.`;
-  const isNamesake = (other: Switch) =>
-    other.kind === item.kind && other.name === item.name && identityOf(other) !== identityOf(item);
-  if (all.length > 0 && (item.name === "" || all.some(isNamesake)))
-    return `The switch ${item.path} has no name of its own, and a variant set finds it by name. Rename it first.`;
-  return unclearChoice(item);
 }
 
 function stateType({ kind }: Target): string {

@@ -48,7 +48,7 @@ const MAX_MESHES = 5000;
 const MODEL_MESHES = 1000;
 const MAX_FRAMES = 8;
 /** Past this share of their size, two parts are no pair. */
-const UNLIKE = 0.25;
+const MAX_MISMATCH = 0.25;
 
 const MESHES = {
   from: "nodes",
@@ -192,7 +192,7 @@ export const mirrorPair = macro({
 
     const fit = fitTwin(original, copy, reflection, flip);
     const image = boxAround(mapped(original.landmarks, reflection));
-    if (fit.mismatch > UNLIKE * sizeOf(image).length())
+    if (fit.mismatch > MAX_MISMATCH * sizeOf(image).length())
       throw invalid(`${labelOf(source)} and ${labelOf(twin)} are too unlike in shape to be a pair.`);
     const movement = motion(copy.world, fit.world);
     const tolerance = toleranceIn(boxAround([...original.landmarks, ...copy.landmarks]).union(image));

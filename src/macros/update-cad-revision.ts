@@ -18,16 +18,21 @@ import { labelOf, labelsOf } from "../scene/nodes.ts";
 import { geometryOf, readAssembly, readNodes } from "../scene/revisions/assembly.ts";
 import { planCarryOver } from "../scene/revisions/carry-over.ts";
 import { finderIn, type NamedPair, planSwap, type Revision, refuseRepeats } from "../scene/revisions/swap.ts";
-import { namesWarning, REVISED_SETS, type Reach, setsFallingShort } from "../scene/revisions/variant-sets.ts";
+import {
+  namesWarning,
+  REVISED_SETS,
+  type Reach,
+  setsMissingNewParts,
+} from "../scene/revisions/variant-sets.ts";
 import { setsActingOn } from "../scene/set-breakage.ts";
 import { name, uniquePath } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import { type Target, targetOf } from "../vred/protocol.ts";
 import { ask, type MacroContext, macro } from "./macro.ts";
 
-const UNKNOWN_YET =
+const NO_PREVIEW =
   "VRED cannot read a file without importing it, so a preview cannot tell whether the file is sound, or what was added, removed, moved or reshaped. The real call tells, and one undo_change takes it back.";
-const FILE_PLACES =
+const MOVED_AS_IN_FILE =
   "Parts listed as moved take the places that the new file gives them. Nothing shows that they were moved in VRED, but if the user did move one by hand, its offset says how far it went back.";
 
 /** What the run knows before it imports. */
@@ -37,7 +42,7 @@ type Outcome = Revision & Pick<Plan, "warnings" | "reply">;
 
 function checkSets(vred: Vred, reach: Reach): Check {
   return async () => {
-    const short = await setsFallingShort(vred, reach);
+    const short = await setsMissingNewParts(vred, reach);
     return { verified: short.length === 0, sets_that_miss_new_parts: unlessEmpty(short) };
   };
 }
@@ -119,7 +124,7 @@ async function report(
   doubts: string[],
 ) {
   const outcome: Outcome = JSON.parse(readFileSync(outcomeFile(context, imported), "utf8"));
-  const short = await setsFallingShort(context.vred, outcome.reach);
+  const short = await setsMissingNewParts(context.vred, outcome.reach);
   const { faults, ...found } = await reportRevision(context, outcome);
   const missed = [
     ...(swapped.unverified ?? []),
@@ -132,7 +137,7 @@ async function report(
       ...((context.job.work as Work).warnings ?? []),
       ...(outcome.warnings ?? []),
       ...faults,
-      ...(outcome.differences.moved.length > 0 ? [FILE_PLACES] : []),
+      ...(outcome.differences.moved.length > 0 ? [MOVED_AS_IN_FILE] : []),
     ]),
     verified: missed.length === 0,
     change_id: swapped.id,
@@ -165,7 +170,7 @@ async function update(
     });
   } else {
     const { old, importing, warnings, preview } = await prepare(context, reference, path, pairs);
-    if (context.dryRun) return { ...preview, notes: [UNKNOWN_YET], ...forecast(context, preview) };
+    if (context.dryRun) return { ...preview, notes: [NO_PREVIEW], ...forecast(context, preview) };
     await authorize(context, { summary: preview.summary, objects: [old.id] });
     Object.assign(work, { old, warnings });
     await job.advance(0, 1, "Importing");

@@ -4,7 +4,7 @@ import { boxAround, symmetryAbout } from "./mirroring.ts";
 import { originOf } from "./posing.ts";
 
 /** A plane later in line must explain this much more of the model to be chosen. */
-const LEAD = 0.2;
+const MIN_GAIN = 0.2;
 
 /** Of a frame's axes, the one nearest to a direction, pointing its way. */
 export function axisNearest(frame: Matrix4, direction: Vector3): Vector3 {
@@ -31,5 +31,5 @@ export function centrePlane(
     ...frames.flatMap((frame) => middles.map((middle) => through(frame, middle))),
   ].map((plane) => ({ plane, symmetry: symmetryAbout(plane, landmarks) }));
   const best = Math.max(...scored.map(({ symmetry }) => symmetry));
-  return scored.find(({ symmetry }) => symmetry >= best - LEAD)?.plane as Plane;
+  return scored.find(({ symmetry }) => symmetry >= best - MIN_GAIN)?.plane as Plane;
 }

@@ -149,7 +149,7 @@ function queriesFor(checks: Check[]): Queries {
 }
 
 /** A check of several nodes holds if it does for each. The first that fails is named. */
-function forEach<T>(items: T[], nodeOf: (item: T) => Target, judge: (item: T) => Verdict): Verdict {
+function judgeEach<T>(items: T[], nodeOf: (item: T) => Target, judge: (item: T) => Verdict): Verdict {
   const verdicts = items.map(judge);
   const index = verdicts.findIndex(({ holds }) => !holds);
   const [failed, item] = [verdicts[index], items[index]];
@@ -228,7 +228,7 @@ async function judge(check: Check, index: number, tables: Found): Promise<Verdic
   const refusal = (visible ?? wearers ?? nodes)?.refusal;
   if (refusal) return { holds: false, found: refusal };
   if (check.kind === "visible")
-    return forEach(
+    return judgeEach(
       visible?.rows ?? [],
       (node) => node,
       (node) => judgeVisible(check, node),
@@ -245,7 +245,7 @@ async function judge(check: Check, index: number, tables: Found): Promise<Verdic
   if (check.kind === "gap") return { ...judgeGap(check, parts), from };
   const judgePart = (part: Part) =>
     check.kind === "in_frame" ? judgeFraming(check, part, tables) : judgeAxes(check, part);
-  return { ...forEach(parts, ({ node }) => node, judgePart), from };
+  return { ...judgeEach(parts, ({ node }) => node, judgePart), from };
 }
 
 /** Reads the scene once, and says for each check whether it holds and what was found. */

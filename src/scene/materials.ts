@@ -126,7 +126,7 @@ export async function planPainting(
   const parts = found.filter(({ material_group }) => !groups.has(material_group?.id ?? -1));
   if (parts.length === 0) throw invalid(`There is no geometry in ${labelsOf(roots)}.`);
 
-  const oldIds = new Set(sought ? carriersOf(sought, materials.rows, roots) : []);
+  const oldIds = new Set(sought ? replacedIds(sought, materials.rows, roots) : []);
   const isPartly = ({ material }: Paintable) =>
     !!material?.surfaces && targetsIn(material).some(({ id }) => oldIds.has(id));
   // A shell's own edit holds those of its surfaces.
@@ -148,7 +148,7 @@ export async function planPainting(
 }
 
 /** The ids of the materials of this name, and of the switch materials through which the nodes show them. */
-function carriersOf(
+function replacedIds(
   reference: string,
   materials: Target[],
   nodes: Row<"wears" | "material_group">[],

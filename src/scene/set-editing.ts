@@ -1,13 +1,12 @@
 import { commit } from "../changes/commit.ts";
 import { change, creation, type Plan } from "../changes/plan.ts";
-import { editBlocker } from "../changes/policy.ts";
-import { invalid, type Json, ToolError } from "../lib/errors.ts";
+import { invalid, type Json } from "../lib/errors.ts";
 import { first, groupBy, someOf, unique, uniqueById, unlessEmpty } from "../lib/lists.ts";
 import { pick, refuseTakenName } from "../lib/names.ts";
 import type { Context } from "../tool/tool.ts";
-import type { Vred } from "../vred/client.ts";
 import { type Row, type Target, targetOf } from "../vred/protocol.ts";
 import { describeSets, withIncluded } from "./set-contents.ts";
+import { copyStates, refuseNamesakes } from "./set-copying.ts";
 import { readSubjects, type StateRequest, statesFor } from "./state-requests.ts";
 import { destinationGroup } from "./variant-groups.ts";
 import {
@@ -18,7 +17,7 @@ import {
   SHOWN,
   STATE_FIELDS,
 } from "./variant-states.ts";
-import { checkByExecuting, type ExpectedState, isTried, lastOfEach, trySets } from "./variant-trial.ts";
+import { checkByExecuting, type ExpectedState, isTried, lastOfEach } from "./variant-trial.ts";
 import { hasVariantService } from "./variants.ts";
 
 /** Creates or edits one variant set, and verifies it by executing it. */
@@ -69,73 +68,16 @@ function statesOf(sets: SetRow[]): ExpectedState[] {
   );
 }
 
-const isRivalOf = (state: ExpectedState) => (other: ExpectedState) =>
+const hasSameTarget = (state: ExpectedState) => (other: ExpectedState) =>
   other.type === state.type && other.item.id === state.item.id;
 
-function disputes(states: ExpectedState[]): string[] {
+function conflictsIn(states: ExpectedState[]): string[] {
   return [...groupBy(states, ({ type, item }) => `${type} ${item.id}`).values()].flatMap((rivals) => {
     const values = unique(rivals.map(({ value }) => value));
     return values.length > 1
       ? `${first(rivals).item.path} is set to ${values.join(" and to ")}; ${rivals.at(-1)?.value} comes last.`
       : [];
   });
-}
-
-/** The v1 API finds a state's target by its name alone. */
-async function refuseNamesakes(vred: Vred, states: PinnedState[]): Promise<void> {
-  const names = unique(states.map(({ item }) => item.name));
-  const tables = await vred.read({
-    node: { from: "nodes", where: { names, match: "exact" }, fields: ["clones"] },
-    material: { from: "materials", named: names, fields: ["choices"] },
-    viewpoint: { from: "viewpoints" },
-  });
-  const all = [
-    ...tables.node.rows,
-    ...tables.material.rows.filter(({ choices }) => choices),
-    ...tables.viewpoint.rows,
-  ];
-  const shared = states.filter(({ item }) =>
-    all.some(({ kind, id, name }) => kind === item.kind && name === item.name && id !== item.id),
-  );
-  if (shared.length === 0) return;
-  throw new ToolError(
-    "UNSUPPORTED_OPERATION",
-    `This VRED has no vrVariantService, so a variant set finds its targets by name, and would catch the namesakes of ${someOf(unique(shared.map(({ item }) => item.path)))}. Rename them first.`,
-  );
-}
-
-/** The v1 API neither links sets nor tells their values, so the values are learnt by executing them. */
-async function copyStates(context: Context, included: SetRow[]): Promise<PinnedState[]> {
-  const { vred } = context;
-  const { risks, viewpoints } = await vred.read({
-    risks: { from: "variant_sets", targets: included.map(targetOf), fields: ["hazards"] },
-    viewpoints: { from: "viewpoints" },
-  });
-  const hazards = unique(risks.rows.flatMap(({ hazards }) => hazards.certain));
-  const refusal = (cause: string) =>
-    new ToolError(
-      "UNSUPPORTED_OPERATION",
-      `This VRED has no vrVariantService, so a set can be included only by executing it and copying the outcome. ${cause} Give the states in set instead.`,
-    );
-  if (hazards.length > 0) throw refusal(`That involves ${someOf(hazards)}.`);
-  if (context.dryRun || editBlocker(context)) return [];
-  const outcomes = await trySets(
-    vred,
-    risks.rows.map((row) => ({ row })),
-  );
-  const outcomeOf = new Map(risks.rows.map(({ id }, at) => [id, outcomes[at] ?? []]));
-  return included.flatMap((set) =>
-    set.states.flatMap(({ type, target, ids }) => {
-      if (type === "Viewpoint")
-        return { type, item: targetOf(pick(viewpoints.rows, target, "saved viewpoint")), value: "!Fly" };
-      const decided = (outcomeOf.get(set.id) ?? []).filter(
-        ({ item, values }) => ids.includes(item.id) && values.length > 0,
-      );
-      if (decided.length === 0)
-        throw refusal(`The state of '${set.name}' for ${target} has no fixed outcome.`);
-      return decided.map(({ type, item, values }) => ({ type, item, value: first(values) }));
-    }),
-  );
 }
 
 async function planNewSet(
@@ -157,7 +99,7 @@ async function planNewSet(
     plan: {
       summary: `Create the variant set ${name}`,
       changes: [...poses, creation("variant_set", { name, group, states, includes })],
-      warnings: [...(isCopy ? [copied] : []), ...disputes(all)],
+      warnings: [...(isCopy ? [copied] : []), ...conflictsIn(all)],
       reply: { includes: includes && describeSets(includes, sets) },
       lastingNotes:
         all.length === 0 && included.length === 0 ? ["The set is empty: it switches nothing yet."] : [],
@@ -249,12 +191,12 @@ function planExistingSet(
   // A set that stays may come after a new one, and then has the last word.
   const gained = statesOf(withIncluded(included, sets));
   const inherited = statesOf(withIncluded(includes ?? [], sets)).filter((state) =>
-    gained.some(isRivalOf(state)),
+    gained.some(hasSameTarget(state)),
   );
   const own = statesOf([set]).filter(({ item }) => !removed.some((each) => each.item.id === item.id));
-  const overruling = own.filter((state) => inherited.some(isRivalOf(state)));
+  const overruling = own.filter((state) => inherited.some(hasSameTarget(state)));
   if (inherited.length > 0)
-    plan.warnings.push(...disputes([...inherited, ...lastOfEach([...overruling, ...states])]));
+    plan.warnings.push(...conflictsIn([...inherited, ...lastOfEach([...overruling, ...states])]));
   const expected = [...inherited, ...overruling, ...states];
   return {
     plan: { ...plan, reply: { includes: includes && describeSets(includes, sets) } },

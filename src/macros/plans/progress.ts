@@ -123,7 +123,7 @@ export class Progress {
     const ids = new Set(applied.map(({ id }) => id));
     const steps = this.inOrder();
     if (steps.every(([, step]) => step.change_ids.every((id) => ids.has(id)))) return;
-    const inClosedScene = this.lastThat(applied.filter(opensScene));
+    const inClosedScene = this.lastStepWith(applied.filter(opensScene));
     const kept = steps.filter(
       ([, step], index) => index < inClosedScene || step.change_ids.some((id) => ids.has(id)),
     );
@@ -136,7 +136,7 @@ export class Progress {
    */
   reopenLastSteps(applied: ChangeRecord[]): void {
     if (this.unclaimed().length > 0) return;
-    const lastEdit = this.lastThat(applied.filter(changesScene));
+    const lastEdit = this.lastStepWith(applied.filter(changesScene));
     this.work.done = Object.fromEntries(this.inOrder().slice(0, lastEdit + 1));
   }
 
@@ -145,7 +145,7 @@ export class Progress {
   }
 
   /** The position of the last finished step that made one of these records, or -1. */
-  private lastThat(records: ChangeRecord[]): number {
+  private lastStepWith(records: ChangeRecord[]): number {
     return this.inOrder().findLastIndex(([, step]) => records.some(({ id }) => step.change_ids.includes(id)));
   }
 }

@@ -96,7 +96,7 @@ async function finishJob<Kept>(
   const { job, vred, settings } = context;
   const { folder, shots } = render;
   /** A repeated call then copies the scene as it is by then, and keeps the images that are still right. */
-  async function letGo(done: number): Promise<void> {
+  async function forgetJob(done: number): Promise<void> {
     job.work.job = undefined;
     job.detached = undefined;
     await job.advance(done, shots.length);
@@ -107,7 +107,7 @@ async function finishJob<Kept>(
   job.detached = true;
   const { rendered, missing, warnings } = await followJob(settings, farmJob, render);
   if (rendered.length === 0) {
-    await letGo(0);
+    await forgetJob(0);
     await removeLargeFiles(farmJob);
     const { code, message, details } = incomplete(missing);
     throw new ToolError(code, [message, ...farmJob.warnings].join(" "), details);
@@ -130,7 +130,7 @@ async function finishJob<Kept>(
   };
   const reply = await conclude(series, farmJob.kept);
   if (missing.length > 0) return reply;
-  if (!reply.verified) await letGo(shots.length);
+  if (!reply.verified) await forgetJob(shots.length);
   await removeLargeFiles(farmJob);
   return reply;
 }

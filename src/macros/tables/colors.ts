@@ -79,7 +79,7 @@ function numberOf(text: string): number {
 }
 
 /** Only a value above 1 tells the scale. Fractions may be sRGB or linear. */
-function checkScaleIsPlain(rows: ColorRow[]): void {
+function refuseUnclearScale(rows: ColorRow[]): void {
   const values = rows.flatMap(channelsOf).map(numberOf);
   if (values.length === 0 || values.some((value) => value > 1)) return;
   throw invalid(
@@ -117,7 +117,7 @@ function colorOf(row: ColorRow, scale: Scale | undefined): Vec3 {
 
 /** Adds the rows that it cannot read to `problems`. */
 export function colorwaysIn(rows: ColorRow[], scale: Scale | undefined, problems: Problem[]): Colorway[] {
-  if (!scale) checkScaleIsPlain(rows);
+  if (!scale) refuseUnclearScale(rows);
   return rows.flatMap(
     (each) =>
       tryRow(each.row, problems, () => ({

@@ -109,7 +109,7 @@ export function differencesOf(matching: Matching<AssemblyNode>, moves: Moves): D
           : [],
       )
       .sort((a, b) => Number(b.facts?.distance) - Number(a.facts?.distance));
-  const offered = new Set([...matching.unmatched.values()].flat());
+  const proposed = new Set([...matching.unmatched.values()].flat());
   return {
     unmatched: [
       ...[...matching.unmatched].map(([old, candidates]) => ({
@@ -121,7 +121,7 @@ export function differencesOf(matching: Matching<AssemblyNode>, moves: Moves): D
           }))
           .sort((a, b) => a.distance - b.distance),
       })),
-      ...matching.unclaimed.flatMap((part) => (offered.has(part) ? [] : entry(part, { revision: "new" }))),
+      ...matching.unclaimed.flatMap((part) => (proposed.has(part) ? [] : entry(part, { revision: "new" }))),
     ],
     added: parts(matching.added),
     removed: parts(matching.removed),

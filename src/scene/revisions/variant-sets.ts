@@ -104,7 +104,7 @@ export function planSets(sets: RevisedSet[], olds: Assembly, successors: Success
 }
 
 /** The names of the sets that do not reach all that they should. */
-export async function setsFallingShort(vred: Vred, reach: Reach): Promise<string[]> {
+export async function setsMissingNewParts(vred: Vred, reach: Reach): Promise<string[]> {
   if (reach.length === 0) return [];
   const wanted = new Map(reach);
   return (await vred.rows(SETS_QUERY)).flatMap(({ id, name, states }) => {
