@@ -3,7 +3,7 @@ import { planCopies } from "../scene/copies.ts";
 import { planDiscard } from "../scene/discarding.ts";
 import { checkIndex, movedPaths, parentOfFirst, planMove, planNode, readFamily } from "../scene/hierarchy.ts";
 import { LABELLED, planMetadata } from "../scene/metadata.ts";
-import { atLeastOne, labelOf, labelsOf } from "../scene/nodes.ts";
+import { atLeastOne, labelOf, labelsOf, refuseExceptedClones } from "../scene/nodes.ts";
 import { SETS_QUERY } from "../scene/set-breakage.ts";
 import {
   axis,
@@ -169,6 +169,7 @@ export const hierarchyTools = [
         nodes: { ...selecting({ unique_paths, where }), fields: LABELLED },
         sets: SETS_QUERY,
       });
+      await refuseExceptedClones(vred, nodes.rows, where?.except);
       return planMetadata(atLeastOne(nodes.rows), edit, sets.rows);
     },
   }),

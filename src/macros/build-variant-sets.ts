@@ -158,6 +158,7 @@ export const buildVariantSets = macro({
         ? ["This VRED cannot tell which choice an existing set picks, so those were judged by their names."]
         : [],
       reply: {
+        changes: undefined,
         variant_sets: fresh.map(({ name }) => name),
         already_there: unlessEmpty(kept),
       },
@@ -169,7 +170,6 @@ export const buildVariantSets = macro({
       isNew: true,
     }));
     const check = () => checkByExecuting(vred, expected);
-    const { changes: _, ...committed } = await commit(context, plan, fresh.length > 0 ? check : undefined);
-    return committed;
+    return commit(context, plan, fresh.length > 0 ? check : undefined);
   },
 });

@@ -7,7 +7,7 @@ import type { Vred } from "../vred/client.ts";
 import type { Row, Target } from "../vred/protocol.ts";
 import { targetOf, targetsIn, type Worn } from "../vred/target.ts";
 import { Kinship } from "./kinship.ts";
-import { atLeastOne, labelsOf } from "./nodes.ts";
+import { atLeastOne, labelsOf, refuseExceptedClones } from "./nodes.ts";
 
 /** The fields that assigning a material needs. */
 export const PAINTABLE = ["material", "material_group", "clones", "parent", "disabled"] as const;
@@ -126,6 +126,7 @@ export async function planPainting(
   const parts = found.filter(({ material_group }) => !groups.has(material_group?.id ?? -1));
   if (parts.length === 0) throw invalid(`There is no geometry in ${labelsOf(roots)}.`);
 
+  await refuseExceptedClones(vred, parts, where?.except);
   const oldIds = new Set(sought ? replacedIds(sought, materials.rows, roots) : []);
   const isPartly = ({ material }: Paintable) =>
     !!material?.surfaces && targetsIn(material).some(({ id }) => oldIds.has(id));

@@ -29,6 +29,21 @@ export function atLeastOne<T>(rows: T[]): T[] {
   return rows;
 }
 
+/** For an edit that clones share, which would reach a node that `except` leaves out through its clone. */
+export async function refuseExceptedClones(
+  vred: Vred,
+  edited: Row<"clones">[],
+  except?: string[],
+): Promise<void> {
+  const families = new Set(edited.flatMap(({ clones }) => clones?.group ?? []));
+  if (!except || families.size === 0) return;
+  const spared = await vred.rows({ from: "nodes", refs: except, expand: "subtree", fields: ["clones"] });
+  const reached = spared.filter(({ clones }) => clones && families.has(clones.group));
+  if (reached.length === 0) return;
+  const message = `${labelsOf(reached)} would change in spite of except, since clones share this edit. Leave its clones out too.`;
+  throw new ToolError("CONFLICT", message);
+}
+
 /** The index of a choice that is given by name or index. */
 export function indexOfChoice(item: Row<"choices">, choice: string): number {
   if (!item.choices) throw invalid(`${item.path} is of type ${item.type}, not a switch.`);

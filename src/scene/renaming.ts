@@ -5,7 +5,7 @@ import { sourceOf } from "../lib/patterns.ts";
 import { nodeSelection, selecting, text } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
-import { atLeastOne, labelsOf } from "./nodes.ts";
+import { atLeastOne, labelsOf, refuseExceptedClones } from "./nodes.ts";
 
 export const renaming = {
   ...nodeSelection,
@@ -32,6 +32,7 @@ export async function planRenaming(vred: Vred, args: Args<typeof renaming>): Pro
     sets: { from: "variant_sets", fields: ["states"] },
   });
   const nodes = atLeastOne(found.rows);
+  await refuseExceptedClones(vred, nodes, selection.where?.except);
   const numbers = new Map<number, number>();
   const changes = nodes.map((node) => {
     const family = node.clones?.group ?? node.id;
