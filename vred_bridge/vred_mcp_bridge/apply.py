@@ -10,7 +10,7 @@ from .errors import Refusal, as_refusal
 from .features import descendants
 from .places import IdRenewed, get_place, same_world, set_place
 from .targets import describe, find_by_id, locate
-from .values import Json, from_matrix, same
+from .values import Json, from_matrix, is_target, same
 from .variant_effects import execute
 from .vred import vrUndoService
 from .watch import Slot, Watch, separate_visibility, write_all
@@ -49,7 +49,7 @@ def with_targets(value: Any, targets: dict[int, Target]) -> Any:
         return [with_targets(item, targets) for item in value]
     if not isinstance(value, dict):
         return value
-    if "kind" in value and "id" in value:
+    if is_target(value):
         return targets.get(value["id"], value)
     return {key: with_targets(item, targets) for key, item in value.items()}
 

@@ -63,7 +63,7 @@ class Bridge:
             "beside": self.registration.beside,
             "run": secrets.token_hex(8),
             "mutations": self.settings.allow_mutations,
-            "save": self.settings.allow_save and bool(self.settings.save_dir),
+            "save": self.settings.allows_files,
             "paused": is_paused(),
         }
         self.saves = SaveHistory(home)

@@ -1,4 +1,4 @@
-"""What older releases of VRED lack. The floor is 2024.2; features are tested for, never version numbers."""
+"""What older releases of VRED lack. Features are tested for, never version numbers."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager

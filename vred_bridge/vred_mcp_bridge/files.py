@@ -83,7 +83,7 @@ def importable(path: str, settings: Settings) -> str:
     """A file of the input folder, an upload, or with file operations on, a file of the save folder."""
     if (real := readable_input(path, settings)) is not None:
         return real
-    if not (settings.allow_save and settings.save_dir):
+    if not settings.allows_files:
         raise Refusal("SAVE_DISABLED", f"{path} is not in the input folder, and file operations are off.")
     return source(path, "import", settings)
 

@@ -18,7 +18,7 @@ from .features import descendants
 from .switches import get_choice
 from .targets import LISTS, type_of
 from .ui.user_input import InputWatcher
-from .values import Result, Sliced
+from .values import Result, Sliced, without_pause
 from .vred import (
     kernel,
     vrAnnotationService,
@@ -165,14 +165,6 @@ def while_true(condition: Callable[[], bool], steps: Sliced[Result]) -> Sliced[R
         except StopIteration as end:
             return end.value
     return None
-
-
-def without_pause(steps: Sliced[Result]) -> Result:
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            return end.value
 
 
 fingerprints = Fingerprints()

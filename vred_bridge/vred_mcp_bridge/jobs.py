@@ -64,8 +64,7 @@ class JobQueue:
         job.finished.wait(deadline - time.monotonic())
         with self._lock:
             if job.answer is None and not job.started:
-                self._waiting.remove(job)
-                self._finish(job, never_started())
+                self._cancel(job)
             elif job.answer is None and job.repeatable and job.slices > slices:
                 message = "VRED is still reading. Send the request again to go on waiting."
                 return Refusal("REQUEST_TIMEOUT", message, outcome="in_progress").answer()
@@ -85,9 +84,12 @@ class JobQueue:
         with self._lock:
             is_waiting = job.answer is None and not job.started
             if is_waiting:
-                self._waiting.remove(job)
-                self._finish(job, never_started())
+                self._cancel(job)
             return is_waiting
+
+    def _cancel(self, job: Job) -> None:
+        self._waiting.remove(job)
+        self._finish(job, never_started())
 
     def _add(self, job: Job) -> Job:
         if len(self._open) >= MAX_WAITING:
@@ -103,16 +105,11 @@ class JobQueue:
             if job and job.started:
                 return {"state": "running"}
             if job:
-                self._waiting.remove(job)
-                self._finish(job, never_started())
-            if job_id in self._succeeded:
-                return {
-                    "state": "done",
-                    "succeeded": self._succeeded[job_id],
-                    "answer": self._answers.get(job_id),
-                }
-            self._keep(job_id, never_started())
-            return {"state": "done", "succeeded": False, "answer": self._answers[job_id]}
+                self._cancel(job)
+            if job_id not in self._succeeded:
+                self._keep(job_id, never_started())
+            succeeded, answer = self._succeeded[job_id], self._answers.get(job_id)
+            return {"state": "done", "succeeded": succeeded, "answer": answer}
 
     def _finish(self, job: Job, answer: Answer) -> None:
         if job.answer is None:
@@ -182,7 +179,7 @@ class JobQueue:
     def close(self) -> None:
         with self._lock:
             while self._waiting:
-                self._finish(self._waiting.popleft(), never_started())
+                self._cancel(self._waiting[0])
             for job in list(self._open.values()):
                 message = "The bridge was stopped during the request, so its outcome is unknown."
                 self._finish(job, Refusal("REQUEST_TIMEOUT", message, outcome="unknown").answer())

@@ -15,7 +15,7 @@ from .hierarchy import children_named, is_geometry, is_shell, parent_of
 from .materials import get_look
 from .targets import LISTS, describe, find_by_id, node_at, type_of
 from .transforms import get_transform
-from .values import Json, Sliced
+from .values import Json, Sliced, is_target
 from .vred import vrNodeService
 from .wire import Kind, Mark, QueryThrough
 
@@ -110,7 +110,7 @@ def with_namesakes(kind: Kind, ids: set[int]) -> Iterator[Any]:
 
 
 def targets_in(value: Any) -> Iterator[Json]:
-    if isinstance(value, dict) and "kind" in value and "id" in value:
+    if is_target(value):
         yield value
         yield from targets_in(value.get("surfaces"))
     elif isinstance(value, (dict, list)):

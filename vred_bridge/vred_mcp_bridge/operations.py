@@ -73,7 +73,7 @@ def permitted(name: str, settings: Settings) -> Operation:
     operation = OPERATIONS.get(name)
     if operation is None:
         raise Refusal("UNSUPPORTED_OPERATION", f"The bridge has no operation '{name}'.")
-    if operation.flags.uses_files and not (settings.allow_save and settings.save_dir):
+    if operation.flags.uses_files and not settings.allows_files:
         message = "The bridge allows no file operations: it needs VRED_ALLOW_SAVE and VRED_ALLOWED_SAVE_DIR."
         raise Refusal("SAVE_DISABLED", message)
     if operation.flags.mutates and not settings.allow_mutations:

@@ -12,16 +12,15 @@ CAD = {"wire", "step", "stp", "iges", "igs", "catpart", "catproduct", "cgr", "3d
 CAD |= {"dwg", "dxf", "ipt", "iam", "prt", "asm", "sldprt", "sldasm", "par", "sat", "plmxml", "ply", "ifc"}
 # The simulator reads these. Whether a VRED does is asked before each import.
 GLTF = {"gltf", "glb"}
-CAD |= GLTF
 # Listed, not excluded: VRED imports a .py file by running it.
 EXTENSIONS = {
     "save": PROJECTS,
     "load": PROJECTS,
-    "import": PROJECTS | EXCHANGE | CAD,
+    "import": PROJECTS | EXCHANGE | CAD | GLTF,
     "show": {"png", "jpg", "jpeg", "tif", "tiff", "exr", "hdr", "bmp"},
     # A project may carry a script, so it needs the permission for file operations.
-    "import without file operations": EXCHANGE | CAD,
-    "export": EXCHANGE | {"osb", "glb", "gltf"},
+    "import without file operations": EXCHANGE | CAD | GLTF,
+    "export": EXCHANGE | {"osb"} | GLTF,
 }
 
 DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.I)

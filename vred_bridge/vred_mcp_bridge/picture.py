@@ -9,20 +9,17 @@ from typing import Any
 
 from .cameras import get_camera, get_camera_look
 from .capture import write_images, write_viewport
-from .fingerprint import fingerprints, without_pause
+from .fingerprint import fingerprints
 from .picture_subject import find_subject
 from .picture_times import expected_seconds, timed
 from .read import read
 from .render_settings import choose_renderer
 from .staging import staged
 from .targets import find_by_id, locate
-from .values import Sliced
+from .values import Sliced, without_pause
 from .variant_effects import definition
 from .variant_reach import Reach
-from .vred import (
-    vrCameraService,
-    vrOSGWidget,
-)
+from .vred import vrCameraService, vrOSGWidget
 from .wire import (
     PictureArgs,
     PictureCheckResult,

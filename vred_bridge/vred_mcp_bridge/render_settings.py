@@ -10,13 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .apply import with_outcome
+from .editable.backdrops import shown_environment
 from .errors import Refusal
 from .features import require
 from .values import same
 from .vred import (
-    kernel,
     vrGPUService,
-    vrMaterialService,
     vrOSGWidget,
     vrRenderSettings,
     vrRenderSettingsService,
@@ -45,14 +44,11 @@ def has_gpu_raytracing() -> bool:
 
 
 def read_renderer() -> dict[str, Any]:
-    modes = {
+    has_vulkan = hasattr(vrRenderSettings, "getRasterizationMode")
+    return {
         "is_raytracing": bool(vrOSGWidget.getRaytracingEnabled()),
         "raytracer": vrRenderSettings.getRaytracingMode(),
-    }
-    return modes | {
-        "rasterizer": vrRenderSettings.getRasterizationMode()
-        if hasattr(vrRenderSettings, "getRasterizationMode")
-        else 0
+        "rasterizer": vrRenderSettings.getRasterizationMode() if has_vulkan else 0,
     }
 
 
@@ -160,12 +156,8 @@ def one_plain_image() -> list[Setting]:
 
 def hidden_environment() -> list[Setting]:
     """A visible environment would fill the alpha channel. A hidden one still lights the scene."""
-    material = vrMaterialService.getDefaultEnvironmentSwitchMaterial()
-    while material.isType(kernel.vrdSwitchMaterial) and 0 <= material.getChoice() < len(
-        material.getMaterials()
-    ):
-        material = material.getMaterials()[material.getChoice()]
-    if not material.isType(kernel.vrdEnvironmentMaterial):
+    material = shown_environment()
+    if material is None:
         return []
     return [Setting("visible environment", material.isVisible, material.setVisible, False)]
 

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from .errors import Refusal
 from .files import write_copy
-from .fingerprint import fingerprints, without_pause
+from .fingerprint import fingerprints
 from .inventory import Inventory
 from .settings import Settings
 from .ui import shows_unsaved_edits
+from .values import without_pause
 from .vred import vrFileIOService
 from .wire import CopySceneArgs, CopySceneResult
 

@@ -27,6 +27,10 @@ class Settings:
     input_dir: str
     max_request_bytes: int
 
+    @property
+    def allows_files(self) -> bool:
+        return self.allow_save and bool(self.save_dir)
+
 
 def whole_if_possible(text: str) -> float:
     """The server cannot tell 8765.0 from 8765."""

@@ -18,6 +18,7 @@ from .watch import Slot, Watch, separate_visibility, write_all
 from .wire import CreateEdit, SetEdit
 
 SAME_EYE_MM = 1
+BORROWED_CAMERA = "vred-mcp picture"
 
 
 class Setup(Transaction):
@@ -70,7 +71,7 @@ def aim(view: Any, watch: Watch, borrowed: list[Any]) -> None:
     if "viewpoint" in view:
         # A viewpoint overwrites about a hundred camera values, some of which have no setter.
         # It gets a camera of its own, so that the artist's keeps them all.
-        borrowed.append(vrCameraService.createCamera("vred-mcp picture"))
+        borrowed.append(vrCameraService.createCamera(BORROWED_CAMERA))
         borrowed[0].activate()
         viewpoint, start = locate(view["viewpoint"]), get_pose(borrowed[0])
         viewpoint.activate(True)
@@ -90,7 +91,7 @@ def give_back(borrowed: list[Any]) -> list[str]:
         return []
     with suppress(Exception):
         vrNodeService.removeNodes(borrowed)
-    return ["the camera 'vred-mcp picture', which can be deleted"] if borrowed[0].isValid() else []
+    return [f"the camera '{BORROWED_CAMERA}', which can be deleted"] if borrowed[0].isValid() else []
 
 
 def set_up(args: Mapping[str, Any], ways_back: list[Callable[[], list[str]]], undo: ExitStack) -> Stage:

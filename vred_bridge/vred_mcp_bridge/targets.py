@@ -1,6 +1,6 @@
 """Names VRED's objects for the server, and finds them again."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -76,12 +76,15 @@ def exists(found: Any) -> bool:
     return found is not None and found.isValid()
 
 
-def is_listed_material(material: Any) -> bool:
-    def is_among(others: list[Any]) -> bool:
-        return any(other.getObjectId() == material.getObjectId() for other in others)
+def is_among(item: Any, others: Iterable[Any]) -> bool:
+    wanted = item.getObjectId()
+    return any(other.getObjectId() == wanted for other in others)
 
+
+def is_listed_material(material: Any) -> bool:
     # VRED's own search is quick, but may take a name for a pattern.
-    return is_among(vrMaterialService.findMaterials(material.getName())) or is_among(LISTS["material"]())
+    namesakes = vrMaterialService.findMaterials(material.getName())
+    return is_among(material, namesakes) or is_among(material, LISTS["material"]())
 
 
 def is_in_scene(node: Any) -> bool:

@@ -12,8 +12,20 @@ Result = TypeVar("Result")
 Sliced = Generator[Any, None, Result]
 
 
+def without_pause(steps: Sliced[Result]) -> Result:
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return end.value
+
+
 def unchanged(value: Any) -> Any:
     return value
+
+
+def is_target(value: Any) -> bool:
+    return isinstance(value, dict) and "kind" in value and "id" in value
 
 
 def from_vector(vector: Any) -> list[float]:

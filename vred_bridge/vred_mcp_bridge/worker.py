@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from .errors import Refusal, as_refusal
-from .fingerprint import fingerprints, without_pause
+from .fingerprint import fingerprints
 from .inventory import Inventory, digest, label
 from .picture import take_picture
 from .read import read
 from .tries import Tries, Try, write_whole
+from .values import is_target, without_pause
 from .vred import vrFileIOService
 from .wire import Target
 
@@ -60,7 +61,7 @@ class Worker:
         if not isinstance(value, dict):
             return value
         parts = {key: self.translated(item) for key, item in value.items()}
-        if "kind" in value and "id" in value:
+        if is_target(value):
             return parts | self.objects.get((value["kind"], value["id"]), {})
         if asset := self.manifest["assets"].get(str(value.get("image"))):
             parts["image"] = (self.job / asset).as_posix()

@@ -6,6 +6,7 @@ from typing import Any
 from ..errors import Refusal
 from ..files import source
 from ..inputs import readable_input
+from ..materials import drawn_through
 from ..settings import Settings
 from ..targets import SCENE
 from ..values import from_vector, to_vector
@@ -24,6 +25,11 @@ def get_rotation(material: Any) -> list[float] | None:
 
 def get_environment_visible(material: Any) -> bool | None:
     return material.isVisible() if material.isType(kernel.vrdEnvironmentMaterial) else None
+
+
+def shown_environment() -> Any:
+    drawn = drawn_through(vrMaterialService.getDefaultEnvironmentSwitchMaterial())
+    return next((each for each in drawn[-1:] if each.isType(kernel.vrdEnvironmentMaterial)), None)
 
 
 def one_environment() -> list[Any]:
@@ -91,7 +97,7 @@ def check_images(edits: Iterable[Edit], settings: Settings) -> None:
             for plate in after["plates"][len(all_backplates()) :]:
                 if readable_input(plate["image"], settings, "show"):
                     continue
-                if not (settings.allow_save and settings.save_dir):
+                if not settings.allows_files:
                     raise Refusal(
                         "SAVE_DISABLED", "A backplate from outside the input folder needs VRED_ALLOW_SAVE."
                     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..errors import Refusal
 from ..features import descendants
-from ..hierarchy import DISCARD_BIN, discard_bins, is_geometry
+from ..hierarchy import DISCARD_BIN, discard_bins
 from ..marks import shape
 from ..switches import get_choice, keeping_choices, switches_showing
 from ..targets import LISTS, describe, locate, type_of
@@ -57,8 +57,8 @@ def work_on(node: Any) -> list[Any]:
         transform_variants(node),
         get_choice(node),
         material.getName() if material.isValid() else None,
-        shape(node) if is_geometry(node) else None,
-        lights.PROPERTIES["light"].get(node),
+        shape(node),
+        lights.get_light(node),
         sorted(metadata.get_tags(node)),
         sorted(metadata.by_key(metadata.get_entries(node)).items()),
     ]

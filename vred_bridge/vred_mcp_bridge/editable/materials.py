@@ -5,7 +5,7 @@ from typing import Any
 from ..assignments import get_material, set_material
 from ..materials import get_layers, get_look, members, same_layers, set_layers, set_look, textures
 from ..switches import get_chosen, show_again
-from ..targets import describe, locate, type_of
+from ..targets import describe, is_among, locate, type_of
 from ..values import Json, same
 from ..vred import kernel, vrMaterialService, vrNodeService
 from ..wire import MaterialSpec, Target
@@ -80,11 +80,8 @@ def material_state(material: Any) -> Json:
 
 
 def material_users(material: Any) -> list[Any]:
-    def is_among(others: list[Any]) -> bool:
-        return any(other.getObjectId() == material.getObjectId() for other in others)
-
-    users = [each for each in vrMaterialService.getAllMaterials() if is_among(members(each))]
-    if is_among(vrMaterialService.findMaterialsUsedInVariants()):
+    users = [each for each in vrMaterialService.getAllMaterials() if is_among(material, members(each))]
+    if is_among(material, vrMaterialService.findMaterialsUsedInVariants()):
         sets = sets_with_state_of(material)
         # A variant that is in no set has no object of its own, so the scene's root answers for it.
         if not (sets or users):
@@ -93,7 +90,7 @@ def material_users(material: Any) -> list[Any]:
         users += [
             each
             for each in sets
-            if any(len(state.items) == 1 and is_among(state.items) for state in each.states())
+            if any(len(state.items) == 1 and is_among(material, state.items) for state in each.states())
         ]
     return [*vrMaterialService.findNodesWithMaterial(material), *users]
 

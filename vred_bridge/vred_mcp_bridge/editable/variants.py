@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..errors import Refusal
-from ..targets import describe, locate
+from ..targets import describe, is_among, locate
 from ..transforms import get_poses, get_transform, set_poses
 from ..values import Json
 from ..variants import VARIANT_API, all_variant_sets, count_variant_groups, create_variant_set, group_paths
@@ -100,21 +100,14 @@ def get_set(variant_set: Any) -> Json:
 
 
 def sets_with_state_of(item: Any) -> list[Any]:
-    wanted = item.getObjectId()
-    return [
-        each
-        for each in all_variant_sets()
-        if any(other.getObjectId() == wanted for state in each.states() for other in state.items)
-    ]
+    def targets_of(variant_set: Any) -> list[Any]:
+        return [target for state in variant_set.states() for target in state.items]
+
+    return [each for each in all_variant_sets() if is_among(item, targets_of(each))]
 
 
 def set_users(variant_set: Any) -> list[Any]:
-    wanted = variant_set.getObjectId()
-    return [
-        each
-        for each in all_variant_sets()
-        if any(other.getObjectId() == wanted for other in each.references())
-    ]
+    return [each for each in all_variant_sets() if is_among(variant_set, each.references())]
 
 
 CREATIONS = {

@@ -12,11 +12,7 @@ from ..targets import describe, exists, find_by_id, look_up, node_at, type_of
 from ..transforms import get_transform, get_transform_quickly, set_transform
 from ..values import Sliced, enum_name, from_box, from_matrix, from_vector, same, to_vector
 from ..variants import VARIANT_API, create_variant_set
-from ..vred import (
-    kernel,
-    vrCameraService,
-    vrNodeService,
-)
+from ..vred import kernel, vrCameraService, vrNodeService
 from ..wire import Components, Kind
 from .outcome import NotRun, expect, titled
 from .scratch import BOX_SIZE, Bench, Scratch

@@ -1,6 +1,5 @@
 """The objects that a check works on, and their removal."""
 
-import builtins
 import os
 import secrets
 import tempfile
@@ -14,13 +13,15 @@ from typing import Any
 from ..creations import CREATIONS
 from ..hierarchy import DISCARD_BIN, discard_bins
 from ..settings import Settings
+from ..staging import BORROWED_CAMERA
 from ..targets import LISTS, SCENE, describe, locate
-from ..values import Json, Sliced, to_vector
+from ..values import Json, Sliced, to_vector, without_pause
 from ..variants import count_variant_groups
 from ..vred import (
     kernel,
     vrAnnotationService,
     vrCameraService,
+    vrGeometryService,
     vrLightService,
     vrMaterialService,
     vrNodeService,
@@ -32,7 +33,6 @@ from .outcome import NotRun, expect
 
 BOX_SIZE = 100.0
 MAX_WAIT_S = 60
-BORROWED_CAMERA = "vred-mcp picture"
 
 COLLECTIONS: dict[str, Callable[[], list[Any]]] = LISTS | {
     "node": lambda: [
@@ -77,12 +77,7 @@ class Bench:
 
     def run(self, name: str, args: Json) -> Any:
         result = self.start(name, args)
-        try:
-            while isinstance(result, GeneratorType):
-                next(result)
-        except StopIteration as end:
-            return end.value
-        return result
+        return without_pause(result) if isinstance(result, GeneratorType) else result
 
     def rows(self, query: Json) -> list[Json]:
         return self.run("read", {"query": query}).decode()["query"]["rows"]
@@ -125,7 +120,7 @@ class Scratch(Bench):
         known = {material.getObjectId() for material in LISTS["material"]()}
         try:
             # source: Vperezmunoz/Vred skills/vred-python-api/data/19.2/blocks/vrGeometryService.txt
-            return vars(builtins)["vrGeometryService"].createBox(above, to_vector([BOX_SIZE] * 3))
+            return vrGeometryService.createBox(above, to_vector([BOX_SIZE] * 3))
         finally:
             self.box_materials |= {material.getObjectId() for material in LISTS["material"]()} - known
 
@@ -197,7 +192,7 @@ class Scratch(Bench):
     @contextmanager
     def file(self) -> Iterator[str]:
         """The path of a file to export to, in a folder that is removed afterwards."""
-        if not (self.with_files and self.settings.allow_save and self.settings.save_dir):
+        if not (self.with_files and self.settings.allows_files):
             raise NotRun("file operations are off")
         os.makedirs(self.settings.save_dir, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="vred-mcp-selftest-", dir=self.settings.save_dir) as folder:

@@ -10,13 +10,12 @@ from typing import Any
 from ...cameras import get_camera, get_camera_look
 from ...capture import snapshot, write_viewport
 from ...clipping_side import find_kept_side
-from ...editable.backdrops import get_backplates
+from ...editable.backdrops import get_backplates, shown_environment
 from ...editable.review_aids import CLIPPING, get_clipping, place_plane
-from ...materials import drawn_through, get_look
+from ...materials import get_look
 from ...targets import SCENE
 from ...thumbnails import SIZE, Levels, resembles, thumbnail
 from ...values import Json, same
-from ...vred import kernel, vrMaterialService
 from ...watch import Slot, Watch, write_all
 from ..exercises import BOX_DISTANCE, box_in_view
 from ..outcome import NotRun, expect
@@ -67,11 +66,10 @@ def camera_look(camera: Any, **values: Any) -> Value:
     return Slot("camera", camera, "camera_look"), look | values
 
 
-def shown_environment() -> Any:
-    material = drawn_through(vrMaterialService.getDefaultEnvironmentSwitchMaterial())[-1]
-    if not material.isType(kernel.vrdEnvironmentMaterial):
+def environment_slot(name: str) -> Slot:
+    if (material := shown_environment()) is None:
         raise NotRun("the scene shows no environment")
-    return material
+    return Slot("material", material, name)
 
 
 @probe("clipping-removes-other-side", "Does a clipping plane keep the side that its normal points to?")
@@ -119,7 +117,7 @@ def focus_distance_in_metres(scratch: Scratch) -> bool:
 @probe("environment-turns-in-radians", "Is an environment's rotation in radians, and not degrees?")
 def environment_turns_in_radians(scratch: Scratch) -> bool:
     look_at_box(scratch, fills_view=True)
-    rotation = Slot("material", shown_environment(), "environment_rotation")
+    rotation = environment_slot("environment_rotation")
     start, in_radians, in_degrees = (seen_with((rotation, [0, 0, turn])) for turn in (0, math.tau, 360))
     return decided(resembles(start, in_radians, in_degrees))
 
@@ -127,7 +125,7 @@ def environment_turns_in_radians(scratch: Scratch) -> bool:
 @probe("backplate-over-environment", "Does a backplate show although the environment is visible?")
 def backplate_over_environment(scratch: Scratch) -> bool:
     box, camera = look_at_box(scratch, fills_view=True)
-    environment, plates = Slot("material", shown_environment(), "environment_visible"), get_backplates(SCENE)
+    environment, plates = environment_slot("environment_visible"), get_backplates(SCENE)
     with tempfile.TemporaryDirectory(prefix="vred-mcp-", ignore_cleanup_errors=True) as folder:
         image = write_viewport(Path(folder), lambda path: snapshot(path, *SIZE)).as_posix()
         box.setVisibilityFlag(False)
