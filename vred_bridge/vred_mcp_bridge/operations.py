@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar, cast
 
-from . import extensions, files, inputs, optimize, selftest
+from . import extensions, files, importing, inputs, optimize, selftest
 from .apply import apply_changes
 from .editable.backdrops import check_images
 from .errors import Refusal
@@ -42,7 +42,7 @@ HANDLERS: Handlers = {
     "extension_read": extensions.run_read,
     "find_input": inputs.find_input,
     "followed_ids": lambda args, _: following.ids(args),
-    "import": files.import_files,
+    "import": importing.import_files,
     "load": files.load,
     "new_scene": files.new_scene,
     "optimize": optimize.optimize,
