@@ -58,7 +58,7 @@ vrUndoService.beginUndo(); node("Door_L").setVisibilityFlag(False); vrUndoServic
     "upload",
   ]);
   expect(untried.filter((name) => !isIn(notRun, name))).toEqual([]);
-  expect(notRun.split("\n")).toHaveLength(version === "2027.0" ? 31 : 23);
+  expect(notRun.split("\n")).toHaveLength(version === "2027.0" ? 32 : 24);
 });
 
 test("with edits off on either side it only reads, and says so", async () => {
