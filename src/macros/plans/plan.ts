@@ -1,7 +1,9 @@
 import { invalid, type Json, ToolError } from "../../lib/errors.ts";
-import type { Macro } from "../macro.ts";
+import { isPureRead } from "../../tool/tool.ts";
+import { type Macro, macro } from "../macro.ts";
 import type { RecipeBook } from "./book.ts";
 import { type Definition, type Plan, RECIPE_VERSION, RecipeError } from "./format.ts";
+import { runReads } from "./reads.ts";
 import { withLiteralsEscaped } from "./references.ts";
 import { usageOf } from "./step.ts";
 
@@ -30,6 +32,22 @@ function described({ place, reason }: RecipeError, { steps }: Plan, book: Recipe
 }
 
 export function linkPlan(plan: Plan, book: RecipeBook): Macro {
+  const reads = withLiteralsEscaped(plan).steps.flatMap((step) => {
+    const callable = book.callable(step.tool);
+    return callable && !callable.isMacro && isPureRead(callable, step.arguments) ? { ...step, callable } : [];
+  });
+  if (reads.length < plan.steps.length || plan.checks.length > 0) return linkWhole(plan, book);
+  return macro({
+    name: "run_plan",
+    description: "A plan",
+    phrases: [],
+    effect: "read",
+    input: {},
+    run: (_, context) => (context.dryRun ? linkWhole(plan, book).run({}, context) : runReads(reads, context)),
+  });
+}
+
+function linkWhole(plan: Plan, book: RecipeBook): Macro {
   const about = {
     version: RECIPE_VERSION,
     description: "A plan",

@@ -8,7 +8,7 @@ import { parseArguments, WrongArguments } from "../../tool/schema.ts";
 import { isEditing, isPureRead } from "../../tool/tool.ts";
 import type { MacroContext } from "../macro.ts";
 import { temporaryJob } from "../support/invoke.ts";
-import { referencesIn, resolve, type Scope } from "./references.ts";
+import { awaitedStep, resolve, type Scope } from "./references.ts";
 import { atStep, numberOf, partOfTheWhole, type Recipe, runTool, type Step } from "./step.ts";
 
 /** The refusals that an earlier step's edit may clear. */
@@ -31,10 +31,6 @@ interface PreviewedStep {
   /** Previewed on the scene as it is, which earlier steps will have changed by then. */
   provisional?: true;
   not_previewed?: string;
-}
-
-function awaitedStep(value: unknown, scope: Scope) {
-  return referencesIn(value).find(({ source, name }) => source === "steps" && !scope.steps[name]);
 }
 
 function fileNamesIn({ arguments: { path, paths } }: Step, scope: Scope): string[] {

@@ -43,6 +43,11 @@ export function referencesIn(value: unknown) {
   return found;
 }
 
+/** The first reference to a step that has no result yet. */
+export function awaitedStep(value: unknown, scope: Scope) {
+  return referencesIn(value).find(({ source, name }) => source === "steps" && !scope.steps[name]);
+}
+
 export function checkReferences(value: unknown, known: Record<keyof Scope, string[]>, base: Place): void {
   const check = (text: string, place: Place) => {
     const reference = parse(text);
