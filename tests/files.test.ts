@@ -78,6 +78,8 @@ test("an import reports each file's real outcome, and an export its file", async
   const args = { unique_paths: ["Hood"], path: "hood.obj" };
   const { bytes, exported } = await agent.call("export_nodes", args);
   expect([bytes, exported]).toEqual([readFileSync(join(folder, "hood.obj")).length, "Hood"]);
+  const trim = await agent.call("export_nodes", { unique_paths: ["Trim"], path: "trim.obj", dry_run: true });
+  expect(trim.hidden_parts).toContain("with the rest: Track.");
   expect((await agent.fail("export_nodes", args)).code).toBe("CONFIRMATION_REQUIRED");
 });
 

@@ -287,6 +287,9 @@ test("parts are found by metadata, spared, measured, levelled and renamed in one
     { tool: "hide_nodes" },
   ]);
 
+  const trims = await agent.call("find_nodes", { material: "Chrom", name: "QTR_GLASS_LH" });
+  expect(trims.nodes).toMatchObject([{ name: "Surface", part_of: "K7-845041_QTR_GLASS_LH" }]);
+
   const axles = await agent.call("measure_nodes", { where: { subtree: "WHL_19_A", name: "WHEEL_ASM_?L" } });
   expect([axles.center_offset, axles.overall.size]).toEqual([
     [2700, 0, 0],

@@ -119,6 +119,32 @@ test("the manual's plan runs, and a step can use the node that an earlier one cr
   expect(await vred.state()).toEqual(before);
 });
 
+test("a read that fails costs a plan of reads no other result", async () => {
+  const steps = [
+    step("find_variant_sets", { query: "red" }),
+    step("find_nodes", { material: "Crome" }, "typo"),
+    step("measure_nodes", { unique_paths: "$steps.typo.nodes.unique_path" }),
+    step("find_nodes", { material: "carb*", name: "Wing" }, "wing"),
+    step("get_node_info", { unique_path: "$steps.wing.nodes.0.unique_path" }),
+  ];
+  for (const tool of ["read_tool", "call_tool"]) {
+    const { data } = await agent.raw(tool, { name: "run_plan", arguments: { steps } });
+    expect(data).toMatchObject({
+      verified: false,
+      failed_steps: [
+        { step: "1", signature: expect.stringContaining("text?") },
+        { near: expect.arrayContaining(["Chrome"]) },
+        { step: "3" },
+      ],
+    });
+    expect(data.steps.slice(3)).toMatchObject([
+      { nodes: [{ hidden: true, material: "Carbon" }] },
+      { name: "RearWing" },
+    ]);
+  }
+  expect((await plan(steps.slice(1, 3))).error.code).toBe("NOT_FOUND");
+});
+
 test("a plan imports the file that it has exported, but writes nothing if it names another", async () => {
   const roundTrip = (file: string) =>
     plan([

@@ -1,18 +1,17 @@
 import { first } from "../lib/lists.ts";
-import { describeWorn, WORN } from "../scene/materials.ts";
 import { readNodeInfo } from "../scene/node-info.ts";
-import { describeNode, planChoice } from "../scene/nodes.ts";
+import { findNodes } from "../scene/node-search.ts";
+import { planChoice } from "../scene/nodes.ts";
 import { planRenaming, renaming } from "../scene/renaming.ts";
-import { notesOnUnchosen } from "../scene/switch-materials.ts";
-import { filter, text, uniquePath, whereOf } from "../tool/inputs.ts";
-import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
+import { filter, text, uniquePath } from "../tool/inputs.ts";
+import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
 
 export const nodeTools = [
   tool({
     name: "find_nodes",
     description:
-      "Finds nodes by name, type, material, tag or metadata. Use it to get the unique paths that other tools take.",
+      "Finds nodes by name, type, material, tag or metadata, and gives their materials and which are hidden. Use it to get the unique paths that other tools take.",
     phrases: [
       "search for a part",
       "where is the mirror in the tree",
@@ -31,21 +30,7 @@ export const nodeTools = [
       "list all nodes of a type",
     ],
     input: { ...filter, ...paging },
-    async run({ limit, cursor, ...conditions }, { vred }) {
-      const { material, metadata } = conditions;
-      const query = { from: "nodes", where: whereOf(conditions), ...windowOf({ limit, cursor }) } as const;
-      const fields = [...(material ? WORN : []), ...(metadata ? (["metadata"] as const) : [])];
-      const { rows, total } = (await vred.read({ found: { ...query, fields } })).found;
-      const nodes = rows.map((row) => ({
-        ...describeNode(row),
-        ...describeWorn(row),
-        metadata: metadata && Object.fromEntries(row.metadata.map(({ key, value }) => [key, value])),
-      }));
-      return {
-        notes: material && (await notesOnUnchosen(vred, material)),
-        ...page("nodes", nodes, total, { limit, cursor }),
-      };
-    },
+    run: (args, { vred }) => findNodes(vred, args),
   }),
 
   tool({

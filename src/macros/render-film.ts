@@ -130,7 +130,7 @@ export const renderFilm = macro({
   input: {
     clip: name.optional().describe("One that get_animations lists. Default: a turntable"),
     viewpoint: viewName.default("three_quarter").describe("Where a turntable starts, or a clip is seen from"),
-    variant_sets: z.array(variantSetName).max(100).default([]).describe("Applied together"),
+    variant_sets: z.array(variantSetName).max(100).default([]).describe("Applied in order; later ones win"),
     isolate: partList.optional().describe("Parts to show alone"),
     seconds: z
       .number()

@@ -43,7 +43,7 @@ export const renderImage = macro({
       .describe(
         "A saved viewpoint, a camera, or front, rear, left, right, top, bottom, three_quarter, rear_three_quarter",
       ),
-    variant_sets: z.array(name).max(100).default([]).describe("Applied together"),
+    variant_sets: z.array(name).max(100).default([]).describe("Applied in order; later ones win"),
     isolate: uniquePaths.optional().describe("Parts to show alone"),
     ...shotOptions,
     path: imagePath,

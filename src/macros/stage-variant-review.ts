@@ -41,7 +41,7 @@ const input = {
   variant_groups: listOf(variantGroupName)
     .optional()
     .describe("Every combination of one set from each of these groups"),
-  base_sets: listOf(name).optional().describe("Applied first in every picture"),
+  base_sets: listOf(name).optional().describe("Applied first in every picture; later sets win"),
   viewpoints: listOf(viewName)
     .min(1)
     .optional()

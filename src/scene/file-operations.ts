@@ -1,9 +1,10 @@
 import type { Plan } from "../changes/plan.ts";
 import type { Session } from "../changes/session.ts";
-import { first, someOf } from "../lib/lists.ts";
+import { byId, first, someOf } from "../lib/lists.ts";
+import { type Target, targetOf } from "../vred/protocol.ts";
 import { type Nodes, refuseClones } from "./hierarchy.ts";
 import { checkPaths, locateFile } from "./input-files.ts";
-import { labelOf } from "./nodes.ts";
+import { labelOf, labelsOf } from "./nodes.ts";
 
 const PARTS_SHOWN = 12;
 
@@ -27,6 +28,15 @@ async function describeCoordinates({ vred }: Session): Promise<string> {
   return `The scene is in ${unit} with Z up. VRED's exporter may convert that for formats such as glTF and FBX.`;
 }
 
+async function describeHidden({ vred }: Session, nodes: Target[]): Promise<string> {
+  const inside = { from: "nodes", targets: nodes.map(targetOf), expand: "subtree", pathless: true } as const;
+  const rows = await vred.rows({ ...inside, fields: ["shown", "parent"] });
+  const hidden = byId(rows.filter(({ shown }) => !shown));
+  const outermost = [...hidden.values()].filter(({ parent }) => !hidden.has(parent ?? -1));
+  if (outermost.length === 0) return "None of it is hidden.";
+  return `Hidden, and handed to VRED's exporter with the rest: ${labelsOf(outermost, PARTS_SHOWN)}. VRED does not tell whether it wrote them, so name only the shown parts to be sure that they stay out.`;
+}
+
 /** Saves the scene, to its own file if there is no path, or exports some of its nodes. */
 export async function planWrite(session: Session, path?: string, exported?: string[]): Promise<Plan> {
   const file = first(
@@ -40,6 +50,7 @@ export async function planWrite(session: Session, path?: string, exported?: stri
     mutates: false,
     reply: nodes && {
       exported: someOf(nodes.map(labelOf), PARTS_SHOWN),
+      hidden_parts: await describeHidden(session, nodes),
       coordinates: await describeCoordinates(session),
     },
     confirm: [

@@ -112,13 +112,13 @@ export async function planSwitchMaterial(
 }
 
 /** A choice that is not chosen is on no part now, but one variant set away from it. */
-export async function notesOnUnchosen(vred: Vred, material: string): Promise<string[] | undefined> {
+export async function notesOnUnchosen(vred: Vred, material: string): Promise<string[]> {
   const all = await vred.rows({ from: "materials", fields: ["members", "choice"] });
   const wanted = new Set(matching(all, material).map(({ id }) => id));
   const switches = all.filter(({ members, choice }) =>
     members.some(({ id }, at) => wanted.has(id) && choice !== undefined && at !== choice),
   );
-  if (switches.length === 0) return undefined;
+  if (switches.length === 0) return [];
   return [
     `${material} is a choice of the switch material ${labelsOf(switches)}, but not the chosen one. Search for that switch material to find the parts that can show it.`,
   ];
