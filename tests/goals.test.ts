@@ -1,6 +1,6 @@
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { beforeAll, expect, test } from "vitest";
 import { stringify } from "yaml";
+import { ACTIONS } from "../src/router/goals/actions.ts";
 import { drop } from "./support/extensions.ts";
 import { answerTo, catalog } from "./support/language.ts";
 import { type Agent, connect, type Simulator, studio } from "./support/studio.ts";
@@ -147,6 +147,37 @@ test("a brief has the selection, clips and earlier changes, and an edit invites 
   expect((await ask("undo what you just did")).reply.your_changes_newest_first).toBeUndefined();
 });
 
+test("a goal's actions choose its tools in any language, and bring what would be read first", async () => {
+  const door = await ask("Door_L aufmachen, Dach ausblenden", {
+    actions: ["transform", "Hide", "frame_nodes"],
+  });
+  expect(door.tools).toEqual(expect.arrayContaining(["set_node_translation", "hide_nodes", "frame_nodes"]));
+  expect(door.tools).not.toContain("stage_variant_review");
+  const pivot = await vred.value('node("Door_L").getRotatePivot().toTuple()');
+  const [described, ...plain] = door.reply.names.nodes.Car;
+  expect(described).toMatchObject({
+    Door_L: expect.stringContaining(`pivot ${pivot}`),
+    LicensePlate: "hidden",
+  });
+  expect(plain).toContain("Lamps");
+
+  const { names } = (await ask("make the carbon parts match the hood", { actions: ["edit_material"] })).reply;
+  expect(names.materials.Carbon).toMatch(/#[0-9A-F]{6}.*; on 2 × Mirror, RearWing, Splitter, all in Car$/);
+  expect(names.nodes.Exterior.Hood).toBe(await vred.value('node("Hood").getMaterial().getName()'));
+
+  const lit = (await ask("dim it, and tell the wheels", { actions: ["light", "camera", "hierarchy"] })).reply
+    .names;
+  const intensity = await vred.value('node("RimLight").getIntensity()');
+  expect(lit.lights.RimLight).toContain(`on, intensity ${intensity},`);
+  expect(lit.views[0].Hero).toMatch(/^from [-\d.,]+ at [-\d.,]+ fov [\d.]+$/);
+  expect(lit.switch_choices["Car/Wheels"]).toBe("Sport (now), Aero");
+});
+
+test("every action has real tools", () => {
+  for (const { tools } of ACTIONS.values())
+    for (const name of tools) expect(catalog.find(name), name).toBeDefined();
+});
+
 test("a refusal holds what the next call needs", async () => {
   const refusal = (name: string, args: object) => agent.fail("call_tool", { name, arguments: args });
   expect((await refusal("delete_nodes", {})).details.signatures).toHaveProperty("discard_nodes");
@@ -267,9 +298,11 @@ test("coded names are reached through what they switch to, and a crowded scene k
     "全部の塗装を後ろから描画して、屋根を隠す。".repeat(150),
     "🚗🧿 ".repeat(700),
   ]) {
-    const { reply, tools } = await answerTo(crowded.agent, goal);
-    expect(countTokens(JSON.stringify(reply)), goal.slice(0, 40)).toBeLessThanOrEqual(1400);
-    expect(tools.length, goal.slice(0, 40)).toBeGreaterThan(0);
+    for (const actions of [[], ["edit_variant", "edit_material", "undo"], [...ACTIONS.keys()]]) {
+      const { tokens, tools } = await answerTo(crowded.agent, goal, { actions });
+      expect(tokens, goal.slice(0, 40)).toBeLessThanOrEqual(1400);
+      expect(tools.length, goal.slice(0, 40)).toBeGreaterThan(0);
+    }
   }
 });
 

@@ -67,13 +67,19 @@ export async function planTurn(vred: Vred, nodes: Nodes, turn: Turn): Promise<Pl
   };
 }
 
+/** The world point that the node turns about. A matrix node has none. */
+export function worldPivotOf(node: Pick<Placed, "transform" | "parent_world">): Vector3 | undefined {
+  const { transform } = node;
+  if (!transform || "matrix" in transform) return undefined;
+  return [transform.rotate_pivot, transform.rotate_pivot_translation]
+    .reduce((sum, part) => sum.add(vector(part ?? [0, 0, 0])), vector(transform.translation))
+    .applyMatrix4(matrix(node.parent_world));
+}
+
 /** CAD data has every pivot at the origin, where no hinge is. */
 export function farPivotWarning(node: Placed): string[] {
-  const present = transformOf(node);
-  if (!node.shown_box || "matrix" in present) return [];
-  const pivot = [present.rotate_pivot, present.rotate_pivot_translation]
-    .reduce((sum, part) => sum.add(vector(part ?? [0, 0, 0])), vector(present.translation))
-    .applyMatrix4(matrix(node.parent_world));
+  const pivot = worldPivotOf(node);
+  if (!node.shown_box || !pivot) return [];
   const box = union([node.shown_box]);
   const distance = box.distanceToPoint(pivot);
   if (distance <= box.min.distanceTo(box.max) / 4) return [];

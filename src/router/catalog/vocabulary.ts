@@ -159,7 +159,7 @@ export const PART_SYNONYMS: string[][] = [
   "decklid, boot, trunk, tailgate, liftgate",
   "headlamp, headlight, head light, head lamp",
   "taillamp, taillight, tail light, tail lamp, rear light",
-  "windshield, windscreen",
+  "windshield, windscreen, screen",
   "backlite, rear window, rear screen",
   "glass, window, glazing",
   "bumper, fascia",

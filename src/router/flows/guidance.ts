@@ -13,7 +13,7 @@ const GOAL_SHOWN = 300;
 const TEMPORARY: ErrorCode[] = ["BRIDGE_UNREACHABLE", "REQUEST_TIMEOUT", "VRED_ERROR", "STORAGE_ERROR"];
 
 const ONE_CALL =
-  "Do the whole goal in ONE call_tool call with this flow_id: one tool, or run_plan {steps:[{id?,tool,arguments}]}, where a value may be $steps.ID.KEY. This was read from the scene just now, and only … or not_listed marks a gap. Nodes are listed by parent. Each call checks and verifies itself: skip previews and read-backs. If you must read, put all reads in one run_plan. other_tools need no search: a refusal gives the signature.";
+  "Do the whole goal in ONE call_tool call with this flow_id: one tool, or run_plan {steps:[{id?,tool,arguments}]}, where a value may be $steps.ID.KEY. This was read from the scene just now, and only … or not_listed marks a gap. Nodes are listed by parent. Each call checks and verifies itself: skip previews and read-backs. If you must read, put all reads in one run_plan. other_tools need no search: a refusal gives the signature. unused words were left for you to read.";
 const PREVIEWED =
   "That was a preview. To do it, repeat it through call_tool with this flow_id and without dry_run.";
 const MAY_STOP =

@@ -8,7 +8,8 @@ export type Detail =
   | "looks"
   | "lights"
   | "metadata"
-  | "boxes"
+  | "places"
+  | "poses"
   | "includes"
   | "directions"
   | "hidden"
@@ -66,7 +67,7 @@ export const ACTIONS = new Map(
     transform: action(
       "set_node_translation align_parts rotate_nodes mirror_pair explode_assembly set_node_rotation set_node_scale",
       ["nodes"],
-      ["directions", "boxes"],
+      ["directions", "places"],
     ),
     hierarchy: action("create_node move_nodes duplicate_nodes discard_nodes get_scene_tree", ["nodes"]),
     rename: action("rename_nodes", ["nodes"]),
@@ -85,9 +86,9 @@ export const ACTIONS = new Map(
     camera: action(
       "create_viewpoint set_camera activate_viewpoint frame_nodes create_standard_views activate_camera get_viewpoints get_cameras",
       ["views"],
-      ["directions"],
+      ["directions", "poses"],
     ),
-    section: action("set_clipping_plane", [], ["directions", "boxes"]),
+    section: action("set_clipping_plane", [], ["directions", "places"]),
     annotation: action("add_annotation edit_annotation export_annotations get_annotations", [
       "annotations",
       "nodes",

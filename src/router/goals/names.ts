@@ -114,12 +114,14 @@ export function rankNames(names: SceneName[], goal: string): RankedName[] {
   return ranked.sort((a, b) => Number(b.isQuoted) - Number(a.isQuoted) || b.score - a.score);
 }
 
-/** A list of names or, if some are coded, each name with what it stands for. */
-function listOf(names: RankedName[], total = names.length, others = "more"): string[] | Json {
-  const rest = total > names.length ? [["…", `${total - names.length} ${others}`]] : [];
-  return names.some(({ meaning }) => meaning)
-    ? Object.fromEntries([...names.map(({ reference, meaning = "" }) => [reference, meaning]), ...rest])
-    : [...names.map(({ reference }) => reference), ...rest.map((words) => words.join(" "))];
+/** Names that have a meaning come with it. The others stay plain, since an empty text would seem to say something. */
+function listOf(names: RankedName[], total = names.length, others = "more"): unknown[] | Json {
+  const rest = total > names.length ? [`${total - names.length} ${others}`] : [];
+  const meanings = names.flatMap(({ reference, meaning }) => (meaning ? [[reference, meaning]] : []));
+  const plain = names.flatMap(({ reference, meaning }) => (meaning ? [] : reference));
+  if (plain.length === 0) return Object.fromEntries([...meanings, ...rest.map((text) => ["…", text])]);
+  const described = meanings.length > 0 ? [Object.fromEntries(meanings)] : [];
+  return [...described, ...plain, ...rest.map((text) => `… ${text}`)];
 }
 
 function byGroup(sets: RankedName[], groups: Groups): [string, unknown][] {
@@ -231,6 +233,12 @@ function mentionedIn(names: RankedName[]): RankedName[] {
   );
 }
 
+/** "The left door" does not speak of the view `left`. */
+function isClearlyMeant({ kind, isQuoted, subject, target }: RankedName): boolean {
+  if (kind === "views") return isQuoted && target !== undefined;
+  return isQuoted || kind === "selection" || (kind === "materials" && subject !== "");
+}
+
 /** What a brief wants of the scene's names. */
 export interface Wants {
   /** Each round adds kinds, and stops at its own cost. */
@@ -278,7 +286,7 @@ export function chooseNames(
   const shown: RankedName[] = [];
   for (const { kinds, maxTokens } of rounds) {
     const mentioned = spoken.filter(
-      ({ kind, isQuoted }) => !isFocused || isQuoted || kind === "selection" || kinds.includes(kind),
+      (name) => !isFocused || kinds.includes(name.kind) || isClearlyMeant(name),
     );
     const othersOf = (some: NameKind[]) =>
       interleave(some.map(anyOf)).filter((name) => !mentioned.includes(name));
@@ -291,7 +299,7 @@ export function chooseNames(
     const wanted = [
       ...mentioned.slice(0, SURE_NAMES),
       ...interleave([ownSets, mentioned.slice(SURE_NAMES), othersOf(isFocused ? lists : kinds)]),
-      ...spoken.filter((name) => !mentioned.includes(name)).slice(0, SURE_NAMES),
+      ...spoken.filter((name) => !mentioned.includes(name) && name.subject).slice(0, SURE_NAMES),
       ...othersOf(kinds),
     ];
     for (const name of unique(wanted).slice(0, maxTokens / 4)) {

@@ -7,7 +7,6 @@ import { STANDARD_VIEWS } from "../../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../../scene/heading.ts";
 import { inspectScene } from "../../scene/health.ts";
 import { choicesOf } from "../../scene/variant-search.ts";
-import { viewNames } from "../../scene/views.ts";
 import type { Vred } from "../../vred/client.ts";
 import type { Row, Target } from "../../vred/protocol.ts";
 import { namesakesOf, nodesNamedIn, possibleNames } from "./nodes.ts";
@@ -30,7 +29,7 @@ export interface SceneName {
   /** As a call must give it. */
   reference: string;
   name: string;
-  /** Of a node, a light or a material. */
+  /** Of a node, a light, a material or a saved view. */
   target?: Target;
   group?: string;
   /** What a coded name stands for: the choices that a variant set switches to, or a note's text. */
@@ -87,8 +86,8 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
     vred.read({
       sets: { from: "variant_sets", fields: ["group", "states", "references"] },
       materials: { from: "materials", fields: ["members", "choice"] },
-      viewpoints: { from: "viewpoints", fields: ["camera"] },
-      cameras: { from: "cameras", fields: ["camera"] },
+      viewpoints: { from: "viewpoints" },
+      cameras: { from: "cameras" },
       environment: { from: "environment", fields: ["choices"] },
       scene: { from: "scene", fields: ["clips"] },
       lights: { from: "lights", fields: ["family"], limit: MAX_LISTED },
@@ -158,7 +157,8 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
   const nodes = [...found.nodes, ...outline.values(), ...found.sample]
     .filter(({ id, family }) => family && !lightIds.has(id))
     .map(node("nodes"));
-  const views = viewNames(tables);
+  const savedViews = [...tables.viewpoints.rows, ...tables.cameras.rows];
+  const viewReference = referencesFor(savedViews);
   const names = [
     ...sets.map(
       (set): SceneName => ({
@@ -172,7 +172,8 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
       }),
     ),
     // The scene's own views come first, since a model can guess the standard ones.
-    ...[...views.slice(STANDARD_VIEWS.length), ...STANDARD_VIEWS].map(plain("views")),
+    ...savedViews.map((row) => ({ ...plain("views")(viewReference(row)), target: row })),
+    ...STANDARD_VIEWS.map(plain("views")),
     ...materials
       .filter(({ type }) => !type.startsWith("Environment"))
       .map(

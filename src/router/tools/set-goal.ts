@@ -99,7 +99,8 @@ async function withBrief(
   const { goal: echoed, ...state } = guided_flow_state;
   const spent =
     proseTokens([message, direct_tools, state]) + nameTokens([echoed, state.flow_id, rest, reply]);
-  const wish = { goal, spoken, actions, lead: lead ? [lead.name] : [] };
+  const words = [...(tables ?? []).flatMap(({ columns = [] }) => columns), goal].join(" ");
+  const wish = { words, spoken, actions, lead: lead ? [lead.name] : [] };
   const brief = await briefFor(wish, { ...sources, tables }, context.catalog, spent);
   const tools = brief.tools.slice(0, DIRECT_TOOLS).map((tool) => tool.name);
   const sent = event.type === "HAND_OFF" ? { ...event, tools } : event;
