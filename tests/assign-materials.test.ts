@@ -22,7 +22,7 @@ test("a replacement keeps to its parts and to one of two namesakes, and says wha
   expect((await refusal({ replace: "Tan Leather", unique_paths: ["Seat_L"] })).message).toContain(
     "material group",
   );
-  const where = { name: "Rim", except: ["2:Car/5:Wheels/0:Sport/0:Wheel_FL"] };
+  const where = { name: "Rim", except: ["Sport/Wheel_FL"] };
   const spared = await agent.fail("apply_material_to_nodes", { material: "Clay", where });
   expect(spared.message).toContain("Rim would change in spite of except");
   expect(await vred.state()).toEqual(before);
