@@ -1,4 +1,4 @@
-import { asToolError, type Call, type Json, ToolError } from "../lib/errors.ts";
+import { asToolError, type Json, ToolError } from "../lib/errors.ts";
 import { someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import { SELF } from "../lib/storage/owner.ts";
 import { DISCARD_BIN } from "../vred/editable/branches.ts";
@@ -6,11 +6,11 @@ import { type Edit, isSet, type SetEdit } from "../vred/edits.ts";
 import { condense, describeChange, describeKept, type Plan } from "./plan.ts";
 import { authorize, editBlocker, reasonsToConfirm } from "./policy.ts";
 import { type ChangeRecord, newRecord, type PendingRecord } from "./record.ts";
+import { callToRead, doubtsAbout, earlierTry } from "./retries.ts";
 import type { Session } from "./session.ts";
-import { asApplied, asOperated, mayStillBeOpen, settle } from "./settle.ts";
-import { slotKey, slotLabel } from "./slots.ts";
+import { asApplied, asOperated } from "./settle.ts";
 import { digest } from "./tokens.ts";
-import { isVerified, noLongerHolds } from "./verdict.ts";
+import { isVerified } from "./verdict.ts";
 
 const CHANGES_SHOWN = 5;
 
@@ -154,50 +154,6 @@ async function runCheck(session: Session, record: ChangeRecord, check: Check): P
   return found;
 }
 
-/** The edit that this call has already made, if its answer was lost and this is the retry. */
-async function earlierTry(session: Session, plan: Plan, call: string): Promise<ChangeRecord | undefined> {
-  const { journal, vred, flow } = session;
-  const running = (await settle(session)).find(({ sent }) => sent.call === call);
-  if (running) {
-    const message = "VRED is still working on the same call from before. It was not started again.";
-    throw new ToolError("CONFLICT", message, { change_id: running.id }, lookUp(running));
-  }
-  const earlier = journal
-    .retried(call, vred.scene.epoch, vred.bridge.run)
-    .findLast(({ scene }) => scene && (scene.epoch === vred.scene.epoch || mayStillBeOpen(scene, vred)));
-  if (!earlier) return undefined;
-  journal.acknowledge(earlier.id);
-  // A file holds the scene as it was then, and writing it again does no harm.
-  if (plan.mutates === false) return undefined;
-  if (earlier.status === "unknown") {
-    const message =
-      "The same call, whose answer was lost, may have taken effect. Read the scene; if it has not, repeat the call.";
-    throw new ToolError("CONFLICT", message, { change_id: earlier.id }, lookUp(earlier));
-  }
-  if (flow?.id !== earlier.flow?.id) journal.index({ id: earlier.id, flow });
-  session.records.push(earlier);
-  return earlier;
-}
-
-/** Why an earlier try cannot count as this call's verified outcome. */
-async function doubtsAbout({ vred }: Session, earlier: ChangeRecord, planned: Edit[]): Promise<string[]> {
-  if (earlier.operation)
-    return ["Its outcome has not been read since. Read the scene before repeating the call."];
-  const covered = new Set([...earlier.changes, ...(earlier.kept ?? [])].map((edit) => slotKey(edit)));
-  const isSameLoad = earlier.scene?.epoch === vred.scene.epoch;
-  const uncovered = planned
-    .filter(isSet)
-    .filter((edit) => isSameLoad && "after" in edit && edit.target.id >= 0 && !covered.has(slotKey(edit)));
-  const labels = [...(await noLongerHolds(vred, [earlier])), ...uncovered.map(slotLabel)];
-  return labels.length > 0
-    ? [`The scene has changed since, in ${someOf(labels)}. Repeat the call to apply it anew.`]
-    : [];
-}
-
-function lookUp({ id }: ChangeRecord): Call {
-  return { tool: "list_changes", arguments: { change_id: id } };
-}
-
 interface Outcome {
   record: ChangeRecord;
   /** Of an operation. */
@@ -262,7 +218,7 @@ async function send(
       error: { code, message },
     });
     if (!isOpen) throw thrown;
-    throw new ToolError(code, message, { ...details, change_id: planned.id }, lookUp(planned));
+    throw new ToolError(code, message, { ...details, change_id: planned.id }, callToRead(planned));
   }
 }
 

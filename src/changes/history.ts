@@ -4,7 +4,7 @@ import { isNewerId } from "../lib/storage/records.ts";
 import type { Journal } from "./journal.ts";
 import { requireRecord, requireUndoable } from "./lookup.ts";
 import { type Plan, propertyLabel } from "./plan.ts";
-import type { ChangeRecord } from "./record.ts";
+import { type ChangeRecord, isOutcomeOpen } from "./record.ts";
 import { deviceOf } from "./roles.ts";
 import type { Session } from "./session.ts";
 import { settle } from "./settle.ts";
@@ -104,7 +104,7 @@ export async function planUndoOf(
   const damaged: string[] = [];
   const plan = await planUndo(session, journal.applied(flowId, damaged), force);
   const open = [...journal.readEach(journal.ids(flowId))]
-    .filter(({ id, status }) => (status === "pending" || status === "unknown") && !journal.undoneBy(id))
+    .filter((record) => isOutcomeOpen(record) && !journal.undoneBy(record.id))
     .map(({ id }) => id);
   if (open.length > 0)
     plan.skipped?.push(`Their outcome is not known, so these were not undone: ${someOf(open)}.`);

@@ -6,7 +6,14 @@ import { readTextIfThere, removeFile } from "../lib/storage/disk.ts";
 import { hasDied, SELF } from "../lib/storage/owner.ts";
 import { isNewerId, Records } from "../lib/storage/records.ts";
 import { Sequence } from "../lib/storage/sequence.ts";
-import { type ChangeRecord, changeRecord, MIGRATIONS, type PendingRecord, pendingRecord } from "./record.ts";
+import {
+  type ChangeRecord,
+  changeRecord,
+  isOutcomeOpen,
+  MIGRATIONS,
+  type PendingRecord,
+  pendingRecord,
+} from "./record.ts";
 
 export type { ChangeRecord };
 
@@ -156,11 +163,10 @@ export class Journal {
   /** Whether the scene may hold any change of a flow's, counting those whose outcome is open. */
   mayHaveChanges(flowId: string): boolean {
     const damaged: string[] = [];
-    const isOpen = ({ status }: ChangeRecord) => status === "pending" || status === "unknown";
     const records = [...this.readEach(this.ids(flowId), damaged)];
     return (
       damaged.length > 0 ||
-      records.some((record) => isOpen(record) || (record.changes.length > 0 && this.isApplied(record)))
+      records.some((record) => isOutcomeOpen(record) || (record.changes.length > 0 && this.isApplied(record)))
     );
   }
 

@@ -1,5 +1,7 @@
 import type { Settings } from "../config/settings.ts";
 import { ToolError } from "../lib/errors.ts";
+import { idsOf } from "../lib/lists.ts";
+import { targetsIn } from "../vred/target.ts";
 import { requireApproval } from "./approval.ts";
 import { refusedAsReadOnly } from "./roles.ts";
 import type { Session } from "./session.ts";
@@ -63,10 +65,7 @@ export async function authorize(session: Session, intent: Intent): Promise<void>
   for (const reason of reasons) session.confirmed.add(reason);
 }
 
-/** The ids of the scene's objects anywhere in a plan. A namesake that has taken a part's place has another. */
-function objectIds(value: unknown): number[] {
-  if (typeof value !== "object" || value === null) return [];
-  if (!("kind" in value && "id" in value)) return Object.values(value).flatMap(objectIds);
-  // What the plan is yet to create has a negative id, which differs each time that it is planned.
-  return Number(value.id) >= 0 ? [Number(value.id)] : [];
+/** A namesake that has taken a part's place has another id. What is yet to be created has a new one in each plan. */
+function objectIds(intent: Intent): number[] {
+  return idsOf(targetsIn(intent)).filter((id) => id >= 0);
 }

@@ -44,6 +44,11 @@ export const changeRecord = z.object({
 });
 export type ChangeRecord = z.infer<typeof changeRecord>;
 
+/** It may or may not have changed the scene. */
+export function isOutcomeOpen({ status }: ChangeRecord): boolean {
+  return status === "pending" || status === "unknown";
+}
+
 export const pendingRecord = changeRecord.extend({
   scene: sceneStampSchema,
   sent: z.object({

@@ -1,11 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { VERSION } from "../config/package.ts";
-import { type Json, ToolError } from "../lib/errors.ts";
+import { ToolError } from "../lib/errors.ts";
 import { makeRoom } from "../lib/heap.ts";
-import { stringsIn } from "../lib/json.ts";
-import { unique } from "../lib/lists.ts";
-import { nearest } from "../lib/names.ts";
 import { type Answer, BUSY, CHECK_STATUS, type Link, RENDERING, type Rendering } from "./connection.ts";
+import { withNearNames } from "./near-names.ts";
 import type { ArgsOf, OperationName, ResultOf } from "./operations.ts";
 import { Pinning, type Pins } from "./pins.ts";
 import {
@@ -24,8 +22,6 @@ const GRACE_MS = 1000;
 const TOO_MUCH = "On a large scene, work on a subtree or raise VRED_TIMEOUT_MS.";
 const HEALTH_MS = 1500;
 const MANY_ROWS = 1000;
-/** Each costs three searches of the scene. */
-const MAX_MISSING_HELPED = 3;
 // Whether Python's threads run while VRED renders is not confirmed, so a picture's job may be silent for long.
 const SILENT_RENDER_MS = 86_400_000;
 // Saving a large scene takes minutes too.
@@ -76,14 +72,7 @@ export class Vred {
 
   /** The same VRED, but `reader` answers all reads. */
   readingThrough(reader: Reader): Vred {
-    const { stamp, identity, pinning, origin } = this;
-    return Object.assign(new Vred(this.connection, this.deadline), {
-      stamp,
-      identity,
-      pinning,
-      origin,
-      reader,
-    });
+    return Object.assign(this.withoutDeadline(), { deadline: this.deadline, reader });
   }
 
   /** Runs a preview, and gives the objects that it resolved as plain JSON. `args` are the call's arguments. */
@@ -165,7 +154,7 @@ export class Vred {
     const isBehindRender = answer.rendering && answer.error?.code === "REQUEST_TIMEOUT";
     if (isBehindRender && (op === "read" || op === "picture_check") && !Number.isFinite(this.deadline))
       return this.call(op, args);
-    if (answer.error?.code === "NODE_NOT_FOUND") throw await this.withNearNames(answer.error);
+    if (answer.error?.code === "NODE_NOT_FOUND") throw await withNearNames(this, answer.error);
     return this.accept(answer);
   }
 
@@ -193,33 +182,5 @@ export class Vred {
         ? ` VRED_BRIDGE_TOKEN must be the same for the server and the bridge at ${this.connection.address}. \`vred-mcp doctor\` finds out which is off.`
         : "";
     throw new ToolError(error.code, error.message + remedy, details);
-  }
-
-  private async withNearNames(error: { message: string; details: Json }): Promise<ToolError> {
-    const missing = stringsIn(error.details.missing).slice(0, MAX_MISSING_HELPED);
-    const near: string[] = [];
-    for (const each of missing) near.push(...(await this.pathsNear(each)));
-    // With nothing near, the scene's own names are the best help.
-    const next = near.length > 0 ? undefined : { tool: "get_scene_tree", arguments: { depth: 4 } };
-    return new ToolError("NODE_NOT_FOUND", error.message, { ...error.details, near: unique(near) }, next);
-  }
-
-  private async pathsNear(missing: string): Promise<string[]> {
-    // It may be a path that has shifted, in whatever format. Its last words are then the best clue.
-    const name = missing.match(/\p{L}[\p{L}\p{N}_. -]*/gu)?.at(-1) ?? missing;
-    const fragments = name.match(/[\p{L}\p{N}]{2,3}/gu)?.slice(0, 8) ?? [name];
-    const search = (names: string[]) => ({ from: "nodes", where: { names }, limit: 500 }) as const;
-    const tables = await this.read({
-      whole: search([name]),
-      parts: search(fragments),
-      start: search([name.slice(0, 2)]),
-    });
-    const found = new Map(
-      Object.values(tables).flatMap(({ rows }) => rows.map((row) => [row.path, row] as const)),
-    );
-    const rows = unique([missing, name]).flatMap((clue) =>
-      nearest(clue, [...found.values()], (row) => row.name),
-    );
-    return unique(rows.map((row) => row.path)).slice(0, 5);
   }
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { isTarget, targetSchema } from "../target.ts";
 import { matrix, vec3 } from "../topics/topic.ts";
-import { property } from "./rows.ts";
+import { NOT_STORED, property } from "./rows.ts";
 
 /** The optional components are left out while at rest. */
 export const components = z
@@ -70,9 +70,7 @@ export const properties = {
     value: z.boolean(),
     label: "isolated",
     compare: "exact",
-    storedFor: [],
-    checkpoint: false,
-    snapshot: false,
+    ...NOT_STORED,
     undo: "view",
     sharedByClones: false,
   }),

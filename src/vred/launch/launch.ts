@@ -81,13 +81,13 @@ export class Launch {
       throw this.process.failure("timeout", message);
     }
     const report: Report = JSON.parse(text);
-    if ("port" in report) return this.greet(report);
+    if ("port" in report) return this.confirmStarted(report);
     await this.process.stop();
     throw this.process.failure(report.reason, `${report.message} VRED was closed again.`);
   }
 
   /** It was ready once, and has since been closed or given another scene. */
-  async isSpent(): Promise<boolean> {
+  async isOutdated(): Promise<boolean> {
     if (!this.launched) return false;
     if (!this.process.isRunning) return true;
     const file = await this.ask(this.launched, async (vred) => {
@@ -97,7 +97,7 @@ export class Launch {
     return this.scene !== undefined && file !== this.launched.file;
   }
 
-  private async greet({ port, instance, file }: Started): Promise<Launched> {
+  private async confirmStarted({ port, instance, file }: Started): Promise<Launched> {
     const address = { host: "127.0.0.1", port };
     const version = await this.ask(address, async (vred) => {
       const { vred_version } = await vred.health(this.settings.VRED_TIMEOUT_MS);

@@ -12,7 +12,7 @@ export class Launches {
 
   async of(settings: Settings, scene?: string): Promise<{ launch: Launch; isNew: boolean }> {
     const earlier = this.byScene.get(scene);
-    if (earlier && (await earlier.isSpent())) this.forget(earlier);
+    if (earlier && (await earlier.isOutdated())) this.forget(earlier);
     const current = this.byScene.get(scene);
     if (current) return { launch: current, isNew: false };
 
