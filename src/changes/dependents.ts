@@ -7,7 +7,7 @@ import { type Target, targetsIn } from "../vred/target.ts";
 import type { Journal } from "./journal.ts";
 import { matchMarks } from "./matching.ts";
 import type { ChangeRecord } from "./record.ts";
-import { isSameScene } from "./recorded.ts";
+import { isSameScene } from "./same-scene.ts";
 import { isView, slotKey, targetKey } from "./slots.ts";
 
 /** Which later edits would be broken by undoing an earlier one alone. */

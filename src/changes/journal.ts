@@ -15,8 +15,6 @@ import {
   pendingRecord,
 } from "./record.ts";
 
-export type { ChangeRecord };
-
 /** For this long, the same call again is taken as a retry of one whose answer was lost. */
 const RETRY_MS = 10 * 60_000;
 

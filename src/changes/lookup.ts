@@ -1,5 +1,6 @@
 import { ToolError } from "../lib/errors.ts";
-import type { ChangeRecord, Journal } from "./journal.ts";
+import type { Journal } from "./journal.ts";
+import type { ChangeRecord } from "./record.ts";
 
 export function requireRecord(journal: Journal, id: string): ChangeRecord {
   const record = journal.read(id);

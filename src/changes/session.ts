@@ -1,8 +1,9 @@
 import type { Settings } from "../config/settings.ts";
 import type { Json } from "../lib/errors.ts";
 import type { Vred } from "../vred/client.ts";
-import type { ChangeRecord, Journal } from "./journal.ts";
+import type { Journal } from "./journal.ts";
 import type { Plan } from "./plan.ts";
+import type { ChangeRecord } from "./record.ts";
 import type { Tokens } from "./tokens.ts";
 
 export const ROLES = ["read", "edit", "files"] as const;

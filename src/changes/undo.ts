@@ -6,9 +6,10 @@ import { type Target, targetsIn } from "../vred/target.ts";
 import { editsInEffect, refuseDependents } from "./dependents.ts";
 import type { Plan } from "./plan.ts";
 import type { ChangeRecord } from "./record.ts";
-import { type Current, cannotTell, crossingReasons, findRecorded } from "./recorded.ts";
+import { type Current, cannotTell, findRecorded } from "./recorded.ts";
 import { reorderedByHand } from "./reordered.ts";
 import { requireOwnWork } from "./roles.ts";
+import { requireSameScene } from "./same-scene.ts";
 import type { Session } from "./session.ts";
 import { isView, type NetChange, netChanges, sameIn, slotKey, slotLabel, targetKey } from "./slots.ts";
 import { same } from "./values.ts";
@@ -150,7 +151,7 @@ export async function planUndo(
     );
   }
   const { changes, left, uncertain, unproven } = await takeBack(session, reversible, edits, force);
-  const confirm = scene ? crossingReasons(scene, session.vred.scene, force) : [];
+  const confirm = scene ? requireSameScene(scene, session.vred.scene, force) : [];
   if (!force) requireOwnWork(session, editing);
   if (!force && reversible.length > 0) refuseDependents(session.journal, reversible);
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { ChangeRecord } from "../changes/journal.ts";
+import type { ChangeRecord } from "../changes/record.ts";
 import type { Json } from "../lib/errors.ts";
 import { nameTokens } from "../lib/tokens.ts";
 import type { Check } from "../scene/checks.ts";

@@ -1,16 +1,11 @@
 import * as z from "zod";
 import { commit } from "../changes/commit.ts";
-import type { ChangeRecord } from "../changes/journal.ts";
 import { requireRecord } from "../changes/lookup.ts";
 import { change } from "../changes/plan.ts";
-import {
-  cannotTell,
-  crossingReasons,
-  findTargets,
-  isSameScene,
-  type Recording,
-} from "../changes/recorded.ts";
+import type { ChangeRecord } from "../changes/record.ts";
+import { cannotTell, findTargets, type Recording } from "../changes/recorded.ts";
 import { requireOwnWork } from "../changes/roles.ts";
+import { isSameScene, requireSameScene } from "../changes/same-scene.ts";
 import { settle } from "../changes/settle.ts";
 import { netChange } from "../changes/slots.ts";
 import { changedSince } from "../changes/undo.ts";
@@ -150,7 +145,7 @@ async function beforeFirstMove(context: Context, parts: Part[], force: boolean):
       if (!force) refuseOthersMoves(context, part, transform, moves);
       return {
         transform,
-        confirm: crossingReasons(first(moves).scene, context.vred.scene),
+        confirm: requireSameScene(first(moves).scene, context.vred.scene),
       };
     },
   };
@@ -171,7 +166,7 @@ async function asRecorded(
   force: boolean,
 ): Promise<Destination> {
   const { vred, journal } = context;
-  const confirm = crossingReasons(moment.scene, vred.scene, force);
+  const confirm = requireSameScene(moment.scene, vred.scene, force);
   const values = await byPart(vred, parts, [moment], moment.values);
   const history = await historyOf(
     context,

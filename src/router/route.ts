@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isSameScene } from "../changes/recorded.ts";
+import { isSameScene } from "../changes/same-scene.ts";
 import type { Settings } from "../config/settings.ts";
 import { asToolError, type Json, ToolError } from "../lib/errors.ts";
 import { STALLED_MS } from "../scene/connection-status.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { isSameScene } from "../changes/recorded.ts";
+import { isSameScene } from "../changes/same-scene.ts";
 import type { Settings } from "../config/settings.ts";
 import { ToolError } from "../lib/errors.ts";
 import { fold } from "../lib/names.ts";

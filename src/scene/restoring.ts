@@ -1,8 +1,9 @@
 import type { Journal } from "../changes/journal.ts";
 import type { Plan } from "../changes/plan.ts";
 import type { ChangeRecord } from "../changes/record.ts";
-import { cannotTell, crossingReasons } from "../changes/recorded.ts";
+import { cannotTell } from "../changes/recorded.ts";
 import { requireOwnWork } from "../changes/roles.ts";
+import { requireSameScene } from "../changes/same-scene.ts";
 import type { Session } from "../changes/session.ts";
 import { slotKey, slotLabel, targetKey } from "../changes/slots.ts";
 import { findStandIns } from "../changes/stand-ins.ts";
@@ -86,7 +87,7 @@ export async function planRestore(session: Session, reference: string, force?: b
   const { vred, settings, journal } = session;
   const saved = await loadCheckpoint(settings, vred, reference);
   const compared = await compareWithScene(vred, saved, [...RESTORED, ...COMPARED]);
-  const confirm = crossingReasons(saved.scene, vred.scene, force);
+  const confirm = requireSameScene(saved.scene, vred.scene, force);
   const comparison = await withoutStandIns(vred, saved, compared);
   // Under another parent, the stored transform would put a node somewhere else.
   const reparented = new Set(comparison.reparented.map(({ id }) => id));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isSameScene } from "../../src/changes/recorded.ts";
+import { isSameScene } from "../../src/changes/same-scene.ts";
 
 test.each([
   ["D:/Cars/A.vpb", "d:\\cars\\a.VPB", true],

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { ChangeRecord } from "../../changes/journal.ts";
+import type { ChangeRecord } from "../../changes/record.ts";
 import { type Json, ToolError } from "../../lib/errors.ts";
 import { extensionOf, forAgent, type Image } from "../../lib/images/images.ts";
 import { writeWhole } from "../../lib/storage/disk.ts";

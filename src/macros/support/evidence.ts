@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import * as z from "zod";
-import type { ChangeRecord } from "../../changes/journal.ts";
+import type { ChangeRecord } from "../../changes/record.ts";
 import { digest } from "../../changes/tokens.ts";
 import { noLongerHolds } from "../../changes/verdict.ts";
 import { serverPath } from "../../config/folders.ts";

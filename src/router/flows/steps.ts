@@ -1,4 +1,4 @@
-import type { ChangeRecord } from "../../changes/journal.ts";
+import type { ChangeRecord } from "../../changes/record.ts";
 import { asToolError, type Json } from "../../lib/errors.ts";
 import { unique } from "../../lib/lists.ts";
 import type { AnyTool } from "../catalog/catalog.ts";

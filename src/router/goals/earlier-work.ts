@@ -1,4 +1,4 @@
-import { isSameScene } from "../../changes/recorded.ts";
+import { isSameScene } from "../../changes/same-scene.ts";
 import type { Session } from "../../changes/session.ts";
 import type { Json } from "../../lib/errors.ts";
 import { unlessEmpty } from "../../lib/lists.ts";
