@@ -51,5 +51,6 @@ def census(scene: Scene) -> dict[str, dict[str, Any]]:
         values = objects[mark_of(item)] = values_of(item.props) | values_of(item)
         if isinstance(item, Node) and item.props.mesh:
             values["box"] = item.box()
-    defaults = {key: encode(value) for key, value in vars(Props).items() if not key.startswith("_")}
+    fields = {key: value for key, value in vars(Props).items() if not callable(value)}
+    defaults = {key: encode(value) for key, value in fields.items() if not key.startswith("_")}
     return objects | {"defaults": defaults | {"visible": True}}
