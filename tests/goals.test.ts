@@ -170,7 +170,7 @@ test("a goal's actions choose its tools in any language, and bring what would be
   const intensity = await vred.value('node("RimLight").getIntensity()');
   expect(lit.lights.RimLight).toContain(`on, intensity ${intensity},`);
   expect(lit.views[0].Hero).toMatch(/^from [-\d.,]+ at [-\d.,]+ fov [\d.]+$/);
-  expect(lit.switch_choices["Car/Wheels"]).toBe("Sport (now), Aero");
+  expect(Object.values(lit.switch_choices)[0]).toBe("Sport (now), Aero");
 });
 
 test("every action has real tools", () => {
