@@ -13,6 +13,7 @@ from .car import build_car
 from .census import census
 from .described import build_studio
 from .lifetime import lifetime
+from .long_calls import take_time
 from .plugins import Plugins
 from .quirks import QUIRKS, named_quirks
 from .session import session
@@ -152,4 +153,5 @@ class Controls(WindowControls):
 
     def open(self, path: str | None = None) -> None:
         """The artist opens a file, or the built-in car anew."""
+        take_time(lifetime.load_seconds)
         open_scene(path)

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from . import hierarchy, materials
+from .deep_paths import by_name_and_id
 from .editable.metadata import all_entries
 from .errors import Refusal
 from .features import descendants, find_nodes
@@ -21,7 +22,7 @@ MAX_CANDIDATES = 20
 
 def resolve(references: list[str], pinned: Json | None, discarded_too: bool) -> Sliced[list[Any]]:
     """One node for each reference: the one pinned to it, its unique path, or a name that only it has,
-    which may follow the names of its parents, as in `Door_L/Handle`.
+    which may follow the names of its parents, as in `Door_L/Handle`, or come with its id, as in `Bolt#4711`.
 
     A discarded node is no longer in the model, so only its present path leads to it.
     """
@@ -53,6 +54,7 @@ def resolve(references: list[str], pinned: Json | None, discarded_too: bool) -> 
     for name in names:
         if "/" in name and name.casefold() not in similar:
             similar[name.casefold()] = yield from under_parents(name.split("/"))
+        similar[name.casefold()] = similar[name.casefold()] or by_name_and_id(name)
     if missing := [name for name in names if not similar[name.casefold()]]:
         raise Refusal(
             "NODE_NOT_FOUND", f"No node is called '{missing[0]}'.", missing=missing[:MAX_CANDIDATES]

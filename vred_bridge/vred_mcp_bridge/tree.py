@@ -1,15 +1,14 @@
 """Reads a whole branch with as few calls to VRED as it can. What the walk has learnt is not asked again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from . import hierarchy, marks
 from .assignments import worn
-from .fields import FIELDS, Memo
+from .fields import FIELDS, Field, Memo
 from .outline import Outline
-from .targets import type_of
 from .transforms import get_transform_quickly
-from .values import Json, Sliced
+from .values import Sliced
 
 
 class Entry:
@@ -59,12 +58,6 @@ class Paths:
         return actual
 
 
-def describe(node: Any, key: int, name: str, path: str | None) -> Json:
-    """A path grows with its node's depth, so for a very deep node the name stands in for it."""
-    row = {"kind": "node", "id": key, "path": path, "name": name, "type": type_of(node)}
-    return row | {"path": name, "pathless": True} if path is None else row
-
-
 def walk(root: Any, path_depth: float) -> Sliced[list[Entry]]:
     """The root and all below it but a shell's surfaces, each node before its children."""
     above, outline, paths = hierarchy.parent_of(root), Outline(), Paths()
@@ -104,7 +97,11 @@ def triangles(entry: Entry, _: Memo) -> int | None:
     )
 
 
-KNOWN: dict[str, Callable[[Entry, Memo], Any]] = {
+def of_node(get: Field) -> Field:
+    return lambda entry, memo: get(entry.node, memo)
+
+
+ENTRY_FIELDS: dict[str, Field] = {name: of_node(get) for name, get in FIELDS.items()} | {
     "parent": lambda entry, _: entry.parent,
     "shape": lambda entry, _: entry.shape(),
     "transform": lambda entry, _: get_transform_quickly(entry.node),
@@ -112,8 +109,3 @@ KNOWN: dict[str, Callable[[Entry, Memo], Any]] = {
     "material": lambda entry, memo: worn(entry.node, entry.surfaces, memo.by_node["material"]),
     "triangles": triangles,
 }
-
-
-def field(name: str) -> Callable[[Entry, Memo], Any]:
-    of_node = FIELDS[name]
-    return KNOWN.get(name) or (lambda entry, memo: of_node(entry.node, memo))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..deep_paths import PathBudget
 from ..errors import Refusal
 from ..targets import SCENE, describe, is_in_scene, locate
 from ..values import Json, from_vector, same, to_vector
@@ -18,7 +19,8 @@ CLIPPING: Clipping = {
 
 
 def get_selection(_: Any) -> list[Target]:
-    return [describe("node", node) for node in vrScenegraphService.getSelectedNodes()]
+    paths = PathBudget()
+    return [paths.describe("node", node) for node in vrScenegraphService.getSelectedNodes()]
 
 
 def set_selection(_: Any, targets: list[Target]) -> None:

@@ -14,7 +14,7 @@ from ..editable.cameras import VIEW
 from ..fields import FIELDS
 from ..places import get_place
 from ..properties import PROPERTIES
-from ..read import COLLECTIONS
+from ..selection import COLLECTIONS
 from ..targets import SCENE, describe
 from ..values import Json, Sliced, from_box, to_vector
 from ..vred import vrOSGWidget
