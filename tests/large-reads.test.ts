@@ -139,3 +139,50 @@ def escaped(node, parent):
     );
   }
 });
+
+test("parts that are nested very deeply are painted, hidden and put back at a cost that grows with their number", async () => {
+  const levels = 600;
+  const scene = writeLargeScene(join(tempFolder(), "nested.gltf"), {
+    nodes: levels,
+    shape: "nested",
+    materials: 0,
+  });
+  const vred = await startVred({ scene });
+  const agent = await connect({ env: vred.env, elicit: () => true });
+  await vred.py(`
+Type = __import__("vrKernelServices").vrMaterialTypes.MaterialType
+paints = [vrMaterialService.createMaterial(name, Type.Plastic) for name in ("Red", "Blue", "Green")]
+def stripe(step):
+    for number in range(${levels - 2}, -1, -1):
+        part, paint = node(f"Part_{number}"), paints[number // step % 2]
+        if part.getMaterial().getName() != paint.getName():
+            part.applyMaterial(paint)
+stripe(100)`);
+  const before = await vred.state();
+  const worn = () => vred.value('[node(f"Part_{n}").getMaterial().getName() for n in (598, 498, 398, 0)]');
+  expect(await worn()).toEqual(["Blue", "Red", "Blue", "Red"]);
+
+  await vred.value("sim.api_calls()");
+  const painted = await agent.call("assign_materials", { replace: "Blue", material: "Green" });
+  expect(await vred.value("sim.api_calls()")).toBeLessThan(150 * levels);
+  expect([painted.verified, await worn()]).toEqual([true, ["Green", "Red", "Green", "Red"]]);
+  await agent.call("undo_change", { change_id: painted.change_id });
+  expect(await vred.state()).toEqual(before);
+
+  // Past the first few, such nodes go by name and id.
+  const id = await vred.value(`${LEAF}.getObjectId()`);
+  const { change_id } = await agent.call("hide_nodes", { where: { name: "Part_*" } });
+  expect(readFileSync(join(vred.home, "journal", `${change_id}.json`), "utf8")).toContain(`"Part_0#${id}"`);
+  const info = await agent.call("get_node_info", { unique_path: `Part_0#${id}` });
+  expect(info).toMatchObject({ name: "Part_0", visible: false });
+  expect((await agent.fail("get_node_info", { unique_path: `Part_1#${id}` })).code).toBe("NODE_NOT_FOUND");
+  await agent.call("undo_change", { change_id });
+  expect(await vred.state()).toEqual(before);
+
+  await vred.py("stripe(1)");
+  const refusal = await agent.fail("apply_material_to_nodes", { unique_paths: ["Model"], material: "Green" });
+  expect(refusal).toMatchObject({
+    code: "LIMIT_EXCEEDED",
+    message: expect.stringContaining("Nothing was changed"),
+  });
+});

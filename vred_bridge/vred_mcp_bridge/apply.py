@@ -19,8 +19,8 @@ from .wire import Applied, ApplyArgs, CreateEdit, Edit, Execution, MoveEdit, Rem
 Value = TypeVar("Value")
 
 
-def slot_of(edit: SetEdit) -> Slot:
-    return Slot(edit["target"]["kind"], locate(edit["target"]), edit["property"])
+def slot_of(edit: SetEdit, present: set[int]) -> Slot:
+    return Slot(edit["target"]["kind"], locate(edit["target"], present), edit["property"])
 
 
 @contextmanager
@@ -61,9 +61,10 @@ def check_unchanged(edits: list[Edit]) -> None:
         if (edit["op"] == "set" or edit["op"] == "move") and not is_reference(edit["target"]):
             first.setdefault((edit["target"]["kind"], edit["target"]["id"], edit.get("property", "")), edit)
     stale: list[str] = []
+    present: set[int] = set()
     for edit in first.values():
         if edit["op"] == "set":
-            if not (slot := slot_of(edit)).holds(edit.get("before")):
+            if not (slot := slot_of(edit, present)).holds(edit.get("before")):
                 stale.append(slot.label)
         elif (node := locate(edit["target"])).getParent().getObjectId() != edit["from"]["parent"]["id"]:
             stale.append(f"parent of {node.getUniquePath()}")
@@ -164,7 +165,8 @@ class Transaction:
 
     def _set(self, planned: list[SetEdit], execution: Execution | None) -> None:
         edits = self._resolved(planned)
-        slots = [slot_of(edit) for edit in edits]
+        present: set[int] = set()
+        slots = [slot_of(edit, present) for edit in edits]
         found = [
             {"target": edit["target"], "before": slot.read()} if is_reference(plan["target"]) else {}
             for plan, edit, slot in zip(planned, edits, slots, strict=True)

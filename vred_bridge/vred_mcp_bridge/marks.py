@@ -7,11 +7,12 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from .features import object_box
 from .following import following
-from .hierarchy import children_named, is_geometry, is_shell, parent_of
+from .hierarchy import children_named, is_geometry, is_shell, line_up, parent_of
 from .materials import get_look
 from .targets import LISTS, describe, find_by_id, node_at, type_of
 from .transforms import get_transform
@@ -59,8 +60,8 @@ def contents(node: Any) -> str | None:
     return sample_checksum(node, first_children, lambda each: (each.getName(), shape(each) or ""))
 
 
-def node_mark(node: Any, parent_id: int | None, has_namesakes: bool) -> Mark:
-    mark: Mark = {"kind": "node", "id": node.getObjectId(), "name": node.getName(), "type": type_of(node)}
+def node_mark(node: Any, key: int, name: str, parent_id: int | None, has_namesakes: bool = False) -> Mark:
+    mark: Mark = {"kind": "node", "id": key, "name": name, "type": type_of(node)}
     if parent_id is not None:
         mark["parent"] = parent_id
     if own := shape(node):
@@ -72,33 +73,35 @@ def node_mark(node: Any, parent_id: int | None, has_namesakes: bool) -> Mark:
     return mark
 
 
+def family_marks(parent: Any, parent_id: int, wanted: dict[int, Any]) -> Iterator[Mark]:
+    by_name: dict[str, dict[int, Any]] = defaultdict(dict)
+    for key, node in wanted.items():
+        by_name[node.getName()][key] = node
+    for child in children_named(parent, set(by_name)) if parent.getChildCount() > len(wanted) else []:
+        by_name[child.getName()][child.getObjectId()] = child
+    for name, namesakes in by_name.items():
+        own = {key: node for key, node in namesakes.items() if key in wanted}
+        if len(namesakes) - len(own) > MAX_NAMESAKES:
+            yield from (
+                {**node_mark(node, key, name, parent_id), "crowded": True} for key, node in own.items()
+            )
+        else:
+            for key, node in namesakes.items():
+                yield node_mark(node, key, name, parent_id, len(namesakes) > 1)
+
+
 def lineage(nodes: Iterable[Any]) -> list[Mark]:
     """The nodes, their ancestors, and the siblings that share a name with any of those."""
-    parents: dict[int, Any] = {}
+    root = vrNodeService.getRootNode()
+    met: dict[int, Any] = {}
     families: dict[int, dict[int, Any]] = defaultdict(dict)
     for node in nodes:
-        while (parent := parent_of(node)) is not None:
-            parent_id = parent.getObjectId()
-            families[parent_id][node.getObjectId()] = node
-            if parent_id in parents:
-                break
-            parents[parent_id] = node = parent
-    marks = [node_mark(vrNodeService.getRootNode(), None, False)]
-    for parent_id, wanted in families.items():
-        by_name: dict[str, dict[int, Any]] = defaultdict(dict)
-        for node_id, node in wanted.items():
-            by_name[node.getName()][node_id] = node
-        for child in children_named(parents[parent_id], set(by_name)):
-            by_name[child.getName()][child.getObjectId()] = child
-        for namesakes in by_name.values():
-            own = [node for node_id, node in namesakes.items() if node_id in wanted]
-            if len(namesakes) - len(own) > MAX_NAMESAKES:
-                for node in own:
-                    marks.append(node_mark(node, parent_id, False))
-                    marks[-1]["crowded"] = True
-            else:
-                marks += [node_mark(node, parent_id, len(namesakes) > 1) for node in namesakes.values()]
-    return marks
+        line = line_up(node, met)
+        met.update(line)
+        for (key, child), (parent_id, _) in pairwise(line):
+            families[parent_id][key] = child
+    below = (mark for key, wanted in families.items() for mark in family_marks(met[key], key, wanted))
+    return [node_mark(root, root.getObjectId(), root.getName(), None), *below]
 
 
 def with_namesakes(kind: Kind, ids: set[int]) -> Iterator[Any]:
@@ -127,7 +130,9 @@ def marks_of(edit: Any) -> list[Mark]:
             by_kind[target["kind"]][target["id"]] = target
     with suppress(Exception):
         following.add([target for targets in by_kind.values() for target in targets.values()])
-        nodes = [node for target in by_kind["node"].values() if (node := find_by_id(target)) is not None]
+        present: set[int] = set()
+        found = [find_by_id(target, present) for target in by_kind["node"].values()]
+        nodes = [node for node in found if node is not None]
         others = [
             mark for kind in LISTS if by_kind[kind] for mark in with_namesakes(kind, set(by_kind[kind]))
         ]

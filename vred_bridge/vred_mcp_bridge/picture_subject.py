@@ -63,7 +63,9 @@ def by_limit(within: Limits, box: hierarchy.Box) -> list[tuple[bool, ...]]:
 
 
 def may_show(within: Limits, node: Any) -> bool:
-    box = from_box(node.getWorldBoundingBox())
+    """A group of one child is judged by that child."""
+    is_wrapper = not hierarchy.is_geometry(node) and node.getChildCount() == 1
+    box = None if is_wrapper else from_box(node.getWorldBoundingBox())
     return box is None or all(map(any, by_limit(within, box)))
 
 

@@ -86,9 +86,9 @@ def value_of(slot: RecordedSlot, item: Any) -> Any:
 
 def read_values(query: ValuesQuery) -> Sliced[Json]:
     """Recorded targets as they are now, each with one property's value; None for one that is gone."""
-    paths = PathBudget()
+    paths, present = PathBudget(), set[int]()
     for slot in query["slots"]:
-        kind, item = slot["target"]["kind"], find_by_id(slot["target"])
+        kind, item = slot["target"]["kind"], find_by_id(slot["target"], present)
         yield (
             None if item is None else {"target": paths.describe(kind, item), "value": value_of(slot, item)},
         )

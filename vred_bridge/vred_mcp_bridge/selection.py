@@ -72,7 +72,8 @@ class Place(NamedTuple):
 def select(query: Query) -> Sliced[Selection]:
     kind, everything = look_up(COLLECTIONS, query["from"])
     if "targets" in query:
-        return Selection(kind, [locate(target) for target in query["targets"]], {})
+        present: set[int] = set()
+        return Selection(kind, [locate(target, present) for target in query["targets"]], {})
     if "paths" in query:
         return Selection(kind, (yield from search.at_paths(query["paths"])), {})
     if "through" in query:

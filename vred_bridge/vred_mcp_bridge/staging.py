@@ -106,7 +106,8 @@ def set_up(args: Mapping[str, Any], ways_back: list[Callable[[], list[str]]], un
         if any(edit["op"] == "remove" for edit in step["changes"]):
             raise Refusal("INVALID_ARGUMENTS", "A setup cannot remove anything: that cannot be put back.")
         setup.run(step["changes"], step.get("execute"))
-    values = [(slot_of(change), change["after"]) for change in setup.with_objects(args.get("changes", []))]
+    present: set[int] = set()
+    values = [(slot_of(edit, present), edit["after"]) for edit in setup.with_objects(args.get("changes", []))]
     rest.add(slot for slot, _ in values)
     write_all(values)
     if "view" in args:

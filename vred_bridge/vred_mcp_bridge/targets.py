@@ -44,7 +44,8 @@ def describe(kind: Kind, item: Any) -> Target:
     return {"kind": kind, "id": item.getObjectId(), "path": path, "name": name, "type": label}
 
 
-def find_by_id(target: Mapping[str, Any]) -> Any:
+def find_by_id(target: Mapping[str, Any], present: set[int] | None = None) -> Any:
+    """For many targets in a row with no edit between, `present` gathers the ids of nodes in the scene."""
     kind, wanted = target["kind"], target["id"]
     if kind == "scene":
         return SCENE
@@ -56,7 +57,9 @@ def find_by_id(target: Mapping[str, Any]) -> Any:
     if not exists(item) or type_of(item) != target["type"]:
         return None
     # VRED's undo stack may keep a deleted object valid.
-    return item if (is_in_scene if kind == "node" else is_listed_material)(item) else None
+    if kind == "material":
+        return item if is_listed_material(item) else None
+    return item if is_in_scene(item, present) else None
 
 
 def look_up(kind: str, object_id: int) -> Any:
@@ -87,9 +90,14 @@ def is_listed_material(material: Any) -> bool:
     return is_among(material, namesakes) or is_among(material, LISTS["material"]())
 
 
-def is_in_scene(node: Any) -> bool:
-    root = vrNodeService.getRootNode()
-    return node.hasParent(root) or node.getObjectId() == root.getObjectId()
+def is_in_scene(node: Any, present: set[int] | None = None) -> bool:
+    """VRED's own test climbs every ancestor, which a neighbour that is known to be `present` spares."""
+    ids = () if present is None else (node.getObjectId(), node.getParent().getObjectId())
+    if (not present or present.isdisjoint(ids)) and not node.hasParent(root := vrNodeService.getRootNode()):
+        return node.getObjectId() == root.getObjectId()
+    if present is not None:
+        present.update(ids)
+    return True
 
 
 def node_at(path: str) -> Any:
@@ -97,8 +105,8 @@ def node_at(path: str) -> Any:
     return node if exists(node) and node.getUniquePath() == path else None
 
 
-def locate(target: Mapping[str, Any]) -> Any:
-    item = find_by_id(target)
+def locate(target: Mapping[str, Any], present: set[int] | None = None) -> Any:
+    item = find_by_id(target, present)
     if item is None:
         label = target.get("path") or f"with id {target['id']}"
         raise Refusal("CONFLICT", f"The {target['kind']} {label} is no longer in the scene.")
