@@ -33,5 +33,5 @@ class PathBudget:
 def by_name_and_id(reference: str) -> list[Any]:
     """The one node, or none."""
     name, mark, key = reference.rpartition("#")
-    node = look_up("node", int(key)) if mark and key.isdecimal() and len(key) < 20 else None
+    node: Any = look_up("node", int(key)) if mark and key.isdecimal() and len(key) < 20 else None
     return [node] if exists(node) and node.getName() == name and is_in_scene(node) else []

@@ -80,14 +80,12 @@ def family_marks(parent: Any, parent_id: int, wanted: dict[int, Any]) -> Iterato
     for child in children_named(parent, set(by_name)) if parent.getChildCount() > len(wanted) else []:
         by_name[child.getName()][child.getObjectId()] = child
     for name, namesakes in by_name.items():
-        own = {key: node for key, node in namesakes.items() if key in wanted}
-        if len(namesakes) - len(own) > MAX_NAMESAKES:
-            yield from (
-                {**node_mark(node, key, name, parent_id), "crowded": True} for key, node in own.items()
-            )
-        else:
-            for key, node in namesakes.items():
+        is_crowded = len(namesakes.keys() - wanted.keys()) > MAX_NAMESAKES
+        for key, node in namesakes.items():
+            if not is_crowded:
                 yield node_mark(node, key, name, parent_id, len(namesakes) > 1)
+            elif key in wanted:
+                yield {**node_mark(node, key, name, parent_id), "crowded": True}
 
 
 def lineage(nodes: Iterable[Any]) -> list[Mark]:
