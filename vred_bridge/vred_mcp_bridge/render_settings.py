@@ -76,7 +76,7 @@ def choose_renderer(order: RenderOrder) -> str:
         require(vrRenderSettings, "getRasterizationMode", "render with Vulkan")
     elif renderer == "gpu_raytracing" and not has_gpu_raytracing():
         message = "The graphics card in VRED's machine cannot ray trace. Use the renderer cpu_raytracing."
-        raise Refusal("UNSUPPORTED_OPERATION", message)
+        raise Refusal("UNSUPPORTED_OPERATION", message, feature="gpu-raytracing")
     for key, what in (("passes", "Passes need"), ("denoise", "The denoiser needs")):
         if order.get(key) and renderer not in RAYTRACERS:
             advice = "Use the quality preview or final, or a ray tracing renderer."

@@ -79,7 +79,8 @@ def set_states(variant_set: Any, wanted: list[Json]) -> None:
     for start, end, first, last in spans:
         for state in present[start:end] + wanted[first:last]:
             if "search" in state and state["search"]["method"] not in WRITABLE_SEARCHES:
-                raise Refusal("UNSUPPORTED_OPERATION", "A state that is a search can be edited only in VRED.")
+                message = "A state that is a search can be edited only in VRED."
+                raise Refusal("UNSUPPORTED_OPERATION", message, feature="search-states")
     for start, end, first, last in reversed(spans):
         for offset, state in enumerate(wanted[first:last]):
             add_state(variant_set, state, end + offset)
