@@ -108,7 +108,8 @@ test("what a release, a graphics card or a format cannot do is refused before th
   await vred.py('sim.set_gpu_raytracing(False)\nsetRenderView("Hero")');
   const [before, renders] = [await vred.state(), await watchRenders(vred)];
   const refusals: [object, RegExp][] = [
-    [{ render: { renderer: "gpu_raytracing" } }, /graphics card.*cpu_raytracing/],
+    [{ render: { renderer: "gpu_raytracing" } }, /graphics card.*cpu_raytracing\.$/],
+    [{ format: "jpg", file_name: "{index}.png" }, /format is jpg, but '.*\.png' ends in \.png/],
     [{ render: { renderer: "vulkan" } }, /release.*Vulkan/],
     [{ passes: ["depth"] }, /Passes need ray tracing/],
     [{ quality: "final", render: { renderer: "opengl", denoise: true } }, /denoiser needs ray tracing/],

@@ -8,7 +8,7 @@ import { count, someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import { describeImages, describePutBack } from "../rendering/checked-facts.ts";
 import { areVerified, remarksOn } from "../rendering/checks.ts";
 import { planRunOn, runOn } from "../rendering/engines/run-on.ts";
-import { type NamedShot, withFileNames } from "../rendering/file-names.ts";
+import { checkEnding, type NamedShot, withFileNames } from "../rendering/file-names.ts";
 import { nameByTemplate } from "../rendering/name-template.ts";
 import { planOutput } from "../rendering/output.ts";
 import { loadBrand } from "../rendering/reports/brand.ts";
@@ -214,6 +214,7 @@ export const stageVariantReview = macro({
       args.file_name && (await nameByTemplate(vred, { text: args.file_name, date, extension }));
     const named = (shots: Shot[]) => withFileNames(byTemplate ? byTemplate(shots) : shots, extension);
     const shots = named(plan.shots);
+    for (const { file } of shots) checkEnding(file, args.format);
     const output = await planOutput(context, shots, args);
     const reports = await planReports(context, args, shots);
     const total = shots.length;

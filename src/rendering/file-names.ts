@@ -1,6 +1,6 @@
-import { parse } from "node:path";
+import { extname, parse } from "node:path";
 import { invalid } from "../lib/errors.ts";
-import { PICTURE_EXTENSIONS } from "../lib/images/images.ts";
+import { formatOf, PICTURE_EXTENSIONS } from "../lib/images/images.ts";
 import { distinctStems, fileKey, plainFileName } from "../lib/portable-names.ts";
 import { shotLabel } from "./labels.ts";
 import type { Shot } from "./shots.ts";
@@ -32,6 +32,12 @@ export function hasFormat(ending: string): boolean {
 export function splitFormat(name: string): [stem: string, ending: string] {
   const ending = /\.[^./]*$/.exec(name)?.[0] ?? "";
   return hasFormat(ending) ? [name.slice(0, -ending.length), ending] : [name, ""];
+}
+
+/** Refuses a name whose ending would overrule the `format` that was asked for. */
+export function checkEnding(file: string, format: string | undefined): void {
+  if (format && formatOf(file) !== formatOf(`image.${format}`))
+    throw invalid(`The format is ${format}, but '${file}' ends in ${extname(file)}. Make the two agree.`);
 }
 
 /** Windows drops dots and spaces from the end of a folder's name, and `..` would lead out. */

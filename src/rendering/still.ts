@@ -1,8 +1,8 @@
 import { constants, copyFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { createFresh, datedStem, hostPath } from "../config/folders.ts";
-import { invalid, type Json } from "../lib/errors.ts";
-import { extensionOf, forAgent, formatOf } from "../lib/images/images.ts";
+import type { Json } from "../lib/errors.ts";
+import { extensionOf, forAgent } from "../lib/images/images.ts";
 import { first, unlessEmpty } from "../lib/lists.ts";
 import { writeWhole } from "../lib/storage/disk.ts";
 import type { Context } from "../tool/tool.ts";
@@ -10,7 +10,7 @@ import { describeImages, describePutBack } from "./checked-facts.ts";
 import { areVerified, remarksOn } from "./checks.ts";
 import type { RenderJob } from "./engines/engine.ts";
 import { renderHere } from "./engines/here.ts";
-import type { NamedShot } from "./file-names.ts";
+import { checkEnding, type NamedShot } from "./file-names.ts";
 import { IMAGE_PASS, passFile } from "./passes.ts";
 import { renamedTo } from "./pictures.ts";
 import type { ImageOptions } from "./quality.ts";
@@ -20,10 +20,9 @@ import { checkReview, passPaths, type ReviewImage } from "./review.ts";
 
 /** The name under which it is rendered. A `path` decides the format. */
 export function stillName(path: string | undefined, format: ImageOptions["format"]): string {
-  const usual = `image.${format ?? "png"}`;
-  if (path && format && formatOf(path) !== formatOf(usual))
-    throw invalid(`The format is ${format}, but the path ends in ${extname(path)}. Make the two agree.`);
-  return path ? basename(path) : usual;
+  const name = path ? basename(path) : `image.${format ?? "png"}`;
+  checkEnding(name, format);
+  return name;
 }
 
 /** Never over an earlier file, and with one number for the image and its passes. */
