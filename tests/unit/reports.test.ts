@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { unzipSync } from "fflate";
+import { Box2, Vector2 } from "three";
 import { expect, test } from "vitest";
+import { labelPlacer } from "../../src/rendering/marks.ts";
 import { layOut, SLIDE } from "../../src/rendering/reports/deck/layout.ts";
 import { writePptx } from "../../src/rendering/reports/deck/pptx.ts";
 import { shortLabels, textWidth, titlesWithin } from "../../src/rendering/reports/short-labels.ts";
@@ -68,4 +70,18 @@ test("a name with characters that XML forbids does not spoil a deck", async () =
     .toString()
     .match(/Red.*?paint/g);
   expect(new Set(written)).toEqual(new Set(["Red   paint"]));
+});
+
+test("the labels of marks at one place lie in the picture, and do not cover each other", () => {
+  const picture = new Vector2(1280, 960);
+  fc.assert(
+    fc.property(fc.nat(1280), fc.nat(960), (x, y) => {
+      const place = labelPlacer(picture);
+      const boxes = [1, 2, 3].map(() => place(new Vector2(x, y), new Vector2(60, 54)));
+      for (const box of boxes) {
+        expect(new Box2(new Vector2(), picture).containsBox(box)).toBe(true);
+        expect(boxes.filter((other) => other.intersectsBox(box))).toEqual([box]);
+      }
+    }),
+  );
 });
