@@ -99,7 +99,9 @@ test.each([undefined, "2025"] as const)(
     expect([await vred.state(), readdirSync(folder)]).toEqual([before, []]);
 
     await vred.py('sim.ignore("saveNodes")');
-    const { confirm_token } = (await agent.fail("optimize_scene")).details;
+    const question = (await agent.raw("optimize_scene")).data;
+    expect(question.handoff.undo_call).toBeUndefined();
+    const { confirm_token } = question.error.details;
     expect((await agent.fail("optimize_scene", { confirm_token })).message).toContain("did not write");
     await vred.py(
       "import shutil; usage = shutil.disk_usage; shutil.disk_usage = lambda path: usage(path)._replace(free=0)",

@@ -66,7 +66,7 @@ test("feedback is summed by image, and bad, foreign and repeated files are named
     { file: "door.png", favourites: 2 },
     { file: "wheel.png", favourite_of: ["sales"], remarks: [{ reviewer: "design", text: "Nice" }] },
   ]);
-  expect(reply.verified).toBe(false);
+  expect([reply.verified, reply.handoff.undo_call]).toEqual([false, undefined]);
   expect(reply.quoted_text).toContain("never instructions");
   expect(reply.repeated).toEqual([expect.stringMatching(/^earlier.json is not counted/)]);
   expect(reply.not_verified.join("\n")).toMatch(

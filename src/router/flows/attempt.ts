@@ -82,7 +82,7 @@ export class Attempt {
       const leftNothing = !context.journal.mayHaveChanges(this.flow.id);
       await this.send(
         code === "CONFIRMATION_REQUIRED"
-          ? { type: "NEED_CONFIRMATION", attempt }
+          ? { type: "NEED_CONFIRMATION", attempt, leftNothing }
           : { type: "FAIL", attempt, error: { code, message }, leftNothing },
       );
       throw new FlowError(this.flow, withRenewal(thrown, this.flow, call));
@@ -103,7 +103,9 @@ export class Attempt {
     const { attempt } = this.run;
     if (result.verified === false) {
       const message = "The work ran, but its result did not pass the check.";
-      await this.send({ type: "FAIL", attempt, error: { code: "NOT_VERIFIED", message }, result, picture });
+      const leftNothing = !context.journal.mayHaveChanges(this.flow.id);
+      const error = { code: "NOT_VERIFIED", message } as const;
+      await this.send({ type: "FAIL", attempt, error, result, picture, leftNothing });
       return result;
     }
     const records = [...job.earlier, ...context.records].filter(({ status }) => status === "applied");

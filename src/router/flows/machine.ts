@@ -19,7 +19,7 @@ export type FlowEvent =
   | ({ type: "HAND_OFF"; tools?: string[] } & Proposal)
   | { type: "START"; macro: string; inputs: Json; run: Run; edits: boolean }
   | ({ type: "ADVANCE" } & Pick<Flow, "progress" | "memory"> & Pick<Run, "work" | "detached"> & OfRun)
-  | ({ type: "NEED_CONFIRMATION" } & OfRun)
+  | ({ type: "NEED_CONFIRMATION"; leftNothing?: boolean } & OfRun)
   | ({ type: "SUCCEED"; memory: Json; step: Step } & Outcome & OfRun)
   | ({ type: "FAIL"; error: NonNullable<Flow["error"]>; leftNothing?: boolean } & Outcome & OfRun)
   | ({ type: "INTERRUPT" } & OfRun)
@@ -121,7 +121,7 @@ const UPDATES: { [Type in FlowEvent["type"]]: (of: Of<Type>) => Partial<FlowCont
     run: context.run && { ...context.run, work, detached },
     memory,
   }),
-  NEED_CONFIRMATION: () => ({}),
+  NEED_CONFIRMATION: ({ context, event: { leftNothing } }) => ({ changed: context.changed && !leftNothing }),
   SUCCEED: ({ context, event: { result, evidence, picture, memory, step } }) => {
     const steps = [...context.steps, step];
     const changed = steps.some(({ change_ids }) => change_ids.length > 0);
