@@ -86,6 +86,21 @@ test("a group is created and filled in one edit, which is one step to undo", asy
   expect(await vred.state()).toEqual(before);
 });
 
+test("where finds what to move, copy or turn, and a part stays inside an assembly that was found too", async () => {
+  const where = { name: "*ed" };
+  const turn = { where, point: [0, 0, 0], axis: [0, 0, 1], degrees: 5, dry_run: true };
+  expect((await agent.call("rotate_nodes", turn)).summary).toBe("Turn Turned, Fixed by 5 degrees");
+  const copy = await agent.call("duplicate_nodes", { where, dry_run: true });
+  expect(copy.summary).toBe("Duplicate Turned, Fixed");
+  const { change_id } = await agent.call("move_nodes", {
+    where: { ...where, except: ["Askew"] },
+    parent: "A",
+  });
+  expect([await childrenOf("A"), await childrenOf("Turned")]).toEqual([["Turned"], ["Hinged"]]);
+  await agent.call("undo_change", { change_id });
+  expect(await vred.state()).toEqual(before);
+});
+
 test("a switch goes on showing the same child, and says when that child leaves", async () => {
   const moves = [
     await agent.call("move_nodes", { unique_paths: ["A"], parent: "Size", index: 0 }),

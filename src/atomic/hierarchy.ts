@@ -1,7 +1,15 @@
 import * as z from "zod";
 import { planCopies } from "../scene/copies.ts";
 import { planDiscard } from "../scene/discarding.ts";
-import { checkIndex, movedPaths, parentOfFirst, planMove, planNode, readFamily } from "../scene/hierarchy.ts";
+import {
+  checkIndex,
+  movedPaths,
+  parentOfFirst,
+  planMove,
+  planNode,
+  readFamily,
+  selectBranches,
+} from "../scene/hierarchy.ts";
 import { LABELLED, planMetadata } from "../scene/metadata.ts";
 import { atLeastOne, labelOf, labelsOf, refuseExceptedClones } from "../scene/nodes.ts";
 import { SETS_QUERY } from "../scene/set-breakage.ts";
@@ -69,12 +77,13 @@ export const hierarchyTools = [
       "change the parent in the hierarchy",
     ],
     input: {
-      unique_paths: uniquePaths,
+      ...nodeSelection,
       parent: uniquePath,
       index: z.int().min(0).optional().describe("The first one's position among the children. Default: last"),
     },
-    async plan({ unique_paths, parent, index }, { vred }) {
-      const family = await readFamily(vred, { refs: unique_paths, discarded_too: true }, { refs: [parent] });
+    async plan({ parent, index, ...selection }, { vred }) {
+      const nodes = await selectBranches(vred, selection);
+      const family = await readFamily(vred, { ...nodes, discarded_too: true }, { refs: [parent] });
       const [moved, holder] = [labelsOf(family.nodes), labelOf(family.parent)];
       return {
         summary: `Move ${moved} into ${holder}`,
@@ -99,15 +108,15 @@ export const hierarchyTools = [
       "copy and paste these nodes",
     ],
     input: {
-      unique_paths: uniquePaths,
+      ...nodeSelection,
       clone: z.boolean().default(false).describe("Share what is inside with the original"),
       mirror: axis.describe("The world axis that is flipped"),
       mirror_at: length.optional().describe("Where the mirror plane crosses that axis. Default: 0"),
       name: name.optional().describe("Default: the original's, with a suffix"),
     },
-    async plan({ unique_paths, ...options }, { vred }) {
+    async plan({ unique_paths, where, ...options }, { vred }) {
       return {
-        ...(await planCopies(vred, { refs: unique_paths }, options)),
+        ...(await planCopies(vred, await selectBranches(vred, { unique_paths, where }), options)),
         replyFrom: (applied) => ({
           unique_paths: applied.flatMap((edit) =>
             edit.op === "create" && edit.creation === "branch" ? edit.target.path : [],

@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { invalid } from "../lib/errors.ts";
 import { first } from "../lib/lists.ts";
+import { selectBranches } from "../scene/hierarchy.ts";
 import { farPivotWarning, planTurn } from "../scene/hinges.ts";
 import { labelOf } from "../scene/nodes.ts";
 import { PLACED, planTranslation, readMovable, setComponent, swingOf } from "../scene/transforms.ts";
-import { uniquePath, uniquePaths, vec3 } from "../tool/inputs.ts";
+import { nodeSelection, uniquePath, vec3 } from "../tool/inputs.ts";
 import { editTool } from "../tool/tool.ts";
 
 const relative = z.boolean().default(false);
@@ -74,7 +75,7 @@ export const transformTools = [
       "turn several parts together about one axis",
     ],
     input: {
-      unique_paths: uniquePaths,
+      ...nodeSelection,
       point: vec3.describe(
         'On the axis, in the world. In a plan, "$steps.ID.nodes.0.center" takes it from measure_nodes on the hinge',
       ),
@@ -82,7 +83,8 @@ export const transformTools = [
       degrees: z.number().min(-3600).max(3600),
       keep_pivot: z.boolean().default(false).describe("Make the point the nodes' pivot"),
     },
-    plan: ({ unique_paths, ...turn }, { vred }) => planTurn(vred, { refs: unique_paths }, turn),
+    plan: async ({ unique_paths, where, ...turn }, { vred }) =>
+      planTurn(vred, await selectBranches(vred, { unique_paths, where }), turn),
   }),
 
   editTool({

@@ -3,12 +3,13 @@ import { same } from "../changes/values.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { matrix } from "../lib/geometry/matrix.ts";
 import { byId, first, groupBy, someOf, uniqueById } from "../lib/lists.ts";
+import { type NodeSelection, selecting } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Edit, Place } from "../vred/edits.ts";
 import type { Specs } from "../vred/properties.ts";
 import type { Query, Row } from "../vred/protocol.ts";
 import { isTarget, type Target, targetOf } from "../vred/target.ts";
-import { labelOf, labelsOf } from "./nodes.ts";
+import { atLeastOne, labelOf, labelsOf, refuseExceptedClones } from "./nodes.ts";
 import {
   choiceLeaves,
   poseShifts,
@@ -47,6 +48,15 @@ export type Planned = Required<Pick<Plan, "changes" | "notes">> &
 
 /** Nodes by their references, or as already found. */
 export type Nodes = Pick<Query, "refs" | "targets" | "discarded_too">;
+
+/** The nodes that an edit names or finds. What `where` finds inside another find goes along with that one. */
+export async function selectBranches(vred: Vred, selection: NodeSelection): Promise<Nodes> {
+  const query = selecting(selection);
+  if (!selection.where) return { refs: query.refs };
+  const found = atLeastOne(await vred.rows({ ...query, fields: ["clones"] }));
+  await refuseExceptedClones(vred, found, selection.where.except);
+  return { targets: topmost(await readFamily(vred, { targets: found.map(targetOf) })).map(targetOf) };
+}
 
 /** Without `parent`, it is the scene's root. */
 export async function readFamily(vred: Vred, nodes: Nodes, parent: Nodes = {}): Promise<Family> {
