@@ -97,7 +97,9 @@ test("a brief shows the start of a table that the goal names, within its budget"
   const rows = Array.from({ length: 300 }, (_, index) => `shot_${index};Hero;retake`);
   drop(vred.home, "input", "press.csv", ["File;View;Status", ...rows].join("\n"));
   const { reply, tokens, tools } = await ask("render the retakes in press.csv again");
-  expect(reply.tables).toMatchObject([{ total: 300, columns: ["File", "View", "Status"] }]);
+  expect(reply.tables).toMatchObject([
+    { total: 300, not_listed: 300 - reply.tables[0].rows.length, columns: ["File", "View", "Status"] },
+  ]);
   expect(reply.tables[0].rows[3]).toEqual(["shot_3", "Hero", "retake"]);
   expect(tools).toContain("stage_variant_review");
   expect(tokens).toBeLessThanOrEqual(1400);
@@ -149,9 +151,9 @@ test("a brief has the selection, clips and earlier changes, and an edit invites 
 
 test("a goal's actions choose its tools in any language, and bring what would be read first", async () => {
   const door = await ask("Door_L aufmachen, Dach ausblenden", {
-    actions: ["transform", "Hide", "frame_nodes"],
+    actions: ["rotate", "Hide", "frame_nodes"],
   });
-  expect(door.tools).toEqual(expect.arrayContaining(["set_node_translation", "hide_nodes", "frame_nodes"]));
+  expect(door.tools).toEqual(expect.arrayContaining(["rotate_nodes", "hide_nodes", "frame_nodes"]));
   expect(door.tools).not.toContain("stage_variant_review");
   const pivot = await vred.value('node("Door_L").getRotatePivot().toTuple()');
   const [described, ...plain] = door.reply.names.nodes.Car;

@@ -168,6 +168,8 @@ export const PART_SYNONYMS: string[][] = [
   "dashboard, dash, instrument panel",
   "steering, strg",
   "wheel, whl, wheelbase",
+  "outer, otr, skin",
+  "inner, inr",
   "tyre, tire",
   "bolt, screw, fastener",
 ].map((line) => line.split(", "));

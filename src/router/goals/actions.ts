@@ -64,12 +64,19 @@ export const ACTIONS = new Map(
     ),
     hide: action("hide_nodes isolate_parts", ["nodes"]),
     show: action("show_nodes", ["nodes"], ["hidden", "earlier_work"]),
-    transform: action(
-      "set_node_translation align_parts rotate_nodes mirror_pair explode_assembly set_node_rotation set_node_scale",
+    translate: action(
+      "set_node_translation align_parts explode_assembly mirror_pair",
       ["nodes"],
       ["directions", "places"],
     ),
-    hierarchy: action("create_node move_nodes duplicate_nodes discard_nodes get_scene_tree", ["nodes"]),
+    rotate: action("rotate_nodes set_node_rotation", ["nodes"], ["directions", "places"]),
+    scale: action("set_node_scale", ["nodes"], ["places"]),
+    mirror: action("mirror_pair duplicate_nodes", ["nodes"], ["directions"]),
+    duplicate: action("duplicate_nodes", ["nodes"]),
+    hierarchy: action("create_node move_nodes duplicate_nodes discard_nodes optimize_scene get_scene_tree", [
+      "nodes",
+    ]),
+    discard: action("discard_nodes", ["nodes"]),
     rename: action("rename_nodes", ["nodes"]),
     select: action("select_nodes select_nodes_by_materials clear_selection", ["nodes"]),
     metadata: action("set_node_metadata get_node_metadata find_nodes", ["nodes"], ["metadata"]),
@@ -78,18 +85,15 @@ export const ACTIONS = new Map(
       "nodes",
       "materials",
     ]),
-    light: action(
-      "set_light set_environment set_backplate get_lights",
-      ["lights", "environments"],
-      ["lights"],
-    ),
+    light: action("set_light get_lights", ["lights"], ["lights"]),
+    environment: action("set_environment set_backplate", ["environments"]),
     camera: action(
       "create_viewpoint set_camera activate_viewpoint frame_nodes create_standard_views activate_camera get_viewpoints get_cameras",
       ["views"],
       ["directions", "poses"],
     ),
     section: action("set_clipping_plane", [], ["directions", "places"]),
-    annotation: action("add_annotation edit_annotation export_annotations get_annotations", [
+    annotation: action("add_annotation edit_annotation export_annotations collect_feedback get_annotations", [
       "annotations",
       "nodes",
     ]),

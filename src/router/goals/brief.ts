@@ -34,6 +34,7 @@ const NOT_OFFERED = [
   "running scripts",
 ];
 
+const TIGHT_TOKENS = 450;
 const MAX_FILE_LENGTH = 80;
 
 /** What a brief draws on. */
@@ -77,7 +78,10 @@ function roundsFor({ isSaid, tools, sure, kinds }: Focus, catalog: Catalog, room
 /** Chooses once to learn which names are worth reading about, and again with what was read. */
 async function namesWithDetails(ranked: RankedName[], sources: Sources, wants: Wants, details: Detail[]) {
   const { shown, names } = chooseNames(ranked, sources, wants);
-  const texts = wants.isFocused ? await sources.details(shown, details) : undefined;
+  // Where the names have little room, boxes would crowd out those of the goal's other steps.
+  const isTight = wants.rounds.every(({ maxTokens }) => maxTokens < TIGHT_TOKENS);
+  const affordable = details.filter((detail) => !isTight || detail !== "places");
+  const texts = wants.isFocused ? await sources.details(shown, affordable) : undefined;
   if (!texts?.size) return names;
   const keys = new Set(shown.map(({ kind, name }) => `${kind} ${name}`));
   const described = ranked.map((name) => ({

@@ -18,7 +18,7 @@ const MAX_WEARERS = 10;
 const MAX_ENTRIES = 4;
 const MAX_ENTRY_LENGTH = 40;
 /** These texts are long, so only the likeliest names get them. */
-const MOST = { places: 3, poses: 3, wearers: 2 };
+const MOST = { metadata: 4, places: 3, poses: 3, wearers: 2 };
 
 type Texts = [id: number, text: string][];
 
@@ -125,7 +125,7 @@ export async function readDetails(
     uses: { from: "materials", targets: targetsOf(worn, "materials"), fields: ["node_count"] },
     tagged: {
       from: "nodes",
-      targets: onlyFor("metadata", parts),
+      targets: onlyFor("metadata", parts).slice(0, MOST.metadata),
       fields: ["tags", "metadata"],
       pathless: true,
     },

@@ -162,7 +162,7 @@ function fromActions(actions: Action[], lead: string[], hits: string[], catalog:
   ]);
   return {
     isSaid: true,
-    tools: unique([...sure, ...interleave([...others, hits.slice(0, 1)])]),
+    tools: unique([...sure, ...interleave([...others, hits.slice(0, 2)])]),
     sure: sure.length,
     kinds: { first: kinds, all: kinds },
     details: actions.flatMap(({ details }) => details),

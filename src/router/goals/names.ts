@@ -43,6 +43,7 @@ const NO_PART = /^back./;
 const LIKELIEST_SETS = 4;
 const MAX_MEANINGS = 4;
 const MAX_CHOICES = 8;
+const MAX_PARENTS = 5;
 /** A name that scores this far below the best of its kind, and has no subject, shares only a side with the goal. */
 const FAINT = 0.4;
 
@@ -103,7 +104,11 @@ export function rankNames(names: SceneName[], goal: string): RankedName[] {
     // A set that bundles others is not meant by one of their choices.
     const byMeaning = (each.includes?.length ?? 0) > 1 ? 0 : (meanings[0]?.score ?? 0);
     const around = [each.group ?? "", ...(each.controls ?? []).slice(0, MAX_MEANINGS)];
-    const score = Math.max(byName, byMeaning, ...around.map((text) => scoreOf(text) / 2));
+    // "The left door" does not speak of the view `left`, and a model can guess such a view.
+    const isStandardView = each.kind === "views" && !each.target;
+    const score = isStandardView
+      ? 0
+      : Math.max(byName, byMeaning, ...around.map((text) => scoreOf(text) / 2));
     const isQuoted = score > 0 && spoken.includes(` ${wordsOf(each.name).join(" ")} `);
     const telling = meanings.map(({ text }) => text).filter((text) => !fold(each.name).includes(fold(text)));
     const meaning = someOf(telling, isQuoted ? 2 * MAX_MEANINGS : MAX_MEANINGS);
@@ -157,6 +162,10 @@ function describeChoices({ choices = [], choice }: RankedName): string {
   );
 }
 
+function describeNamesakes({ namesakes = [], meaning }: RankedName): string {
+  return `${namesakes.length} in ${someOf(unique(namesakes), MAX_PARENTS)}${meaning ? `; the first: ${meaning}` : ""}`;
+}
+
 function describeNames(shown: RankedName[], { totals, groups, matches, allIncludes }: Population): Json {
   const result: Json = {};
   const put = (key: string, entries: [string, unknown][]) => {
@@ -178,11 +187,7 @@ function describeNames(shown: RankedName[], { totals, groups, matches, allInclud
   }
   putEach("includes", ({ isQuoted, includes }) => (isQuoted || allIncludes) && includes?.length && includes);
   putEach("switch_choices", (name) => (name.kind === "nodes" || name.isQuoted) && describeChoices(name));
-  putEach(
-    "nodes_sharing_a_name",
-    ({ isShared, namesakes, meaning }) =>
-      isShared && (meaning ? `${namesakes}, the first: ${meaning}` : namesakes),
-  );
+  putEach("nodes_sharing_a_name", (name) => name.isShared && describeNamesakes(name));
   // With this, a model can make the choice even where VRED does not tell which set makes it.
   // Each switch is named at least once, since new colours and sets need its name.
   putEach(
@@ -219,7 +224,7 @@ function mentionedIn(names: RankedName[]): RankedName[] {
   let paths = 0;
   const affordable = (namesakes: RankedName[]) => {
     const name = first(namesakes);
-    if ((name.namesakes ?? 1) === 1 || namesakes.length === 1) return namesakes.slice(0, MAX_PATHS);
+    if ((name.namesakes?.length ?? 1) === 1 || namesakes.length === 1) return namesakes.slice(0, MAX_PATHS);
     const isShort = ({ reference, family }: RankedName) => reference === `${family?.name}/${name.name}`;
     if (namesakes.length <= MAX_SHORT_PATHS && namesakes.every(isShort)) return namesakes;
     if (paths + namesakes.length > MAX_PATHS) return { ...name, reference: name.name, isShared: true };
@@ -233,9 +238,7 @@ function mentionedIn(names: RankedName[]): RankedName[] {
   );
 }
 
-/** "The left door" does not speak of the view `left`. */
-function isClearlyMeant({ kind, isQuoted, subject, target }: RankedName): boolean {
-  if (kind === "views") return isQuoted && target !== undefined;
+function isClearlyMeant({ kind, isQuoted, subject }: RankedName): boolean {
   return isQuoted || kind === "selection" || (kind === "materials" && subject !== "");
 }
 

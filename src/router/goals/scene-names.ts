@@ -43,8 +43,8 @@ export interface SceneName {
   /** The choices of a switch, and the index of the one that it shows. */
   choices?: string[];
   choice?: number;
-  /** How many nodes have this name, where that is known. */
-  namesakes?: number;
+  /** The parent's name of each node that has this name, where that is known. */
+  namesakes?: string[];
   /** Of a node. */
   family?: Row<"family">["family"];
   /** A node at the top of the model, or in an assembly that the goal names. */
@@ -149,7 +149,7 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
         choices,
         choice,
         family,
-        namesakes: all?.length,
+        namesakes: all?.map((each) => each.family?.name ?? ""),
         isOutline,
       };
     };

@@ -14,6 +14,7 @@ import type { Context } from "../../tool/tool.ts";
 export interface TablePreview {
   table_path: string;
   total?: number;
+  not_listed?: number;
   columns?: string[];
   rows?: string[][];
   notes?: string[];
@@ -57,6 +58,7 @@ async function previewOf(table_path: string, settings: Settings, maxTokens: numb
     total: rows.length,
     columns: columns.map(shortened),
     rows: shown,
+    not_listed: rows.length,
     notes: unlessEmpty(notes),
   };
   for (const { cells } of rows) {
@@ -65,7 +67,7 @@ async function previewOf(table_path: string, settings: Settings, maxTokens: numb
     shown.pop();
     break;
   }
-  return preview;
+  return { ...preview, not_listed: rows.length - shown.length || undefined };
 }
 
 /** `total` counts all of a table's rows, and `rows` has the first that fit. */

@@ -25,7 +25,7 @@ import { readDirections, readHidden, readNames } from "../goals/scene-names.ts";
 import { tablesNamedIn, withCells } from "../goals/tables.ts";
 
 const DIRECT_TOOLS = 3;
-const TABLE_TOKENS = 200;
+const TABLE_TOKENS = 250;
 const MAX_UNUSED = 12;
 const UNUSED_SAMPLE = 3;
 const MAX_WORD_LENGTH = 24;
