@@ -18,6 +18,7 @@ export const sceneTools = [
     phrases: [
       "overview of the scene",
       "what is loaded",
+      "is the scene empty",
       "how many polygons in total",
       "scene statistics",
       "how many nodes and materials does the file have",

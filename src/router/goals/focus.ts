@@ -97,7 +97,7 @@ function withKindWords(goal: string, names: SceneName[]): string {
   );
   return said
     .slice(0, 20)
-    .reduce((text, { name, kind }) => text.replace(name, () => `${name} ${KIND_WORDS[kind]} `), goal);
+    .reduce((text, { name, kind }) => text.replace(name, ` ${KIND_WORDS[kind]} `), goal);
 }
 
 function kindsTakenBy(tools: string[], catalog: Catalog): NameKind[] {
