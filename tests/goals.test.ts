@@ -155,6 +155,8 @@ test("a goal's actions choose its tools in any language, and bring what would be
   });
   expect(door.tools).toEqual(expect.arrayContaining(["rotate_nodes", "hide_nodes", "frame_nodes"]));
   expect(door.tools).not.toContain("stage_variant_review");
+  const filters = door.reply.tools.flatMap(({ signature }) => /where\?:\{[\w ]+/.exec(signature) ?? []);
+  expect(filters.slice(0, 3)).toEqual(["where?:{name", "where?:{as above", "where?:{as above"]);
   const pivot = await vred.value('node("Door_L").getRotatePivot().toTuple()');
   const [described, ...plain] = door.reply.names.nodes.Car;
   expect(described).toMatchObject({

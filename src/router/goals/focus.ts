@@ -114,7 +114,8 @@ function likeliestTools(goal: string, found: string[], names: RankedName[], isEn
     PICTURE_SIZE.test(goal) && !hasPictureTool ? found.toSpliced(1, 0, "stage_variant_review") : found;
   const everyday = hits.slice(0, MAX_EVERYDAY_RANK).filter((name) => EVERYDAY_TOOLS.includes(name));
   const best = unique([...hits.slice(0, BEST_PLACES), ...interleave([everyday, hits.slice(BEST_PLACES)])]);
-  if (!isEnglish) return [...best.slice(0, 1), ...interleave([COMMON_TOOLS, best])];
+  if (!isEnglish)
+    return [...best.slice(0, 1), ...COMMON_TOOLS.slice(0, BEST_PLACES), ...interleave([COMMON_TOOLS, best])];
   const namesVariant = names.some(({ kind, score }) => kind === "variant_sets" && score > 0);
   return [...best.toSpliced(SURE_PLACES, 0, ...(namesVariant ? VARIANT_TOOLS : [])), ...COMMON_TOOLS];
 }

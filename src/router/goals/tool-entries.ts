@@ -1,5 +1,7 @@
+import * as z from "zod";
 import { someOf } from "../../lib/lists.ts";
 import { nameTokens, proseTokens } from "../../lib/tokens.ts";
+import { nodeSelection } from "../../tool/inputs.ts";
 import { type Signatures, signaturesOf } from "../../tool/signature.ts";
 import type { AnyTool, Catalog } from "../catalog/catalog.ts";
 
@@ -9,6 +11,10 @@ const MAX_TOOLS = 12;
 /** These come with their arguments' notes. The others get them if there is room left. */
 const ANNOTATED = 2;
 const STUDIO_TOOLS_TOKENS = 80;
+
+/** Many tools take this filter, which a brief spells out once. */
+const WHERE = signaturesOf({ input: z.object({ where: nodeSelection.where }) }).bare;
+const WHERE_AGAIN = "where?:{as above}";
 
 export interface ToolEntry {
   name: string;
@@ -46,6 +52,11 @@ export function costOf(tool: AnyTool, form: keyof Signatures, catalog: Catalog):
   return proseTokens(entryOf(tool, form)) - proseTokens(tool.name);
 }
 
+function repeatsWhere(tool: AnyTool, earlier: AnyTool[]): boolean {
+  const hasWhere = (each: AnyTool) => signaturesOf(each).bare.includes(WHERE);
+  return hasWhere(tool) && earlier.some(hasWhere);
+}
+
 /** As many of the tools as fit, in their order. The first `sure` get their notes before any other is added. */
 export function chooseTools(
   candidates: AnyTool[],
@@ -56,7 +67,8 @@ export function chooseTools(
   const chosen = new Map<AnyTool, keyof Signatures>();
   let left = maxTokens;
   const tryAdd = (tool: AnyTool, form: keyof Signatures, most = left) => {
-    const cost = costOf(tool, form, catalog) - (chosen.has(tool) ? costOf(tool, "bare", catalog) : 0);
+    const saved = repeatsWhere(tool, [...chosen.keys()]) ? proseTokens(WHERE) - proseTokens(WHERE_AGAIN) : 0;
+    const cost = costOf(tool, form, catalog) - (chosen.has(tool) ? costOf(tool, "bare", catalog) : saved);
     if (cost > most || chosen.get(tool) === "annotated") return;
     chosen.set(tool, form);
     left -= cost;
@@ -68,5 +80,9 @@ export function chooseTools(
     if (rank === sure - 1) for (const each of chosen.keys()) tryAdd(each, "annotated");
   });
   for (const tool of chosen.keys()) tryAdd(tool, "annotated");
-  return [...chosen].map(([tool, form]) => entryOf(tool, form));
+  return [...chosen].map(([tool, form], at) => {
+    const entry = entryOf(tool, form);
+    const isRepeat = repeatsWhere(tool, [...chosen.keys()].slice(0, at));
+    return isRepeat ? { ...entry, signature: entry.signature.replace(WHERE, WHERE_AGAIN) } : entry;
+  });
 }
