@@ -25,8 +25,13 @@ const WHOLE_READS = [
 ] as const;
 const CHAINS = { chain: "groups", nested: "parts" } as const;
 
-async function wholeReads(nodes: number, shape: LargeSceneSpec["shape"]) {
+const TURN_ALL =
+  "from PySide6.QtGui import QVector3D\n" +
+  "for each in node('Model').getChildrenRecursive(): each.setRotationAsEuler(QVector3D(10, 20, 30))";
+
+async function wholeReads(nodes: number, shape: LargeSceneSpec["shape"], preparation = "") {
   const vred = await startVred({ scene: benchScene(nodes, shape) });
+  await vred.py(preparation);
   const agent = await connect({ env: vred.env });
   const costs = [];
   for (const [, tool, args] of WHOLE_READS) {
@@ -40,13 +45,25 @@ async function wholeReads(nodes: number, shape: LargeSceneSpec["shape"]) {
   return costs;
 }
 
+/** The scene of a tenth of the size has the same materials and variant sets, so their calls cancel out. */
+function perNode(large: { calls: number }, small: { calls: number }) {
+  return Number(((large.calls - small.calls) / (0.9 * NODES)).toFixed(1));
+}
+
 async function readRows(): Promise<Row[]> {
-  // The smaller scene has the same materials and variant sets, so their calls cancel out.
   const [flat, few] = [await wholeReads(NODES, "flat"), await wholeReads(NODES / 10, "flat")];
   const rows = WHOLE_READS.map(([name, , , most], index) => {
-    const each = Number(((flat[index]!.calls - few[index]!.calls) / (0.9 * NODES)).toFixed(1));
+    const each = perNode(flat[index]!, few[index]!);
     return against(`VRED API calls a node: ${name}`, `${each}`, each, most);
   });
+  const turned = [
+    await wholeReads(NODES, "balanced", TURN_ALL),
+    await wholeReads(NODES / 10, "balanced", TURN_ALL),
+  ];
+  const each = perNode(turned[0]![0]!, turned[1]![0]!);
+  rows.push(
+    against("… a checkpoint of a tree in which every node is rotated", `${each}`, each, WHOLE_READS[0][3]),
+  );
   for (const [shape, links] of Object.entries(CHAINS)) {
     const deep = await wholeReads(NODES, shape as keyof typeof CHAINS);
     const ratios = deep.map(({ ms }, index) => ms / flat[index]!.ms);

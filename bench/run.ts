@@ -1,6 +1,7 @@
 /** `npm run bench` runs every part; `npm run bench -- headline growth` runs those named. See _docs/performance.md. */
 import { cpus, totalmem, type } from "node:os";
 import { cleanUp } from "../tests/support/processes.ts";
+import { depth } from "./depth.ts";
 import { everyTool } from "./every-tool.ts";
 import { farm, workers } from "./farm.ts";
 import { goals } from "./goals.ts";
@@ -14,6 +15,7 @@ const PARTS: Record<string, (options?: string[]) => Promise<void>> = {
   goals,
   headline,
   growth,
+  depth,
   images,
   language,
   revisions,

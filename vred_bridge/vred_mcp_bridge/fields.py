@@ -1,8 +1,5 @@
 """The values that a read can ask of an object, beside the editable properties."""
 
-import base64
-import math
-from array import array
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
@@ -11,12 +8,13 @@ from typing import Any
 from . import hierarchy, marks, materials, variant_effects
 from .animation import clips
 from .assemblies import carried
-from .assignments import centre_of, get_material
+from .assignments import get_material
 from .editable.metadata import all_entries
 from .editable.review_aids import get_annotation
 from .extents import Extents
 from .features import object_box
 from .fingerprint import fingerprints
+from .meshes import mesh, shell_surfaces, spread
 from .properties import PROPERTIES
 from .switches import child_choices, choices, get_choice
 from .targets import describe, type_of
@@ -102,38 +100,6 @@ def of_parent(get: Callable[[Any, Any], Any]) -> Field:
 
 def of_geometry(get: Callable[[Any], Any]) -> Field:
     return lambda node, _: get(node) if hierarchy.is_geometry(node) else None
-
-
-def mesh(geometry: Any) -> Json | None:
-    positions, indices = array("f"), array("I")
-    for part in geometry.getChildren() if geometry.isShell() else [geometry]:
-        if hierarchy.is_geometry(part) and hierarchy.triangles(part):
-            first = len(positions) // 3
-            indices.extend([index + first for index in part.getIndices()] if first else part.getIndices())
-            positions.extend(part.getPositions())
-    if not indices:
-        return None
-    packed = {"positions": positions, "indices": indices}
-    return {key: base64.b64encode(values).decode() for key, values in packed.items()}
-
-
-def spread(geometry: Any) -> list[float] | None:
-    meshes = geometry.getChildren() if geometry.isShell() else [geometry]
-    positions = [value for part in meshes if hierarchy.is_geometry(part) for value in part.getPositions()]
-    count = len(positions) // 3
-    if count == 0:
-        return None
-    mean = [sum(positions[axis::3]) / count for axis in range(3)]
-    return [*mean, math.dist(positions, mean * count) / math.sqrt(count)]
-
-
-def shell_surfaces(geometry: Any) -> list[Json] | None:
-    if not geometry.isShell():
-        return None
-    return [
-        {"name": surface.getName(), "centre": centre_of(surface), "box": object_box(surface)}
-        for surface in geometry.getChildren()
-    ]
 
 
 def totals(node: Any) -> Json:

@@ -9,6 +9,7 @@ from .assemblies import WALKS
 from .errors import Refusal
 from .fields import Memo
 from .rays import narrowed_by
+from .references import at_paths, resolve
 from .targets import LISTS, SCENE, locate, type_of
 from .values import Json, Sliced
 from .vred import (
@@ -75,16 +76,14 @@ def select(query: Query) -> Sliced[Selection]:
         present: set[int] = set()
         return Selection(kind, [locate(target, present) for target in query["targets"]], {})
     if "paths" in query:
-        return Selection(kind, (yield from search.at_paths(query["paths"])), {})
+        return Selection(kind, (yield from at_paths(query["paths"])), {})
     if "through" in query:
         return Selection(kind, (yield from marks.reachable(query["through"])), {})
     if "refs" in query or "where" in query:
         refs, under = query.get("refs", []), query.get("where", {}).get("under")
         outside = query.get("where", {}).get("outside", [])
         references = [*refs, *outside] if under is None else [*refs, *outside, under]
-        resolved = yield from search.resolve(
-            references, query.get("pinned"), query.get("discarded_too", False)
-        )
+        resolved = yield from resolve(references, query.get("pinned"), query.get("discarded_too", False))
         nodes, by_reference = resolved[: len(refs)], dict(zip(references, resolved, strict=True))
         if "where" not in query:
             # A switch's choice may be given by its index, which means a child only while these stay.
