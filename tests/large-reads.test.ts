@@ -13,7 +13,7 @@ test("a very deep node has its unique path wherever it is shown, and long reads 
     shape: "deep",
     materials: 0,
   });
-  const vred = await startVred({ scene });
+  const vred = await startVred({ scene, version: "2027.2", quirks: "" });
   const agent = await connect({ env: vred.env });
   const unique_path = await vred.value(`${LEAF}.getUniquePath()`);
   const before = await vred.state();
@@ -109,6 +109,7 @@ for each in [node(f"Node_{n}") for n in range(${made})]:
   await vred.py(`
 from vrKernelServices import vrdNode
 node("Node_${made - 1}").setName("Left/Right")
+sim.set_quirks("other-tree-info", False)
 whole = vrScenegraphService.getTreeInfo()
 def without_last_node():
     numbers = whole[:-4]

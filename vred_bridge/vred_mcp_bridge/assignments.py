@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from itertools import groupby
 from typing import Any
 
 from .errors import Refusal
@@ -68,14 +67,22 @@ def put_on(node: Any, material: Any) -> None:
         node.applyMaterial(material)
 
 
+def nesting(branch: list[Any], materials: list[Any]) -> int:
+    """How often the material changes on the way down to a node, at most."""
+    met: dict[int, tuple[int, int]] = {}
+    for node, material in zip(branch, materials, strict=True):
+        own = material.getObjectId()
+        changes, above = met.get(node.getParent().getObjectId(), (0, own))
+        met[node.getObjectId()] = changes + (own != above), own
+    return max(met.values())[0]
+
+
 def is_too_nested(branch: list[Any], materials: list[Any]) -> bool:
     """The present materials count too, since an undo must be able to bring them back."""
     if len(branch) <= MAX_NESTING:
         return False
     present = [node.getMaterial() for node in branch]
-    changes = max(len([*groupby(each.getObjectId() for each in some)]) for some in (materials, present))
-    depths = {branch[0].getObjectId(): 0}
-    return changes > MAX_NESTING and any(depth_of(node, depths) > MAX_NESTING for node in branch)
+    return max(nesting(branch, materials), nesting(branch, present)) > MAX_NESTING
 
 
 def paint_branch(top: Any, wanted: dict[int, Any]) -> None:
