@@ -3,7 +3,7 @@ import { Matrix4, Vector3 } from "three";
 import { beforeAll, beforeEach, expect, test } from "vitest";
 import { setQuirk } from "./support/quirks.ts";
 import type { SceneSpec } from "./support/scenes.ts";
-import { type Agent, type Simulator, sceneFile, studio } from "./support/studio.ts";
+import { type Agent, HAS_VARIANT_SERVICE, type Simulator, sceneFile, studio } from "./support/studio.ts";
 
 const box = [10, 10, 10] as const;
 const part = (name: string, more = {}) => ({ name, box, ...more });
@@ -373,6 +373,14 @@ test("copies and clones are mirrored in the world, and undo never deletes work d
     expect((await agent.fail("undo_change", { change_id, force })).message).toContain(
       "would delete that work",
     );
+});
+
+test("naming the copy of a switch's child takes no variant set away from the original", async ({ skip }) => {
+  skip(!HAS_VARIANT_SERVICE, "states cannot be read");
+  await setQuirk(vred, "rename-updates-states", true);
+  await agent.call("duplicate_nodes", { unique_paths: ["Large"], name: "Huge" });
+  await agent.call("activate_variant", { name: "Big" });
+  expect(await shownBy("Size")).toBe("Large");
 });
 
 test("tags and entries are added and removed, and come back exactly", async () => {
