@@ -4,6 +4,7 @@ import sharp from "sharp";
 import { expect, test } from "vitest";
 import { pairDevice } from "./support/devices.ts";
 import { finished, haveExited, LAUNCHING, lastJob, pixelsOf, SMALL, tries } from "./support/farm.ts";
+import { saveFeedback } from "./support/feedback.ts";
 import {
   connect,
   runCommand,
@@ -64,6 +65,12 @@ test("workers give the files that the open VRED gives, with unsaved edits and wi
   expect(existsSync(join(reply.job_folder, "scene.vpb"))).toBe(false);
   const log = readFileSync(join(reply.job_folder, "rounds/1/0-1/output.log"), "utf8");
   expect(log).not.toContain("listening on");
+  await vred.py('node("Exterior").setVisibilityFlag(True)');
+  saveFeedback(reply.report, "design", {}, input);
+  expect(await agent.call("collect_feedback", { annotate: true })).toMatchObject({
+    changed: 1,
+    verified: true,
+  });
 
   const locked = await connect({ env: { ...vred.env, VRED_ALLOW_LAUNCH: "false" } });
   for (const run_on of ["workers", "slurm", "deadline"])

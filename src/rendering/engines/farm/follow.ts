@@ -169,6 +169,7 @@ class Follower {
         evidence.meshes = join(render.workFolder, `meshes-${digest([job.folder, meshes])}.json`);
         await copyFile(folder.written(meshes), evidence.meshes);
       }
+      evidence.fingerprint = job.fingerprint;
       const image = { ...delivered, evidence, state: job.states[place] ?? "" };
       await this.log.add(shot.file, image);
       this.taken.set(place, image);

@@ -34,6 +34,8 @@ export interface FarmJob<Kept = unknown> {
   folder: string;
   maxTasks: number;
   copiedAt: string;
+  /** Of the open scene when it was copied, which is the scene that every image shows. */
+  fingerprint: string;
   warnings: string[];
   shots: NamedShot[];
   /** Of the scene, for each shot. */
@@ -133,7 +135,8 @@ export async function createJob<Kept>(
     copy.renamed ? renamingWarning(copy.renamed) : [],
     copy.looks_saved ? LOOKS_SAVED : [],
   ].flat();
-  const made = { ...given, folder: job.folder, copiedAt: new Date().toISOString(), warnings, states, places };
+  const copied = { copiedAt: new Date().toISOString(), fingerprint: copy.fingerprint };
+  const made = { ...given, ...copied, folder: job.folder, warnings, states, places };
   const labels = pack(shots.map((shot) => ({ ...shot, job: undefined, box: undefined })));
   const stored: Stored<Kept> = { ...made, version: VERSION, shots: labels, jobs: allPictures };
   await mkdir(render.workFolder, { recursive: true });
