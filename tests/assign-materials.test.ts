@@ -54,6 +54,9 @@ test("a replacement keeps to its parts and to one of two namesakes, and says wha
 test("bad rows are reported by the user's numbers before anything changes, and the example applies", async () => {
   const { vred, agent } = await studio();
   const before = await vred.state();
+  const [left, right] = await vred.value(
+    '[node("Sport").getChild(index).getUniquePath() for index in (0, 1)]',
+  );
   const table_text = `Trim list
 
 Part;Material
@@ -62,8 +65,8 @@ Rof;Clay
 Roof;Gold
 Body;Black Plastic
 Ho*;Chrome
-2:Car/5:Wheels/0:Sport/0:Wheel_FL;Clay
-2:Car/5:Wheels/0:Sport/1:Wheel_FR;Chrome
+${left};Clay
+${right};Chrome
 Lights;Clay
 Intakes;
 Chassis;Carbon`;

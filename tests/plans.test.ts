@@ -195,7 +195,12 @@ test("a plan shows few values and leaves out many, and a coded set says what it 
   const coded = step("edit_variant_set", { name: "P_01", create: true, include: ["Lagoon Blue"] });
   const { steps } = await plan([hide(["Hood"]), coded, step("get_variant_sets")]);
   expect(steps[0].changes).toEqual([
-    { unique_path: expect.stringMatching(/Hood$/), property: "visible", before: true, after: false },
+    {
+      unique_path: await vred.value('node("Hood").getUniquePath()'),
+      property: "visible",
+      before: true,
+      after: false,
+    },
   ]);
   expect(steps[1].activated).toBe(false);
   expect(steps[2].variant_sets.filter(({ switches }: any) => switches)).toMatchObject([
