@@ -115,7 +115,8 @@ test("a revision takes over the artist's work, reports what differs, and is undo
   const { data: reply, images } = await agent.raw("update_cad_revision", UPDATE);
   expect(reply).toMatchObject({
     verified: false,
-    added: [{ name: "Sensor" }],
+    added: [{ name: "Sensor", material: expect.any(String) }],
+    materials_carried_over: expect.stringMatching(/^\d+ parts: /),
     removed: [{ name: "Clip" }],
     moved: [{ name: "Spiegel", was: "Mirror", distance: 12, matched_by: "part number" }],
     reshaped: [{ name: "Skin_revB", distance: 10 }],

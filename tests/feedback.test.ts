@@ -91,6 +91,11 @@ test("a pin becomes a note on the part that the picture showed there, once, and 
   expect(reply.not_verified).toEqual(["Remark 2: no annotation. No part lies under the pin."]);
   const [note] = (await agent.call("get_annotations")).annotations;
   expect(note).toMatchObject({ text: "pins: <b>Crease</b>", unique_path: expect.stringContaining("Door_L") });
+  const [pinned, missed] = reply.images.find(({ file }: any) => file === "door.png").remarks;
+  expect([note.unique_path, missed.pinned_to]).toEqual([
+    expect.stringContaining(pinned.pinned_to),
+    undefined,
+  ]);
   // The picture had the door 300 mm higher, and the note is on it as it is now.
   const [low, high] = await vred.value(
     '(lambda box: [box.getMin().z(), box.getMax().z()])(node("Door_L").getWorldBoundingBox())',

@@ -205,11 +205,14 @@ test("a picture without the model in it is unverified, in every tool", async () 
   // Inside the body's box, above the hood.
   await vred.py(moveCamera("-2100, 0, 850", "-5000, 0, 2500"));
   expect((await agent.call("render_image", SMALL)).verified).toBe(false);
-  const keepsModel = (await vred.value("sim.quirks()"))["clipping-removes-other-side"];
+  await vred.py(moveCamera("0, -9000, 600", "0, 0, 600"));
   for (const flipped of [false, true]) {
-    await agent.call("set_clipping_plane", { position: [0, -5000, 0], normal: [0, 1, 0], flipped });
+    const plane = { position: [0, -5000, 0], normal: [0, 1, 0], flipped };
+    expect((await agent.call("set_clipping_plane", plane)).cut_away).toBe(
+      flipped ? "y < -5000" : "y > -5000",
+    );
     const { verified } = await agent.call("render_image", { viewpoint: "Hero", ...SMALL });
-    expect(verified).toBe(keepsModel !== flipped);
+    expect(verified).toBe(flipped);
   }
 });
 
@@ -221,6 +224,7 @@ test("a close-up of a part that it does not show is unverified", async () => {
     { viewpoint: "left", frame: ["Window_L"], isolate: ["Door_L"] },
   ];
   const { images } = await review({ shots });
+  expect(images[3]).toMatchObject({ framed: "Window_L", isolated: "Door_L" });
   expect(images.map(({ verified, warnings }: any) => verified === false && warnings.join())).toEqual([
     false,
     saying("Exhaust, which other parts cover"),

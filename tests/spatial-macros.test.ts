@@ -156,6 +156,10 @@ test("true clones move only on request, and transformable ones by themselves", a
   expect((await boxOf(vred, right))[2]).toBeCloseTo(0, 1);
   const wheels = await agent.call("explode_assembly", { unique_paths: ["Wheels"], axis: "y", distance: 200 });
   expect(wheels).toMatchObject({ verified: true, changed: 4, measured: { farthest_move: 200 } });
+
+  const door = await agent.call("explode_assembly", { unique_paths: ["Door_L"], axis: "y", distance: 400 });
+  const sideways = door.moved.map(({ world_offset }: any) => world_offset[1]);
+  expect([sideways.length, Math.min(...sideways), Math.max(...sideways)]).toEqual(closeTo([4, -400, 0]));
 });
 
 test("aligning leaves the stated gap on each side, from the visible geometry", async () => {

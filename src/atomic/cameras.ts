@@ -209,8 +209,9 @@ export const cameraTools = [
         viewpoints: { from: "viewpoints" },
         camera: LENS_QUERIES.camera,
       });
-      const created = planViewpoint(name, withPose(first(camera.rows).camera, given), viewpoints.rows);
-      return { summary: `Create the viewpoint ${name}`, changes: [created] };
+      const pose = withPose(first(camera.rows).camera, given);
+      const changes = [planViewpoint(name, pose, viewpoints.rows)];
+      return { summary: `Create the viewpoint ${name}`, changes, reply: describeCamera(pose) };
     },
   }),
 

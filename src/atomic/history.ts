@@ -4,7 +4,7 @@ import { requireRecord } from "../changes/lookup.ts";
 import { describeChange } from "../changes/plan.ts";
 import { STATUSES } from "../changes/record.ts";
 import { settle } from "../changes/settle.ts";
-import { unlessEmpty } from "../lib/lists.ts";
+import { abridged, unlessEmpty } from "../lib/lists.ts";
 import { checkpointCalled } from "../scene/checkpoints.ts";
 import { force, name } from "../tool/inputs.ts";
 import { page, pageOf, paging, windowOf } from "../tool/paging.ts";
@@ -58,11 +58,12 @@ export const historyTools = [
       const rows = ids.slice(offset, offset + limit).map((id) => {
         const [record] = journal.readEach([id], damaged);
         if (!record) return { change_id: id, status: "damaged" };
-        const shown = withOnly(record, args.property);
+        const filtered = withOnly(record, args.property);
+        const { shown, rest } = abridged(filtered.changes, CHANGES_SHOWN);
         return {
-          ...describeRecord(journal, shown),
-          changes: unlessEmpty(shown.changes.slice(0, CHANGES_SHOWN).map(describeChange)),
-          changes_not_listed: shown.changes.slice(CHANGES_SHOWN).length || undefined,
+          ...describeRecord(journal, filtered),
+          changes: unlessEmpty(shown.map(describeChange)),
+          changes_not_listed: rest,
         };
       });
       return {

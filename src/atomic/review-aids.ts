@@ -1,11 +1,9 @@
 import * as z from "zod";
-import { change } from "../changes/plan.ts";
-import { invalid } from "../lib/errors.ts";
 import { mm3, vector } from "../lib/geometry/boxes.ts";
-import { first } from "../lib/lists.ts";
 import { takeScreenshot } from "../rendering/capture.ts";
 import { checkedPath, presentPicture, SCREENSHOT_EXTENSIONS, screenshotPath } from "../rendering/pictures.ts";
 import { planNote, planNoteEdit, QUOTED_TEXT } from "../scene/annotations.ts";
+import { clippingInputs, planClipping } from "../scene/clipping.ts";
 import { name, text, uniquePath, vec3 } from "../tool/inputs.ts";
 import { pageOf, paging } from "../tool/paging.ts";
 import { editTool, tool } from "../tool/tool.ts";
@@ -85,7 +83,7 @@ export const reviewAidTools = [
   editTool({
     name: "set_clipping_plane",
     description:
-      "Cuts the view open with a section plane, or turns that off. Use it to look inside; no geometry changes.",
+      "Cuts away the side of a section plane that normal points to (point it at the camera), or turns that off. Use it to look inside; no geometry changes.",
     phrases: [
       "cross section through the middle",
       "cutaway",
@@ -95,25 +93,8 @@ export const reviewAidTools = [
       "enable or disable clipping",
       "cut through the door to see inside",
     ],
-    input: {
-      enabled: z.boolean().default(true),
-      position: vec3.optional().describe("A point on the plane, in world millimetres"),
-      normal: vec3.optional(),
-      flipped: z.boolean().optional().describe("Keep the other side. A picture shows which side is kept"),
-    },
-    async plan({ normal, ...given }, { vred }) {
-      if (normal && vector(normal).length() === 0) throw invalid("normal must not be zero.");
-      const scene = first(await vred.rows({ from: "scene", fields: ["clipping"] }));
-      const clipping = {
-        ...scene.clipping,
-        ...given,
-        normal: normal ? vector(normal).normalize().toArray() : scene.clipping.normal,
-      };
-      return {
-        summary: `Turn the clipping plane ${given.enabled ? "on" : "off"}`,
-        changes: [change(scene, "clipping", clipping)],
-      };
-    },
+    input: clippingInputs,
+    plan: (args, context) => planClipping(context, args),
   }),
 
   tool({

@@ -1,5 +1,5 @@
 import { asToolError, type Json, ToolError } from "../lib/errors.ts";
-import { someOf, unique, unlessEmpty } from "../lib/lists.ts";
+import { abridged, someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import { SELF } from "../lib/storage/owner.ts";
 import { DISCARD_BIN } from "../vred/editable/branches.ts";
 import { type Edit, isSet, type SetEdit } from "../vred/edits.ts";
@@ -94,6 +94,7 @@ function describe(
 ): Committed {
   const listsOwn = "changes" in (plan.reply ?? {});
   const [created, ...alsoCreated] = changes.filter(({ op }) => op === "create");
+  const { shown, rest } = abridged(changes, CHANGES_SHOWN);
   const isUnchanged = changes.length === 0 && !plan.operation;
   return {
     unchanged: isUnchanged ? `Nothing changes. ${whyUnchanged(plan, kept)}` : undefined,
@@ -107,8 +108,8 @@ function describe(
     // VRED may alter a name, and later steps of a plan need the real one.
     name: alsoCreated.length === 0 ? created?.target.name : undefined,
     changed: plan.operation && changes.length === 0 ? undefined : changes.length,
-    changes: changes.length > 0 ? changes.slice(0, CHANGES_SHOWN).map(describeChange) : undefined,
-    changes_not_listed: listsOwn ? undefined : changes.slice(CHANGES_SHOWN).length || undefined,
+    changes: unlessEmpty(shown.map(describeChange)),
+    changes_not_listed: listsOwn ? undefined : rest,
     ...plan.reply,
   };
 }

@@ -53,10 +53,16 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+/** The start of a list. One or two items more are kept, since they cost less than the call that would fetch them. */
+export function abridged<T>(items: T[], limit: number): { shown: T[]; rest?: number } {
+  const rest = items.length - limit;
+  return rest > 2 ? { shown: items.slice(0, limit), rest } : { shown: items };
+}
+
 /** "a, b, c and 4 more" */
 export function someOf(names: string[], limit = 3): string {
-  const rest = names.length - limit;
-  return names.slice(0, limit).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+  const { shown, rest } = abridged(names, limit);
+  return shown.join(", ") + (rest ? ` and ${rest} more` : "");
 }
 
 export function mapValues<Key extends string, A, B>(

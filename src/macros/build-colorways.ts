@@ -5,6 +5,7 @@ import { hexFromLinear } from "../lib/colors.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
 import { byId, count, mapValues } from "../lib/lists.ts";
 import { fold, matching, referencesFor } from "../lib/names.ts";
+import { withSetNames } from "../lib/set-names.ts";
 import { type Problem, refuseRows } from "../lib/tables/problems.ts";
 import { shownBy } from "../scene/material-references.ts";
 import { FINISH_NAMES, planMaterial, planMaterialCopy } from "../scene/paints.ts";
@@ -37,6 +38,7 @@ const input = {
   switch_material: materialName.describe("The switch material that gets the paints"),
   create: z.boolean().optional().describe("The switch material is new"),
   group: name.optional().describe("Variant group. Default: that of the switch's sets"),
+  set_name_pattern: name.optional().describe("As Trim_{nn} (next free number) or P_{name}"),
   ...tableInputs,
   columns: z
     .strictObject(mapValues(COLOR_COLUMNS, () => name.optional()))
@@ -61,18 +63,13 @@ async function readColorways({ rows, ...source }: Args<typeof input>, { settings
   return { ...table, colorways: colorwaysIn(table.rows, source.rgb_scale, table.problems) };
 }
 
-/** A paint, its choice and its set share one name, which must be free for all three. */
 function nameProblems(
-  colorways: Colorway[],
-  materials: Target[],
-  sets: Target[],
-  switchName: string,
+  rows: Pick<Colorway, "row" | "name">[],
+  holders: { name: string }[],
+  kind: string,
 ): Problem[] {
-  const taken = new Map<string, string>([
-    ...sets.map(({ name }) => [fold(name), "a variant set"] as const),
-    ...[...materials, { name: switchName }].map(({ name }) => [fold(name), "a material"] as const),
-  ]);
-  return colorways.flatMap(({ row, name }) => {
+  const taken = new Map(holders.map(({ name }) => [fold(name), kind]));
+  return rows.flatMap(({ row, name }) => {
     const holder = taken.get(fold(name));
     if (!holder) taken.set(fold(name), `row ${row}`);
     if (name.startsWith("!"))
@@ -147,7 +144,18 @@ export const buildColorways = macro({
       throw invalid(
         `Several switch materials are called '${switchName}', and this VRED's variant sets find one by name. Rename it first.`,
       );
-    const faults = [...problems, ...nameProblems(colorways, materials.rows, sets.rows, switchName)];
+    const named = withSetNames(colorways, args.set_name_pattern, sets.rows);
+    const ofPaints = nameProblems(colorways, [...materials.rows, { name: switchName }], "a material");
+    const ofSets = nameProblems(
+      named.map(({ row, set }) => ({ row, name: set })),
+      sets.rows,
+      "a variant set",
+    );
+    const faults = [
+      ...problems,
+      ...ofPaints,
+      ...ofSets.filter(({ row }) => !ofPaints.some((each) => each.row === row)),
+    ];
     if (faults.length > 0) throw refuseRows(faults, "Mend them, or leave them out.");
 
     const original = subject && nonPaintToCopy(subject, materials.rows);
@@ -175,8 +183,8 @@ export const buildColorways = macro({
       changes: [
         ...paints.flatMap(({ changes }) => changes),
         ...choices.changes,
-        ...colorways.map(({ name }) =>
-          creation("variant_set", { name, group, states: stateOf(name, choices.target) }),
+        ...named.map(({ name, set }) =>
+          creation("variant_set", { name: set, group, states: stateOf(name, choices.target) }),
         ),
       ],
       warnings: isUnused
@@ -186,7 +194,7 @@ export const buildColorways = macro({
       reply: {
         changes: undefined,
         group,
-        variant_sets: colorways.map(({ name }) => name),
+        variant_sets: named.map(({ set }) => set),
         paints: colorways
           .slice(0, COLORWAYS_SHOWN)
           .map(({ name, color }, at) => ({ name, color_srgb: hexFromLinear(color), ...paints[at]?.basis })),
@@ -201,7 +209,7 @@ export const buildColorways = macro({
         );
       return checkByExecuting(
         vred,
-        colorways.map(({ name }) => ({ name, states: stateOf(name, item), isNew: true })),
+        named.map(({ name, set }) => ({ name: set, states: stateOf(name, item), isNew: true })),
       );
     });
   },

@@ -10,7 +10,7 @@ import { type Pin, planAnnotations } from "./feedback/pins.ts";
 import { macro } from "./macro.ts";
 
 /** The images that anyone picked or remarked on, the most picked first. */
-function byImage({ review, feedback }: Collected, pins: Pin[]) {
+function byImage({ review, feedback }: Collected, pins: (Pin & { pinned_to?: string })[]) {
   const picks = groupBy(
     feedback.flatMap(({ reviewer, favourites }) => favourites.map((file) => ({ file, reviewer }))),
     ({ file }) => file,
@@ -75,7 +75,12 @@ export const collectFeedback = macro({
     const intent = { summary: `Pin up to ${count(pins.length, "remark")} to the model` };
     if (context.dryRun) return { ...files, ...forecast(context, intent), ...intent, ...reply };
     await authorize(context, intent);
-    const plan = await planAnnotations(context, review, pins);
-    return commit(context, { ...plan, skipped: [...refused, ...(plan.skipped ?? [])], reply });
+    const { pinnedTo, skipped = [], ...plan } = await planAnnotations(context, review, pins);
+    const pinned = pins.map((pin) => ({ ...pin, pinned_to: pinnedTo.get(pin) }));
+    return commit(context, {
+      ...plan,
+      skipped: [...refused, ...skipped],
+      reply: { ...reply, ...pageOf("images", byImage(collected, pinned), args), changes: undefined },
+    });
   },
 });

@@ -1,10 +1,11 @@
 import { commit } from "../changes/commit.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
-import { centerOf, mm, sizeOf, union } from "../lib/geometry/boxes.ts";
-import { explosion } from "../lib/geometry/explosion.ts";
-import { count, itemAt, unique } from "../lib/lists.ts";
+import { centerOf, mm, mm3, sizeOf, union } from "../lib/geometry/boxes.ts";
+import { awayFrom, explosion } from "../lib/geometry/explosion.ts";
+import { abridged, count, first, itemAt, unique } from "../lib/lists.ts";
+import { HEADING_QUERIES, modelBox } from "../scene/heading.ts";
 import { Kinship } from "../scene/kinship.ts";
-import { labelsOf } from "../scene/nodes.ts";
+import { labelOf, labelsOf } from "../scene/nodes.ts";
 import { PLACED, type Placed } from "../scene/transforms.ts";
 import { axis, length, uniquePaths } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
@@ -13,6 +14,7 @@ import { macro } from "./macro.ts";
 import { boxOf, moveClones, planShifts, rereadQuery, shiftError } from "./support/moves.ts";
 
 const MAX_PIECES = 5000;
+const MOVES_SHOWN = 10;
 
 /** One assembly comes apart into its pieces; several parts are the pieces themselves. */
 async function readPieces(vred: Vred, refs: string[]): Promise<Table<Placed> & { given: Placed[] }> {
@@ -77,7 +79,10 @@ export const explodeAssembly = macro({
 
     const whole = union(given.map((row) => row.shown_box));
     const reach = distance ?? sizeOf(whole).length() / 4;
-    const offsets = explosion(pieces.map(boxOf), whole, reach, axis);
+    const spread = explosion(pieces.map(boxOf), whole, reach, axis);
+    const offsets = axis
+      ? awayFrom(modelBox(await vred.read({ model: HEADING_QUERIES.model })), whole, spread, axis, reach)
+      : spread;
     const shifted = offsets.map((offset, index) => ({ ...itemAt(pieces, index), offset }));
     const hasOwnMesh = given.length === 1 && given[0]?.type === "Geometry";
     const plan = {
@@ -90,10 +95,19 @@ export const explodeAssembly = macro({
     return commit(context, plan, async () => {
       const now = await vred.rows({ ...rereadQuery(pieces), fields: ["shown_box"] });
       const { error, isWithin } = shiftError(shifted, now);
-      const travels = shifted.map((piece, index) =>
-        centerOf(boxOf(piece)).distanceTo(centerOf(union([now[index]?.shown_box]))),
-      );
-      return { verified: isWithin, measured: { farthest_move: mm(Math.max(...travels)), error: mm(error) } };
+      const travels = shifted
+        .map((piece, index) => ({
+          name: labelOf(piece),
+          offset: centerOf(union([now[index]?.shown_box])).sub(centerOf(boxOf(piece))),
+        }))
+        .sort((a, b) => b.offset.length() - a.offset.length());
+      const { shown, rest } = abridged(travels, MOVES_SHOWN);
+      return {
+        verified: isWithin,
+        moved: shown.map(({ name, offset }) => ({ name, world_offset: mm3(offset) })),
+        moved_not_listed: rest,
+        measured: { farthest_move: mm(first(travels).offset.length()), error: mm(error) },
+      };
     });
   },
 });

@@ -24,7 +24,8 @@ const NO_UNDO =
 const NO_DECIMATION =
   "VRED cannot decimate meshes. Triangles fall only with a coarser tessellation of NURBS surfaces.";
 const NO_SURFACES = "The scene has no NURBS surfaces, so nothing is tessellated again.";
-const SHARING_UNREAD = "VRED does not tell which meshes it has shared, so that step is not read back.";
+const SHARING_UNREAD =
+  "VRED ran the sharing without an error, but no call tells which meshes it shared. verified is for the other steps and the variant sets.";
 
 async function measure(
   vred: Vred,

@@ -3,6 +3,7 @@ import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
 import { first, unlessEmpty } from "../lib/lists.ts";
 import { remarksOn } from "../rendering/checks.ts";
+import { describeSubject } from "../rendering/labels.ts";
 import { planOutput } from "../rendering/output.ts";
 import { checkedPath, imagePath } from "../rendering/pictures.ts";
 import { type CurrentView, planShots, shotOptions } from "../rendering/shots.ts";
@@ -68,8 +69,9 @@ export const renderImage = macro({
     }
     await authorize(context, intent);
     job.work = { epoch: context.vred.scene.epoch, current: plan.current };
+    const finished = first(await plan.finish());
     const result = await renderStill(context, {
-      shot: first(output.apply([{ ...first(await plan.finish()), file }])),
+      shot: first(output.apply([{ ...finished, file }])),
       path,
       label,
       warnings,
@@ -79,6 +81,6 @@ export const renderImage = macro({
     });
     job.work = {};
     await job.advance(1, 1);
-    return { ...result, ...about };
+    return { ...result, ...about, ...describeSubject(finished) };
   },
 });

@@ -9,6 +9,7 @@ import { describeImages, describePutBack } from "../rendering/checked-facts.ts";
 import { areVerified, remarksOn } from "../rendering/checks.ts";
 import { planRunOn, runOn } from "../rendering/engines/run-on.ts";
 import { checkEnding, type NamedShot, withFileNames } from "../rendering/file-names.ts";
+import { describeSubject } from "../rendering/labels.ts";
 import { nameByTemplate } from "../rendering/name-template.ts";
 import { planOutput } from "../rendering/output.ts";
 import { loadBrand } from "../rendering/reports/brand.ts";
@@ -119,6 +120,7 @@ async function conclude(context: MacroContext, series: Series, kept: Kept): Prom
     images: images.map((image) => ({
       variant_sets: image.variant_sets,
       viewpoint: image.viewpoint,
+      ...describeSubject(image),
       environment: image.environment,
       path: hostPath(settings, image.path),
       passes: passPaths(settings, image),

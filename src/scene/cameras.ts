@@ -10,7 +10,7 @@ import { refuseTakenName } from "../lib/names.ts";
 import { length, type NodeSelection, selecting, vec3 } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
 import type { Vred } from "../vred/client.ts";
-import type { CreateEdit } from "../vred/edits.ts";
+import { type CreateEdit, setsOf } from "../vred/edits.ts";
 import type { Camera, Row, Target } from "../vred/protocol.ts";
 import {
   axesOf,
@@ -148,6 +148,10 @@ export async function planCamera(vred: Vred, args: Args<typeof cameraInputs>): P
       change(row, "camera", camera),
       ...planCameraLook(row, camera, { exposure, depth_of_field, f_stop, focus_distance }),
     ],
+    replyFrom(applied) {
+      const now = setsOf(applied, "camera")[0]?.after ?? row.camera;
+      return { focal_length: describeCameraLook({ ...row, camera: now }).focal_length };
+    },
   };
 }
 

@@ -62,7 +62,8 @@ export async function planCopies(vred: Vred, nodes: Nodes, options: CopyOptions)
     summary: `${clone ? "Clone" : "Duplicate"} ${labelsOf(originals)}${plane}`,
     changes: originals.flatMap((node) => planCopy(node, branches, options)),
     lastingNotes: [
-      below.length > 0 && "The nodes inside keep their names, so give unique paths for those from now on.",
+      below.length > 0 &&
+        `The nodes inside keep their names (${labelsOf(below, 5)}), so give unique paths for those from now on.`,
       sets.length > 0 &&
         `Where they find their targets by name, these variant sets act on the copy too: ${someOf(sets, 10)}.`,
     ].filter((note) => note !== false),

@@ -10,6 +10,7 @@ import { AT_REST, withMatrix } from "./posing.ts";
 import { choiceLeaves, reportBreakage, targetGoes } from "./set-breakage.ts";
 
 export const BINS = { from: "discarded" } as const;
+const PARENTS_SHOWN = 10;
 
 /** For the rows of a subtree: leaves out the bins among them, with all that they hold. */
 export function withoutDiscarded<R extends Row<"parent">>(nodes: R[], bins: Target[]): R[] {
@@ -41,7 +42,7 @@ export async function planDiscard(vred: Vred, nodes: Nodes): Promise<Plan> {
     (node) => ![node, ...ancestorsOf(node, family)].some(({ id }) => binIds.has(id)),
   );
   const toRoot = matrix(family.parent.world).invert();
-  const rows = [...groupBy(leaving, ({ parent_world }) => String(parent_world)).values()].map((row) => {
+  const rows = [...groupBy(leaving, ({ parent }) => parent).values()].map((row) => {
     const parent = parentOf(first(row), family);
     const frame = toRoot.clone().multiply(matrix(parent.world));
     const isFlat = frame.determinant() === 0;
@@ -51,7 +52,7 @@ export async function planDiscard(vred: Vred, nodes: Nodes): Promise<Plan> {
     const moves = changes.map((edit) =>
       isFlat && edit.op === "move" ? { ...edit, keeps_world: false } : edit,
     );
-    return { changes: [group, ...moves], notes };
+    return { changes: [group, ...moves], notes, parent };
   });
   const tests =
     leaving.length > 0 ? [choiceLeaves(inSwitches(leaving, family)), targetGoes(inside.rows)] : [];
@@ -62,7 +63,17 @@ export async function planDiscard(vred: Vred, nodes: Nodes): Promise<Plan> {
     notes: rows.flatMap(({ notes }) => notes),
     whyUnchanged: "It has been discarded already.",
     warnings,
-    // The group that holds them is no result, and its name would be taken for a part's.
-    reply: { ...reply, name: undefined },
+    // The groups that hold them are no result, and would be taken for parts.
+    reply: {
+      ...reply,
+      name: undefined,
+      changed: leaving.length,
+      changes: undefined,
+      taken_from:
+        labelsOf(
+          rows.map(({ parent }) => parent),
+          PARENTS_SHOWN,
+        ) || undefined,
+    },
   };
 }

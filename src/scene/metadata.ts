@@ -1,6 +1,6 @@
 import { change, type Plan } from "../changes/plan.ts";
 import { invalid, type Json } from "../lib/errors.ts";
-import { first, groupBy, someOf, unique, unlessEmpty } from "../lib/lists.ts";
+import { abridged, first, groupBy, someOf, unique, unlessEmpty } from "../lib/lists.ts";
 import type { Entry } from "../vred/editable/metadata.ts";
 import { type Edit, setsOf } from "../vred/edits.ts";
 import type { Row } from "../vred/protocol.ts";
@@ -41,7 +41,8 @@ function sharedNames({ tags, metadata, own_tags, own_entries }: Labelled) {
 /** What the first nodes hold now, since the listed changes leave out what stayed. */
 function describeLabels(applied: Edit[]): Json {
   const edits = [...setsOf(applied, "own_tags"), ...setsOf(applied, "own_entries")];
-  const now = [...groupBy(edits, ({ target }) => target.id).values()].slice(0, NODES_SHOWN).map((own) => {
+  const { shown } = abridged([...groupBy(edits, ({ target }) => target.id).values()], NODES_SHOWN);
+  const now = shown.map((own) => {
     const entries = setsOf(own, "own_entries")[0]?.after?.slice(-ENTRIES_SHOWN);
     return {
       name: labelOf(first(own).target),

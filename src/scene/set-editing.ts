@@ -1,7 +1,7 @@
 import { commit } from "../changes/commit.ts";
 import { change, creation, type Plan } from "../changes/plan.ts";
 import { invalid, type Json } from "../lib/errors.ts";
-import { first, groupBy, someOf, unique, uniqueById, unlessEmpty } from "../lib/lists.ts";
+import { abridged, first, groupBy, someOf, unique, uniqueById, unlessEmpty } from "../lib/lists.ts";
 import { pick, refuseTakenName } from "../lib/names.ts";
 import type { Context } from "../tool/tool.ts";
 import { type Row, type Target, targetOf } from "../vred/protocol.ts";
@@ -233,14 +233,13 @@ export async function editSet(context: Context, request: SetRequest): Promise<Js
   const { plan, expected } = await planSetEdit(context, request);
   if (!expected) return commit(context, plan);
   const states = lastOfEach(expected.states);
+  const { shown, rest } = abridged(states, STATES_SHOWN);
   const reply = {
     ...plan.reply,
     // The edits would spell out every state and pose that there is.
     changes: undefined,
-    states: unlessEmpty(
-      states.slice(0, STATES_SHOWN).map(({ item, value }) => ({ target: item.path, state: value })),
-    ),
-    states_not_listed: states.slice(STATES_SHOWN).length || undefined,
+    states: unlessEmpty(shown.map(({ item, value }) => ({ target: item.path, state: value }))),
+    states_not_listed: rest,
     activated: false,
   };
   return commit(context, { ...plan, reply }, async () => {

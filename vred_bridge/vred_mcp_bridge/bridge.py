@@ -196,7 +196,7 @@ class Bridge:
             if isinstance(result, GeneratorType):
                 result = yield from result
         finally:
-            if operation.flags.mutates and request["op"] not in ("picture", "staged_read"):
+            if operation.flags.mutates and request["op"] not in ("picture", "staged_read", "clipping_side"):
                 fingerprints.forget()
             if operation.flags.replaces_scene:
                 self.on_new_scene()

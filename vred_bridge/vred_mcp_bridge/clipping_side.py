@@ -35,3 +35,7 @@ def find_kept_side(flipped: bool) -> int | None:
     if keeps_front is not None:
         known_sides[flipped] = 1 if keeps_front else -1
     return known_sides.get(flipped)
+
+
+def kept_side(flipped: bool) -> int | None:
+    return known_sides.get(flipped) or find_kept_side(flipped)

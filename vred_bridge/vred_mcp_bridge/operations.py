@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from . import extensions, files, importing, inputs, optimize, selftest
 from .apply import apply_changes
+from .clipping_side import kept_side
 from .editable.backdrops import check_images
 from .errors import Refusal
 from .following import following
@@ -36,6 +37,7 @@ def apply(args: ApplyArgs, settings: Settings) -> Applied:
 HANDLERS: Handlers = {
     "apply": apply,
     "check_files": files.check_files,
+    "clipping_side": lambda args, _: {"kept": kept_side(args["flipped"])},
     "copy_scene": copy_scene,
     "export": files.export_nodes,
     "extension": extensions.run_edit,

@@ -1128,6 +1128,14 @@ class PictureEndResult(TypedDict):
     was_waiting: bool
 
 
+class ClippingSideArgs(TypedDict):
+    flipped: bool
+
+
+class ClippingSideResult(TypedDict):
+    kept: int | None
+
+
 class Where(TypedDict):
     names: NotRequired[list[str]]
     match: NotRequired[Literal["contains", "exact", "wildcard"]]
@@ -1341,6 +1349,7 @@ Handlers = TypedDict("Handlers", {
     "screenshot": Callable[[ScreenshotArgs, Settings], Outcome[ScreenshotResult]],
     "picture_check": Callable[[PictureArgs, Settings], Outcome[PictureCheckResult]],
     "picture": Callable[[PictureArgs, Settings], Outcome[PictureResult]],
+    "clipping_side": Callable[[ClippingSideArgs, Settings], Outcome[ClippingSideResult]],
     "staged_read": Callable[[StagedReadArgs, Settings], Outcome[StagedReadResult]],
     "read": Callable[[ReadArgs, Settings], Outcome[ReadResult]],
     "selftest": Callable[[SelftestArgs, Settings], Outcome[SelftestResult]],
@@ -1374,6 +1383,7 @@ FLAGS = {
     "screenshot": Flags(repeatable=True),
     "picture_check": Flags(repeatable=True),
     "picture": Flags(mutates=True),
+    "clipping_side": Flags(mutates=True, repeatable=True),
     "staged_read": Flags(mutates=True, repeatable=True),
     "read": Flags(repeatable=True),
     "selftest": Flags(repeatable=True),

@@ -21,3 +21,18 @@ export function explosion(pieces: Box3[], assembly: Box3, distance: number, axis
   const last = pieces.length - 1;
   return pieces.map((_, index) => along(line, last === 0 ? distance : distance * ((2 * index) / last - 1)));
 }
+
+/**
+ * For an assembly on one side of the model, such as a door, where half of the pieces would vanish in the
+ * body. The innermost piece then stays, and the others move outward, the last of them by `distance`.
+ */
+export function awayFrom(model: Box3, assembly: Box3, offsets: Vector3[], axis: Axis, distance: number) {
+  const middle = centerOf(model)[axis];
+  const side = assembly.min[axis] > middle ? 1 : assembly.max[axis] < middle ? -1 : 0;
+  if (side === 0) return offsets;
+  const outward = offsets.map((offset) => side * offset[axis]);
+  const [least, most] = [Math.min(...outward), Math.max(...outward)];
+  return outward.map((each) =>
+    along(axis, side * distance * (most > least ? (each - least) / (most - least) : 1)),
+  );
+}

@@ -9,6 +9,7 @@ import type { RecordedImage, ReviewRecord } from "../../rendering/reports/review
 import { readSetsOf } from "../../rendering/reports/sets-in-use.ts";
 import { planShots } from "../../rendering/shots.ts";
 import { openingOf } from "../../scene/annotations.ts";
+import { labelOf } from "../../scene/nodes.ts";
 import { crossedQuery, type Surface, surfaceFinder } from "../../scene/picking.ts";
 import { sceneName } from "../../scene/scene-name.ts";
 import { Sight } from "../../scene/sight.ts";
@@ -76,7 +77,7 @@ export async function planAnnotations(
   context: Context,
   review: ReviewRecord,
   pins: Pin[],
-): Promise<Pick<Plan, "changes" | "skipped" | "notes" | "summary">> {
+): Promise<Pick<Plan, "changes" | "skipped" | "notes" | "summary"> & { pinnedTo: Map<Pin, string> }> {
   const { vred } = context;
   const { scene, notes } = await vred.read({
     scene: { from: "scene", fields: ["fingerprint"] },
@@ -113,6 +114,7 @@ export async function planAnnotations(
   const existing = groupBy(notes.rows, ({ note }) => note.text);
   const changes: Plan["changes"] = [];
   const doubts: { number: number; sentence: string }[] = [];
+  const pinnedTo = new Map<Pin, string>();
   let repeats = 0;
   for (const { pin, surface, doubt } of traced) {
     const part = surface && parts.get(surface.node.id);
@@ -123,6 +125,7 @@ export async function planAnnotations(
       });
       continue;
     }
+    pinnedTo.set(pin, labelOf(part));
     const [text, position] = [textOf(pin), surface.local.clone().applyMatrix4(matrix(part.world))];
     const isThere = existing
       .get(text)
@@ -138,6 +141,7 @@ export async function planAnnotations(
   return {
     summary: `Pin ${count(changes.length, "remark")} to the model`,
     changes,
+    pinnedTo,
     skipped: [...groupBy(doubts, ({ sentence }) => sentence)].map(([sentence, those]) => {
       const numbers = those.map(({ number }) => number).sort((a, b) => a - b);
       return `Remark${numbers.length > 1 ? "s" : ""} ${numbers.join(", ")}: ${sentence}`;

@@ -160,7 +160,7 @@ export class RecipeRun {
       this.hasEdited ||= isEditing(step.callable);
       // The paths in this result are of the edited scene, and no longer of the previewed one.
       if (step.id && this.hasEdited) this.context.vred.releasePins(stringsIn(result));
-      const { changes, verified, ...report } = result;
+      const { changes, changes_not_listed, verified, ...report } = result;
       // In a recipe, a read that serves later steps is no news for the caller.
       const isSilent = step.id && step.callable.effect === "read" && recipe.kind === "recipe";
       reports.push({ tool: step.tool, ...(isSilent ? {} : isEditing(step.callable) ? report : result) });

@@ -7,6 +7,7 @@ import { first, mapValues } from "../../lib/lists.ts";
 import { writeWhole } from "../../lib/storage/disk.ts";
 import { csvText } from "../../lib/tables/csv.ts";
 import { framed } from "../../scene/framing.ts";
+import { carriesMaterial, describeWorn, WORN } from "../../scene/materials.ts";
 import { type Difference, KINDS, type Kind } from "../../scene/revisions/differences.ts";
 import type { Revision } from "../../scene/revisions/swap.ts";
 import type { Context } from "../../tool/tool.ts";
@@ -45,6 +46,14 @@ async function describerFor({ vred }: Context, { top, differences }: Revision) {
   });
 }
 
+/** An added part has no predecessor to take a material from, so the user must hear what it shows. */
+async function materialsOfAdded({ vred }: Context, { differences }: Revision) {
+  const targets = differences.added.slice(0, LISTED).map(({ node }) => node);
+  const rows =
+    targets.length > 0 ? await vred.rows({ from: "nodes", targets, fields: WORN, optional: true }) : [];
+  return new Map(rows.filter(carriesMaterial).map((row) => [row.id, describeWorn(row).material ?? "none"]));
+}
+
 async function markedPicture(context: Context, path: string, marks: Mark[], file: string): Promise<string[]> {
   const request = { variant_sets: [], viewpoint: "three_quarter", isolate: [path] };
   const planned = first(await (await planShots(context, [request], MARKED_SIZE)).finish());
@@ -63,11 +72,13 @@ export async function reportRevision(
 ): Promise<Json & { faults: string[] }> {
   const { settings } = context;
   const describe = await describerFor(context, revision);
+  const materials = await materialsOfAdded(context, revision);
   const lists = mapValues(revision.differences, (list, kind) =>
     list.map(({ node, at, facts, candidates }: Difference, index) => ({
       ...describe(node),
       mark: labelAt(kind, index),
       ...facts,
+      material: materials.get(node.id),
       at,
       candidates: candidates?.map(({ node, distance }) => ({ ...describe(node), distance })),
     })),

@@ -14,7 +14,7 @@ import { localMatrix, withMatrix } from "../posing.ts";
 import { placeAt } from "../transforms.ts";
 import type { Assembly, AssemblyNode } from "./assembly.ts";
 import { sharesFrame } from "./differences.ts";
-import { carriedMaterials, type Successors } from "./materials.ts";
+import { carriedMaterials, describeCarried, type Successors } from "./materials.ts";
 import type { Moves } from "./moves.ts";
 import { planSets, REVISED_SETS } from "./variant-sets.ts";
 
@@ -196,7 +196,7 @@ export async function planCarryOver(
           `The poses of ${labels} were made for the old revision, which stood elsewhere. Check them.`,
       ),
     ],
-    reply,
+    reply: { ...reply, materials_carried_over: describeCarried([...materials.values()]) },
   } satisfies Partial<Plan>;
   return { ...plan, reach };
 }

@@ -1,10 +1,11 @@
 import { Matrix4 } from "three";
-import { byId } from "../../lib/lists.ts";
+import { byId, count } from "../../lib/lists.ts";
 import { matchParts } from "../../lib/revisions/matching.ts";
 import type { Vred } from "../../vred/client.ts";
 import { type Row, targetOf } from "../../vred/protocol.ts";
 import type { Worn } from "../../vred/target.ts";
 import { carriesMaterial } from "../materials.ts";
+import { labelsOf } from "../nodes.ts";
 import { type AssemblyNode, measured } from "./assembly.ts";
 import { sharesFrame, shiftOf } from "./differences.ts";
 
@@ -70,4 +71,9 @@ export async function carriedMaterials(vred: Vred, successors: Successors) {
     if (!isWhole) incomplete.push(part);
   }
   return { materials, incomplete };
+}
+
+/** "3 parts: Chrome ×2, Carbon" */
+export function describeCarried(materials: Worn[]): string {
+  return materials.length > 0 ? `${count(materials.length, "part")}: ${labelsOf(materials, 8)}` : "none";
 }

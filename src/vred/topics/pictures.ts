@@ -127,6 +127,13 @@ export const pictureOperations = {
     result: z.object({ was_waiting: z.boolean() }),
     immediate: true,
   },
+  /** Tries which side a clipping plane keeps: 1 for the one that its normal points to, null if no picture tells. */
+  clipping_side: {
+    args: z.object({ flipped: z.boolean() }),
+    result: z.object({ kept: z.int().nullable() }),
+    mutates: true,
+    repeatable: true,
+  },
   /** Reads the scene as it is set up for a picture, and puts it back. */
   staged_read: {
     args: z.object({ ...stage, queries: readingOperations.read.args }),
