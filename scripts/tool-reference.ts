@@ -20,7 +20,7 @@ Generated from the declarations by \`npm run docs\`. The \`manual\` profile list
 
 - Lengths are millimetres and angles degrees. Z is up. Arguments in **bold** are required; a macro asks for what it lacks.
 - A node is given by its unique path, or by a name that only one node has. Where several materials, variant sets or viewpoints share a name, lists give \`name#id\`.
-- \`where\` takes \`name\`, \`match\`, \`subtree\`, \`type\`, \`material\` and \`tag\`, as \`find_nodes\` does.
+- \`where\` takes \`name\`, \`match\`, \`subtree\`, \`type\`, \`material\`, \`tag\`, \`metadata\` and \`except\`, as \`find_nodes\` does.
 - A tool marked *pages* gives a \`total\`, and takes \`limit\` and the \`cursor\` from its \`next_cursor\`. Any other reply that would pass 8 kB has its longest lists cut, and names them under \`truncated\`.
 - Any call takes a \`flow_id\`. One marked *dry run* takes \`dry_run\`, and one that needs [confirmation](safety.md) takes \`confirm_token\`.
 `;
