@@ -82,6 +82,10 @@ test("a shot list may have a column for each variant group, and no set is droppe
   expect((await agent.fail("read_table", { table_path: "../shots.csv" })).code).toBe("PATH_NOT_ALLOWED");
   const { details } = await agent.fail("stage_variant_review", { table_text: "View,Paint\nHero,Blue" });
   expect(details.rows).toEqual([2]);
+  const ticked = { table_text: "View,Lagoon Blue,Aero Wheels\nHero,x,\nleft,,x" };
+  expect((await agent.fail("stage_variant_review", ticked)).message).toMatch(
+    /'Lagoon Blue'.*'x' are not read/,
+  );
   const twoPaints = await review("View,Variants\nHero,Lagoon Blue + Glacier White");
   expect(twoPaints.images[0].warnings).toEqual([expect.stringContaining("'Lagoon Blue' sets is overridden")]);
 

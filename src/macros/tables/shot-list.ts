@@ -67,7 +67,11 @@ export const shotListInputs = {
 function isOfSets(header: string, cells: string[], { sets, isKnown }: SetFinder): boolean {
   if (matchingGroups(sets, header).length > 0) return true;
   const filled = cells.filter((cell) => !NOTHING.test(cell));
-  return filled.filter((cell) => namesIn(cell, isKnown).every(isKnown)).length > filled.length / 2;
+  if (filled.filter((cell) => namesIn(cell, isKnown).every(isKnown)).length > filled.length / 2) return true;
+  if (filled.length === 0 || matching(sets, header).length === 0) return false;
+  throw invalid(
+    `The column '${header}' is named for a variant set, but marks such as '${first(filled)}' are not read. Write the sets' names in the cells, or give the rows as shots.`,
+  );
 }
 
 function onePart(found: Target[], reference: string): string {
