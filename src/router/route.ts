@@ -11,6 +11,7 @@ import type { Instance, Instances } from "../vred/instances.ts";
 /** Makes a bridge refuse the request if it has siblings, so that a lone VRED costs no extra round trip. */
 const ONLY = "only";
 const LIST = { tool: "list_instances", arguments: {} };
+const STAMP = "This VRED is the simulator, which marks its pictures SIMULATED. That is no fault.";
 
 /** The VRED that a flow belongs to. `port` is where the server reached it. */
 export const originSchema = z.object({
@@ -68,8 +69,8 @@ export class Route implements Link {
   named?: string;
   /** Of the call's flow. */
   required?: Origin;
-  /** False until a bridge has answered. */
-  isSimulated = false;
+  /** For a reply with a picture, once a simulator has answered. */
+  stamp?: string;
   private reached?: Origin;
   private port?: number;
 
@@ -123,7 +124,7 @@ export class Route implements Link {
     const answer = await this.instances.connection(port).send<T>(path, body, waitMs, expected);
     const instance = answer.bridge?.instance;
     if (instance) {
-      this.isSimulated = answer.bridge?.vred_build === "simulated";
+      this.stamp = answer.bridge?.vred_build === "simulated" ? STAMP : undefined;
       this.instances.noteAnswer(instance, port);
       const scene = answer.scene ?? (this.reached ?? this.required)?.scene;
       this.reached = { instance, port, scene };

@@ -38,8 +38,6 @@ const MAX_CALLS = 500;
 /** The refusals that a caller's role may be behind. */
 const NEEDS_FILES = ["SAVE_DISABLED", "LAUNCH_DISABLED"];
 
-const STAMP = "This VRED is the simulator, which marks its pictures SIMULATED. That is no fault.";
-
 const instanceOption = z.object({
   instance: z.preprocess(
     (value) => (typeof value === "number" ? `${value}` : value),
@@ -196,7 +194,7 @@ export class Router {
       this.log.debug({ tool: tool.name, ms: Math.round(performance.now() - start) }, "call");
       const maxBytes = args.limit === undefined ? REPLY_BYTES : REPLY_BYTES_WITH_LIMIT;
       const occasion = tool.name === "set_goal" ? "brief" : result.dry_run ? "preview" : undefined;
-      if (images.length > 0 && route.isSimulated) result.stamp = STAMP;
+      if (images.length > 0) result.stamp ??= route.stamp;
       const data = fit(Object.assign(result, flow && this.guidanceFor(flow, occasion)), maxBytes);
       return { data, images: [...images], isError: false };
     } catch (thrown) {

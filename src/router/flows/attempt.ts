@@ -71,7 +71,8 @@ export class Attempt {
       const result = await runOrRecover(macro, context, (inner) =>
         macro.run(macro.input.parse(inputs), inner),
       );
-      return await this.conclude(result);
+      // A stored result shows its picture again without asking VRED, so it keeps the stamp.
+      return await this.conclude(this.picture ? { ...result, stamp: context.route.stamp } : result);
     } catch (thrown) {
       const { code, message } = asToolError(thrown);
       const { attempt } = this.run;
