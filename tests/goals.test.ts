@@ -126,7 +126,7 @@ test("a brief has the selection, clips and earlier changes, and an edit invites 
   });
 
   await vred.py('node("Wheels").setVisibilityFlag(False)');
-  expect((await ask("show all the hidden parts again")).reply.hidden_by_hand).toEqual(
+  expect((await ask("show all the hidden parts again")).reply.hidden_nodes).toEqual(
     await vred.value('[node(name).getUniquePath() for name in ("Hood", "Wheels", "LicensePlate")]'),
   );
   await vred.py('node("Wheels").setVisibilityFlag(True)');
@@ -141,12 +141,16 @@ test("a brief has the selection, clips and earlier changes, and an edit invites 
     flow_id,
     [hidden.change_id, selected.change_id],
   ]);
-  await agent.call("call_tool", {
+  const undone = await agent.call("call_tool", {
     name: "undo_change",
     arguments: { change_ids: Object.keys(last.changes) },
   });
   expect(await vred.state()).toEqual(before);
-  expect((await ask("undo what you just did")).reply.your_changes_newest_first).toBeUndefined();
+  const after = (await ask("undo what you just did")).reply;
+  expect([after.your_changes_newest_first, Object.keys(after.undo_to_redo)[0]]).toEqual([
+    undefined,
+    undone.change_id,
+  ]);
 });
 
 test("a goal's actions choose its tools in any language, and bring what would be read first", async () => {

@@ -150,10 +150,15 @@ export class RecipeBook {
     return { recipe, macro: asMacro(recipe, input) };
   }
 
+  /** Also a tool that cannot be a step. */
+  knows(name: string): boolean {
+    return this.tools.has(name);
+  }
+
   private find(name: string, place: Place): Pick<Step, "callable" | "inner"> {
     const [callable, file] = [this.tools.get(name), this.files.get(name)];
     if (callable) return { callable };
-    if (this.tools.has(name)) throw new RecipeError(place, `${name} cannot be a step`);
+    if (this.tools.has(name)) throw new RecipeError(place, `${name} cannot be a step, so call it by itself`);
     if (!file) {
       const [near] = nearest(name, [...this.tools.keys(), ...this.files.keys()], String);
       throw new RecipeError(

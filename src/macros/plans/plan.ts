@@ -27,6 +27,7 @@ function described({ place, reason }: RecipeError, { steps }: Plan, book: Recipe
   const details: Json = { step: `${number}` };
   const tool = book.callable(step.tool);
   if (tool) return invalid(message, { ...details, ...usageOf(tool) });
+  if (book.knows(step.tool)) return invalid(message, details);
   const next = { tool: "search_tools", arguments: { query: step.tool.replaceAll("_", " ") } };
   return new ToolError("UNKNOWN_TOOL", message, details, next);
 }

@@ -56,7 +56,7 @@ export interface Brief extends EarlierWork {
   tools: ToolEntry[];
   names: Json;
   directions?: Json;
-  hidden_by_hand?: string[];
+  hidden_nodes?: string[];
   file?: string;
   tables?: TablePreview[];
   other_tools: Record<string, string>;
@@ -111,9 +111,8 @@ export async function briefFor(
     not_offered: NOT_OFFERED,
     file: details.includes("file") ? sources.file?.slice(-MAX_FILE_LENGTH) : undefined,
   };
-  const hidden_by_hand = details.includes("hidden") ? await sources.hidden() : undefined;
-  const free =
-    MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens({ hidden_by_hand, tables });
+  const hidden_nodes = details.includes("hidden") ? await sources.hidden() : undefined;
+  const free = MAX_BRIEF_TOKENS - MARGIN - spent - proseTokens(fixed) - nameTokens({ hidden_nodes, tables });
   const share = isSaid ? EARLIER_SHARE.said : EARLIER_SHARE.guessed;
   const earlier = details.includes("earlier_work") ? sources.earlierWork(share * free) : {};
   const room = free - nameTokens(earlier);
@@ -133,5 +132,5 @@ export async function briefFor(
     catalog,
     tools.map(({ name }) => name),
   );
-  return { ...fixed, tools, names, hidden_by_hand, tables, ...earlier, other_tools };
+  return { ...fixed, tools, names, hidden_nodes, tables, ...earlier, other_tools };
 }

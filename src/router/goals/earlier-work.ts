@@ -1,3 +1,4 @@
+import type { ChangeRecord } from "../../changes/record.ts";
 import { isSameScene } from "../../changes/same-scene.ts";
 import type { Session } from "../../changes/session.ts";
 import type { Json } from "../../lib/errors.ts";
@@ -10,11 +11,13 @@ import { isSameInstance, type SceneStamp } from "../../vred/instance.ts";
 
 export interface EarlierWork {
   your_changes_newest_first?: Json[];
+  undo_to_redo?: Json;
   checkpoints?: Json[];
 }
 
 const MAX_READ = 20;
 const MAX_CHANGES = 8;
+const MAX_UNDOS = 2;
 const MAX_CHECKPOINTS = 3;
 const MAX_TEXT_LENGTH = 140;
 const GAP = { "…": "there may be older ones" };
@@ -23,42 +26,41 @@ function isOpen(recorded: SceneStamp | undefined, open: SceneStamp): boolean {
   return recorded !== undefined && isSameInstance(recorded, open) && isSameScene(recorded, open);
 }
 
-interface Change {
-  id: string;
-  flow?: string;
-  summary: string;
-  time: string;
-}
-
-/** This device's last changes that have not been undone, newest first. */
-function recentChanges({ journal, caller, vred }: Session, ids: string[]): Change[] {
+/** This device's last changes and undos in the open scene that have not been undone, newest first. */
+function recentRecords({ journal, caller, vred }: Session, ids: string[]): ChangeRecord[] {
   const device = caller.device === undefined ? undefined : caller.id;
-  const found: Change[] = [];
-  for (const record of journal.readEach(ids)) {
-    const isOwn = isOpen(record.scene, vred.scene) && record.device?.id === device;
-    if (!isOwn || record.changes.length === 0 || !journal.isApplied(record)) continue;
-    found.push({ id: record.id, flow: record.flow?.id, summary: record.summary, time: record.time });
-  }
-  return found;
+  return [...journal.readEach(ids)].filter(
+    ({ id, scene, status, changes, ...record }) =>
+      isOpen(scene, vred.scene) &&
+      record.device?.id === device &&
+      changes.length > 0 &&
+      status === "applied" &&
+      !journal.undoneBy(id),
+  );
 }
 
 const cut = (text: string) => (text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text);
 
+function summariesOf(records: ChangeRecord[]): Json {
+  return Object.fromEntries(records.map(({ id, summary }) => [id, cut(summary)]));
+}
+
 /** Changes that follow one another in one flow, or in none, share an entry. */
-function byFlow(changes: Change[]): Json[] {
-  const starts = changes.flatMap(({ flow }, at) => (at === 0 || flow !== changes[at - 1]?.flow ? at : []));
+function byFlow(changes: ChangeRecord[]): Json[] {
+  const starts = changes.flatMap(({ flow }, at) =>
+    at === 0 || flow?.id !== changes[at - 1]?.flow?.id ? at : [],
+  );
   return starts.map((start, at) => ({
-    flow_id: changes[start]?.flow,
-    changes: Object.fromEntries(
-      changes.slice(start, starts[at + 1]).map(({ id, summary }) => [id, cut(summary)]),
-    ),
+    flow_id: changes[start]?.flow?.id,
+    changes: summariesOf(changes.slice(start, starts[at + 1])),
   }));
 }
 
 /** The oldest are left out until it fits. */
 export function earlierWork(session: Session, maxTokens: number): EarlierWork {
   const ids = session.journal.ids();
-  const changes = recentChanges(session, ids.slice(-MAX_READ).reverse());
+  const records = recentRecords(session, ids.slice(-MAX_READ).reverse());
+  const [changes, undos] = [records.filter(({ undoes }) => !undoes), records.filter(({ undoes }) => undoes)];
   const checkpoints = listCheckpoints(session.settings)
     .filter(({ scene }) => isOpen(scene, session.vred.scene))
     .map(({ id, name, time }) => ({
@@ -76,6 +78,7 @@ export function earlierWork(session: Session, maxTokens: number): EarlierWork {
         byFlow(changes.slice(0, most)),
         changes.length <= most && ids.length <= MAX_READ,
       ),
+      undo_to_redo: undos.length > 0 ? summariesOf(undos.slice(0, Math.min(most, MAX_UNDOS))) : undefined,
       checkpoints: withGap(newest, newest.length === checkpoints.length),
     };
     if (nameTokens(work) <= maxTokens) return work;

@@ -25,7 +25,7 @@ export interface ToolEntry {
 /** A bare entry has only the main clause of the description. */
 function entryOf(tool: AnyTool, form: keyof Signatures): ToolEntry {
   const [description = ""] = tool.description.split(
-    form === "bare" ? /[.:;] |, and / : /(?<=\.) (?=\p{Lu})/u,
+    form === "bare" ? /(?<!\([^)]*)(?:[.:;] |, and )/ : /(?<=\.) (?=\p{Lu})/u,
   );
   return { name: tool.name, description, signature: signaturesOf(tool)[form] };
 }

@@ -169,6 +169,7 @@ class vrOSGWidget(Module):
         session.scene.render_settings = session.scene.render_settings._replace(raytracing=bool(state))
 
     def createScreenshot(self, filename: str) -> None:
+        take_render_time()
         _capture(filename, *WINDOW)
 
 
