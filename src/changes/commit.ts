@@ -12,7 +12,7 @@ import { asApplied, asOperated } from "./settle.ts";
 import { digest } from "./tokens.ts";
 import { isVerified } from "./verdict.ts";
 
-const CHANGES_SHOWN = 5;
+const [CHANGES_SHOWN, NAMES_SHOWN] = [5, 20];
 
 export interface Committed extends Json {
   change_id?: string;
@@ -110,8 +110,15 @@ function describe(
     changed: plan.operation && changes.length === 0 ? undefined : changes.length,
     changes: unlessEmpty(shown.map(describeChange)),
     changes_not_listed: listsOwn ? undefined : rest,
+    affected: listsOwn ? undefined : namesIn(changes),
     ...plan.reply,
   };
+}
+
+/** Names all that was changed, where a summary cannot and they are still few. */
+function namesIn(changes: Edit[]): string | undefined {
+  const names = unique(changes.map(({ target }) => target.name)).filter(Boolean);
+  return names.length > CHANGES_SHOWN && names.length <= NAMES_SHOWN ? names.join(", ") : undefined;
 }
 
 /** Only its path leads to a discarded node, and a path may come from any list. */

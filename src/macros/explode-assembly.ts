@@ -106,6 +106,7 @@ export const explodeAssembly = macro({
         verified: isWithin,
         moved: shown.map(({ name, offset }) => ({ name, world_offset: mm3(offset) })),
         moved_not_listed: rest,
+        affected: undefined,
         measured: { farthest_move: mm(first(travels).offset.length()), error: mm(error) },
       };
     });

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { ChangeRecord } from "../changes/record.ts";
 import type { Json } from "../lib/errors.ts";
 import { nameTokens } from "../lib/tokens.ts";
-import type { Check } from "../scene/checks.ts";
+import type { Check } from "../scene/check-schema.ts";
 import type { Args, Context, Declaration, Input, Tool } from "../tool/tool.ts";
 
 export interface Question {

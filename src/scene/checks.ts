@@ -1,12 +1,9 @@
-import * as z from "zod";
 import { centerOf, mm3, sizeOf } from "../lib/geometry/boxes.ts";
-import { RELATIONS } from "../lib/geometry/relations.ts";
-import { fromJsonText } from "../lib/json.ts";
 import { byId, first, itemAt, unique } from "../lib/lists.ts";
 import { matching } from "../lib/names.ts";
-import { name, uniquePaths } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Query, Row, TableOf, Target } from "../vred/protocol.ts";
+import type { Check } from "./check-schema.ts";
 import { labelOf } from "./nodes.ts";
 import {
   hasGeometry,
@@ -21,7 +18,7 @@ import { Sight } from "./sight.ts";
 import { worldPositionOf } from "./transforms.ts";
 import { LENS_QUERIES, type Tables, windowAspect } from "./views.ts";
 
-/** Statements about the scene that the server tests by reading it. */
+/** Tests checks by reading the scene. */
 
 /** Millimetres, where a check gives none. */
 const TOLERANCE = { position: 0.5, size: 0.5, gap: 0.1 };
@@ -29,75 +26,6 @@ const TOLERANCE = { position: 0.5, size: 0.5, gap: 0.1 };
 const TRIANGLES_IN_ALL = 4 * MAX_TRIANGLES;
 const MATERIALS_SHOWN = 5;
 
-/** An expected value, also as JSON text, with one message for all that can be wrong with it. */
-function expecting<T>(schema: z.ZodType<T>, what: string) {
-  return z.unknown().transform((given, context): T => {
-    const parsed = schema.safeParse(typeof given === "string" ? fromJsonText(given) : given);
-    if (!parsed.success) context.addIssue({ code: "custom", message: `must be ${what}` });
-    return parsed.data as T;
-  });
-}
-
-const distance = z.number().min(0);
-const axes = z
-  .array(z.number().nullable())
-  .length(3)
-  .refine((values) => values.some((value) => value !== null));
-const range = z
-  .strictObject({ min: distance.optional(), max: distance.optional() })
-  .refine(({ min, max }) => (min ?? max) !== undefined && (min ?? 0) <= (max ?? Infinity));
-
-const common = { id: name, unique_paths: uniquePaths, tolerance: distance.optional() };
-
-export const checkSchema = z.discriminatedUnion(
-  "kind",
-  [
-    z.strictObject({
-      ...common,
-      kind: z.literal("visible"),
-      expected: expecting(z.boolean(), "true or false"),
-    }),
-    z.strictObject({
-      ...common,
-      kind: z.literal("position"),
-      expected: expecting(
-        axes,
-        "the world centre [x, y, z] in mm, with null for an axis that may be anything",
-      ),
-    }),
-    z.strictObject({
-      ...common,
-      kind: z.literal("size"),
-      expected: expecting(axes, "the world size [x, y, z] in mm, with null for an axis that may be anything"),
-    }),
-    z.strictObject({
-      ...common,
-      kind: z.literal("gap"),
-      unique_paths: uniquePaths.length(2, "must be the two parts that the gap is between"),
-      expected: expecting(
-        z.union([distance, range, z.enum(RELATIONS)]),
-        `a distance in mm, {min, max}, or one of ${RELATIONS.join(", ")}`,
-      ),
-    }),
-    z.strictObject({
-      ...common,
-      kind: z.literal("material"),
-      expected: z.string("must be a material's name").min(1),
-    }),
-    z.strictObject({
-      ...common,
-      kind: z.literal("in_frame"),
-      expected: expecting(
-        z.union([z.boolean(), z.literal("partly")]),
-        "true (wholly in frame), false (not at all) or partly",
-      ),
-    }),
-  ],
-  { error: "must be a check of kind visible, position, size, gap, material or in_frame" },
-);
-
-export type Check = z.output<typeof checkSchema>;
-export type TrackedCheck = Check & { status: "pending" | "passed" | "failed" | "stale" | "waived" };
 type Of<Kind extends Check["kind"]> = Extract<Check, { kind: Kind }>;
 
 export interface Verdict {

@@ -1,6 +1,6 @@
 import { change, type Plan } from "../changes/plan.ts";
 import { invalid } from "../lib/errors.ts";
-import { count } from "../lib/lists.ts";
+import { someOf, unique } from "../lib/lists.ts";
 import { sourceOf } from "../lib/patterns.ts";
 import { nodeSelection, selecting, text } from "../tool/inputs.ts";
 import type { Args } from "../tool/tool.ts";
@@ -50,7 +50,6 @@ export async function planRenaming(vred: Vred, args: Args<typeof renaming>): Pro
     (node) => find && name === undefined && piecesAround(node.name, find).length === 1,
   );
   const warnings = missed.length > 0 ? [`'${find}' is not in the name of ${labelsOf(missed)}.`] : [];
-  const what =
-    changes.length === 1 ? `${labelsOf(nodes)} to ${changes[0]?.after}` : count(nodes.length, "node");
-  return { summary: `Rename ${what}`, changes, warnings, lastingNotes };
+  const summary = `Rename ${labelsOf(nodes)} to ${someOf(unique(changes.map(({ after }) => after)))}`;
+  return { summary, changes, warnings, lastingNotes };
 }

@@ -4,7 +4,7 @@ import { forecast } from "../../changes/commit.ts";
 import { digest } from "../../changes/tokens.ts";
 import { type Json, messageOf, systemCode } from "../../lib/errors.ts";
 import { nearest } from "../../lib/names.ts";
-import { checkSchema } from "../../scene/checks.ts";
+import { checkSchema } from "../../scene/check-schema.ts";
 import { type Fault, toolName } from "../../tool/naming.ts";
 import { parseArguments } from "../../tool/schema.ts";
 import type { Effect } from "../../tool/tool.ts";

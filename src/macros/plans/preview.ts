@@ -3,7 +3,7 @@ import type { Intent } from "../../changes/policy.ts";
 import { asToolError, type ErrorCode, type Json } from "../../lib/errors.ts";
 import { stringsIn } from "../../lib/json.ts";
 import { count, someOf, unique } from "../../lib/lists.ts";
-import { checkSchema } from "../../scene/checks.ts";
+import { checkSchema } from "../../scene/check-schema.ts";
 import { parseArguments, WrongArguments } from "../../tool/schema.ts";
 import { isEditing, isPureRead } from "../../tool/tool.ts";
 import type { MacroContext } from "../macro.ts";

@@ -7,7 +7,8 @@ import { asToolError, type ErrorCode, type Json, ToolError } from "../../lib/err
 import { isRecord, stringsIn } from "../../lib/json.ts";
 import { count, someOf, unique, unlessEmpty } from "../../lib/lists.ts";
 import { nameTokens } from "../../lib/tokens.ts";
-import { type Check, checkSchema, evaluateChecks } from "../../scene/checks.ts";
+import { type Check, checkSchema } from "../../scene/check-schema.ts";
+import { evaluateChecks } from "../../scene/checks.ts";
 import { parseArguments } from "../../tool/schema.ts";
 import { isEditing } from "../../tool/tool.ts";
 import { setsOf } from "../../vred/edits.ts";

@@ -7,7 +7,8 @@ import { serverPath } from "../../config/folders.ts";
 import type { Json } from "../../lib/errors.ts";
 import { stringsIn } from "../../lib/json.ts";
 import { someOf } from "../../lib/lists.ts";
-import { type Check, checkSchema, evaluateChecks } from "../../scene/checks.ts";
+import { type Check, checkSchema } from "../../scene/check-schema.ts";
+import { evaluateChecks } from "../../scene/checks.ts";
 import type { Context } from "../../tool/tool.ts";
 
 /** What finished work left behind. It is read again before that work is reported as done a second time. */

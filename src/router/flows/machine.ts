@@ -1,7 +1,7 @@
 import { and, assign, initialTransition, not, or, setup, stateIn, transition } from "xstate";
 import type { Json } from "../../lib/errors.ts";
 import type { Question } from "../../macros/macro.ts";
-import type { TrackedCheck } from "../../scene/checks.ts";
+import type { TrackedCheck } from "../../scene/check-schema.ts";
 import type { Flow, Preview, Run, Step } from "./record.ts";
 
 const PREVIEWS_KEPT = 5;

@@ -4,7 +4,7 @@ import { ERROR_CODES, type Json } from "../../lib/errors.ts";
 import { ownerSchema } from "../../lib/storage/owner.ts";
 import type { Format } from "../../lib/storage/records.ts";
 import { evidenceSchema } from "../../macros/support/evidence.ts";
-import { checkSchema } from "../../scene/checks.ts";
+import { checkSchema } from "../../scene/check-schema.ts";
 import { pinsSchema } from "../../vred/pins.ts";
 import { FLOW_STATES } from "../payloads.ts";
 import { originSchema } from "../route.ts";

@@ -1,7 +1,8 @@
 import { isVerified } from "../../changes/verdict.ts";
 import { invalid, type Json } from "../../lib/errors.ts";
 import { unique } from "../../lib/lists.ts";
-import { evaluateChecks, type TrackedCheck } from "../../scene/checks.ts";
+import type { TrackedCheck } from "../../scene/check-schema.ts";
+import { evaluateChecks } from "../../scene/checks.ts";
 import type { RouterContext } from "../context.ts";
 import type { Flow } from "./record.ts";
 

@@ -3,7 +3,7 @@ import { editBlocker } from "../../changes/policy.ts";
 import { asToolError, invalid, type Json } from "../../lib/errors.ts";
 import { nameTokens, proseTokens } from "../../lib/tokens.ts";
 import type { Macro } from "../../macros/macro.ts";
-import { checkSchema, type TrackedCheck } from "../../scene/checks.ts";
+import { checkSchema, type TrackedCheck } from "../../scene/check-schema.ts";
 import { dropFillers } from "../../tool/fillers.ts";
 import { name } from "../../tool/inputs.ts";
 import { parseArguments } from "../../tool/schema.ts";
