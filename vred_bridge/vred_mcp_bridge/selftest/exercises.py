@@ -11,12 +11,13 @@ from typing import Any
 from ..creations import CREATIONS
 from ..editable.branches import clone
 from ..editable.cameras import VIEW
+from ..editable.review_aids import get_clipping
 from ..fields import FIELDS
 from ..places import get_place
 from ..properties import PROPERTIES
 from ..selection import COLLECTIONS
 from ..targets import SCENE, describe
-from ..values import Json, Sliced, from_box, to_vector
+from ..values import Json, Sliced, from_box, same, to_vector
 from ..vred import vrOSGWidget
 from .outcome import expect, titled
 from .scratch import BOX_SIZE, Bench, Scratch
@@ -218,10 +219,26 @@ def box_in_view(scratch: Scratch) -> tuple[Any, Json]:
     }
 
 
+def look_at_box(scratch: Scratch, fills_view: bool = False) -> tuple[Any, Any]:
+    """The box and a new camera. The scratch puts the active camera and the clipping plane back."""
+    (box, pose), camera = box_in_view(scratch), scratch.camera()
+    scratch.edit("camera", camera, "camera", pose | {"fov": pose["fov"] / (8 if fills_view else 2)})
+    scratch.edit("scene", SCENE, "clipping", get_clipping(SCENE) | {"enabled": False})
+    return box, camera
+
+
+@titled("Operation clipping_side: a plane is tried, then put back")
+def clipping_side(scratch: Scratch) -> None:
+    look_at_box(scratch)
+    before = get_clipping(SCENE)
+    expect(scratch.run("clipping_side", {"flipped": False})["kept"] is not None, "no picture told the side")
+    expect(same(get_clipping(SCENE), before), "the plane was not put back")
+
+
 @titled("Operation picture: a box of known size")
 def measured_pictures(scratch: Scratch) -> None:
     box, pose = box_in_view(scratch)
-    unclipped = PROPERTIES["clipping"].get(SCENE) | {"enabled": False}
+    unclipped = get_clipping(SCENE) | {"enabled": False}
     scratch.camera()
 
     def take(projection: str, visible: bool) -> str:
@@ -258,6 +275,7 @@ EDITING = [
     staged_read,
     focal_length,
     measured_pictures,
+    clipping_side,
     rendered_picture,
     export_and_import,
 ]

@@ -17,7 +17,7 @@ from ...targets import SCENE
 from ...thumbnails import SIZE, Levels, resembles, thumbnail
 from ...values import Json, same
 from ...watch import Slot, Watch, write_all
-from ..exercises import BOX_DISTANCE, box_in_view
+from ..exercises import BOX_DISTANCE, look_at_box
 from ..outcome import NotRun, expect
 from ..scratch import Scratch
 from . import probe
@@ -50,14 +50,6 @@ def decided(answer: bool | None) -> bool:
     if answer is None:
         raise NotRun("the snapshots do not tell")
     return answer
-
-
-def look_at_box(scratch: Scratch, fills_view: bool = False) -> tuple[Any, Any]:
-    """The box and a new camera. The scratch puts the active camera and the clipping plane back."""
-    (box, pose), camera = box_in_view(scratch), scratch.camera()
-    scratch.edit("camera", camera, "camera", pose | {"fov": pose["fov"] / (8 if fills_view else 2)})
-    scratch.edit("scene", SCENE, "clipping", get_clipping(SCENE) | {"enabled": False})
-    return box, camera
 
 
 def camera_look(camera: Any, **values: Any) -> Value:
