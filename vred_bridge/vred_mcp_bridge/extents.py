@@ -3,7 +3,7 @@
 from typing import Any
 
 from . import hierarchy
-from .hierarchy import Box
+from .boxes import Box, own_box, shown_box
 from .values import Json, Sliced
 
 # For one read. Past it, VRED's own boxes stand in, and the result is marked as an estimate.
@@ -29,7 +29,7 @@ class Extents:
         self.branches: dict[int, tuple[Box, list[Box]]] = {}
 
     def of_geometry(self, geometry: Any) -> Json | None:
-        box = hierarchy.own_box(geometry)
+        box = own_box(geometry)
         return self.tightened(geometry, box) if box else None
 
     def tightened(self, geometry: Any, box: Box) -> Json:
@@ -60,7 +60,7 @@ class Extents:
             estimates.extend(its_estimates)
             return box
 
-        total = yield from hierarchy.shown_box([root], tighten, recall if self.branches else None)
+        total = yield from shown_box([root], tighten, recall if self.branches else None)
         if total is None:
             return None
         self.branches[root.getObjectId()] = total, estimates

@@ -9,6 +9,7 @@ from . import hierarchy, marks, materials, variant_effects
 from .animation import clips
 from .assemblies import carried
 from .assignments import get_material
+from .boxes import own_box, shown_box
 from .editable.metadata import all_entries
 from .editable.review_aids import get_annotation
 from .extents import Extents
@@ -144,11 +145,11 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "material_group": material_group,
     "disabled": plain(lambda node: (type_of(node) == "MaterialGroup" and not node.getEnabled()) or None),
     "wears": wears,
-    "shown_box": plain(lambda node: hierarchy.shown_box([node])),
+    "shown_box": plain(lambda node: shown_box([node])),
     "extent": lambda node, memo: memo.extents.of_branch(node),
     "own_extent": lambda node, memo: memo.extents.of_geometry(node) if hierarchy.is_geometry(node) else None,
     "holds_geometry": lambda node, memo: hierarchy.holds_geometry(node, memo.by_node["holds_geometry"]),
-    "own_box": of_geometry(hierarchy.own_box),
+    "own_box": of_geometry(own_box),
     "object_box": of_geometry(object_box),
     "triangles": of_geometry(hierarchy.triangles),
     "mesh": of_geometry(mesh),
@@ -184,7 +185,7 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "hazards": plain(variant_effects.hazards),
     "unseen": lambda variant_set, memo: memo.reach.unseen(variant_set),
     "effects": plain(variant_effects.describe_slots),
-    "adds_box": plain(lambda variant_set: hierarchy.shown_box(variant_effects.shown_nodes(variant_set))),
+    "adds_box": plain(lambda variant_set: shown_box(variant_effects.shown_nodes(variant_set))),
     # The scene
     "vred": plain(about_vred),
     "fingerprint": plain(lambda _: fingerprints.read()),

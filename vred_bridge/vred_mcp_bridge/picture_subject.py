@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any
 
 from . import hierarchy
+from .boxes import Box, own_box
 from .cameras import sideways
 from .clipping_side import find_kept_side, known_sides
 from .editable.review_aids import get_clipping
@@ -57,7 +58,7 @@ def limits_of(camera: Json, aspect: float, kept_side: int) -> Limits:
     return within
 
 
-def by_limit(within: Limits, box: hierarchy.Box) -> list[tuple[bool, ...]]:
+def by_limit(within: Limits, box: Box) -> list[tuple[bool, ...]]:
     corners = product(*zip(box[:3], box[3:], strict=True))
     return list(zip(*(within(list(corner)) for corner in corners), strict=True))
 
@@ -75,7 +76,7 @@ def subject_within(within: Limits) -> PictureSubject:
     for geometry in hierarchy.shown_geometry(
         vrNodeService.getRootNode(), lambda node: may_show(within, node)
     ):
-        if geometry is not None and (box := hierarchy.own_box(geometry)):
+        if geometry is not None and (box := own_box(geometry)):
             if len(borderline) == MAX_BORDERLINE or all(map(all, by_limit(within, box))):
                 return {"in_view": True, "borderline": []}
             world = from_matrix(geometry.getWorldTransform())
@@ -105,7 +106,7 @@ def meshless_geometry(*_version_of_scene: int) -> list[Any]:
         if hierarchy.is_geometry(node)
         and not (node.getPrimitiveCount() or node.isShell())
         and enum_name(node.getPrimitiveType()) == "Triangles"
-        and hierarchy.own_box(node)
+        and own_box(node)
     ]
 
 
