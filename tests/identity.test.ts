@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, beforeEach, expect, test } from "vitest";
-import { reloadBridge } from "./support/bridge.ts";
+import { reloadBridge, rpc } from "./support/bridge.ts";
 import { type Agent, confirmed, type Simulator, sceneFile, studio, tempFolder } from "./support/studio.ts";
 
 let vred: Simulator;
@@ -156,6 +156,16 @@ test.each<[string, () => Promise<unknown>]>([
     () => reopen().then(() => reopen(`${SWAP_HOOD}\nhood.setTranslation(QVector3D())`)),
   ],
   ["after the reload", () => reopen().then(() => vred.py(SWAP_HOOD))],
+  [
+    "before another file failed to load",
+    () =>
+      reopen().then(() =>
+        vred.py(`${SWAP_HOOD}
+parent = hood.getParent()
+parent.children.move(parent.getChildIndex(copy), parent.getChildIndex(hood))
+vrFileIOService.projectLoadFinished.emit("broken.vpb", False)`),
+      ),
+  ],
   ["where the bridge did not see the save", () => reopenUnfollowed(SWAP_HOOD)],
 ])("a copy that took the edited part's place %s is left alone", async (_, swap) => {
   const { checkpoint_id } = await agent.call("create_checkpoint");
@@ -214,6 +224,16 @@ test("an undo that finds a look-alike with the earlier values is not verified, a
   });
   expect((await agent.call("list_changes", { change_id })).undone).toBeFalsy();
   expect(await vred.value('node("Old Hood").getVisibilityFlag()')).toBe(false);
+});
+
+test("a deleted node that VRED keeps valid is gone, also when it is asked for after the root", async () => {
+  const { result } = await rpc(vred, "read", { all: { from: "nodes", expand: "tree" } });
+  const [root, child] = result.all.rows;
+  const targets = [child, root, result.all.rows.find(({ name }: any) => name === "Hood")];
+  await vred.py(`quirk = "deleted-objects-stay-valid"; was_on = sim.quirks()[quirk]
+sim.set_quirks(quirk); vrScenegraphService.deleteNodes([node("Hood")]); sim.set_quirks(quirk, was_on)`);
+  const { error } = await rpc(vred, "read", { some: { from: "nodes", targets } });
+  expect(error?.message).toMatch(/Hood.* is no longer in the scene/);
 });
 
 test("a switch is not turned to a copy that stands where its choice stood", async () => {

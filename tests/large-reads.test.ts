@@ -105,11 +105,33 @@ for each in [node(f"Node_{n}") for n in range(${made})]:
   expect(await agent.run(restore_call)).toMatchObject({ verified: true });
   expect(await vred.state()).toEqual(before);
 
-  // Ids, parents and paths are VRED's own, whatever its list of nodes leaves out and however it writes a path.
+  const expectOwnPaths = async (occasion: string) => {
+    const { snapshot_id } = await agent.call("capture_scene_snapshot");
+    const { items } = JSON.parse(readFileSync(join(vred.home, "snapshots", `${snapshot_id}.json`), "utf8"));
+    const stored = items.flatMap(({ kind, id, parent = 0, path }: any) =>
+      kind === "node" ? [[id, parent, path]] : [],
+    );
+    expect(stored, occasion).toEqual(
+      await vred.value(
+        "[[n.getObjectId(), n.getParent().getObjectId(), n.getUniquePath()] for n in node('Root').getChildrenRecursive()]",
+      ),
+    );
+  };
   await vred.py(`
 from vrKernelServices import vrdNode
+sim.set_quirks("other-tree-info,other-path-format", False)
+model, trigger, get_name = node("Model"), node("Node_${made - 1}").getObjectId(), vrdNode.getName
+def name_and_edit(each):
+    if each.getObjectId() == trigger:
+        vrdNode.getName = get_name
+        model.children.move(0, 5)
+    return get_name(each)
+vrdNode.getName = name_and_edit`);
+  await expectOwnPaths("the artist reorders nodes during the read");
+
+  // Ids, parents and paths are VRED's own, whatever its list of nodes leaves out and however it writes a path.
+  await vred.py(`
 node("Node_${made - 1}").setName("Left/Right")
-sim.set_quirks("other-tree-info", False)
 whole = vrScenegraphService.getTreeInfo()
 def without_last_node():
     numbers = whole[:-4]
@@ -128,16 +150,7 @@ def escaped(node, parent):
     "vrdNode.getUniquePath = lambda node: path(node, lambda node, _: f'0:{node.getName()}')",
   ]) {
     await vred.py(oddity);
-    const { snapshot_id } = await agent.call("capture_scene_snapshot");
-    const { items } = JSON.parse(readFileSync(join(vred.home, "snapshots", `${snapshot_id}.json`), "utf8"));
-    const stored = items.flatMap(({ kind, id, parent = 0, path }: any) =>
-      kind === "node" ? [[id, parent, path]] : [],
-    );
-    expect(stored, oddity).toEqual(
-      await vred.value(
-        "[[n.getObjectId(), n.getParent().getObjectId(), n.getUniquePath()] for n in node('Root').getChildrenRecursive()]",
-      ),
-    );
+    await expectOwnPaths(oddity);
   }
 });
 

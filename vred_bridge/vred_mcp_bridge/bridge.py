@@ -113,9 +113,11 @@ class Bridge:
         self.file = vrFileIOService.getFileName()
         self.saved_from = self.saves.origins(self.file)
 
-    def on_loaded(self, *_: Any) -> None:
+    def on_loaded(self, file: str, has_succeeded: bool) -> None:
         self.on_new_scene()
-        following.resume(self.settings.home, self.file)
+        # Otherwise the open scene is still the edited one, whose places are no longer those of its file.
+        if has_succeeded and file_key(file) == file_key(self.file):
+            following.resume(self.settings.home, self.file)
 
     def on_saved(self, file: str) -> None:
         following.note_places(self.settings.home, file)

@@ -19,6 +19,7 @@ MIN_SHARE = 0.25
 
 class Outline:
     def __init__(self) -> None:
+        self.numbers: list[int] = []
         self.families: dict[int, list[int]] = {}
         self.sizes: dict[int, int] = {}
         self.fetched: dict[int, Any] = {}
@@ -28,7 +29,7 @@ class Outline:
         part, whole = (
             vrScenegraphService.getNodeInfo([node]).getNodes() for node in (root, vrNodeService.getRootNode())
         )
-        numbers = vrScenegraphService.getTreeInfo() if part >= MIN_SHARE * whole else []
+        self.numbers = numbers = vrScenegraphService.getTreeInfo() if part >= MIN_SHARE * whole else []
         families: dict[int, list[int]] = {}
         sizes: dict[int, int] = {}
         met: dict[int, dict[int, int]] = defaultdict(dict)
@@ -45,6 +46,10 @@ class Outline:
                 yield
         if len(met) == 1:
             self.families, self.sizes = families, sizes
+
+    def is_outdated(self) -> bool:
+        """Whether a node has come, gone or moved since the list was read."""
+        return bool(self.numbers) and self.numbers != vrScenegraphService.getTreeInfo()
 
     def children(self, node: Any, key: int) -> tuple[list[Any], list[int] | None]:
         """With their ids, if those are known."""

@@ -96,7 +96,8 @@ def is_in_scene(node: Any, present: set[int] | None = None) -> bool:
     if (not present or present.isdisjoint(ids)) and not node.hasParent(root := vrNodeService.getRootNode()):
         return node.getObjectId() == root.getObjectId()
     if present is not None:
-        present.update(ids)
+        # Above the root is the null node, id 0, which is a deleted node's parent too.
+        present.update(filter(None, ids))
     return True
 
 

@@ -38,14 +38,14 @@ class Paths:
     is asked for the first path of each kind, and for every path once one has differed.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, may_build: bool) -> None:
         self.confirmed: set[Any] = set()
-        self.has_differed = False
+        self.may_build = may_build
 
     def of_child(self, parent: Entry, index: int) -> str:
         child, digits = parent.children[index], str(index)
         name = child.name
-        if self.has_differed or parent.parent is None or not name or name != name.strip():
+        if not self.may_build or parent.parent is None or not name or name != name.strip():
             return child.node.getUniquePath()
         path = f"{parent.path}/{digits}:{name}"
         # Behind a sibling of another name, an index that counted only namesakes would show.
@@ -54,14 +54,22 @@ class Paths:
             return path
         self.confirmed.update(name, [place])
         actual = child.node.getUniquePath()
-        self.has_differed = actual != path
+        self.may_build = actual == path
         return actual
 
 
 def walk(root: Any, path_depth: float) -> Sliced[list[Entry]]:
     """The root and all below it but a shell's surfaces, each node before its children."""
-    above, outline, paths = hierarchy.parent_of(root), Outline(), Paths()
+    outline = Outline()
     yield from outline.read(root)
+    entries = yield from walk_with(outline, root, path_depth)
+    # The artist works on between frames, after which a built path may lead to a namesake.
+    return (yield from walk_with(Outline(), root, path_depth)) if outline.is_outdated() else entries
+
+
+def walk_with(outline: Outline, root: Any, path_depth: float) -> Sliced[list[Entry]]:
+    """Paths are built only beside VRED's list, which tells afterwards whether their indexes still hold."""
+    above, paths = hierarchy.parent_of(root), Paths(may_build=bool(outline.numbers))
     top = Entry(root, root.getObjectId(), None if above is None else above.getObjectId(), 0)
     top.path = root.getUniquePath()
     entries, waiting = [], [top]
