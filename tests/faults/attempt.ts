@@ -1,4 +1,6 @@
 /** One try of a call: it meets a fault, is judged, and joins the history. */
+import { setTimeout } from "node:timers/promises";
+import { BRIDGE } from "../support/bridge.ts";
 import { RELOADS } from "./artist.ts";
 import type { Request } from "./calls/request.ts";
 import { Expectation } from "./expectation.ts";
@@ -10,8 +12,9 @@ import { below, draw, oneIn } from "./random.ts";
 import type { World } from "./world.ts";
 
 const WRITES = /^(apply|picture$|save|import)/;
-/** An import ends this many frames after it began, at most. */
+/** Work whose answer was lost gets this many frames, and then this long if the bridge is still at it. */
 const FRAMES_TO_FINISH = 8;
+const MS_TO_FINISH = 5000;
 
 export interface Call {
   /** The arguments of `call_tool`. */
@@ -84,8 +87,7 @@ export class Attempt {
     const start = world.history.now(world.scene);
     const reply = await this.send();
     this.claim = claimOf(reply);
-    for (let frame = 0; this.claim === "lost" && frame < FRAMES_TO_FINISH; frame++)
-      await world.rig.vred.py("pass");
+    if (this.claim === "lost") await this.letBridgeFinish();
     this.records = await world.newRecords();
     await this.afterwards?.();
 
@@ -128,6 +130,15 @@ export class Attempt {
     request.onReply?.(reply ?? {});
     await this.remember({ ...start, scene: before }, records);
     return this;
+  }
+
+  /** Where VRED does not signal the end of an import, the bridge waits a second for each file. */
+  private async letBridgeFinish() {
+    const { vred } = this.world.rig;
+    for (let frame = 0; frame < FRAMES_TO_FINISH; frame++) await vred.py("pass");
+    const end = Date.now() + MS_TO_FINISH;
+    while (Date.now() < end && (await vred.value(`${BRIDGE}.jobs.status()["open_jobs"]`)) > 0)
+      await setTimeout(50);
   }
 
   /** An agent that gets no answer may well try again at once. A refusal then says nothing of the first try. */

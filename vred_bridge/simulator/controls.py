@@ -18,6 +18,7 @@ from .plugins import Plugins
 from .quirks import QUIRKS, named_quirks
 from .session import session
 from .state import state_of
+from .variants import RENAME_UPDATES_STATES
 from .window import WindowControls, window
 
 
@@ -100,6 +101,7 @@ class Controls(WindowControls):
         """The objects of the open scene, or of a saved one, as JSON by marks that outlast a reload."""
         objects = census(storage.load(Path(path)) if path else session.scene)
         objects["scene"]["has_other_paths"] = bool(OTHER_PATH_FORMAT)
+        objects["scene"]["renames_states"] = bool(RENAME_UPDATES_STATES)
         objects["scene"]["file"] = path or session.file_name
         return json.dumps(objects)
 

@@ -6,6 +6,17 @@ import type { Calls, Request, Situation } from "./request.ts";
 const vector = () => [1 + below(40), below(40), below(40)];
 export const someParts = ({ scene, pick }: Situation) => [...new Set([1, 2].map(() => pick(scene.parts())))];
 
+/** VRED may give a node's new name to the variant states that mean that node, and no namesake of it. */
+function allowStatesToFollow(expected: Expectation, id: Id, name: string) {
+  const { scene } = expected;
+  const [old, parent] = [scene.get(id, "name"), scene.get(id, "parent")];
+  const isSole = (among: Id[]) => among.filter((each) => scene.get(each, "name") === old).length === 1;
+  const statesOf = (node: Id) => scene.all("state", scene.get(node, "name"));
+  for (const state of isSole(scene.content()) ? statesOf(id) : []) expected.allow(state, "name", name);
+  for (const state of isSole(scene.children(parent)) ? statesOf(parent) : [])
+    if (scene.get(state, "text") === old) expected.allow(state, "text", name);
+}
+
 function transforming(
   tool: string,
   component: string,
@@ -92,7 +103,10 @@ export const NODE_CALLS: Calls = {
       return {
         tool: "rename_nodes",
         args: { unique_paths: [scene.reference(id)], name },
-        expect: (expected) => expected.set(id, "name", name),
+        expect(expected) {
+          expected.set(id, "name", name);
+          if (expected.scene.get("scene", "renames_states")) allowStatesToFollow(expected, id, name);
+        },
       };
     },
   ],
