@@ -5,7 +5,9 @@ import { writeLargeScene } from "./support/scenes.ts";
 import { connect, ROOT, type Simulator, startVred, studio, tempFolder } from "./support/studio.ts";
 
 const materialsOf = (vred: Simulator, name: string) =>
-  vred.value(`[each.getMaterial().getName() for each in vrNodeService.findNodes(${JSON.stringify(name)})]`);
+  vred.value(
+    `[each.getMaterial().getName() for each in node("Root").getChildrenRecursive() if each.getName() == ${JSON.stringify(name)}]`,
+  );
 const rowsOf = (...rows: [string, string][]) => rows.map(([pattern, material]) => ({ pattern, material }));
 
 test("a replacement keeps to its parts and to one of two namesakes, and says what stands in its way", async () => {

@@ -88,7 +88,7 @@ test("namesakes go by their parents' names, in a brief and in a call", async () 
   expect((await hide("Car/Handle")).data.error.code).toBe("NODE_NOT_FOUND");
   const { data } = await hide("car/door_l/Handle");
   const handles =
-    '[(each.getParent().getName(), each.getVisibilityFlag()) for each in vrNodeService.findNodes("Handle")]';
+    '[(each.getParent().getName(), each.getVisibilityFlag()) for each in node("Root").getChildrenRecursive() if each.getName() == "Handle"]';
   expect(Object.fromEntries(await vred.value(handles))).toEqual({ Door_L: false, Door_R: true });
   await agent.call("call_tool", { name: "undo_change", arguments: { change_id: data.change_id } });
 });
