@@ -96,9 +96,7 @@ export async function planRestore(session: Session, reference: string, force?: b
     ({ target, property }) =>
       RESTORED.includes(property) && !(property === "transform" && reparented.has(target.id)),
   );
-  const restored = new Set(
-    changes.map(({ target, property }) => slotKey(anySet(target, property, null, null))),
-  );
+  const restored = new Set(changes.map((change) => slotKey(change)));
   const isTakenBack = (record: ChangeRecord) =>
     journal.isApplied(record) &&
     record.scene?.epoch === vred.scene.epoch &&

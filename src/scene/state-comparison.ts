@@ -6,11 +6,11 @@ import { sameValue } from "../changes/values.ts";
 import { reachable } from "../lib/lists.ts";
 import type { Vred } from "../vred/client.ts";
 import { anySet } from "../vred/edits.ts";
-import { PROPERTIES, type Property, propertiesWhere } from "../vred/properties.ts";
+import { PROPERTIES, type Property } from "../vred/properties.ts";
 import { isTarget, type Target, targetOf, targetsIn } from "../vred/target.ts";
 import type { Mark } from "../vred/topics/marks.ts";
 import { fillPaths } from "./paths.ts";
-import { type Item, isAnchored, marksOf, readStateLike, type SceneState } from "./state.ts";
+import { type Item, isAnchored, marksOf, readStateLike, type SceneState, storedFields } from "./state.ts";
 
 export interface Comparison {
   /** On the later state's targets: `before` is the earlier value, `after` the later. */
@@ -29,7 +29,7 @@ export interface Comparison {
   pairs: Map<string, Mark>;
 }
 
-const STORED = propertiesWhere(({ storedFor }) => storedFor.includes("node"));
+const STORED = storedFields("node");
 
 const fingerprint: Fingerprint<Mark & { [P in Property]?: unknown }> = (top, children) => {
   const all = reachable([top], children);

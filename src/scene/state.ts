@@ -64,7 +64,7 @@ export const STATE_FORMAT = {
 };
 export type SavedState = z.output<typeof STATE_FORMAT.schema>;
 
-function storedFields(kind: Kind): Property[] {
+export function storedFields(kind: Kind): Property[] {
   return propertiesWhere(({ storedFor }) => storedFor.includes(kind));
 }
 
