@@ -25,6 +25,7 @@ const PLACES = Object.values(BUILT_IN)
 /** Add to this only where an empty value cannot come to mean everything. */
 const MAY_BE_EMPTY: [reason: string, path: RegExp][] = [
   ["nothing is applied, checked or waived", /\.(variant_sets|variant_groups|base_sets|setup|checks|waive)$/],
+  ["the brief then goes by the words", /^set_goal\.actions$/],
   ["no further file is written", /\.(deliver|passes)$/],
   ["it is text to write", /^rename_nodes\.(name|replace|prefix|suffix)$/],
   ["a choice may have no name", /^(set_switch_choice\.choice|activate_variant\.state)$/],
