@@ -375,10 +375,12 @@ test("copies and clones are mirrored in the world, and undo never deletes work d
     );
 });
 
-test("naming the copy of a switch's child takes no variant set away from the original", async ({ skip }) => {
+test("naming a copy or a namesake among a switch's children takes no variant set along", async ({ skip }) => {
   skip(!HAS_VARIANT_SERVICE, "states cannot be read");
   await setQuirk(vred, "rename-updates-states", true);
   await agent.call("duplicate_nodes", { unique_paths: ["Large"], name: "Huge" });
+  const { change_id } = await agent.call("rename_nodes", { unique_paths: ["Huge"], name: "Large" });
+  await agent.call("undo_change", { change_id });
   await agent.call("activate_variant", { name: "Big" });
   expect(await shownBy("Size")).toBe("Large");
 });

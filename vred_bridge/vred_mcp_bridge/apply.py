@@ -9,6 +9,7 @@ from .creations import CREATIONS
 from .errors import Refusal, as_refusal
 from .features import descendants
 from .places import IdRenewed, get_place, same_world, set_place
+from .renames import keeping_states, switches_with_namesakes
 from .targets import describe, find_by_id, locate
 from .values import Json, from_matrix, is_target, same
 from .variant_effects import execute
@@ -174,7 +175,9 @@ class Transaction:
         watch = Watch()
         watch.add(slots)
         self._ways_back.append(watch.put_back)
-        write_all([(slot, edit["after"]) for slot, edit in zip(slots, edits, strict=True) if "after" in edit])
+        values = [(slot, edit["after"]) for slot, edit in zip(slots, edits, strict=True) if "after" in edit]
+        with keeping_states(switches_with_namesakes(values), edited=slots):
+            write_all(values)
         if execution:
             execute(execution, watch)
         self.read_back += [known | {"after": slot.read()} for known, slot in zip(found, slots, strict=True)]

@@ -7,18 +7,17 @@ from ..errors import Refusal
 from ..features import descendants
 from ..hierarchy import DISCARD_BIN, discard_bins
 from ..marks import shape
+from ..renames import keeping_states
 from ..switches import get_choice, keeping_choices, switches_showing
 from ..targets import LISTS, describe, locate, type_of
 from ..transforms import get_transform, set_transform, transform_variants
 from ..values import Json, same
 from ..variants import all_variant_sets
 from ..vred import kernel, vrNodeService, vrScenegraphService
-from ..watch import Slot, Watch
 from ..wire import BranchSpec, DiscardGroupSpec
 from . import lights, metadata
 from .nodes import TRANSFORM, get_node, node_users, remove_node
 from .rows import Creation, removed_on_failure
-from .variants import sets_with_state_of
 
 
 def clone(source: Any, own_transform: bool = True) -> list[Any]:
@@ -31,16 +30,6 @@ def clone(source: Any, own_transform: bool = True) -> list[Any]:
         vrScenegraphService.setTransformableCloneRootEnabled(preference)
 
 
-def rename_copy(copy: Any, name: str) -> None:
-    """VRED may take the states that choose the original along to the copy's new name."""
-    parent, watch = copy.getParent(), Watch()
-    if get_choice(parent) is not None:
-        watch.add(Slot("variant_set", each, "variant_states") for each in sets_with_state_of(parent))
-    copy.setName(name)
-    if left := watch.put_back():
-        raise Refusal("VRED_ERROR", f"Naming the copy changed the {left[0]}.", not_restored=left)
-
-
 def create_copy(spec: BranchSpec) -> Any:
     source = locate(spec["source"])
     with keeping_choices([source.getParent()]):
@@ -51,7 +40,8 @@ def create_copy(spec: BranchSpec) -> Any:
     with removed_on_failure(lambda: remove_node(copy)):
         if copy.isSharedWith(source):
             raise Refusal("VRED_ERROR", f"VRED gave the copy of {source.getName()} no transform of its own.")
-        rename_copy(copy, spec["name"])
+        with keeping_states([copy.getParent()]):
+            copy.setName(spec["name"])
         if "transform" in spec:
             set_transform(copy, spec["transform"])
     return copy
