@@ -11,9 +11,12 @@ function allowStatesToFollow(expected: Expectation, id: Id, name: string) {
   const { scene } = expected;
   const [old, parent] = [scene.get(id, "name"), scene.get(id, "parent")];
   const isSole = (among: Id[]) => among.filter((each) => scene.get(each, "name") === old).length === 1;
-  const statesOf = (node: Id) => scene.all("state", scene.get(node, "name"));
-  for (const state of isSole(scene.content()) ? statesOf(id) : []) expected.allow(state, "name", name);
-  for (const state of isSole(scene.children(parent)) ? statesOf(parent) : [])
+  for (const state of scene.all("state")) {
+    const link = scene.get(state, "link");
+    if (link ? link === id : scene.get(state, "name") === old && isSole(scene.content()))
+      expected.allow(state, "name", name);
+  }
+  for (const state of isSole(scene.children(parent)) ? scene.all("state", scene.get(parent, "name")) : [])
     if (scene.get(state, "text") === old) expected.allow(state, "text", name);
 }
 
