@@ -206,14 +206,17 @@ test("a picture without the model in it is unverified, in every tool", async () 
   await vred.py(moveCamera("-2100, 0, 850", "-5000, 0, 2500"));
   expect((await agent.call("render_image", SMALL)).verified).toBe(false);
   await vred.py(moveCamera("0, -9000, 600", "0, 0, 600"));
-  for (const flipped of [false, true]) {
-    const plane = { position: [0, -5000, 0], normal: [0, 1, 0], flipped };
-    expect((await agent.call("set_clipping_plane", plane)).cut_away).toBe(
-      flipped ? "y < -5000" : "y > -5000",
-    );
+  for (const [cut_away, side] of [
+    ["+y", "y > -5000"],
+    ["-y", "y < -5000"],
+  ]) {
+    const plane = { position: [0, -5000, 0], cut_away };
+    expect((await agent.call("set_clipping_plane", plane)).cut_away).toBe(side);
     const { verified } = await agent.call("render_image", { viewpoint: "Hero", ...SMALL });
-    expect(verified).toBe(flipped);
+    expect(verified).toBe(cut_away === "-y");
   }
+  await agent.call("set_clipping_plane", { cut_away: "+y", enabled: false });
+  expect((await agent.call("set_clipping_plane")).cut_away).toBe("y > -5000");
 });
 
 test("a close-up of a part that it does not show is unverified", async () => {

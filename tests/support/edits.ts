@@ -165,7 +165,7 @@ export const EDITS: [string, object, string, unknown][] = [
   [
     "set_clipping_plane",
     { position: [0, 5, 0], normal: [0, 3, 0] },
-    '[getClippingPlaneState(), getClippingPlaneNormal().y() * (-1 if sim.quirks()["clipping-removes-other-side"] else 1)]',
+    "[getClippingPlaneState(), getClippingPlaneNormal().y()]",
     [true, 1],
   ],
 ];
