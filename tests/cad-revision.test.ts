@@ -226,4 +226,9 @@ node("DOOR_ASM_FL").setTranslation(QVector3D(0, -400, 0))`);
   expect(await looks(reply.unique_path)).toEqual(old);
   await agent.call("undo_change", { flow_id: reply.guided_flow_state.flow_id });
   expect(await vred.state()).toEqual(before);
+
+  await agent.call("export_nodes", { unique_paths: ["DOOR_ASM_FR"], path: "right.glb" });
+  const opposite = await agent.fail("update_cad_revision", { unique_path: "DOOR_ASM_FL", path: "right.glb" });
+  expect(opposite.message).toContain("another assembly");
+  expect(await vred.state()).toEqual(before);
 });

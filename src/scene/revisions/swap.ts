@@ -19,6 +19,7 @@ import {
 } from "./assembly.ts";
 import { planCarryOver } from "./carry-over.ts";
 import { type Differences, differencesOf } from "./differences.ts";
+import { isAnotherAssembly } from "./likeness.ts";
 import { beforeMoves, carriedMoves, movedAlone, originsIn } from "./moves.ts";
 import type { Reach } from "./variant-sets.ts";
 
@@ -89,6 +90,11 @@ export async function planSwap(session: Session, old: Target, file: Target, name
   if (matched + matching.unmatched.size === 0) {
     throw invalid(
       `No part in the file is like any of ${labelOf(old)}, by number, name, place or shape. If it is the right file, name some of its parts in pairs.`,
+    );
+  }
+  if (named.length === 0 && isAnotherAssembly(olds, news, matching)) {
+    throw invalid(
+      `The file holds ${labelOf(newTop.row)}, which seems to be another assembly than ${labelOf(old)}: its name, its place and most of its geometry differ. Ask the user. If it is the right file, name one of its parts in pairs.`,
     );
   }
   const successors = new Map([...matching.pairs].map(([each, { part }]) => [each, part]));
