@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { SnapshotFrom } from "xstate";
+import { initialTransition, type SnapshotFrom, transition } from "xstate";
 import { adjacencyMapToArray, getAdjacencyMap } from "xstate/graph";
 import { SELF } from "../../src/lib/storage/owner.ts";
 import { guidance } from "../../src/router/flows/guidance.ts";
@@ -97,4 +97,16 @@ test("every path through the machine keeps its rules, and ends where the handoff
         key,
       ).toEqual([]);
   }
+});
+
+test("a cancelled flow counts the step that its run was finishing", () => {
+  const progress = { done: 3, total: 5 };
+  const events: FlowEvent[] = [
+    { type: "START", ...job, run, edits: true },
+    { type: "CANCEL" },
+    { type: "ADVANCE", attempt: "ours", progress, work: {}, memory: {} },
+  ];
+  let [flow] = initialTransition(flowMachine, { id: "flow_1", goal: "a goal", caller: "owner" });
+  for (const event of events) [flow] = transition(flowMachine, flow, event);
+  expect([flow.value.state, flow.context.progress]).toEqual(["cancelled", progress]);
 });

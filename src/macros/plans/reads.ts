@@ -37,6 +37,7 @@ export async function runReads(steps: Step[], context: MacroContext): Promise<Js
       reports.push({ tool: step.tool, failed: true });
     }
   }
+  await context.job.advance(steps.length, steps.length);
   if (errors.length === steps.length) throw errors[0];
   for (const picture of pictures.slice(-1)) context.attach(picture);
   return {

@@ -129,7 +129,8 @@ export class Attempt {
   }
 
   private async advance(done: number, total: number, message?: string, secondsLeft?: number): Promise<void> {
-    const isStillOurs = await this.save({ done, total, seconds_left: secondsLeft });
+    const isStillOurs =
+      (await this.save({ done, total, seconds_left: secondsLeft })) && is(this.flow, "busy");
     if (this.context.isClosing()) await this.send({ type: "INTERRUPT", attempt: this.run.attempt });
     if (!isStillOurs || this.context.isClosing())
       throw new ToolError("CANCELLED", `The run was stopped after ${done} of ${total}.`);

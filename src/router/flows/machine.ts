@@ -179,6 +179,8 @@ const AT_REST = {
 const UNFINISHED = { ...AT_REST, CANCEL: to("cancelled") };
 const SUCCEED = [to("manual", "leavesWork"), to("completed", "isOwnRun")];
 const VERIFY = [to("completed", "checksHold"), to("manual")];
+/** A run learns of a cancel only when it reports the step that it has finished meanwhile. */
+const LAST_PROGRESS = { guard: "isOwnRun", actions: "keepProgress" } as const;
 const OPEN_UP = { target: "free", guard: "opensUp" } as const;
 
 export const flowMachine = setup({
@@ -186,6 +188,9 @@ export const flowMachine = setup({
   actions: {
     update: assign(({ context, event }) => UPDATES[event.type]({ context, event } as never)),
     forgetJob: assign(NO_JOB),
+    keepProgress: assign({
+      progress: ({ context, event }) => (event.type === "ADVANCE" && event.progress) || context.progress,
+    }),
   },
   guards: {
     isFree: stateIn({ mode: "free" }),
@@ -238,7 +243,7 @@ export const flowMachine = setup({
         failed: { tags: ["preparing", "retriable"], on: UNFINISHED },
         // A run can finish its last step just as it is stopped, and the flow must then say so.
         interrupted: { tags: "interrupted", on: { ...UNFINISHED, SUCCEED } },
-        cancelled: { tags: "cancelled", on: { ...AT_REST, SUCCEED } },
+        cancelled: { tags: "cancelled", on: { ...AT_REST, SUCCEED, ADVANCE: LAST_PROGRESS } },
         undone: { on: AT_REST },
       },
     },
