@@ -1,14 +1,16 @@
 import { invalid } from "./errors.ts";
 import { fold } from "./names.ts";
+import { wildcardTest } from "./patterns.ts";
 
 const NUMBER = /\{(n+)\}/i;
 
 /** The highest number that a name has where the pattern has its counter, or 0. */
 function lastNumber(pattern: string, names: string[]): number {
   const [start = ""] = fold(pattern).split(NUMBER);
+  const isStart = wildcardTest(start.replaceAll("{name}", "?*"));
   const numbers = names
     .map(fold)
-    .map((name) => name.startsWith(start) && /^\d+/.exec(name.slice(start.length))?.[0]);
+    .map((name) => [...name.matchAll(/(?=(\d+))/g)].find(({ index }) => isStart(name.slice(0, index)))?.[1]);
   return numbers.reduce((most, number) => Math.max(most, Number(number) || 0), 0);
 }
 
