@@ -27,6 +27,11 @@ test("a replacement keeps to its parts and to one of two namesakes, and says wha
   const where = { name: "Rim", except: ["Sport/Wheel_FL"] };
   const spared = await agent.fail("apply_material_to_nodes", { material: "Clay", where });
   expect(spared.message).toContain("Rim would change in spite of except");
+  const sky = await agent.fail("edit_switch_material", { name: "Paint", add: ["Sunset"] });
+  for (const { message } of [sky, await refusal({ replace: "Chrome", material: "Sunset" })])
+    expect(message).toContain("is an environment");
+  const rows = rowsOf(["Hood", "Clay"], ["Roof", "of:Bonnet"]);
+  expect((await agent.fail("assign_materials", { rows })).details.rows).toEqual([2]);
   expect(await vred.state()).toEqual(before);
 
   const table = { table_text: "Part,Material\nHod,Clay", only_rows: { Material: "Clay" } };

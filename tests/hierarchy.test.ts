@@ -330,10 +330,12 @@ test("discarded nodes stay in place, hidden, are passed over, and come back in a
     { tool: "run_plan", arguments: { steps: [discardB, show("B")] } },
   ])
     expect((await agent.fail(tool, args)).message, tool).toContain("has been discarded");
-  const rows = [{ pattern: "A", material: (await agent.call("get_materials")).materials.at(-1).name }];
+  const primer = await agent.call("create_material", { name: "Primer" });
+  const rows = [{ pattern: "A", material: "Primer" }];
   expect((await agent.fail("assign_materials", { rows })).details.problems[0].problem).toContain(
     "No node matches",
   );
+  await undo(primer);
   const [{ unique_path }] = (
     await agent.call("find_nodes", { subtree: "Discarded by vred-mcp", name: "A", match: "exact" })
   ).nodes;

@@ -289,6 +289,12 @@ test("parts are found by metadata, spared, measured, levelled and renamed in one
 
   const trims = await agent.call("find_nodes", { material: "Chrom", name: "QTR_GLASS_LH" });
   expect(trims.nodes).toMatchObject([{ name: "Surface", part_of: "K7-845041_QTR_GLASS_LH" }]);
+  const chrome = { material: "Chrom", metadata: "PartNumber=K7-84504?", except: ["K7-845042_QTR_GLASS_RH"] };
+  expect((await agent.call("find_nodes", chrome)).nodes).toMatchObject(trims.nodes);
+  const doors = { name: "DOOR_ASM", except: ["K7-831081_HANDLE_FL"] };
+  expect((await agent.fail("hide_nodes", { where: doors })).message).toContain("All of DOOR_ASM_FL");
+  expect((await agent.fail("hide_nodes", { where: { metadata: "=" } })).message).toContain("is empty");
+  expect((await agent.fail("list_changes", { tool: "hide_node" })).details.near).toContain("hide_nodes");
 
   const axles = await agent.call("measure_nodes", { where: { subtree: "WHL_19_A", name: "WHEEL_ASM_?L" } });
   expect([axles.center_offset, axles.overall.size]).toEqual([

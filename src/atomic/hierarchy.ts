@@ -11,7 +11,13 @@ import {
   selectBranches,
 } from "../scene/hierarchy.ts";
 import { LABELLED, planMetadata } from "../scene/metadata.ts";
-import { atLeastOne, labelOf, labelsOf, refuseExceptedClones } from "../scene/nodes.ts";
+import {
+  atLeastOne,
+  labelOf,
+  labelsOf,
+  refuseExceptedClones,
+  refuseExceptedContents,
+} from "../scene/nodes.ts";
 import { SETS_QUERY } from "../scene/set-breakage.ts";
 import {
   axis,
@@ -140,6 +146,7 @@ export const hierarchyTools = [
     ],
     input: nodeSelection,
     async plan(selection, { vred }) {
+      await refuseExceptedContents(vred, selection);
       const targets = atLeastOne(await vred.rows({ ...selecting(selection), discarded_too: true }));
       return {
         ...(await planDiscard(vred, { targets })),

@@ -54,6 +54,9 @@ export const historyTools = [
       const damaged: string[] = [];
       const since = args.since && ((await checkpointCalled(settings, vred, args.since)) ?? args.since);
       const ids = findRecords(journal, { ...args, since }, damaged);
+      // The journal also knows recipes that are gone by now.
+      if (args.tool && ids.length === 0 && findRecords(journal, { tool: args.tool }, []).length === 0)
+        await context.requireTool(args.tool.toLowerCase());
       const { offset, limit } = windowOf({ limit: 20, ...args });
       const rows = ids.slice(offset, offset + limit).map((id) => {
         const [record] = journal.readEach([id], damaged);

@@ -1,5 +1,5 @@
 import { change } from "../changes/plan.ts";
-import { atLeastOne, labelsOf } from "../scene/nodes.ts";
+import { atLeastOne, labelsOf, refuseExceptedContents } from "../scene/nodes.ts";
 import { stillHidden } from "../scene/visibility.ts";
 import { nodeSelection, selecting } from "../tool/inputs.ts";
 import { editTool } from "../tool/tool.ts";
@@ -57,6 +57,7 @@ export const visibilityTools = [
     ],
     input: nodeSelection,
     async plan(args, { vred }) {
+      await refuseExceptedContents(vred, args);
       const nodes = atLeastOne(await vred.rows({ ...selecting(args), fields: ["visible"] }));
       return {
         summary: `Hide ${labelsOf(nodes)}`,

@@ -2,13 +2,21 @@ import * as z from "zod";
 import { commit } from "../changes/commit.ts";
 import type { Plan } from "../changes/plan.ts";
 import { asToolError, invalid, ToolError } from "../lib/errors.ts";
-import { byId, count, first, groupBy, someOf, unique } from "../lib/lists.ts";
+import { byId, count, groupBy, someOf, unique } from "../lib/lists.ts";
 import { pick, referencesFor } from "../lib/names.ts";
 import { describeProblems, listNote, refuseRows } from "../lib/tables/problems.ts";
 import { MAX_ROWS } from "../lib/tables/table.ts";
 import { BINS, withoutDiscarded } from "../scene/discarding.ts";
 import { resolveMaterial } from "../scene/material-references.ts";
-import { carriesMaterial, PAINTABLE, type Paintable, planAssignments, replaced } from "../scene/materials.ts";
+import {
+  carriesMaterial,
+  isEnvironment,
+  PAINTABLE,
+  type Paintable,
+  pickForParts,
+  planAssignments,
+  replaced,
+} from "../scene/materials.ts";
 import { labelsOf } from "../scene/nodes.ts";
 import { materialName, name, text, uniquePaths } from "../tool/inputs.ts";
 import { hasTable, readTable, tableInputs } from "../tool/tables.ts";
@@ -16,7 +24,7 @@ import type { Args, Context } from "../tool/tool.ts";
 import type { Row, Target } from "../vred/protocol.ts";
 import { targetsIn, type Worn } from "../vred/target.ts";
 import { ask, macro } from "./macro.ts";
-import { assignmentsFor, MATERIAL_COLUMNS } from "./tables/materials.ts";
+import { assignmentsFor, MATERIAL_COLUMNS, withMaterialNames } from "./tables/materials.ts";
 import { partFinder } from "./tables/parts.ts";
 
 const input = {
@@ -94,10 +102,7 @@ async function planReplacement(
         pick(await vred.rows({ from: "materials" }), replace, "material");
       throw error;
     });
-  const [old, material] = [
-    pick(materials.rows, replace, "material"),
-    pick(materials.rows, wanted, "material"),
-  ];
+  const [old, material] = [pick(materials.rows, replace, "material"), pickForParts(materials.rows, wanted)];
   if (old === material) throw invalid(`replace and material are both ${old.name}.`);
   const { carriers, groupsOutside } = wearersOf(old, withoutDiscarded(nodes.rows, bins.rows));
   const holders = materials.rows.filter(({ members }) => members.some(({ id }) => id === old.id));
@@ -124,8 +129,8 @@ async function planReplacement(
 
 async function planTable(args: Args<typeof input>, { vred, settings }: Context): Promise<Chore> {
   if (args.replace ?? args.material) throw invalid("Give replace and material, or a table, not both.");
-  const { rows, problems, notes } = await readTable(settings, MATERIAL_COLUMNS, args);
-  for (const { cells } of rows) cells.material = [await resolveMaterial(vred, first(cells.material))];
+  const { rows: written, problems, notes } = await readTable(settings, MATERIAL_COLUMNS, args);
+  const rows = await withMaterialNames(vred, written, problems);
   const { nodes, materials, bins } = await vred.read({
     nodes: nodesWithin(args.unique_paths),
     materials: { from: "materials" },
@@ -181,7 +186,7 @@ export const assignMaterials = macro({
   async complete(given, { vred }) {
     if (hasTable(given) || (given.replace && given.material)) return {};
     const all = await vred.rows({ from: "materials", fields: ["node_count"] });
-    const materials = all.filter(({ type }) => !type.startsWith("Environment"));
+    const materials = all.filter((each) => !isEnvironment(each));
     const inUse = materials.filter(({ node_count }) => node_count > 0);
     const reference = referencesFor(all);
     const orTable = given.material ? "" : " Or give a table as rows, table_text or table_path.";

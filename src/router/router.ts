@@ -152,6 +152,7 @@ export class Router {
       confirmed: new Set(),
       records: [],
       admit,
+      requireTool: (name) => this.toolCalled(name, route.named),
       plannerFor: (step) => plannerFor(catalog, step),
       attach: (image) => images.push(image),
       keep: (work) => this.keep(work),

@@ -9,7 +9,7 @@ import type { Edit, Place } from "../vred/edits.ts";
 import type { Specs } from "../vred/properties.ts";
 import type { Query, Row } from "../vred/protocol.ts";
 import { isTarget, type Target, targetOf } from "../vred/target.ts";
-import { atLeastOne, labelOf, labelsOf, refuseExceptedClones } from "./nodes.ts";
+import { atLeastOne, labelOf, labelsOf, refuseExceptedClones, refuseExceptedContents } from "./nodes.ts";
 import {
   choiceLeaves,
   poseShifts,
@@ -53,6 +53,7 @@ export type Nodes = Pick<Query, "refs" | "targets" | "discarded_too">;
 export async function selectBranches(vred: Vred, selection: NodeSelection): Promise<Nodes> {
   const query = selecting(selection);
   if (!selection.where) return { refs: query.refs };
+  await refuseExceptedContents(vred, selection);
   const found = atLeastOne(await vred.rows({ ...query, fields: ["clones"] }));
   await refuseExceptedClones(vred, found, selection.where.except);
   return { targets: topmost(await readFamily(vred, { targets: found.map(targetOf) })).map(targetOf) };

@@ -7,7 +7,7 @@ import type { Vred } from "../vred/client.ts";
 import type { Row, Target } from "../vred/protocol.ts";
 import { targetOf, targetsIn, type Worn } from "../vred/target.ts";
 import { Kinship } from "./kinship.ts";
-import { atLeastOne, labelsOf, refuseExceptedClones } from "./nodes.ts";
+import { atLeastOne, labelsOf, refuseExceptedClones, refuseExceptedContents } from "./nodes.ts";
 
 /** The fields that assigning a material needs. */
 export const PAINTABLE = ["material", "material_group", "clones", "parent", "disabled"] as const;
@@ -15,6 +15,17 @@ export type Paintable = Row<(typeof PAINTABLE)[number]>;
 
 export function carriesMaterial(node: Target): boolean {
   return node.type === "Geometry" || node.type === "MaterialGroup";
+}
+
+/** VRED lists environments and their switch among the materials. */
+export function isEnvironment(material: Target): boolean {
+  return !!material.type?.startsWith("Environment");
+}
+
+export function pickForParts<R extends Target>(materials: R[], reference: string): R {
+  const found = pick(materials, reference, "material");
+  if (isEnvironment(found)) throw invalid(`${found.name} is an environment, not a material for parts.`);
+  return found;
 }
 
 /** The fields that `describeWorn` needs. */
@@ -112,13 +123,14 @@ export async function planPainting(
   // "Replace X on these parts": the parts narrow the search, and are not painted whole.
   const within = sought ? unique_paths : undefined;
   const query = selecting(within ? { where } : selection);
+  if (!sought) await refuseExceptedContents(vred, selection);
   const { matches, scope, subtree, materials } = await vred.read({
     matches: { ...query, fields: sought ? ["wears", "material_group"] : [], kinship: !!within },
     scope: { from: "nodes", refs: within ?? [] },
     subtree: { ...query, expand: "subtree", fields: PAINTABLE },
     materials: { from: "materials" },
   });
-  const material = pick(materials.rows, reference, "material");
+  const material = pickForParts(materials.rows, reference);
   const roots = within ? matches.rows.filter(new Kinship(matches).withinAny(scope.rows)) : matches.rows;
   const found = surfacesOf(atLeastOne(roots), subtree.rows, recursive);
   // A search by material finds a material group with all in it, which keeps its own materials.

@@ -1,8 +1,9 @@
 import { change, type Plan, type PlannedChange } from "../changes/plan.ts";
 import { choiceFromIndex } from "../changes/values.ts";
 import { invalid, ToolError } from "../lib/errors.ts";
-import { first, groupBy, someOf } from "../lib/lists.ts";
+import { byId, first, groupBy, someOf } from "../lib/lists.ts";
 import { matching, notFound, numbered, pick } from "../lib/names.ts";
+import { type NodeSelection, selecting } from "../tool/inputs.ts";
 import type { Vred } from "../vred/client.ts";
 import { type Row, SHOW_ALL, SHOW_NONE, type Target } from "../vred/protocol.ts";
 
@@ -42,6 +43,26 @@ export async function refuseExceptedClones(
   if (reached.length === 0) return;
   const message = `${labelsOf(reached)} would change in spite of except, since clones share this edit. Leave its clones out too.`;
   throw new ToolError("CONFLICT", message);
+}
+
+/** For an edit that reaches all that is in a group, which `except` would drop whole for one node's sake. */
+export async function refuseExceptedContents(vred: Vred, { where }: NodeSelection): Promise<void> {
+  const { except, ...conditions } = where ?? {};
+  const { name, type, tag, metadata, subtree } = conditions;
+  // A subtree or a material alone also finds the other contents, one by one.
+  if (!except || (name ?? type ?? tag ?? metadata) === undefined) return;
+  const { found, above, spared, top } = await vred.read({
+    found: { ...selecting({ where: conditions }), pathless: true },
+    above: { from: "nodes", refs: except, expand: "ancestors" },
+    spared: { from: "nodes", refs: except },
+    top: { from: "nodes", refs: subtree ? [subtree] : [] },
+  });
+  const [isFound, isMeant] = [byId(found.rows), byId([...spared.rows, ...top.rows])];
+  const groups = above.rows.filter(({ id }) => isFound.has(id) && !isMeant.has(id));
+  if (groups.length === 0) return;
+  throw invalid(
+    `All of ${labelsOf(groups)} would be left out, since it holds a node in except. Add it to except, and edit the rest of it in another call, with it as where.subtree.`,
+  );
 }
 
 /** The index of a choice that is given by name or index. */

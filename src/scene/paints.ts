@@ -6,6 +6,7 @@ import { someOf } from "../lib/lists.ts";
 import { color } from "../tool/inputs.ts";
 import type { Layers } from "../vred/editable/materials.ts";
 import { type Look, type Row, type Target, targetOf } from "../vred/protocol.ts";
+import { isEnvironment } from "./materials.ts";
 
 /** How a material looks: its colour and roughness, and the clearcoat and flakes of a car paint. */
 
@@ -170,8 +171,8 @@ export function planMaterialCopy(
   request: LookRequest,
 ): NewMaterial {
   const { type } = original;
-  if (original.choices || original.members.length > 0 || type.startsWith("Environment"))
-    throw invalid(`${original.name} is a ${type} material, which cannot be copied. Name a plain material.`);
+  if (original.choices || original.members.length > 0 || isEnvironment(original))
+    throw invalid(`${original.name} is of the type ${type}, which cannot be copied. Name a plain material.`);
   const { look, layers } = restyled(original, request);
   const made = creation("material", { name, type, look, like: targetOf(original) });
   return {

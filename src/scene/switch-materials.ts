@@ -6,6 +6,7 @@ import type { Vred } from "../vred/client.ts";
 import type { Row } from "../vred/protocol.ts";
 import { isTarget, type Target, targetOf } from "../vred/target.ts";
 import { resolveMaterial } from "./material-references.ts";
+import { pickForParts } from "./materials.ts";
 import { labelsOf } from "./nodes.ts";
 
 export const SWITCH_MATERIAL_FIELDS = ["members", "chosen", "choices", "node_count"] as const;
@@ -101,7 +102,7 @@ export async function planSwitchMaterial(
   });
   const subject = create ? undefined : pickSwitchMaterial(materials.rows, name);
   const names = await Promise.all(add.map((each) => resolveMaterial(vred, each)));
-  const added = names.map((each) => pick(materials.rows, each, "material"));
+  const added = names.map((each) => pickForParts(materials.rows, each));
   const removed = remove.map((each) => pick(subject?.members ?? [], each, `choice of ${name}`));
   const { target, ...planned } = planChoices(materials.rows, subject ?? name, added, removed);
   return {

@@ -94,6 +94,7 @@ export function whereOf({ name, match, subtree, except, ...rest }: Filter): Wher
   // Every name contains the empty text.
   if (name === "" && match !== "exact")
     throw invalid('name is empty. Give part of a name, or add match: "exact" for the nodes that have none.');
+  if (rest.metadata?.trim() === "=") throw invalid("metadata is empty. Give a key, a value or both.");
   const names = name === undefined ? undefined : [name];
   return {
     ...rest,

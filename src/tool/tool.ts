@@ -20,6 +20,8 @@ export interface Context extends Session {
   callTo(tool: string, args: Json): Call;
   /** For a step of a picture's setup. It refuses whatever is not one edit that can be undone. */
   plannerFor(step: Call): Planner;
+  /** Refuses a name that no tool has, with the near ones. */
+  requireTool(name: string): Promise<unknown>;
   /** Refuses a tool that this call may not run, for a handler that runs other tools. */
   admit(tool: Tool<z.ZodObject, never>, args: Json, context: Context): Promise<void>;
 }

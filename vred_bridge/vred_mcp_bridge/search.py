@@ -105,10 +105,11 @@ def keep(nodes: list[Any], test: Callable[[Any], bool]) -> Sliced[list[Any]]:
     return kept
 
 
-def names_of(node: Any) -> list[str]:
-    """A surface also goes by its shell's name."""
-    is_surface = hierarchy.is_geometry(node) and node.isComponent()
-    return [node.getName(), node.getParent().getName()] if is_surface else [node.getName()]
+def or_its_shell(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    """A surface also goes by its shell's name, tags and metadata."""
+    return lambda node: (
+        test(node) or (hierarchy.is_geometry(node) and node.isComponent() and test(node.getParent()))
+    )
 
 
 def apart_from(nodes: list[Any], spared: list[Any]) -> Sliced[list[Any]]:
@@ -116,7 +117,7 @@ def apart_from(nodes: list[Any], spared: list[Any]) -> Sliced[list[Any]]:
     ids: set[int] = set()
     for node in spared:
         ids.update(key for key, _ in hierarchy.line_up(node, ids))
-        for each in descendants(node):
+        for each in descendants(node, surfaces=True):
             ids.add(each.getObjectId())
             yield
     return (yield from keep(nodes, lambda node: node.getObjectId() not in ids))
@@ -135,30 +136,33 @@ def metadata_test(condition: str) -> Callable[[Any], bool]:
 def where(conditions: Where, under: Any = None) -> Sliced[list[Any]]:
     """The nodes that meet every condition, in the subtree of `under` or in the whole scene."""
     root = vrNodeService.getRootNode() if under is None else under
-    lists: list[list[Any]] = []
-    if "tag" in conditions:
-        lists.append(vrScenegraphService.getNodesWithAnyTag([conditions["tag"]], root))
+    names, match = conditions.get("names"), conditions.get("match", "contains")
+    nodes: list[Any] | None = None
+    tests: list[Callable[[Any], bool]] = []
     if "material" in conditions:
         users = yield from by_material(conditions["material"], conditions.get("any_choice", False))
         inside = keep(users, lambda node: hierarchy.is_within(node, root))
-        lists.append(users if under is None else (yield from inside))
-    names, match = conditions.get("names"), conditions.get("match", "contains")
-    if names is None:
-        nodes = lists.pop(0) if lists else descendants(root)
-    elif lists:
-        # VRED's search by name passes over a shell's surfaces, which a material does find.
+        nodes = users if under is None else (yield from inside)
+    if "tag" in conditions:
+        tagged: list[Any] = vrScenegraphService.getNodesWithAnyTag([conditions["tag"]], root)
+        if nodes is None:
+            nodes = tagged
+        else:
+            ids = {node.getObjectId() for node in tagged}
+            tests.append(lambda node: node.getObjectId() in ids)
+    if nodes is None:
+        nodes = descendants(root) if names is None else (yield from by_name(names, match, root))
+    elif names is not None:
         is_named = name_test(names, match)
-        nodes = yield from keep(lists.pop(0), lambda node: any(map(is_named, names_of(node))))
-    else:
-        nodes = yield from by_name(names, match, root)
-    for others in lists:
-        ids = {node.getObjectId() for node in others}
-        nodes = yield from keep(nodes, lambda node, ids=ids: node.getObjectId() in ids)
+        tests.append(lambda node: is_named(node.getName()))
+    if "metadata" in conditions:
+        tests.append(metadata_test(conditions["metadata"]))
     if "type" in conditions:
         wanted = conditions["type"].casefold()
         nodes = yield from keep(nodes, lambda node: type_of(node).casefold().endswith(wanted))
-    if "metadata" in conditions:
-        nodes = yield from keep(nodes, metadata_test(conditions["metadata"]))
+    for test in tests:
+        # Only a search by material finds a shell's surfaces.
+        nodes = yield from keep(nodes, or_its_shell(test) if "material" in conditions else test)
     # What was discarded is found only by a search inside it.
     is_inside = under is not None and not hierarchy.without_discarded([under])
     return nodes if is_inside else hierarchy.without_discarded(nodes)

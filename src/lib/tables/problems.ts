@@ -11,14 +11,18 @@ export interface Problem extends Json {
   problem: string;
 }
 
+export function problemOf(row: number, { message, details = {} }: ToolError): Problem {
+  const { near, candidates } = details as { near?: unknown[]; candidates?: unknown[] };
+  return { row, problem: message, near, candidates: candidates?.slice(0, 5) };
+}
+
 /** Runs a row's look-up. A refusal becomes a problem of that row, so that one reply can list them all. */
 export function tryRow<T>(row: number, problems: Problem[], lookUp: () => T): T | undefined {
   try {
     return lookUp();
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
-    const { near, candidates } = (error.details ?? {}) as { near?: unknown[]; candidates?: unknown[] };
-    problems.push({ row, problem: error.message, near, candidates: candidates?.slice(0, 5) });
+    problems.push(problemOf(row, error));
     return undefined;
   }
 }

@@ -1,5 +1,6 @@
 import { uniqueById } from "../../lib/lists.ts";
 import { referencesFor } from "../../lib/names.ts";
+import { isEnvironment } from "../../scene/materials.ts";
 import { groupPaths, setsInGroup } from "../../scene/variant-groups.ts";
 import { VIEW_QUERIES, viewNames } from "../../scene/views.ts";
 import type { InputKind } from "../../tool/kinds.ts";
@@ -36,7 +37,7 @@ export async function optionsFor(vred: Vred, kind: InputKind): Promise<string[]>
   if (names === "view") return viewNames(await vred.read(VIEW_QUERIES));
   if (names === "material" || names === "camera") {
     const rows = await vred.rows({ from: `${names}s` });
-    return rows.filter(({ type }) => !type.startsWith("Environment")).map(referencesFor(rows));
+    return rows.filter((row) => !isEnvironment(row)).map(referencesFor(rows));
   }
   const sets = await vred.rows({ from: "variant_sets", fields: ["group"] });
   if (names === "variant_group") return groupPaths(sets);

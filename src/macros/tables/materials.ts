@@ -1,9 +1,11 @@
+import { asToolError, type ErrorCode } from "../../lib/errors.ts";
 import { byId, first, groupBy, idsOf, reachable } from "../../lib/lists.ts";
-import { pick } from "../../lib/names.ts";
-import { type Problem, tryRow } from "../../lib/tables/problems.ts";
+import { type Problem, problemOf, tryRow } from "../../lib/tables/problems.ts";
 import type { TableRow } from "../../lib/tables/table.ts";
-import { carriesMaterial, type Paintable, surfacesOf } from "../../scene/materials.ts";
+import { resolveMaterial } from "../../scene/material-references.ts";
+import { carriesMaterial, type Paintable, pickForParts, surfacesOf } from "../../scene/materials.ts";
 import { labelOf } from "../../scene/nodes.ts";
+import type { Vred } from "../../vred/client.ts";
 import type { Target } from "../../vred/protocol.ts";
 
 /** Works out which surface gets which material from a table of name patterns. */
@@ -26,6 +28,27 @@ export const MATERIAL_COLUMNS = {
   },
   material: { headers: ["material", "material name", "new material", "shader", "finish"], required: true },
 };
+
+type MaterialRows = TableRow<keyof typeof MATERIAL_COLUMNS>[];
+
+/** Any other error, such as a lost connection, is not the row's. */
+const OF_ONE_ROW: ErrorCode[] = ["INVALID_ARGUMENTS", "NOT_FOUND", "NODE_NOT_FOUND", "AMBIGUOUS_NAME"];
+
+/** The rows with a name in place of each `of:NODE`. A row where that fails goes to `problems`. */
+export async function withMaterialNames(vred: Vred, rows: MaterialRows, problems: Problem[]) {
+  const named: MaterialRows = [];
+  for (const [reference, alike] of groupBy(rows, ({ cells }) => first(cells.material))) {
+    try {
+      const material = [await resolveMaterial(vred, reference)];
+      named.push(...alike.map((row) => ({ ...row, cells: { ...row.cells, material } })));
+    } catch (thrown) {
+      const error = asToolError(thrown);
+      if (!OF_ONE_ROW.includes(error.code)) throw thrown;
+      problems.push(...alike.map(({ row }) => problemOf(row, error)));
+    }
+  }
+  return named.sort((a, b) => a.row - b.row);
+}
 
 interface Claim {
   row: number;
@@ -57,7 +80,7 @@ function claimsOnSurfaces(
 
 /** Adds what it cannot settle to `problems`. A surface that two rows dispute is left out. */
 export function assignmentsFor(
-  rows: TableRow<keyof typeof MATERIAL_COLUMNS>[],
+  rows: MaterialRows,
   scene: { nodes: Paintable[]; materials: Target[]; find(pattern: string): Paintable[] },
   laterRowsWin: boolean,
   problems: Problem[],
@@ -69,7 +92,7 @@ export function assignmentsFor(
 
   const named = new Map<number, Claim[]>();
   for (const { row, cells } of rows) {
-    const material = tryRow(row, problems, () => pick(scene.materials, first(cells.material), "material"));
+    const material = tryRow(row, problems, () => pickForParts(scene.materials, first(cells.material)));
     const nodes = tryRow(row, problems, () => scene.find(first(cells.pattern)));
     if (!material || !nodes) continue;
     if (!nodes.some(({ id }) => holdsSurface.has(id)))
