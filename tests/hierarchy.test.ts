@@ -290,14 +290,16 @@ test("a turn about any world axis is that turn, under any parent, and can become
 test("a preview names the variant sets that an edit would break", async () => {
   const preview = async (tool: string, args: object) =>
     broken(await agent.call(tool, { ...args, dry_run: true }));
+  // Where states cannot be read, either set may be the one that chooses a child.
+  const choosing = (set: string) => (HAS_VARIANT_SERVICE ? [set] : ["Big", "Tiny"]);
   expect(await preview("move_nodes", { unique_paths: ["Large", "Flap"], parent: "Plain" })).toEqual([
-    "Big",
+    ...choosing("Big"),
     "Raised",
   ]);
   expect(await preview("move_nodes", { unique_paths: ["Large"], parent: "Size", index: 0 })).toEqual([]);
   expect(
     await preview("create_node", { type: "group", name: "G", parent: "Size", children: ["Small"] }),
-  ).toEqual(["Tiny"]);
+  ).toEqual(choosing("Tiny"));
   expect(await preview("discard_nodes", { unique_paths: ["Size"] })).toEqual(["Big", "Tiny"]);
   expect(await preview("discard_nodes", { unique_paths: ["A"] })).toEqual([]);
 });
