@@ -35,6 +35,8 @@ test("a replacement keeps to its parts and to one of two namesakes, and says wha
   expect(await vred.state()).toEqual(before);
 
   const table = { table_text: "Part,Material\nHod,Clay", only_rows: { Material: "Clay" } };
+  const blank = await agent.fail("assign_materials", { ...table, only_rows: { Material: null } });
+  expect(blank.message).toContain("only_rows.Material");
   const { flow_id } = (await agent.raw("assign_materials", table)).data.guided_flow_state;
   const retyped = await assign({ rows: rowsOf(["Door_*", "Clay"], ["Hood", "Clay"]), flow_id });
   const [listed] = (await agent.call("list_changes", { flow_id })).changes;

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { Json } from "../lib/errors.ts";
 import { fromJsonText, isRecord } from "../lib/json.ts";
 import { filter } from "./inputs.ts";
-import { issuesOf, locate, MAX_REPAIRS } from "./schema.ts";
+import { isOwnKey, issuesOf, locate, MAX_REPAIRS } from "./schema.ts";
 
 /**
  * A model in strict mode must give every argument, and fills those that it does not need with "" or null.
@@ -53,7 +53,7 @@ export function dropFillers(schema: z.ZodObject, args: Json): void {
   const dropped = new Map<string, () => void>();
   const drop = (path: PropertyKey[]) => {
     const { holder, key } = locate(args, path) ?? {};
-    if (!isRecord(holder) || key === undefined || mustStay(holder, key)) return;
+    if (!isRecord(holder) || key === undefined || mustStay(holder, key) || isOwnKey(schema, path)) return;
     const value = holder[key];
     delete holder[key];
     dropped.set(path.join("."), () => Object.assign(holder, { [key]: value }));

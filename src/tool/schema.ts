@@ -52,12 +52,22 @@ export function locate(args: Json, path: PropertyKey[]): { holder: Json; key: st
   return key === undefined || typeof holder !== "object" || holder === null ? undefined : { holder, key };
 }
 
-function repair(args: Json, issue: Issue): boolean {
+function isRecordSchema(schema?: z.core.$ZodType): boolean {
+  if (schema instanceof z.ZodOptional) return isRecordSchema(schema.unwrap());
+  return schema instanceof z.ZodPipe ? isRecordSchema(schema.in) : schema instanceof z.ZodRecord;
+}
+
+/** A key that the caller chose, such as a column in only_rows, was meant even if its value is empty. */
+export function isOwnKey(schema: z.ZodType, path: PropertyKey[]): boolean {
+  return path.length > 1 && schema instanceof z.ZodObject && isRecordSchema(schema.shape[String(path[0])]);
+}
+
+function repair(schema: z.ZodType, args: Json, issue: Issue): boolean {
   const place = locate(args, issue.path);
   if (!place) return false;
   const { holder, key } = place;
   const value = repaired(holder[key], issue);
-  if (value === holder[key]) return false;
+  if (value === holder[key] || (value === undefined && isOwnKey(schema, issue.path))) return false;
   if (value === undefined) delete holder[key];
   else holder[key] = value;
   return true;
@@ -111,7 +121,7 @@ export function parseArguments<Schema extends z.ZodType>(schema: Schema, args: J
     const parsed = schema.safeParse(args, { error: describeIssue });
     if (parsed.success) return parsed.data;
     const issues = issuesOf(parsed.error);
-    if (round < MAX_REPAIRS && issues.filter((issue) => repair(args, issue)).length > 0) continue;
+    if (round < MAX_REPAIRS && issues.filter((issue) => repair(schema, args, issue)).length > 0) continue;
     const faults = issues
       .slice(0, 5)
       .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));

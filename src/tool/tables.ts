@@ -15,7 +15,10 @@ import { name } from "./inputs.ts";
 export const TABLE_EXTENSIONS = [".csv", ".tsv", ".txt", ".xlsx"];
 /** It may be empty, to keep the rows whose cell is. */
 const cellValue = z.union([z.string().max(1000), z.number()]);
-const rowFilter = z.record(name, z.union([cellValue, z.array(cellValue).min(1).max(100)])).optional();
+const NOT_A_VALUE = 'must be a value or a list of values, with "" for an empty cell';
+const rowFilter = z
+  .record(name, z.union([cellValue, z.array(cellValue).min(1).max(100)], NOT_A_VALUE))
+  .optional();
 const useOrSkip = z.enum(["use", "skip"]).optional();
 
 export const tableInputs = {

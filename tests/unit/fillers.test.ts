@@ -32,6 +32,8 @@ test.each([
   ["hide_nodes", { unique_paths: ["A"], where: unused, wait_for_previous: true }, { unique_paths: ["A"] }],
   ["hide_nodes", { where: '{"name": "A", "tag": ""}', unique_paths: null }, { where: { name: "A" } }],
   ["hide_nodes", { where: { ...unused, match: "exact" } }, { where: { name: "", match: "exact" } }],
+  ["assign_materials", { only_rows: { Status: null }, except_rows: null }, { only_rows: { Status: null } }],
+  ["set_node_metadata", { entries: { Supplier: null, Lot: 2 } }, { entries: { Supplier: null, Lot: 2 } }],
   ["set_material_properties", { color: "", finish: "", clearcoat: { color: null } }, {}],
   [
     "run_plan",
