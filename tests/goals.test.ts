@@ -164,7 +164,7 @@ test("a goal's actions choose its tools in any language, and bring what would be
   const pivot = await vred.value('node("Door_L").getRotatePivot().toTuple()');
   const [described, ...plain] = door.reply.names.nodes.Car;
   expect(described).toMatchObject({
-    Door_L: expect.stringContaining(`pivot ${pivot}`),
+    Door_L: expect.stringMatching(`poses .*Open.*pivot ${pivot}`),
     LicensePlate: "hidden",
   });
   expect(plain).toContain("Lamps");

@@ -69,7 +69,7 @@ async function findFlow(tool: AnyTool, id: string, context: RouterContext): Prom
 function requireGoal(tool: AnyTool, { given, dryRun, settings }: RouterContext): void {
   if (given || dryRun || tool.effect !== "edit" || tool.goalFree) return;
   if (settings.MCP_SURFACE_PROFILE !== "llm-guided") return;
-  const message = `${tool.name} needs a flow_id, so that the goal can be undone as a whole. Run next_call, then repeat this call with its flow_id.`;
+  const message = `${tool.name} needs a flow_id, so that the goal can be undone as a whole. Repeat it with your goal's flow_id. If you have none, next_call gives one.`;
   const next = { tool: "set_goal", arguments: { goal: tool.name.replaceAll("_", " "), macro: "manual" } };
   throw new ToolError("GOAL_REQUIRED", message, undefined, next);
 }

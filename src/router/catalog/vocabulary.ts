@@ -161,7 +161,7 @@ export const PART_SYNONYMS: string[][] = [
   "taillamp, taillight, tail light, tail lamp, rear light",
   "windshield, windscreen, screen",
   "backlite, rear window, rear screen",
-  "glass, window, glazing",
+  "glass, glas, window, glazing",
   "bumper, fascia",
   "fender, front wing",
   "spoiler, rear wing",

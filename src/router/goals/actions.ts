@@ -10,6 +10,7 @@ export type Detail =
   | "metadata"
   | "places"
   | "poses"
+  | "lenses"
   | "includes"
   | "directions"
   | "hidden"
@@ -40,7 +41,7 @@ export const ACTIONS = new Map(
     edit_variant: action(
       "edit_variant_set build_variant_sets build_colorways edit_switch_material",
       ["variant_sets"],
-      ["includes"],
+      ["includes", "poses"],
     ),
     inspect_variant: action(
       "get_variant_set_details find_variant_sets compare_variants get_variant_sets",
@@ -69,7 +70,7 @@ export const ACTIONS = new Map(
       ["nodes"],
       ["directions", "places"],
     ),
-    rotate: action("rotate_nodes set_node_rotation", ["nodes"], ["directions", "places"]),
+    rotate: action("rotate_nodes set_node_rotation", ["nodes"], ["directions", "places", "poses"]),
     scale: action("set_node_scale", ["nodes"], ["places"]),
     mirror: action("mirror_pair duplicate_nodes", ["nodes"], ["directions"]),
     duplicate: action("duplicate_nodes", ["nodes"]),
@@ -90,9 +91,9 @@ export const ACTIONS = new Map(
     camera: action(
       "create_viewpoint set_camera activate_viewpoint frame_nodes create_standard_views activate_camera get_viewpoints get_cameras",
       ["views"],
-      ["directions", "poses"],
+      ["directions", "lenses"],
     ),
-    section: action("set_clipping_plane", [], ["directions", "places"]),
+    section: action("set_clipping_plane", [], ["directions", "places", "lenses"]),
     annotation: action("add_annotation edit_annotation export_annotations collect_feedback get_annotations", [
       "annotations",
       "nodes",

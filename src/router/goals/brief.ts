@@ -17,8 +17,9 @@ const MAX_BRIEF_TOKENS = 1400;
 const MARGIN = 35;
 /** Without actions: with the names that the goal speaks of or its first tool takes, and with those for other tools. */
 const NAMES_TOKENS = { first: 400, others: 280 };
-/** Kept from the names, for the notes and for one more tool. */
+/** Kept from the names: the least for the arguments' notes, and the most for an action's further tools. */
 const NOTES_TOKENS = 70;
+const SECOND_TOOLS_TOKENS = 150;
 /** The most that earlier work may take of the room, where the goal says it is about that and where it may be. */
 const EARLIER_SHARE = { said: 0.55, guessed: 0.4 };
 
@@ -64,14 +65,22 @@ export interface Brief extends EarlierWork {
 }
 
 /** Where the needed tools are known, the names get all the room that those leave. */
-function roundsFor({ isSaid, tools, sure, kinds }: Focus, catalog: Catalog, room: number): Wants["rounds"] {
+function roundsFor(
+  { isSaid, tools, main, sure, kinds }: Focus,
+  catalog: Catalog,
+  room: number,
+): Wants["rounds"] {
   if (!isSaid)
     return [
       { kinds: kinds.first, maxTokens: Math.min(NAMES_TOKENS.first, room / 2) },
       { kinds: kinds.all, maxTokens: Math.min(NAMES_TOKENS.others, room / 3) },
     ];
-  const costs = tools.slice(0, sure).map((name) => costOf(catalog.get(name), "bare", catalog));
-  const left = costs.reduce((rest, cost) => rest - cost, room - NOTES_TOKENS);
+  const costOfAll = (names: string[]) =>
+    names.reduce((sum, name) => sum + costOf(catalog.get(name), "bare", catalog), 0);
+  const left =
+    room -
+    costOfAll(tools.slice(0, main)) -
+    Math.max(NOTES_TOKENS, Math.min(SECOND_TOOLS_TOKENS, costOfAll(tools.slice(main, sure))));
   return [{ kinds: kinds.all, maxTokens: Math.max(room / 3, left) }];
 }
 

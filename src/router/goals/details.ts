@@ -18,7 +18,7 @@ const MAX_WEARERS = 10;
 const MAX_ENTRIES = 4;
 const MAX_ENTRY_LENGTH = 40;
 /** These texts are long, so only the likeliest names get them. */
-const MOST = { metadata: 4, places: 3, poses: 3, wearers: 2 };
+const MOST = { metadata: 4, places: 3, lenses: 3, wearers: 2 };
 
 type Texts = [id: number, text: string][];
 
@@ -33,7 +33,7 @@ function describeLight({ id, light }: Row<"light">): Texts {
   return [[id, `${light.on ? "on" : "off"}, intensity ${Number(light.intensity.toPrecision(4))}, ${color}`]];
 }
 
-function describePose({ id, camera }: Row<"camera">): Texts {
+function describeView({ id, camera }: Row<"camera">): Texts {
   const { from, at, fov, fov_mode, projection } = camera;
   // Any other lens takes more words, which get_viewpoints has.
   const lens = fov_mode === "Vertical" && projection === "ProjectionPerspective" ? ` fov ${mm(fov)}` : "";
@@ -60,6 +60,11 @@ function describePlace(node: Row<"extent" | "transform" | "parent_world">): Text
     rotation.some(Boolean) && `rotation ${rotation.map(mm)}`,
   ];
   return texts.flatMap((text): Texts => (text ? [[id, text]] : []));
+}
+
+function describePoses({ id, transform_variants = [] }: Row<"transform_variants">): Texts {
+  const names = transform_variants.map(({ name }) => name);
+  return names.length > 0 ? [[id, `poses ${someOf(names, MAX_ENTRIES)}`]] : [];
 }
 
 function wornBy({ wears = [], material }: Row<"wears" | "material">): string[] {
@@ -121,7 +126,7 @@ export async function readDetails(
       fields: ["shown"],
       pathless: true,
     },
-    sizes: { from: "nodes", targets: parts, fields: ["totals"], pathless: true },
+    sizes: { from: "nodes", targets: parts, fields: ["totals", "transform_variants"], pathless: true },
     uses: { from: "materials", targets: targetsOf(worn, "materials"), fields: ["node_count"] },
     tagged: {
       from: "nodes",
@@ -137,7 +142,7 @@ export async function readDetails(
     lights: { from: "lights", targets: onlyFor("lights", targetsOf(names, "lights")), fields: ["light"] },
     views: {
       from: "viewpoints",
-      targets: onlyFor("poses", targetsOf(names, "views")).slice(0, MOST.poses),
+      targets: onlyFor("lenses", targetsOf(names, "views")).slice(0, MOST.lenses),
       fields: ["camera"],
     },
   });
@@ -156,11 +161,12 @@ export async function readDetails(
   ]);
   const texts: Texts = [
     ...visible.rows.flatMap(({ id, shown }): Texts => (shown ? [] : [[id, "hidden"]])),
+    ...(details.includes("poses") ? sizes.rows.flatMap(describePoses) : []),
     ...materials.rows.flatMap(describeLook),
     ...read.flat(),
     ...tagged.rows.flatMap(describeMetadata),
     ...lights.rows.flatMap(describeLight),
-    ...views.rows.flatMap(describePose),
+    ...views.rows.flatMap(describeView),
   ];
   const grouped = [...groupBy(texts, ([id]) => id)];
   return new Map(grouped.map(([id, own]) => [id, unique(own.map(([, text]) => text)).join("; ")]));

@@ -1,4 +1,4 @@
-import { interleave, unique } from "../../lib/lists.ts";
+import { first, interleave, unique } from "../../lib/lists.ts";
 import { type InputKind, kindOf } from "../../tool/kinds.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { ACTIONS, type Action, actionsOf, type Detail } from "./actions.ts";
@@ -23,7 +23,8 @@ export interface Focus {
   isSaid: boolean;
   /** The likeliest first. */
   tools: string[];
-  /** How many of them are known to be needed. */
+  /** How many of them are an action's main tool, and how many are that or are pointed to by the words. */
+  main: number;
   sure: number;
   /** The kinds of names that matter most, and all that do. */
   kinds: { first: NameKind[]; all: NameKind[] };
@@ -138,6 +139,7 @@ function fromWords(
   return {
     isSaid: false,
     tools,
+    main: 0,
     sure: 0,
     kinds: { first: unique([...kindsOf(1), ...sets]).filter(isWanted), all: kindsOf(DECIDING_TOOLS.names) },
     details: [
@@ -164,6 +166,7 @@ function fromActions(actions: Action[], lead: string[], hits: string[], catalog:
   return {
     isSaid: true,
     tools: unique([...sure, ...interleave([...others, hits.slice(0, 2)])]),
+    main: unique([...lead, ...studioTools, ...own.map(first)]).length,
     sure: sure.length,
     kinds: { first: kinds, all: kinds },
     details: actions.flatMap(({ details }) => details),

@@ -41,6 +41,7 @@ const SURE_NAMES = 6;
 /** "Put it back" is not about the backlight. */
 const NO_PART = /^back./;
 const LIKELIEST_SETS = 4;
+const SURE_SETS = 14;
 const MAX_MEANINGS = 4;
 const MAX_CHOICES = 8;
 const MAX_PARENTS = 5;
@@ -205,8 +206,10 @@ function describeNames(shown: RankedName[], { totals, groups, matches, allInclud
 }
 
 /** After the likeliest sets come those that a named set includes, then the alternatives in their groups. */
-function relatedSets(mentioned: RankedName[], groups: Groups): RankedName[] {
-  const included = new Set(mentioned.flatMap(({ isQuoted, includes = [] }) => (isQuoted ? includes : [])));
+function relatedSets(mentioned: RankedName[], groups: Groups, allIncludes: boolean): RankedName[] {
+  const included = new Set(
+    mentioned.flatMap(({ isQuoted, includes = [] }) => (isQuoted || allIncludes ? includes : [])),
+  );
   const parts = [...groups.values()].flat().filter(({ name }) => included.has(name));
   const spokenOf = unique([...mentioned, ...parts].map(({ group = "" }) => group));
   return unique([
@@ -269,11 +272,12 @@ export function chooseNames(
   const sets = byKind.get("variant_sets") ?? [];
   const groups = groupBy(sets, ({ group = "" }) => group);
   const spokenSets = sets.filter(({ score }) => score > 0);
+  const related = relatedSets(spokenSets, groups, allIncludes);
   const spoken = interleave([
     ...[...byKind].map(([kind, names]) =>
       kind === "selection" ? names : kind === "variant_sets" ? spokenSets : mentionedIn(names),
     ),
-    relatedSets(spokenSets, groups),
+    related,
   ]);
   const anyOf = (kind: NameKind) =>
     (byKind.get(kind) ?? [])
@@ -294,13 +298,16 @@ export function chooseNames(
     const othersOf = (some: NameKind[]) =>
       interleave(some.map(anyOf)).filter((name) => !mentioned.includes(name));
     // A set that the goal means, or its alternative, cannot be guessed as a part's name can.
-    const ownSets = kinds.includes("variant_sets") ? unique([...spokenSets, ...anyOf("variant_sets")]) : [];
+    const ownSets = kinds.includes("variant_sets")
+      ? unique([...(isFocused ? related : []), ...spokenSets, ...anyOf("variant_sets")])
+      : [];
     // Beside a view or a material that the goal names, the others seldom matter.
     const isOpen = (kind: NameKind) =>
       !["views", "materials"].includes(kind) || !byKind.get(kind)?.[0]?.isQuoted;
     const lists = kinds.filter((kind) => kind !== "nodes" && kind !== "variant_sets" && isOpen(kind));
     const wanted = [
       ...mentioned.slice(0, SURE_NAMES),
+      ...(isFocused ? ownSets.filter((set) => related.includes(set)).slice(0, SURE_SETS) : []),
       ...interleave([ownSets, mentioned.slice(SURE_NAMES), othersOf(isFocused ? lists : kinds)]),
       ...spoken.filter((name) => !mentioned.includes(name) && name.subject).slice(0, SURE_NAMES),
       ...othersOf(kinds),

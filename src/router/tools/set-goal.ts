@@ -7,6 +7,7 @@ import { checkSchema, type TrackedCheck } from "../../scene/check-schema.ts";
 import { dropFillers } from "../../tool/fillers.ts";
 import { name } from "../../tool/inputs.ts";
 import { parseArguments } from "../../tool/schema.ts";
+import { STOP_WORDS } from "../catalog/vocabulary.ts";
 import { type FlowResult, type RouterContext, routerTool } from "../context.ts";
 import { dropCallFillers } from "../fillers.ts";
 import { requireIdle } from "../flows/errors.ts";
@@ -46,9 +47,13 @@ type Unprepared = Extract<FlowEvent, { type: "ASK" | "HAND_OFF" }>;
 
 function shortened(words: string[]): string[] {
   // Where that many words are left, the list tells the model nothing.
-  const most = words.length > MAX_UNUSED ? UNUSED_SAMPLE : MAX_UNUSED;
-  const shown = words.slice(0, most).map((word) => [...word].slice(0, MAX_WORD_LENGTH).join(""));
-  return words.length > most ? [...shown, "…"] : shown;
+  const sample = () => [
+    ...words.filter((word) => !STOP_WORDS.has(word.toLowerCase())).slice(0, UNUSED_SAMPLE),
+    "…",
+  ];
+  return (words.length > MAX_UNUSED ? sample() : words).map((word) =>
+    [...word].slice(0, MAX_WORD_LENGTH).join(""),
+  );
 }
 
 /** Why a goal was not prepared. It is no error: the brief still helps. */
