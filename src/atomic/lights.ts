@@ -25,7 +25,7 @@ export const lightTools = [
     input: paging,
     async run(args, { vred }) {
       const { lights, environment, scene } = await vred.read({
-        lights: { from: "lights", fields: ["light", "world"] },
+        lights: { from: "lights", fields: ["light", "light_kind", "world"] },
         environment: ENVIRONMENT,
         scene: { from: "scene", fields: ["backplates"] },
       });
@@ -33,6 +33,7 @@ export const lightTools = [
       return {
         ...pageOf("lights", lights.rows, args, (row) => ({
           ...describeNode(row),
+          light_kind: row.light_kind,
           ...(row.light && describeLight(row.light)),
           position: mm3(worldPositionOf(row)),
         })),

@@ -20,6 +20,7 @@ const INFO_FIELDS = [
   "material",
   "material_group",
   "wears",
+  "light_kind",
   "choice",
   "choices",
   "clones",
@@ -32,6 +33,7 @@ export async function readNodeInfo(vred: Vred, reference: string): Promise<Json>
   const { transform, material_group: group } = node;
   const { material: worn, on_some_surfaces } = describeWorn(node);
   return Object.assign(describeNode(node), {
+    light_kind: node.light_kind,
     visible: node.visible,
     shown: node.shown,
     children: node.children,

@@ -10,6 +10,7 @@ from .animation import clips
 from .assemblies import carried
 from .assignments import get_material
 from .boxes import own_box, shown_box
+from .editable.lights import light_kind
 from .editable.metadata import all_entries
 from .editable.review_aids import get_annotation
 from .extents import Extents
@@ -134,6 +135,7 @@ FIELDS: dict[str, Field] = {name: plain(each.get) for name, each in PROPERTIES.i
     "index": of_parent(lambda parent, node: parent.getChildIndex(node)),
     "parent_world": of_parent(lambda parent, _: hierarchy.frame_of_children(parent)),
     "children": plain(lambda node: 0 if hierarchy.is_shell(node) else node.getChildCount()),
+    "light_kind": plain(light_kind),
     "choice": plain(get_choice),
     "choices": plain(choices),
     "child_choices": plain(child_choices),

@@ -654,6 +654,7 @@ class Fields(TypedDict):
     textures: list[FieldsTextures]
     used: bool
     node_count: int
+    light_kind: NotRequired[str]
     choice: NotRequired[int]
     choices: NotRequired[list[str]]
     child_choices: NotRequired[list[Target]]
@@ -1158,7 +1159,7 @@ class QueryParts(TypedDict):
     limit: NotRequired[int]
 
 
-FieldName = Literal["shape", "contents", "lineage", "name", "visible", "isolated", "transform", "chosen", "own_tags", "own_entries", "material", "look", "layers", "members", "light", "camera", "camera_look", "active_camera", "environment_rotation", "environment_visible", "backplates", "note_text", "note_position", "note_nodes", "selection", "clipping", "variant_states", "includes", "grouping", "poses", "textures", "used", "node_count", "choice", "choices", "child_choices", "parent", "family", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "disabled", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "spread", "shell_surfaces", "totals", "surfaces", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "definition", "has_script", "unseen", "hazards", "effects", "adds_box"]
+FieldName = Literal["shape", "contents", "lineage", "name", "visible", "isolated", "transform", "chosen", "own_tags", "own_entries", "material", "look", "layers", "members", "light", "camera", "camera_look", "active_camera", "environment_rotation", "environment_visible", "backplates", "note_text", "note_position", "note_nodes", "selection", "clipping", "variant_states", "includes", "grouping", "poses", "textures", "used", "node_count", "light_kind", "choice", "choices", "child_choices", "parent", "family", "index", "children", "world", "parent_world", "shown", "in_environment", "holds_geometry", "material_group", "disabled", "wears", "extent", "own_extent", "shown_box", "own_box", "object_box", "triangles", "mesh", "spread", "shell_surfaces", "totals", "surfaces", "clones", "shares_children", "carried", "tags", "metadata", "transform_variants", "reference", "note", "vred", "fingerprint", "sensor", "clips", "read_only", "window", "root", "group", "states", "references", "referenced_ids", "definition", "has_script", "unseen", "hazards", "effects", "adds_box"]
 
 
 class Pin(TypedDict):

@@ -16,6 +16,8 @@ export const nodeFields = {
   chosen: PROPERTIES.chosen.value.optional(),
   material: wornSchema.optional(),
   light: PROPERTIES.light.value.optional(),
+  /** Such as spot, directional, point or rectangular. */
+  light_kind: z.string().optional(),
   /** The index of the chosen child. */
   choice: z.int().optional(),
   choices: z.array(z.string()).optional(),

@@ -1,6 +1,6 @@
 """Lights."""
 
-from ..model import LIGHT_KINDS, Node
+from ..model import Node
 from ..session import session
 from .enums import LightType
 from .nodes import NO_NODE, vrdNode, vrdTransformNode
@@ -9,7 +9,7 @@ from .qt import QVector3D, to_vector
 from .strict import Service
 
 
-class vrdBaseLightNode(vrdTransformNode, kinds=LIGHT_KINDS):
+class vrdBaseLightNode(vrdTransformNode):
     def getOn(self) -> bool:
         return self._item.props.on
 
@@ -45,6 +45,41 @@ class vrdBaseLightNode(vrdTransformNode, kinds=LIGHT_KINDS):
 
     def setUseLightTemperature(self, use: bool) -> None:
         self._set("use_temperature", bool(use))
+
+
+# source: vrKernelServices, as a public generator of VRED's stubs lists it
+class vrdDirectionalLightNode(vrdBaseLightNode, kinds=["Directional"]):
+    pass
+
+
+# source: vrKernelServices, as a public generator of VRED's stubs lists it
+class vrdPointLightNode(vrdBaseLightNode, kinds=["Point"]):
+    pass
+
+
+# source: vrKernelServices, as a public generator of VRED's stubs lists it
+class vrdSpotLightNode(vrdBaseLightNode, kinds=["Spot"]):
+    pass
+
+
+# source: vrKernelServices, as a public generator of VRED's stubs lists it
+class vrdRectangularLightNode(vrdBaseLightNode, kinds=["Rectangular"]):
+    pass
+
+
+# source: vrKernelServices, as a public generator of VRED's stubs lists it
+class vrdDiskLightNode(vrdBaseLightNode, kinds=["Disk"]):
+    pass
+
+
+# source: vrKernelServices, as a public generator of VRED's stubs lists it
+class vrdSphericalLightNode(vrdBaseLightNode, kinds=["Spherical"]):
+    pass
+
+
+# source: vrKernelServices, as a public generator of VRED's stubs lists it
+class vrdRayLightNode(vrdBaseLightNode, kinds=["Ray"]):
+    pass
 
 
 class vrLightService(Service):

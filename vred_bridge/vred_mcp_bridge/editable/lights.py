@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..targets import type_of
 from ..values import Json, Part, read_parts, vector_part, write_parts
 from ..vred import kernel
 from .rows import Property
@@ -26,6 +27,13 @@ EXAMPLE: Json = {
 
 def get_light(node: Any) -> Json | None:
     return read_parts(node, LIGHT) if isinstance(node, kernel.vrdBaseLightNode) else None
+
+
+def light_kind(node: Any) -> str | None:
+    """VRED returns a light as its most specific class, such as that of spot lights."""
+    if not isinstance(node, kernel.vrdBaseLightNode) or type(node) is kernel.vrdBaseLightNode:
+        return None
+    return type_of(node).removesuffix("Light").lower()
 
 
 PROPERTIES = {
