@@ -5,7 +5,7 @@ import { worldPivotOf } from "../../scene/hinges.ts";
 import type { Vred } from "../../vred/client.ts";
 import { type Row, type Target, targetOf } from "../../vred/protocol.ts";
 import type { Detail } from "./actions.ts";
-import type { RankedName } from "./names.ts";
+import type { RankedName } from "./ranking.ts";
 import type { NameKind } from "./scene-names.ts";
 
 /** What a model would otherwise read about a brief's names before it acts. */

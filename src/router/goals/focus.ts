@@ -2,7 +2,7 @@ import { first, interleave, unique } from "../../lib/lists.ts";
 import { type InputKind, kindOf } from "../../tool/kinds.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { ACTIONS, type Action, actionsOf, type Detail } from "./actions.ts";
-import type { RankedName } from "./names.ts";
+import type { RankedName } from "./ranking.ts";
 import type { NameKind, SceneName } from "./scene-names.ts";
 
 /** Decides what a brief is about: from the actions that the model gives, or else from the goal's words. */

@@ -21,7 +21,7 @@ import { readDetails } from "../goals/details.ts";
 import { earlierWork } from "../goals/earlier-work.ts";
 import { type Intent, intentOf, type Request } from "../goals/intent.ts";
 import { contentWords } from "../goals/matcher.ts";
-import { nodeWordsOf } from "../goals/names.ts";
+import { nodeWordsOf } from "../goals/ranking.ts";
 import { readDirections, readHidden, readNames } from "../goals/scene-names.ts";
 import { tablesNamedIn, withCells } from "../goals/tables.ts";
 
