@@ -126,6 +126,7 @@ test("an annotation is edited, put back, and exported with a picture of its plac
 
   const { data, images } = await agent.raw("export_annotations", { path: "notes.xlsx" });
   expect([data.verified, await vred.state()]).toEqual([true, edited]);
+  expect(data.warnings.join()).toContain("Picture 2: Its part is hidden");
   const [sheet] = (await readXlsx(readFileSync(data.path))).sheets;
   expect(sheet!.rows[1]).toEqual(expect.arrayContaining(["Gap", "=1+1", expect.stringContaining("hidden")]));
   expect(sheet!.rows[2]).toContainEqual(expect.stringContaining("Its part is hidden"));

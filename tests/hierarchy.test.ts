@@ -117,6 +117,7 @@ test("a switch goes on showing the same child, and says when that child leaves",
     children: ["Large", "Medium"],
   });
   expect(created.notes[0]).toContain("now shows nothing");
+  expect(created.shows).toBe("Medium");
   expect([await shownBy("Pick"), await vred.value('node("Size").getChoice()')]).toEqual(["Medium", -1]);
 
   await agent.call("undo_change", { change_ids: [created, ...moves].map(({ change_id }) => change_id) });

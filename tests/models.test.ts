@@ -127,6 +127,10 @@ test("a setup replaces one material of a shell, and says nothing of what only a 
   );
   expect(JSON.stringify(await render(repaint))).not.toContain("taken off");
   const rim = { material: "Gummi", unique_paths: ["K7-601027_RIM_FL"] };
+  const rows = [{ pattern: "K7-601027_RIM_FL", material: "Gummi" }];
+  expect((await agent.call("assign_materials", { rows, dry_run: true })).warnings[0]).toContain(
+    "also covers",
+  );
   expect(JSON.stringify(await render(rim))).toContain("also covers");
   expect(JSON.stringify(await render({ ...rim, where: { material: "Alu_anthrazit" } }))).not.toContain(
     "also covers",

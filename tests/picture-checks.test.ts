@@ -216,7 +216,15 @@ test("a picture without the model in it is unverified, in every tool", async () 
     expect(verified).toBe(cut_away === "-y");
   }
   await agent.call("set_clipping_plane", { cut_away: "+y", enabled: false });
-  expect((await agent.call("set_clipping_plane")).cut_away).toBe("y > -5000");
+  const undirected = [{ tool: "set_clipping_plane", arguments: { position: [0, 0, 0] } }];
+  expect((await agent.fail("run_plan", { steps: undirected })).message).toContain("Give cut_away");
+  expect((await agent.fail("render_image", { ...SMALL, setup: undirected })).message).toContain(
+    "Give cut_away",
+  );
+  expect(await agent.call("set_clipping_plane")).toMatchObject({
+    cut_away: "y > -5000",
+    warnings: [expect.stringContaining("no direction was given")],
+  });
 });
 
 test("a close-up of a part that it does not show is unverified", async () => {

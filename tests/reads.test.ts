@@ -69,7 +69,7 @@ const READS: [string, object, object][] = [
   ["get_viewpoints", {}, { total: 3 }],
   ["get_lights", {}, { total: 3, environment: "Studio" }],
   ["get_lights", {}, { lights: ["directional", "point", "spot"].map((light_kind) => ({ light_kind })) }],
-  ["get_node_info", { unique_path: "RimLight" }, { type: "SpotLight", light_kind: "spot" }],
+  ["get_node_info", { unique_path: "RimLight" }, { light_kind: "spot" }],
   ["get_annotations", {}, { total: 0 }],
   ["capture_screenshot", {}, { width: 1280, height: 720 }],
   ["capture_scene_snapshot", {}, { snapshot_id: expect.any(String) }],

@@ -1,5 +1,5 @@
 import { copyFileSync, readFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import sharp from "sharp";
 import { beforeAll, expect, test } from "vitest";
 import { digest } from "../src/changes/tokens.ts";
@@ -83,6 +83,34 @@ test.each([
     expect(await vred.state()).toEqual(start);
   },
 );
+
+test("a reply tells what the setup did, and a retake replaces only the flow's own, unchanged file", async () => {
+  const cut = (cut_away: string, more: object = {}) => {
+    const setup = [step("set_clipping_plane", { position: [0, 0, 0], cut_away })];
+    return agent.call("render_image", { ...SMALL, viewpoint: "Hero", path: "cut.png", setup, ...more });
+  };
+  const wrong = await cut("+y");
+  expect(wrong.setup_did).toBe("Turn the clipping plane on, cutting away y > 0");
+  const { flow_id } = wrong.guided_flow_state;
+  const second = await cut("-y", { flow_id });
+  expect([basename(second.path), second.warnings.join()]).toEqual([
+    "cut-2.png",
+    expect.stringContaining("retake: true"),
+  ]);
+  expect(await pixels(wrong.path)).not.toBe(await pixels(second.path));
+  const retaken = await cut("-y", { flow_id, retake: true });
+  expect([retaken.path, await pixels(wrong.path)]).toEqual([wrong.path, await pixels(second.path)]);
+
+  expect(basename((await cut("+y", { flow_id })).path)).toBe("cut-3.png");
+
+  copyFileSync(join(folder, "lawn.png"), wrong.path);
+  expect(basename((await cut("-y", { flow_id, retake: true })).path)).toBe("cut-4.png");
+  expect(await pixels(wrong.path)).toBe(await pixels(join(folder, "lawn.png")));
+
+  const view = { name: "Level", from: [3000, 2000, 1500], at: [0, 0, 0], dry_run: true };
+  expect(await agent.call("create_viewpoint", view)).not.toHaveProperty("up");
+  expect(await agent.call("create_viewpoint", { ...view, up: [1, 0, 1] })).toHaveProperty("up");
+});
 
 test("a backplate is seen, can be cleared, and is undone", async () => {
   const corner = async () => {

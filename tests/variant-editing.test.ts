@@ -54,7 +54,9 @@ test.each(VERSIONS)(
     expect(await outcomeOf("Launch")).toEqual([3, 1, 1, false, -50]);
 
     // The v1 API can put a set back only at the end of its group.
-    await editSet({ name: isOld ? "Aero Wheels" : "Sport Wheels", rename: "Alloys", group: "Rims" });
+    expect(
+      await editSet({ name: isOld ? "Aero Wheels" : "Sport Wheels", rename: "Alloys", group: "Rims" }),
+    ).toMatchObject({ name: "Alloys", group: "Rims" });
     await editSet({ name: isOld ? "Track Trim" : "Touring Trim", group: "/" });
     const { variant_sets } = await agent.call("get_variant_sets");
     expect(variant_sets).toContainEqual({ name: "Alloys", group: "Rims" });

@@ -116,7 +116,7 @@ describe("with the variant service", () => {
     });
     expect(reupholstered.changed).toBe(1);
     const { notes, handoff } = await call("assign_materials", swap);
-    expect(notes.join()).toMatch(/switch material .*Paint.* is taken off 2 parts/);
+    expect(notes.join()).toMatch(/switch materials .*Paint.* are taken off 2 parts/);
     expect(
       await vred.value(
         '[node(n).getMaterial().getName() for n in ("Hood", "Caliper", "Covers", "Cover", "Seat")]',

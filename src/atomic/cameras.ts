@@ -7,6 +7,7 @@ import {
   cameraInputs,
   describeCamera,
   describeCameraLook,
+  hasRoll,
   planCamera,
   planFraming,
   planViewpoint,
@@ -211,7 +212,9 @@ export const cameraTools = [
       });
       const pose = withPose(first(camera.rows).camera, given);
       const changes = [planViewpoint(name, pose, viewpoints.rows)];
-      return { summary: `Create the viewpoint ${name}`, changes, reply: describeCamera(pose) };
+      const { up, ...level } = describeCamera(pose);
+      const reply = hasRoll(pose) ? { ...level, up } : level;
+      return { summary: `Create the viewpoint ${name}`, changes, reply };
     },
   }),
 

@@ -79,7 +79,7 @@ export const historyTools = [
   editTool({
     name: "undo_change",
     description:
-      "Takes back one change, several together, or all of a flow's. Use it to revert an edit, or on an undo to redo the edit; it refuses to overwrite what the artist has changed since.",
+      "Takes back one change, several together, or all of a flow's (call it by itself, not as a plan's step). Use it to revert an edit, or on an undo to redo the edit; it refuses to overwrite what the artist has changed since.",
     phrases: [
       "undo that",
       "revert the last edit",

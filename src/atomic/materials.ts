@@ -69,7 +69,7 @@ export const materialTools = [
   editTool({
     name: "apply_material_to_nodes",
     description:
-      "Puts one existing material, or a part's (material: of:NODE, with * for several), on parts or groups. Use it to paint something; to replace only X on these parts, add where: {material: X}.",
+      "Puts one existing material, or a part's (material: of:NODE, with * for several), on all surfaces of parts or groups, unless where.material names the one to replace. Use it to paint something.",
     phrases: [
       "make the mirrors chrome",
       "paint the roof black",

@@ -55,6 +55,8 @@ export interface Session {
   /** The call may only read and preview. */
   readOnly: boolean;
   confirmToken?: string;
+  /** A step of a plan or of a setup, whose reply nobody reads before the next one runs. */
+  isStep?: boolean;
   /** A step of a plan puts no question of its own: the plan asks for it. */
   cannotAsk?: boolean;
   /** `run` names one run of a macro, and stays the same when that run is resumed. */

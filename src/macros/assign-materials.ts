@@ -10,6 +10,7 @@ import { BINS, withoutDiscarded } from "../scene/discarding.ts";
 import { resolveMaterial } from "../scene/material-references.ts";
 import {
   carriesMaterial,
+  coverWarnings,
   isEnvironment,
   PAINTABLE,
   type Paintable,
@@ -49,7 +50,9 @@ const input = {
 };
 
 type Pair = { node: Paintable; material: Target };
-type Chore = Pick<Plan, "summary" | "notes" | "lastingNotes" | "skipped" | "reply"> & { pairs: Pair[] };
+type Chore = Pick<Plan, "summary" | "warnings" | "notes" | "lastingNotes" | "skipped" | "reply"> & {
+  pairs: Pair[];
+};
 
 function nodesWithin(refs: string[] | undefined) {
   return { from: "nodes", refs, expand: "subtree", fields: [...PAINTABLE, "in_environment"] } as const;
@@ -157,6 +160,7 @@ async function planTable(args: Args<typeof input>, { vred, settings }: Context):
   return {
     summary: `Assign ${count(groupBy(pairs, ({ material }) => material.id).size, "material")} to ${count(pairs.length, "part")}`,
     pairs,
+    warnings: coverWarnings(pairs, "use replace: NAME with material and unique_paths"),
     notes,
     reply: { skipped },
   };

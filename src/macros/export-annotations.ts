@@ -139,7 +139,7 @@ export const exportAnnotations = macro({
           ...row,
           number,
           remarks: [...faults, ...warnings, ...remarks],
-          warnings,
+          warnings: [...warnings, ...remarks.map((remark) => `Picture ${number}: ${remark}`)],
           copies: await copy(bytes),
           aspect: MARKED_ASPECT,
           title: `${number}. ${note.name}`,

@@ -57,6 +57,8 @@ interface Abilities<Inputs> {
   ): Promise<Completion<Inputs>>;
   /** Repeating the call runs it again, where others return their stored result. */
   repeatable?: boolean;
+  /** Inputs that the flow's next run does not inherit from one that has finished. */
+  forOneRun?: string[];
   /** It reads `job.work` or `job.earlier` to go on. Any other is finished once its one edit has landed. */
   resumable?: boolean;
   /** Its outcome depends on parts that it does not edit, so a recovered edit must pass its check again. */

@@ -16,7 +16,7 @@ import { type Film, frameName } from "../rendering/film/encoder.ts";
 import { planMotion } from "../rendering/film/motion.ts";
 import { mp4 } from "../rendering/film/mp4.ts";
 import { webp } from "../rendering/film/webp.ts";
-import { describeSubject } from "../rendering/labels.ts";
+import { describeSetup, describeSubject } from "../rendering/labels.ts";
 import { planOutput } from "../rendering/output.ts";
 import { renamedTo } from "../rendering/pictures.ts";
 import { contactSheet } from "../rendering/reports/contact-sheet.ts";
@@ -204,7 +204,11 @@ export const renderFilm = macro({
 
     const finished = first(await plan.finish());
     const frames = output.apply(framesOf(finished));
-    const subject = { variant_sets: unlessEmpty(finished.variant_sets), ...describeSubject(finished) };
+    const subject = {
+      variant_sets: unlessEmpty(finished.variant_sets),
+      ...describeSubject(finished),
+      ...describeSetup(finished),
+    };
     const kept = { path, format, warnings, about: { ...about, ...subject } };
     return series.render({ shots: frames, current: plan.current, secondsEach: output.seconds, kept }, finish);
   },

@@ -1,13 +1,15 @@
 import * as z from "zod";
 import { forecast } from "../changes/commit.ts";
 import { authorize } from "../changes/policy.ts";
+import { invalid } from "../lib/errors.ts";
 import { first, unlessEmpty } from "../lib/lists.ts";
 import { remarksOn } from "../rendering/checks.ts";
-import { describeSubject } from "../rendering/labels.ts";
+import { describeSetup, describeSubject } from "../rendering/labels.ts";
 import { planOutput } from "../rendering/output.ts";
 import { checkedPath, imagePath } from "../rendering/pictures.ts";
 import { type CurrentView, planShots, shotOptions } from "../rendering/shots.ts";
 import { renderStill, stillName } from "../rendering/still.ts";
+import type { Takes } from "../rendering/takes.ts";
 import { CURRENT_VIEW } from "../scene/views.ts";
 import { name, uniquePaths } from "../tool/inputs.ts";
 import { type MacroContext, macro } from "./macro.ts";
@@ -38,6 +40,7 @@ export const renderImage = macro({
   effect: "write_file",
   repeatable: true,
   resumable: true,
+  forOneRun: ["retake"],
   input: {
     viewpoint: name
       .default(CURRENT_VIEW)
@@ -48,9 +51,11 @@ export const renderImage = macro({
     isolate: uniquePaths.optional().describe("Parts to show alone"),
     ...shotOptions,
     path: imagePath,
+    retake: z.boolean().optional().describe("Replace the file at path, if this flow wrote it"),
   },
   async run(args, context) {
     const path = checkedPath(context, args.path);
+    if (args.retake && !path) throw invalid("retake needs the path of the picture to replace.");
     const { job } = context;
     const plan = await planShots(context, [args], { ...args, current: await earlierView(context) });
     const { shots, confirm, objects, forward, warnings } = plan;
@@ -70,9 +75,12 @@ export const renderImage = macro({
     await authorize(context, intent);
     job.work = { epoch: context.vred.scene.epoch, current: plan.current };
     const finished = first(await plan.finish());
+    const takes = { ...(job.memory.takes as Takes | undefined) };
     const result = await renderStill(context, {
       shot: first(output.apply([{ ...finished, file }])),
       path,
+      retake: args.retake,
+      takes,
       label,
       warnings,
       flowFolder: job.folder,
@@ -80,7 +88,8 @@ export const renderImage = macro({
       secondsEach: output.seconds,
     });
     job.work = {};
+    job.memory = { ...job.memory, takes };
     await job.advance(1, 1);
-    return { ...result, ...about, ...describeSubject(finished) };
+    return { ...result, ...about, ...describeSubject(finished), ...describeSetup(finished) };
   },
 });

@@ -9,7 +9,7 @@ import { describeImages, describePutBack } from "../rendering/checked-facts.ts";
 import { areVerified, remarksOn } from "../rendering/checks.ts";
 import { planRunOn, runOn } from "../rendering/engines/run-on.ts";
 import { checkEnding, type NamedShot, withFileNames } from "../rendering/file-names.ts";
-import { describeSubject } from "../rendering/labels.ts";
+import { describeSetup, describeSubject } from "../rendering/labels.ts";
 import { nameByTemplate } from "../rendering/name-template.ts";
 import { planOutput } from "../rendering/output.ts";
 import { loadBrand } from "../rendering/reports/brand.ts";
@@ -114,6 +114,7 @@ async function conclude(context: MacroContext, series: Series, kept: Kept): Prom
     flagged: images.filter((image) => remarksOn(image).length > 0).length || undefined,
     total,
     ...describeImages(images),
+    ...describeSetup(images[0]),
     ...(missing.length === 0 && describePutBack(images)),
     ...series.about,
     ...kept.about,

@@ -10,6 +10,8 @@ export type Labelled = ShotRequest & {
   frameNames?: string[];
   /** The steps of its setup that not all shots have, in words. */
   ownSteps?: string[];
+  /** What the steps that all pictures of the call share have done. */
+  sharedSteps?: string[];
 };
 
 /** What coded sets switch to, by their references. */
@@ -38,8 +40,14 @@ export function viewLabel(shot: Labelled): string {
 }
 
 /** For a reply: the parts that a picture is of. */
+const STEPS_SHOWN = 10;
+
 export function describeSubject({ partNames, frameNames }: Labelled) {
   return { isolated: partNames && someOf(partNames), framed: frameNames && someOf(frameNames) };
+}
+
+export function describeSetup(shot: Labelled | undefined) {
+  return { setup_did: shot?.sharedSteps?.length ? someOf(shot.sharedSteps, STEPS_SHOWN) : undefined };
 }
 
 /** The lines under a picture in a report. */

@@ -50,8 +50,9 @@ export function checkSteps(context: Context, calls: Call[]): Step[] {
   });
 }
 
-/** Two lenses have the same summary, and their pictures need different labels. */
-function withNumbers(summary: string, step: Call): string {
+/** Two lenses or two cuts have the same summary, and their pictures need different labels. */
+function summaryOf({ summary, reply }: Plan, step: Call): string {
+  if (reply?.cut_away) return `${summary}, cutting away ${reply.cut_away}`;
   const numbers = Object.entries(step.arguments)
     .filter(([, value]) => [value].flat().every((each) => typeof each === "number"))
     .map(([key, value]) => `${key.replaceAll("_", " ")} ${value}`);
@@ -104,7 +105,7 @@ export class Setup {
       if (!this.stage.isPreview) await this.noteOverrides(plan);
       const notes = this.stage.add({ ...plan, changes });
       this.hasNewNames ||= changes.some((edit) => edit.op !== "set" || edit.property === "name");
-      this.summaries[index] = withNumbers(plan.summary, step);
+      this.summaries[index] = summaryOf(plan, step);
       this.faults.push(...(plan.skipped ?? []));
       this.warnings.push(...(plan.warnings ?? []), ...(plan.notes ?? []), ...notes);
       this.skipped.push(...stringsIn(plan.reply?.skipped));

@@ -157,6 +157,10 @@ async function plan(
     );
     const covered = isPreview || orbits ? [] : await checkCover(draft, aimed.camera);
     const remarks = [execution, setup, subject].flatMap((each) => each ?? []);
+    const summaries = (isWanted: (step: Call) => boolean) =>
+      steps.flatMap((step, index) =>
+        isWanted(step) && !(index === 0 && request.environment) ? (setup?.summaries[index] ?? step.tool) : [],
+      );
     shots.push({
       variant_sets: sets.map(setReference),
       viewpoint: viewReference(tables, request.viewpoint),
@@ -168,9 +172,8 @@ async function plan(
       frameNames: subject?.frameNames,
       environment: request.environment,
       setup: unlessEmpty(request.setup),
-      ownSteps: steps.flatMap((step, index) =>
-        isOwn(step) && !(index === 0 && request.environment) ? (setup?.summaries[index] ?? step.tool) : [],
-      ),
+      ownSteps: summaries(isOwn),
+      sharedSteps: summaries((step) => !isOwn(step)),
       skipped: [...execution.skipped, ...(setup?.skipped ?? [])],
       faults: [...remarks.flatMap(({ faults }) => faults), ...covered],
       warnings: [...remarks, aimed].flatMap(({ warnings }) => warnings),

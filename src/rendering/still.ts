@@ -1,6 +1,6 @@
-import { constants, copyFileSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { basename, extname, join } from "node:path";
-import { createFresh, datedStem, hostPath } from "../config/folders.ts";
+import { datedStem, hostPath } from "../config/folders.ts";
 import type { Json } from "../lib/errors.ts";
 import { extensionOf, forAgent } from "../lib/images/images.ts";
 import { first, unlessEmpty } from "../lib/lists.ts";
@@ -11,10 +11,9 @@ import { areVerified, remarksOn } from "./checks.ts";
 import type { RenderJob } from "./engines/engine.ts";
 import { renderHere } from "./engines/here.ts";
 import { checkEnding, type NamedShot } from "./file-names.ts";
-import { IMAGE_PASS, passFile } from "./passes.ts";
-import { renamedTo } from "./pictures.ts";
 import type { ImageOptions } from "./quality.ts";
-import { checkReview, passPaths, type ReviewImage } from "./review.ts";
+import { checkReview, passPaths } from "./review.ts";
+import { saveTake, type Takes } from "./takes.ts";
 
 /** A single image. It is rendered as a job in the flow's folder, and gets its place once it is whole. */
 
@@ -25,21 +24,13 @@ export function stillName(path: string | undefined, format: ImageOptions["format
   return name;
 }
 
-/** Never over an earlier file, and with one number for the image and its passes. */
-function saveAs(image: ReviewImage, wanted: string): string {
-  const passes = [IMAGE_PASS, ...image.passes];
-  return createFresh(wanted, (fresh) => {
-    // The copy that must fail goes first, so that a taken name leaves nothing behind.
-    const taken = passes.filter((pass) => existsSync(passFile(fresh, pass)));
-    for (const pass of [...taken, ...passes])
-      copyFileSync(passFile(image.path, pass), passFile(fresh, pass), constants.COPYFILE_EXCL);
-  });
-}
-
 interface Still extends Pick<RenderJob, "advance" | "secondsEach"> {
   shot: NamedShot;
   /** The user's own, or else it is named for `label`. */
   path?: string;
+  retake?: boolean;
+  /** It gains this picture. */
+  takes: Takes;
   label: string;
   flowFolder: string;
   warnings: string[];
@@ -58,7 +49,8 @@ export async function renderStill(context: Context, still: Still): Promise<Json>
   });
   const image = first(await checkReview(context.vred, folder, rendered));
   const shown = await forAgent(readFileSync(image.preview));
-  const saved = saveAs(image, path ?? datedStem(settings, still.label) + extname(shot.file));
+  const wanted = path ?? datedStem(settings, still.label) + extname(shot.file);
+  const { saved, warnings } = saveTake(image, wanted, still.takes, still.retake);
   // A call that outlasts its wait shows the picture when its result is fetched.
   const file = join(still.flowFolder, `still${extensionOf(shown.bytes)}`);
   writeWhole(file, shown.bytes);
@@ -66,7 +58,7 @@ export async function renderStill(context: Context, still: Still): Promise<Json>
   rmSync(folder, { recursive: true, force: true });
   return {
     verified: areVerified(image),
-    warnings: unlessEmpty([...remarksOn(image), ...renamedTo(saved, path), ...still.warnings]),
+    warnings: unlessEmpty([...remarksOn(image), ...(path ? warnings : []), ...still.warnings]),
     skipped: unlessEmpty(shot.skipped),
     ...describeImages([image]),
     ...describePutBack([shot]),

@@ -32,6 +32,7 @@ export function plannerFor(catalog: Catalog, step: Call): Planner {
       tool: tool.name,
       args: step.arguments,
       dryRun: true,
+      isStep: true,
       job: temporaryJob({ memory: {}, folder: "" }),
       attach() {},
       onPlan: (plan) => plans.push(plan),

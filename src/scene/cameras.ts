@@ -58,6 +58,12 @@ export function describeCamera(camera: Camera): Json {
   };
 }
 
+/** A level camera's up leans with its line of sight, which is no roll. Straight down, only up tells the turn. */
+export function hasRoll(camera: Camera): boolean {
+  const { right, up } = axesOf(camera);
+  return Math.abs(right.z) > 1e-4 || up.z < 1e-4;
+}
+
 export const poseInputs = {
   from: vec3.optional().describe("The eye, in world millimetres"),
   at: vec3.optional().describe("The point looked at"),

@@ -14,6 +14,8 @@ import type { Args } from "../tool/tool.ts";
 const SIDE_UNKNOWN =
   "Which side this VRED cuts away is not known, since the active camera shows nothing to try it on.";
 
+const NO_DIRECTION = "The plane was off, and no direction was given";
+
 export const clippingInputs = {
   enabled: z.boolean().default(true),
   position: vec3.optional().describe("A point on the plane, in world millimetres"),
@@ -44,6 +46,10 @@ export async function planClipping(
   const scene = first(await vred.rows({ from: "scene", fields: ["clipping"] }));
   const plane = { ...scene.clipping, ...given };
   const { enabled, flipped, position } = plane;
+  const lacksDirection = enabled && !scene.clipping.enabled && !cut_away && !normal;
+  // A conflict, since an earlier step that a preview cannot see may turn the plane on.
+  if (lacksDirection && session.isStep)
+    throw new ToolError("CONFLICT", `${NO_DIRECTION}. Give cut_away, the side that goes, such as "-y".`);
   const summary = `Turn the clipping plane ${enabled ? "on" : "off"}`;
   const canTry = (enabled || !!cut_away) && (session.willApply ?? !session.dryRun);
   // Trying moves the plane for a moment.
@@ -61,7 +67,10 @@ export async function planClipping(
   return {
     summary,
     changes: [change(scene, "clipping", plane)],
-    warnings: isUnknown ? [`${SIDE_UNKNOWN} Look at a picture.`] : [],
+    warnings: [
+      ...(lacksDirection ? [`${NO_DIRECTION}, so it has the one that VRED last had. cut_away sets it.`] : []),
+      ...(isUnknown ? [`${SIDE_UNKNOWN} Look at a picture.`] : []),
+    ],
     reply: { cut_away: removed ? describeSide(position, removed) : undefined },
   };
 }

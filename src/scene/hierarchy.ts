@@ -247,6 +247,7 @@ export function planNode(family: Family, spec: Omit<Specs["node"], "parent">): P
       ...(spec.type === "switch" && shown ? [change(created.target, "chosen", shown)] : []),
     ],
     notes: [...plan.notes, ...hiddenNote(hidden)],
+    reply: { ...plan.reply, shows: spec.type === "switch" ? shown?.name : undefined },
   };
 }
 

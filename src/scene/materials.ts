@@ -71,14 +71,15 @@ export function replaced(worn: Worn | null | undefined, oldIds: Set<number>, mat
   return surfaces.length > 0 ? { ...own, surfaces } : own;
 }
 
-function coverWarnings(nodes: Paintable[], material: Target): string[] {
-  const covered = (node: Paintable) =>
+/** For shells that are painted whole. `remedy` is how the tool at hand replaces one material only. */
+export function coverWarnings(pairs: { node: Paintable; material: Target }[], remedy: string): string[] {
+  const covered = ({ node, material }: (typeof pairs)[number]) =>
     targetsIn(node.material?.surfaces).filter(({ id }) => id !== material.id);
-  const shells = nodes.filter((node) => covered(node).length > 0);
+  const shells = pairs.filter((pair) => covered(pair).length > 0);
   if (shells.length === 0) return [];
   const names = someOf(unique(shells.flatMap(covered).map(({ name }) => name)));
   return [
-    `This also covers the surfaces of ${labelsOf(shells)} that wear ${names}. To keep them, add where: {material: NAME}, which changes only the surfaces that wear NAME.`,
+    `This also covers the surfaces of ${labelsOf(shells.map(({ node }) => node))} that wear ${names}. To keep them, ${remedy}, which changes only the surfaces that wear NAME.`,
   ];
 }
 
@@ -87,8 +88,10 @@ function switchNotes(pairs: { node: Paintable; material: Target }[]): string[] {
     node.material?.type === "Switch" && node.material.id !== material.id ? node.material.name : [],
   );
   if (lost.length === 0) return [];
+  const names = unique(lost);
+  const [noun, verb, whose] = names.length > 1 ? ["materials", "are", "their"] : ["material", "is", "its"];
   return [
-    `The switch material ${someOf(unique(lost))} is taken off ${count(lost.length, "part")}, so its variants no longer reach there.`,
+    `The switch ${noun} ${someOf(names)} ${verb} taken off ${count(lost.length, "part")}, so ${whose} variants no longer reach there.`,
   ];
 }
 
@@ -153,8 +156,8 @@ export async function planPainting(
   return {
     summary: `Apply ${material.name} to ${labelsOf(roots)}`,
     warnings: coverWarnings(
-      parts.filter((node) => !isPartly(node)),
-      material,
+      parts.filter((node) => !isPartly(node)).map((node) => ({ node, material })),
+      "add where: {material: NAME}",
     ),
     ...planAssignments(pairs),
   };

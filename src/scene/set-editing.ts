@@ -100,7 +100,7 @@ async function planNewSet(
       summary: `Create the variant set ${name}`,
       changes: [...poses, creation("variant_set", { name, group, states, includes })],
       warnings: [...(isCopy ? [copied] : []), ...conflictsIn(all)],
-      reply: { includes: includes && describeSets(includes, sets) },
+      reply: { group, includes: includes && describeSets(includes, sets) },
       lastingNotes:
         all.length === 0 && included.length === 0 ? ["The set is empty: it switches nothing yet."] : [],
     },
@@ -199,7 +199,7 @@ function planExistingSet(
     plan.warnings.push(...conflictsIn([...inherited, ...lastOfEach([...overruling, ...states])]));
   const expected = [...inherited, ...overruling, ...states];
   return {
-    plan: { ...plan, reply: { includes: includes && describeSets(includes, sets) } },
+    plan: { ...plan, reply: { name: rename, group, includes: includes && describeSets(includes, sets) } },
     expected: expected.length > 0 ? { name: rename ?? set.name, id: set.id, states: expected } : undefined,
   };
 }

@@ -121,6 +121,6 @@ export async function notesOnUnchosen(vred: Vred, material: string): Promise<str
   );
   if (switches.length === 0) return [];
   return [
-    `${material} is a choice of the switch material ${labelsOf(switches)}, but not the chosen one. Search for that switch material to find the parts that can show it.`,
+    `${material} is a choice of the switch material${switches.length > 1 ? "s" : ""} ${labelsOf(switches)}, but not the chosen one. Search for the switch material to find the parts that can show it.`,
   ];
 }

@@ -70,7 +70,7 @@ export class Preview {
     const scope: Scope = { inputs, steps: {} };
     for (const [index, step] of recipe.steps.entries()) {
       const number = numberOf(outer, index);
-      const result = this.resultOf(number) ?? (await this.previewStep(step, number, scope));
+      const result = this.resultOf(number) ?? (await this.previewStep(step, number, scope, recipe));
       if (step.id && result) scope.steps[step.id] = result;
     }
     await this.pinChecked(recipe, scope);
@@ -86,7 +86,12 @@ export class Preview {
   }
 
   /** Gives the step's result if that can be known without an edit. */
-  private async previewStep(step: Step, number: string, scope: Scope): Promise<Json | undefined> {
+  private async previewStep(
+    step: Step,
+    number: string,
+    scope: Scope,
+    { kind }: Recipe,
+  ): Promise<Json | undefined> {
     const { callable, inner, tool } = step;
     const isRead = isPureRead(callable, step.arguments);
     const addStep = (about: Partial<PreviewedStep>) => this.steps.push({ step: number, tool, ...about });
@@ -98,7 +103,7 @@ export class Preview {
       else if (isRead ? !step.id : !callable.previews)
         addStep(isRead ? {} : { not_previewed: "It has no dry run." });
       else {
-        const context = { ...this.context, job: temporaryJob(this.context.job) };
+        const context = { ...this.context, isStep: kind === "plan", job: temporaryJob(this.context.job) };
         const result = await runTool(step, resolve(step.arguments, scope), context);
         const { summary, changed, warnings, notes, needs_confirmation = [], blocked } = result;
         addStep({ summary, changed, warnings, notes, provisional: this.followsEdit || undefined });

@@ -222,6 +222,7 @@ export class RecipeRun {
       ...context,
       job,
       cannotAsk: true,
+      isStep: this.recipe.kind === "plan" && !number.includes("."),
       // A lost answer is matched by its call's arguments, which must therefore differ by run and by step.
       args: { run: context.flow?.run, step: number },
       attach: this.recipe.kind === "plan" ? (image) => progress.keepPicture(image) : context.attach,

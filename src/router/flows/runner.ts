@@ -69,6 +69,10 @@ function hasResultToKeep({ repeatable, resumable }: Macro, flow: Flow): boolean 
   return !flow.evidence || !isEmpty(flow.evidence);
 }
 
+function inheritedInputs({ forOneRun = [] }: Macro, { inputs, result }: Flow): Json {
+  return Object.fromEntries(Object.entries(inputs).filter(([key]) => !(result && forOneRun.includes(key))));
+}
+
 /** Runs a macro in its own new flow or the given one. A repeated call resumes, waits or gets the stored result. */
 export async function callMacro(macro: Macro, args: Json, context: RouterContext): Promise<FlowResult> {
   const { flows, dryRun } = context;
@@ -92,7 +96,7 @@ export async function callMacro(macro: Macro, args: Json, context: RouterContext
   const keepsAnswers = isSameMacro && !hasRun && (isRepeat || !macro.wholeGoal);
   const { inputs, questions } = await gather(
     macro,
-    withLaterInputs(keepsAnswers ? flow.inputs : {}, given),
+    withLaterInputs(keepsAnswers ? inheritedInputs(macro, flow) : {}, given),
     flow,
     context,
   );

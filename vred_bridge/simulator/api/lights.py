@@ -1,6 +1,6 @@
 """Lights."""
 
-from ..model import Node
+from ..model import LIGHT_KINDS, Node
 from ..session import session
 from .enums import LightType
 from .nodes import NO_NODE, vrdNode, vrdTransformNode
@@ -9,7 +9,12 @@ from .qt import QVector3D, to_vector
 from .strict import Service
 
 
-class vrdBaseLightNode(vrdTransformNode):
+class vrdBaseLightNode(vrdTransformNode, kinds=LIGHT_KINDS):
+    """Every light's handle is of this class, whose name stored checkpoints hold. `isType` tells its kind."""
+
+    def isType(self, kind: type) -> bool:
+        return isinstance(self, kind) or kind.__name__ == f"vrd{self._item.kind}LightNode"
+
     def getOn(self) -> bool:
         return self._item.props.on
 
@@ -48,37 +53,37 @@ class vrdBaseLightNode(vrdTransformNode):
 
 
 # source: vrKernelServices, as a public generator of VRED's stubs lists it
-class vrdDirectionalLightNode(vrdBaseLightNode, kinds=["Directional"]):
+class vrdDirectionalLightNode(vrdBaseLightNode):
     pass
 
 
 # source: vrKernelServices, as a public generator of VRED's stubs lists it
-class vrdPointLightNode(vrdBaseLightNode, kinds=["Point"]):
+class vrdPointLightNode(vrdBaseLightNode):
     pass
 
 
 # source: vrKernelServices, as a public generator of VRED's stubs lists it
-class vrdSpotLightNode(vrdBaseLightNode, kinds=["Spot"]):
+class vrdSpotLightNode(vrdBaseLightNode):
     pass
 
 
 # source: vrKernelServices, as a public generator of VRED's stubs lists it
-class vrdRectangularLightNode(vrdBaseLightNode, kinds=["Rectangular"]):
+class vrdRectangularLightNode(vrdBaseLightNode):
     pass
 
 
 # source: vrKernelServices, as a public generator of VRED's stubs lists it
-class vrdDiskLightNode(vrdBaseLightNode, kinds=["Disk"]):
+class vrdDiskLightNode(vrdBaseLightNode):
     pass
 
 
 # source: vrKernelServices, as a public generator of VRED's stubs lists it
-class vrdSphericalLightNode(vrdBaseLightNode, kinds=["Spherical"]):
+class vrdSphericalLightNode(vrdBaseLightNode):
     pass
 
 
 # source: vrKernelServices, as a public generator of VRED's stubs lists it
-class vrdRayLightNode(vrdBaseLightNode, kinds=["Ray"]):
+class vrdRayLightNode(vrdBaseLightNode):
     pass
 
 

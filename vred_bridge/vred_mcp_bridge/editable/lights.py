@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ..targets import type_of
 from ..values import Json, Part, read_parts, vector_part, write_parts
 from ..vred import kernel
 from .rows import Property
@@ -30,10 +29,19 @@ def get_light(node: Any) -> Json | None:
 
 
 def light_kind(node: Any) -> str | None:
-    """VRED returns a light as its most specific class, such as that of spot lights."""
-    if not isinstance(node, kernel.vrdBaseLightNode) or type(node) is kernel.vrdBaseLightNode:
+    if not isinstance(node, kernel.vrdBaseLightNode):
         return None
-    return type_of(node).removesuffix("Light").lower()
+    # Narrower kinds first, since `isType` also matches subclasses.
+    kinds = {
+        "spot": kernel.vrdSpotLightNode,
+        "directional": kernel.vrdDirectionalLightNode,
+        "rectangular": kernel.vrdRectangularLightNode,
+        "disk": kernel.vrdDiskLightNode,
+        "spherical": kernel.vrdSphericalLightNode,
+        "ray": kernel.vrdRayLightNode,
+        "point": kernel.vrdPointLightNode,
+    }
+    return next((name for name, kind in kinds.items() if node.isType(kind)), None)
 
 
 PROPERTIES = {
