@@ -176,7 +176,7 @@ test("a goal's actions choose its tools in any language, and bring what would be
   const lit = (await ask("dim it, and tell the wheels", { actions: ["light", "camera", "hierarchy"] })).reply
     .names;
   const intensity = await vred.value('node("RimLight").getIntensity()');
-  expect(lit.lights.RimLight).toContain(`on, intensity ${intensity},`);
+  expect(lit.lights.RimLight).toContain(`spot, on, intensity ${intensity},`);
   expect(lit.views[0].Hero).toMatch(/^from [-\d.,]+ at [-\d.,]+ fov [\d.]+$/);
   expect(Object.values(lit.switch_choices)[0]).toBe("Sport (now), Aero");
 });

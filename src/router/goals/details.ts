@@ -27,10 +27,13 @@ function describeLook({ id, type, look }: Row<"look">): Texts {
   return [[id, `${type}${look.color ? ` ${hexFromLinear(look.color)}` : ""}${roughness}`]];
 }
 
-function describeLight({ id, light }: Row<"light">): Texts {
+function describeLight({ id, light, light_kind }: Row<"light" | "light_kind">): Texts {
   if (!light) return [];
   const color = light.use_temperature ? `${light.temperature} K` : hexFromLinear(light.color);
-  return [[id, `${light.on ? "on" : "off"}, intensity ${Number(light.intensity.toPrecision(4))}, ${color}`]];
+  const kind = light_kind ? `${light_kind}, ` : "";
+  return [
+    [id, `${kind}${light.on ? "on" : "off"}, intensity ${Number(light.intensity.toPrecision(4))}, ${color}`],
+  ];
 }
 
 function describeView({ id, camera }: Row<"camera">): Texts {
@@ -139,7 +142,11 @@ export async function readDetails(
       targets: onlyFor("looks", targetsOf(names, "materials")),
       fields: ["look"],
     },
-    lights: { from: "lights", targets: onlyFor("lights", targetsOf(names, "lights")), fields: ["light"] },
+    lights: {
+      from: "lights",
+      targets: onlyFor("lights", targetsOf(names, "lights")),
+      fields: ["light", "light_kind"],
+    },
     views: {
       from: "viewpoints",
       targets: onlyFor("lenses", targetsOf(names, "views")).slice(0, MOST.lenses),
