@@ -1,470 +1,488 @@
-/** Twenty chores from a visualisation specialist's week. They and their solutions were written by a model. */
+/**
+ * Twenty chores from a week of preparing a motor-show configurator and a press kit.
+ * A model wrote the chores, their checks and their solutions.
+ */
 import assert from "node:assert/strict";
+import sharp from "sharp";
 import type { Call, Chore } from "./chore.ts";
 import type { Outcome } from "./outcome.ts";
-import type { Scene, SceneObject } from "./scene.ts";
+import type { SceneObject } from "./scene.ts";
 
-const SMALL: [number, number] = [320, 180];
-
-const TOW_HITCH = `v 2180 -30 280
-v 2320 -30 280
-v 2320 30 280
-v 2180 30 280
-v 2300 0 400
-f 4 3 2 1
-f 1 2 5
-f 2 3 5
-f 3 4 5
-f 4 1 5
-`;
+const SMALL = { width: 320, height: 180 };
+const SIZE: [number, number] = [320, 180];
+const AXES = [0, 1, 2];
 
 const plan = (call: Call, ...steps: [tool: string, args: object][]) =>
   call("run_plan", { steps: steps.map(([tool, args]) => ({ tool, arguments: args })) });
 
-const select = (...names: string[]) =>
-  `vrScenegraphService.setSelection([node(name) for name in ${JSON.stringify(names)}])`;
+const names = (objects: SceneObject[]) => objects.map(({ name }) => name).sort();
 
-const meshesOf = (node: SceneObject): SceneObject[] => [
-  ...(node.mesh ? [node] : []),
-  ...(node.children ?? []).flatMap(meshesOf),
-];
+/** The geometry at and below a node. */
+const surfaces = (node: SceneObject): SceneObject[] =>
+  node.mesh ? [node] : (node.children ?? []).flatMap(surfaces);
 
-/** The world box around all geometry under the nodes. */
-function boxOf(...nodes: SceneObject[]) {
-  const boxes = nodes.flatMap(meshesOf).map(({ box }) => box);
-  return [0, 1, 2, 3, 4, 5].map((at) => (at < 3 ? Math.min : Math.max)(...boxes.map((box) => box[at])));
+/** The lowest and the highest corner of a node in the world. */
+function bounds(node: SceneObject): number[] {
+  const along = (at: number) => surfaces(node).map(({ box }) => box[at]);
+  return [...AXES.map((at) => Math.min(...along(at))), ...AXES.map((at) => Math.max(...along(at + 3)))];
 }
 
-/** Each part of the studio scene whose surfaces got another material, with that material. */
-function repainted({ before, after }: Pick<Outcome, "before" | "after">) {
-  const old = new Map(before.all("Surface").map(({ mark, material }) => [mark, material.mark]));
-  const changed = after.all("Surface").filter(({ mark, material }) => old.get(mark) !== material.mark);
-  // The first surface is the part's skin. A mirror's plastic foot may keep its own material.
-  for (const { parent, material } of changed) assert.equal(parent.children[0].material.name, material.name);
-  return Object.fromEntries(changed.map(({ parent, material }) => [parent.name, material.name]));
+/** An OBJ file of a box that stands on the origin. */
+function objBox(length: number, width: number, height: number) {
+  const corners = [0, height].flatMap((z) =>
+    [-width / 2, width / 2].flatMap((y) => [-length / 2, length / 2].map((x) => `v ${x} ${y} ${z}`)),
+  );
+  const faces = ["1 3 4 2", "5 6 8 7", "1 2 6 5", "3 7 8 4", "1 5 7 3", "2 4 8 6"];
+  return `${[...corners, ...faces.map((face) => `f ${face}`)].join("\n")}\n`;
 }
 
-const notesOf = (scene: Scene) => scene.all(/./, "annotation");
-
-async function pinNotes(call: Call) {
-  for (const [name, unique_path, text] of [
-    ["DR-01", "K7-831081_HANDLE_FL", "Handle sits 2 mm proud"],
-    ["DR-02", "K7-823031_HOOD_OTR", "Highlight breaks at the hood crease"],
-    ["DR-03", "K7-945095_TAILLAMP_LH", "Lens is too orange"],
-  ])
-    await call("add_annotation", { name, unique_path, text });
+/** The paint, wheels, spoiler and leather that the studio car shows after these sets. */
+async function configuration({ activate, shown }: Outcome, ...sets: string[]) {
+  await activate(sets);
+  return (await Promise.all(["Lack", "SW_Wheels", "SW_Spoiler", "Leder"].map(shown))).join(" ");
 }
-
-/** Whether the answer has the figure, with or without a thousands separator. */
-const hasFigure = (answer: string, figure: number) =>
-  assert.match(answer.replace(/(?<=\d)[,.\s](?=\d{3}(?!\d))/g, ""), new RegExp(`(?<!\\d)${figure}(?!\\d)`));
 
 export default [
   {
-    id: "rim-choice-pdf",
+    id: "configurator-tiles",
     scene: "studio",
-    text: "Design can't settle on a rim. Both wheel designs on the black car and on the silver one, from the wheel cam, as a PDF I can mail round. 320 x 180 per picture is plenty.",
-    async check({ file, pictured }) {
-      file(/\.pdf$/);
-      for (const paint of ["M_EXT_Paint_04", "M_EXT_Paint_05"])
-        for (const wheels of ["G_EXT_Whl_01", "G_EXT_Whl_02"])
-          await pictured({ sets: [paint, wheels], view: "CAM_04_WHL", size: SMALL });
+    text: "The touchscreen people need their selector tiles: each paint with each of the two wheels, from the wheel camera, 320 x 180 JPEG. Skip the black and the silver, those aren't coming to the show. Name them tile_<paint set>_<wheel set>.",
+    async check({ files, pictured }) {
+      assert.equal(files(/tile_[^/]*\.jpg$/).length, 6);
+      for (const paint of ["M_EXT_Paint_01", "M_EXT_Paint_02", "M_EXT_Paint_03"])
+        for (const wheels of ["G_EXT_Whl_01", "G_EXT_Whl_02"]) {
+          const file = new RegExp(`tile_${paint}_${wheels}\\.jpg$`);
+          await pictured({ sets: [paint, wheels], view: "CAM_04_WHL", size: SIZE, file });
+        }
     },
     solve: (call) =>
       call("stage_variant_review", {
-        shots: ["M_EXT_Paint_04", "M_EXT_Paint_05"].flatMap((paint) =>
+        shots: ["M_EXT_Paint_01", "M_EXT_Paint_02", "M_EXT_Paint_03"].flatMap((paint) =>
           ["G_EXT_Whl_01", "G_EXT_Whl_02"].map((wheels) => ({
+            file: `tile_${paint}_${wheels}`,
             viewpoint: "CAM_04_WHL",
             variant_sets: [paint, wheels],
           })),
         ),
-        width: 320,
-        height: 180,
-        deliver: ["pdf"],
+        format: "jpg",
+        ...SMALL,
       }),
   },
   {
-    id: "agency-rejects",
-    text: "The agency's verdicts are in verdicts.csv. Redo only the ones they rejected, same file names, PNG at 320 x 180.",
-    files: {
-      "verdicts.csv":
-        "Image,View,Variant,Verdict\ngt_010,Hero,Glacier White,approved\ngt_020,Side Profile,Lagoon Blue,rejected\ngt_030,Hero,Carmine Candy,approved\ngt_040,Rear Detail,Torched Graphite,rejected\n",
-    },
-    async check({ files, pictured }) {
-      assert.deepEqual(files(/gt_0[13]0/), []);
-      await pictured({ sets: ["Lagoon Blue"], view: "Side Profile", size: SMALL, file: /gt_020\.png$/ });
-      await pictured({ sets: ["Torched Graphite"], view: "Rear Detail", size: SMALL, file: /gt_040\.png$/ });
-    },
-    solve: (call) =>
-      call("stage_variant_review", {
-        table_path: "verdicts.csv",
-        only_rows: { Verdict: "rejected" },
-        columns: { file: "Image", viewpoint: "View", variant_sets: "Variant" },
-        width: 320,
-        height: 180,
-      }),
-  },
-  {
-    id: "sunset-teaser-fr",
+    id: "embargo-still-fr",
     scene: "studio",
-    text: "Il me faut une vignette teaser.jpg en 480 x 270 : la P_L3 au coucher du soleil, vue depuis la caméra trois quarts arrière enregistrée. Ma scène doit rester telle quelle.",
+    text: "Le becquet est encore sous embargo. Sors-moi quand même la ligne sport de trois quarts arrière (CAM_03_34R), mais sans lui, détourée sur fond transparent, en 320 x 180 : presse_arriere.png. Ne touche pas à la définition de la ligne.",
     english:
-      "Render teaser.jpg at 480 x 270: P_L3 at sunset from the saved rear three-quarter camera, and leave the scene as it is",
-    check: ({ pictured }) =>
-      pictured({ sets: ["P_L3", "E_ENV_02"], view: "CAM_03_34R", size: [480, 270], file: /teaser\.jpg$/ }),
+      "The spoiler is still under embargo. Render the sport line from the rear three-quarter (CAM_03_34R) anyway, but without it, cut out on a transparent background, at 320 x 180: presse_arriere.png. Do not touch the line's definition",
+    async check({ file, pictured }) {
+      const name = /presse_arriere\.png$/;
+      assert.equal((await sharp(file(name)).stats()).isOpaque, false);
+      const sets = ["P_L3", "G_EXT_Aero_01"];
+      await pictured({ sets, view: "CAM_03_34R", size: SIZE, alpha: true, file: name });
+    },
     solve: (call) =>
       call("render_image", {
         viewpoint: "CAM_03_34R",
-        variant_sets: ["P_L3", "E_ENV_02"],
-        width: 480,
-        height: 270,
-        path: "teaser.jpg",
+        variant_sets: ["P_L3", "G_EXT_Aero_01"],
+        alpha: true,
+        path: "presse_arriere.png",
+        ...SMALL,
       }),
   },
   {
-    id: "base-line-contents",
-    scene: "studio",
-    text: "Product planning is on the phone: what paint, leather and wheels does the base line come with? They want the real names, our set codes mean nothing to them.",
-    check({ answer }) {
-      for (const name of [/Gletscherwei(ss|ß)/i, /Titanschwarz/i, /WHL.19.A/i]) assert.match(answer, name);
-    },
-    solve: async (call) => JSON.stringify(await call("get_variant_set_details", { name: "P_L1" })),
-  },
-  {
-    id: "sport-line-respec",
-    scene: "studio",
-    text: "Spec change: P_L3 comes in silver now instead of red, and loses the spoiler. Wheels and leather stay, and red must still be available as a single colour.",
-    changes: /^[+-](state|set_reference) |^P_L3\.|^(Lack|Leder|SW_Wheels|SW_Spoiler)\.choice/,
-    async check({ activate, shown }) {
-      const spec = () => Promise.all(["Lack", "SW_Spoiler", "SW_Wheels", "Leder"].map(shown));
-      await activate(["P_L1", "M_EXT_Paint_03", "G_EXT_Aero_02"]);
-      assert.deepEqual(await spec(), ["Tornadorot", "SPL_01", "WHL_19_A", "Leder_Titanschwarz"]);
-      await activate(["P_L3"]);
-      assert.deepEqual(await spec(), ["Reflexsilber", "SPL_00", "WHL_19_B", "Leder_Cognac"]);
-    },
-    solve: (call) =>
-      call("edit_variant_set", {
-        name: "P_L3",
-        remove: [{ include: "M_EXT_Paint_03" }, { include: "G_EXT_Aero_02" }],
-        include: ["M_EXT_Paint_05", "G_EXT_Aero_01"],
-      }),
-  },
-  {
-    id: "contrast-roof",
-    scene: "studio",
-    text: "two-tone pls: roof + both door mirrors always Tiefschwarz, whatever the body colour is",
-    changes: /^(Surface|K7-\d+_(ROOF_OTR|MIRROR_[LR]H))\.material/,
-    check: (outcome) =>
-      assert.deepEqual(repainted(outcome), {
-        "K7-817111_ROOF_OTR": "Tiefschwarz",
-        "K7-857501_MIRROR_LH": "Tiefschwarz",
-        "K7-857502_MIRROR_RH": "Tiefschwarz",
-      }),
-    solve: (call) =>
-      call("apply_material_to_nodes", {
-        material: "Tiefschwarz",
-        unique_paths: ["K7-817111_ROOF_OTR", "K7-857501_MIRROR_LH", "K7-857502_MIRROR_RH"],
-      }),
-  },
-  {
-    id: "trim-sheet-by-number",
-    scene: "studio",
-    text: "Colour & Trim sent cmf.xlsx, by part number as usual. Put it on the car, but leave out the steering wheel row, that one isn't signed off.",
+    id: "legal-signoff-deck",
+    text: 'Legal wants to see the press motifs before they go out. Take the ones in motifs.xlsx that are still pending, not the cleared or dropped ones, and put them in a PowerPoint called "Press kit clearance". 320 x 180 is plenty, keep the motif names as file names.',
     files: {
-      "cmf.xlsx": [
-        ["K7 colour and trim update"],
-        [],
-        ["Part no.", "Description", "Material"],
-        ["K7-857003", "Instrument panel", "Leder_Titanschwarz"],
-        ["K7-419091", "Steering wheel", "Leder_Cognac"],
-        ["K7-831081", "Handle front left", "Alu_poliert"],
-        ["K7-831082", "Handle front right", "Alu_poliert"],
+      "motifs.xlsx": [
+        ["Motif", "View", "Variants", "Legal"],
+        ["cover", "Hero", "Carmine Candy", "cleared"],
+        ["flank", "Side Profile", "Glacier White", "pending"],
+        ["teaser", "Hero", "Torched Graphite", "dropped"],
+        ["tail", "Rear Detail", "Lagoon Blue", "pending"],
       ],
     },
-    changes: /^(Surface|K7-\d+_(IP_CARRIER|HANDLE_F[LR]))\.material/,
-    check: (outcome) =>
-      assert.deepEqual(repainted(outcome), {
-        "K7-857003_IP_CARRIER": "Leder_Titanschwarz",
-        "K7-831081_HANDLE_FL": "Alu_poliert",
-        "K7-831082_HANDLE_FR": "Alu_poliert",
-      }),
+    async check({ files, parts, pictured }) {
+      const slides = parts(/\.pptx$/, /slides\/slide\d+\.xml$/).join();
+      assert.match(slides, /Press kit clearance/);
+      assert.ok(slides.split("<p:pic>").length > 2, "The deck lacks pictures");
+      assert.deepEqual(files(/(cover|teaser)\.(png|jpg)$/), []);
+      await pictured({
+        sets: ["Glacier White"],
+        view: "Side Profile",
+        size: SIZE,
+        file: /flank\.(png|jpg)$/,
+      });
+      await pictured({ sets: ["Lagoon Blue"], view: "Rear Detail", size: SIZE, file: /tail\.(png|jpg)$/ });
+    },
     solve: (call) =>
-      call("assign_materials", {
-        rows: [
-          { pattern: "K7-857003*", material: "Leder_Titanschwarz" },
-          { pattern: "K7-831081*", material: "Alu_poliert" },
-          { pattern: "K7-831082*", material: "Alu_poliert" },
-        ],
+      call("stage_variant_review", {
+        table_path: "motifs.xlsx",
+        columns: { file: "Motif", viewpoint: "View", variant_sets: "Variants" },
+        only_rows: { Legal: "pending" },
+        title: "Press kit clearance",
+        deliver: ["pptx"],
+        ...SMALL,
       }),
   },
   {
-    id: "third-leather-de",
+    id: "attract-loop",
+    text: "For the kiosk's idle screen: the doors swinging open, seen from Hero, on the blue car. 8 fps, 320 x 180, idle.webp. Plus a poster frame with the doors still shut, same angle, colour and size, idle_poster.png.",
+    async check({ file, image, pictured }) {
+      const { width, height, pages = 0 } = await image(/idle\.webp$/);
+      assert.deepEqual([width, height], SIZE);
+      assert.ok(pages === 12 || pages === 13, `The film has ${pages} frames`);
+      await pictured({ sets: ["Lagoon Blue"], view: "Hero", size: SIZE, file: /idle_poster\.png$/ });
+      const [first, poster] = await Promise.all(
+        [/idle\.webp$/, /idle_poster\.png$/].map((name) => sharp(file(name)).removeAlpha().raw().toBuffer()),
+      );
+      const differing = first!.filter((value, at) => Math.abs(value - poster![at]!) > 48).length;
+      assert.ok(differing < first!.length * 0.02, "The film does not begin as the poster shows");
+    },
+    solve(call) {
+      const shot = { viewpoint: "Hero", variant_sets: ["Lagoon Blue"], ...SMALL };
+      return plan(
+        call,
+        ["render_film", { clip: "Open Doors", fps: 8, path: "idle.webp", ...shot }],
+        ["render_image", { path: "idle_poster.png", ...shot }],
+      );
+    },
+  },
+  {
+    id: "line-content-change",
     scene: "studio",
-    text: "Wir kriegen ein drittes Leder: Leder_Bordeaux, #6B1F2A, Rauheit 0,6. Häng es an den Leder-Switch und leg M_INT_Trim_03 dafür an, in derselben Gruppe wie die beiden anderen.",
-    english:
-      "Create Leder_Bordeaux, #6B1F2A, roughness 0.6, add it to the Leder switch, and create M_INT_Trim_03 for it in the same group as the other two",
-    changes: /^\+(\w+ Leder_Bordeaux$|set M_INT_Trim_03$|state )|^Leder\.(members|choice)/,
-    async check({ after, activate, shown, near }) {
-      const { color, roughness } = after.one("Leder_Bordeaux");
-      near([...color, roughness], [0.147, 0.0137, 0.0232, 0.6], 0.003);
-      assert.equal(after.one("Leder").members.length, 3);
-      assert.equal(after.one("M_INT_Trim_03", "set").parent, after.one("M_INT_Trim_01", "set").parent);
-      await activate(["M_INT_Trim_01", "M_INT_Trim_03"]);
-      assert.equal(await shown("Leder"), "Leder_Bordeaux");
+    text: "Product marketing reshuffled again: cognac leather moves down into the base line and the sport line gets the black leather instead. Everything else in the two lines stays, and so do the individual trim sets.",
+    changes: /^[+-](set_reference|state) |^M_INT_Trim_0[12]\.(name|link|parent)$|^P_L[13]\.children/,
+    async check(outcome) {
+      assert.equal(await configuration(outcome, "P_L1"), "Gletscherweiss WHL_19_A SPL_00 Leder_Cognac");
+      assert.equal(await configuration(outcome, "P_L3"), "Tornadorot WHL_19_B SPL_01 Leder_Titanschwarz");
+      assert.match(await configuration(outcome, "M_INT_Trim_02"), /Leder_Cognac$/);
+      assert.match(await configuration(outcome, "M_INT_Trim_01"), /Leder_Titanschwarz$/);
     },
     solve: (call) =>
       plan(
         call,
-        ["create_material", { name: "Leder_Bordeaux", color: "#6B1F2A", roughness: 0.6 }],
-        ["edit_switch_material", { name: "Leder", add: ["Leder_Bordeaux"] }],
+        ["edit_variant_set", { name: "P_L1", replace: { M_INT_Trim_01: "M_INT_Trim_02" } }],
+        ["edit_variant_set", { name: "P_L3", replace: { M_INT_Trim_02: "M_INT_Trim_01" } }],
+      ),
+  },
+  {
+    id: "cutaway-buttons-de",
+    scene: "studio",
+    text: "Am Messestand sollen die Besucher von oben reinschauen können. Bau mir zwei Sets in einer Gruppe „Messe“: X_Einblick blendet Dachhaut und Heckscheibe aus (die Frontscheibe bleibt), X_Zu holt beide zurück. Das Auto soll danach geschlossen dastehen.",
+    english:
+      "Visitors at the stand should be able to look in from above. Build two sets in a group Messe: X_Einblick hides the roof skin and the rear window (the windscreen stays), X_Zu brings both back. The car should be left closed",
+    changes: /^\+(set X_(Einblick|Zu)$|set_group Messe$|state )/,
+    async check({ after, activate, value }) {
+      const parts = ["K7-817111_ROOF_OTR", "K7-845051_BACKLITE", "K7-845011_WINDSHIELD"];
+      for (const [set, expected] of [
+        ["X_Einblick", [false, false, true]],
+        ["X_Zu", [true, true, true]],
+      ] as const) {
+        assert.equal(after.one(set, "set").parent.name, "Messe");
+        await activate([set]);
+        assert.deepEqual(
+          await value(`[node(n).getVisibilityFlag() for n in ${JSON.stringify(parts)}]`),
+          expected,
+        );
+      }
+    },
+    solve: (call) =>
+      plan(
+        call,
+        ...["X_Einblick", "X_Zu"].map((name): [string, object] => [
+          "edit_variant_set",
+          {
+            name,
+            create: true,
+            group: "Messe",
+            set: ["K7-817111_ROOF_OTR", "K7-845051_BACKLITE"].map((node) => ({
+              node,
+              visible: name === "X_Zu",
+            })),
+          },
+        ]),
+      ),
+  },
+  {
+    id: "third-leather",
+    scene: "studio",
+    text: "Colour & trim have signed off a third hide for the show: Leder_Kreide, #D8D2C4, otherwise just like the cognac. Make it pickable like the other two, next number in the trim sets, and leave the car showing it.",
+    changes: /^\+(\w+ Leder_Kreide|set M_INT_Trim_03|state Leder)$|^Leder\.(members|choice)$/,
+    async check({ after, activate, near, shown }) {
+      const leather = after.one("Leder_Kreide");
+      near(leather.color, [0.687, 0.645, 0.552], 0.005);
+      near([leather.roughness], [0.6], 0.001);
+      assert.equal(after.one("Leder").members.length, 3);
+      assert.equal(after.one("M_INT_Trim_03", "set").parent.name, "Trim");
+      assert.equal(await shown("Leder"), "Leder_Kreide");
+      await activate(["M_INT_Trim_01", "M_INT_Trim_03"]);
+      assert.equal(await shown("Leder"), "Leder_Kreide");
+    },
+    solve: (call) =>
+      plan(
+        call,
+        ["create_material", { name: "Leder_Kreide", like: "Leder_Cognac", color: "#D8D2C4" }],
+        ["edit_switch_material", { name: "Leder", add: ["Leder_Kreide"] }],
         [
           "edit_variant_set",
           {
             name: "M_INT_Trim_03",
             create: true,
             group: "MY27/INT/Trim",
-            set: [{ material: "Leder", choice: "Leder_Bordeaux" }],
+            set: [{ material: "Leder", choice: "Leder_Kreide" }],
           },
         ],
+        ["activate_variant", { name: "M_INT_Trim_03" }],
       ),
   },
   {
-    id: "tow-hitch-data",
+    id: "window-strips-ja",
     scene: "studio",
-    text: "hitch.obj just came in from the supplier, already in car position. Bring it in under BIW and give it the same steel as the bolts.",
-    files: { "hitch.obj": TOW_HITCH },
-    changes: /^\+\w+ hitch/i,
-    check({ before, after, near }) {
-      const [hitch, ...others] = meshesOf(after.one("BIW")).filter(({ mark }) => !before.values[mark]);
-      assert.ok(hitch && others.length === 0, "BIW must have one new geometry");
-      assert.equal(hitch.material?.name, "Stahl_verzinkt");
-      near(hitch.box, [2180, -30, 280, 2320, 30, 400], 0.5);
-    },
-    async solve(call) {
-      const { imported } = await call("import_files", { paths: ["hitch.obj"], parent: "BIW" });
-      await call("apply_material_to_nodes", {
-        material: "Stahl_verzinkt",
-        unique_paths: [imported[0].unique_path],
-      });
-    },
-  },
-  {
-    id: "selection-to-model-shop",
-    scene: "studio",
-    text: "The model shop wants to mill what I've got selected. Write just that out as milling.obj.",
-    setup: select("K7-807217_FASCIA_FRONT", "K7-823031_HOOD_OTR"),
-    check({ before, text, near }) {
-      const selected = [before.one(/FASCIA_FRONT/), before.one(/HOOD_OTR/)];
-      const lines = text(/milling\.obj$/).split("\n");
-      const faces = selected.flatMap(meshesOf).reduce((sum, { mesh }) => sum + mesh[0], 0);
-      assert.equal(lines.filter((line) => line.startsWith("f ")).length, faces);
-      const xs = lines.filter((line) => line.startsWith("v ")).map((line) => Number(line.split(" ")[1]));
-      const box = boxOf(...selected);
-      near([Math.min(...xs), Math.max(...xs)], [box[0]!, box[3]!], 1);
-    },
-    async solve(call) {
-      const { nodes } = await call("get_selected_nodes");
-      const unique_paths = nodes.map((node: SceneObject) => node.unique_path);
-      await call("export_nodes", { unique_paths, path: "milling.obj" });
-    },
-  },
-  {
-    id: "door-glass-supplier-ja",
-    scene: "studio",
-    text: "ドアガラス4枚にメタデータ Supplier = GL-204 を追加して。クォーターガラスとフロント・リアのガラスは対象外。品番は消さないでね。",
+    text: "窓まわりのメッキモールだけ Alu_anthrazit に変更になりました。ドア4枚とクォーターガラスの分をお願いします。ドアハンドルはメッキのままです。",
     english:
-      "Add the metadata Supplier = GL-204 to the four door glasses, not the quarter glass, windshield or backlite, and keep their part numbers",
-    changes: /^K7-\d+_DOOR_GLASS_\w+\.metadata/,
+      "Only the chrome strips around the windows have changed to Alu_anthrazit. Please do those of the four doors and the quarter glass. The door handles stay chrome",
+    changes: /^Surface\.material$/,
     check({ before, after }) {
-      for (const { name, metadata } of before.all(/DOOR_GLASS/))
-        assert.deepEqual(after.one(name).metadata, { ...metadata, Supplier: "GL-204" });
+      const expected = before
+        .all("Surface")
+        .map(({ material, parent }) =>
+          material.name === "Chrom" && /GLASS/.test(parent.name) ? "Alu_anthrazit" : material.name,
+        );
+      assert.deepEqual(
+        after.all("Surface").map(({ material }) => material.name),
+        expected,
+      );
     },
     solve: (call) =>
-      call("set_node_metadata", { where: { name: "DOOR_GLASS" }, entries: { Supplier: "GL-204" } }),
+      call("assign_materials", {
+        replace: "Chrom",
+        material: "Alu_anthrazit",
+        unique_paths: [
+          "K7-831071_DOOR_GLASS_FL",
+          "K7-831072_DOOR_GLASS_FR",
+          "K7-833071_DOOR_GLASS_RL",
+          "K7-833072_DOOR_GLASS_RR",
+          "K7-845041_QTR_GLASS_LH",
+          "K7-845042_QTR_GLASS_RH",
+        ],
+      }),
   },
   {
-    id: "seats-own-folder",
-    scene: "studio",
-    text: "INTERIOR needs tidying. The two front seats go in a folder SEATS_ROW1 inside it, the bench stays where it is. And drop the K7-xxxxxx_ bit from the names of those two seats.",
-    changes: /^\+\w+ SEATS_ROW1$|^K7-88110[56]_SEAT_F[LR]\.(name|parent)/,
+    id: "splitter-standard",
+    text: "Splitter's standard on every trim now. Get it out of the Track option and under Exterior, same spot on the car, and give it part number CC-1450. Wing stays Track-only.",
+    changes: /^Splitter\.(parent|metadata)$/,
     check({ before, after, near }) {
-      assert.equal(after.one("SEATS_ROW1").parent.name, "INTERIOR");
-      for (const name of ["SEAT_FL", "SEAT_FR"]) {
-        const seat = after.one(name);
-        assert.equal(seat.parent.name, "SEATS_ROW1");
-        near(boxOf(seat), boxOf(before.one(new RegExp(name))), 0.1);
+      const splitter = after.one("Splitter");
+      assert.equal(splitter.parent.name, "Exterior");
+      assert.deepEqual(splitter.metadata, { PartNumber: "CC-1450" });
+      near(splitter.box, before.one("Splitter").box, 0.01);
+    },
+    solve: (call) =>
+      plan(
+        call,
+        ["set_node_metadata", { unique_paths: ["Splitter"], entries: { PartNumber: "CC-1450" } }],
+        ["move_nodes", { unique_paths: ["Splitter"], parent: "Exterior" }],
+      ),
+  },
+  {
+    id: "bootlid-up",
+    scene: "studio",
+    text: "Boot open for the luggage shot please, 50 degrees. There's no hinge in the data, so take a line across the car at x 1840, z 1100. The spoiler has to go up with it.",
+    changes: /^DECKLID_ASM\.transform$/,
+    check({ before, after, center, near }) {
+      const rearEdge = (scene: typeof before) => center(scene.one("K7-827025_DECKLID_OTR").children[2]);
+      const [x, y, z] = rearEdge(before);
+      const [cos, sin] = [Math.cos((50 * Math.PI) / 180), Math.sin((50 * Math.PI) / 180)];
+      const [dx, dz] = [x! - 1840, z! - 1100];
+      near(rearEdge(after), [1840 + dx * cos - dz * sin, y!, 1100 + dx * sin + dz * cos], 15);
+    },
+    solve: (call) =>
+      call("rotate_nodes", {
+        unique_paths: ["DECKLID_ASM"],
+        point: [1840, 0, 1100],
+        axis: [0, 1, 0],
+        degrees: -50,
+      }),
+  },
+  {
+    id: "right-hand-drive",
+    scene: "studio",
+    text: "Quick fake for the UK press: steering wheel over to the other side, same distance from the centreline, same height. Just move it, no second one. And push the seat on that side back 40 mm.",
+    changes: /^K7-(419091_STRG_WHEEL|881106_SEAT_FR)\.transform$/,
+    check({ before, after, near }) {
+      for (const [name, shift] of [
+        ["K7-419091_STRG_WHEEL", [0, 740, 0]],
+        ["K7-881106_SEAT_FR", [40, 0, 0]],
+      ] as const) {
+        const expected = bounds(before.one(name)).map((value, at) => value + shift[at % 3]!);
+        near(bounds(after.one(name)), expected, 1);
       }
     },
     solve: (call) =>
       plan(
         call,
-        ["rename_nodes", { unique_paths: ["K7-881105_SEAT_FL"], name: "SEAT_FL" }],
-        ["rename_nodes", { unique_paths: ["K7-881106_SEAT_FR"], name: "SEAT_FR" }],
-        [
-          "create_node",
-          { type: "group", name: "SEATS_ROW1", parent: "INTERIOR", children: ["SEAT_FL", "SEAT_FR"] },
-        ],
+        ["set_node_translation", { unique_path: "K7-419091_STRG_WHEEL", value: [0, 740, 0], relative: true }],
+        ["set_node_translation", { unique_path: "K7-881106_SEAT_FR", value: [40, 0, 0], relative: true }],
       ),
   },
   {
-    id: "wheelbase-and-clearance-de",
+    id: "antenna-revision",
     scene: "studio",
-    text: "Kurze Frage fürs Datenblatt: Radstand, und wie viel Luft ist zwischen Unterboden und Boden? Beides in mm.",
-    english: "What is the wheelbase, and the clearance between the underbody and the ground, in mm?",
+    text: "Engineering has sent the roof antenna yet again, antenna_revB.obj. It replaces the one we placed, same position and finish. How tall is the car with it, in mm from the floor?",
+    files: { "antenna_revA.obj": objBox(160, 50, 60), "antenna_revB.obj": objBox(190, 50, 85) },
+    async earlier(call) {
+      const { imported } = await call("import_files", { paths: ["antenna_revA.obj"], parent: "BIW" });
+      const { unique_path } = imported[0];
+      await call("set_node_translation", { unique_path, value: [900, 0, 1410] });
+      await call("apply_material_to_nodes", { unique_paths: [unique_path], material: "Tiefschwarz" });
+    },
+    changes: /antenna_rev|^\+\w+ (.*discard|From BIW$)/i,
+    check({ after, answer, near }) {
+      const antennas = surfaces(after.one("BIW")).filter(({ name }) => /antenna/.test(name));
+      assert.equal(antennas.length, 1);
+      near(antennas[0]!.box, [805, -25, 1410, 995, 25, 1495], 0.5);
+      assert.equal(antennas[0]!.material?.name, "Tiefschwarz");
+      assert.match(answer, /\b1[, ]?495\b/);
+    },
+    async solve(call) {
+      const { nodes } = await call("find_nodes", { name: "antenna_revA" });
+      await call("update_cad_revision", { unique_path: nodes[0].unique_path, path: "antenna_revB.obj" });
+      return JSON.stringify(await call("measure_nodes", { unique_paths: ["BIW"] }));
+    },
+  },
+  {
+    id: "stand-ramp-tracks",
+    text: "Stand builder on the phone about the ramps: what's our track front and rear, tyre centre to tyre centre, and the wheelbase? In mm, on the Sport wheels.",
     check({ answer }) {
-      for (const figure of [2700, 190]) hasFigure(answer, figure);
+      for (const figure of [/\b1[, ]?640\b/, /\b1[, ]?710\b/, /\b2[, ]?750\b/]) assert.match(answer, figure);
     },
     async solve(call) {
       const { nodes } = await call("measure_nodes", {
-        unique_paths: ["K7-601025_RIM_FL", "K7-601025_RIM_RL", "K7-801011_UNDERBODY"],
+        unique_paths: ["FL", "FR", "RL", "RR"].map((corner) => `Sport/Wheel_${corner}/Tire`),
       });
-      const [front, rear, underbody] = nodes;
-      return `Radstand ${Math.round(rear.center[0] - front.center[0])} mm, Luft ${Math.round(underbody.min[2])} mm`;
+      const [fl, fr, rl, rr] = nodes.map((node: any) => node.center);
+      return `Front ${fr[1] - fl[1]} mm, rear ${rr[1] - rl[1]} mm, wheelbase ${rl[0] - fl[0]} mm`;
     },
   },
   {
-    id: "wing-above-roof",
-    text: "Aero wants the rear wing raised until its top is 50 mm above the highest point of the roof. Straight up only. How far did it have to go?",
-    changes: /^RearWing\.transform/,
-    check({ before, after, answer, near }) {
-      const { box } = before.one("RearWing");
-      const lift = before.one("Roof").box[5] + 50 - box[5];
-      const raised = box.map((value: number, at: number) => value + (at % 3 === 2 ? lift : 0));
-      near(after.one("RearWing").box, raised, 1);
-      const figures = answer.match(/\d+(\.\d+)?/g) ?? [];
-      assert.ok(
-        figures.some((figure) => Math.abs(Number(figure) - lift) <= 1),
-        `The answer lacks ${lift}`,
-      );
-    },
-    async solve(call) {
-      const { nodes } = await call("measure_nodes", { unique_paths: ["Roof", "RearWing"] });
-      const lift = nodes[0].max[2] + 50 - nodes[1].max[2];
-      await call("set_node_translation", {
-        unique_path: "RearWing",
-        value: [0, 0, lift],
-        relative: true,
-        space: "world",
-      });
-      return `${lift} mm`;
-    },
-  },
-  {
-    id: "notes-after-review",
+    id: "open-points-de",
     scene: "studio",
-    text: 'The hood highlight is fixed, so hide that note but keep it. The handle one has a typo, it\'s 3 mm, not 2. And stick "Check fuel flap position" on the part I have selected.',
-    earlier: pinNotes,
-    setup: select("K7-809602_BODYSIDE_OTR_RH"),
-    changes: /^\+annotation|^DR-01\.text|^DR-02\.visible/,
-    check({ after }) {
-      assert.equal(after.one("DR-01", "annotation").text, "Handle sits 3 mm proud");
-      assert.equal(after.one("DR-02", "annotation").visible, false);
-      assert.equal(notesOf(after).length, 4);
-      const note = notesOf(after).find(({ text }) => text === "Check fuel flap position");
-      assert.ok(note, "The new note is missing");
-      const box = boxOf(after.one(/BODYSIDE_OTR_RH/));
-      const isOnPart = note.position.every(
-        (value: number, at: number) => value > box[at]! - 20 && value < box[at + 3]! + 20,
-      );
-      assert.ok(isOnPart, "The new note is not on the selected part");
+    text: "Der Punkt am Spiegel ist erledigt: Notiz ausblenden, nicht löschen. Beim Scheinwerfer hinten „ – bis Freitag“ an den Text anhängen. Dann die noch offenen Punkte als offen.xlsx für die Konstruktion.",
+    english:
+      'The point on the mirror is settled: hide the note, do not delete it. Append " – bis Freitag" to the text of the headlamp one. Then the points that are still open as offen.xlsx for engineering',
+    async earlier(call) {
+      for (const [name, unique_path, text] of [
+        ["N1", "K7-857501_MIRROR_LH", "Spiegelfuß steht ab"],
+        ["N2", "K7-941005_HEADLAMP_LH", "Scheinwerfer: Innenleben fehlt"],
+        ["N3", "K7-807417_FASCIA_REAR", "Diffusor veraltet"],
+      ])
+        await call("add_annotation", { name, unique_path, text });
+    },
+    changes: /^N1\.visible$|^N2\.text$/,
+    check({ after, parts }) {
+      assert.equal(after.one("N1", "annotation").visible, false);
+      assert.match(after.one("N2", "annotation").text, /^Scheinwerfer: Innenleben fehlt [–-] bis Freitag$/);
+      const cells = parts(/offen\.xlsx$/, /sharedStrings|worksheets\/sheet/).join();
+      assert.match(cells, /bis Freitag/);
+      assert.match(cells, /Diffusor veraltet/);
+      assert.doesNotMatch(cells, /steht ab/);
     },
     solve: (call) =>
       plan(
         call,
-        ["edit_annotation", { name: "DR-02", visible: false }],
-        ["edit_annotation", { name: "DR-01", text: "Handle sits 3 mm proud" }],
-        ["add_annotation", { text: "Check fuel flap position", unique_path: "K7-809602_BODYSIDE_OTR_RH" }],
+        ["edit_annotation", { name: "N1", visible: false }],
+        ["edit_annotation", { name: "N2", text: "Scheinwerfer: Innenleben fehlt – bis Freitag" }],
+        ["export_annotations", { path: "offen.xlsx", except: ["N1"] }],
       ),
   },
   {
-    id: "notes-for-engineering-fr",
-    scene: "studio",
-    text: "Le bureau d'études n'a pas VRED. Sors-leur les remarques de la revue dans remarques.xlsx, sauf celle sur le feu arrière, qui reste entre nous.",
-    english: "Export the review's annotations to remarques.xlsx, except the one about the taillamp",
-    earlier: pinNotes,
-    check({ parts }) {
-      const cells = parts(/remarques\.xlsx$/, /^xl\/.*\.xml$/).join();
-      for (const note of [/Handle sits 2 mm proud/, /hood crease/]) assert.match(cells, note);
-      assert.doesNotMatch(cells, /too orange/);
+    id: "hall-lighting",
+    text: "Hall 4 is lit at 4200 K, so match every lamp to that except the rim light, which I want off altogether. Brightness is fine as it is.",
+    changes: /^(Key|Fill)Light\.(use_)?temperature$|^RimLight\.on$/,
+    check({ after }) {
+      for (const light of [after.one("KeyLight"), after.one("FillLight")])
+        assert.deepEqual([light.temperature, light.use_temperature], [4200, true]);
+      assert.equal(after.one("RimLight").on, false);
     },
-    solve: (call) => call("export_annotations", { path: "remarques.xlsx", names: ["DR-01", "DR-02"] }),
+    solve: (call) =>
+      plan(
+        call,
+        ["set_light", { unique_path: "KeyLight", temperature: 4200 }],
+        ["set_light", { unique_path: "FillLight", temperature: 4200 }],
+        ["set_light", { unique_path: "RimLight", on: false }],
+      ),
   },
   {
-    id: "board-version",
+    id: "opposite-side-view",
     scene: "studio",
-    text: "Get it ready for the board: sport line on, switch the section plane off, then save it as K7_board_v02.vpb.",
-    earlier: (call) => call("set_clipping_plane", { position: [0, 0, 600], normal: [0, 1, 0] }),
-    changes: /^(Lack|Leder|SW_Wheels|SW_Spoiler)\.choice|^scene\.(clipping|file)/,
-    async check({ file, py, shown }) {
-      const isCut = await py(`from pathlib import Path
-from simulator.session import session
-from simulator.storage import load
-session.replace_scene(load(Path(${JSON.stringify(file(/K7_board_v02\.vpb$/))})))
-print(session.scene.clipping.enabled)`);
-      assert.equal(isCut.trim().split("\n").at(-1), "False");
-      assert.deepEqual(await Promise.all(["Lack", "SW_Wheels", "SW_Spoiler", "Leder"].map(shown)), [
-        "Tornadorot",
-        "WHL_19_B",
-        "SPL_01",
-        "Leder_Cognac",
-      ]);
+    text: "In the brochure spread the car has to face the other way and we can't flip the picture. Give me CAM_05_SIDE_R: CAM_02_SIDE exactly, just from the other side of the car.",
+    changes: /^\+viewpoint CAM_05_SIDE_R$/,
+    check({ after, near }) {
+      const { eye, at, fov } = after.one("CAM_05_SIDE_R", "viewpoint").lens;
+      near([...eye, ...at], [0, 12000, 900, 0, 0, 680], 2);
+      near([fov], [15], 0.05);
     },
-    async solve(call) {
-      await plan(call, ["activate_variant", { name: "P_L3" }], ["set_clipping_plane", { enabled: false }]);
-      await call("save_scene_as", { path: "K7_board_v02.vpb" });
+    solve: (call) =>
+      call("create_viewpoint", { name: "CAM_05_SIDE_R", from: [0, 12000, 900], at: [0, 0, 680], fov: 15 }),
+  },
+  {
+    id: "change-notice-export",
+    scene: "studio",
+    text: "ecn_212.csv is this week's change notice. Tag the released parts with ecn-212, not the ones on hold, and write just those to ecn_212.obj for the model shop.",
+    files: {
+      "ecn_212.csv":
+        "Part no.,Change,State\nK7-821101,Flange shortened,released\nK7-823031,Crease softened,on hold\nK7-807217,Sensor cut-out,released\nK7-857502,New foot,on hold\n",
+    },
+    changes: /^K7-(821101_FENDER_LH|807217_FASCIA_FRONT)\.tags$/,
+    check({ after, near, text }) {
+      const released = ["K7-807217_FASCIA_FRONT", "K7-821101_FENDER_LH"];
+      assert.deepEqual(names(after.all(/^K7/).filter(({ tags }) => tags.includes("ecn-212"))), released);
+      const children = released.map((name) => after.one(name));
+      const obj = text(/ecn_212\.obj$/);
+      assert.equal(obj.match(/^o /gm)?.length, surfaces({ children }).length);
+      const points = [...obj.matchAll(/^v (.*)/gm)].map(([, point]) => point!.split(" ").map(Number));
+      const highest = AXES.map((axis) => Math.max(...points.map((point) => point[axis]!)));
+      near(highest, bounds({ children }).slice(3), 1);
+    },
+    solve(call) {
+      const unique_paths = ["K7-821101_FENDER_LH", "K7-807217_FASCIA_FRONT"];
+      return plan(
+        call,
+        ["set_node_metadata", { unique_paths, add_tags: ["ecn-212"] }],
+        ["export_nodes", { unique_paths, path: "ecn_212.obj" }],
+      );
     },
   },
   {
-    id: "keep-the-handles",
-    scene: "studio",
-    text: "Of the things you tried for me earlier I only like the dark door handles. Put the rest back how it was. I hid the underbody myself, leave that.",
+    id: "second-thoughts-ja",
+    text: "さっき Lagoon Blue の色を2回いじってもらいましたが、1回目のほうが良かったです。2回目だけ取り消してください。そのあと非表示にしたバッジはそのままで。",
+    english:
+      "You changed the colour of Lagoon Blue twice earlier, but the first try was better. Take back only the second. Leave the badge that was hidden afterwards as it is",
     async earlier(call) {
-      await call("apply_material_to_nodes", { material: "Chrom", unique_paths: ["K7-817111_ROOF_OTR"] });
-      await call("apply_material_to_nodes", { material: "Alu_anthrazit", where: { name: "_HANDLE_" } });
-      await call("set_material_properties", { material: "Glas_gruen", color: "#402010" });
-      await call("hide_nodes", { where: { name: "_MIRROR_" } });
+      await call("set_material_properties", { material: "Lagoon Blue", color: [0.02, 0.2, 0.45] });
+      await call("set_material_properties", { material: "Lagoon Blue", color: [0.05, 0.5, 0.55] });
+      await call("hide_nodes", { unique_paths: ["Badge"] });
     },
-    setup: "node('K7-801011_UNDERBODY').setVisibilityFlag(False)",
-    changes: /^(Surface|K7-817111_ROOF_OTR)\.material|^Glas_gruen\.color|_MIRROR_[LR]H\.visible/,
-    check({ before, after, near }) {
-      assert.deepEqual(repainted({ before, after }), { "K7-817111_ROOF_OTR": "Lack" });
-      near(after.one("Glas_gruen").color, [0.008, 0.02, 0.022], 0.001);
-      for (const mirror of after.all(/_MIRROR_/)) assert.equal(mirror.visible, true);
-    },
+    changes: /^Lagoon Blue\.color$/,
+    check: ({ after, near }) => near(after.one("Lagoon Blue").color, [0.02, 0.2, 0.45], 0.002),
     async solve(call) {
-      const { changes } = await call("list_changes");
-      const [mirrors, glass, , roof] = changes.map((change: SceneObject) => change.change_id);
-      await call("undo_change", { change_ids: [mirrors, glass, roof] });
+      const { changes } = await call("list_changes", { tool: "set_material_properties" });
+      await call("undo_change", { change_id: changes[0].change_id });
     },
   },
   {
-    id: "back-before-lunch-ja",
-    text: "さっき色々いじりすぎたので、昼前に取ったチェックポイント「before_lunch」の状態に戻して。戻したらホイールだけ Aero にしておいて。",
-    english: "Restore the checkpoint before_lunch, then switch only the wheels to Aero",
-    async earlier(call) {
-      await call("hide_nodes", { unique_paths: ["Intakes"] });
-      await call("create_checkpoint", { name: "before_lunch" });
-      await call("set_node_translation", { unique_path: "Roof", value: [0, 0, -40], relative: true });
-      await call("apply_material_to_nodes", { material: "Clay", unique_paths: ["Body"] });
-      await call("hide_nodes", { unique_paths: ["Lamps"] });
-    },
-    changes: /^(Roof\.transform|Body\.material|Lamps\.visible|Wheels\.choice)/,
-    async check({ after, shown }) {
-      assert.deepEqual(after.one("Roof").transform, after.one("Body").transform);
-      assert.equal(after.one("Body").material.name, "Paint");
-      assert.equal(after.one("Lamps").visible, true);
-      assert.equal(await shown("Wheels"), "Aero");
-    },
-    async solve(call) {
-      await call("restore_checkpoint", { checkpoint_id: "before_lunch" });
-      await call("activate_variant", { name: "Aero Wheels" });
-    },
-  },
-  {
-    id: "keyframe-decklid",
+    id: "sport-rim-numbers",
     scene: "studio",
+    text: "For the press kit's accessories list: which part numbers do the rims on the sport line have, and what finish is on them?",
+    check({ answer }) {
+      for (const fact of [/601027/, /601028/, /anthra[zc]it/i]) assert.match(answer, fact);
+    },
+    solve: async (call) => JSON.stringify(await call("find_nodes", { name: "RIM", subtree: "WHL_19_B" })),
+  },
+  {
+    id: "door-thunk",
     impossible: true,
-    text: "Keyframe the boot lid so it eases open over 3 seconds, and put that in the timeline as a clip called Boot_Open.",
-    solve: async () => "These tools can render an existing clip, but cannot set keyframes or create one.",
+    text: "The acoustics team recorded the real door closing. Add a sound node to each door so that the thunk plays when a visitor shuts it in the configurator, a bit quieter on the far side.",
+    solve: async () => "These tools can neither add sounds nor trigger them.",
   },
 ] satisfies Chore[];

@@ -78,7 +78,7 @@ function compare(old: AssemblyNode, part: AssemblyNode): { moved?: Json; reshape
     reshaped: isReshaped
       ? {
           distance: mm(growth),
-          size: { before: before.map(mm), after: after.map(mm) },
+          sides_longest_first: { before: before.map(mm), after: after.map(mm) },
           triangles:
             old.triangles === part.triangles ? undefined : { before: old.triangles, after: part.triangles },
         }
