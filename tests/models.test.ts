@@ -315,7 +315,8 @@ test("parts are found by metadata, spared, measured, levelled and renamed in one
   });
   expect(moved[0].world_offset).toEqual(near([0, 0, roof.max[2] + 50 - mirror.max[2]]));
 
-  await agent.call("rename_nodes", { unique_paths: seats, find: "K7-??????_" });
+  expect((await agent.call("rename_nodes", { unique_paths: seats, find: "?" })).changed).toBe(0);
+  await agent.call("rename_nodes", { unique_paths: seats, find_pattern: "K7-??????_" });
   expect(await vred.value('node("SEAT_FR").getName()')).toBe("SEAT_FR");
 });
 

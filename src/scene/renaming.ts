@@ -10,19 +10,17 @@ import { atLeastOne, labelsOf, refuseExceptedClones } from "./nodes.ts";
 export const renaming = {
   ...nodeSelection,
   name: text.optional().describe("The new name; {n} counts from 1"),
-  find: text.min(1).optional().describe("Text to replace; ? is any one character"),
+  find: text.min(1).optional().describe("Text to replace"),
+  find_pattern: text.min(1).optional().describe("In place of find: ? is any one character"),
   replace: text.default(""),
   prefix: text.default(""),
   suffix: text.default(""),
 };
 
-/** Names that have a real question mark where `find` has one keep it as plain text. */
-function piecesAround(name: string, find: string): string[] {
-  return name.split(name.includes(find) ? find : new RegExp(sourceOf(find), "su"));
-}
-
 export async function planRenaming(vred: Vred, args: Args<typeof renaming>): Promise<Plan> {
-  const { name: given, find, replace, prefix, suffix, ...selection } = args;
+  const { name: given, find: plain, find_pattern, replace, prefix, suffix, ...selection } = args;
+  if (plain && find_pattern) throw invalid("Give find or find_pattern, not both.");
+  const find = find_pattern ? new RegExp(sourceOf(find_pattern), "su") : plain;
   const editsText = Boolean(find || prefix || suffix);
   if (given === undefined && !editsText) throw invalid("Give name, find, prefix or suffix.");
   // Beside an edit of the text, an empty name is a strict model's filler.
@@ -38,7 +36,7 @@ export async function planRenaming(vred: Vred, args: Args<typeof renaming>): Pro
     const family = node.clones?.group ?? node.id;
     numbers.set(family, numbers.get(family) ?? numbers.size + 1);
     const base = name?.replaceAll("{n}", String(numbers.get(family))) ?? node.name;
-    return change(node, "name", prefix + (find ? piecesAround(base, find).join(replace) : base) + suffix);
+    return change(node, "name", prefix + (find ? base.split(find).join(replace) : base) + suffix);
   });
   const oldNames = new Set(changes.flatMap(({ before, after }) => (before === after ? [] : [before])));
   const users = sets.rows.filter(({ states }) =>
@@ -46,10 +44,9 @@ export async function planRenaming(vred: Vred, args: Args<typeof renaming>): Pro
   );
   const lastingNotes =
     users.length > 0 ? [`Variant sets refer to the old names, and may break: ${labelsOf(users)}.`] : [];
-  const missed = nodes.filter(
-    (node) => find && name === undefined && piecesAround(node.name, find).length === 1,
-  );
-  const warnings = missed.length > 0 ? [`'${find}' is not in the name of ${labelsOf(missed)}.`] : [];
+  const missed = nodes.filter((node) => find && name === undefined && node.name.split(find).length === 1);
+  const warnings =
+    missed.length > 0 ? [`'${plain ?? find_pattern}' is not in the name of ${labelsOf(missed)}.`] : [];
   const summary = `Rename ${labelsOf(nodes)} to ${someOf(unique(changes.map(({ after }) => after)))}`;
   return { summary, changes, warnings, lastingNotes };
 }
