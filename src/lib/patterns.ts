@@ -1,3 +1,7 @@
+export function isWildcard(text: string): boolean {
+  return /[*?]/.test(text);
+}
+
 /** A regular expression for a text in which only ? is special. */
 export function sourceOf(text: string): string {
   return text.replace(/[\\^$.+*()[\]{}|]/g, "\\$&").replaceAll("?", ".");

@@ -39,9 +39,9 @@ export function viewLabel(shot: Labelled): string {
   return [view, only, closeUp, shot.environment, ...(shot.ownSteps ?? [])].filter(Boolean).join(", ");
 }
 
-/** For a reply: the parts that a picture is of. */
 const STEPS_SHOWN = 10;
 
+/** For a reply: the parts that a picture is of. */
 export function describeSubject({ partNames, frameNames }: Labelled) {
   return { isolated: partNames && someOf(partNames), framed: frameNames && someOf(frameNames) };
 }

@@ -1,6 +1,7 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { constants, copyFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { createFresh } from "../config/folders.ts";
+import { unique } from "../lib/lists.ts";
 import { removeFile, writeWhole } from "../lib/storage/disk.ts";
 import { IMAGE_PASS, passFile } from "./passes.ts";
 import { renamedTo } from "./pictures.ts";
@@ -10,7 +11,7 @@ import type { ReviewImage } from "./review.ts";
 export type Takes = Record<string, Record<string, string>>;
 
 function digestOf(file: string): string {
-  return statSync(file).isFile() ? createHash("sha256").update(readFileSync(file)).digest("hex") : "";
+  return statSync(file).isFile() ? hash("sha256", readFileSync(file)) : "";
 }
 
 /** Never over an earlier file, and with one number for the image and its passes. */
@@ -33,7 +34,7 @@ export function saveTake(
   const passes = [IMAGE_PASS, ...image.passes];
   const filesOf = (path: string) => passes.map((pass) => passFile(path, pass));
   const earlier = takes[wanted] ?? {};
-  const inTheWay = [...new Set([...filesOf(wanted), ...Object.keys(earlier)])].filter(existsSync);
+  const inTheWay = unique([...filesOf(wanted), ...Object.keys(earlier)]).filter(existsSync);
   const isOwn = inTheWay.length > 0 && inTheWay.every((file) => earlier[file] === digestOf(file));
   const replaces = isRetake && isOwn;
   if (replaces) {

@@ -4,6 +4,7 @@ import { centerOf, mm3, union, vector } from "../lib/geometry/boxes.ts";
 import type { Vec3 } from "../lib/geometry/types.ts";
 import { first } from "../lib/lists.ts";
 import { fold, matching, pick } from "../lib/names.ts";
+import { truncate } from "../lib/text.ts";
 import type { Vred } from "../vred/client.ts";
 import { type Row, targetOf } from "../vred/protocol.ts";
 import { labelOf } from "./nodes.ts";
@@ -50,7 +51,7 @@ interface Pinned {
 }
 
 function shownText(text: string): string {
-  return text.length > MAX_TEXT_SHOWN ? `${text.slice(0, MAX_TEXT_SHOWN)}…` : text;
+  return truncate(text, MAX_TEXT_SHOWN);
 }
 
 export async function planNote(

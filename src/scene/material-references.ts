@@ -1,6 +1,7 @@
 import { asToolError, invalid, ToolError } from "../lib/errors.ts";
 import { byId, someOf, uniqueById } from "../lib/lists.ts";
 import { matching, pick, referencesFor } from "../lib/names.ts";
+import { isWildcard } from "../lib/patterns.ts";
 import type { Vred } from "../vred/client.ts";
 import type { Query, Row, Target } from "../vred/protocol.ts";
 import { targetsIn } from "../vred/target.ts";
@@ -22,7 +23,7 @@ async function readSurfaces(vred: Vred, nodes: Pick<Query, "refs" | "where">) {
 
 /** Namesakes are no obstacle, as long as they agree. */
 async function surfacesCalled(vred: Vred, name: string) {
-  if (/[*?]/.test(name)) return readSurfaces(vred, { where: { names: [name], match: "wildcard" } });
+  if (isWildcard(name)) return readSurfaces(vred, { where: { names: [name], match: "wildcard" } });
   return readSurfaces(vred, { refs: [name] }).catch((error) => {
     if (asToolError(error).code !== "AMBIGUOUS_NAME" || name.includes("/")) throw error;
     return readSurfaces(vred, { where: { names: [name], match: "exact" } });

@@ -5,6 +5,7 @@ import { AXES } from "../lib/geometry/boxes.ts";
 import { FORWARD_AXES } from "../lib/geometry/heading.ts";
 import type { Vec3 } from "../lib/geometry/types.ts";
 import { fromJsonText } from "../lib/json.ts";
+import { isWildcard } from "../lib/patterns.ts";
 import type { Query, Where } from "../vred/protocol.ts";
 import { withKind } from "./kinds.ts";
 
@@ -99,7 +100,7 @@ export function whereOf({ name, match, subtree, except, ...rest }: Filter): Wher
   return {
     ...rest,
     names,
-    match: match ?? (/[*?]/.test(name ?? "") ? "wildcard" : "contains"),
+    match: match ?? (isWildcard(name ?? "") ? "wildcard" : "contains"),
     under: subtree,
     outside: except,
   };

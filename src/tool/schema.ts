@@ -2,6 +2,7 @@ import * as z from "zod";
 import { type Json, ToolError } from "../lib/errors.ts";
 import { fromJsonText, isRecord } from "../lib/json.ts";
 import { first, groupBy } from "../lib/lists.ts";
+import { truncate } from "../lib/text.ts";
 
 export const MAX_REPAIRS = 5;
 const LARGE_BOUND = 1000;
@@ -75,7 +76,7 @@ function repair(schema: z.ZodType, args: Json, issue: Issue): boolean {
 
 function quoted(value: unknown): string {
   const text = typeof value === "number" ? String(value) : JSON.stringify(value);
-  return text.length > 60 ? `${text.slice(0, 60)}…` : text;
+  return truncate(text, 60);
 }
 
 function describeBound(

@@ -1,5 +1,6 @@
 import { invalid, ToolError } from "../errors.ts";
 import { unique } from "../lists.ts";
+import { truncate } from "../text.ts";
 
 /** A sheet or a text as cells, before any table is looked for in it. */
 
@@ -41,7 +42,7 @@ export function addressOf({ row, column }: Cell): string {
 }
 
 export function shortened(text: string): string {
-  return text.length > 60 ? `${text.slice(0, 60)}…` : text;
+  return truncate(text, 60);
 }
 
 /** Such as `B3 'Approved'`. */

@@ -1,7 +1,7 @@
 import { ToolError } from "../../lib/errors.ts";
 import { byId, groupBy, someOf, unique } from "../../lib/lists.ts";
 import { fold, nearest } from "../../lib/names.ts";
-import { wildcardTest } from "../../lib/patterns.ts";
+import { isWildcard, wildcardTest } from "../../lib/patterns.ts";
 import { partNumberOf } from "../../lib/revisions/names.ts";
 import { Kinship } from "../../scene/kinship.ts";
 import type { Row } from "../../vred/protocol.ts";
@@ -12,8 +12,6 @@ import type { Row } from "../../vred/protocol.ts";
 const MAX_SUGGESTIONS = 25;
 
 type Node = Row<"parent">;
-
-const isWildcard = (pattern: string) => /[*?]/.test(pattern);
 
 /** With fewer digits, a text could as well be a counter or a size. */
 const mayBeNumber = (text: string) => !isWildcard(text) && text.replace(/\D/g, "").length >= 4;

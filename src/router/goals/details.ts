@@ -1,6 +1,7 @@
 import { hexFromLinear } from "../../lib/colors.ts";
 import { mm, mm3, vector } from "../../lib/geometry/boxes.ts";
 import { byId, count, first, groupBy, itemAt, reachable, someOf, unique } from "../../lib/lists.ts";
+import { truncate } from "../../lib/text.ts";
 import { worldPivotOf } from "../../scene/hinges.ts";
 import type { Vred } from "../../vred/client.ts";
 import { type Row, type Target, targetOf } from "../../vred/protocol.ts";
@@ -45,9 +46,7 @@ function describeView({ id, camera }: Row<"camera">): Texts {
 
 function describeMetadata({ id, tags, metadata }: Row<"tags" | "metadata">): Texts {
   const all = [...metadata.map(({ key, value }) => `${key}=${value}`), ...tags.map((tag) => `tag ${tag}`)];
-  const texts = all.map((text) =>
-    text.length > MAX_ENTRY_LENGTH ? `${text.slice(0, MAX_ENTRY_LENGTH)}…` : text,
-  );
+  const texts = all.map((text) => truncate(text, MAX_ENTRY_LENGTH));
   return texts.length > 0 ? [[id, someOf(texts, MAX_ENTRIES)]] : [];
 }
 

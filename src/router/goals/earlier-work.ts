@@ -3,6 +3,7 @@ import { isSameScene } from "../../changes/same-scene.ts";
 import type { Session } from "../../changes/session.ts";
 import type { Json } from "../../lib/errors.ts";
 import { unlessEmpty } from "../../lib/lists.ts";
+import { truncate } from "../../lib/text.ts";
 import { nameTokens } from "../../lib/tokens.ts";
 import { listCheckpoints } from "../../scene/checkpoints.ts";
 import { isSameInstance, type SceneStamp } from "../../vred/instance.ts";
@@ -39,7 +40,7 @@ function recentRecords({ journal, caller, vred }: Session, ids: string[]): Chang
   );
 }
 
-const cut = (text: string) => (text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text);
+const cut = (text: string) => truncate(text, MAX_TEXT_LENGTH);
 
 function summariesOf(records: ChangeRecord[]): Json {
   return Object.fromEntries(records.map(({ id, summary }) => [id, cut(summary)]));

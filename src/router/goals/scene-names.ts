@@ -2,10 +2,12 @@ import type { Json } from "../../lib/errors.ts";
 import type { Forward } from "../../lib/geometry/heading.ts";
 import { byId, first, groupBy, unique } from "../../lib/lists.ts";
 import { fold, referencesFor } from "../../lib/names.ts";
+import { truncate } from "../../lib/text.ts";
 import { nameTokens } from "../../lib/tokens.ts";
 import { STANDARD_VIEWS } from "../../scene/framing.ts";
 import { HEADING_QUERIES, headingOf } from "../../scene/heading.ts";
 import { inspectScene } from "../../scene/health.ts";
+import { isEnvironment } from "../../scene/materials.ts";
 import { choicesOf } from "../../scene/variant-search.ts";
 import type { Vred } from "../../vred/client.ts";
 import type { Row, Target } from "../../vred/protocol.ts";
@@ -76,7 +78,7 @@ function shortReference({ name, path, family }: Row<"family">, namesakes: Row<"f
 }
 
 function describeNote({ note: { text, node }, visible }: Row<"note" | "visible">): string {
-  const start = text.length > MAX_NOTE_LENGTH ? `${text.slice(0, MAX_NOTE_LENGTH)}…` : text;
+  const start = truncate(text, MAX_NOTE_LENGTH);
   return `${start}${node ? ` [on ${node.name}]` : ""}${visible ? "" : " [hidden]"}`;
 }
 
@@ -175,7 +177,7 @@ export async function readNames(vred: Vred, goal: string, words: string[]): Prom
     ...savedViews.map((row) => ({ ...plain("views")(viewReference(row)), target: row })),
     ...STANDARD_VIEWS.map(plain("views")),
     ...materials
-      .filter(({ type }) => !type.startsWith("Environment"))
+      .filter((row) => !isEnvironment(row))
       .map(
         (row): SceneName => ({
           kind: "materials",
