@@ -121,14 +121,20 @@ export async function readDetails(
   const worn = meant
     .filter(({ kind, holder, choices }) => kind === "materials" && !holder && !choices)
     .slice(0, MOST.wearers);
-  const { visible, sizes, uses, tagged, materials, lights, views } = await vred.read({
+  const { visible, sizes, posed, uses, tagged, materials, lights, views } = await vred.read({
     visible: {
       from: "nodes",
       targets: targetsOf(names, "nodes", "selection"),
       fields: ["shown"],
       pathless: true,
     },
-    sizes: { from: "nodes", targets: parts, fields: ["totals", "transform_variants"], pathless: true },
+    sizes: { from: "nodes", targets: parts, fields: ["totals"], pathless: true },
+    posed: {
+      from: "nodes",
+      targets: onlyFor("poses", parts),
+      fields: ["transform_variants"],
+      pathless: true,
+    },
     uses: { from: "materials", targets: targetsOf(worn, "materials"), fields: ["node_count"] },
     tagged: {
       from: "nodes",
@@ -167,7 +173,7 @@ export async function readDetails(
   ]);
   const texts: Texts = [
     ...visible.rows.flatMap(({ id, shown }): Texts => (shown ? [] : [[id, "hidden"]])),
-    ...(details.includes("poses") ? sizes.rows.flatMap(describePoses) : []),
+    ...posed.rows.flatMap(describePoses),
     ...materials.rows.flatMap(describeLook),
     ...read.flat(),
     ...tagged.rows.flatMap(describeMetadata),

@@ -68,7 +68,7 @@ export function describeNames(
   const putEach = (key: string, read: (name: RankedName) => unknown) =>
     put(
       key,
-      shown.flatMap((name) => (read(name) ? [[name.reference, read(name)]] : [])),
+      shown.map((name): [string, unknown] => [name.reference, read(name)]).filter(([, value]) => value),
     );
   const byKind = groupBy(
     shown.filter(({ isShared }) => !isShared),
