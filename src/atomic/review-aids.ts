@@ -83,7 +83,7 @@ export const reviewAidTools = [
   editTool({
     name: "set_clipping_plane",
     description:
-      "Cuts the view open at position, removing the cut_away side (the camera's), or turns that off. Use it to look inside; no geometry changes.",
+      "Cuts the view open at position, removing the side given as cut_away, or turns that off. Use it to look inside; no geometry changes.",
     phrases: [
       "cross section through the middle",
       "cutaway",
